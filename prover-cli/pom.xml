@@ -1,0 +1,164 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.kegver</groupId>
+    <artifactId>kegver</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>prover-cli</artifactId>
+  <name>KEGVER command</name>
+  <description>The kegver command and its distribution archive.</description>
+
+  <properties>
+    <module.name>org.kegver.cli</module.name>
+    <main.class>org.kegver.cli.Main</main.class>
+    <dist.directory>${project.build.directory}/dist</dist.directory>
+    <maven.build.timestamp.format>yyyy-MM-dd'T'HH:mm:ss.SSSZ</maven.build.timestamp.format>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.kegver</groupId>
+      <artifactId>kegver-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>${picocli.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>me.tongfei</groupId>
+      <artifactId>progressbar</artifactId>
+      <version>${progressbar.version}</version>
+      <exclusions>
+        <!-- Only the default consumer needs it, to ask the terminal for its width. -->
+        <exclusion>
+          <groupId>org.jline</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <!-- Lays out the bin/ and lib/ that ./kegver runs and that the archive holds. -->
+          <execution>
+            <id>stage</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <delete file="${dist.directory}.stamp"/>
+                <delete dir="${dist.directory}"/>
+                <copy todir="${dist.directory}/bin">
+                  <fileset dir="${project.basedir}/src/main/dist/bin"/>
+                </copy>
+                <chmod file="${dist.directory}/bin/kegver" perm="755"/>
+                <fixcrlf file="${dist.directory}/bin/kegver.bat" eol="crlf"/>
+                <copy todir="${dist.directory}/lib" flatten="true">
+                  <file file="${project.build.directory}/${project.build.finalName}.jar"/>
+                  <restrict>
+                    <path refid="maven.runtime.classpath"/>
+                    <name name="*.jar"/>
+                  </restrict>
+                </copy>
+                <!-- Dated to the start of the build, so that an edit made during it counts as newer. -->
+                <touch file="${dist.directory}.stamp" datetime="${maven.build.timestamp}"
+                       pattern="${maven.build.timestamp.format}"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- The test-jar does not exist when tests are not compiled, as under ./kegver. -->
+    <profile>
+      <id>fixtures</id>
+      <activation>
+        <property>
+          <name>maven.test.skip</name>
+          <value>!true</value>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.kegver</groupId>
+          <artifactId>kegver-core</artifactId>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+
+    <!-- ./kegver needs no archive, and turns this off with -Dkegver.quick. -->
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!kegver.quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>completion</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <java classname="${main.class}" classpathref="maven.runtime.classpath"
+                          fork="true" failonerror="true" logError="true" inputstring=""
+                          output="${project.build.directory}/kegver.bash">
+                      <jvmarg value="-Xlog:disable"/>
+                      <arg value="completion"/>
+                    </java>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>archive</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/assembly/dist.xml</descriptor>
+                  </descriptors>
+                  <finalName>kegver-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+</project>

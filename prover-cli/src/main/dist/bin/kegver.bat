@@ -1,0 +1,26 @@
+@echo off
+rem Starts the kegver command from the jars in ..\lib. Honours JAVA_HOME and JAVA_OPTS.
+setlocal DisableDelayedExpansion
+
+if defined JAVA_HOME goto fromJavaHome
+set "_java="
+for %%j in (java.exe) do set "_java=%%~$PATH:j"
+if defined _java goto run
+>&2 echo kegver: Java was not found. Install Java 17 or later, and put it on PATH or set JAVA_HOME.
+exit /b 2
+
+:fromJavaHome
+set "_java=%JAVA_HOME:"=%\bin\java.exe"
+if exist "%_java%" goto run
+>&2 echo kegver: JAVA_HOME has no bin\java.exe. Point it at Java 17 or later, or unset it.
+exit /b 2
+
+:run
+if exist "%~dp0..\lib\prover-cli-*.jar" goto start
+>&2 echo kegver: ..\lib does not hold the program. Put bin on PATH instead of copying kegver.bat.
+exit /b 2
+
+:start
+rem The JVM writes its own warnings to standard output, where they would corrupt a request or JSON.
+"%_java%" -Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr %JAVA_OPTS% -cp "%~dp0..\lib\*" org.kegver.cli.Main %*
+exit /b %ERRORLEVEL%
