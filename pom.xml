@@ -325,6 +325,7 @@
                 <configuration>
                   <!-- A JVM of its own, so that Error Prone can be let into javac. -->
                   <fork>true</fork>
+                  <executable>${java.home}/bin/javac</executable>
                   <compilerArgs>
                     <arg>-Xlint:all</arg>
                     <arg>-Werror</arg>
