@@ -1,0 +1,30 @@
+package org.kegver.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.condition.OS;
+
+/** Where the build left the product. The defaults serve an IDE, which starts in this module. */
+final class Build {
+  static final Path ROOT =
+      Path.of(System.getProperty("kegver.root", "..")).toAbsolutePath().normalize();
+  static final String VERSION = System.getProperty("kegver.version", "0.1.0");
+
+  private Build() {}
+
+  /** The archive's bin/kegver, where it lies before it is packed. */
+  static Path command() {
+    return built(OS.WINDOWS.isCurrentOs() ? "dist/bin/kegver.bat" : "dist/bin/kegver");
+  }
+
+  static Path archive(String extension) {
+    return built("kegver-" + VERSION + "." + extension);
+  }
+
+  private static Path built(String name) {
+    Path file = ROOT.resolve("prover-cli/target").resolve(name);
+    assertThat(file).as("a product of `mvn package`").exists();
+    return file;
+  }
+}
