@@ -31,17 +31,11 @@
       <artifactId>picocli</artifactId>
       <version>${picocli.version}</version>
     </dependency>
+    <!-- Keep the JLine that this brings: without it the bar draws nothing, and says nothing. -->
     <dependency>
       <groupId>me.tongfei</groupId>
       <artifactId>progressbar</artifactId>
       <version>${progressbar.version}</version>
-      <exclusions>
-        <!-- Only the default consumer needs it, to ask the terminal for its width. -->
-        <exclusion>
-          <groupId>org.jline</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
   </dependencies>
 
