@@ -1,0 +1,129 @@
+package org.kegver;
+
+import static org.kegver.Inputs.require;
+
+import java.math.BigInteger;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.format.StateCodec;
+import org.kegver.internal.format.TicketRequestCodec;
+import org.kegver.internal.format.TranscriptCodec;
+import org.kegver.internal.pkix.Request;
+import org.kegver.internal.pkix.SigningKey;
+import org.kegver.internal.proof.FramedHash;
+import org.kegver.internal.proof.Hedge;
+import org.kegver.internal.proof.Seed;
+import org.kegver.internal.proof.Share;
+
+/** A share between the two steps of proving. {@link Prover} sees to it that it meets one seed. */
+final class CommittedShare {
+  private final Parameters parameters;
+  private final Ticket.Request request;
+  private final Share share;
+  private final Clock clock;
+  private final SecureRandom random;
+
+  private CommittedShare(
+      Parameters parameters,
+      Ticket.Request request,
+      Share share,
+      Clock clock,
+      SecureRandom random) {
+    this.parameters = parameters;
+    this.request = request;
+    this.share = share;
+    this.clock = clock;
+    this.random = random;
+  }
+
+  static CommittedShare create(
+      Parameters parameters,
+      KeyType type,
+      Bytes subject,
+      Bytes names,
+      Clock clock,
+      SecureRandom random) {
+    Instant now = clock.instant();
+    parameters.requireValidAt(now);
+    Bytes context = Seed.context(parameters.id(), type.code(), subject, names);
+    Hedge hedge =
+        new Hedge(random, FramedHash.label("hedge-share").add(context).add(now.toString()));
+    Share share = type.newShare(parameters, hedge);
+    TicketRequestCodec.Value request =
+        new TicketRequestCodec.Value(
+            parameters.id(), type.code(), subject, names, share.commitment());
+    return new CommittedShare(parameters, new Ticket.Request(request), share, clock, random);
+  }
+
+  static CommittedShare restore(
+      Parameters parameters,
+      StateCodec.Value state,
+      char @Nullable [] password,
+      Clock clock,
+      SecureRandom random) {
+    Ticket.Request request = new Ticket.Request(state.request());
+    require(
+        state.request().parameters().equals(parameters.id()),
+        "the state is for other parameters, " + request.parametersFingerprint());
+    List<BigInteger> secrets = Inputs.read(() -> state.secrets(password));
+    Share share =
+        request
+            .keyType()
+            .restoreShare(parameters, secrets)
+            .filter(restored -> restored.commitment().equals(state.request().commitment()))
+            .orElseThrow(() -> new InputException("the state is damaged; begin with a new share"));
+    return new CommittedShare(parameters, request, share, clock, random);
+  }
+
+  Ticket.Request request() {
+    return request;
+  }
+
+  Bytes encode(char @Nullable [] password) {
+    require(password == null || password.length > 0, "the password is empty");
+    return StateCodec.encode(request.value(), share.secrets(), password, random);
+  }
+
+  void check(Ticket ticket) {
+    require(
+        ticket.isSignedFor(parameters), "the ticket is not signed by the CA of these parameters");
+    require(
+        ticket.binding().equals(request.binding()), "the ticket answers another ticket request");
+    parameters.requireValidAt(clock.instant());
+    require(
+        parameters.isValidAt(ticket.issuedAt()),
+        "the ticket is dated outside the time in which the parameters are valid");
+  }
+
+  /** Empty if the user must begin again with a new share. */
+  Optional<Prover.Result> finish(Optional<Ticket> ticket) {
+    Bytes seed = Seed.seed(request.value().binding(), ticket.map(Ticket::body).orElse(Bytes.EMPTY));
+    // How old a ticket may be is the CA's policy, so our own check is dated with the ticket.
+    Instant time = ticket.map(Ticket::issuedAt).orElseGet(clock::instant);
+    parameters.requireValidAt(time);
+    return share.finish(seed, random).map(finished -> writeRequest(finished, ticket, time));
+  }
+
+  private Prover.Result writeRequest(
+      Share.Finished finished, Optional<Ticket> ticket, Instant time) {
+    TicketRequestCodec.Value asked = request.value();
+    Bytes transcript =
+        TranscriptCodec.encode(
+            new TranscriptCodec.Value(
+                parameters.id(), asked.context(), ticket.map(Ticket::value), finished.proof()));
+    SigningKey key = new SigningKey(finished.key());
+    Bytes der = Request.write(key, asked.subject(), asked.names(), Optional.of(transcript));
+    // One faulty root or signature reveals a factor of the modulus, so nothing leaves unchecked.
+    Report report = Verifier.of(parameters).at(time).verify(der.toArray());
+    if (!report.isOk()) {
+      throw new IllegalStateException(
+          "the new request failed its own check (" + report.verdict() + "), and was discarded");
+    }
+    return new Prover.Result(key.pair(), der, report, random);
+  }
+}

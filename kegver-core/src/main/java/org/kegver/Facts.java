@@ -1,0 +1,31 @@
+package org.kegver;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.format.TranscriptCodec;
+import org.kegver.internal.pkix.Request;
+
+/** What one verification has read so far. A {@link Report} copies it, and is immutable. */
+final class Facts {
+  Instant time;
+  Optional<Request> request = Optional.empty();
+  Optional<Bytes> transcriptHash = Optional.empty();
+  Optional<TranscriptCodec.Value> transcript = Optional.empty();
+  Optional<Parameters> parameters = Optional.empty();
+  List<String> provedOfCertificate = List.of();
+  List<String> notProvedOfCertificate = List.of();
+
+  Facts(Instant time) {
+    this.time = time;
+  }
+
+  Optional<KeyType> keyType() {
+    return request.flatMap(read -> KeyType.ofKey(read.key()));
+  }
+
+  Optional<Ticket> ticket() {
+    return transcript.flatMap(TranscriptCodec.Value::ticket).map(Ticket::new);
+  }
+}

@@ -1,0 +1,279 @@
+package org.kegver;
+
+import static org.kegver.Inputs.require;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.security.KeyPair;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Text;
+import org.kegver.internal.format.DerWriter;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.Pbes2;
+import org.kegver.internal.format.Pem;
+import org.kegver.internal.format.StateCodec;
+import org.kegver.internal.pkix.AltNameParser;
+import org.kegver.internal.pkix.AltNames;
+import org.kegver.internal.pkix.SubjectParser;
+
+/**
+ * Makes a key jointly with a CA, and a certificate request that proves it. Immutable.
+ *
+ * <p>{@link #proveOffline} needs nothing from the CA but its parameters. {@link #commit} begins the
+ * online mode, which alone protects against a bad random generator.
+ */
+public final class Prover {
+  /** With the largest transcript, this keeps a request within the protocol's 256 KiB. */
+  private static final int MAX_NAMES_BYTES = 128 << 10;
+
+  private final Parameters parameters;
+  private final KeyType keyType;
+  private final Bytes subject;
+  private final Bytes names;
+  private final Clock clock;
+  private final SecureRandom random;
+
+  private Prover(
+      Parameters parameters,
+      KeyType keyType,
+      Bytes subject,
+      Bytes names,
+      Clock clock,
+      SecureRandom random) {
+    this.parameters = parameters;
+    this.keyType = keyType;
+    this.subject = subject;
+    this.names = names;
+    this.clock = clock;
+    this.random = random;
+  }
+
+  /**
+   * A prover of RSA-2048 keys with no subject and no names. It first checks the parameters' setup
+   * proof, on which the key's secrecy rests; that takes about a second, once per process.
+   *
+   * @throws InputException if the setup proof is false
+   */
+  public static Prover of(Parameters parameters) {
+    parameters.checkSetupProof();
+    return new Prover(
+        parameters,
+        KeyType.RSA_2048,
+        DerWriter.sequence(),
+        Bytes.EMPTY,
+        Clock.systemUTC(),
+        new SecureRandom());
+  }
+
+  public Prover withKeyType(KeyType type) {
+    return new Prover(parameters, type, subject, names, clock, random);
+  }
+
+  /**
+   * Sets the subject, written as in RFC 4514 ({@code CN=a,O=b}) or OpenSSL ({@code /O=b/CN=a}).
+   *
+   * @throws InputException if it is neither
+   */
+  public Prover withSubject(String text) {
+    Bytes parsed =
+        Inputs.read("the subject " + Text.quote(text) + ": ", () -> SubjectParser.parse(text));
+    return new Prover(parameters, keyType, parsed, names, clock, random);
+  }
+
+  /**
+   * Sets the subject's alternative names: DNS names, IP addresses, e-mail addresses and URIs.
+   *
+   * @throws InputException if one is none of these
+   */
+  public Prover withNames(String... texts) {
+    Bytes parsed =
+        AltNames.encode(
+            Arrays.stream(texts)
+                .map(
+                    text ->
+                        Inputs.read(
+                            "the name " + Text.quote(text) + ": ", () -> AltNameParser.parse(text)))
+                .toList());
+    require(parsed.length() <= MAX_NAMES_BYTES, "the names take more than 128 KiB");
+    return new Prover(parameters, keyType, subject, parsed, clock, random);
+  }
+
+  public Prover withClock(Clock source) {
+    return new Prover(parameters, keyType, subject, names, source, random);
+  }
+
+  public Prover withRandom(SecureRandom source) {
+    return new Prover(parameters, keyType, subject, names, clock, source);
+  }
+
+  /**
+   * Makes a key and its request with no help from the CA. The request shows that the key is well
+   * formed and made for this CA and these names, but not that it is unpredictable.
+   *
+   * @throws InputException if the parameters are not valid now
+   */
+  public Result proveOffline() {
+    Optional<Result> result;
+    do {
+      result = newShare().finish(Optional.empty());
+    } while (result.isEmpty());
+    return result.orElseThrow();
+  }
+
+  /**
+   * Commits to a new share, which then waits for the CA's ticket.
+   *
+   * @throws InputException if the parameters are not valid now
+   */
+  public Pending commit() {
+    return new Pending(newShare(), seed -> true);
+  }
+
+  /**
+   * Takes up a share from {@link Pending#save}. Its key type, subject and names are those saved.
+   *
+   * @param password null if the state has none
+   * @param record the one durable record that belongs to this state
+   * @throws InputException if the state cannot be read or is for other parameters
+   */
+  public Pending resume(byte[] stateFile, char @Nullable [] password, SeedRecord record) {
+    StateCodec.Value state =
+        Inputs.readFile(stateFile, FileKind.STATE, der -> StateCodec.decode(der.encoded()));
+    return new Pending(CommittedShare.restore(parameters, state, password, clock, random), record);
+  }
+
+  private CommittedShare newShare() {
+    return CommittedShare.create(parameters, keyType, subject, names, clock, random);
+  }
+
+  /**
+   * The durable memory of which seed a saved share has met. Two keys from one share give each other
+   * away, so this must outlast a crash, and no copy of the state may have a record of its own.
+   */
+  public interface SeedRecord {
+    /**
+     * Stores the identifier if none is stored, and returns only once it is durable.
+     *
+     * @return whether the stored identifier is this one
+     */
+    boolean claim(String seedId) throws IOException;
+  }
+
+  /**
+   * A committed share that waits for its ticket. It is as secret as the key, and takes one ticket.
+   */
+  public static final class Pending {
+    private final CommittedShare share;
+    private final SeedRecord record;
+    private @Nullable String seedId;
+    private boolean saved;
+
+    private Pending(CommittedShare share, SeedRecord record) {
+      this.share = share;
+      this.record = record;
+    }
+
+    /** What to send to the CA. */
+    public Ticket.Request ticketRequest() {
+      return share.request();
+    }
+
+    /**
+     * Hands the share over as PEM, to be stored like a private key. From then on only {@link
+     * Prover#resume} can finish it.
+     *
+     * @param password null to leave the state unencrypted
+     */
+    public synchronized String save(char @Nullable [] password) {
+      if (saved || seedId != null) {
+        throw new IllegalStateException("this share is already saved or has met its ticket");
+      }
+      Bytes state = share.encode(password);
+      saved = true;
+      return Pem.write(FileKind.STATE, state);
+    }
+
+    /**
+     * Makes the key and its request. The same ticket again gives the same key.
+     *
+     * @throws InputException if the ticket is not the CA's answer to this share, if the share has
+     *     met another ticket, or if it gives no key and the user must begin again
+     * @throws UncheckedIOException if the seed cannot be recorded
+     */
+    public synchronized Result finish(Ticket ticket) {
+      if (saved) {
+        throw new IllegalStateException("this share was saved; finish it through Prover.resume");
+      }
+      share.check(ticket);
+      String id = ticket.body().sha256().hex();
+      try {
+        require(
+            (seedId == null || seedId.equals(id)) && record.claim(id),
+            "this share has met another ticket, and a second key from it would expose both;"
+                + " finish with the first ticket, or begin again with a new share");
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      seedId = id;
+      return share
+          .finish(Optional.of(ticket))
+          .orElseThrow(
+              () ->
+                  new InputException(
+                      "by rare chance this ticket gives no key; begin again with a new share"));
+    }
+  }
+
+  /** A new key and its request, which has already passed verification. */
+  public static final class Result {
+    private final KeyPair keyPair;
+    private final Bytes request;
+    private final Report report;
+    private final SecureRandom random;
+
+    Result(KeyPair keyPair, Bytes request, Report report, SecureRandom random) {
+      this.keyPair = keyPair;
+      this.request = request;
+      this.report = report;
+      this.random = random;
+    }
+
+    public KeyPair keyPair() {
+      return keyPair;
+    }
+
+    /** The PKCS#10 request, in DER. Keep it confidential, as the ticket in it is. */
+    public byte[] request() {
+      return request.toArray();
+    }
+
+    public String requestPem() {
+      return Pem.write(FileKind.REQUEST, request);
+    }
+
+    /** What a verifier will find, if the ticket is still current then. */
+    public Report report() {
+      return report;
+    }
+
+    /** The private key as PKCS#8, not encrypted. */
+    public String privateKeyPem() {
+      return Pem.write(FileKind.PRIVATE_KEY, pkcs8());
+    }
+
+    /** The private key as PKCS#8 under a password: PBES2 with PBKDF2-HMAC-SHA256 and AES-256. */
+    public String privateKeyPem(char[] password) {
+      require(password.length > 0, "the password is empty");
+      return Pem.write(FileKind.ENCRYPTED_PRIVATE_KEY, Pbes2.encrypt(pkcs8(), password, random));
+    }
+
+    private Bytes pkcs8() {
+      return Bytes.of(keyPair.getPrivate().getEncoded());
+    }
+  }
+}

@@ -1,0 +1,223 @@
+package org.kegver;
+
+import static org.kegver.Inputs.require;
+
+import java.io.IOException;
+import java.math.BigInteger;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.format.Der;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.Pem;
+import org.kegver.internal.format.TicketCodec;
+import org.kegver.internal.format.TicketKeyCodec;
+import org.kegver.internal.format.TicketRequestCodec;
+import org.kegver.internal.format.UserFile;
+import org.kegver.internal.pkix.AltNames;
+import org.kegver.internal.pkix.DistinguishedName;
+import org.kegver.internal.proof.FramedHash;
+import org.kegver.internal.proof.TicketKey;
+
+/**
+ * The CA's fresh randomness for one committed share, signed. It is confidential: with it, whoever
+ * can predict the user's generator gets the key.
+ */
+public final class Ticket {
+  private final TicketCodec.Value value;
+
+  Ticket(TicketCodec.Value value) {
+    this.value = value;
+  }
+
+  /**
+   * Reads a ticket from the contents of a file. Its signature is checked when it is used.
+   *
+   * @throws InputException if it cannot be read
+   */
+  public static Ticket read(byte[] file) {
+    return new Ticket(Inputs.readFile(file, FileKind.TICKET, TicketCodec::decode));
+  }
+
+  /** The {@link Request#binding} that this ticket answers. */
+  public String binding() {
+    return value.body().binding().hex();
+  }
+
+  public Instant issuedAt() {
+    return value.body().issuedAt();
+  }
+
+  /** 1 + the requester's tickets since its last certificate, or 0 if the CA does not count. */
+  public int attempt() {
+    return value.body().attempt();
+  }
+
+  /** Whether the CA of these parameters signed this ticket. */
+  public boolean isSignedFor(Parameters parameters) {
+    return TicketKey.verify(parameters.ticketKey(), body(), value.signature());
+  }
+
+  public String pem() {
+    return Pem.write(FileKind.TICKET, TicketCodec.encode(value));
+  }
+
+  TicketCodec.Value value() {
+    return value;
+  }
+
+  /** The DER that the CA signs and the seed hashes. */
+  Bytes body() {
+    return TicketCodec.encode(value.body());
+  }
+
+  /** A user's commitment to a share, and the names that the key is for. It holds no secret. */
+  public static final class Request {
+    private final TicketRequestCodec.Value value;
+    private final KeyType keyType;
+    private final String subject;
+
+    Request(TicketRequestCodec.Value value) {
+      this.value = value;
+      this.keyType = KeyType.of(value.keyType());
+      require(keyType.code().equals(value.keyType()), "its key type is not in lower case");
+      this.subject =
+          Inputs.read(
+              "its subject is malformed: ",
+              () -> DistinguishedName.decode(Der.lenient(value.subject())).text());
+    }
+
+    /**
+     * Reads a ticket request from the contents of a file.
+     *
+     * @throws InputException if it cannot be read
+     */
+    public static Request read(byte[] file) {
+      return new Request(
+          Inputs.readFile(file, FileKind.TICKET_REQUEST, TicketRequestCodec::decode));
+    }
+
+    public String parametersFingerprint() {
+      return value.parameters().hex();
+    }
+
+    public KeyType keyType() {
+      return keyType;
+    }
+
+    /** As {@link Report#subject}. */
+    public String subject() {
+      return subject;
+    }
+
+    /** As {@link Report#names}. */
+    public List<String> names() {
+      return AltNames.describe(value.names());
+    }
+
+    /** The hash of everything in this request, in hexadecimal. It must get one ticket at most. */
+    public String binding() {
+      return value.binding().hex();
+    }
+
+    public String pem() {
+      return Pem.write(FileKind.TICKET_REQUEST, TicketRequestCodec.encode(value));
+    }
+
+    TicketRequestCodec.Value value() {
+      return value;
+    }
+
+    /** Each share has one such form, so that one share has one binding. */
+    private boolean hasCommitmentFor(Parameters parameters) {
+      Bytes commitment = value.commitment();
+      if (!keyType.isRsa()) {
+        return keyType.curve().decodeCompressed(commitment).isPresent();
+      }
+      BigInteger integer =
+          commitment.isEmpty() ? BigInteger.ZERO : new BigInteger(commitment.toArray());
+      return parameters.group().isInRange(integer) && FramedHash.item(integer).equals(commitment);
+    }
+  }
+
+  /** A CA's durable memory of the bindings that it has answered. */
+  public interface Bindings {
+    /**
+     * Stores the binding unless it is there, in one atomic step, and returns only once it is
+     * durable.
+     *
+     * @return whether it was new
+     */
+    boolean add(String binding) throws IOException;
+  }
+
+  /** The CA's side of the online mode. Immutable, and safe across threads if its bindings are. */
+  public static final class Issuer {
+    private final Parameters parameters;
+    private final TicketKey key;
+    private final Clock clock;
+    private final SecureRandom random;
+
+    private Issuer(Parameters parameters, TicketKey key, Clock clock, SecureRandom random) {
+      this.parameters = parameters;
+      this.key = key;
+      this.clock = clock;
+      this.random = random;
+    }
+
+    /**
+     * An issuer with the key from {@link Parameters.Created#ticketKeyPem}.
+     *
+     * @throws InputException if the key cannot be read or belongs to other parameters
+     */
+    public static Issuer of(Parameters parameters, byte[] ticketKeyFile) {
+      TicketKey key =
+          Inputs.read(
+              () -> TicketKeyCodec.decode(UserFile.read(ticketKeyFile).one(FileKind.PRIVATE_KEY)));
+      require(
+          key.publicKey().equals(parameters.ticketKey()),
+          "this is not the ticket key of these parameters");
+      return new Issuer(parameters, key, Clock.systemUTC(), new SecureRandom());
+    }
+
+    public Issuer withClock(Clock source) {
+      return new Issuer(parameters, key, source, random);
+    }
+
+    public Issuer withRandom(SecureRandom source) {
+      return new Issuer(parameters, key, clock, source);
+    }
+
+    /**
+     * Answers a request, after storing its binding.
+     *
+     * @param attempt see {@link Ticket#attempt}
+     * @return empty if the binding was seen before; the user must then begin with a new share
+     * @throws InputException if the request is not for these parameters, or they are not valid now
+     * @throws IOException if the binding cannot be stored
+     */
+    public Optional<Ticket> issue(Request request, int attempt, Bindings answered)
+        throws IOException {
+      require(attempt >= 0, "the attempt is negative");
+      require(
+          request.value.parameters().equals(parameters.id()),
+          "the ticket request is for other parameters, " + request.parametersFingerprint());
+      require(request.hasCommitmentFor(parameters), "the ticket request's commitment is malformed");
+      Instant now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
+      parameters.requireValidAt(now);
+      if (!answered.add(request.binding())) {
+        return Optional.empty();
+      }
+      byte[] nonce = new byte[TicketCodec.NONCE_BYTES];
+      random.nextBytes(nonce);
+      TicketCodec.Body body =
+          new TicketCodec.Body(request.value.binding(), Bytes.of(nonce), now, attempt);
+      return Optional.of(
+          new Ticket(new TicketCodec.Value(body, key.sign(TicketCodec.encode(body)))));
+    }
+  }
+}

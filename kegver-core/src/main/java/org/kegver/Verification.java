@@ -1,0 +1,193 @@
+package org.kegver;
+
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.kegver.Checklist.Rejected;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Text;
+import org.kegver.internal.format.Der;
+import org.kegver.internal.format.TranscriptCodec;
+import org.kegver.internal.pkix.Request;
+import org.kegver.internal.pkix.SubjectKey;
+import org.kegver.internal.proof.EcProof;
+import org.kegver.internal.proof.KeyProof;
+import org.kegver.internal.proof.RsaProof;
+import org.kegver.internal.proof.Seed;
+
+/** One run of the protocol's section 8, a named check at a time. */
+final class Verification {
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
+
+  private final List<Parameters> known;
+  private final Policy policy;
+  private final Facts facts;
+  private final Checklist list = new Checklist();
+
+  Verification(List<Parameters> known, Policy policy, Instant time) {
+    this.known = known;
+    this.policy = policy;
+    this.facts = new Facts(time);
+  }
+
+  Report run(byte[] file, CertificateCheck certificate) {
+    try {
+      Request request = list.read(Step.REQUEST, "", () -> Request.read(file));
+      facts.request = Optional.of(request);
+      facts.time = certificate.timeOfEnrollment(request).orElse(facts.time);
+      list.check(
+          Step.REQUEST_SIGNATURE,
+          "the request's signature does not hold: ",
+          () -> request.signed().verify(request.key()));
+      TranscriptCodec.Value transcript = readTranscript(request);
+      Parameters parameters = findParameters(transcript);
+      KeyType type = checkKeyAndContext(request, transcript);
+      Bytes binding = Seed.binding(transcript.context(), transcript.proof().commitment());
+      checkTicket(parameters, binding);
+      Bytes seed = Seed.seed(binding, facts.ticket().map(Ticket::body).orElse(Bytes.EMPTY));
+      checkProof(parameters, type, request.key(), transcript.proof(), seed);
+      checkPolicy(type);
+      certificate.check(list, facts);
+    } catch (Rejected rejected) {
+      return new Report(rejected.verdict, rejected.reason, list.checks(), facts);
+    }
+    if (!list.isComplete()) {
+      throw new IllegalStateException("a check did not run");
+    }
+    return new Report(Verdict.OK, Assurance.reason(facts), list.checks(), facts);
+  }
+
+  private TranscriptCodec.Value readTranscript(Request request) throws Rejected {
+    Optional<Der> found =
+        list.read(
+            Step.ATTESTATION, "the attestation attribute is malformed: ", request::transcript);
+    Der statement =
+        list.require(
+            Step.TRANSCRIPT_PRESENT,
+            found,
+            "this is an ordinary request, which says nothing of how its key was made");
+    facts.transcriptHash = Optional.of(statement.encoded().sha256());
+    BigInteger version = TranscriptCodec.version(statement).orElse(BigInteger.ONE);
+    list.require(
+        Step.VERSION,
+        version.equals(BigInteger.ONE),
+        "the transcript's version is " + Text.number(version) + ", and this release knows only 1");
+    TranscriptCodec.Value transcript =
+        list.read(
+            Step.TRANSCRIPT_FORM,
+            "the transcript is malformed: ",
+            () -> TranscriptCodec.decode(statement.encoded()));
+    facts.transcript = Optional.of(transcript);
+    return transcript;
+  }
+
+  private Parameters findParameters(TranscriptCodec.Value transcript) throws Rejected {
+    facts.parameters =
+        known.stream().filter(given -> given.id().equals(transcript.parameters())).findFirst();
+    Parameters parameters =
+        list.require(
+            Step.PARAMETERS_KNOWN,
+            facts.parameters,
+            "the transcript is for parameters that were not given, with the fingerprint "
+                + transcript.parameters().hex());
+    list.require(
+        Step.PARAMETERS_VALID,
+        parameters.isValidAt(facts.time),
+        "the parameters are valid from %s to %s, and so not at %s"
+            .formatted(parameters.notBefore(), parameters.notAfter(), facts.time));
+    return parameters;
+  }
+
+  private KeyType checkKeyAndContext(Request request, TranscriptCodec.Value transcript)
+      throws Rejected {
+    KeyType type =
+        list.require(
+            Step.KEY_TYPE,
+            facts.keyType(),
+            "the key is %s; a transcript covers only %s, with the exponent 65537 or a named curve"
+                .formatted(request.key().description(), KeyType.allCodes()));
+    Bytes context =
+        Seed.context(
+            transcript.parameters(), type.code(), request.subject().encoded(), request.names());
+    list.require(
+        Step.CONTEXT,
+        context.equals(transcript.context()),
+        "the transcript was made for another subject, other names or another key type");
+    return type;
+  }
+
+  private void checkTicket(Parameters parameters, Bytes binding) throws Rejected {
+    if (policy.requireTicket()) {
+      list.require(
+          Step.TICKET_PRESENT,
+          facts.ticket().isPresent(),
+          "the key was made offline, without a ticket");
+    } else {
+      list.skip(Step.TICKET_PRESENT);
+    }
+    if (facts.ticket().isEmpty()) {
+      list.skip(Step.TICKET);
+      list.skip(Step.TICKET_CURRENT);
+      return;
+    }
+    Ticket ticket = facts.ticket().orElseThrow();
+    list.require(Step.TICKET, ticket.isSignedFor(parameters), "the CA did not sign the ticket");
+    list.require(
+        Step.TICKET,
+        ticket.binding().equals(binding.hex()),
+        "the ticket was given for another share or other names");
+    Duration age = Duration.between(ticket.issuedAt(), facts.time);
+    String issued = "the ticket was issued at " + ticket.issuedAt();
+    list.require(
+        Step.TICKET_CURRENT,
+        age.compareTo(policy.maxTicketAge()) <= 0,
+        issued + ", longer before " + facts.time + " than the policy allows");
+    list.require(
+        Step.TICKET_CURRENT,
+        age.negated().compareTo(CLOCK_SKEW) <= 0,
+        issued + ", more than 5 minutes after " + facts.time);
+  }
+
+  private void checkProof(
+      Parameters parameters, KeyType type, SubjectKey key, KeyProof proof, Bytes seed)
+      throws Rejected {
+    String prefix = "the transcript does not prove this key: ";
+    if (key instanceof SubjectKey.Rsa rsa && proof instanceof RsaProof rsaProof) {
+      BigInteger n = rsa.modulus();
+      list.check(
+          Step.PROOF,
+          prefix,
+          () -> rsaProof.verifyWindows(parameters.group(), type.unigen(parameters), seed, n));
+      list.check(
+          Step.BLUM_PROOF,
+          "the proof of two prime factors fails: ",
+          () -> rsaProof.blum().verify(n, seed));
+    } else if (key instanceof SubjectKey.Ec ec && proof instanceof EcProof ecProof) {
+      list.check(Step.PROOF, prefix, () -> ecProof.verify(type.curve(), seed, ec.point()));
+      list.skip(Step.BLUM_PROOF);
+    } else {
+      throw list.fail(Step.PROOF, prefix + "its proof is for another kind of key");
+    }
+  }
+
+  private void checkPolicy(KeyType type) throws Rejected {
+    list.require(
+        Step.KEY_ALLOWED,
+        policy.keyTypes().contains(type),
+        "the key is " + type + ", and the policy allows only " + policy.keyTypes());
+    if (policy.maxAttempt().isEmpty()) {
+      list.skip(Step.ATTEMPTS);
+      return;
+    }
+    int highest = policy.maxAttempt().getAsInt();
+    int attempt = facts.ticket().map(Ticket::attempt).orElse(0);
+    list.require(
+        Step.ATTEMPTS, attempt >= 1, "the policy limits attempts, and this key's were not counted");
+    list.require(
+        Step.ATTEMPTS,
+        attempt <= highest,
+        "this is attempt " + attempt + ", and the policy allows " + highest);
+  }
+}

@@ -1,0 +1,93 @@
+package org.kegver;
+
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.kegver.internal.pkix.Certificate;
+
+/**
+ * Verifies certificate requests. Immutable and safe across threads.
+ *
+ * <p>Whatever a request holds, the answer is a {@link Report} and never an exception. {@code ok}
+ * does not mean that a key is new: the same request verifies again.
+ */
+public final class Verifier {
+  private final List<Parameters> parameters;
+  private final Policy policy;
+  private final Clock clock;
+  private final Optional<Instant> fixedTime;
+  private final List<Certificate> issuers;
+
+  private Verifier(
+      List<Parameters> parameters,
+      Policy policy,
+      Clock clock,
+      Optional<Instant> fixedTime,
+      List<Certificate> issuers) {
+    this.parameters = parameters;
+    this.policy = policy;
+    this.clock = clock;
+    this.fixedTime = fixedTime;
+    this.issuers = issuers;
+  }
+
+  /** A verifier with the default policy. Give it old and new parameters to rotate them. */
+  public static Verifier of(Parameters... parameters) {
+    return of(List.of(parameters));
+  }
+
+  /** As {@link #of(Parameters...)}. */
+  public static Verifier of(Collection<Parameters> parameters) {
+    return new Verifier(
+        List.copyOf(parameters), Policy.DEFAULT, Clock.systemUTC(), Optional.empty(), List.of());
+  }
+
+  public Verifier withPolicy(Policy rules) {
+    return new Verifier(parameters, rules, clock, fixedTime, issuers);
+  }
+
+  public Verifier withClock(Clock source) {
+    return new Verifier(parameters, policy, source, fixedTime, issuers);
+  }
+
+  /** Verifies as of this time, whatever the clock or a Receipt says. */
+  public Verifier at(Instant time) {
+    return new Verifier(parameters, policy, clock, Optional.of(time), issuers);
+  }
+
+  /**
+   * Makes {@link #audit} check that a certificate is signed with the key of one of the CA
+   * certificates in this file. Nothing else about them is checked: no path, dates or revocation.
+   *
+   * @throws InputException if the file holds no certificate
+   */
+  public Verifier withIssuers(byte[] certificatesFile) {
+    List<Certificate> given = Inputs.read(() -> Certificate.readAll(certificatesFile));
+    return new Verifier(parameters, policy, clock, fixedTime, given);
+  }
+
+  /** Verifies a request, from the contents of a file in PEM, DER or base64. */
+  public Report verify(byte[] request) {
+    return run(request, List.of());
+  }
+
+  /**
+   * Verifies a request again, and checks that the certificate holds its key and, if it has a
+   * Receipt, names its transcript. The time of verification is the Receipt's.
+   *
+   * @param certificateFile the certificate, alone or in a chain
+   * @throws InputException if the certificate cannot be read
+   */
+  public Report audit(byte[] request, byte[] certificateFile) {
+    return run(request, Inputs.read(() -> Certificate.readAll(certificateFile)));
+  }
+
+  private Report run(byte[] request, List<Certificate> chain) {
+    Instant time = fixedTime.orElseGet(clock::instant).truncatedTo(ChronoUnit.SECONDS);
+    return new Verification(parameters, policy, time)
+        .run(request, new CertificateCheck(chain, issuers, fixedTime.isEmpty()));
+  }
+}

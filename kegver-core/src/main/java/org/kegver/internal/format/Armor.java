@@ -1,0 +1,86 @@
+package org.kegver.internal.format;
+
+import static org.kegver.internal.format.FormatException.require;
+
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.kegver.internal.Bytes;
+
+/** Finds PEM blocks and base64 in text that has been through mail, YAML, JSON or a web form. */
+public final class Armor {
+  private static final String GAP = "[\\s\\u00a0]{1,40}+";
+  private static final Pattern BOUNDARY =
+      Pattern.compile("-----(BEGIN|END)" + GAP + "([A-Za-z0-9#.\\s\\u00a0]{1,80}+)-----");
+
+  /** White space of all kinds, quoting in mail, string quotes, and JSON's escaped white space. */
+  private static final Pattern FILLER =
+      Pattern.compile("[\\s\\p{Z}\\u0085\\u200b\\ufeff>\"']|\\\\{1,4}[nrt]");
+
+  /** Serialisers escape the three punctuation marks of base64. */
+  private static final Pattern ESCAPE = Pattern.compile("\\\\(?:/|u00(2[bBfF]|3[dD]))");
+
+  /** A labelled block. Its body is absent if the END line is. */
+  public record Block(String label, Optional<String> body) {
+    public Bytes decode() throws FormatException {
+      require(body.isPresent(), "it is cut short: the line -----END " + label + "----- is missing");
+      return base64(body.orElseThrow())
+          .orElseThrow(
+              () -> new FormatException("the text between its BEGIN and END lines is not base64"));
+    }
+
+    public FileKind kind() {
+      return FileKind.ofLabel(label);
+    }
+
+    @Override
+    public String toString() {
+      return label;
+    }
+  }
+
+  private Armor() {}
+
+  /** The blocks of the text, in order. */
+  public static List<Block> blocks(String text) {
+    List<Block> blocks = new ArrayList<>();
+    Matcher boundary = BOUNDARY.matcher(text);
+    boolean found = boundary.find();
+    while (found) {
+      boolean begins = boundary.group(1).equals("BEGIN");
+      String label = boundary.group(2).replaceAll(GAP, " ").strip();
+      int bodyStart = boundary.end();
+      found = boundary.find();
+      if (begins) {
+        boolean ends = found && boundary.group(1).equals("END");
+        blocks.add(
+            new Block(
+                label,
+                ends
+                    ? Optional.of(text.substring(bodyStart, boundary.start()))
+                    : Optional.empty()));
+      }
+    }
+    return blocks;
+  }
+
+  /** The bytes, if the text is base64 and filler alone. */
+  static Optional<Bytes> base64(String text) {
+    String plain =
+        ESCAPE
+            .matcher(FILLER.matcher(text).replaceAll(""))
+            .replaceAll(
+                escape ->
+                    escape.group(1) == null
+                        ? "/"
+                        : Character.toString(Integer.parseInt(escape.group(1), 16)));
+    try {
+      return Optional.of(Bytes.of(Base64.getDecoder().decode(plain)));
+    } catch (IllegalArgumentException notBase64) {
+      return Optional.empty();
+    }
+  }
+}

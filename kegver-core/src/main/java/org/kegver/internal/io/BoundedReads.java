@@ -1,0 +1,26 @@
+package org.kegver.internal.io;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.kegver.internal.format.Limits;
+
+/** Reads one byte past the limit on files and no more, which is enough for a reader to refuse. */
+public final class BoundedReads {
+  private BoundedReads() {}
+
+  public static byte[] read(InputStream in) throws IOException {
+    return in.readNBytes(Limits.FILE_BYTES + 1);
+  }
+
+  public static byte[] read(Path file) throws IOException {
+    if (Files.isDirectory(file)) {
+      throw new FileSystemException(file.toString(), null, "it is a folder");
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      return read(in);
+    }
+  }
+}

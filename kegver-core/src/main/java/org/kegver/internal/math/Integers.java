@@ -1,0 +1,96 @@
+package org.kegver.internal.math;
+
+import static java.math.BigInteger.ONE;
+import static java.math.BigInteger.ZERO;
+
+import java.math.BigInteger;
+import java.util.Optional;
+import org.bouncycastle.util.BigIntegers;
+import org.kegver.internal.Bytes;
+
+/** Number theory over the integers. All of it takes time that depends on its input. */
+public final class Integers {
+  private Integers() {}
+
+  public static BigInteger powerOfTwo(int exponent) {
+    return ONE.shiftLeft(exponent);
+  }
+
+  /** Whether the value is in [0, bound). */
+  public static boolean isBelow(BigInteger value, BigInteger bound) {
+    return value.signum() >= 0 && value.compareTo(bound) < 0;
+  }
+
+  public static BigInteger unsigned(Bytes bigEndian) {
+    return new BigInteger(1, bigEndian.toArray());
+  }
+
+  /** The value as exactly that many big-endian bytes. */
+  public static Bytes toUnsigned(BigInteger value, int length) {
+    return Bytes.of(BigIntegers.asUnsignedByteArray(length, value));
+  }
+
+  /**
+   * The square root, rounded down. Each Newton step doubles the precision, where {@link
+   * BigInteger#sqrt} runs every step at full length.
+   */
+  public static BigInteger isqrt(BigInteger value) {
+    if (value.bitLength() < Long.SIZE) {
+      return value.sqrt();
+    }
+    // The root of the top half is good to a quarter of the bits, so one step errs by at most 1.
+    int shift = (value.bitLength() - 1) / 4 - 1;
+    BigInteger estimate = isqrt(value.shiftRight(2 * shift)).add(ONE).shiftLeft(shift);
+    BigInteger root = estimate.add(value.divide(estimate)).shiftRight(1);
+    return root.multiply(root).compareTo(value) > 0 ? root.subtract(ONE) : root;
+  }
+
+  /** The root of a perfect square; empty for any other value that is not negative. */
+  public static Optional<BigInteger> exactRoot(BigInteger value) {
+    BigInteger root = isqrt(value);
+    return root.multiply(root).equals(value) ? Optional.of(root) : Optional.empty();
+  }
+
+  /** The Jacobi symbol of a value over an odd positive modulus. */
+  public static int jacobi(BigInteger value, BigInteger modulus) {
+    BigInteger top = value.mod(modulus);
+    BigInteger bottom = modulus;
+    int symbol = 1;
+    while (top.signum() != 0) {
+      int twos = top.getLowestSetBit();
+      top = top.shiftRight(twos);
+      int bottomMod8 = bottom.intValue() & 7;
+      if (twos % 2 == 1 && (bottomMod8 == 3 || bottomMod8 == 5)) {
+        symbol = -symbol;
+      }
+      if (top.testBit(1) && bottom.testBit(1)) {
+        symbol = -symbol;
+      }
+      BigInteger rest = bottom.mod(top);
+      bottom = top;
+      top = rest;
+    }
+    return bottom.equals(ONE) ? symbol : 0;
+  }
+
+  /**
+   * Runs the extended Euclidean algorithm on (modulus, value) up to the first remainder that is at
+   * most the limit, and returns the positive cofactor a: that remainder is ±a·value.
+   */
+  public static BigInteger shortCofactor(BigInteger modulus, BigInteger value, BigInteger limit) {
+    BigInteger previous = modulus;
+    BigInteger remainder = value;
+    // The cofactors alternate in sign, so their magnitudes simply add up.
+    BigInteger previousCofactor = ZERO;
+    BigInteger cofactor = ONE;
+    while (remainder.compareTo(limit) > 0) {
+      BigInteger[] division = previous.divideAndRemainder(remainder);
+      BigInteger next = previousCofactor.add(division[0].multiply(cofactor));
+      previous = remainder;
+      remainder = division[1];
+      previousCofactor = cofactor;
+      cofactor = next;
+    }
+    return cofactor;
+  }
+}

@@ -1,0 +1,102 @@
+package org.kegver.internal.pkix;
+
+import static org.kegver.internal.format.FormatException.require;
+
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.format.Der;
+import org.kegver.internal.format.Fields;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.Tag;
+import org.kegver.internal.format.Times;
+import org.kegver.internal.format.UserFile;
+
+/**
+ * An X.509 certificate, as far as an audit needs it. The JDK's parser refuses some that CAs do
+ * issue, such as those with a compressed point or an empty subject.
+ */
+public record Certificate(
+    Bytes encoded,
+    Signed signed,
+    BigInteger serial,
+    DistinguishedName issuer,
+    Instant notBefore,
+    Instant notAfter,
+    DistinguishedName subject,
+    SubjectKey key,
+    Extensions extensions) {
+
+  /** Every certificate of a file in any form; at least one. */
+  public static List<Certificate> readAll(byte[] file) throws FormatException {
+    List<Certificate> certificates = new ArrayList<>();
+    for (Bytes der : UserFile.read(file).all(FileKind.CERTIFICATE)) {
+      certificates.add(decode(der));
+    }
+    return certificates;
+  }
+
+  public static Certificate decode(Bytes der) throws FormatException {
+    try {
+      Signed signed = Signed.decode(Der.lenient(der));
+      Fields fields = signed.contents().sequence();
+      fields.optional(Tag.constructed(0));
+      Bytes serial = fields.next().content(Tag.INTEGER);
+      require(!serial.isEmpty(), "its serial number is empty");
+      Algorithm.decode(fields.next());
+      DistinguishedName issuer = DistinguishedName.decode(fields.next());
+      Fields validity = fields.next().sequence();
+      DistinguishedName subject = DistinguishedName.decode(fields.next());
+      SubjectKey key = SubjectKey.decode(fields.next());
+      fields.optional(Tag.primitive(1));
+      fields.optional(Tag.primitive(2));
+      return new Certificate(
+          der,
+          signed,
+          new BigInteger(serial.toArray()),
+          issuer,
+          time(validity.next()),
+          time(validity.last()),
+          subject,
+          key,
+          fields.hasNext() ? Extensions.decode(fields.last().explicit(3)) : Extensions.NONE);
+    } catch (FormatException e) {
+      throw new FormatException("the certificate is malformed: " + e.getMessage());
+    }
+  }
+
+  /** Whether this certificate was signed with the key of one of those. */
+  public boolean isSignedByOneOf(List<Certificate> issuers) {
+    return issuers.stream().anyMatch(this::isSignedBy);
+  }
+
+  private boolean isSignedBy(Certificate candidate) {
+    try {
+      signed.verify(candidate.key());
+      return true;
+    } catch (FormatException doesNotHold) {
+      return false;
+    }
+  }
+
+  /** Of a chain in any order, the certificate that holds the key. */
+  public static Optional<Certificate> holding(SubjectKey key, List<Certificate> chain) {
+    return chain.stream()
+        .filter(link -> link.key().canonical().equals(key.canonical()))
+        .findFirst();
+  }
+
+  /** RFC 5280, 4.1.2.5.1: two-digit years from 50 are in the twentieth century. */
+  private static Instant time(Der time) throws FormatException {
+    if (time.tag() != Tag.UTC_TIME) {
+      return time.time();
+    }
+    Bytes digits = time.content(Tag.UTC_TIME);
+    String century = !digits.isEmpty() && digits.at(0) >= '5' ? "19" : "20";
+    return Times.parse(Bytes.concat(List.of(Bytes.utf8(century), digits)));
+  }
+}

@@ -1,0 +1,93 @@
+package org.kegver.internal.pkix;
+
+import static org.kegver.internal.format.FormatException.require;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Text;
+import org.kegver.internal.format.Der;
+import org.kegver.internal.format.Fields;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.Tag;
+
+/**
+ * The type Name.
+ *
+ * @param encoded its original bytes
+ * @param text as RFC 4514 writes it, with control characters escaped, so that it is safe to print
+ */
+public record DistinguishedName(Bytes encoded, String text) {
+  private static final HexFormat ESCAPES = HexFormat.of().withPrefix("\\").withUpperCase();
+
+  public static DistinguishedName decode(Der name) throws FormatException {
+    Deque<String> parts = new ArrayDeque<>();
+    for (Der part : name.items(Tag.SEQUENCE)) {
+      List<String> attributes = new ArrayList<>();
+      for (Der attribute : part.items(Tag.SET)) {
+        Fields fields = attribute.sequence();
+        String keyword = NameAttribute.ofOid(fields.next().oid()).keyword();
+        Der value = fields.last();
+        attributes.add(
+            keyword
+                + "="
+                + string(value)
+                    .map(DistinguishedName::escape)
+                    .orElseGet(() -> "#" + value.encoded().hex()));
+      }
+      require(!attributes.isEmpty(), "a part of a name is empty");
+      parts.addFirst(String.join("+", attributes));
+    }
+    return new DistinguishedName(name.encoded(), String.join(",", parts));
+  }
+
+  private static Optional<String> string(Der value) throws FormatException {
+    Charset charset =
+        switch (value.tag()) {
+          case Tag.UTF8_STRING -> StandardCharsets.UTF_8;
+          case Tag.PRINTABLE_STRING, Tag.IA5_STRING, Tag.NUMERIC_STRING, Tag.VISIBLE_STRING ->
+              StandardCharsets.US_ASCII;
+          case Tag.TELETEX_STRING -> StandardCharsets.ISO_8859_1;
+          case Tag.BMP_STRING -> StandardCharsets.UTF_16BE;
+          case Tag.UNIVERSAL_STRING -> Charset.forName("UTF-32BE");
+          default -> null;
+        };
+    if (charset == null) {
+      return Optional.empty();
+    }
+    try {
+      ByteBuffer bytes = ByteBuffer.wrap(value.content(value.tag()).toArray());
+      return Optional.of(charset.newDecoder().decode(bytes).toString());
+    } catch (CharacterCodingException shownAsHex) {
+      return Optional.empty();
+    }
+  }
+
+  /** RFC 4514, section 2.4. */
+  private static String escape(String value) {
+    StringBuilder out = new StringBuilder();
+    int[] characters = value.codePoints().toArray();
+    for (int i = 0; i < characters.length; i++) {
+      int c = characters[i];
+      if (Text.isControl(c)) {
+        out.append(ESCAPES.formatHex(Bytes.utf8(Character.toString(c)).toArray()));
+        continue;
+      }
+      if ("\"+,;<>\\".indexOf(c) >= 0
+          || (c == '#' && i == 0)
+          || (c == ' ' && (i == 0 || i == characters.length - 1))) {
+        out.append('\\');
+      }
+      out.appendCodePoint(c);
+    }
+    return out.toString();
+  }
+}

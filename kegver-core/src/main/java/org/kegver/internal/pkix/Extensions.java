@@ -1,0 +1,64 @@
+package org.kegver.internal.pkix;
+
+import static org.kegver.internal.format.DerWriter.bool;
+import static org.kegver.internal.format.DerWriter.octets;
+import static org.kegver.internal.format.DerWriter.oid;
+import static org.kegver.internal.format.DerWriter.sequence;
+import static org.kegver.internal.format.FormatException.require;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.format.Der;
+import org.kegver.internal.format.Fields;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.Oids;
+import org.kegver.internal.format.Tag;
+
+/** The type Extensions, of a request or a certificate. */
+public record Extensions(List<Extension> all) {
+  static final Extensions NONE = new Extensions(List.of());
+
+  /** One extension, with the content of its extnValue. */
+  public record Extension(String type, boolean critical, Bytes value) {
+    public Bytes encode() {
+      return sequence(oid(type), critical ? bool(true) : Bytes.EMPTY, octets(value));
+    }
+  }
+
+  public Extensions {
+    all = List.copyOf(all);
+  }
+
+  static Extensions decode(Der list) throws FormatException {
+    List<Extension> all = new ArrayList<>();
+    for (Der extension : list.items(Tag.SEQUENCE)) {
+      Fields fields = extension.sequence();
+      String type = fields.next().oid();
+      Optional<Der> flag = fields.optional(Tag.BOOLEAN);
+      boolean critical = flag.isPresent() && flag.orElseThrow().bool();
+      all.add(new Extension(type, critical, fields.last().octets()));
+    }
+    return new Extensions(all);
+  }
+
+  /** The item {@code names} of section 5: the subjectAltName's value, or empty. */
+  public Bytes names() throws FormatException {
+    return atMostOne(Oids.SUBJECT_ALT_NAME, "subjectAltName").orElse(Bytes.EMPTY);
+  }
+
+  public Optional<Bytes> receipt() throws FormatException {
+    return atMostOne(Oids.RECEIPT, "Receipt");
+  }
+
+  private Optional<Bytes> atMostOne(String type, String name) throws FormatException {
+    List<Bytes> values =
+        all.stream()
+            .filter(extension -> extension.type().equals(type))
+            .map(Extension::value)
+            .toList();
+    require(values.size() <= 1, "it has more than one " + name + " extension");
+    return values.stream().findFirst();
+  }
+}

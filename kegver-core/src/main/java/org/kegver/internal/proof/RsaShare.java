@@ -1,0 +1,85 @@
+package org.kegver.internal.proof;
+
+import static java.math.BigInteger.ONE;
+
+import java.math.BigInteger;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.math.Integers;
+
+/** Section 7: the user's shares v₁ and v₂ of the two starts, committed as Cv. */
+public final class RsaShare implements Share {
+  private final FujisakiOkamoto group;
+  private final Unigen unigen;
+  private final Opening opening;
+  private final BigInteger shareCommitment;
+
+  private RsaShare(FujisakiOkamoto group, Unigen unigen, Opening opening) {
+    this.group = group;
+    this.unigen = unigen;
+    this.opening = opening;
+    this.shareCommitment = group.commit(opening.values(), opening.blinder());
+  }
+
+  public static Share random(FujisakiOkamoto group, Unigen unigen, Hedge hedge) {
+    List<BigInteger> v = List.of(hedge.below(unigen.starts()), hedge.below(unigen.starts()));
+    return new RsaShare(group, unigen, new Opening(v, hedge.ofSize(group.blinderSize())));
+  }
+
+  /** The share with these {@link #secrets}, if they are in range. */
+  public static Optional<Share> restore(
+      FujisakiOkamoto group, Unigen unigen, List<BigInteger> secrets) {
+    boolean inRange =
+        secrets.size() == 3
+            && Integers.isBelow(secrets.get(0), unigen.starts())
+            && Integers.isBelow(secrets.get(1), unigen.starts())
+            && Integers.isBelow(secrets.get(2), Integers.powerOfTwo(group.blinderSize()));
+    return inRange
+        ? Optional.of(
+            new RsaShare(group, unigen, new Opening(secrets.subList(0, 2), secrets.get(2))))
+        : Optional.empty();
+  }
+
+  @Override
+  public Bytes commitment() {
+    return FramedHash.item(shareCommitment);
+  }
+
+  @Override
+  public List<BigInteger> secrets() {
+    return List.of(opening.values().get(0), opening.values().get(1), opening.blinder());
+  }
+
+  @Override
+  public Optional<Finished> finish(Bytes seed, SecureRandom random) {
+    List<BigInteger> seedShares = unigen.seedShares(seed);
+    List<Unigen.Place> places =
+        IntStream.range(0, RsaProof.SHARES)
+            .parallel()
+            .mapToObj(i -> unigen.search(opening.values().get(i), seedShares.get(i)))
+            .flatMap(Optional::stream)
+            .toList();
+    if (places.size() < RsaProof.SHARES) {
+      return Optional.empty();
+    }
+    BigInteger p = unigen.prime(ONE, places.get(0).start(), places.get(0).step());
+    BigInteger q = unigen.prime(ONE, places.get(1).start(), places.get(1).step());
+    BigInteger n = p.multiply(q);
+
+    RsaStatement statement = new RsaStatement(unigen, seed, n);
+    List<BigInteger> witness = statement.witness(places);
+    Hedge hedge =
+        new Hedge(
+            random,
+            FramedHash.label("hedge-proof").addAll(secrets()).addAll(witness).add(n).add(seed));
+    IntegerProof integers = IntegerProof.prove(group, statement, opening, witness, hedge);
+    return BlumProof.prove(p, q, seed)
+        .map(
+            blum ->
+                new Finished(
+                    new SecretKey.Rsa(p, q), new RsaProof(shareCommitment, integers, blum)));
+  }
+}

@@ -1,0 +1,28 @@
+package org.kegver.internal.proof;
+
+import org.kegver.internal.Bytes;
+
+/** Section 5: the chain of hashes from a request's names to the seed of its key. */
+public final class Seed {
+  private static final int SIZE = 32;
+
+  private Seed() {}
+
+  public static Bytes context(Bytes fingerprint, String keyType, Bytes subject, Bytes names) {
+    return FramedHash.label("context")
+        .add(fingerprint)
+        .add(keyType)
+        .add(subject)
+        .add(names)
+        .hash(SIZE);
+  }
+
+  public static Bytes binding(Bytes context, Bytes commitment) {
+    return FramedHash.label("commitment").add(context).add(commitment).hash(SIZE);
+  }
+
+  /** The seed. Offline, the ticket's body is the empty item. */
+  public static Bytes seed(Bytes binding, Bytes ticketBody) {
+    return FramedHash.label("seed").add(binding).add(ticketBody).hash(SIZE);
+  }
+}
