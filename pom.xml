@@ -37,7 +37,6 @@
     <bouncycastle.version>1.87</bouncycastle.version>
     <jspecify.version>1.0.1</jspecify.version>
     <picocli.version>4.7.7</picocli.version>
-    <progressbar.version>0.10.2</progressbar.version>
 
     <archunit.version>1.5.1</archunit.version>
     <assertj.version>3.27.7</assertj.version>
@@ -331,7 +330,7 @@
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.kegver</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.kegver -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine</arg>
                     <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
                     <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
                     <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>

@@ -31,12 +31,6 @@
       <artifactId>picocli</artifactId>
       <version>${picocli.version}</version>
     </dependency>
-    <!-- Keep the JLine that this brings: without it the bar draws nothing, and says nothing. -->
-    <dependency>
-      <groupId>me.tongfei</groupId>
-      <artifactId>progressbar</artifactId>
-      <version>${progressbar.version}</version>
-    </dependency>
   </dependencies>
 
   <build>

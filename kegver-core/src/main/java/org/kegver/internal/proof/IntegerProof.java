@@ -106,7 +106,7 @@ public record IntegerProof(
     require(
         challenge(statement, List.of(witnessCommitment, crossCommitment, dv, dx, dt))
             .equals(challenge),
-        "the equations do not hold for this key");
+        "the equations do not hold");
   }
 
   /** The range equations are nothing without this bound. */

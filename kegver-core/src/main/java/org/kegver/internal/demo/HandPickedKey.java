@@ -1,0 +1,43 @@
+package org.kegver.internal.demo;
+
+import java.math.BigInteger;
+import java.security.SecureRandom;
+import org.kegver.internal.format.Der;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.Pem;
+import org.kegver.internal.math.PrimeSearch;
+import org.kegver.internal.pkix.Request;
+import org.kegver.internal.pkix.SigningKey;
+import org.kegver.internal.proof.SecretKey;
+import org.kegver.internal.proof.Unigen;
+
+/** A weak RSA-2048 key of two neighbouring primes. Its private half is never handed out. */
+public final class HandPickedKey {
+  private static final int PRIME_BITS = 1024;
+  private static final int WINDOW = 1 << 16;
+
+  private HandPickedKey() {}
+
+  /** A correctly signed request for such a key, with the names and transcript of an honest one. */
+  public static String request(byte[] honestRequest, SecureRandom random) throws FormatException {
+    Request honest = Request.read(honestRequest);
+    BigInteger start =
+        new BigInteger(PRIME_BITS, random).setBit(PRIME_BITS - 1).setBit(PRIME_BITS - 2).setBit(0);
+    BigInteger p = primeAfter(start);
+    SigningKey key = new SigningKey(new SecretKey.Rsa(p, primeAfter(p)));
+    return Pem.write(
+        FileKind.REQUEST,
+        Request.write(
+            key,
+            honest.subject().encoded(),
+            honest.names(),
+            honest.transcript().map(Der::encoded)));
+  }
+
+  private static BigInteger primeAfter(BigInteger odd) {
+    BigInteger first = odd.add(BigInteger.valueOf(4));
+    int step = PrimeSearch.leastStep(first, WINDOW, Unigen.EXPONENT).orElseThrow();
+    return first.add(BigInteger.valueOf(4L * step));
+  }
+}

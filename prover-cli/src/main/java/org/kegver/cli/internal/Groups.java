@@ -1,0 +1,59 @@
+package org.kegver.cli.internal;
+
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.kegver.cli.internal.shell.Exit;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
+
+/** The commands that only hold other commands. */
+final class Groups {
+  private Groups() {}
+
+  /** Without a subcommand, a group shows what it has. */
+  abstract static class Group implements Callable<Integer> {
+    @Spec CommandSpec spec;
+
+    @Override
+    public Integer call() {
+      spec.commandLine().usage(spec.commandLine().getErr());
+      return Exit.BAD_INPUT;
+    }
+  }
+
+  @Command(
+      name = "kegver",
+      description = "Makes keys jointly with a certificate authority (CA), and verifies them.",
+      footer = {
+        "",
+        "New here? Run: kegver demo",
+        "Exit status: 0 done, 1 rejected, 2 wrong usage or a bad file of yours, 70 a bug."
+      },
+      mixinStandardHelpOptions = true,
+      versionProvider = Version.class,
+      sortOptions = false,
+      sortSynopsis = false,
+      scope = ScopeType.INHERIT)
+  static final class Root extends Group {}
+
+  @Command(
+      name = "ticket",
+      description = "The online mode by files, for a machine with no network.",
+      footer = {
+        "",
+        "The user runs `kegver ticket ask`, the CA answers with `kegver ticket issue`,",
+        "and the user finishes with `kegver request --state FILE --ticket FILE`."
+      })
+  static final class TicketGroup extends Group {}
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Groups.class.getPackage().getImplementationVersion();
+      return new String[] {"kegver " + Objects.requireNonNullElse(version, "(not packaged)")};
+    }
+  }
+}

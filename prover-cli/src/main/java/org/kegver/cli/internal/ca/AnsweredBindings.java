@@ -1,0 +1,23 @@
+package org.kegver.cli.internal.ca;
+
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Path;
+import org.kegver.Ticket;
+import org.kegver.internal.io.DurableFiles;
+import org.kegver.internal.io.OwnerOnly;
+
+/** An empty file for each binding. Exclusive creation settles a race between processes. */
+record AnsweredBindings(Path folder) implements Ticket.Bindings {
+  @Override
+  public boolean add(String binding) throws IOException {
+    DurableFiles.createPrivateFolder(folder);
+    try {
+      OwnerOnly.createFile(folder.resolve(binding));
+    } catch (FileAlreadyExistsException seen) {
+      return false;
+    }
+    DurableFiles.syncFolder(folder);
+    return true;
+  }
+}

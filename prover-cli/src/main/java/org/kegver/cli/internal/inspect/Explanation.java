@@ -1,0 +1,97 @@
+package org.kegver.cli.internal.inspect;
+
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.Layout;
+import org.kegver.cli.internal.verify.ReportView;
+import org.kegver.internal.Json;
+import org.kegver.internal.format.FileKind;
+
+/** What is said about one file, collected once and shown as text or as JSON. */
+final class Explanation {
+  private final String summary;
+  private final Json json = new Json();
+  private final List<Consumer<PrintWriter>> text = new ArrayList<>();
+  private final Map<String, Integer> sizes = new LinkedHashMap<>();
+  private int status = Exit.OK;
+
+  /** The summary says, in a sentence or two, what the file is and what it is for. */
+  Explanation(FileKind kind, String summary) {
+    this.summary = summary;
+    json.put("kind", kind.code()).put("summary", summary);
+  }
+
+  /** A labelled value, and its field in JSON. */
+  Explanation fact(String label, String field, Object value) {
+    json.put(field, value);
+    return line(label, value);
+  }
+
+  /** A labelled value for the text alone. A list gives a line for each item. */
+  Explanation line(String label, Object value) {
+    List<?> items = value instanceof List<?> list ? list : List.of(value);
+    String lead = String.format(Locale.ROOT, "  %-18s", label);
+    for (Object item : items.isEmpty() ? List.of("") : items) {
+      String shown = item instanceof Boolean yes ? (yes ? "yes" : "no") : item.toString();
+      text.add(out -> Layout.paragraph(out, lead, shown.isEmpty() ? "none" : shown));
+    }
+    return this;
+  }
+
+  /** A titled list of sentences, and its field in JSON. */
+  Explanation list(String title, String field, List<String> sentences) {
+    json.put(field, sentences);
+    return text(out -> ReportView.printList(out, title, sentences));
+  }
+
+  Explanation text(Consumer<PrintWriter> part) {
+    text.add(part);
+    return this;
+  }
+
+  Explanation fields(Json fields) {
+    json.putAll(fields);
+    return this;
+  }
+
+  Explanation size(String part, int bytes) {
+    sizes.put(part, bytes);
+    return this;
+  }
+
+  Explanation status(int exitStatus) {
+    this.status = exitStatus;
+    return this;
+  }
+
+  int status() {
+    return status;
+  }
+
+  Json json() {
+    return json.put(
+        "sizes",
+        sizes.entrySet().stream()
+            .map(
+                size -> new Json().put("part", size.getKey().strip()).put("bytes", size.getValue()))
+            .toList());
+  }
+
+  void print(PrintWriter out) {
+    Layout.paragraph(out, "", summary);
+    if (!text.isEmpty()) {
+      out.println();
+    }
+    text.forEach(part -> part.accept(out));
+    out.println();
+    out.println("Size in bytes, without the text encoding");
+    sizes.forEach(
+        (part, bytes) -> out.println(String.format(Locale.ROOT, "  %,7d  %s", bytes, part)));
+  }
+}

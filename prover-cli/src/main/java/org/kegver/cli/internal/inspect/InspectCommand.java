@@ -1,0 +1,108 @@
+package org.kegver.cli.internal.inspect;
+
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.kegver.InputException;
+import org.kegver.Parameters;
+import org.kegver.Report;
+import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.verify.VerifierOptions;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Json;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.UserFile;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code kegver inspect}. */
+@Command(
+    name = "inspect",
+    description = {
+      "Explain any file of KEGVER's in plain words. No secret is shown.",
+      "With the CA's parameters, a request or a ticket is also verified."
+    },
+    footer = {
+      "",
+      "Examples:",
+      "  kegver inspect --params params.pem request.pem",
+      "  kegver inspect certificate.pem"
+    })
+public final class InspectCommand implements Callable<Integer> {
+  private final Shell shell;
+
+  @Mixin VerifierOptions options = new VerifierOptions();
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  @CommandLine.Parameters(paramLabel = "FILE", description = "The file; - is standard input.")
+  Path file;
+
+  public InspectCommand(Shell shell) {
+    this.shell = shell;
+  }
+
+  @Override
+  public Integer call() {
+    List<Parameters> parameters = options.parameters(shell);
+    Function<byte[], Report> verifier = options.verifier(shell, parameters);
+    Explanation explanation =
+        shell.read(
+            file,
+            content -> {
+              try {
+                return explain(content, parameters, verifier);
+              } catch (FormatException e) {
+                throw new InputException(e.getMessage());
+              }
+            });
+    if (json) {
+      shell.out().println(new Json().put("file", file).putAll(explanation.json()));
+    } else {
+      explanation.print(shell.out());
+    }
+    return explanation.status();
+  }
+
+  private Explanation explain(
+      byte[] content, List<Parameters> parameters, Function<byte[], Report> verifier)
+      throws FormatException {
+    UserFile read = UserFile.read(content);
+    // Kinds are declared with the most telling first: a request, rather than the key beside it.
+    FileKind kind = read.kinds().stream().min(Comparator.naturalOrder()).orElseThrow();
+    List<Bytes> items = read.all(kind);
+    Bytes der = items.get(0);
+    Explanation explanation =
+        switch (kind) {
+          case REQUEST -> RequestExplainer.explain(content, verifier.apply(content), parameters);
+          case PARAMETERS -> ProtocolFiles.parameters(der, options.time(shell));
+          case TICKET_REQUEST -> ProtocolFiles.ticketRequest(der);
+          case TICKET -> ProtocolFiles.ticket(der, parameters);
+          case STATE -> ProtocolFiles.state(der);
+          case TRAPDOOR -> ProtocolFiles.trapdoor(der);
+          case CERTIFICATE -> StandardFiles.certificate(der);
+          case RECEIPT -> StandardFiles.receipt(der);
+          case PRIVATE_KEY -> StandardFiles.privateKey(der, parameters);
+          case UNKNOWN ->
+              throw new FormatException(
+                  "this file is damaged, or of a kind that KEGVER does not know");
+          default -> StandardFiles.other(kind, der);
+        };
+    List<String> others =
+        read.kinds().stream()
+            .filter(other -> other != kind || items.size() > 1)
+            .map(
+                other ->
+                    other == kind
+                        ? "more of this kind; only the first is shown"
+                        : other.description())
+            .toList();
+    return explanation.list("The file also holds", "alsoHolds", others);
+  }
+}

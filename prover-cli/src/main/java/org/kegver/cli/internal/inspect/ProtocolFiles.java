@@ -1,0 +1,143 @@
+package org.kegver.cli.internal.inspect;
+
+import java.time.Instant;
+import java.util.List;
+import org.kegver.InputException;
+import org.kegver.Parameters;
+import org.kegver.Prover;
+import org.kegver.Ticket;
+import org.kegver.cli.internal.shell.Exit;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.ParametersCodec;
+import org.kegver.internal.format.StateCodec;
+import org.kegver.internal.format.TicketRequestCodec;
+import org.kegver.internal.format.TrapdoorCodec;
+
+/** Explains the files that only KEGVER writes. It never shows a secret. */
+final class ProtocolFiles {
+  private ProtocolFiles() {}
+
+  static Explanation parameters(Bytes der, Instant now) throws FormatException {
+    Parameters parameters = Parameters.read(der.toArray());
+    ParametersCodec.Value value = ParametersCodec.decode(der);
+    boolean hiding = setupProofHolds(parameters);
+    return new Explanation(
+            FileKind.PARAMETERS,
+            "These are the KEGVER parameters of a certificate authority (CA). They are public: users"
+                + " make keys for them, and anyone needs them to verify those keys.")
+        .fact("CA", "ca", parameters.name())
+        .fact("Fingerprint", "fingerprint", parameters.fingerprint())
+        .fact("Valid from", "notBefore", parameters.notBefore())
+        .fact("Valid until", "notAfter", parameters.notAfter())
+        .fact(
+            "Valid now",
+            "validNow",
+            !now.isBefore(parameters.notBefore())
+                && now.isBefore(parameters.notAfter().plusSeconds(1)))
+        .fact("Group bits", "groupBits", parameters.groupBits())
+        .fact("Window factor", "windowFactor", parameters.windowFactor())
+        .fact("Setup proof holds", "setupProofHolds", hiding)
+        .list(
+            "What this means",
+            "meaning",
+            List.of(
+                hiding
+                    ? "A request made for these parameters reveals nothing of its private key, even to the CA."
+                    : "DO NOT USE THEM. A request made for these parameters could reveal its private key."))
+        .list(
+            "What this does not prove",
+            "notProved",
+            List.of(
+                "Whose they are. Anyone can choose a name; compare the fingerprint with the CA's own.",
+                "That the CA made them well and discarded its trapdoor. With it, the CA and a key's"
+                    + " holder together can forge an RSA transcript."))
+        .size("the whole file", der.length())
+        .size("  name, dates, group and ticket key", ParametersCodec.encode(value.body()).length())
+        .size("  setup proof", ParametersCodec.encode(value.proof()).length())
+        .status(hiding ? Exit.OK : Exit.BAD_INPUT);
+  }
+
+  static Explanation ticketRequest(Bytes der) {
+    Explanation explanation =
+        new Explanation(
+            FileKind.TICKET_REQUEST,
+            "This is a ticket request: a user has sealed a secret share of a new key, and asks the CA"
+                + " for the randomness that completes it. It holds no secret, is not signed, and must"
+                + " be answered once only.");
+    return describe(explanation, Ticket.Request.read(der.toArray()))
+        .size("the whole file", der.length());
+  }
+
+  static Explanation ticket(Bytes der, List<Parameters> given) {
+    Ticket ticket = Ticket.read(der.toArray());
+    Explanation explanation =
+        new Explanation(
+                FileKind.TICKET,
+                "This is a ticket: a CA's fresh randomness for one new key. Keep it confidential, as it"
+                    + " is what protects the key if the user's random generator is bad.")
+            .fact("Issued", "issuedAt", ticket.issuedAt())
+            .fact("Attempt", "attempt", ticket.attempt())
+            .fact("Binding", "binding", ticket.binding())
+            .size("the whole file", der.length());
+    String signature = "The CA's signature was not checked; give its parameters with --params.";
+    if (!given.isEmpty()) {
+      boolean signed = given.stream().anyMatch(ticket::isSignedFor);
+      explanation
+          .fact("Signature holds", "signatureHolds", signed)
+          .status(signed ? Exit.OK : Exit.REJECTED);
+      signature =
+          "The CA of the given parameters "
+              + (signed ? "signed" : "did NOT sign")
+              + " this ticket.";
+    }
+    return explanation.list(
+        "What this means",
+        "meaning",
+        List.of(
+            signature,
+            "It fits only the ticket request that has the same binding.",
+            "The attempt counts the user's tickets since their last certificate; 0 means not counted."));
+  }
+
+  static Explanation state(Bytes der) throws FormatException {
+    StateCodec.Value state = StateCodec.decode(der);
+    Explanation explanation =
+        new Explanation(
+            FileKind.STATE,
+            "This is the saved state of an unfinished key, which `kegver request` finishes with the"
+                + " CA's ticket. It is as secret as the key, and must never be copied.");
+    return describe(
+            explanation, Ticket.Request.read(TicketRequestCodec.encode(state.request()).toArray()))
+        .fact("Has a password", "encrypted", state.encrypted())
+        .size("the whole file", der.length());
+  }
+
+  static Explanation trapdoor(Bytes der) throws FormatException {
+    return new Explanation(
+            FileKind.TRAPDOOR,
+            "This is the trapdoor of a CA's parameters. It is secret: whoever has it can forge RSA"
+                + " transcripts for them. It reveals no user's key.")
+        .fact("Parameters", "parameters", TrapdoorCodec.decode(der).parameters().hex())
+        .size("the whole file", der.length());
+  }
+
+  private static Explanation describe(Explanation explanation, Ticket.Request request) {
+    return explanation
+        .fact("Subject", "subject", request.subject())
+        .fact("Names", "names", request.names())
+        .fact("Key type", "keyType", request.keyType())
+        .fact("Parameters", "parameters", request.parametersFingerprint())
+        .fact("Binding", "binding", request.binding());
+  }
+
+  private static boolean setupProofHolds(Parameters parameters) {
+    try {
+      Prover.of(parameters);
+      return true;
+    } catch (InputException falseProof) {
+      return false;
+    }
+  }
+}

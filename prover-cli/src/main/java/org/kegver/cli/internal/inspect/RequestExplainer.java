@@ -1,0 +1,131 @@
+package org.kegver.cli.internal.inspect;
+
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Optional;
+import org.kegver.Parameters;
+import org.kegver.Report;
+import org.kegver.Verdict;
+import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.Layout;
+import org.kegver.cli.internal.verify.ReportView;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Json;
+import org.kegver.internal.format.Der;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.TicketCodec;
+import org.kegver.internal.format.TranscriptCodec;
+import org.kegver.internal.pkix.Request;
+import org.kegver.internal.proof.RsaProof;
+
+/** Explains a certificate request, and the report on it. */
+final class RequestExplainer {
+  private static final String SUMMARY =
+      "This is a certificate request: it asks a certificate authority (CA) to certify a key.";
+
+  private static final List<String> WORDS =
+      List.of(
+          "Transcript: mathematical evidence of how the key was made. It reveals nothing of the"
+              + " private key.",
+          "Share and seed: the user first seals a secret number, the share. A second number, the"
+              + " seed, is fixed only after that. The two together decide the key.",
+          "Online: the seed comes from a ticket, which is fresh randomness signed by the CA."
+              + " Offline: the seed is computed from the sealed share, and the CA adds nothing"
+              + " random. Only online protects against a bad random generator.");
+
+  private RequestExplainer() {}
+
+  static Explanation explain(byte[] file, Report report, List<Parameters> parameters)
+      throws FormatException {
+    Request request = Request.read(file);
+    boolean unchecked = parameters.isEmpty() && report.verdict() == Verdict.UNKNOWN_PARAMETERS;
+    Explanation explanation =
+        new Explanation(FileKind.REQUEST, SUMMARY)
+            .fields(ReportView.json(report))
+            .line("Subject", request.subject().text())
+            .line("Names", report.names())
+            .fact("Key", "key", request.key().description())
+            .line("Key hash", request.key().hash().hex())
+            .status(report.isOk() || parameters.isEmpty() ? Exit.OK : Exit.REJECTED)
+            .size("the whole request", request.encoded().length())
+            .size(
+                "  subject and names",
+                request.subject().encoded().length() + request.names().length())
+            .size("  public key", request.key().canonical().length())
+            .size("  signature", request.signed().signature().encoded().length());
+    report
+        .mode()
+        .ifPresent(
+            mode -> explanation.line(report.isOk() ? "Made" : "Claims to be made", mode.code()));
+    report.parametersFingerprint().ifPresent(named -> describeCa(explanation, named, parameters));
+    report.transcriptHash().ifPresent(hash -> explanation.line("Transcript hash", hash));
+    describeTranscript(explanation, request);
+
+    explanation.line("Checked as of", report.verifiedAt()).text(PrintWriter::println);
+    if (unchecked) {
+      String reason = "Give the CA's parameters with --params to check the transcript.";
+      explanation
+          .fields(new Json().put("reason", reason))
+          .line("Result", "NOT VERIFIED. " + reason);
+    } else {
+      explanation.line("Result", ReportView.headline(report) + ". " + report.reason());
+    }
+    return explanation
+        .text(out -> printChecks(out, report, unchecked))
+        .list("What this proves", "proved", report.proved())
+        .list("What this does not prove", "notProved", report.notProved())
+        .list("Words used here", "glossary", WORDS);
+  }
+
+  private static void describeCa(Explanation explanation, String named, List<Parameters> given) {
+    given.stream()
+        .filter(parameters -> parameters.fingerprint().equals(named))
+        .findFirst()
+        .ifPresent(parameters -> explanation.fact("For the CA", "ca", parameters.name()));
+    explanation.line("Parameters", named);
+  }
+
+  private static void describeTranscript(Explanation explanation, Request request) {
+    try {
+      Optional<Bytes> der = request.transcript().map(Der::encoded);
+      if (der.isEmpty()) {
+        return;
+      }
+      explanation.size("  transcript", der.orElseThrow().length());
+      TranscriptCodec.Value transcript = TranscriptCodec.decode(der.orElseThrow());
+      transcript
+          .ticket()
+          .ifPresent(
+              ticket ->
+                  explanation
+                      .fact("Ticket issued", "ticketIssuedAt", ticket.body().issuedAt())
+                      .size("    the CA's ticket", TicketCodec.encode(ticket).length()));
+      explanation.size("    the user's sealed share", transcript.proof().commitment().length());
+      if (transcript.proof() instanceof RsaProof rsa) {
+        explanation
+            .size(
+                "    proof that share and seed decide the key",
+                TranscriptCodec.encode(rsa.integers()).length())
+            .size("    proof of two prime factors", TranscriptCodec.encode(rsa.blum()).length());
+      }
+    } catch (FormatException malformed) {
+      // The report says what is wrong with it.
+    }
+  }
+
+  private static void printChecks(PrintWriter out, Report report, boolean unchecked) {
+    out.println();
+    out.println("Checks, in order");
+    for (Report.Check check : report.checks()) {
+      String outcome =
+          switch (check.outcome()) {
+            case PASSED -> "passed    ";
+            case FAILED -> unchecked ? "not run   " : "FAILED    ";
+            case NOT_APPLICABLE -> "not needed";
+            case NOT_REACHED -> "not run   ";
+          };
+      Layout.paragraph(out, "  " + outcome + "  ", check.description());
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package org.kegver.cli.internal.inspect;
+
+import java.util.List;
+import java.util.Optional;
+import org.kegver.InputException;
+import org.kegver.Parameters;
+import org.kegver.Ticket;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.ReceiptCodec;
+import org.kegver.internal.pkix.AltNames;
+import org.kegver.internal.pkix.Certificate;
+
+/** Explains certificates, their Receipts, and keys. It never shows a secret. */
+final class StandardFiles {
+  private static final String HOW_TO_CHECK =
+      "To check the key itself, run `kegver verify --cert` with the request that the CA archived.";
+
+  private StandardFiles() {}
+
+  static Explanation certificate(Bytes der) throws FormatException {
+    Certificate certificate = Certificate.decode(der);
+    Optional<Bytes> receipt = certificate.extensions().receipt();
+    Explanation explanation =
+        new Explanation(
+                FileKind.CERTIFICATE,
+                "This is a certificate: a CA's signed statement that a key belongs to these names.")
+            .fact("Subject", "subject", certificate.subject().text())
+            .fact("Names", "names", AltNames.describe(certificate.extensions().names()))
+            .fact("Issuer", "issuer", certificate.issuer().text())
+            .fact("Serial number", "serial", certificate.serial().toString(16))
+            .fact("Valid from", "notBefore", certificate.notBefore())
+            .fact("Valid until", "notAfter", certificate.notAfter())
+            .fact("Key", "key", certificate.key().description())
+            .fact("Key hash", "keyHash", certificate.key().hash().hex())
+            .fact("Has a Receipt", "hasReceipt", receipt.isPresent())
+            .size("the whole certificate", der.length());
+    if (receipt.isPresent()) {
+      return describe(explanation, receipt.orElseThrow())
+          .size("  Receipt", receipt.orElseThrow().length());
+    }
+    return explanation.list(
+        "What this means",
+        "meaning",
+        List.of(
+            "Without a Receipt, a certificate says nothing of how its key was made.",
+            HOW_TO_CHECK));
+  }
+
+  static Explanation receipt(Bytes der) throws FormatException {
+    return describe(
+            new Explanation(FileKind.RECEIPT, "This is a Receipt, outside any certificate."), der)
+        .size("the whole file", der.length());
+  }
+
+  static Explanation privateKey(Bytes der, List<Parameters> given) {
+    Optional<Parameters> owner =
+        given.stream().filter(parameters -> signsTickets(der, parameters)).findFirst();
+    Explanation explanation =
+        new Explanation(
+            FileKind.PRIVATE_KEY,
+            owner.isPresent()
+                ? "This is a CA's ticket key. It is secret: whoever has it can try seeds freely."
+                : "This is a private key, with no password. It is secret. Evidence of how a key was"
+                    + " made is in its certificate request, not here.");
+    owner.ifPresent(parameters -> explanation.fact("CA", "ca", parameters.name()));
+    return explanation.size("the whole file", der.length());
+  }
+
+  static Explanation other(FileKind kind, Bytes der) {
+    return new Explanation(
+            kind,
+            "This is "
+                + kind.description()
+                + ". Evidence of how a key was made is in its certificate request, not here.")
+        .size("the whole file", der.length());
+  }
+
+  private static Explanation describe(Explanation explanation, Bytes der) throws FormatException {
+    ReceiptCodec.Value receipt = ReceiptCodec.decode(der);
+    return explanation
+        .fact("Verified at", "verifiedAt", receipt.verifiedAt())
+        .fact("Made", "mode", receipt.online() ? "online" : "offline")
+        .fact("Transcript hash", "transcriptHash", receipt.transcript().hex())
+        .fact("Parameters", "parameters", receipt.parameters().hex())
+        .list(
+            "What this means",
+            "meaning",
+            List.of(
+                "A Receipt is the CA's statement that it verified how the key was made. It is worth"
+                    + " what the certificate's signature is, and that was not checked here.",
+                receipt.online()
+                    ? "Online: fresh randomness from the CA went into the key."
+                    : "Offline: the key is well formed and made for this CA, but nothing shows that"
+                        + " it is unpredictable.",
+                HOW_TO_CHECK));
+  }
+
+  private static boolean signsTickets(Bytes key, Parameters parameters) {
+    try {
+      Ticket.Issuer.of(parameters, key.toArray());
+      return true;
+    } catch (InputException anotherKey) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,158 @@
+package org.kegver.cli.internal.key;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
+import org.kegver.Prover;
+import org.kegver.Ticket;
+import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.Output;
+import org.kegver.cli.internal.shell.PasswordOptions;
+import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.Shell;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code kegver request}. */
+@Command(
+    name = "request",
+    description = {
+      "Make a key, and a certificate request that proves how it was made.",
+      "On its own this works offline, which shows that the key is well formed and made for this CA"
+          + " and these names. Only a ticket (see `kegver ticket`) also protects against a bad"
+          + " random generator."
+    },
+    footer = {
+      "",
+      "Examples:",
+      "  kegver request --params params.pem --subject CN=www.example.org \\",
+      "      --san www.example.org --key-out key.pem --out request.pem",
+      "  kegver request --params params.pem --state key.state --ticket ticket.pem \\",
+      "      --key-out key.pem --out request.pem"
+    })
+public final class RequestCommand implements Callable<Integer> {
+  private static final String WORKING = "Making the key and its proof";
+
+  private final Shell shell;
+
+  @Mixin KeyOptions options = new KeyOptions();
+
+  @Option(
+      names = "--state",
+      paramLabel = "FILE",
+      description = "Finish the key that `kegver ticket ask` began. The file is then erased.")
+  @Nullable Path stateFile;
+
+  @Option(names = "--ticket", paramLabel = "FILE", description = "The CA's ticket for that state.")
+  @Nullable Path ticketFile;
+
+  @Option(
+      names = "--key-out",
+      required = true,
+      paramLabel = "FILE",
+      description = "The new private key, as PKCS#8.")
+  Path keyFile;
+
+  @Option(names = "--out", required = true, paramLabel = "FILE", description = "The new request.")
+  Path requestFile;
+
+  @Mixin PasswordOptions passwords = new PasswordOptions();
+
+  public RequestCommand(Shell shell) {
+    this.shell = shell;
+  }
+
+  @Override
+  public Integer call() {
+    if (stateFile != null && ticketFile != null) {
+      finish(stateFile, ticketFile);
+    } else if (stateFile == null && ticketFile == null) {
+      proveOffline();
+    } else {
+      throw new InputException(
+          "--state and --ticket go together: a share that asked for a ticket is finished only with it");
+    }
+    return Exit.OK;
+  }
+
+  private void proveOffline() {
+    KeyFiles files =
+        new KeyFiles(shell, Output.secret(shell, keyFile), Output.open(shell, requestFile));
+    Output.requireNew(files.key(), files.request());
+    Optional<char[]> password = passwords.forNewFile(shell);
+    Prover.Result result;
+    try (Progress progress = shell.progress()) {
+      Prover prover = options.prover(shell, progress);
+      progress.show(WORKING);
+      result = Shell.about(options.parametersFile, prover::proveOffline);
+    }
+    files.write(result, password);
+    files.summarise(result);
+  }
+
+  private void finish(Path statePath, Path ticketPath) {
+    // The request holds the ticket, which is confidential.
+    KeyFiles files =
+        new KeyFiles(shell, Output.secret(shell, keyFile), Output.secret(shell, requestFile));
+    Output.requireWritable(files.key(), files.request());
+    Ticket ticket = shell.read(ticketPath, Ticket::read);
+    try (StateFile state = open(statePath)) {
+      if (!state.wasBegun()) {
+        Output.requireNew(files.key(), files.request());
+      }
+      Optional<char[]> password =
+          state.state().encrypted()
+              ? Optional.of(passwords.forExistingFile(shell))
+              : passwords.forNewFile(shell);
+      Prover.Result result;
+      try (Progress progress = shell.progress()) {
+        Prover prover = options.prover(shell, progress);
+        Prover.Pending pending =
+            Shell.about(
+                statePath, () -> prover.resume(state.content(), password.orElse(null), state));
+        requireSameChoices(prover, pending.ticketRequest());
+        progress.show(WORKING);
+        result = Shell.about(ticketPath, () -> pending.finish(ticket));
+      }
+      files.complete(result, password);
+      state.erase();
+      files.summarise(result);
+    } catch (IOException e) {
+      throw Shell.failure(statePath, "cannot be used", e);
+    } catch (UncheckedIOException e) {
+      throw Shell.failure(statePath, "cannot record its ticket", new IOException(e.getMessage()));
+    }
+  }
+
+  private StateFile open(Path statePath) throws IOException {
+    try {
+      return StateFile.open(shell.resolve(statePath));
+    } catch (NoSuchFileException e) {
+      throw new InputException(
+          statePath + ": no such file; a state is erased once its key and request are written");
+    } catch (InputException e) {
+      throw e.in(statePath.toString());
+    }
+  }
+
+  /** The options may repeat what `ticket ask` was given, but cannot change it. */
+  private void requireSameChoices(Prover prover, Ticket.Request saved) {
+    if (options.keyType == null && options.subject == null && options.names.isEmpty()) {
+      return;
+    }
+    Ticket.Request given = prover.commit().ticketRequest();
+    if ((options.keyType != null && given.keyType() != saved.keyType())
+        || (options.subject != null && !given.subject().equals(saved.subject()))
+        || (!options.names.isEmpty() && !given.names().equals(saved.names()))) {
+      throw new InputException(
+          "the key type, subject and names were fixed by `kegver ticket ask`, and these differ;"
+              + " leave them out, or begin again");
+    }
+  }
+}

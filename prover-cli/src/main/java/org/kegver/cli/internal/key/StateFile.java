@@ -1,0 +1,105 @@
+package org.kegver.cli.internal.key;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.kegver.InputException;
+import org.kegver.Prover;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.StateCodec;
+import org.kegver.internal.format.UserFile;
+import org.kegver.internal.io.BoundedReads;
+import org.kegver.internal.io.DurableFiles;
+
+/**
+ * A saved share, locked against other processes.
+ *
+ * <p>Its seed is recorded by a line added to the file itself. A rewrite by renaming would leave the
+ * old contents, free to meet another seed, behind every hard link and every open handle.
+ */
+final class StateFile implements Prover.SeedRecord, AutoCloseable {
+  private static final String END = "-----END " + FileKind.STATE.label() + "-----";
+
+  private final Path path;
+  private final FileChannel channel;
+  private final byte[] content;
+  private final StateCodec.Value state;
+  private final String record;
+
+  private StateFile(Path path, FileChannel channel) throws IOException, FormatException {
+    FormatException.require(channel.tryLock() != null, "another kegver is finishing this state");
+    this.path = path;
+    this.channel = channel;
+    this.content = BoundedReads.read(Channels.newInputStream(channel));
+    this.state = StateCodec.decode(UserFile.read(content).one(FileKind.STATE));
+    String text = new String(content, ISO_8859_1);
+    int end = text.indexOf(END);
+    FormatException.require(
+        end >= 0, "the state was saved again in another form, and must not be copied; begin again");
+    this.record = text.substring(end + END.length()).strip();
+  }
+
+  static StateFile open(Path file) throws IOException {
+    Path path = file.toRealPath();
+    if (!Files.isRegularFile(path)) {
+      throw new IOException("the state must be an ordinary file, so that it can record its ticket");
+    }
+    FileChannel channel = FileChannel.open(path, READ, WRITE);
+    try {
+      return new StateFile(path, channel);
+    } catch (FormatException e) {
+      channel.close();
+      throw new InputException(e.getMessage());
+    } catch (IOException e) {
+      channel.close();
+      throw e;
+    }
+  }
+
+  byte[] content() {
+    return content.clone();
+  }
+
+  StateCodec.Value state() {
+    return state;
+  }
+
+  /** Whether an earlier run got as far as recording a ticket, and so may have written files. */
+  boolean wasBegun() {
+    return !record.isEmpty();
+  }
+
+  /**
+   * A line that a crash cut short is completed, but only by a ticket that it could have been for.
+   */
+  @Override
+  public boolean claim(String seedId) throws IOException {
+    String line = "ticket:" + seedId;
+    if (!line.startsWith(record)) {
+      return false;
+    }
+    String text = new String(content, ISO_8859_1);
+    channel.position(record.isEmpty() ? content.length : text.lastIndexOf(record));
+    DurableFiles.writeAndSync(channel, (line + "\n").getBytes(ISO_8859_1));
+    return true;
+  }
+
+  /** The name goes first, so that a crash cannot leave a state of zeros. */
+  void erase() throws IOException {
+    Files.delete(path);
+    DurableFiles.syncFolder(DurableFiles.folderOf(path));
+    DurableFiles.writeAndSync(channel.position(0), new byte[(int) channel.size()]);
+  }
+
+  @Override
+  public void close() throws IOException {
+    channel.close();
+  }
+}

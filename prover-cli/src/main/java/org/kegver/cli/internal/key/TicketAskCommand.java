@@ -1,0 +1,79 @@
+package org.kegver.cli.internal.key;
+
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.kegver.InputException;
+import org.kegver.Prover;
+import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.Output;
+import org.kegver.cli.internal.shell.PasswordOptions;
+import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.Shell;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code kegver ticket ask}. */
+@Command(
+    name = "ask",
+    description = {
+      "Commit to a secret share of a new key, and ask the CA for a ticket.",
+      "The state is as secret as the key. Never copy it or restore it from a backup: two keys from"
+          + " one share give each other away. If the ticket is lost, delete the state and ask again."
+    },
+    footer = {
+      "",
+      "Example:",
+      "  kegver ticket ask --params params.pem --subject CN=www.example.org \\",
+      "      --san www.example.org --state key.state --out ask.pem"
+    })
+public final class TicketAskCommand implements Callable<Integer> {
+  private final Shell shell;
+
+  @Mixin KeyOptions options = new KeyOptions();
+
+  @Option(
+      names = "--state",
+      required = true,
+      paramLabel = "FILE",
+      description = "The new secret state, which `kegver request` finishes.")
+  Path stateFile;
+
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "FILE",
+      description = "The new ticket request, for the CA.")
+  Path requestFile;
+
+  @Mixin PasswordOptions passwords = new PasswordOptions();
+
+  public TicketAskCommand(Shell shell) {
+    this.shell = shell;
+  }
+
+  @Override
+  public Integer call() {
+    Output state = Output.secret(shell, stateFile);
+    Output request = Output.open(shell, requestFile);
+    if (state.isStream()) {
+      throw new InputException("the state must be a file, so that it can record its ticket");
+    }
+    Output.requireNew(state, request);
+    Optional<char[]> password = passwords.forNewFile(shell);
+    Prover.Pending pending;
+    try (Progress progress = shell.progress()) {
+      pending = Shell.about(options.parametersFile, options.prover(shell, progress)::commit);
+    }
+    state.write(pending.save(password.orElse(null)));
+    request.write(pending.ticketRequest().pem());
+
+    PrintWriter out = Output.messages(shell, request);
+    out.println("State:          " + state + " (keep it secret, and never copy it)");
+    out.println("Ticket request: " + request + " (send it to the CA)");
+    out.println("With the CA's answer, run `kegver request` with --state and --ticket.");
+    return Exit.OK;
+  }
+}

@@ -1,0 +1,40 @@
+package org.kegver.cli.internal.shell;
+
+import java.io.PrintWriter;
+import java.util.Locale;
+import org.kegver.internal.Text;
+
+/** Text for people: wrapped, indented and free of control characters. */
+public final class Layout {
+  private static final int WIDTH = 96;
+
+  private Layout() {}
+
+  /** Prints the text after the lead, with further lines indented to where the text began. */
+  public static void paragraph(PrintWriter out, String lead, String text) {
+    StringBuilder line = new StringBuilder(lead);
+    boolean atStart = true;
+    for (String word : Text.printable(text).split(" ", -1)) {
+      if (!atStart && line.length() + 1 + word.length() > WIDTH) {
+        out.println(line);
+        line = new StringBuilder(" ".repeat(lead.length()));
+        atStart = true;
+      }
+      line.append(atStart ? "" : " ").append(word);
+      atStart = false;
+    }
+    out.println(line);
+  }
+
+  /** A size such as "612 bytes" or "21.3 kB". */
+  public static String size(long bytes) {
+    return bytes < 1000
+        ? Text.count(bytes, "byte")
+        : String.format(Locale.ROOT, "%.1f kB", bytes / 1000.0);
+  }
+
+  /** A word as a POSIX shell needs it, for a command that the user may paste. */
+  public static String shellWord(String word) {
+    return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+}

@@ -1,0 +1,102 @@
+package org.kegver.cli.internal.shell;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+import org.kegver.InputException;
+import org.kegver.internal.Text;
+import org.kegver.internal.io.DurableFiles;
+import org.kegver.internal.io.DurableFiles.Access;
+
+/** A new file that a command will write, or standard output. No file is ever overwritten. */
+public record Output(Shell shell, Path name, Access access) {
+  public static Output secret(Shell shell, Path name) {
+    return new Output(shell, name, Access.OWNER);
+  }
+
+  public static Output open(Shell shell, Path name) {
+    return new Output(shell, name, Access.DEFAULT);
+  }
+
+  /** Fails before any work is done unless all are new, distinct and can be written. */
+  public static void requireNew(Output... outputs) {
+    requireWritable(outputs);
+    Arrays.stream(outputs).forEach(Output::requireAbsent);
+  }
+
+  /** As {@link #requireNew}, but the files may exist. */
+  public static void requireWritable(Output... outputs) {
+    Set<Path> seen = new HashSet<>();
+    for (Output output : outputs) {
+      if (!seen.add(output.probe())) {
+        throw new InputException(output.name + " is given for two outputs; each needs its own");
+      }
+    }
+  }
+
+  /** Where to tell the user what was done: standard output, unless a file goes there. */
+  public static PrintWriter messages(Shell shell, Output... outputs) {
+    return Arrays.stream(outputs).anyMatch(Output::isStream) ? shell.err() : shell.out();
+  }
+
+  public boolean isStream() {
+    return Shell.isStream(name);
+  }
+
+  public boolean exists() {
+    return !isStream() && Files.exists(shell.resolve(name), LinkOption.NOFOLLOW_LINKS);
+  }
+
+  public void requireAbsent() {
+    if (exists()) {
+      throw new InputException(
+          name + " already exists, and is never overwritten; move it, or choose another name");
+    }
+  }
+
+  public void write(String text) {
+    if (isStream()) {
+      shell.out().print(text);
+      shell.requireOutputWritten();
+      return;
+    }
+    try {
+      DurableFiles.create(shell.resolve(name), text.getBytes(StandardCharsets.UTF_8), access);
+    } catch (IOException e) {
+      throw Shell.failure(name, "cannot be written", e);
+    }
+  }
+
+  /** The name, for a message. */
+  @Override
+  public String toString() {
+    return isStream() ? "standard output" : Text.printable(name.toString());
+  }
+
+  /** Tries the folder and the name, and returns the path without links. */
+  private Path probe() {
+    if (isStream()) {
+      return name;
+    }
+    Path file = shell.resolve(name);
+    try {
+      DurableFiles.probe(file, access);
+      try {
+        Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+      } catch (NoSuchFileException expected) {
+        // Any other error means that the system refuses the name itself.
+      }
+      return DurableFiles.folderOf(file).toRealPath().resolve(String.valueOf(file.getFileName()));
+    } catch (IOException e) {
+      throw Shell.failure(name, "cannot be written", e);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package org.kegver.cli.internal.shell;
+
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
+import org.kegver.internal.format.TextDecoder;
+import picocli.CommandLine.Option;
+
+/** Where a password comes from: a prompt, a file or a variable, and never an argument. */
+public final class PasswordOptions {
+  /** OpenSSL cuts a longer password short, and could then not open the key. */
+  private static final int MAX_BYTES = 1023;
+
+  @Option(names = "--password-prompt", description = "Encrypt under a password that you type.")
+  boolean prompt;
+
+  @Option(
+      names = "--password-file",
+      paramLabel = "FILE",
+      description = "Encrypt under the first line of this file.")
+  @Nullable Path file;
+
+  @Option(
+      names = "--password-env",
+      paramLabel = "NAME",
+      description = "Encrypt under the value of this environment variable.")
+  @Nullable String variable;
+
+  /** The password for a new file, if the user asked for one. */
+  public Optional<char[]> forNewFile(Shell shell) {
+    Optional<char[]> given = given(shell);
+    if (!prompt) {
+      return given;
+    }
+    char[] typed = ask("New password: ");
+    if (!Arrays.equals(typed, ask("Again: "))) {
+      throw new InputException("the two passwords differ");
+    }
+    return Optional.of(typed);
+  }
+
+  /** The password of an encrypted file. If no source is named, the user is asked. */
+  public char[] forExistingFile(Shell shell) {
+    return given(shell).orElseGet(() -> ask("Password: "));
+  }
+
+  private Optional<char[]> given(Shell shell) {
+    if (Stream.of(prompt ? "" : null, file, variable).filter(Objects::nonNull).count() > 1) {
+      throw new InputException(
+          "give only one of --password-prompt, --password-file and --password-env");
+    }
+    if (file != null) {
+      return Optional.of(
+          shell.read(
+              file, bytes -> checked(TextDecoder.decode(bytes).lines().findFirst().orElse(""))));
+    }
+    // The name is not repeated in the error: it may be the password, given here by mistake.
+    return Optional.ofNullable(variable)
+        .map(
+            name ->
+                shell
+                    .variable(name)
+                    .map(PasswordOptions::checked)
+                    .orElseThrow(
+                        () ->
+                            new InputException(
+                                "the variable that --password-env names is empty or not set")));
+  }
+
+  private static char[] ask(String question) {
+    char[] typed =
+        Shell.console().map(console -> console.readPassword("%s", question)).orElse(null);
+    if (typed == null) {
+      throw new InputException(
+          "a password is needed, and there is no terminal to ask on;"
+              + " use --password-file or --password-env");
+    }
+    return checked(new String(typed));
+  }
+
+  private static char[] checked(String password) {
+    if (password.isEmpty()) {
+      throw new InputException("the password is empty");
+    }
+    if (password.indexOf(0xfffd) >= 0 || password.indexOf(0) >= 0) {
+      throw new InputException("the password is not valid text; save it as UTF-8");
+    }
+    if (password.getBytes(StandardCharsets.UTF_8).length > MAX_BYTES) {
+      throw new InputException("the password is longer than " + MAX_BYTES + " bytes");
+    }
+    return password.toCharArray();
+  }
+}

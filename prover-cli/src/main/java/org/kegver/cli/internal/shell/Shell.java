@@ -1,0 +1,161 @@
+package org.kegver.cli.internal.shell;
+
+import java.io.Console;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.kegver.InputException;
+import org.kegver.internal.Text;
+import org.kegver.internal.io.BoundedReads;
+import org.kegver.internal.io.FileErrors;
+
+/**
+ * All that a command knows of its surroundings, so that tests and the demo can supply their own.
+ */
+public final class Shell {
+  private final Path folder;
+  private final Map<String, String> environment;
+  private final InputStream in;
+  private final PrintWriter out;
+  private final PrintWriter err;
+  private final Clock clock;
+  private final boolean errIsTerminal;
+  private final AtomicBoolean inputTaken = new AtomicBoolean();
+
+  /** Relative paths start at the folder. */
+  public Shell(
+      Path folder,
+      Map<String, String> environment,
+      InputStream in,
+      PrintWriter out,
+      PrintWriter err,
+      Clock clock,
+      boolean errIsTerminal) {
+    this.folder = folder;
+    this.environment = Map.copyOf(environment);
+    this.in = in;
+    this.out = out;
+    this.err = err;
+    this.clock = clock;
+    this.errIsTerminal = errIsTerminal;
+  }
+
+  /** Java cannot tell whether standard error is a terminal, so bin/kegver says. */
+  public static Shell ofProcess() {
+    boolean windows = System.getProperty("os.name", "").startsWith("Windows");
+    Optional<Console> console = windows ? console() : Optional.empty();
+    Charset charset = console.map(Console::charset).orElse(StandardCharsets.UTF_8);
+    return new Shell(
+        Path.of(""),
+        System.getenv(),
+        System.in,
+        new PrintWriter(new FileOutputStream(FileDescriptor.out), true, charset),
+        new PrintWriter(new FileOutputStream(FileDescriptor.err), true, charset),
+        Clock.systemUTC(),
+        Boolean.getBoolean("kegver.terminal") || console.isPresent());
+  }
+
+  /** The terminal, if there is one. Java 22 to 24 also offer a console where there is none. */
+  static Optional<Console> console() {
+    return Optional.ofNullable(System.console()).filter(Shell::isTerminal);
+  }
+
+  private static boolean isTerminal(Console console) {
+    try {
+      return Boolean.TRUE.equals(Console.class.getMethod("isTerminal").invoke(console));
+    } catch (ReflectiveOperationException beforeJava22) {
+      return true;
+    }
+  }
+
+  /** This shell in another folder, with other variables and another standard output. */
+  public Shell child(Path otherFolder, Map<String, String> variables, PrintWriter otherOut) {
+    return new Shell(otherFolder, variables, in, otherOut, err, clock, errIsTerminal);
+  }
+
+  public PrintWriter out() {
+    return out;
+  }
+
+  public PrintWriter err() {
+    return err;
+  }
+
+  public Clock clock() {
+    return clock;
+  }
+
+  public Optional<String> variable(String name) {
+    return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+  }
+
+  public Progress progress() {
+    return new Progress(err, errIsTerminal);
+  }
+
+  /** Prints an error. It may quote anyone's text, so it is made printable here. */
+  public void error(String message) {
+    err.println("kegver: " + Text.printable(message));
+  }
+
+  /** A writer hides its errors, and a full disk or closed pipe must not pass for success. */
+  public void requireOutputWritten() {
+    if (out.checkError()) {
+      throw new InputException("standard output cannot be written");
+    }
+  }
+
+  public Path resolve(Path path) {
+    return folder.resolve(path);
+  }
+
+  /** Whether the argument is {@code -}, for standard input or output. */
+  public static boolean isStream(Path path) {
+    return path.toString().equals("-");
+  }
+
+  /** The contents of a file or of standard input, cut one byte past the limit on files. */
+  public byte[] bytes(Path file) throws IOException {
+    if (!isStream(file)) {
+      return BoundedReads.read(resolve(file));
+    }
+    if (inputTaken.getAndSet(true)) {
+      throw new IOException("standard input can be read only once");
+    }
+    return BoundedReads.read(in);
+  }
+
+  /** Reads a file of the user's own. Any error names it. */
+  public <T> T read(Path file, Function<byte[], T> reader) {
+    try {
+      byte[] content = bytes(file);
+      return about(file, () -> reader.apply(content));
+    } catch (IOException e) {
+      throw failure(file, "cannot be read", e);
+    }
+  }
+
+  /** Runs something whose errors are about this file. */
+  public static <T> T about(Path file, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (InputException e) {
+      throw e.in(file.toString());
+    }
+  }
+
+  public static InputException failure(Path file, String what, IOException e) {
+    return new InputException(file + ": " + what + ": " + FileErrors.cause(e));
+  }
+}

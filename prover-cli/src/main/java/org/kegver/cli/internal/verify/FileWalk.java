@@ -1,0 +1,76 @@
+package org.kegver.cli.internal.verify;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.kegver.cli.internal.shell.Shell;
+import org.kegver.internal.io.FileErrors;
+
+/** Turns files and folders into files, in a fixed order. */
+public final class FileWalk {
+  /** A file to read, or a folder with the reason why it gave none. */
+  public record Entry(Path path, Optional<String> problem) {}
+
+  private final Shell shell;
+  private final List<Entry> entries = new ArrayList<>();
+
+  private FileWalk(Shell shell) {
+    this.shell = shell;
+  }
+
+  /** Arguments keep their order. A folder gives all below it that is not hidden, sorted by name. */
+  public static List<Entry> expand(Shell shell, List<Path> arguments) {
+    FileWalk walk = new FileWalk(shell);
+    for (Path argument : arguments) {
+      int before = walk.entries.size();
+      if (Shell.isStream(argument) || !Files.isDirectory(shell.resolve(argument))) {
+        walk.entries.add(new Entry(argument, Optional.empty()));
+      } else {
+        walk.descend(argument);
+      }
+      if (walk.entries.size() == before) {
+        walk.entries.add(new Entry(argument, Optional.of("the folder has no files")));
+      }
+    }
+    return List.copyOf(walk.entries);
+  }
+
+  private static List<Path> sortedNames(Path folder) throws IOException {
+    try (Stream<Path> listing = Files.list(folder)) {
+      return listing.map(Path::getFileName).sorted().toList();
+    } catch (UncheckedIOException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  private void descend(Path folder) {
+    List<Path> children;
+    try {
+      children = sortedNames(shell.resolve(folder));
+    } catch (IOException e) {
+      entries.add(new Entry(folder, Optional.of(FileErrors.cause(e))));
+      return;
+    }
+    for (Path name : children) {
+      if (name.toString().startsWith(".")) {
+        continue;
+      }
+      Path child = folder.resolve(name);
+      Path file = shell.resolve(child);
+      if (Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS)) {
+        descend(child);
+      } else if (Files.isRegularFile(file) || !Files.exists(file)) {
+        entries.add(new Entry(child, Optional.empty()));
+      } else {
+        // A link to a folder could loop, and a pipe could block for ever.
+        entries.add(new Entry(child, Optional.of("it is not an ordinary file or folder")));
+      }
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package org.kegver.cli.internal.verify;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Text;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.Times;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Reads a time with its zone, or a date, which means its start in UTC. No zone is ever guessed. */
+public final class TimeConverter implements ITypeConverter<Instant> {
+  @Override
+  public Instant convert(String argument) {
+    String text = argument.strip();
+    try {
+      if (text.matches("\\d{14}Z")) {
+        return Times.parse(Bytes.utf8(text));
+      }
+      if (text.matches("\\d{4}-\\d\\d-\\d\\d")) {
+        return LocalDate.parse(text).atStartOfDay(ZoneOffset.UTC).toInstant();
+      }
+      if (text.matches("\\d{4}-.*")) {
+        return OffsetDateTime.parse(text.replaceFirst(" ", "T")).toInstant();
+      }
+    } catch (DateTimeParseException | FormatException notATime) {
+      // The one message below serves every form.
+    }
+    throw new TypeConversionException(
+        Text.quote(text) + " is not a time with its zone, such as 2026-12-25T12:00:00Z, or a date");
+  }
+}
