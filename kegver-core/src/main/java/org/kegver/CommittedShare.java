@@ -43,6 +43,7 @@ final class CommittedShare {
 
   static CommittedShare create(
       Parameters parameters,
+      Report.Mode mode,
       KeyType type,
       Bytes subject,
       Bytes names,
@@ -51,8 +52,11 @@ final class CommittedShare {
     Instant now = clock.instant();
     parameters.requireValidAt(now);
     Bytes context = Seed.context(parameters.id(), type.code(), subject, names);
+    // With the mode, not even a stuck generator and clock finish an online share offline.
     Hedge hedge =
-        new Hedge(random, FramedHash.label("hedge-share").add(context).add(now.toString()));
+        new Hedge(
+            random,
+            FramedHash.label("hedge-share").add(mode.code()).add(context).add(now.toString()));
     Share share = type.newShare(parameters, hedge);
     TicketRequestCodec.Value request =
         new TicketRequestCodec.Value(

@@ -8,6 +8,7 @@ import java.security.KeyPair;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.kegver.internal.Bytes;
@@ -120,7 +121,7 @@ public final class Prover {
   public Result proveOffline() {
     Optional<Result> result;
     do {
-      result = newShare().finish(Optional.empty());
+      result = newShare(Report.Mode.OFFLINE).finish(Optional.empty());
     } while (result.isEmpty());
     return result.orElseThrow();
   }
@@ -131,7 +132,7 @@ public final class Prover {
    * @throws InputException if the parameters are not valid now
    */
   public Pending commit() {
-    return new Pending(newShare(), seed -> true);
+    return new Pending(newShare(Report.Mode.ONLINE), null);
   }
 
   /**
@@ -144,11 +145,13 @@ public final class Prover {
   public Pending resume(byte[] stateFile, char @Nullable [] password, SeedRecord record) {
     StateCodec.Value state =
         Inputs.readFile(stateFile, FileKind.STATE, der -> StateCodec.decode(der.encoded()));
-    return new Pending(CommittedShare.restore(parameters, state, password, clock, random), record);
+    return new Pending(
+        CommittedShare.restore(parameters, state, password, clock, random),
+        Objects.requireNonNull(record));
   }
 
-  private CommittedShare newShare() {
-    return CommittedShare.create(parameters, keyType, subject, names, clock, random);
+  private CommittedShare newShare(Report.Mode mode) {
+    return CommittedShare.create(parameters, mode, keyType, subject, names, clock, random);
   }
 
   /**
@@ -169,11 +172,14 @@ public final class Prover {
    */
   public static final class Pending {
     private final CommittedShare share;
-    private final SeedRecord record;
+
+    /** Null for a new share, which exists nowhere but here. */
+    private final @Nullable SeedRecord record;
+
     private @Nullable String seedId;
     private boolean saved;
 
-    private Pending(CommittedShare share, SeedRecord record) {
+    private Pending(CommittedShare share, @Nullable SeedRecord record) {
       this.share = share;
       this.record = record;
     }
@@ -190,7 +196,8 @@ public final class Prover {
      * @param password null to leave the state unencrypted
      */
     public synchronized String save(char @Nullable [] password) {
-      if (saved || seedId != null) {
+      // A resumed share may have met a seed that a second state would know nothing of.
+      if (saved || record != null || seedId != null) {
         throw new IllegalStateException("this share is already saved or has met its ticket");
       }
       Bytes state = share.encode(password);
@@ -213,7 +220,7 @@ public final class Prover {
       String id = ticket.body().sha256().hex();
       try {
         require(
-            (seedId == null || seedId.equals(id)) && record.claim(id),
+            (seedId == null || seedId.equals(id)) && (record == null || record.claim(id)),
             "this share has met another ticket, and a second key from it would expose both;"
                 + " finish with the first ticket, or begin again with a new share");
       } catch (IOException e) {
