@@ -9,9 +9,6 @@ import java.net.URISyntaxException;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.bouncycastle.asn1.ASN1OctetString;
-import org.bouncycastle.asn1.x509.GeneralName;
-import org.bouncycastle.util.IPAddress;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Text;
 import org.kegver.internal.format.FormatException;
@@ -124,27 +121,6 @@ public final class AltNameParser {
   }
 
   private static Bytes address(String name) throws FormatException {
-    String bare = name.replaceFirst("^\\[(.*)]$", "$1");
-    require(
-        IPAddress.isValid(bare) && isHost(bare),
-        "it is not an IP address; give one address, with no mask or zone");
-    require(
-        !bare.matches("(.*\\.|[^.]*:)?0\\d+(\\..*)?") || !bare.contains("."),
-        "a number has a leading zero, which some programs read as octal");
-    byte[] octets =
-        ASN1OctetString.getInstance(new GeneralName(GeneralName.iPAddress, bare).getName())
-            .getOctets();
-    return element(AltNames.IP, Bytes.of(octets));
-  }
-
-  /**
-   * Bouncy Castle lets some malformed IPv6 addresses through, which the JDK's URI parser does not.
-   */
-  private static boolean isHost(String address) {
-    try {
-      return new URI("ip", address, null, null).getHost() != null;
-    } catch (URISyntaxException e) {
-      return false;
-    }
+    return element(AltNames.IP, IpAddresses.parse(name.replaceFirst("^\\[(.*)]$", "$1")));
   }
 }

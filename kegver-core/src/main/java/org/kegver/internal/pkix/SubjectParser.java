@@ -13,12 +13,12 @@ import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.ASN1PrintableString;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Text;
 import org.kegver.internal.format.Der;
 import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.Limits;
 import org.kegver.internal.format.Tag;
 
 /**
@@ -30,12 +30,20 @@ public final class SubjectParser {
   private static final char REPLACEMENT = 0xfffd;
   private static final Pattern HEX = Pattern.compile("#(?:\\p{XDigit}{2})++");
 
+  private static final Pattern DOTTED =
+      Pattern.compile("(?:[01]\\.[1-3]?\\d|2\\.(?:0|[1-9]\\d*))(?:\\.(?:0|[1-9]\\d*))*");
+
+  /** What `openssl req -subject` prints before the name. */
+  private static final String PRINTED = "subject=";
+
   private final String text;
+  private final boolean printed;
   private final boolean slashes;
   private int at;
 
-  private SubjectParser(String text) {
-    this.text = text;
+  private SubjectParser(String subject) {
+    this.printed = subject.startsWith(PRINTED);
+    this.text = printed ? subject.substring(PRINTED.length()).stripLeading() : subject;
     this.slashes = text.startsWith("/");
     this.at = slashes ? 1 : 0;
   }
@@ -43,21 +51,32 @@ public final class SubjectParser {
   /** The DER of the name. Empty text is the empty name. */
   public static Bytes parse(String subject) throws FormatException {
     require(subject.length() <= MAX_LENGTH, "it is longer than " + MAX_LENGTH + " characters");
-    // `openssl req -subject` prints this prefix.
-    return new SubjectParser(subject.stripLeading().replaceFirst("^subject= *", "")).name();
+    require(
+        subject.codePoints().noneMatch(c -> Character.getType(c) == Character.SURROGATE),
+        "it has characters that are not valid text");
+    Bytes name = new SubjectParser(subject.stripLeading()).name();
+    // The name will lie two levels deep in a request.
+    Limits.check(sequence(sequence(name)));
+    return name;
   }
 
   private Bytes name() throws FormatException {
     List<Bytes> parts = new ArrayList<>();
+    boolean reversed = !slashes;
     while (at < text.length()) {
       List<Bytes> attributes = new ArrayList<>();
       do {
         attributes.add(attribute());
       } while (skip('+'));
       skip(separator());
+      // OpenSSL prints ", " between parts in the order of the bytes, and "," in that of RFC 4514.
+      if (printed && text.startsWith(" ", at)) {
+        reversed = false;
+      }
+      skipSpaces();
       parts.add(setOf(Tag.SET, attributes));
     }
-    if (!slashes) {
+    if (reversed) {
       Collections.reverse(parts);
     }
     return sequence(parts);
@@ -81,7 +100,7 @@ public final class SubjectParser {
 
   private static NameAttribute type(String keyword) throws FormatException {
     String dotted = keyword.replaceFirst("(?i)^oid\\.", "");
-    if (dotted.length() <= 128 && ASN1ObjectIdentifier.tryFromID(dotted) != null) {
+    if (dotted.length() <= 128 && DOTTED.matcher(dotted).matches()) {
       return NameAttribute.ofOid(dotted);
     }
     return NameAttribute.ofKeyword(keyword)
