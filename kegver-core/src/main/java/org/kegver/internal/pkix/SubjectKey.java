@@ -134,6 +134,7 @@ public sealed interface SubjectKey {
     if (parameters.tag() != Tag.OID) {
       // The largest standard curve takes under 800 bytes; the limit bounds the cost of any other.
       require(info.length() <= 1024, "the curve is too large");
+      checkField(parameters);
       return new Ec(
           Optional.empty(),
           sequence(oid(Oids.EC), parameters.encoded()),
@@ -149,5 +150,19 @@ public sealed interface SubjectKey {
         sequence(oid(Oids.EC), oid(id.getId())),
         new ECPublicKeyParameters(
             curve.getCurve().decodePoint(point.toArray()), new ECDomainParameters(curve)));
+  }
+
+  /**
+   * A binary field is named by its degree, so a few bytes can ask for any amount of work, and
+   * Bouncy Castle before 1.78 does it (CVE-2024-29857). Standard degrees are odd and at most 571.
+   */
+  private static void checkField(Der curve) throws FormatException {
+    Fields field = curve.sequence().version1().next().sequence();
+    field.next().oid();
+    Der size = field.last();
+    if (size.tag() != Tag.INTEGER) {
+      int degree = size.sequence().next().integer("the field's degree", 1, 571);
+      require(degree % 2 == 1, "the field's degree is even");
+    }
   }
 }
