@@ -20,12 +20,20 @@ import org.kegver.internal.pkix.Request;
 record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, boolean atReceiptTime) {
   /** The time that the Receipt records. If the Receipt proves false, the verdict will say so. */
   Optional<Instant> timeOfEnrollment(Request request) {
-    if (!atReceiptTime || chain.isEmpty()) {
+    if (!atReceiptTime) {
       return Optional.empty();
     }
+    // If no certificate holds the key, any Receipt serves, so that the verdict is the mismatch.
+    List<Certificate> candidates =
+        Certificate.holding(request.key(), chain).map(List::of).orElse(chain);
     try {
-      return Receipt.of(Certificate.holding(request.key(), chain).orElse(chain.get(0)))
-          .map(Receipt::verifiedAt);
+      for (Certificate candidate : candidates) {
+        Optional<Receipt> receipt = Receipt.of(candidate);
+        if (receipt.isPresent()) {
+          return receipt.map(Receipt::verifiedAt);
+        }
+      }
+      return Optional.empty();
     } catch (FormatException reportedByCheck) {
       return Optional.empty();
     }

@@ -11,7 +11,7 @@ import org.kegver.internal.Bytes;
  * <p>A kind is known by the tags of its top levels, written as in {@link #outline}.
  */
 public enum FileKind {
-  REQUEST("a certificate request", "CERTIFICATE REQUEST", "<iss.?><o.?>b"),
+  REQUEST("a certificate request", "CERTIFICATE REQUEST", "<iss[^t]?><o.?>b"),
   CERTIFICATE("a certificate", "CERTIFICATE", "<0?isssss.*><o.?>b"),
   REVOCATION_LIST("a certificate revocation list", "X509 CRL", "<i?sst.*><o.?>b"),
   PUBLIC_KEY("a public key", "PUBLIC KEY", "<o.?>b|ii"),
