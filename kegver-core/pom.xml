@@ -16,6 +16,7 @@
 
   <properties>
     <module.name>org.kegver</module.name>
+    <jimfs.version>1.3.2</jimfs.version>
   </properties>
 
   <dependencies>
@@ -47,4 +48,26 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- As in the parent: off when tests are not compiled, so that ./kegver downloads less. -->
+    <profile>
+      <id>test-libraries</id>
+      <activation>
+        <property>
+          <name>maven.test.skip</name>
+          <value>!true</value>
+        </property>
+      </activation>
+      <dependencies>
+        <!-- A file system with ACLs and no POSIX modes, as on Windows. -->
+        <dependency>
+          <groupId>com.google.jimfs</groupId>
+          <artifactId>jimfs</artifactId>
+          <version>${jimfs.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

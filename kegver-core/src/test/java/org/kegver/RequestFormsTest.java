@@ -1,0 +1,71 @@
+package org.kegver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.kegver.Expect.assertVerdict;
+import static org.kegver.internal.format.DerWriter.element;
+import static org.kegver.internal.format.DerWriter.integer;
+import static org.kegver.internal.format.DerWriter.octets;
+import static org.kegver.internal.format.DerWriter.sequence;
+import static org.kegver.internal.format.DerWriter.utf8;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Text;
+import org.kegver.internal.format.Tag;
+
+/** Requests as real tools build them, beside the one form that we write. */
+class RequestFormsTest {
+  private static final Forger FORGER = Forger.EC;
+  private static final String NAMES = Forger.ATTRIBUTES + ".0.1.0.0";
+
+  @Test
+  void attributesOutOfDerOrder() {
+    Bytes first = Edits.at(FORGER.info(), "3.0");
+
+    assertVerdict(
+        FORGER.verifyInfo(Edits.append(Edits.remove(FORGER.info(), "3.0"), "3", first)),
+        Verdict.OK);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"010100", "0101ff", "010101"})
+  void criticalFlagWrittenOut(String flag) {
+    Bytes info =
+        Edits.change(FORGER.info(), NAMES + ".1", value -> Bytes.fromHex(flag + value.hex()));
+
+    assertVerdict(FORGER.verifyInfo(info), Verdict.OK);
+  }
+
+  @Test
+  void longLengthOutsideTheTranscript() {
+    assertVerdict(
+        FORGER.verifyInfo(Edits.replace(FORGER.info(), "0", Bytes.fromHex("02810100"))),
+        Verdict.OK);
+  }
+
+  @Test
+  void attributesLeftOut() {
+    assertVerdict(
+        FORGER.verifyInfo(Edits.remove(FORGER.info(), Forger.ATTRIBUTES)), Verdict.NO_TRANSCRIPT);
+  }
+
+  @Test
+  void otherRequestVersionIsNamed() {
+    assertVerdict(
+        FORGER.verifyInfo(Edits.replace(FORGER.info(), "0", integer(2))),
+        Verdict.MALFORMED_REQUEST,
+        "version field is 2");
+  }
+
+  @Test
+  void markupAndControlCharactersInNamesStayText() {
+    Bytes names = sequence(element(Tag.primitive(2), Bytes.utf8("a\n\u001b[2J")));
+    Bytes info = Edits.replace(FORGER.info(), "1.0.0.1", utf8("<b>,=1+1\n\u001b[2J"));
+    Report report = FORGER.verifyInfo(Edits.replace(info, NAMES + ".1", octets(names)));
+
+    assertThat(report.subject()).contains("CN=\\<b\\>\\,=1\\+1\\0A\\1B[2J");
+    assertThat(report.names()).containsExactly("DNS:" + Text.printable("a\n\u001b[2J"));
+  }
+}
