@@ -34,8 +34,8 @@ final class Assurance {
               proved.add(
                   "The seed came from the CA's ticket of "
                       + ticket.issuedAt()
-                      + ". Even if the user's random generator is broken or backdoored, the key is"
-                      + " safe from everyone who sees neither the ticket nor the request.");
+                      + ". Even if the user's random generator is broken or backdoored, the key cannot be"
+                      + " recomputed from it by anyone who sees neither the ticket nor the request.");
               if (ticket.attempt() > 0) {
                 proved.add(
                     "The CA counted this as the user's attempt "
@@ -71,12 +71,12 @@ final class Assurance {
               + ", or that the key works with its exponent. The search is not a FIPS 186-5 method.");
     }
     open.add(
-        "Where the key is kept, or that it has not leaked. KEGVER makes keys in software, not"
-            + " inside an HSM or a TPM.");
+        "Where the key is kept, or that it has not leaked since, as it can when a bad generator is"
+            + " used for signing. KEGVER makes keys in software, not inside an HSM or a TPM.");
     open.add(
         "That this request is new. The same request verifies again; the CA must notice reuse.");
     open.add(
-        "That the CA was honest. With its ticket key it can try seeds freely"
+        "That the CA was honest, and its own generator good. With its ticket key it can try seeds freely"
             + (isRsa(facts)
                 ? ", and if it kept its trapdoor it can forge a transcript together with the key's holder."
                 : "."));

@@ -33,7 +33,7 @@ enum Step {
   PARAMETERS_VALID(
       Verdict.PARAMETERS_NOT_VALID,
       "The parameters were valid at the time of verification.",
-      "Make a new key with current parameters or, in an audit, verify at the time of enrollment."),
+      "Make a new key with current parameters. " + Advice.IN_AN_AUDIT),
   KEY_TYPE(
       Verdict.UNSUPPORTED_KEY,
       "The key is of a type that a transcript can cover.",
@@ -51,7 +51,7 @@ enum Step {
   TICKET_CURRENT(
       Verdict.TICKET_NOT_CURRENT,
       "The ticket was current at the time of verification.",
-      "Make a new key with a new ticket or, in an audit, verify at the time of enrollment."),
+      "Make a new key with a new ticket. " + Advice.IN_AN_AUDIT),
   PROOF(
       Verdict.BAD_PROOF,
       "The key follows from the user's share and the seed.",
@@ -88,6 +88,7 @@ enum Step {
   }
 
   private static final class Advice {
+    static final String IN_AN_AUDIT = "In an audit, give the time of enrollment with `--at`.";
     static final String START_AGAIN = "Make a new key and request with `kegver request`.";
     static final String NEW_TICKET = "Make a new key online, beginning with `kegver ticket ask`.";
   }

@@ -13,8 +13,11 @@ import org.kegver.internal.Bytes;
 /** Finds PEM blocks and base64 in text that has been through mail, YAML, JSON or a web form. */
 public final class Armor {
   private static final String GAP = "[\\s\\u00a0]{1,40}+";
+  private static final int DASHES = 5;
+
+  /** The closing dashes are not consumed: they may also open the next boundary. */
   private static final Pattern BOUNDARY =
-      Pattern.compile("-----(BEGIN|END)" + GAP + "([A-Za-z0-9#.\\s\\u00a0]{1,80}+)-----");
+      Pattern.compile("-----(BEGIN|END)" + GAP + "([A-Za-z0-9#.\\s\\u00a0]{1,80}+)(?=-----)");
 
   /** White space of all kinds, quoting in mail, string quotes, and JSON's escaped white space. */
   private static final Pattern FILLER =
@@ -52,10 +55,10 @@ public final class Armor {
     while (found) {
       boolean begins = boundary.group(1).equals("BEGIN");
       String label = boundary.group(2).replaceAll(GAP, " ").strip();
-      int bodyStart = boundary.end();
+      int bodyStart = boundary.end() + DASHES;
       found = boundary.find();
       if (begins) {
-        boolean ends = found && boundary.group(1).equals("END");
+        boolean ends = found && boundary.group(1).equals("END") && boundary.start() >= bodyStart;
         blocks.add(
             new Block(
                 label,
@@ -65,6 +68,13 @@ public final class Armor {
       }
     }
     return blocks;
+  }
+
+  /** The block that begins at the very first character, if one does. */
+  static Optional<Block> blockAtStart(String text) {
+    return BOUNDARY.matcher(text).lookingAt()
+        ? blocks(text).stream().findFirst()
+        : Optional.empty();
   }
 
   /** The bytes, if the text is base64 and filler alone. */

@@ -5,6 +5,7 @@ import static org.kegver.internal.format.FormatException.require;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.kegver.internal.Bytes;
 
 /**
@@ -13,6 +14,7 @@ import org.kegver.internal.Bytes;
  */
 public final class UserFile {
   private static final int MAX_BLOCKS = 1000;
+  private static final int SNIFF_BYTES = 16;
 
   /** Something that a file holds. A broken one fails only if it is asked for. */
   private record Item(FileKind kind, Content content) {}
@@ -100,17 +102,16 @@ public final class UserFile {
   }
 
   /**
-   * Text may begin with the digit 0, which is also the tag of a SEQUENCE, but not go on like DER.
+   * Text may begin with the digit 0, which is also the tag of a SEQUENCE, but it does not go on
+   * with a long length or control bytes. In UTF-16, a zero comes next.
    */
-  private static boolean isDer(Bytes bytes) {
-    if (bytes.length() < 3 || bytes.at(0) != Tag.SEQUENCE) {
+  public static boolean isDer(Bytes bytes) {
+    if (bytes.length() < 3 || bytes.at(0) != Tag.SEQUENCE || bytes.at(1) == 0) {
       return false;
     }
-    int length = bytes.at(1);
-    return (length >= 0x80 && length <= 0x84)
-        || (length + 2 <= bytes.length()
-            && (bytes.at(2) == Tag.INTEGER || bytes.at(2) == Tag.SEQUENCE)
-            && withoutTrailingSpace(bytes).length() == length + 2);
+    return (bytes.at(1) >= 0x80 && bytes.at(1) <= 0x84)
+        || IntStream.range(1, Math.min(bytes.length(), SNIFF_BYTES))
+            .anyMatch(i -> bytes.at(i) < '\t');
   }
 
   /** Editors and transfers add a line end or padding after DER. */

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.internal.Bytes;
+import org.kegver.internal.format.Ambiguity;
 import org.kegver.internal.format.AttestationCodec;
 import org.kegver.internal.format.Der;
 import org.kegver.internal.format.Fields;
@@ -37,6 +38,7 @@ public record Request(
   /** Reads a request from a file in any form. */
   public static Request read(byte[] file) throws FormatException {
     Bytes der = UserFile.read(file).one(FileKind.REQUEST);
+    Ambiguity.check(file, der);
     try {
       return decode(der);
     } catch (FormatException e) {

@@ -6,17 +6,14 @@ import static org.kegver.internal.format.DerWriter.oid;
 import static org.kegver.internal.format.DerWriter.sequence;
 import static org.kegver.internal.format.FormatException.require;
 
-import java.io.IOException;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x9.ECNamedCurveTable;
 import org.bouncycastle.asn1.x9.X9ECParameters;
-import org.bouncycastle.crypto.ec.CustomNamedCurves;
 import org.bouncycastle.crypto.params.ECDomainParameters;
 import org.bouncycastle.crypto.params.ECPublicKeyParameters;
-import org.bouncycastle.crypto.util.PublicKeyFactory;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.format.Der;
 import org.kegver.internal.format.DerWriter;
@@ -111,11 +108,11 @@ public sealed interface SubjectKey {
     try {
       return switch (algorithm.oid()) {
         case Oids.RSA, Oids.RSA_PSS -> rsa(algorithm, key.wholeBytes());
-        case Oids.EC -> ec(algorithm, key.wholeBytes(), info.encoded());
+        case Oids.EC -> ec(algorithm, key.wholeBytes());
         default -> new Other(algorithm.oid(), info.encoded());
       };
-    } catch (FormatException | IOException | RuntimeException damaged) {
-      // Bouncy Castle reports bad curves and points with many kinds of unchecked exception.
+    } catch (FormatException | RuntimeException damaged) {
+      // Bouncy Castle reports bad points with many kinds of unchecked exception.
       return new Other(algorithm.oid(), info.encoded());
     }
   }
@@ -128,41 +125,15 @@ public sealed interface SubjectKey {
     return new Rsa(numbers.get(0), numbers.get(1), plain);
   }
 
-  private static Ec ec(Algorithm algorithm, Bytes point, Bytes info)
-      throws FormatException, IOException {
+  private static Ec ec(Algorithm algorithm, Bytes point) throws FormatException {
     Der parameters = algorithm.parameters().orElseThrow();
-    if (parameters.tag() != Tag.OID) {
-      // The largest standard curve takes under 800 bytes; the limit bounds the cost of any other.
-      require(info.length() <= 1024, "the curve is too large");
-      checkField(parameters);
-      return new Ec(
-          Optional.empty(),
-          sequence(oid(Oids.EC), parameters.encoded()),
-          (ECPublicKeyParameters) PublicKeyFactory.createKey(info.toArray()));
-    }
-    ASN1ObjectIdentifier id = new ASN1ObjectIdentifier(parameters.oid());
-    X9ECParameters curve =
-        Optional.ofNullable(CustomNamedCurves.getByOID(id))
-            .or(() -> Optional.ofNullable(ECNamedCurveTable.getByOID(id)))
-            .orElseThrow();
+    boolean named = parameters.tag() == Tag.OID;
+    String id = named ? parameters.oid() : KnownCurves.identify(parameters);
+    X9ECParameters curve = KnownCurves.byOid(id);
     return new Ec(
-        Optional.of(id.getId()),
-        sequence(oid(Oids.EC), oid(id.getId())),
+        named ? Optional.of(id) : Optional.empty(),
+        sequence(oid(Oids.EC), oid(id)),
         new ECPublicKeyParameters(
             curve.getCurve().decodePoint(point.toArray()), new ECDomainParameters(curve)));
-  }
-
-  /**
-   * A binary field is named by its degree, so a few bytes can ask for any amount of work, and
-   * Bouncy Castle before 1.78 does it (CVE-2024-29857). Standard degrees are odd and at most 571.
-   */
-  private static void checkField(Der curve) throws FormatException {
-    Fields field = curve.sequence().version1().next().sequence();
-    field.next().oid();
-    Der size = field.last();
-    if (size.tag() != Tag.INTEGER) {
-      int degree = size.sequence().next().integer("the field's degree", 1, 571);
-      require(degree % 2 == 1, "the field's degree is even");
-    }
   }
 }
