@@ -57,7 +57,7 @@ public final class Cli {
         .setExpandAtFiles(false)
         .setOut(shell.out())
         .setErr(shell.err())
-        .setParameterExceptionHandler((e, arguments) -> reportUsage(shell, e))
+        .setParameterExceptionHandler((e, arguments) -> reportUsage(shell, e, arguments))
         .setExecutionExceptionHandler((e, command, parsed) -> report(shell, e));
   }
 
@@ -80,8 +80,14 @@ public final class Cli {
     }
   }
 
-  private static int reportUsage(Shell shell, ParameterException e) {
-    shell.error(String.valueOf(e.getMessage()).replaceFirst("^Error: ", ""));
+  private static int reportUsage(Shell shell, ParameterException e, String... arguments) {
+    boolean mayQuotePassword =
+        e instanceof UnmatchedArgumentException
+            && Arrays.stream(arguments).anyMatch(argument -> argument.startsWith("--pass"));
+    shell.error(
+        mayQuotePassword
+            ? "an argument is not understood; it is not shown, in case it is a password"
+            : String.valueOf(e.getMessage()).replaceFirst("^Error: ", ""));
     List<String> similar =
         e instanceof UnmatchedArgumentException unknown ? unknown.getSuggestions() : List.of();
     if (!similar.isEmpty()) {

@@ -2,6 +2,7 @@ package org.kegver.cli.internal.ca;
 
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -93,14 +94,21 @@ public final class TicketIssueCommand implements Callable<Integer> {
     PrintWriter out = Output.messages(shell, output);
     out.println("Ticket:  " + output + " (confidential; give it to the user alone)");
     out.println("Key:     " + request.keyType());
-    Layout.paragraph(out, "Subject: ", request.subject().isEmpty() ? "none" : request.subject());
-    request.names().forEach(name -> Layout.paragraph(out, "Name:    ", name));
+    Layout.names(out, "", request.subject(), request.names());
     return Exit.OK;
   }
 
   private Optional<Ticket> issue(Ticket.Issuer issuer, Ticket.Request request, Path answered) {
     try {
-      return issuer.issue(request, NOT_COUNTED, new AnsweredBindings(answered));
+      boolean first = !Files.exists(answered);
+      Optional<Ticket> ticket = issuer.issue(request, NOT_COUNTED, new AnsweredBindings(answered));
+      if (first) {
+        shell.error(
+            "note: made the folder "
+                + answered
+                + " to remember what is answered. If this key has issued tickets before, put its old folder there.");
+      }
+      return ticket;
     } catch (InputException e) {
       throw e.in(requestFile.toString());
     } catch (IOException e) {

@@ -76,6 +76,9 @@ public final class InspectCommand implements Callable<Integer> {
     UserFile read = UserFile.read(content);
     // Kinds are declared with the most telling first: a request, rather than the key beside it.
     FileKind kind = read.kinds().stream().min(Comparator.naturalOrder()).orElseThrow();
+    FormatException.require(
+        kind == FileKind.REQUEST || !options.namesCertificate(),
+        "this is " + kind.description() + ", and --cert is checked against a request");
     List<Bytes> items = read.all(kind);
     Bytes der = items.get(0);
     Explanation explanation =

@@ -116,13 +116,13 @@ final class RequestExplainer {
 
   private static void printChecks(PrintWriter out, Report report, boolean unchecked) {
     out.println();
-    out.println("Checks, in order");
+    out.println("Checks, in order (n/a: there was no ticket, policy or certificate to check)");
     for (Report.Check check : report.checks()) {
       String outcome =
           switch (check.outcome()) {
             case PASSED -> "passed    ";
             case FAILED -> unchecked ? "not run   " : "FAILED    ";
-            case NOT_APPLICABLE -> "not needed";
+            case NOT_APPLICABLE -> "n/a       ";
             case NOT_REACHED -> "not run   ";
           };
       Layout.paragraph(out, "  " + outcome + "  ", check.description());

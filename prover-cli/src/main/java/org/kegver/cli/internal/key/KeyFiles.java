@@ -42,6 +42,7 @@ record KeyFiles(Shell shell, Output key, Output request) {
     PrintWriter out = Output.messages(shell, key, request);
     out.println("Key:     " + key + " (" + report.keyType().orElseThrow() + "; keep it secret)");
     out.println("Request: " + request + " (send it to the CA)");
+    Layout.names(out, "", report.subject().orElseThrow(), report.names());
     Layout.paragraph(out, "", report.reason());
   }
 

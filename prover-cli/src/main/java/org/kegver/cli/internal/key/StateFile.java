@@ -27,6 +27,8 @@ import org.kegver.internal.io.DurableFiles;
 final class StateFile implements Prover.SeedRecord, AutoCloseable {
   private static final String END = "-----END " + FileKind.STATE.label() + "-----";
 
+  private static final String RECORD = "ticket:";
+
   private final Path path;
   private final FileChannel channel;
   private final byte[] content;
@@ -44,6 +46,9 @@ final class StateFile implements Prover.SeedRecord, AutoCloseable {
     FormatException.require(
         end >= 0, "the state was saved again in another form, and must not be copied; begin again");
     this.record = text.substring(end + END.length()).strip();
+    FormatException.require(
+        RECORD.startsWith(record) || record.matches(RECORD + "[0-9a-f]{1,64}"),
+        "the state was edited or damaged after its END line; begin again with a new share");
   }
 
   static StateFile open(Path file) throws IOException {
@@ -81,7 +86,7 @@ final class StateFile implements Prover.SeedRecord, AutoCloseable {
    */
   @Override
   public boolean claim(String seedId) throws IOException {
-    String line = "ticket:" + seedId;
+    String line = RECORD + seedId;
     if (!line.startsWith(record)) {
       return false;
     }

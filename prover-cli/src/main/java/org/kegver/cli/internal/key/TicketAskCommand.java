@@ -7,6 +7,7 @@ import java.util.concurrent.Callable;
 import org.kegver.InputException;
 import org.kegver.Prover;
 import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Progress;
@@ -71,8 +72,9 @@ public final class TicketAskCommand implements Callable<Integer> {
     request.write(pending.ticketRequest().pem());
 
     PrintWriter out = Output.messages(shell, request);
-    out.println("State:          " + state + " (keep it secret, and never copy it)");
-    out.println("Ticket request: " + request + " (send it to the CA)");
+    out.println("State:   " + state + " (keep it secret, and never copy it)");
+    out.println("Ask:     " + request + " (send this ticket request to the CA)");
+    Layout.names(out, "", pending.ticketRequest().subject(), pending.ticketRequest().names());
     out.println("With the CA's answer, run `kegver request` with --state and --ticket.");
     return Exit.OK;
   }

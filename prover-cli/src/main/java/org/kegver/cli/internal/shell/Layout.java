@@ -1,6 +1,7 @@
 package org.kegver.cli.internal.shell;
 
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Locale;
 import org.kegver.internal.Text;
 
@@ -36,5 +37,11 @@ public final class Layout {
   /** A word as a POSIX shell needs it, for a command that the user may paste. */
   public static String shellWord(String word) {
     return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+
+  /** Whom a key is for, so that a mistyped name is seen before it is certified. */
+  public static void names(PrintWriter out, String indent, String subject, List<String> names) {
+    paragraph(out, indent + "Subject: ", subject.isEmpty() ? "none" : subject);
+    paragraph(out, indent + "Names:   ", names.isEmpty() ? "none" : String.join(", ", names));
   }
 }

@@ -71,6 +71,10 @@ public final class VerifierOptions {
     return parametersFiles.stream().map(file -> shell.read(file, Parameters::read)).toList();
   }
 
+  public boolean namesCertificate() {
+    return certificateFile != null;
+  }
+
   /** The time that was given, or else now. */
   public Instant time(Shell shell) {
     return time != null ? time : shell.clock().instant();

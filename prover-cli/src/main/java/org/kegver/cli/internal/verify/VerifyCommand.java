@@ -136,6 +136,9 @@ public final class VerifyCommand implements Callable<Integer> {
     }
     shell.out().println(Text.printable(file.toString()) + ": " + ReportView.headline(report));
     Layout.paragraph(shell.out(), "  ", report.reason());
+    if (report.isOk()) {
+      Layout.names(shell.out(), "  ", report.subject().orElseThrow(), report.names());
+    }
     if (audit && report.isOk()) {
       ReportView.printList(shell.out(), "Proved, as of " + report.verifiedAt(), report.proved());
       ReportView.printList(shell.out(), "Not proved", report.notProved());
