@@ -126,16 +126,29 @@ class LimitsTest {
     }
   }
 
-  /** Bouncy Castle before 1.78 computes in a field of any degree (CVE-2024-29857). */
+  /** Bouncy Castle never returns from decompressing a point over a reducible polynomial. */
   @Test
-  void explicitCurveOverAHugeBinaryFieldIsNotBuilt() throws Exception {
-    Bytes curve = Bytes.of(ECNamedCurveTable.getByName("sect233r1").getEncoded());
-    Bytes key =
-        sequence(sequence(oid(Oids.EC), curve), bitString(Edits.content(Edits.at(curve, "3"))));
-    Bytes huge = Edits.replace(key, "0.1.1.1.0", integer(Integer.MAX_VALUE - 8));
+  void onlyStandardPrimeCurvesAreBuiltFromExplicitParameters() throws Exception {
+    Bytes prime = explicitKey("P-256");
+    Bytes binary = explicitKey("sect233r1");
 
-    assertThat(SubjectKey.decode(Der.strict(key))).isInstanceOf(SubjectKey.Ec.class);
-    assertThat(SubjectKey.decode(Der.strict(huge))).isInstanceOf(SubjectKey.Other.class);
+    assertThat(SubjectKey.decode(Der.strict(prime))).isInstanceOf(SubjectKey.Ec.class);
+    for (Bytes key :
+        List.of(
+            binary,
+            Edits.replace(binary, "0.1.1.1.0", integer(Integer.MAX_VALUE - 8)),
+            Edits.change(prime, "0.1.1.1", Edits::flipLastBit),
+            Edits.change(prime, "0.1.2.0", Edits::flipLastBit),
+            Edits.change(prime, "0.1.2.1", Edits::flipLastBit),
+            Edits.change(prime, "0.1.3", Edits::flipLastBit),
+            Edits.change(prime, "0.1.4", Edits::flipLastBit))) {
+      assertThat(SubjectKey.decode(Der.strict(key))).isInstanceOf(SubjectKey.Other.class);
+    }
+  }
+
+  private static Bytes explicitKey(String name) throws Exception {
+    Bytes curve = Bytes.of(ECNamedCurveTable.getByName(name).getEncoded());
+    return sequence(sequence(oid(Oids.EC), curve), bitString(Edits.content(Edits.at(curve, "3"))));
   }
 
   @Test
