@@ -21,6 +21,7 @@
 
   <modules>
     <module>kegver-core</module>
+    <module>ca-plugin</module>
     <module>prover-cli</module>
     <module>tests</module>
   </modules>
@@ -54,12 +55,14 @@
     <!-- Every plugin must run on Maven 3.8.7, which Debian 12 ships. -->
     <antrun-plugin.version>3.2.0</antrun-plugin.version>
     <assembly-plugin.version>3.8.0</assembly-plugin.version>
+    <build-helper-plugin.version>3.6.1</build-helper-plugin.version>
     <checkstyle-plugin.version>3.6.0</checkstyle-plugin.version>
     <clean-plugin.version>3.5.0</clean-plugin.version>
     <compiler-plugin.version>3.16.0</compiler-plugin.version>
     <install-plugin.version>3.2.0</install-plugin.version>
     <jar-plugin.version>3.5.1</jar-plugin.version>
     <resources-plugin.version>3.5.0</resources-plugin.version>
+    <shade-plugin.version>3.6.2</shade-plugin.version>
     <spotless-plugin.version>3.11.0</spotless-plugin.version>
     <surefire-plugin.version>3.6.1</surefire-plugin.version>
   </properties>
@@ -77,6 +80,11 @@
         <version>${project.version}</version>
         <type>test-jar</type>
         <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.kegver</groupId>
+        <artifactId>ca-plugin</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>org.kegver</groupId>
@@ -159,6 +167,15 @@
           <version>${resources-plugin.version}</version>
         </plugin>
         <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>${shade-plugin.version}</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>build-helper-maven-plugin</artifactId>
+          <version>${build-helper-plugin.version}</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>${surefire-plugin.version}</version>
           <configuration>
@@ -182,6 +199,9 @@
         <configuration>
           <lineEndings>UNIX</lineEndings>
           <java>
+            <includes>
+              <include>src/**/*.java</include>
+            </includes>
             <googleJavaFormat>
               <version>${google-java-format.version}</version>
             </googleJavaFormat>

@@ -56,7 +56,7 @@
     <module name="ConstantName"/>
     <module name="MethodName"/>
     <module name="PackageName">
-      <property name="format" value="^org\.kegver(\.[a-z][a-z0-9]*)*$"/>
+      <property name="format" value="^org\.(kegver|cesecore)(\.[a-z][a-z0-9]*)*$"/>
     </module>
     <module name="TypeName"/>
     <module name="LambdaParameterName">

@@ -27,6 +27,10 @@
       <artifactId>kegver-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.kegver</groupId>
+      <artifactId>ca-plugin</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>${picocli.version}</version>

@@ -35,6 +35,11 @@
   </fileSets>
   <files>
     <file>
+      <source>${project.basedir}/../ca-plugin/target/kegver-ejbca-${project.version}.jar</source>
+      <outputDirectory>ejbca</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>${project.build.directory}/kegver.bash</source>
       <outputDirectory>completion</outputDirectory>
       <lineEnding>lf</lineEnding>

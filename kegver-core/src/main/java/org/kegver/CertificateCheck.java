@@ -4,10 +4,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.kegver.Checklist.Rejected;
 import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.AltNames;
 import org.kegver.internal.pkix.Certificate;
 import org.kegver.internal.pkix.Request;
 
@@ -97,22 +95,12 @@ record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, bool
     } else {
       proved.add("The certificate is signed by the CA whose certificate was given.");
     }
-    if (!hasOnlyRequestedNames(certificate, facts.request.orElseThrow())) {
+    // A CA may change names, so this is a remark and no verdict.
+    if (!certificate.hasOnlyNamesOf(facts.request.orElseThrow())) {
       notProved.add(
           "That the key was made for the certificate's subject and names: they differ from the request's.");
     }
     facts.provedOfCertificate = proved;
     facts.notProvedOfCertificate = notProved;
-  }
-
-  /** A CA may change names, so this is a remark and no verdict. */
-  private static boolean hasOnlyRequestedNames(Certificate certificate, Request request) {
-    try {
-      return certificate.subject().text().equals(request.subject().text())
-          && Set.copyOf(AltNames.describe(request.names()))
-              .containsAll(AltNames.describe(certificate.extensions().names()));
-    } catch (FormatException twoLists) {
-      return false;
-    }
   }
 }

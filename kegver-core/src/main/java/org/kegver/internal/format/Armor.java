@@ -78,7 +78,7 @@ public final class Armor {
   }
 
   /** The bytes, if the text is base64 and filler alone. */
-  static Optional<Bytes> base64(String text) {
+  public static Optional<Bytes> base64(String text) {
     String plain =
         ESCAPE
             .matcher(FILLER.matcher(text).replaceAll(""))

@@ -73,7 +73,8 @@ public enum FileKind {
     return UNKNOWN;
   }
 
-  static FileKind ofContent(Bytes der) {
+  /** The kind that the DER has the shape of. */
+  public static FileKind ofContent(Bytes der) {
     try {
       String outline = outline(Der.lenient(der), true);
       for (FileKind kind : values()) {

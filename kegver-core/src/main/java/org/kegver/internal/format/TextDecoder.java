@@ -1,5 +1,10 @@
 package org.kegver.internal.format;
 
+import java.io.BufferedInputStream;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -14,6 +19,20 @@ public final class TextDecoder {
   public static String decode(byte[] file) {
     String text = new String(file, charset(file));
     return !text.isEmpty() && text.charAt(0) == BYTE_ORDER_MARK ? text.substring(1) : text;
+  }
+
+  /** As {@link #decode}, for a file too long to hold. */
+  public static BufferedReader reader(InputStream source) throws IOException {
+    InputStream in = new BufferedInputStream(source);
+    in.mark(4);
+    byte[] head = in.readNBytes(4);
+    in.reset();
+    BufferedReader reader = new BufferedReader(new InputStreamReader(in, charset(head)));
+    reader.mark(1);
+    if (reader.read() != BYTE_ORDER_MARK) {
+      reader.reset();
+    }
+    return reader;
   }
 
   private static Charset charset(byte[] file) {

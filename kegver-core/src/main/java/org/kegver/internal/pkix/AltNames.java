@@ -40,18 +40,24 @@ public final class AltNames {
    * names without reading them, so what cannot be read is shown in hexadecimal.
    */
   public static List<String> describe(Bytes names) {
-    if (names.isEmpty()) {
-      return List.of();
-    }
     try {
-      List<String> described = new ArrayList<>();
-      for (Der name : Der.lenient(names).items(Tag.SEQUENCE)) {
-        described.add(describe(name));
-      }
-      return List.copyOf(described);
+      return decode(names);
     } catch (FormatException unreadable) {
       return List.of("unreadable:" + names.hex());
     }
+  }
+
+  /** As {@link #describe}, for a caller that is about to put the names into a certificate. */
+  public static List<String> decode(Bytes names) throws FormatException {
+    if (names.isEmpty()) {
+      return List.of();
+    }
+    List<String> described = new ArrayList<>();
+    for (Der name : Der.lenient(names).items(Tag.SEQUENCE)) {
+      described.add(describe(name));
+    }
+    FormatException.require(!described.isEmpty(), "the list of names is empty");
+    return List.copyOf(described);
   }
 
   private static String describe(Der name) throws FormatException {

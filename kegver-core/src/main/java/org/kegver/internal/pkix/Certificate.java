@@ -6,7 +6,9 @@ import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.format.Der;
 import org.kegver.internal.format.Fields;
@@ -69,6 +71,12 @@ public record Certificate(
     }
   }
 
+  /** The serial number in whole bytes and upper case, as OpenSSL prints it. */
+  public String serialHex() {
+    String digits = serial.abs().toString(16).toUpperCase(Locale.ROOT);
+    return (serial.signum() < 0 ? "-" : "") + "0".repeat(digits.length() % 2) + digits;
+  }
+
   /** Whether this certificate was signed with the key of one of those. */
   public boolean isSignedByOneOf(List<Certificate> issuers) {
     return issuers.stream().anyMatch(this::isSignedBy);
@@ -79,6 +87,17 @@ public record Certificate(
       signed.verify(candidate.key());
       return true;
     } catch (FormatException doesNotHold) {
+      return false;
+    }
+  }
+
+  /** Whether this certificate has the request's subject, and no name that the request lacks. */
+  public boolean hasOnlyNamesOf(Request request) {
+    try {
+      return subject.text().equals(request.subject().text())
+          && Set.copyOf(AltNames.describe(request.names()))
+              .containsAll(AltNames.describe(extensions.names()));
+    } catch (FormatException twoLists) {
       return false;
     }
   }

@@ -7,7 +7,9 @@ import static org.kegver.internal.format.DerWriter.sequence;
 import static org.kegver.internal.format.FormatException.require;
 
 import java.math.BigInteger;
+import java.security.PublicKey;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x9.ECNamedCurveTable;
@@ -96,6 +98,16 @@ public sealed interface SubjectKey {
         case Oids.ED25519 -> "Ed25519";
         default -> "of algorithm " + algorithm;
       };
+    }
+  }
+
+  /** A key from the JCA. One that has no sound encoding is {@link Other}. */
+  static SubjectKey of(PublicKey key) {
+    Bytes encoded = Bytes.of(Objects.requireNonNullElse(key.getEncoded(), new byte[0]));
+    try {
+      return decode(Der.lenient(encoded));
+    } catch (FormatException unreadable) {
+      return new Other(key.getAlgorithm(), encoded);
     }
   }
 

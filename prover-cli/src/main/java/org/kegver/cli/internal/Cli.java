@@ -8,6 +8,8 @@ import java.util.Arrays;
 import java.util.List;
 import org.kegver.InputException;
 import org.kegver.KeyType;
+import org.kegver.cli.internal.audit.AuditCommand;
+import org.kegver.cli.internal.ca.CheckConfigCommand;
 import org.kegver.cli.internal.ca.SetupCommand;
 import org.kegver.cli.internal.ca.TicketIssueCommand;
 import org.kegver.cli.internal.demo.DemoCommand;
@@ -50,6 +52,8 @@ public final class Cli {
             new CommandLine(new Groups.TicketGroup())
                 .addSubcommand(new TicketAskCommand(shell))
                 .addSubcommand(new TicketIssueCommand(shell)))
+        .addSubcommand(new AuditCommand(shell))
+        .addSubcommand(new CheckConfigCommand(shell))
         .addSubcommand(new CompletionCommand(shell))
         .addSubcommand(new CommandLine.HelpCommand())
         .registerConverter(KeyType.class, Cli::keyType)

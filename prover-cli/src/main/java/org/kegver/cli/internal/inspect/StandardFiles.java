@@ -29,7 +29,7 @@ final class StandardFiles {
             .fact("Subject", "subject", certificate.subject().text())
             .fact("Names", "names", AltNames.describe(certificate.extensions().names()))
             .fact("Issuer", "issuer", certificate.issuer().text())
-            .fact("Serial number", "serial", certificate.serial().toString(16))
+            .fact("Serial number", "serial", certificate.serialHex())
             .fact("Valid from", "notBefore", certificate.notBefore())
             .fact("Valid until", "notAfter", certificate.notAfter())
             .fact("Key", "key", certificate.key().description())

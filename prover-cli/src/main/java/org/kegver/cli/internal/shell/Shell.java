@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
@@ -127,13 +128,19 @@ public final class Shell {
 
   /** The contents of a file or of standard input, cut one byte past the limit on files. */
   public byte[] bytes(Path file) throws IOException {
-    if (!isStream(file)) {
-      return BoundedReads.read(resolve(file));
-    }
+    return isStream(file) ? BoundedReads.read(takeInput()) : BoundedReads.read(resolve(file));
+  }
+
+  /** A file of any length, or standard input. */
+  public InputStream open(Path file) throws IOException {
+    return isStream(file) ? takeInput() : Files.newInputStream(resolve(file));
+  }
+
+  private InputStream takeInput() throws IOException {
     if (inputTaken.getAndSet(true)) {
       throw new IOException("standard input can be read only once");
     }
-    return BoundedReads.read(in);
+    return in;
   }
 
   /** Reads a file of the user's own. Any error names it. */

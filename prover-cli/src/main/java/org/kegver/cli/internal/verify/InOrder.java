@@ -2,7 +2,6 @@ package org.kegver.cli.internal.verify;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Iterator;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -13,21 +12,27 @@ import java.util.function.Function;
 public final class InOrder {
   private static final int AHEAD_PER_CORE = 8;
 
+  /** Produces items one by one, as it reads them. */
+  public interface Source<T> {
+    void forEach(Consumer<T> sink);
+  }
+
   private InOrder() {}
 
-  public static <T, R> void map(Iterator<T> items, Function<T, R> work, Consumer<R> results) {
+  /** The source and the results run on the caller's thread. */
+  public static <T, R> void map(Source<T> items, Function<T, R> work, Consumer<R> results) {
     int cores = Runtime.getRuntime().availableProcessors();
     ExecutorService pool = Executors.newFixedThreadPool(cores);
     try {
       Deque<CompletableFuture<R>> running = new ArrayDeque<>();
-      while (items.hasNext() || !running.isEmpty()) {
-        if (items.hasNext() && running.size() < AHEAD_PER_CORE * cores) {
-          T item = items.next();
-          running.add(CompletableFuture.supplyAsync(() -> work.apply(item), pool));
-        } else {
-          results.accept(running.remove().join());
-        }
-      }
+      items.forEach(
+          item -> {
+            running.add(CompletableFuture.supplyAsync(() -> work.apply(item), pool));
+            if (running.size() >= AHEAD_PER_CORE * cores) {
+              results.accept(running.remove().join());
+            }
+          });
+      running.forEach(last -> results.accept(last.join()));
     } finally {
       pool.shutdownNow();
     }

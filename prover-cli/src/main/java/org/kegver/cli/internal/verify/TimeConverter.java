@@ -1,5 +1,6 @@
 package org.kegver.cli.internal.verify;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
@@ -14,6 +15,8 @@ import picocli.CommandLine.TypeConversionException;
 
 /** Reads a time with its zone, or a date, which means its start in UTC. No zone is ever guessed. */
 public final class TimeConverter implements ITypeConverter<Instant> {
+  private static final String DATE = "\\d{4}-\\d\\d-\\d\\d";
+
   @Override
   public Instant convert(String argument) {
     String text = argument.strip();
@@ -21,7 +24,7 @@ public final class TimeConverter implements ITypeConverter<Instant> {
       if (text.matches("\\d{14}Z")) {
         return Times.parse(Bytes.utf8(text));
       }
-      if (text.matches("\\d{4}-\\d\\d-\\d\\d")) {
+      if (text.matches(DATE)) {
         return LocalDate.parse(text).atStartOfDay(ZoneOffset.UTC).toInstant();
       }
       if (text.matches("\\d{4}-.*")) {
@@ -32,5 +35,14 @@ public final class TimeConverter implements ITypeConverter<Instant> {
     }
     throw new TypeConversionException(
         Text.quote(text) + " is not a time with its zone, such as 2026-12-25T12:00:00Z, or a date");
+  }
+
+  /** Reads the end of a period, where a date means its last second. */
+  public static final class End implements ITypeConverter<Instant> {
+    @Override
+    public Instant convert(String argument) {
+      Instant time = new TimeConverter().convert(argument);
+      return argument.strip().matches(DATE) ? time.plus(Duration.ofDays(1)).minusSeconds(1) : time;
+    }
   }
 }

@@ -1,29 +1,21 @@
 package org.kegver.cli.internal.verify;
 
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
-import org.kegver.KeyType;
 import org.kegver.Parameters;
-import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.Verifier;
 import org.kegver.cli.internal.shell.Shell;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say how to verify a request. */
 public final class VerifierOptions {
-  @Option(
-      names = "--params",
-      paramLabel = "FILE",
-      description = "The CA's parameters. Repeat it for old and new ones.")
-  List<Path> parametersFiles = new ArrayList<>();
+  @Mixin PolicyOptions policy = new PolicyOptions();
 
   @Option(
       names = "--at",
@@ -33,27 +25,6 @@ public final class VerifierOptions {
           "Verify as of this time, such as 2026-12-25T12:00:00Z. Default: that of the"
               + " certificate's Receipt, or else now.")
   @Nullable Instant time;
-
-  @Option(names = "--require-ticket", description = "Reject keys that were made offline.")
-  boolean requireTicket;
-
-  @Option(
-      names = "--max-ticket-days",
-      paramLabel = "DAYS",
-      description = "Reject tickets that are older. Default: ${DEFAULT-VALUE}.")
-  int maxTicketDays = (int) Policy.DEFAULT.maxTicketAge().toDays();
-
-  @Option(
-      names = "--max-attempt",
-      paramLabel = "N",
-      description = "Require a ticket that the CA counted as at most this attempt.")
-  @Nullable Integer maxAttempt;
-
-  @Option(
-      names = "--key-type",
-      paramLabel = "TYPE",
-      description = "Allow only this type of key, such as rsa-3072. Repeat it for more.")
-  List<KeyType> keyTypes = new ArrayList<>();
 
   @Option(
       names = "--cert",
@@ -68,7 +39,7 @@ public final class VerifierOptions {
   @Nullable Path issuerFile;
 
   public List<Parameters> parameters(Shell shell) {
-    return parametersFiles.stream().map(file -> shell.read(file, Parameters::read)).toList();
+    return policy.parameters(shell);
   }
 
   public boolean namesCertificate() {
@@ -82,7 +53,7 @@ public final class VerifierOptions {
 
   /** What makes a report of a request's file. Every file that the options name is read first. */
   public Function<byte[], Report> verifier(Shell shell, List<Parameters> parameters) {
-    Verifier now = Verifier.of(parameters).withPolicy(policy()).withClock(shell.clock());
+    Verifier now = policy.verifier(shell, parameters);
     Verifier verifier = time == null ? now : now.at(time);
     if (certificateFile == null) {
       if (issuerFile != null) {
@@ -101,14 +72,5 @@ public final class VerifierOptions {
               return file;
             });
     return request -> auditor.audit(request, certificate);
-  }
-
-  private Policy policy() {
-    Policy policy =
-        Policy.DEFAULT
-            .withRequireTicket(requireTicket)
-            .withMaxTicketAge(Duration.ofDays(maxTicketDays));
-    policy = keyTypes.isEmpty() ? policy : policy.withKeyTypes(Set.copyOf(keyTypes));
-    return maxAttempt == null ? policy : policy.withMaxAttempt(maxAttempt);
   }
 }

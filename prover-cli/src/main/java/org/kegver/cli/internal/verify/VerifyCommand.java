@@ -1,14 +1,23 @@
 package org.kegver.cli.internal.verify;
 
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
-import org.kegver.InputException;
+import org.jspecify.annotations.Nullable;
 import org.kegver.Report;
 import org.kegver.Verdict;
+import org.kegver.ca.internal.Code;
+import org.kegver.ca.internal.Enrollment;
+import org.kegver.ca.internal.Mode;
+import org.kegver.ca.internal.Rules;
+import org.kegver.ca.internal.Ruling;
+import org.kegver.ca.internal.keys.Blocklist;
+import org.kegver.ca.internal.keys.Finding;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Progress;
@@ -24,7 +33,10 @@ import picocli.CommandLine.Parameters;
 /** {@code kegver verify}. */
 @Command(
     name = "verify",
-    description = "Verify certificate requests. Exits with 0 only if every one is ok.",
+    description = {
+      "Verify certificate requests. Exits with 0 only if every one passes.",
+      "A request without a transcript does not pass, and is also checked for a weak key."
+    },
     footer = {
       "",
       "Examples:",
@@ -35,7 +47,7 @@ import picocli.CommandLine.Parameters;
 public final class VerifyCommand implements Callable<Integer> {
   private sealed interface Outcome permits Verified, Unreadable {}
 
-  private record Verified(Path file, Report report) implements Outcome {}
+  private record Verified(Path file, Enrollment enrollment, Ruling ruling) implements Outcome {}
 
   private record Unreadable(Path file, String cause) implements Outcome {}
 
@@ -45,6 +57,19 @@ public final class VerifyCommand implements Callable<Integer> {
   private int unreadable;
 
   @Mixin VerifierOptions options = new VerifierOptions();
+
+  @Option(
+      names = "--blocklist",
+      paramLabel = "FILE",
+      description = "Refuse the keys whose hashes are in this file. Repeat it for more.")
+  List<Path> blocklists = new ArrayList<>();
+
+  @Option(
+      names = "--receipt-out",
+      paramLabel = "FILE",
+      description =
+          "If the one request passes, write its Receipt and names for OpenSSL's -extfile.")
+  @Nullable Path receiptFile;
 
   @Option(names = "--json", description = "Print one JSON object a line.")
   boolean json;
@@ -61,18 +86,24 @@ public final class VerifyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (options.parametersFiles.isEmpty()) {
-      throw new InputException("--params is missing; give the CA's parameters");
-    }
-    Function<byte[], Report> verifier = options.verifier(shell, options.parameters(shell));
+    Function<byte[], Report> verifier =
+        options.verifier(shell, options.policy.requiredParameters(shell));
+    Blocklist blocklist = Blocklist.read(blocklists.stream().map(shell::resolve).toList());
     List<FileWalk.Entry> entries = FileWalk.expand(shell, files);
+    Optional<ReceiptFile> receipt =
+        Optional.ofNullable(receiptFile)
+            .map(file -> ReceiptFile.prepare(shell, file, entries.size()));
+    PrintWriter out = receipt.map(ReceiptFile::messages).orElse(shell.out());
     try (Progress progress = shell.progress()) {
       InOrder.map(
-          entries.iterator(),
-          entry -> verify(verifier, entry),
+          entries::forEach,
+          entry -> verify(verifier, blocklist, entry),
           outcome -> {
             progress.clear();
-            print(outcome);
+            if (outcome instanceof Verified verified) {
+              receipt.ifPresent(file -> file.write(verified.enrollment(), verified.ruling()));
+            }
+            print(out, outcome);
             shell.requireOutputWritten();
             progress.show("Verified " + done + " of " + entries.size());
           });
@@ -91,57 +122,69 @@ public final class VerifyCommand implements Callable<Integer> {
     return unreadable > 0 ? Exit.BAD_INPUT : rejected > 0 ? Exit.REJECTED : Exit.OK;
   }
 
-  private Outcome verify(Function<byte[], Report> verifier, FileWalk.Entry entry) {
+  private Outcome verify(
+      Function<byte[], Report> verifier, Blocklist blocklist, FileWalk.Entry entry) {
     if (entry.problem().isPresent()) {
       return new Unreadable(entry.path(), entry.problem().orElseThrow());
     }
     try {
-      return new Verified(entry.path(), verifier.apply(shell.bytes(entry.path())));
+      byte[] file = shell.bytes(entry.path());
+      Enrollment enrollment = Enrollment.of(file);
+      Optional<Report> report = Optional.of(verifier.apply(file));
+      return new Verified(
+          entry.path(), enrollment, new Rules(blocklist).apply(Mode.ENFORCE, enrollment, report));
     } catch (IOException e) {
       return new Unreadable(entry.path(), FileErrors.cause(e));
     }
   }
 
-  private void print(Outcome outcome) {
+  private void print(PrintWriter out, Outcome outcome) {
     done++;
     if (outcome instanceof Verified verified) {
-      rejected += verified.report().isOk() ? 0 : 1;
-      print(verified.file(), verified.report());
+      rejected += verified.ruling().isAllowed() ? 0 : 1;
+      print(out, verified.file(), verified.ruling());
     } else if (outcome instanceof Unreadable missing) {
       unreadable++;
       shell.error(missing.file() + ": cannot be read: " + missing.cause());
       if (json) {
-        shell
-            .out()
-            .println(
-                new Json()
-                    .put("file", missing.file())
-                    .put("verdict", Verdict.MALFORMED_REQUEST.code())
-                    .put(
-                        "reason",
-                        "The file cannot be read: " + missing.cause() + ". Check its path."));
+        out.println(
+            new Json()
+                .put("file", missing.file())
+                .put("verdict", Verdict.MALFORMED_REQUEST.code())
+                .put(
+                    "reason", "The file cannot be read: " + missing.cause() + ". Check its path."));
       }
     }
   }
 
-  private void print(Path file, Report report) {
+  private void print(PrintWriter out, Path file, Ruling ruling) {
+    Report report = ruling.report().orElseThrow();
     boolean audit = options.certificateFile != null;
     if (json) {
       Json line = new Json().put("file", file).putAll(ReportView.json(report));
+      line.put("decision", ruling.code())
+          .put("findings", ruling.findings().stream().map(Finding::json).toList());
       if (audit) {
         line.put("certificateSignatureChecked", report.isOk() && options.issuerFile != null);
       }
-      shell.out().println(line);
+      out.println(line);
       return;
     }
-    shell.out().println(Text.printable(file.toString()) + ": " + ReportView.headline(report));
-    Layout.paragraph(shell.out(), "  ", report.reason());
+    out.println(
+        Text.printable(file.toString())
+            + ": "
+            + ReportView.headline(report)
+            + (ruling.code() == Code.BLOCKED_KEY ? ", REFUSED as " + ruling.code() : ""));
+    Layout.paragraph(out, "  ", report.reason());
+    for (Finding finding : ruling.findings()) {
+      Layout.paragraph(out, finding.advisory() ? "  Note: " : "  Weak: ", finding.toString());
+    }
     if (report.isOk()) {
-      Layout.names(shell.out(), "  ", report.subject().orElseThrow(), report.names());
+      Layout.names(out, "  ", report.subject().orElseThrow(), report.names());
     }
     if (audit && report.isOk()) {
-      ReportView.printList(shell.out(), "Proved, as of " + report.verifiedAt(), report.proved());
-      ReportView.printList(shell.out(), "Not proved", report.notProved());
+      ReportView.printList(out, "Proved, as of " + report.verifiedAt(), report.proved());
+      ReportView.printList(out, "Not proved", report.notProved());
     }
   }
 }

@@ -1,0 +1,123 @@
+package org.kegver.ca;
+
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
+import java.security.PublicKey;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
+import org.kegver.Report;
+import org.kegver.ca.internal.Enrollment;
+import org.kegver.ca.internal.Mode;
+import org.kegver.ca.internal.Ruling;
+import org.kegver.ca.internal.config.ConfigWatcher;
+import org.kegver.ca.internal.config.GateConfig;
+import org.kegver.ca.internal.evidence.Archive;
+import org.kegver.ca.internal.evidence.AuditLog;
+import org.kegver.ca.internal.evidence.AuditRecord;
+import org.kegver.internal.Text;
+import org.kegver.internal.io.FileErrors;
+
+/**
+ * Decides on enrollments by a configuration file, and records each. Safe across threads.
+ *
+ * <p>It follows changes to that file and the files that it names. While any of them is missing or
+ * broken, it refuses everything. It does not know whether a key is new; the CA must see to that.
+ */
+public final class Gate {
+  private static final System.Logger LOG = System.getLogger(Gate.class.getName());
+
+  private final ConfigWatcher watcher;
+  private final Clock clock;
+
+  private Gate(ConfigWatcher watcher, Clock clock) {
+    this.watcher = watcher;
+    this.clock = clock;
+  }
+
+  /** A gate on this file, which is not read until it is needed. */
+  public static Gate of(Path configFile) {
+    return new Gate(new ConfigWatcher(configFile), Clock.systemUTC());
+  }
+
+  public Gate withClock(Clock source) {
+    return new Gate(watcher, source);
+  }
+
+  /**
+   * Reads the configuration now, for a CA that would rather not start than refuse everything.
+   *
+   * @throws InputException if it is missing or broken
+   */
+  public void checkConfiguration() {
+    watcher.current();
+  }
+
+  /**
+   * Decides on a request, from the contents of a file in PEM, DER or base64.
+   *
+   * @param profile the name of the certificate profile; if null, the mode is enforce
+   */
+  public Decision decide(@Nullable String profile, byte[] request) {
+    return decide(profile, Enrollment.of(request));
+  }
+
+  /** As {@link #decide(String, byte[])}, and checks that the request is for the key to certify. */
+  public Decision decide(@Nullable String profile, byte[] request, PublicKey keyToCertify) {
+    return decide(profile, Enrollment.of(request, keyToCertify));
+  }
+
+  /** Decides on a key that came without a PKCS#10 request, and so without a transcript. */
+  public Decision decideWithoutRequest(@Nullable String profile, PublicKey key) {
+    return decide(profile, Enrollment.of(key));
+  }
+
+  private Decision decide(@Nullable String profile, Enrollment enrollment) {
+    long start = System.nanoTime();
+    Instant now = clock.instant();
+    AuditRecord record =
+        new AuditRecord(
+            now, Optional.ofNullable(profile), () -> Duration.ofNanos(System.nanoTime() - start));
+    GateConfig config;
+    try {
+      config = watcher.current();
+    } catch (InputException broken) {
+      return unrecorded(record, Ruling.notConfigured(broken.getMessage()), Optional.empty());
+    }
+    Mode mode = profile == null ? Mode.ENFORCE : config.mode(profile);
+    Optional<Report> report =
+        enrollment.file().map(file -> config.verifier().at(now).verify(file.toArray()));
+    return record(config, record, config.rules().apply(mode, enrollment, report), enrollment);
+  }
+
+  /** The request is archived first, so that no record names a request that is not there. */
+  private static Decision record(
+      GateConfig config, AuditRecord record, Ruling ruling, Enrollment enrollment) {
+    Optional<String> archived = Optional.empty();
+    String target = "archive";
+    try {
+      if (enrollment.request().isPresent()) {
+        archived =
+            Optional.of(new Archive(config.archive()).store(enrollment.request().orElseThrow()));
+      }
+      target = "audit log";
+      String line = record.line(ruling, archived);
+      AuditLog.append(config.auditLog(), line);
+      return new Decision(ruling, line);
+    } catch (IOException e) {
+      String cause = "the CA's " + target + " cannot be written: " + FileErrors.cause(e);
+      return unrecorded(record, ruling.unrecorded(Text.printable(cause)), archived);
+    }
+  }
+
+  /** What cannot go into the audit log goes into the CA's own. */
+  private static Decision unrecorded(AuditRecord record, Ruling ruling, Optional<String> archived) {
+    String line = record.line(ruling, archived);
+    LOG.log(Level.ERROR, () -> "KEGVER could not record this decision: " + line);
+    return new Decision(ruling, line);
+  }
+}

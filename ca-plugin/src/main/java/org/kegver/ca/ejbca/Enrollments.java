@@ -1,0 +1,122 @@
+package org.kegver.ca.ejbca;
+
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.PublicKey;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.cesecore.certificates.certificate.certextensions.CertificateExtensionException;
+import org.cesecore.certificates.certificate.request.RequestMessage;
+import org.cesecore.certificates.endentity.EndEntityInformation;
+import org.cesecore.certificates.endentity.ExtendedInformation;
+import org.jspecify.annotations.Nullable;
+import org.kegver.Receipt;
+import org.kegver.ca.Decision;
+import org.kegver.ca.Gate;
+
+/** What the two hooks do. EJBCA makes and discards their instances at will, so state lives here. */
+final class Enrollments {
+  static final String CONFIG_PROPERTY = "kegver.config";
+
+  private static final String CONFIG_VARIABLE = "KEGVER_CONFIG";
+  private static final String DEFAULT_CONFIG = "/etc/kegver/gate.conf";
+  private static final Map<String, Enrollments> BY_CONFIG = new ConcurrentHashMap<>();
+
+  private final Gate gate;
+  private final HandOver handOver;
+
+  Enrollments(Gate gate, HandOver handOver) {
+    this.gate = gate;
+    this.handOver = handOver;
+  }
+
+  /** A system property can change while WildFly runs, so it is looked up each time. */
+  static Enrollments ofThisServer() {
+    String config =
+        System.getProperty(
+            CONFIG_PROPERTY, System.getenv().getOrDefault(CONFIG_VARIABLE, DEFAULT_CONFIG));
+    return BY_CONFIG.computeIfAbsent(
+        config, file -> new Enrollments(Gate.of(Path.of(file)), new HandOver(System::nanoTime)));
+  }
+
+  /** The processor's part: decide, and leave a note for the extension. */
+  void process(RequestMessage message, @Nullable String profile)
+      throws CertificateExtensionException {
+    handOver.clear();
+    Optional<byte[]> request = Internals.pkcs10(message);
+    Decision decision =
+        request.isPresent()
+            ? gate.decide(profile, request.orElseThrow())
+            : gate.decideWithoutRequest(profile, keyOf(message));
+    if (!decision.isAllowed()) {
+      throw refusal(decision);
+    }
+    handOver.put(
+        new HandOver.Note(
+            Optional.ofNullable(profile),
+            Optional.ofNullable(message.getUsername()),
+            decision,
+            request));
+  }
+
+  /** The extension's part. Each call for one certificate gets the same answer, and one record. */
+  Optional<Receipt> receipt(Optional<String> profile, EndEntityInformation user, PublicKey key)
+      throws CertificateExtensionException {
+    Optional<String> username = Optional.ofNullable(user.getUsername());
+    Optional<HandOver.Note> note = handOver.get();
+    Optional<Decision> decided =
+        note.filter(left -> covers(left, profile, key)).map(HandOver.Note::decision);
+    if (decided.isPresent()) {
+      handOver.markTakenUp();
+      return decided.orElseThrow().receipt();
+    }
+    handOver.clear();
+
+    // If the end entity has an old request stored, EJBCA certifies that key and not the one sent.
+    // The processor's request goes first, so that the gate sees the difference.
+    Optional<byte[]> processed =
+        note.filter(left -> left.username().equals(username)).flatMap(HandOver.Note::request);
+    Optional<byte[]> request =
+        processed.or(
+            () ->
+                Optional.ofNullable(user.getExtendedInformation())
+                    .map(ExtendedInformation::getCertificateRequest));
+    Decision decision =
+        request.isPresent()
+            ? gate.decide(profile.orElse(null), request.orElseThrow(), key)
+            : gate.decideWithoutRequest(profile.orElse(null), key);
+    if (decision.isAllowed()) {
+      handOver.put(new HandOver.Note(profile, username, decision, Optional.empty()));
+      return decision.receipt();
+    }
+    CertificateExtensionException refusal = refusal(decision);
+    if (processed.isPresent()) {
+      throw refusal;
+    }
+    // The RA web and REST's certificaterequest show the sender a reason only if it is wrapped so.
+    throw new RuntimeException(refusal.getMessage(), refusal);
+  }
+
+  /** Profiles differ only in their mode, and every mode allows a key that earned a Receipt. */
+  private static boolean covers(HandOver.Note note, Optional<String> profile, PublicKey key) {
+    return note.decision().isFor(key)
+        && (note.profile().equals(profile) || note.decision().receipt().isPresent());
+  }
+
+  private static PublicKey keyOf(RequestMessage message) throws CertificateExtensionException {
+    try {
+      PublicKey key = message.getRequestPublicKey();
+      if (key != null) {
+        return key;
+      }
+    } catch (GeneralSecurityException unreadable) {
+      // The refusal below serves this too.
+    }
+    throw new CertificateExtensionException("KEGVER found no readable public key in this request.");
+  }
+
+  private static CertificateExtensionException refusal(Decision decision) {
+    return new CertificateExtensionException("KEGVER refused this request (" + decision + ")");
+  }
+}

@@ -1,0 +1,48 @@
+package org.kegver.ca.ejbca;
+
+import org.cesecore.certificates.ca.ExtendedUserDataHandler;
+import org.cesecore.certificates.certificate.certextensions.CertificateExtensionException;
+import org.cesecore.certificates.certificate.request.RequestMessage;
+import org.cesecore.certificates.endentity.EndEntityInformation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The request processor. It alone sees the request on REST, the web service and CMP, and hands its
+ * decision to the {@link ReceiptExtension}. Other paths do not call it, so it is no gate by itself.
+ */
+public final class RequestProcessor implements ExtendedUserDataHandler {
+  private static final long serialVersionUID = 1L;
+
+  /** EJBCA makes one for each request. */
+  public RequestProcessor() {}
+
+  @Override
+  public RequestMessage processRequestMessage(RequestMessage request, @Nullable String profile) {
+    try {
+      Enrollments.ofThisServer().process(request, profile);
+    } catch (CertificateExtensionException refusal) {
+      RequestProcessor.<RuntimeException>throwUndeclared(refusal);
+    }
+    return request;
+  }
+
+  @Override
+  public EndEntityInformation processEndEntityInformation(
+      EndEntityInformation user, @Nullable String profile) {
+    return user;
+  }
+
+  @Override
+  public String getReadableName() {
+    return "KEGVER";
+  }
+
+  /**
+   * The beans that call us declare this exception, and pass its message to the sender. For an
+   * unchecked one, REST says only "General failure", and CMP does not answer.
+   */
+  @SuppressWarnings("unchecked")
+  private static <E extends Exception> void throwUndeclared(Exception exception) throws E {
+    throw (E) exception;
+  }
+}

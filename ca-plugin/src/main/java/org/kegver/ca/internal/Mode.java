@@ -1,0 +1,19 @@
+package org.kegver.ca.internal;
+
+import java.util.Locale;
+
+/** How strictly a certificate profile is gated. */
+public enum Mode {
+  /** Only a verified key passes. */
+  ENFORCE,
+  /** A transcript must verify, and a plain request passes unless its key is weak. */
+  IF_PRESENT,
+  /** Everything passes, and is recorded. */
+  AUDIT;
+
+  /** The name in the configuration and in records. */
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}

@@ -1,0 +1,164 @@
+package org.kegver.ca.internal.config;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.kegver.InputException;
+import org.kegver.KeyType;
+import org.kegver.Parameters;
+import org.kegver.Policy;
+import org.kegver.Verifier;
+import org.kegver.ca.internal.Mode;
+import org.kegver.ca.internal.Rules;
+import org.kegver.ca.internal.config.Settings.Setting;
+import org.kegver.ca.internal.keys.Blocklist;
+import org.kegver.internal.Text;
+import org.kegver.internal.format.Limits;
+import org.kegver.internal.io.BoundedReads;
+import org.kegver.internal.io.DurableFiles;
+import org.kegver.internal.io.FileErrors;
+
+/** Reads a configuration and all that it names, and refuses whatever it does not understand. */
+final class ConfigReader {
+  private static final String PROFILE = "profile.";
+  private static final List<String> KNOWN =
+      List.of(
+          "parameters",
+          "audit-log",
+          "archive",
+          "mode",
+          "key-types",
+          "require-ticket",
+          "max-ticket-days",
+          "max-attempt",
+          "blocklist");
+
+  private final Path folder;
+  private final Settings settings;
+  private final Sources sources;
+
+  private ConfigReader(Path folder, Settings settings, Sources sources) {
+    this.folder = folder;
+    this.settings = settings;
+    this.sources = sources;
+  }
+
+  /** Notes in the sources each file that it looks at, also if it then fails. */
+  static GateConfig read(Path file, Sources sources) {
+    sources.note(file);
+    Path folder = DurableFiles.folderOf(file);
+    return readFile(
+        file, content -> new ConfigReader(folder, new Settings(content), sources).read());
+  }
+
+  private GateConfig read() {
+    Map<String, Mode> profiles = new HashMap<>();
+    for (Setting setting : settings.all()) {
+      if (setting.name().startsWith(PROFILE) && !setting.name().equals(PROFILE)) {
+        String profile = setting.name().substring(PROFILE.length());
+        if (profiles.put(profile, setting.parse(ConfigReader::mode)) != null) {
+          throw setting.error("this profile already has a mode");
+        }
+      } else if (!KNOWN.contains(setting.name())) {
+        throw setting.error(
+            "there is no such setting; use " + String.join(", ", KNOWN) + " or profile.NAME");
+      }
+    }
+    List<Parameters> parameters =
+        files("parameters").stream().map(file -> readFile(file, Parameters::read)).toList();
+    if (parameters.isEmpty()) {
+      throw Settings.missing("parameters");
+    }
+    return new GateConfig(
+        Verifier.of(parameters).withPolicy(policy()),
+        new Rules(Blocklist.read(files("blocklist"))),
+        settings
+            .optional("mode")
+            .map(setting -> setting.parse(ConfigReader::mode))
+            .orElse(Mode.ENFORCE),
+        Map.copyOf(profiles),
+        settings.required("audit-log").parse(value -> Settings.path(folder, value)),
+        settings.required("archive").parse(value -> Settings.path(folder, value)));
+  }
+
+  private Policy policy() {
+    Policy policy = Policy.DEFAULT;
+    policy = apply(policy, "key-types", ConfigReader::keyTypes, policy::withKeyTypes);
+    policy = apply(policy, "require-ticket", ConfigReader::bool, policy::withRequireTicket);
+    policy =
+        apply(
+            policy,
+            "max-ticket-days",
+            days -> Duration.ofDays(number(days)),
+            policy::withMaxTicketAge);
+    return apply(policy, "max-attempt", ConfigReader::number, policy::withMaxAttempt);
+  }
+
+  private <T> Policy apply(
+      Policy unset, String name, Function<String, T> parser, Function<T, Policy> with) {
+    return settings
+        .optional(name)
+        .map(setting -> setting.parse(parser.andThen(with)))
+        .orElse(unset);
+  }
+
+  /** The files of a setting that may be repeated, and may name a folder. */
+  private List<Path> files(String name) {
+    List<Path> files = new ArrayList<>();
+    for (Setting setting : settings.each(name)) {
+      files.addAll(setting.parse(value -> sources.expand(Settings.path(folder, value))));
+    }
+    return files;
+  }
+
+  private static <T> T readFile(Path file, Function<byte[], T> reader) {
+    try {
+      byte[] content = BoundedReads.read(file);
+      if (content.length > Limits.FILE_BYTES) {
+        throw new InputException("the file is larger than 4 MiB");
+      }
+      return reader.apply(content);
+    } catch (IOException e) {
+      throw new InputException(file + ": cannot be read: " + FileErrors.cause(e));
+    } catch (InputException e) {
+      throw e.in(file.toString());
+    }
+  }
+
+  private static Mode mode(String value) {
+    return Arrays.stream(Mode.values())
+        .filter(mode -> mode.toString().equalsIgnoreCase(value))
+        .findFirst()
+        .orElseThrow(
+            () -> new InputException(Text.quote(value) + " is not enforce, if-present or audit"));
+  }
+
+  private static Set<KeyType> keyTypes(String value) {
+    return Arrays.stream(value.split("[,\\s]+", -1))
+        .filter(code -> !code.isEmpty())
+        .map(KeyType::of)
+        .collect(Collectors.toSet());
+  }
+
+  private static boolean bool(String value) {
+    if (!value.matches("(?i)true|false")) {
+      throw new InputException(Text.quote(value) + " is neither true nor false");
+    }
+    return Boolean.parseBoolean(value);
+  }
+
+  private static int number(String value) {
+    if (!value.matches("0*[1-9]\\d{0,8}")) {
+      throw new InputException(Text.quote(value) + " is not a whole number from 1 to 999999999");
+    }
+    return Integer.parseInt(value);
+  }
+}

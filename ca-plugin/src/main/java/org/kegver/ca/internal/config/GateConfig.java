@@ -1,0 +1,20 @@
+package org.kegver.ca.internal.config;
+
+import java.nio.file.Path;
+import java.util.Map;
+import org.kegver.Verifier;
+import org.kegver.ca.internal.Mode;
+import org.kegver.ca.internal.Rules;
+
+/** A configuration that has passed every check, with the files that it names already read. */
+public record GateConfig(
+    Verifier verifier,
+    Rules rules,
+    Mode defaultMode,
+    Map<String, Mode> profiles,
+    Path auditLog,
+    Path archive) {
+  public Mode mode(String profile) {
+    return profiles.getOrDefault(profile, defaultMode);
+  }
+}

@@ -1,0 +1,37 @@
+package org.kegver.ca.internal.evidence;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.Pem;
+import org.kegver.internal.io.BoundedReads;
+import org.kegver.internal.io.DurableFiles;
+import org.kegver.internal.pkix.Request;
+
+/**
+ * A folder of requests, owner-only, each named by its key's hash and its own. A sender chooses no
+ * part of a name, and the same request again takes no more room.
+ */
+public record Archive(Path folder) {
+  /** Stores the request durably, and returns its path within the folder. */
+  public String store(Request request) throws IOException {
+    String key = request.key().hash().hex();
+    String name = key.substring(0, 2) + "/" + key + "-" + request.encoded().sha256().hex() + ".pem";
+    Path file = folder.resolve(name);
+    byte[] pem = Pem.write(FileKind.REQUEST, request.encoded()).getBytes(StandardCharsets.US_ASCII);
+    DurableFiles.createPrivateFolder(DurableFiles.folderOf(file));
+    try {
+      DurableFiles.create(file, pem, DurableFiles.Access.OWNER);
+    } catch (FileAlreadyExistsException sentBefore) {
+      if (!Arrays.equals(BoundedReads.read(file), pem)) {
+        throw new IOException("its copy of this request is damaged", sentBefore);
+      }
+      // Another thread may have made it, and not yet have waited for the disk.
+      DurableFiles.syncFolder(DurableFiles.folderOf(file));
+    }
+    return name;
+  }
+}

@@ -1,0 +1,38 @@
+package org.kegver.ca.internal.evidence;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.kegver.Receipt;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Text;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.AltNames;
+import org.kegver.internal.pkix.Request;
+
+/** A file for {@code -extfile} of {@code openssl x509 -req} and {@code openssl ca}. */
+public final class OpenSslExtensions {
+  private OpenSslExtensions() {}
+
+  /**
+   * The Receipt and the request's names. Both go as DER, so that no name can be read as a setting.
+   * A comment ends in a quote, since a backslash at its end would join it to the next line.
+   */
+  public static String write(Request request, Receipt receipt) throws FormatException {
+    List<String> lines = new ArrayList<>();
+    lines.add("# For the key with the hash " + request.key().hash().hex());
+    if (!request.names().isEmpty()) {
+      lines.add(
+          "# The key was made for these names. That does not show that the sender owns them.");
+      for (String name : AltNames.decode(request.names())) {
+        lines.add("#   \"" + Text.printable(name) + "\"");
+      }
+      boolean critical =
+          AltNames.extension(request.subject().encoded(), request.names()).critical();
+      lines.add(
+          "subjectAltName = " + (critical ? "critical," : "") + "DER:" + request.names().hex());
+    }
+    lines.add("# The KEGVER Receipt");
+    lines.add(Receipt.OID + " = DER:" + Bytes.of(receipt.encoded()).hex());
+    return String.join("\n", lines) + "\n";
+  }
+}

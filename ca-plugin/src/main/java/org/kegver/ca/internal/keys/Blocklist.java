@@ -1,0 +1,121 @@
+package org.kegver.ca.internal.keys;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.kegver.InputException;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.format.TextDecoder;
+import org.kegver.internal.io.FileErrors;
+import org.kegver.internal.pkix.SubjectKey;
+
+/** Hashes of keys that must never be certified, in the forms that operators already have. */
+public final class Blocklist {
+  public static final Blocklist EMPTY = new Blocklist(Set.of());
+
+  private static final long MAX_BYTES = 256L << 20;
+  private static final int DEBIAN_BYTES = 10;
+
+  /**
+   * The first field of a line, as it is typed, or as sha256sum, OpenSSL or a spreadsheet write it.
+   */
+  private static final Pattern ENTRY =
+      Pattern.compile("(?:[\\w-]+\\(.*\\)= )?\"?([\\p{XDigit}:]+)\"?(?:[\\s,;#].*)?");
+
+  private final Set<Bytes> hashes;
+
+  private Blocklist(Set<Bytes> hashes) {
+    this.hashes = hashes;
+  }
+
+  /** Reads the files. A line that is no hash is an error: skipping it could let a key through. */
+  public static Blocklist read(List<Path> files) {
+    Set<Bytes> hashes = new HashSet<>();
+    for (Path file : files) {
+      try {
+        read(file, hashes);
+      } catch (IOException e) {
+        throw new InputException(file + ": cannot be read: " + FileErrors.cause(e));
+      }
+    }
+    return new Blocklist(hashes);
+  }
+
+  public Optional<Finding> find(SubjectKey key) {
+    return hashesOf(key).stream().anyMatch(hashes::contains)
+        ? Optional.of(
+            Finding.serious(
+                Finding.BLOCKLIST,
+                "6.1.1.3(4) and (5)",
+                "the key is on the CA's list of leaked or weak keys"))
+        : Optional.empty();
+  }
+
+  private static void read(Path file, Set<Bytes> hashes) throws IOException {
+    if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()
+        || Files.size(file) > MAX_BYTES) {
+      throw new IOException("a blocklist must be an ordinary file of at most 256 MiB");
+    }
+    try (InputStream in = Files.newInputStream(file);
+        BufferedReader lines = TextDecoder.reader(in)) {
+      int number = 0;
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        number++;
+        String entry = line.strip();
+        if (!entry.isEmpty() && !entry.startsWith("#")) {
+          hashes.add(parse(entry, file, number));
+        }
+      }
+    }
+  }
+
+  private static Bytes parse(String line, Path file, int number) {
+    Matcher entry = ENTRY.matcher(line);
+    String hex = line.length() <= 4096 && entry.matches() ? entry.group(1).replace(":", "") : "";
+    return switch (hex.length()) {
+      case 64 -> Bytes.fromHex(hex);
+      case 20, 40 -> Bytes.fromHex(hex.substring(hex.length() - 2 * DEBIAN_BYTES));
+      default ->
+          // The line is not quoted, in case a private key was given here by mistake.
+          throw new InputException(
+              "%s, line %s: this is not a hash of 64, 40 or 20 hexadecimal digits; a comment begins with #"
+                  .formatted(file, number));
+    };
+  }
+
+  /** Boulder and crt.sh hash the whole key; for RSA, EJBCA and Debian each hash the modulus. */
+  private static List<Bytes> hashesOf(SubjectKey key) {
+    List<Bytes> forms = new ArrayList<>(List.of(key.hash()));
+    if (key instanceof SubjectKey.Rsa rsa) {
+      forms.add(Bytes.of(rsa.modulus().toByteArray()).sha256());
+      forms.add(debian(rsa.modulus()));
+    }
+    return forms;
+  }
+
+  /** The last half of the SHA-1 of the line that {@code openssl rsa -modulus} prints. */
+  private static Bytes debian(BigInteger modulus) {
+    String digits = Bytes.of(modulus.toByteArray()).hex().replaceFirst("^0+", "");
+    byte[] line = Bytes.utf8("Modulus=" + digits.toUpperCase(Locale.ROOT) + "\n").toArray();
+    try {
+      return Bytes.of(MessageDigest.getInstance("SHA-1").digest(line))
+          .slice(DEBIAN_BYTES, 2 * DEBIAN_BYTES);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every Java platform has SHA-1", e);
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package org.kegver.ca.internal.keys;
+
+import static java.math.BigInteger.ONE;
+import static java.math.BigInteger.TWO;
+import static org.kegver.ca.internal.keys.Finding.serious;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.kegver.internal.format.Der;
+import org.kegver.internal.format.Fields;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.Oids;
+import org.kegver.internal.math.Arithmetic;
+import org.kegver.internal.math.Integers;
+import org.kegver.internal.pkix.SubjectKey;
+
+/**
+ * The symptoms of a weak key that the Baseline Requirements list. None of them shows how a key was
+ * made. Which algorithms and curves to certify at all is left to the CA's profile.
+ */
+public final class WeakKeys {
+  private static final int MIN_BITS = 2048;
+  private static final int MAX_BITS = 16384;
+  private static final int MIN_CURVE_BITS = 256;
+  private static final int SMALL_FACTOR_BOUND = 752;
+  private static final int FERMAT_ROUNDS = 100;
+
+  private WeakKeys() {}
+
+  public static List<Finding> check(SubjectKey key) {
+    if (key instanceof SubjectKey.Rsa rsa) {
+      return rsa(rsa.modulus(), rsa.exponent());
+    }
+    if (key instanceof SubjectKey.Ec ec) {
+      return curve(ec).stream().toList();
+    }
+    return other((SubjectKey.Other) key).stream().toList();
+  }
+
+  private static List<Finding> rsa(BigInteger n, BigInteger e) {
+    if (n.bitLength() > MAX_BITS) {
+      return List.of(
+          serious(
+              "size", "6.1.6", "the modulus has over " + MAX_BITS + " bits, too many to check"));
+    }
+    Optional<Finding> smallFactor = smallFactor(n);
+    return Stream.of(
+            size(n.bitLength()),
+            exponent(e),
+            smallFactor,
+            // The next test finds many a small factor too, and would misname it.
+            smallFactor.isPresent() ? Optional.<Finding>empty() : primePower(n),
+            fermat(n),
+            roca(n))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  private static Optional<Finding> size(int bits) {
+    return when(
+        bits < MIN_BITS || bits % 8 != 0,
+        serious(
+            "size",
+            "6.1.5",
+            "the modulus has " + bits + " bits, and needs a multiple of 8 from " + MIN_BITS));
+  }
+
+  private static Optional<Finding> exponent(BigInteger e) {
+    if (!e.testBit(0) || e.equals(ONE)) {
+      return Optional.of(
+          serious("exponent", "6.1.6", "the exponent is not an odd number of at least 3"));
+    }
+    return when(
+        e.bitLength() < 17 || e.bitLength() > 256,
+        new Finding(
+            "exponent",
+            "6.1.6",
+            "the exponent is outside the advised range of 65537 to 2^256 - 1",
+            true));
+  }
+
+  private static Optional<Finding> smallFactor(BigInteger n) {
+    return IntStream.range(2, SMALL_FACTOR_BOUND)
+        .filter(divisor -> n.mod(BigInteger.valueOf(divisor)).signum() == 0)
+        .mapToObj(
+            factor -> serious("small-factor", "6.1.6", "the modulus is divisible by " + factor))
+        .findFirst();
+  }
+
+  /** If n is a power of the prime p, then p divides 2^n − 2. */
+  private static Optional<Finding> primePower(BigInteger n) {
+    Arithmetic arithmetic = Arithmetic.current();
+    BigInteger power = arithmetic.productOfPublicPowers(List.of(TWO), List.of(n), n);
+    return when(
+        !arithmetic.gcd(power.subtract(TWO), n).equals(ONE),
+        serious(
+            "prime-power",
+            "6.1.6",
+            "the modulus is a prime or a power of one, or falls to the test for that"));
+  }
+
+  /** Round i tries a = ⌈√n⌉ + i, for which a² − n is a square if the factors are close. */
+  private static Optional<Finding> fermat(BigInteger n) {
+    BigInteger first = Integers.isqrt(n.subtract(ONE)).add(ONE);
+    return when(
+        Stream.iterate(first, a -> a.add(ONE))
+            .limit(FERMAT_ROUNDS)
+            .anyMatch(a -> Integers.exactRoot(a.multiply(a).subtract(n)).isPresent()),
+        serious("fermat", "6.1.1.3(5)", "the primes are so close that Fermat's method finds them"));
+  }
+
+  private static Optional<Finding> roca(BigInteger n) {
+    return when(
+        Roca.matches(n),
+        serious(
+            "roca", "6.1.1.3(5)", "the modulus bears the mark of the ROCA flaw, CVE-2017-15361"));
+  }
+
+  private static Optional<Finding> curve(SubjectKey.Ec key) {
+    if (key.curve().isEmpty()) {
+      return Optional.of(serious("curve", "6.1.5", "the curve is not a named one"));
+    }
+    int bits = key.key().getParameters().getN().bitLength();
+    return when(
+        bits < MIN_CURVE_BITS,
+        serious("size", "6.1.5", "the curve has " + bits + " bits, and needs " + MIN_CURVE_BITS));
+  }
+
+  private static Optional<Finding> other(SubjectKey.Other key) {
+    return switch (key.algorithm()) {
+      case Oids.RSA, Oids.RSA_PSS, Oids.EC ->
+          Optional.of(serious("unreadable", "6.1.5", "the key is " + key.description()));
+      case Oids.DSA ->
+          when(
+              dsaBits(key) < MIN_BITS,
+              serious("size", "6.1.5", "the DSA key has under " + MIN_BITS + " bits"));
+      default -> Optional.empty();
+    };
+  }
+
+  private static int dsaBits(SubjectKey.Other key) {
+    try {
+      Fields algorithm = Der.lenient(key.canonical()).sequence().next().sequence();
+      algorithm.next();
+      return algorithm.last().integers(3).get(0).bitLength();
+    } catch (FormatException noParameters) {
+      return 0;
+    }
+  }
+
+  private static Optional<Finding> when(boolean holds, Finding finding) {
+    return holds ? Optional.of(finding) : Optional.empty();
+  }
+}

@@ -1,0 +1,206 @@
+package org.kegver.cli.internal.audit;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
+import org.kegver.Verifier;
+import org.kegver.ca.internal.evidence.Auditor;
+import org.kegver.ca.internal.evidence.CertificateExport;
+import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.verify.FileWalk;
+import org.kegver.cli.internal.verify.InOrder;
+import org.kegver.cli.internal.verify.PolicyOptions;
+import org.kegver.cli.internal.verify.TimeConverter;
+import org.kegver.internal.Text;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.io.FileErrors;
+import org.kegver.internal.pkix.Certificate;
+import org.kegver.internal.pkix.Request;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code kegver audit}. */
+@Command(
+    name = "audit",
+    description = {
+      "List a CA's certificates that lack good evidence.",
+      "Each is verified again against its archived request, as of its Receipt's time. Exits with 1 if any is listed."
+    },
+    footer = {
+      "",
+      "Example:",
+      "  kegver audit --params params.pem --archive archive/ --ca-cert ca.pem \\",
+      "      --from 2026-01-01 --to 2026-12-31 --csv certificates.pem"
+    })
+public final class AuditCommand implements Callable<Integer> {
+  private final Shell shell;
+  private final Tally tally = new Tally();
+
+  @Mixin PolicyOptions policy = new PolicyOptions();
+
+  @Option(
+      names = "--archive",
+      required = true,
+      paramLabel = "DIR",
+      description = "The folder of archived requests. Repeat it for more.")
+  List<Path> archives = new ArrayList<>();
+
+  @Option(
+      names = "--ca-cert",
+      paramLabel = "FILE",
+      description = "Check that one of the CAs in this file signed each certificate.")
+  @Nullable Path issuerFile;
+
+  @Option(
+      names = "--from",
+      paramLabel = "TIME",
+      converter = TimeConverter.class,
+      description = "Only certificates whose validity begins at this date or time, or later.")
+  Instant from = Instant.MIN;
+
+  @Option(
+      names = "--to",
+      paramLabel = "TIME",
+      converter = TimeConverter.End.class,
+      description = "Only those whose validity begins at this date or time, or earlier.")
+  Instant to = Instant.MAX;
+
+  @Option(names = "--all", description = "List the certificates with good evidence too.")
+  boolean all;
+
+  @Option(names = "--json", description = "Print one JSON object a line.")
+  boolean json;
+
+  @Option(names = "--csv", description = "Print CSV that is safe to open in a spreadsheet.")
+  boolean csv;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "EXPORT",
+      description = "The certificates: PEM, DER, CSV with a column of base64, or folders of these.")
+  List<Path> exports = new ArrayList<>();
+
+  public AuditCommand(Shell shell) {
+    this.shell = shell;
+  }
+
+  @Override
+  public Integer call() {
+    if (json && csv) {
+      throw new InputException("give either --json or --csv");
+    }
+    if (from.isAfter(to)) {
+      throw new InputException("--from is later than --to");
+    }
+    Verifier verifier = policy.verifier(shell, policy.requiredParameters(shell));
+    Auditor auditor =
+        new Auditor(issuerFile == null ? verifier : shell.read(issuerFile, verifier::withIssuers));
+    try (Progress progress = shell.progress()) {
+      archives.forEach(archive -> index(archive, auditor, progress));
+      if (csv) {
+        shell.out().print(Row.csvHeader());
+      }
+      InOrder.<Supplier<Row>, Row>map(
+          work -> FileWalk.expand(shell, exports).forEach(export -> read(export, auditor, work)),
+          Supplier::get,
+          row -> report(row, progress));
+    }
+    PrintWriter summary = json || csv ? shell.err() : shell.out();
+    tally.summary().forEach(summary::println);
+    if (issuerFile == null) {
+      summary.println("No certificate's signature was checked; give --ca-cert for that.");
+    }
+    return tally.status();
+  }
+
+  /** A file that is no request is named and passed over: that can only list more certificates. */
+  private void index(Path archive, Auditor auditor, Progress progress) {
+    if (!Files.isDirectory(shell.resolve(archive))) {
+      throw new InputException(
+          archive + " is not a folder; --archive takes the folder of requests");
+    }
+    List<FileWalk.Entry> entries = FileWalk.expand(shell, List.of(archive));
+    progress.show("Reading " + Text.count(entries.size(), "archived request"));
+    InOrder.map(
+        entries::forEach,
+        entry -> index(entry, auditor),
+        problem ->
+            problem.ifPresent(
+                text -> {
+                  progress.clear();
+                  shell.error("passed over in the archive: " + text);
+                }));
+  }
+
+  private Optional<String> index(FileWalk.Entry entry, Auditor auditor) {
+    Optional<String> problem = entry.problem();
+    try {
+      if (problem.isEmpty()) {
+        auditor.add(shell.resolve(entry.path()), Request.read(shell.bytes(entry.path())));
+      }
+    } catch (IOException e) {
+      problem = Optional.of(FileErrors.cause(e));
+    } catch (FormatException e) {
+      problem = Optional.of(e.getMessage());
+    }
+    return problem.map(cause -> entry.path() + ": " + cause);
+  }
+
+  private void read(FileWalk.Entry export, Auditor auditor, Consumer<Supplier<Row>> work) {
+    Path file = export.path();
+    if (export.problem().isPresent()) {
+      work.accept(() -> Row.unreadable(file, 1, export.problem().orElseThrow()));
+      return;
+    }
+    try (InputStream in = shell.open(file)) {
+      CertificateExport.read(in, entry -> submit(file, entry, auditor, work));
+    } catch (IOException e) {
+      work.accept(() -> Row.unreadable(file, 1, FileErrors.cause(e)));
+    }
+  }
+
+  private void submit(
+      Path file, CertificateExport.Entry entry, Auditor auditor, Consumer<Supplier<Row>> work) {
+    if (entry.certificate().isEmpty()) {
+      work.accept(() -> Row.unreadable(file, entry.line(), entry.problem()));
+      return;
+    }
+    Certificate certificate = entry.certificate().orElseThrow();
+    if (certificate.notBefore().isBefore(from) || certificate.notBefore().isAfter(to)) {
+      tally.addOutsidePeriod();
+    } else {
+      work.accept(
+          () -> new Row(file, entry.line(), entry.certificate(), auditor.audit(certificate)));
+    }
+  }
+
+  private void report(Row row, Progress progress) {
+    tally.add(row);
+    if (all || !row.result().isOk()) {
+      progress.clear();
+      if (csv) {
+        shell.out().print(row.csv());
+      } else if (json) {
+        shell.out().println(row.json());
+      } else {
+        row.print(shell.out());
+      }
+      shell.requireOutputWritten();
+    }
+    progress.update("Audited " + Text.count(tally.audited(), "certificate"));
+  }
+}

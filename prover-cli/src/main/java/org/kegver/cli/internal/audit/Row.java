@@ -1,0 +1,79 @@
+package org.kegver.cli.internal.audit;
+
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.kegver.Report;
+import org.kegver.ca.internal.evidence.Auditor;
+import org.kegver.ca.internal.evidence.Csv;
+import org.kegver.cli.internal.shell.Layout;
+import org.kegver.internal.Json;
+import org.kegver.internal.Text;
+import org.kegver.internal.pkix.Certificate;
+
+/** One certificate of an export, or a part of the export that should have been one. */
+record Row(Path file, long line, Optional<Certificate> certificate, Auditor.Result result) {
+  static Row unreadable(Path file, long line, String problem) {
+    return new Row(
+        file,
+        line,
+        Optional.empty(),
+        new Auditor.Result(
+            "unreadable", Text.sentence(problem), Optional.empty(), Optional.empty(), false));
+  }
+
+  static String csvHeader() {
+    return Csv.row(List.copyOf(unreadable(Path.of(""), 0, "none").fields().keySet()));
+  }
+
+  String csv() {
+    return Csv.row(
+        fields().values().stream().map(value -> value.map(Object::toString).orElse("")).toList());
+  }
+
+  Json json() {
+    Json json = new Json();
+    fields().forEach(json::put);
+    return json;
+  }
+
+  void print(PrintWriter out) {
+    String what =
+        certificate
+            .map(
+                found ->
+                    "serial "
+                        + found.serialHex()
+                        + ", "
+                        + found.notBefore()
+                        + ", "
+                        + found.subject().text())
+            .orElseGet(() -> file + ", line " + line);
+    String mode = result.mode().map(found -> " (" + found.code() + ")").orElse("");
+    out.println(result.status() + mode + ": " + Text.printable(what));
+    Layout.paragraph(out, "  ", result.reason());
+    if (result.namesDiffer()) {
+      out.println("  Its subject or names differ from those that the key was made for.");
+    }
+  }
+
+  private Map<String, Optional<?>> fields() {
+    Map<String, Optional<?>> fields = new LinkedHashMap<>();
+    fields.put("status", Optional.of(result.status()));
+    fields.put("serial", certificate.map(Certificate::serialHex));
+    fields.put("subject", certificate.map(found -> found.subject().text()));
+    fields.put("issuer", certificate.map(found -> found.issuer().text()));
+    fields.put("notBefore", certificate.map(Certificate::notBefore));
+    fields.put("keyHash", certificate.map(found -> found.key().hash().hex()));
+    fields.put("mode", result.mode().map(Report.Mode::code));
+    fields.put("namesDiffer", result.request().map(found -> result.namesDiffer()));
+    fields.put("reason", Optional.of(result.reason()));
+    fields.put("request", result.request());
+    fields.put("file", Optional.of(file));
+    fields.put("line", Optional.of(line));
+    return fields;
+  }
+}

@@ -1,0 +1,43 @@
+package org.kegver.cli.internal.verify;
+
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import org.kegver.InputException;
+import org.kegver.ca.internal.Enrollment;
+import org.kegver.ca.internal.Ruling;
+import org.kegver.ca.internal.evidence.OpenSslExtensions;
+import org.kegver.cli.internal.shell.Output;
+import org.kegver.cli.internal.shell.Shell;
+import org.kegver.internal.format.FormatException;
+
+/** The file of {@code --receipt-out}. It must be new, so that no old one is signed by mistake. */
+record ReceiptFile(Output output) {
+  static ReceiptFile prepare(Shell shell, Path file, int requests) {
+    if (requests != 1) {
+      throw new InputException("--receipt-out is for one request, and " + requests + " were given");
+    }
+    Output output = Output.open(shell, file);
+    Output.requireNew(output);
+    return new ReceiptFile(output);
+  }
+
+  PrintWriter messages() {
+    return Output.messages(output.shell(), output);
+  }
+
+  /** Writes nothing unless the request has earned a Receipt. */
+  void write(Enrollment enrollment, Ruling ruling) {
+    if (ruling.receipt().isEmpty()) {
+      return;
+    }
+    try {
+      output.write(
+          OpenSslExtensions.write(
+              enrollment.request().orElseThrow(), ruling.receipt().orElseThrow()));
+    } catch (FormatException e) {
+      throw new InputException(
+          "the request's names cannot go into a certificate, so no Receipt was written: "
+              + e.getMessage());
+    }
+  }
+}
