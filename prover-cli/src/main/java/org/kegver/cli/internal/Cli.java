@@ -4,7 +4,8 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import org.kegver.InputException;
 import org.kegver.KeyType;
@@ -15,6 +16,7 @@ import org.kegver.cli.internal.inspect.InspectCommand;
 import org.kegver.cli.internal.key.RequestCommand;
 import org.kegver.cli.internal.key.TicketAskCommand;
 import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.verify.VerifyCommand;
 import org.kegver.internal.Text;
@@ -30,7 +32,7 @@ public final class Cli {
 
   public static int run(Shell shell, String... arguments) {
     try {
-      refusePasswordArguments(arguments);
+      PasswordOptions.refuseInArguments(List.of(arguments));
       int status = commands(shell).execute(arguments);
       shell.requireOutputWritten();
       return status;
@@ -53,6 +55,7 @@ public final class Cli {
         .addSubcommand(new CompletionCommand(shell))
         .addSubcommand(new CommandLine.HelpCommand())
         .registerConverter(KeyType.class, Cli::keyType)
+        .registerConverter(Path.class, Cli::path)
         // A name or a file may begin with @.
         .setExpandAtFiles(false)
         .setOut(shell.out())
@@ -69,14 +72,15 @@ public final class Cli {
     }
   }
 
-  /** Comes before parsing, whose errors would quote the password. */
-  private static void refusePasswordArguments(String... arguments) {
-    if (Arrays.stream(arguments)
-        .takeWhile(argument -> !argument.equals("--"))
-        .anyMatch(argument -> argument.matches("(?s)--?pass(word|phrase|in|out)?(=.*)?"))) {
-      throw new InputException(
-          "other users can see arguments, so a password is never one;"
-              + " use --password-prompt, --password-file or --password-env");
+  /** Java takes an empty name for the current folder, but it is mostly a variable left unset. */
+  private static Path path(String name) {
+    if (name.isEmpty()) {
+      throw new TypeConversionException("the name is empty");
+    }
+    try {
+      return Path.of(name);
+    } catch (InvalidPathException e) {
+      throw new TypeConversionException(Text.quote(name) + " is not a file's name on this system");
     }
   }
 

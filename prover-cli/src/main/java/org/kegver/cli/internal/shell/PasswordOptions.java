@@ -1,8 +1,10 @@
 package org.kegver.cli.internal.shell;
 
+import java.io.Console;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -31,6 +33,22 @@ public final class PasswordOptions {
       description = "Encrypt under the value of this environment variable.")
   @Nullable String variable;
 
+  /** Comes before parsing, whose errors would quote the password. */
+  public static void refuseInArguments(List<String> arguments) {
+    String previous = "";
+    for (String argument : arguments.stream().takeWhile(word -> !word.equals("--")).toList()) {
+      boolean foreign =
+          argument.matches("(?is)-[\\w-]*(pass|pwd)[\\w-]*(=.*)?")
+              && !argument.matches("(?s)--password-(prompt|(file|env)(=.*)?)");
+      if (foreign || (previous.equals("--password-prompt") && !argument.startsWith("-"))) {
+        throw new InputException(
+            "other users can see arguments, so a password is never one;"
+                + " use --password-prompt, --password-file or --password-env");
+      }
+      previous = argument;
+    }
+  }
+
   /** The password for a new file, if the user asked for one. */
   public Optional<char[]> forNewFile(Shell shell) {
     Optional<char[]> given = given(shell);
@@ -55,9 +73,7 @@ public final class PasswordOptions {
           "give only one of --password-prompt, --password-file and --password-env");
     }
     if (file != null) {
-      return Optional.of(
-          shell.read(
-              file, bytes -> checked(TextDecoder.decode(bytes).lines().findFirst().orElse(""))));
+      return Optional.of(shell.read(file, PasswordOptions::firstLine));
     }
     // The name is not repeated in the error: it may be the password, given here by mistake.
     return Optional.ofNullable(variable)
@@ -72,13 +88,30 @@ public final class PasswordOptions {
                                 "the variable that --password-env names is empty or not set")));
   }
 
-  private static char[] ask(String question) {
-    char[] typed =
-        Shell.console().map(console -> console.readPassword("%s", question)).orElse(null);
-    if (typed == null) {
+  private static char[] firstLine(byte[] content) {
+    String line = TextDecoder.decode(content).lines().findFirst().orElse("");
+    // A key named here by mistake would give a password that everyone knows.
+    if (line.startsWith("-----BEGIN ")) {
+      throw new InputException("this is a PEM file, not a password");
+    }
+    // Windows' `echo secret > file` adds a space, which the user would not know to type later.
+    if (!line.isBlank() && !line.equals(line.strip())) {
       throw new InputException(
-          "a password is needed, and there is no terminal to ask on;"
-              + " use --password-file or --password-env");
+          "the password begins or ends with a space; remove it or, if it is meant, use --password-env");
+    }
+    return checked(line.strip());
+  }
+
+  private static char[] ask(String question) {
+    Optional<Console> console = Shell.console();
+    if (console.isEmpty()) {
+      throw new InputException(
+          "a password is needed, and there is no terminal to ask on, or input or output is"
+              + " redirected; use --password-file or --password-env");
+    }
+    char[] typed = console.orElseThrow().readPassword("%s", question);
+    if (typed == null) {
+      throw new InputException("no password was typed");
     }
     return checked(new String(typed));
   }
