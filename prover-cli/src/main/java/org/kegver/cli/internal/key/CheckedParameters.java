@@ -18,13 +18,16 @@ import org.kegver.internal.proof.TrustedSetups;
  * there can switch that check off, so a folder that is not the user's alone is ignored.
  */
 record CheckedParameters(Shell shell) {
-  Prover prover(Parameters parameters, Progress progress) {
+  Prover prover(Parameters parameters) {
     if (isRemembered(parameters)) {
       TrustedSetups.add(Bytes.fromHex(parameters.fingerprint()));
       return Prover.of(parameters);
     }
-    progress.show("Checking the CA's parameters, once");
-    Prover prover = Prover.of(parameters);
+    Prover prover;
+    try (Progress progress = shell.progress()) {
+      progress.show("Checking the CA's parameters, once");
+      prover = Prover.of(parameters);
+    }
     try {
       DurableFiles.createPrivateFolder(folder());
       OwnerOnly.createFile(folder().resolve(parameters.fingerprint()));

@@ -11,7 +11,6 @@ import org.kegver.InputException;
 import org.kegver.KeyType;
 import org.kegver.Parameters;
 import org.kegver.Prover;
-import org.kegver.cli.internal.shell.Progress;
 import org.kegver.cli.internal.shell.Shell;
 import picocli.CommandLine.Option;
 
@@ -50,10 +49,10 @@ final class KeyOptions {
   @Nullable KeyType keyType;
 
   /** A prover for these options, once the parameters have passed every check. */
-  Prover prover(Shell shell, Progress progress) {
+  Prover prover(Shell shell) {
     Parameters parameters = shell.read(parametersFile, file -> pinned(Parameters.read(file)));
     Prover prover =
-        Shell.about(parametersFile, () -> new CheckedParameters(shell).prover(parameters, progress))
+        Shell.about(parametersFile, () -> new CheckedParameters(shell).prover(parameters))
             .withClock(shell.clock())
             .withNames(names.toArray(String[]::new));
     prover = subject == null ? prover : prover.withSubject(subject);

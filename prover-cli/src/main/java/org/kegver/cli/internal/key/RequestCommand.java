@@ -85,10 +85,10 @@ public final class RequestCommand implements Callable<Integer> {
     KeyFiles files =
         new KeyFiles(shell, Output.secret(shell, keyFile), Output.open(shell, requestFile));
     Output.requireNew(files.key(), files.request());
+    Prover prover = options.prover(shell);
     Optional<char[]> password = passwords.forNewFile(shell);
     Prover.Result result;
     try (Progress progress = shell.progress()) {
-      Prover prover = options.prover(shell, progress);
       progress.show(WORKING);
       result = Shell.about(options.parametersFile, prover::proveOffline);
     }
@@ -97,6 +97,7 @@ public final class RequestCommand implements Callable<Integer> {
   }
 
   private void finish(Path statePath, Path ticketPath) {
+    StateFile.requireFile(statePath);
     // The request holds the ticket, which is confidential.
     KeyFiles files =
         new KeyFiles(shell, Output.secret(shell, keyFile), Output.secret(shell, requestFile));
@@ -106,13 +107,13 @@ public final class RequestCommand implements Callable<Integer> {
       if (!state.wasBegun()) {
         Output.requireNew(files.key(), files.request());
       }
+      Prover prover = options.prover(shell);
       Optional<char[]> password =
           state.state().encrypted()
               ? Optional.of(passwords.forExistingFile(shell))
               : passwords.forNewFile(shell);
       Prover.Result result;
       try (Progress progress = shell.progress()) {
-        Prover prover = options.prover(shell, progress);
         Prover.Pending pending =
             Shell.about(
                 statePath, () -> prover.resume(state.content(), password.orElse(null), state));

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.kegver.InputException;
 import org.kegver.Prover;
+import org.kegver.cli.internal.shell.Shell;
 import org.kegver.internal.format.FileKind;
 import org.kegver.internal.format.FormatException;
 import org.kegver.internal.format.StateCodec;
@@ -44,6 +45,12 @@ final class StateFile implements Prover.SeedRecord, AutoCloseable {
     FormatException.require(
         end >= 0, "the state was saved again in another form, and must not be copied; begin again");
     this.record = text.substring(end + END.length()).strip();
+  }
+
+  static void requireFile(Path name) {
+    if (Shell.isStream(name)) {
+      throw new InputException("the state must be a file, so that it can record its ticket");
+    }
   }
 
   static StateFile open(Path file) throws IOException {

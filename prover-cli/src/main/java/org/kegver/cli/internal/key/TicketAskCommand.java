@@ -4,12 +4,10 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import org.kegver.InputException;
 import org.kegver.Prover;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.PasswordOptions;
-import org.kegver.cli.internal.shell.Progress;
 import org.kegver.cli.internal.shell.Shell;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -58,15 +56,10 @@ public final class TicketAskCommand implements Callable<Integer> {
   public Integer call() {
     Output state = Output.secret(shell, stateFile);
     Output request = Output.open(shell, requestFile);
-    if (state.isStream()) {
-      throw new InputException("the state must be a file, so that it can record its ticket");
-    }
+    StateFile.requireFile(stateFile);
     Output.requireNew(state, request);
+    Prover.Pending pending = Shell.about(options.parametersFile, options.prover(shell)::commit);
     Optional<char[]> password = passwords.forNewFile(shell);
-    Prover.Pending pending;
-    try (Progress progress = shell.progress()) {
-      pending = Shell.about(options.parametersFile, options.prover(shell, progress)::commit);
-    }
     state.write(pending.save(password.orElse(null)));
     request.write(pending.ticketRequest().pem());
 
