@@ -19,6 +19,7 @@ final class Explanation {
   private final Json json = new Json();
   private final List<Consumer<PrintWriter>> text = new ArrayList<>();
   private final Map<String, Integer> sizes = new LinkedHashMap<>();
+  private boolean hasLines;
   private int status = Exit.OK;
 
   /** The summary says, in a sentence or two, what the file is and what it is for. */
@@ -35,6 +36,7 @@ final class Explanation {
 
   /** A labelled value for the text alone. A list gives a line for each item. */
   Explanation line(String label, Object value) {
+    hasLines = true;
     List<?> items = value instanceof List<?> list ? list : List.of(value);
     String lead = String.format(Locale.ROOT, "  %-18s", label);
     for (Object item : items.isEmpty() ? List.of("") : items) {
@@ -85,7 +87,7 @@ final class Explanation {
 
   void print(PrintWriter out) {
     Layout.paragraph(out, "", summary);
-    if (!text.isEmpty()) {
+    if (hasLines) {
       out.println();
     }
     text.forEach(part -> part.accept(out));

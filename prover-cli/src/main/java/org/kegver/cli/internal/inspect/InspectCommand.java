@@ -76,6 +76,11 @@ public final class InspectCommand implements Callable<Integer> {
     UserFile read = UserFile.read(content);
     // Kinds are declared with the most telling first: a request, rather than the key beside it.
     FileKind kind = read.kinds().stream().min(Comparator.naturalOrder()).orElseThrow();
+    FormatException.require(
+        kind == FileKind.REQUEST || !options.needsRequest(),
+        "this is "
+            + kind.description()
+            + "; --cert and the policy's options are only for a certificate request");
     List<Bytes> items = read.all(kind);
     Bytes der = items.get(0);
     Explanation explanation =

@@ -71,6 +71,11 @@ public final class VerifierOptions {
     return parametersFiles.stream().map(file -> shell.read(file, Parameters::read)).toList();
   }
 
+  /** Whether an option asks for a check that only a certificate request can undergo. */
+  public boolean needsRequest() {
+    return certificateFile != null || !policy().equals(Policy.DEFAULT);
+  }
+
   /** The time that was given, or else now. */
   public Instant time(Shell shell) {
     return time != null ? time : shell.clock().instant();
