@@ -13,6 +13,7 @@ import java.util.function.ToIntBiFunction;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.internal.Text;
 import org.kegver.internal.demo.HandPickedKey;
 import org.kegver.internal.format.FormatException;
 import picocli.CommandLine.Command;
@@ -37,7 +38,7 @@ public final class DemoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, FormatException {
     Path folder = temporaryFolder();
-    shell.out().println("Working in " + folder);
+    shell.out().println("Working in " + Text.printable(folder.toString()));
 
     say("1. A CA sets up, once. To be quick this one uses a 2048-bit group; the default is 3072.");
     run(folder, Exit.OK, "setup --name Demo-CA --group-bits 2048 --days 30 --out ca", PARAMS);

@@ -35,6 +35,8 @@ public final class Layout {
 
   /** A word as a POSIX shell needs it, for a command that the user may paste. */
   public static String shellWord(String word) {
-    return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    return word.matches("[\\w@%+=:,./-]+")
+        ? word
+        : "'" + Text.printable(word).replace("'", "'\\''") + "'";
   }
 }
