@@ -1,9 +1,12 @@
 package org.kegver.tests;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.condition.OS;
 
@@ -30,6 +32,7 @@ import org.junit.jupiter.api.condition.OS;
  */
 final class Programs {
   private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
+  private static final ObjectReader JSON = new ObjectMapper().readerFor(JsonNode.class);
 
   private final Path folder;
   private final Map<String, String> environment;
@@ -86,24 +89,28 @@ final class Programs {
   }
 
   Result run(Path program, String... arguments) {
+    try (Running running = start(program, arguments)) {
+      return running.await();
+    }
+  }
+
+  /** Starts a program, which ends at the latest when the result is closed. */
+  Running start(Path program, String... arguments) {
     List<String> command = new ArrayList<>(List.of(program.toString()));
     command.addAll(List.of(arguments));
+    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+    builder.environment().clear();
+    builder.environment().putAll(environment);
     try {
-      // Files, unlike pipes, cannot fill up and block the program.
-      Path in = Files.write(Files.createTempFile("kegver", ".in"), input);
-      Path out = Files.createTempFile("kegver", ".out");
-      Path err = Files.createTempFile("kegver", ".err");
-      try {
-        return execute(command, in, out, err);
-      } finally {
-        Stream.of(in, out, err).forEach(file -> file.toFile().delete());
-      }
+      return new Running(builder, input, timeout);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new AssertionError("interrupted while running " + command, e);
     }
+  }
+
+  /** A command line without quoting, as its arguments; further ones are taken whole. */
+  static String[] words(String line, String... more) {
+    return Stream.concat(Stream.of(line.split(" ")), Stream.of(more)).toArray(String[]::new);
   }
 
   /** Finds a program, or skips the test and says so: Maven alone would show only a count. */
@@ -124,41 +131,21 @@ final class Programs {
         });
   }
 
-  private Result execute(List<String> command, Path in, Path out, Path err)
-      throws IOException, InterruptedException {
-    ProcessBuilder builder =
-        new ProcessBuilder(command)
-            .directory(folder.toFile())
-            .redirectInput(in.toFile())
-            .redirectOutput(out.toFile())
-            .redirectError(err.toFile());
-    builder.environment().clear();
-    builder.environment().putAll(environment);
-    Process process = builder.start();
-    try {
-      if (!process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
-        throw new AssertionError(
-            "%s did not end within %s%n%s%s".formatted(command, timeout, text(out), text(err)));
-      }
-      return new Result(command, process.exitValue(), text(out), text(err));
-    } finally {
-      if (process.isAlive()) {
-        process.descendants().forEach(ProcessHandle::destroyForcibly);
-        process.destroyForcibly();
-      }
-    }
-  }
-
-  private static String text(Path file) throws IOException {
-    return new String(Files.readAllBytes(file), UTF_8);
-  }
-
   /** How a program ended, with its output read as UTF-8. */
   record Result(List<String> command, int status, String out, String err) {
     /** Fails with everything that the program printed unless it exited so. */
     Result assertStatus(int expected) {
       assertThat(status).as("exit status of %s%n%s%s", command, out, err).isEqualTo(expected);
       return this;
+    }
+
+    /** This field of each line of JSON on standard output. */
+    List<String> column(String field) {
+      try (MappingIterator<JsonNode> objects = JSON.readValues(out)) {
+        return objects.readAll().stream().map(object -> object.required(field).asText()).toList();
+      } catch (IOException e) {
+        throw new AssertionError("not JSON: " + out, e);
+      }
     }
   }
 }
