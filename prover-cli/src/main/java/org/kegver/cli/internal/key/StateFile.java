@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.kegver.InputException;
 import org.kegver.Prover;
+import org.kegver.cli.internal.shell.Shell;
 import org.kegver.internal.format.FileKind;
 import org.kegver.internal.format.FormatException;
 import org.kegver.internal.format.StateCodec;
@@ -49,6 +50,12 @@ final class StateFile implements Prover.SeedRecord, AutoCloseable {
     FormatException.require(
         RECORD.startsWith(record) || record.matches(RECORD + "[0-9a-f]{1,64}"),
         "the state was edited or damaged after its END line; begin again with a new share");
+  }
+
+  static void requireFile(Path name) {
+    if (Shell.isStream(name)) {
+      throw new InputException("the state must be a file, so that it can record its ticket");
+    }
   }
 
   static StateFile open(Path file) throws IOException {

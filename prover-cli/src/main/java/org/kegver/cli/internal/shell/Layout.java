@@ -36,7 +36,9 @@ public final class Layout {
 
   /** A word as a POSIX shell needs it, for a command that the user may paste. */
   public static String shellWord(String word) {
-    return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    return word.matches("[\\w@%+=:,./-]+")
+        ? word
+        : "'" + Text.printable(word).replace("'", "'\\''") + "'";
   }
 
   /** Whom a key is for, so that a mistyped name is seen before it is certified. */

@@ -59,7 +59,7 @@ public final class PolicyOptions {
     return Verifier.of(parameters).withPolicy(policy()).withClock(shell.clock());
   }
 
-  private Policy policy() {
+  Policy policy() {
     Policy policy =
         Policy.DEFAULT
             .withRequireTicket(requireTicket)

@@ -7,6 +7,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.Parameters;
+import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.Verifier;
 import org.kegver.cli.internal.shell.Shell;
@@ -42,8 +43,9 @@ public final class VerifierOptions {
     return policy.parameters(shell);
   }
 
-  public boolean namesCertificate() {
-    return certificateFile != null;
+  /** Whether an option asks for a check that only a certificate request can undergo. */
+  public boolean needsRequest() {
+    return certificateFile != null || !policy.policy().equals(Policy.DEFAULT);
   }
 
   /** The time that was given, or else now. */
