@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 import org.kegver.Receipt;
 import org.kegver.ca.Decision;
 import org.kegver.ca.Gate;
+import org.kegver.ca.ejbca.HandOver.Answered;
+import org.kegver.ca.ejbca.HandOver.Processed;
 
 /** What the two hooks do. EJBCA makes and discards their instances at will, so state lives here. */
 final class Enrollments {
@@ -52,42 +54,26 @@ final class Enrollments {
     if (!decision.isAllowed()) {
       throw refusal(decision);
     }
-    handOver.put(
-        new HandOver.Note(
-            Optional.ofNullable(profile),
-            Optional.ofNullable(message.getUsername()),
-            decision,
-            request));
+    handOver.put(new Processed(message, Optional.ofNullable(profile), decision));
   }
 
   /** The extension's part. Each call for one certificate gets the same answer, and one record. */
   Optional<Receipt> receipt(Optional<String> profile, EndEntityInformation user, PublicKey key)
       throws CertificateExtensionException {
-    Optional<String> username = Optional.ofNullable(user.getUsername());
-    Optional<HandOver.Note> note = handOver.get();
-    Optional<Decision> decided =
-        note.filter(left -> covers(left, profile, key)).map(HandOver.Note::decision);
-    if (decided.isPresent()) {
-      handOver.markTakenUp();
-      return decided.orElseThrow().receipt();
+    HandOver.Note note = handOver.get().orElse(null);
+    if (note instanceof Answered last && last.isAbout(user) && last.decision().isFor(key)) {
+      return last.decision().receipt();
     }
     handOver.clear();
-
-    // If the end entity has an old request stored, EJBCA certifies that key and not the one sent.
-    // The processor's request goes first, so that the gate sees the difference.
-    Optional<byte[]> processed =
-        note.filter(left -> left.username().equals(username)).flatMap(HandOver.Note::request);
-    Optional<byte[]> request =
-        processed.or(
-            () ->
-                Optional.ofNullable(user.getExtendedInformation())
-                    .map(ExtendedInformation::getCertificateRequest));
+    Optional<Processed> processed =
+        note instanceof Processed left && left.isAbout(user) ? Optional.of(left) : Optional.empty();
     Decision decision =
-        request.isPresent()
-            ? gate.decide(profile.orElse(null), request.orElseThrow(), key)
-            : gate.decideWithoutRequest(profile.orElse(null), key);
+        processed
+            .filter(left -> covers(left, profile, key))
+            .map(Processed::decision)
+            .orElseGet(() -> decide(profile.orElse(null), processed, user, key));
     if (decision.isAllowed()) {
-      handOver.put(new HandOver.Note(profile, username, decision, Optional.empty()));
+      handOver.put(new Answered(user, decision));
       return decision.receipt();
     }
     CertificateExtensionException refusal = refusal(decision);
@@ -99,9 +85,30 @@ final class Enrollments {
   }
 
   /** Profiles differ only in their mode, and every mode allows a key that earned a Receipt. */
-  private static boolean covers(HandOver.Note note, Optional<String> profile, PublicKey key) {
+  private static boolean covers(Processed note, Optional<String> profile, PublicKey key) {
     return note.decision().isFor(key)
         && (note.profile().equals(profile) || note.decision().receipt().isPresent());
+  }
+
+  /**
+   * If the end entity has an old request stored, EJBCA certifies that key and not the one sent. The
+   * processor's request goes first, so that the gate sees the difference.
+   */
+  private Decision decide(
+      @Nullable String profile,
+      Optional<Processed> processed,
+      EndEntityInformation user,
+      PublicKey key) {
+    return processed
+        .flatMap(note -> Internals.pkcs10(note.message()))
+        .or(() -> storedRequest(user))
+        .map(request -> gate.decide(profile, request, key))
+        .orElseGet(() -> gate.decideWithoutRequest(profile, key));
+  }
+
+  private static Optional<byte[]> storedRequest(EndEntityInformation user) {
+    return Optional.ofNullable(user.getExtendedInformation())
+        .map(ExtendedInformation::getCertificateRequest);
   }
 
   private static PublicKey keyOf(RequestMessage message) throws CertificateExtensionException {

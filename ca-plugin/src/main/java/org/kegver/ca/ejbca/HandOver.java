@@ -3,8 +3,11 @@ package org.kegver.ca.ejbca;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongSupplier;
+import org.cesecore.certificates.certificate.request.RequestMessage;
+import org.cesecore.certificates.endentity.EndEntityInformation;
 import org.kegver.ca.Decision;
 
 /**
@@ -16,16 +19,26 @@ final class HandOver {
   static final int CAPACITY = 1024;
   static final Duration LIFETIME = Duration.ofMinutes(1);
 
-  /**
-   * A decision that allowed an enrollment.
-   *
-   * @param request what the processor saw, until the extension has taken the note up
-   */
-  record Note(
-      Optional<String> profile,
-      Optional<String> username,
-      Decision decision,
-      Optional<byte[]> request) {}
+  /** A decision that allowed an enrollment, with what tells that enrollment from the next. */
+  sealed interface Note {}
+
+  /** From the processor, for the extension's first call. */
+  record Processed(RequestMessage message, Optional<String> profile, Decision decision)
+      implements Note {
+    /** The message is asked only now, since EJBCA may make up a username after the processor. */
+    boolean isAbout(EndEntityInformation user) {
+      return Objects.equals(message.getUsername(), user.getUsername());
+    }
+  }
+
+  /** From the extension, for its further calls when a serial number is taken. */
+  record Answered(EndEntityInformation user, Decision decision) implements Note {
+    /** EJBCA passes one object to all calls for a certificate, and loads it anew for the next. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean isAbout(EndEntityInformation asked) {
+      return asked == user;
+    }
+  }
 
   private record Dated(Note note, long nanos) {}
 
@@ -50,18 +63,6 @@ final class HandOver {
     return Optional.ofNullable(notes.get(Thread.currentThread()))
         .filter(dated -> !isExpired(dated))
         .map(Dated::note);
-  }
-
-  /** Drops the request from this thread's note, which keeps its age. */
-  synchronized void markTakenUp() {
-    notes.computeIfPresent(
-        Thread.currentThread(),
-        (thread, dated) -> {
-          Note note = dated.note();
-          return new Dated(
-              new Note(note.profile(), note.username(), note.decision(), Optional.empty()),
-              dated.nanos());
-        });
   }
 
   synchronized void clear() {
