@@ -17,6 +17,7 @@
   <properties>
     <module.name>org.kegver.tests</module.name>
     <maven.install.skip>true</maven.install.skip>
+    <excluded.groups>architecture,ejbca</excluded.groups>
   </properties>
 
   <dependencies>
@@ -76,7 +77,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <excludedGroups>architecture</excludedGroups>
+              <excludedGroups>${excluded.groups}</excludedGroups>
             </configuration>
           </execution>
         </executions>
@@ -108,6 +109,32 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+    </profile>
+
+    <!-- mvn verify -Pejbca -Dejbca.home=PATH, where PATH is a checkout with dist/ejbca.ear. -->
+    <profile>
+      <id>ejbca</id>
+      <properties>
+        <excluded.groups>architecture</excluded.groups>
+      </properties>
+    </profile>
+
+    <!-- The driver compiles only against EJBCA, so it is no source of Maven's. Lint it anyway. -->
+    <profile>
+      <id>checks</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-checkstyle-plugin</artifactId>
+            <configuration>
+              <testSourceDirectories>
+                <directory>${project.basedir}/src/test/java</directory>
+                <directory>${project.basedir}/src/test/ejbca</directory>
+              </testSourceDirectories>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -22,6 +22,11 @@ final class Build {
     return built("kegver-" + VERSION + "." + extension);
   }
 
+  /** The one jar that goes into EJBCA. */
+  static Path pluginJar() {
+    return built("../../ca-plugin/target/kegver-ejbca-" + VERSION + ".jar").normalize();
+  }
+
   private static Path built(String name) {
     Path file = ROOT.resolve("prover-cli/target").resolve(name);
     assertThat(file).as("a product of `mvn package`").exists();
