@@ -22,6 +22,7 @@
   <modules>
     <module>kegver-core</module>
     <module>ca-plugin</module>
+    <module>web</module>
     <module>prover-cli</module>
     <module>tests</module>
   </modules>
@@ -36,8 +37,11 @@
 
     <!-- To try the version that a CA ships: mvn verify -Dbouncycastle.version=1.78.1 -->
     <bouncycastle.version>1.87</bouncycastle.version>
+    <bucket4j.version>8.21.0</bucket4j.version>
     <jspecify.version>1.0.1</jspecify.version>
     <picocli.version>4.7.7</picocli.version>
+    <spring-boot.version>4.2.0</spring-boot.version>
+    <springdoc.version>3.2.0</springdoc.version>
 
     <archunit.version>1.5.1</archunit.version>
     <assertj.version>3.27.7</assertj.version>

@@ -21,6 +21,12 @@ if exist "%~dp0..\lib\prover-cli-*.jar" goto start
 exit /b 2
 
 :start
+rem The service has jars of its own, so that no other command pays for loading them.
+set "_lib=%~dp0..\lib"
+set "_main=org.kegver.cli.Main"
+if "%~1"=="serve" set "_lib=%~dp0..\lib\web"
+if "%~1"=="serve" set "_main=org.kegver.web.Main"
+
 rem The JVM writes its own warnings to standard output, where they would corrupt a request or JSON.
-"%_java%" -Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr %JAVA_OPTS% -cp "%~dp0..\lib\*" org.kegver.cli.Main %*
+"%_java%" -Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr %JAVA_OPTS% -cp "%_lib%\*" %_main% %*
 exit /b %ERRORLEVEL%

@@ -63,4 +63,11 @@ public final class Text {
   public static String sentence(String clause) {
     return Character.toUpperCase(clause.charAt(0)) + clause.substring(1) + ".";
   }
+
+  /** A word as a POSIX shell needs it, for a command that the user may paste. */
+  public static String shellWord(String word) {
+    return word.matches("[\\w@%+=:,./-]+")
+        ? word
+        : "'" + Text.printable(word).replace("'", "'\\''") + "'";
+  }
 }

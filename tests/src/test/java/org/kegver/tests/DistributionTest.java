@@ -125,7 +125,7 @@ class DistributionTest {
   @Test
   void theBatchFileHasWindowsLineEndsAndStartsTheSameClass() throws IOException {
     assertThat(Files.readString(home.resolve("bin/kegver.bat"), UTF_8))
-        .contains("\r\n", "org.kegver.cli.Main %*", "JAVA_HOME", "%JAVA_OPTS%")
+        .contains("\r\n", "org.kegver.cli.Main", "%*", "JAVA_HOME", "%JAVA_OPTS%")
         .doesNotContainPattern("(?<!\r)\n");
   }
 

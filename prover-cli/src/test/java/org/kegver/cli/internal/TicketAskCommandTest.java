@@ -13,7 +13,8 @@ class TicketAskCommandTest extends CommandFixture {
   void writesASecretStateAndItsTicketRequest() throws IOException {
     Run run = kegver(ASK + " --subject CN=a --san example.org --state key.state --out ask.pem");
 
-    assertThat(run.assertStatus(0).out()).contains("never copy it", "ask.pem (send this ticket request to the CA)");
+    assertThat(run.assertStatus(0).out())
+        .contains("never copy it", "ask.pem (send this ticket request to the CA)");
     assertThat(run.err()).isEmpty();
     assertOwnerOnly("key.state");
     Ticket.Request asked = Ticket.Request.read(bytes("ask.pem"));

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.kegver.InputException;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.format.TextDecoder;
@@ -53,6 +54,12 @@ public final class Blocklist {
       }
     }
     return new Blocklist(hashes);
+  }
+
+  /** A hash of the entries, whatever their order and their files, for a record of the policy. */
+  public Bytes digest() {
+    return Bytes.utf8(hashes.stream().map(Bytes::hex).sorted().collect(Collectors.joining("\n")))
+        .sha256();
   }
 
   public Optional<Finding> find(SubjectKey key) {

@@ -79,7 +79,7 @@ public final class DemoCommand implements Callable<Integer> {
     run(folder, Exit.REJECTED, "verify --params ca/params.pem --require-ticket cheat.pem");
 
     say("The honest key was accepted, and the hand-picked key turned down. To try next:");
-    String command = Layout.shellWord(shell.variable("KEGVER_COMMAND").orElse("kegver"));
+    String command = Text.shellWord(shell.variable("KEGVER_COMMAND").orElse("kegver"));
     String parameters = " --params " + path(folder, PARAMS);
     PrintWriter out = shell.out();
     out.println("  " + command + " inspect" + parameters + " " + path(folder, "request.pem"));
@@ -126,6 +126,6 @@ public final class DemoCommand implements Callable<Integer> {
   }
 
   private static String path(Path folder, String file) {
-    return Layout.shellWord(folder.resolve(file).toString());
+    return Text.shellWord(folder.resolve(file).toString());
   }
 }

@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.kegver.Parameters;
 import org.kegver.Report;
 import org.kegver.Verdict;
+import org.kegver.ca.internal.ReportJson;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.verify.ReportView;
@@ -42,7 +43,7 @@ final class RequestExplainer {
     boolean unchecked = parameters.isEmpty() && report.verdict() == Verdict.UNKNOWN_PARAMETERS;
     Explanation explanation =
         new Explanation(FileKind.REQUEST, SUMMARY)
-            .fields(ReportView.json(report))
+            .fields(ReportJson.whole(report))
             .line("Subject", request.subject().text())
             .line("Names", report.names())
             .fact("Key", "key", request.key().description())

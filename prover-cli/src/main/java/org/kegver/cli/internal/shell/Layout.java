@@ -34,13 +34,6 @@ public final class Layout {
         : String.format(Locale.ROOT, "%.1f kB", bytes / 1000.0);
   }
 
-  /** A word as a POSIX shell needs it, for a command that the user may paste. */
-  public static String shellWord(String word) {
-    return word.matches("[\\w@%+=:,./-]+")
-        ? word
-        : "'" + Text.printable(word).replace("'", "'\\''") + "'";
-  }
-
   /** Whom a key is for, so that a mistyped name is seen before it is certified. */
   public static void names(PrintWriter out, String indent, String subject, List<String> names) {
     paragraph(out, indent + "Subject: ", subject.isEmpty() ? "none" : subject);

@@ -14,6 +14,7 @@ import org.kegver.Verdict;
 import org.kegver.ca.internal.Code;
 import org.kegver.ca.internal.Enrollment;
 import org.kegver.ca.internal.Mode;
+import org.kegver.ca.internal.ReportJson;
 import org.kegver.ca.internal.Rules;
 import org.kegver.ca.internal.Ruling;
 import org.kegver.ca.internal.keys.Blocklist;
@@ -161,7 +162,7 @@ public final class VerifyCommand implements Callable<Integer> {
     Report report = ruling.report().orElseThrow();
     boolean audit = options.certificateFile != null;
     if (json) {
-      Json line = new Json().put("file", file).putAll(ReportView.json(report));
+      Json line = new Json().put("file", file).putAll(ReportJson.whole(report));
       line.put("decision", ruling.code())
           .put("findings", ruling.findings().stream().map(Finding::json).toList());
       if (audit) {

@@ -1,0 +1,74 @@
+package org.kegver.web.internal.api;
+
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+import org.kegver.internal.Json;
+import org.kegver.internal.Text;
+import org.kegver.web.internal.Refusal;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.exc.UnrecognizedPropertyException;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Bodies in and out. Content-Type is ignored: curl calls any body a form, which Spring would then
+ * decode, turning the plus signs of base64 into spaces.
+ */
+public final class Http {
+  public static final String PEM = "application/x-pem-file";
+
+  private static final JsonMapper STRICT =
+      JsonMapper.builder()
+          .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+          .build();
+
+  private Http() {}
+
+  public static byte[] body(HttpServletRequest request) {
+    try {
+      return request.getInputStream().readAllBytes();
+    } catch (IOException e) {
+      throw Refusal.badInput("The body did not arrive whole.");
+    }
+  }
+
+  /** Jackson's own messages quote the input, which may hold a password. */
+  public static <T> T json(HttpServletRequest request, Class<T> type) {
+    try {
+      T value = STRICT.readValue(body(request), type);
+      if (value == null) {
+        throw Refusal.badInput("The body must be a JSON object.");
+      }
+      return value;
+    } catch (UnrecognizedPropertyException e) {
+      throw Refusal.badInput("There is no field " + Text.quote(e.getPropertyName()) + ".");
+    } catch (JacksonException e) {
+      List<String> fields =
+          e.getPath().stream()
+              .map(JacksonException.Reference::getPropertyName)
+              .filter(Objects::nonNull)
+              .toList();
+      throw Refusal.badInput(
+          fields.isEmpty()
+              ? "The body is not a JSON object."
+              : "The field " + String.join(".", fields) + " has the wrong form.");
+    }
+  }
+
+  public static ResponseEntity<byte[]> json(HttpStatus status, Json body) {
+    return text(status, MediaType.APPLICATION_JSON_VALUE, body + "\n");
+  }
+
+  public static ResponseEntity<byte[]> text(HttpStatus status, String type, String body) {
+    return ResponseEntity.status(status)
+        .contentType(MediaType.parseMediaType(type))
+        .body(body.getBytes(StandardCharsets.UTF_8));
+  }
+}

@@ -1,0 +1,105 @@
+package org.kegver.web.internal.api;
+
+import io.swagger.v3.oas.annotations.Operation;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import org.kegver.ca.internal.Enrollment;
+import org.kegver.ca.internal.ReportJson;
+import org.kegver.ca.internal.Ruling;
+import org.kegver.ca.internal.keys.Finding;
+import org.kegver.internal.Json;
+import org.kegver.web.internal.Problems;
+import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.enroll.EnrollmentRow;
+import org.kegver.web.internal.enroll.Enrollments;
+import org.kegver.web.internal.enroll.Issuance;
+import org.kegver.web.internal.enroll.PolicySettings;
+import org.kegver.web.internal.enroll.Route;
+import org.kegver.web.internal.enroll.Tickets;
+import org.kegver.web.internal.enroll.Verifications;
+import org.kegver.web.internal.requester.Caller;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** What a requester calls to get a key certified. */
+@RestController
+@RequestMapping("/api/v1")
+final class RequesterRoutes {
+  private final Tickets tickets;
+  private final Enrollments enrollments;
+  private final Verifications verifications;
+  private final PolicySettings policy;
+
+  RequesterRoutes(
+      Tickets tickets,
+      Enrollments enrollments,
+      Verifications verifications,
+      PolicySettings policy) {
+    this.tickets = tickets;
+    this.enrollments = enrollments;
+    this.verifications = verifications;
+    this.policy = policy;
+  }
+
+  @Operation(summary = "Learn which names and key types these credentials may ask for")
+  @GetMapping("/requester")
+  ResponseEntity<byte[]> requester(@AuthenticationPrincipal Caller caller) {
+    return Http.json(
+        HttpStatus.OK,
+        new Json()
+            .put("id", caller.requesterId())
+            .put("subject", caller.grant().subject())
+            .put("names", caller.grant().names())
+            .put("keyTypes", policy.keyTypes().stream().sorted().toList()));
+  }
+
+  @Operation(summary = "Get the one ticket for a ticket request")
+  @PostMapping("/tickets")
+  ResponseEntity<byte[]> ticket(
+      @AuthenticationPrincipal Caller caller, HttpServletRequest request) {
+    return Http.text(HttpStatus.CREATED, Http.PEM, tickets.issue(caller, Http.body(request)).pem());
+  }
+
+  @Operation(summary = "Get a certificate for a request; the same request again gets the same one")
+  @PostMapping("/enrollments")
+  ResponseEntity<byte[]> enroll(
+      @AuthenticationPrincipal Caller caller, HttpServletRequest request) {
+    Issuance.Answer answer = enrollments.enroll(Route.API, caller, Http.body(request));
+    if (answer instanceof Issuance.Waiting waiting) {
+      ResponseEntity<byte[]> accepted =
+          Http.json(
+              HttpStatus.ACCEPTED,
+              new Json().put("enrollment", waiting.enrollment()).put("reason", waiting.reason()));
+      return ResponseEntity.accepted()
+          .headers(accepted.getHeaders())
+          .header(HttpHeaders.RETRY_AFTER, Problems.seconds(waiting.retryAfter()))
+          .body(accepted.getBody());
+    }
+    Issuance.Certified certified = (Issuance.Certified) answer;
+    EnrollmentRow row = certified.enrollment();
+    return Http.json(
+        certified.repeated() ? HttpStatus.OK : HttpStatus.CREATED,
+        new Json()
+            .put("enrollment", row.seq())
+            .put("mode", row.origin().map(origin -> origin.online() ? "online" : "offline"))
+            .put("renewal", row.isRenewal())
+            .put("certificate", Pki.pem(List.of(certified.certificate())))
+            .put("chain", Pki.pem(certified.chain())));
+  }
+
+  @Operation(summary = "Verify a request under this route's policy; nothing is recorded or issued")
+  @PostMapping("/verify")
+  ResponseEntity<byte[]> verify(HttpServletRequest request) {
+    Ruling ruling = verifications.rule(Route.API, Enrollment.of(Http.body(request)));
+    return Http.json(
+        HttpStatus.OK,
+        ReportJson.whole(ruling.report().orElseThrow())
+            .put("findings", ruling.findings().stream().map(Finding::json).toList()));
+  }
+}

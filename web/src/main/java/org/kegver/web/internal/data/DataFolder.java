@@ -1,0 +1,71 @@
+package org.kegver.web.internal.data;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.kegver.InputException;
+import org.kegver.internal.io.BoundedReads;
+import org.kegver.internal.io.DurableFiles;
+import org.kegver.internal.io.FileErrors;
+
+/**
+ * The folder of the service's own files. Each is made once, for the owner alone, and never changed.
+ */
+public record DataFolder(Path path) {
+  public static DataFolder open(Path path) {
+    try {
+      DurableFiles.createPrivateFolder(path);
+      return new DataFolder(path);
+    } catch (IOException e) {
+      throw new InputException(path + ": cannot be the data folder: " + FileErrors.cause(e));
+    }
+  }
+
+  public Path file(String name) {
+    return path.resolve(name);
+  }
+
+  public boolean has(String name) {
+    return Files.exists(file(name));
+  }
+
+  /** Makes the file unless it is there. If two instances race, the first one's stands. */
+  public void ensure(String name, Supplier<String> content) {
+    if (has(name)) {
+      return;
+    }
+    try {
+      DurableFiles.create(
+          file(name), content.get().getBytes(StandardCharsets.UTF_8), DurableFiles.Access.OWNER);
+    } catch (FileAlreadyExistsException lostTheRace) {
+      // The caller reads the file back.
+    } catch (IOException e) {
+      throw new InputException(file(name) + ": cannot be written: " + FileErrors.cause(e));
+    }
+  }
+
+  public <T> T read(String name, Function<byte[], T> reader) {
+    return read(file(name), reader);
+  }
+
+  /** Reads any file of the operator's. An error names it. */
+  public static <T> T read(Path file, Function<byte[], T> reader) {
+    try {
+      return reader.apply(BoundedReads.read(file));
+    } catch (IOException e) {
+      throw new InputException(file + ": cannot be read: " + FileErrors.cause(e));
+    } catch (InputException e) {
+      throw e.in(file.toString());
+    }
+  }
+
+  /** The first line of a file, which is made first if it is missing. */
+  public String line(String name, Supplier<String> content) {
+    ensure(name, () -> content.get() + "\n");
+    return read(name, bytes -> new String(bytes, StandardCharsets.UTF_8).strip());
+  }
+}

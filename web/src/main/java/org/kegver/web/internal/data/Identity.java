@@ -1,0 +1,111 @@
+package org.kegver.web.internal.data;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.security.KeyPair;
+import java.security.NoSuchAlgorithmException;
+import java.security.PrivateKey;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Date;
+import java.util.List;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.cert.X509v3CertificateBuilder;
+import org.bouncycastle.cert.jcajce.JcaX509ExtensionUtils;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.operator.OperatorCreationException;
+import org.bouncycastle.operator.jcajce.JcaContentVerifierProviderBuilder;
+import org.kegver.InputException;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.Pem;
+
+/**
+ * A private key and its certificates, its own first: NAME-key.pem and NAME.pem of the data folder.
+ */
+public record Identity(PrivateKey key, List<X509Certificate> chain) {
+  /** What a self-signed certificate is for. */
+  public interface Purpose {
+    void addTo(X509v3CertificateBuilder certificate) throws IOException;
+  }
+
+  /**
+   * Reads the two files, and first makes a self-signed pair if there is no key. The key's file then
+   * holds the certificate too, so that a crash between the two writes loses nothing.
+   */
+  public static Identity ensure(
+      DataFolder folder,
+      String name,
+      String commonName,
+      Instant now,
+      Duration life,
+      Purpose purpose) {
+    String keyFile = name + "-key.pem";
+    String certificateFile = name + ".pem";
+    if (!folder.has(certificateFile)) {
+      folder.ensure(
+          keyFile, () -> selfSigned(new X500Name("CN=" + commonName), now, life, purpose));
+      folder.ensure(
+          certificateFile,
+          () -> Pki.pem(folder.read(keyFile, Pki::certificates).stream().map(Pki::der).toList()));
+    }
+    Identity identity =
+        new Identity(
+            folder.read(keyFile, Pki::privateKey), folder.read(certificateFile, Pki::certificates));
+    if (!identity.isPair()) {
+      throw new InputException(
+          folder.file(keyFile) + " is not the key of the first certificate in " + certificateFile);
+    }
+    return identity;
+  }
+
+  public X509Certificate certificate() {
+    return chain.get(0);
+  }
+
+  @Override
+  public String toString() {
+    return "Identity[" + certificate().getSubjectX500Principal() + "]";
+  }
+
+  private boolean isPair() {
+    try {
+      var signer = Pki.signer(key);
+      var verifier =
+          new JcaContentVerifierProviderBuilder()
+              .build(certificate().getPublicKey())
+              .get(signer.getAlgorithmIdentifier());
+      return verifier.verify(signer.getSignature());
+    } catch (IOException | OperatorCreationException e) {
+      return false;
+    }
+  }
+
+  private static String selfSigned(X500Name name, Instant now, Duration life, Purpose purpose) {
+    KeyPair pair = Pki.newKey();
+    Instant start = now.minus(Duration.ofHours(1));
+    X509v3CertificateBuilder builder =
+        new JcaX509v3CertificateBuilder(
+            name,
+            Pki.newSerial(),
+            Date.from(start),
+            Date.from(start.plus(life)),
+            name,
+            pair.getPublic());
+    try {
+      builder.addExtension(
+          Extension.subjectKeyIdentifier,
+          false,
+          new JcaX509ExtensionUtils().createSubjectKeyIdentifier(pair.getPublic()));
+      purpose.addTo(builder);
+      return Pem.write(FileKind.PRIVATE_KEY, Bytes.of(pair.getPrivate().getEncoded()))
+          + Pki.pem(List.of(Bytes.of(builder.build(Pki.signer(pair.getPrivate())).getEncoded())));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every Java platform has SHA-1", e);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package org.kegver.web.internal.data;
+
+import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import java.util.List;
+import javax.crypto.Cipher;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+import org.kegver.InputException;
+import org.kegver.internal.Bytes;
+import org.kegver.web.internal.Secrets;
+import org.springframework.stereotype.Component;
+
+/** Encrypts ticket keys for the database, so that a copy of the database cannot sign tickets. */
+@Component
+public final class StorageKey {
+  private static final String FILE = "storage-key.txt";
+  private static final int NONCE_BYTES = 12;
+
+  private final DataFolder folder;
+  private final Bytes key;
+
+  StorageKey(DataFolder folder) {
+    this.folder = folder;
+    String hex = folder.line(FILE, () -> Secrets.random(32).hex());
+    if (!hex.matches("\\p{XDigit}{64}")) {
+      throw new InputException(folder.file(FILE) + " is damaged; restore it from a backup");
+    }
+    this.key = Bytes.fromHex(hex);
+  }
+
+  /** The purpose is authenticated, so that one row's value is of no use in another. */
+  public String seal(String secret, String purpose) {
+    Bytes nonce = Secrets.random(NONCE_BYTES);
+    try {
+      byte[] sealed =
+          cipher(Cipher.ENCRYPT_MODE, nonce, purpose).doFinal(Bytes.utf8(secret).toArray());
+      return Bytes.concat(List.of(nonce, Bytes.of(sealed))).hex();
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("every Java platform has AES-GCM", e);
+    }
+  }
+
+  public byte[] open(String sealed, String purpose) {
+    Bytes bytes = Bytes.fromHex(sealed);
+    try {
+      return cipher(Cipher.DECRYPT_MODE, bytes.slice(0, NONCE_BYTES), purpose)
+          .doFinal(bytes.slice(NONCE_BYTES, bytes.length()).toArray());
+    } catch (GeneralSecurityException e) {
+      throw new InputException(
+          folder.file(FILE)
+              + " is not the key of this database; every instance needs a copy of the first one's data folder");
+    }
+  }
+
+  private Cipher cipher(int mode, Bytes nonce, String purpose) throws GeneralSecurityException {
+    Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+    cipher.init(
+        mode, new SecretKeySpec(key.toArray(), "AES"), new GCMParameterSpec(128, nonce.toArray()));
+    cipher.updateAAD(purpose.getBytes(StandardCharsets.UTF_8));
+    return cipher;
+  }
+}

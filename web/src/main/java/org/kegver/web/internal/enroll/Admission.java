@@ -1,0 +1,238 @@
+package org.kegver.web.internal.enroll;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.kegver.Report;
+import org.kegver.Ticket;
+import org.kegver.ca.internal.Code;
+import org.kegver.ca.internal.Ruling;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.format.ReceiptCodec;
+import org.kegver.web.internal.enroll.KeyHistory.Known;
+import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.params.ParameterSets;
+import org.kegver.web.internal.requester.Caller;
+import org.kegver.web.internal.requester.Grant;
+import org.kegver.web.internal.requester.Requesters;
+import org.springframework.stereotype.Component;
+
+/**
+ * The checks that need the ledger: whose ticket, whose key, whose names. They run inside a write.
+ */
+@Component
+final class Admission {
+  /**
+   * RSA signs a plain request the same way each time, so only its age tells a retry from a renewal.
+   */
+  private static final Duration RETRY_WINDOW = Duration.ofDays(1);
+
+  sealed interface Outcome {}
+
+  record Refuse(String requesterId, Objection objection) implements Outcome {}
+
+  /** The request was allowed before, and gets what it got then. */
+  record Repeat(EnrollmentRow earlier) implements Outcome {}
+
+  record Allow(String requesterId, boolean byCode, Bytes receipt, String reason)
+      implements Outcome {}
+
+  private final KeyHistory keys;
+  private final Tickets tickets;
+  private final Decisions decisions;
+  private final Requesters requesters;
+  private final ParameterSets sets;
+  private final PolicySettings policy;
+
+  Admission(
+      KeyHistory keys,
+      Tickets tickets,
+      Decisions decisions,
+      Requesters requesters,
+      ParameterSets sets,
+      PolicySettings policy) {
+    this.keys = keys;
+    this.tickets = tickets;
+    this.decisions = decisions;
+    this.requesters = requesters;
+    this.sets = sets;
+    this.policy = policy;
+  }
+
+  Outcome admit(Ledger.Writer writer, Submission submission) {
+    Report report = submission.report();
+    Optional<String> keyHash = report.keyHash().filter(hash -> submission.isSigned());
+    Optional<Known> known = keyHash.flatMap(keys::find);
+    Optional<Tickets.Holder> holder = submission.ticket().flatMap(tickets::holder);
+    // Another CA does not say who asks, but the key or the ticket does.
+    String requesterId =
+        submission
+            .caller()
+            .map(Caller::requesterId)
+            .or(() -> known.map(Known::requesterId))
+            .or(() -> holder.map(Tickets.Holder::requesterId))
+            .orElseGet(() -> anonymous(writer, submission.route()));
+    if (keyHash.isEmpty()) {
+      return new Refuse(requesterId, gate(submission.ruling()));
+    }
+    Optional<Objection> objection =
+        toKeyOrNames(submission, keyHash.orElseThrow(), known, requesterId);
+    if (objection.isPresent()) {
+      return new Refuse(requesterId, objection.orElseThrow());
+    }
+    boolean byCode =
+        submission
+            .caller()
+            .map(Caller::usesCode)
+            .orElseGet(() -> known.isEmpty() && holder.map(Tickets.Holder::byCode).orElse(false));
+    Outcome outcome =
+        known.isPresent()
+            ? again(submission, known.orElseThrow(), byCode, writer.now())
+            : first(submission, holder, requesterId, byCode);
+    return outcome instanceof Allow
+        ? Objection.to(requesters.get(requesterId), byCode, writer.now())
+            .<Outcome>map(found -> new Refuse(requesterId, found))
+            .orElse(outcome)
+        : outcome;
+  }
+
+  private Optional<Objection> toKeyOrNames(
+      Submission submission, String keyHash, Optional<Known> known, String requesterId) {
+    Report report = submission.report();
+    if (keys.isCompromised(keyHash)) {
+      return Optional.of(
+          Objection.flagged(
+              "key-compromised", "This key is marked as compromised. Make a new key."));
+    }
+    if (known
+        .filter(
+            key ->
+                !key.requesterId().equals(requesterId)
+                    || !key.namesHash().equals(KeyHistory.namesHash(report)))
+        .isPresent()) {
+      return Optional.of(
+          Objection.flagged(
+              "key-reused",
+              "This key belongs to another requester or to other names. Make a new key."));
+    }
+    if (submission.ruling().code() == Code.BLOCKED_KEY) {
+      return Optional.of(
+          Objection.flagged(Code.BLOCKED_KEY.toString(), submission.ruling().reason()));
+    }
+    return submission
+        .caller()
+        .flatMap(caller -> caller.grant().excess(report.subject().orElseThrow(), report.names()))
+        .map(excess -> Objection.forbidden("names-not-allowed", excess));
+  }
+
+  private Outcome first(
+      Submission submission, Optional<Tickets.Holder> holder, String requesterId, boolean byCode) {
+    Report report = submission.report();
+    if (!report.isOk()) {
+      return new Refuse(
+          requesterId,
+          submission.ruling().isAllowed() ? notVerified(report) : gate(submission.ruling()));
+    }
+    if (sets.find(report.parametersFingerprint().orElseThrow())
+        .filter(set -> set.ours() && set.distrustedFrom().isEmpty())
+        .isEmpty()) {
+      return new Refuse(requesterId, Objection.distrusted());
+    }
+    Optional<Ticket> ticket = submission.ticket();
+    if (ticket.isPresent()
+        && holder.filter(found -> found.requesterId().equals(requesterId)).isEmpty()) {
+      return new Refuse(
+          requesterId,
+          Objection.flagged(
+              "ticket-not-yours",
+              "The service did not give this ticket to this requester. Make a new key."));
+    }
+    return new Allow(
+        requesterId, byCode, Bytes.of(report.receipt().orElseThrow().encoded()), report.reason());
+  }
+
+  /** A key that the ledger has verified, for the same requester and names. */
+  private Outcome again(Submission submission, Known known, boolean byCode, Instant now) {
+    // The first request stays good when its ticket or its parameters have since expired.
+    if (!submission.ruling().isAllowed()
+        && !submission.requestHash().equals(decisions.get(known.firstSeq()).requestHash())) {
+      return new Refuse(known.requesterId(), gate(submission.ruling()));
+    }
+    ReceiptCodec.Value receipt = KeyHistory.fields(known.receipt());
+    if (sets.find(receipt.parameters().hex())
+        .filter(set -> set.isTrustedAt(receipt.verifiedAt()))
+        .isEmpty()) {
+      return new Refuse(known.requesterId(), Objection.distrusted());
+    }
+    EnrollmentRow latest = decisions.get(known.latestSeq());
+    if (submission
+        .caller()
+        .filter(caller -> isRepeat(submission, caller, latest, now))
+        .isPresent()) {
+      return new Repeat(latest);
+    }
+    String reason = "The key was verified at " + receipt.verifiedAt() + ", and keeps that Receipt.";
+    return toRenewal(submission, receipt, now)
+        .<Outcome>map(objection -> new Refuse(known.requesterId(), objection))
+        .orElseGet(() -> new Allow(known.requesterId(), byCode, known.receipt(), reason));
+  }
+
+  private static boolean isRepeat(
+      Submission submission, Caller caller, EnrollmentRow latest, Instant now) {
+    if (latest.state() == State.PENDING) {
+      return true;
+    }
+    // Whoever shows the certificate has evidently received it.
+    Optional<EnrollmentRow.Issued> unreceived =
+        latest
+            .certificate()
+            .filter(
+                issued ->
+                    now.isBefore(issued.notAfter())
+                        && !caller.certificateHash().equals(Optional.of(issued.hash())));
+    return unreceived.isPresent()
+        && (!submission.isPlain()
+            || (submission.requestHash().equals(latest.requestHash())
+                && now.isBefore(latest.decidedAt().plus(RETRY_WINDOW))));
+  }
+
+  /** A renewal relaxes no check: the key must still be one that this route would take. */
+  private Optional<Objection> toRenewal(
+      Submission submission, ReceiptCodec.Value receipt, Instant now) {
+    if (Duration.between(receipt.verifiedAt(), now).compareTo(policy.maxKeyAge()) > 0) {
+      return Optional.of(
+          Objection.unfit(
+              "key-too-old",
+              "This key was made at "
+                  + receipt.verifiedAt()
+                  + ", longer ago than the policy allows. Make a new key."));
+    }
+    if (!receipt.online() && !policy.offlineRoutes().contains(submission.route())) {
+      return Optional.of(
+          Objection.unfit(
+              "ticket-required",
+              "This key was made offline, which this route does not accept. Make a new key."));
+    }
+    if (submission.report().keyType().filter(policy.keyTypes()::contains).isEmpty()) {
+      return Optional.of(
+          Objection.unfit(
+              "key-not-allowed", "The policy no longer allows this type of key. Make a new key."));
+    }
+    return Optional.empty();
+  }
+
+  private String anonymous(Ledger.Writer writer, Route route) {
+    return requesters
+        .ensure(writer, route.toString(), "Unnamed users of " + route, new Grant("", List.of()))
+        .id();
+  }
+
+  private static Objection gate(Ruling ruling) {
+    return Objection.unfit(ruling.code().toString(), ruling.reason());
+  }
+
+  private static Objection notVerified(Report report) {
+    return Objection.unfit(Code.NOT_VERIFIED.toString(), report.reason());
+  }
+}

@@ -1,0 +1,205 @@
+package org.kegver.web.internal.enroll;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.kegver.Report;
+import org.kegver.ca.internal.ReportJson;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Json;
+import org.kegver.internal.format.ReceiptCodec;
+import org.kegver.internal.pkix.Certificate;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.ledger.Bodies;
+import org.kegver.web.internal.ledger.Ledger;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Writes decisions and certificates into the ledger and its indexes, and finds them again. */
+@Component
+public final class Decisions {
+  public static final String ALLOWED = "allowed";
+
+  private static final int MAX_SUBJECT = 2000;
+  private static final int MAX_TERM = 255;
+  private static final int MAX_TERMS = 1000;
+
+  /**
+   * A decision to record.
+   *
+   * @param request its DER, if it could be read
+   * @param receipt what the certificate is to carry, if the key is verified and allowed
+   * @param details further fields of the ledger row
+   */
+  public record Decided(
+      Instant time,
+      Route route,
+      String requesterId,
+      boolean usedCode,
+      Optional<Bytes> request,
+      Report report,
+      String decision,
+      String reason,
+      boolean flagged,
+      Optional<Bytes> receipt,
+      State state,
+      Json details) {}
+
+  private final JdbcClient db;
+  private final KeyHistory keys;
+
+  Decisions(JdbcClient db, KeyHistory keys) {
+    this.db = db;
+    this.keys = keys;
+  }
+
+  public Optional<EnrollmentRow> find(long seq) {
+    return db.sql("select * from enrollments where seq = ?")
+        .param(seq)
+        .query(EnrollmentRow::read)
+        .optional();
+  }
+
+  public EnrollmentRow get(long seq) {
+    return find(seq).orElseThrow(() -> Refusal.notFound("enrollment"));
+  }
+
+  public Optional<EnrollmentRow> withCertificate(String certificateHash) {
+    return db
+        .sql("select * from enrollments where certificate_hash = ?")
+        .param(certificateHash)
+        .query(EnrollmentRow::read)
+        .list()
+        .stream()
+        .findFirst();
+  }
+
+  /** Returns the number of the decision. */
+  public long record(Ledger.Writer writer, Decided decided) {
+    Report report = decided.report();
+    Optional<Long> earlier =
+        decided
+            .receipt()
+            .flatMap(receipt -> report.keyHash())
+            .flatMap(keys::find)
+            .map(KeyHistory.Known::firstSeq);
+    Json body =
+        new Json()
+            .put("route", decided.route())
+            .put("requester", decided.requesterId())
+            .put("decision", decided.decision())
+            .put("reason", decided.reason())
+            .put("flagged", decided.flagged())
+            .put("first", earlier)
+            .put("receipt", decided.receipt().map(Bodies::base64))
+            .putAll(decided.details())
+            .put("report", ReportJson.facts(report))
+            .put("request", decided.request().map(Bodies::base64));
+    long seq = writer.append("decision", body);
+    index(seq, decided, earlier.orElse(seq));
+    decided
+        .receipt()
+        .ifPresent(
+            receipt -> keys.noteAllowed(writer, seq, decided.requesterId(), report, receipt));
+    return seq;
+  }
+
+  public void recordCertificate(
+      Ledger.Writer writer,
+      long enrollment,
+      String issuer,
+      Certificate certificate,
+      List<Bytes> chain) {
+    long seq =
+        writer.append(
+            "certificate",
+            new Json()
+                .put("enrollment", enrollment)
+                .put("issuer", issuer)
+                .put("serial", certificate.serialHex())
+                .put("certificate", Bodies.base64(certificate.encoded()))
+                .put("chain", chain.stream().map(Bodies::base64).toList()));
+    db.sql(
+            "update enrollments set state = ?, lease_until = null, certificate_seq = ?, certificate_hash = ?, serial = ?, not_after = ?"
+                + " where seq = ? and certificate_seq is null")
+        .params(
+            State.ISSUED.toString(),
+            seq,
+            certificate.encoded().sha256().hex(),
+            cut(certificate.serialHex(), 130))
+        .params(certificate.notAfter().toEpochMilli(), enrollment)
+        .update();
+  }
+
+  private void index(long seq, Decided decided, long firstSeq) {
+    Report report = decided.report();
+    Optional<ReceiptCodec.Value> receipt = decided.receipt().map(KeyHistory::fields);
+    String subject = report.subject().orElse("");
+    String title = subject.isEmpty() && !report.names().isEmpty() ? report.names().get(0) : subject;
+    db.sql(
+            "insert into enrollments (seq, decided_at, route, requester_id, subject, key_hash, request_hash, verdict, decision,"
+                + " flagged, first_seq, verified_at, parameters, online, used_code, state, revocation_owed)"
+                + " values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, false)")
+        .params(
+            seq,
+            decided.time().toEpochMilli(),
+            decided.route().toString(),
+            decided.requesterId(),
+            cut(title, MAX_SUBJECT))
+        .param(report.keyHash().orElse(null))
+        .param(decided.request().map(der -> der.sha256().hex()).orElse(null))
+        .params(report.verdict().code(), decided.decision(), decided.flagged())
+        .param(receipt.map(present -> firstSeq).orElse(null))
+        .param(receipt.map(fields -> fields.verifiedAt().toEpochMilli()).orElse(null))
+        .param(receipt.map(fields -> fields.parameters().hex()).orElse(null))
+        .param(receipt.map(ReceiptCodec.Value::online).orElse(null))
+        .params(decided.usedCode(), decided.state().toString())
+        .update();
+    for (String term : terms(subject, report.names())) {
+      db.sql("insert into enrollment_names (name, seq) values (?, ?)").params(term, seq).update();
+    }
+    count(decided, receipt.map(fields -> fields.online() ? "online" : "offline").orElse("none"));
+  }
+
+  private void count(Decided decided, String assurance) {
+    long day = Math.floorDiv(decided.time().getEpochSecond(), Duration.ofDays(1).toSeconds());
+    List<Object> key =
+        List.of(day, decided.report().verdict().code(), decided.decision(), assurance);
+    int updated =
+        db.sql(
+                "update daily_counts set total = total + 1 where epoch_day = ? and verdict = ? and decision = ? and assurance = ?")
+            .params(key)
+            .update();
+    if (updated == 0) {
+      db.sql(
+              "insert into daily_counts (epoch_day, verdict, decision, assurance, total) values (?, ?, ?, ?, 1)")
+          .params(key)
+          .update();
+    }
+  }
+
+  /** Each name without its kind, and each value of the subject without its keyword or escapes. */
+  private static List<String> terms(String subject, List<String> names) {
+    Stream<String> values =
+        Arrays.stream(subject.split("(?<!\\\\)[,+]", -1))
+            .map(part -> part.substring(part.indexOf('=') + 1).replaceAll("\\\\(\\W)", "$1"));
+    return Stream.concat(values, names.stream().map(name -> name.substring(name.indexOf(':') + 1)))
+        .filter(term -> !term.isEmpty())
+        .map(term -> cut(term.toLowerCase(Locale.ROOT), MAX_TERM))
+        .distinct()
+        .limit(MAX_TERMS)
+        .toList();
+  }
+
+  private static String cut(String text, int length) {
+    if (text.length() <= length) {
+      return text;
+    }
+    return text.substring(
+        0, Character.isHighSurrogate(text.charAt(length - 1)) ? length - 1 : length);
+  }
+}

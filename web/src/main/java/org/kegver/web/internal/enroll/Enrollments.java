@@ -1,0 +1,171 @@
+package org.kegver.web.internal.enroll;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Optional;
+import org.kegver.ca.internal.Enrollment;
+import org.kegver.ca.internal.keys.Finding;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Json;
+import org.kegver.internal.pkix.Request;
+import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.requester.Caller;
+import org.kegver.web.internal.requester.Requesters;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * One enrollment from request to answer. Every decision is in the ledger before anyone hears it.
+ */
+@Component
+public final class Enrollments {
+  private static final Logger LOG = LoggerFactory.getLogger(Enrollments.class);
+
+  /** Another CA may issue, with this Receipt. */
+  public record Authorized(long enrollment, Bytes receipt, boolean online) {}
+
+  /** A decision, and whether this call holds the lease to ask the issuer. */
+  private record Recorded(Admission.Outcome outcome, long seq, boolean leased) {}
+
+  private final Verifications verifications;
+  private final Admission admission;
+  private final Decisions decisions;
+  private final Issuance issuance;
+  private final Tickets tickets;
+  private final Requesters requesters;
+  private final PolicyInForce policy;
+  private final Ledger ledger;
+  private final MeterRegistry metrics;
+
+  Enrollments(
+      Verifications verifications,
+      Admission admission,
+      Decisions decisions,
+      Issuance issuance,
+      Tickets tickets,
+      Requesters requesters,
+      PolicyInForce policy,
+      Ledger ledger,
+      MeterRegistry metrics) {
+    this.verifications = verifications;
+    this.admission = admission;
+    this.decisions = decisions;
+    this.issuance = issuance;
+    this.tickets = tickets;
+    this.requesters = requesters;
+    this.policy = policy;
+    this.ledger = ledger;
+    this.metrics = metrics;
+  }
+
+  /** Decides, and has the issuer sign. A refusal is thrown, once it is recorded. */
+  public Issuance.Answer enroll(Route route, Caller caller, byte[] file) {
+    Recorded recorded = decide(route, Optional.of(caller), file);
+    return issuance.answer(
+        recorded.seq(), recorded.leased(), recorded.outcome() instanceof Admission.Repeat);
+  }
+
+  /**
+   * Decides for a CA that has itself checked who asks for which names, and issues on its own. A
+   * refusal is thrown, once it is recorded.
+   */
+  public Authorized authorize(Route route, byte[] file) {
+    Recorded recorded = decide(route, Optional.empty(), file);
+    Bytes receipt = ((Admission.Allow) recorded.outcome()).receipt();
+    return new Authorized(recorded.seq(), receipt, KeyHistory.fields(receipt).online());
+  }
+
+  private Recorded decide(Route route, Optional<Caller> caller, byte[] file) {
+    Enrollment enrollment = Enrollment.of(file);
+    Submission submission =
+        new Submission(route, caller, enrollment.request(), verifications.rule(route, enrollment));
+    Recorded recorded =
+        ledger.write(writer -> record(writer, submission, admission.admit(writer, submission)));
+    String verdict = submission.report().verdict().code();
+    if (recorded.outcome() instanceof Admission.Refuse refuse) {
+      Objection objection = refuse.objection();
+      note(submission, recorded.seq(), objection.code());
+      throw objection
+          .refusal()
+          .with("verdict", verdict)
+          .with("decision", objection.code())
+          .with("enrollment", recorded.seq());
+    }
+    note(
+        submission,
+        recorded.seq(),
+        recorded.outcome() instanceof Admission.Repeat ? "repeated" : Decisions.ALLOWED);
+    return recorded;
+  }
+
+  private Recorded record(Ledger.Writer writer, Submission submission, Admission.Outcome outcome) {
+    if (outcome instanceof Admission.Repeat repeat) {
+      return new Recorded(
+          outcome, repeat.earlier().seq(), issuance.tryLease(writer, repeat.earlier().seq()));
+    }
+    Json details =
+        new Json()
+            .put("policy", policy.seq())
+            .put("findings", submission.ruling().findings().stream().map(Finding::json).toList());
+    Optional<Bytes> request = submission.request().map(Request::encoded);
+    if (outcome instanceof Admission.Refuse refuse) {
+      Objection why = refuse.objection();
+      Decisions.Decided refused =
+          new Decisions.Decided(
+              writer.now(),
+              submission.route(),
+              refuse.requesterId(),
+              false,
+              request,
+              submission.report(),
+              why.code(),
+              why.reason(),
+              why.flagged(),
+              Optional.empty(),
+              State.REFUSED,
+              details);
+      return new Recorded(outcome, decisions.record(writer, refused), false);
+    }
+    Admission.Allow allow = (Admission.Allow) outcome;
+    State state = submission.caller().isPresent() ? State.PENDING : State.HANDED_OVER;
+    long seq =
+        decisions.record(
+            writer,
+            new Decisions.Decided(
+                writer.now(),
+                submission.route(),
+                allow.requesterId(),
+                allow.byCode(),
+                request,
+                submission.report(),
+                Decisions.ALLOWED,
+                allow.reason(),
+                false,
+                Optional.of(allow.receipt()),
+                state,
+                details));
+    submission.ticket().ifPresent(ticket -> tickets.markUsed(writer, ticket));
+    if (allow.byCode()) {
+      requesters.addUses(writer, allow.requesterId(), 1);
+    }
+    if (state == State.HANDED_OVER) {
+      requesters.setAttempts(writer, allow.requesterId(), 0);
+    }
+    return new Recorded(outcome, seq, issuance.tryLease(writer, seq));
+  }
+
+  private void note(Submission submission, long seq, String decision) {
+    String route = submission.route().toString();
+    String verdict = submission.report().verdict().code();
+    metrics
+        .counter("kegver.enrollments", "route", route, "verdict", verdict, "decision", decision)
+        .increment();
+    LOG.atInfo()
+        .addKeyValue("enrollment", seq)
+        .addKeyValue("route", route)
+        .addKeyValue("verdict", verdict)
+        .addKeyValue("decision", decision)
+        .addKeyValue("keyHash", submission.report().keyHash().orElse(""))
+        .log("decided");
+  }
+}

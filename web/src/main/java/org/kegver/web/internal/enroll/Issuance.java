@@ -1,0 +1,179 @@
+package org.kegver.web.internal.enroll;
+
+import java.time.Duration;
+import java.util.List;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Json;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.Certificate;
+import org.kegver.internal.pkix.Request;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.issuer.Issuer;
+import org.kegver.web.internal.ledger.Bodies;
+import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.requester.Requesters;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpStatus;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Turns an allowed decision into a certificate. The issuer is asked outside the ledger's lock, by
+ * whoever holds the decision's lease; the certificate is durable before it is returned.
+ */
+@Component
+public final class Issuance {
+  private static final Logger LOG = LoggerFactory.getLogger(Issuance.class);
+  private static final Duration SOON = Duration.ofSeconds(2);
+  private static final Duration LATER = Duration.ofSeconds(15);
+
+  /** What the requester is told. */
+  public sealed interface Answer {}
+
+  /**
+   * The certificate and its CAs' certificates, in DER.
+   *
+   * @param repeated whether an earlier call was allowed the same
+   */
+  public record Certified(
+      EnrollmentRow enrollment, Bytes certificate, List<Bytes> chain, boolean repeated)
+      implements Answer {}
+
+  /** Send the same request again after this long. */
+  public record Waiting(long enrollment, String reason, Duration retryAfter) implements Answer {}
+
+  private final Issuer issuer;
+  private final Ledger ledger;
+  private final Bodies bodies;
+  private final Decisions decisions;
+  private final Requesters requesters;
+  private final Revocations revocations;
+  private final JdbcClient db;
+
+  Issuance(
+      Issuer issuer,
+      Ledger ledger,
+      Bodies bodies,
+      Decisions decisions,
+      Requesters requesters,
+      Revocations revocations,
+      JdbcClient db) {
+    this.issuer = issuer;
+    this.ledger = ledger;
+    this.bodies = bodies;
+    this.decisions = decisions;
+    this.requesters = requesters;
+    this.revocations = revocations;
+    this.db = db;
+  }
+
+  /** Takes the lease of a pending decision, unless another call has it. A crash lets it run out. */
+  boolean tryLease(Ledger.Writer writer, long seq) {
+    long now = writer.now().toEpochMilli();
+    return db.sql(
+                "update enrollments set lease_until = ? where seq = ? and state = ? and (lease_until is null or lease_until < ?)")
+            .params(now + issuer.longestAnswer().toMillis(), seq, State.PENDING.toString(), now)
+            .update()
+        == 1;
+  }
+
+  Answer answer(long seq, boolean leased, boolean repeated) {
+    if (leased) {
+      Issuer.Order order = order(decisions.get(seq), repeated);
+      Issuer.Answer answer = issuer.issue(order);
+      if (answer instanceof Issuer.Issued issued) {
+        accept(order, issued);
+      } else if (answer instanceof Issuer.Refused refused) {
+        throw fail(seq, refused.reason());
+      } else {
+        return postpone(seq, answer);
+      }
+    }
+    EnrollmentRow row = decisions.get(seq);
+    if (row.revokedAt().isPresent()) {
+      throw Objection.flagged(
+              "key-compromised", "This key is marked as compromised. Make a new key.")
+          .refusal();
+    }
+    if (row.certificate().isEmpty()) {
+      return new Waiting(seq, "The certificate is being issued.", SOON);
+    }
+    JsonNode body = bodies.of(row.certificate().orElseThrow().seq());
+    return new Certified(
+        row,
+        Bodies.der(body.path("certificate")),
+        body.path("chain").valueStream().map(Bodies::der).toList(),
+        repeated);
+  }
+
+  /** The order is always that of the recorded request, whatever a retry sent. */
+  private Issuer.Order order(EnrollmentRow row, boolean again) {
+    JsonNode body = bodies.of(row.seq());
+    try {
+      Request request = Request.read(Bodies.der(body.path("request")).toArray());
+      return new Issuer.Order(
+          row.seq(), row.requesterId(), request, Bodies.der(body.path("receipt")), again);
+    } catch (FormatException e) {
+      throw new IllegalStateException("the request in row " + row.seq() + " is damaged", e);
+    }
+  }
+
+  private void accept(Issuer.Order order, Issuer.Issued issued) {
+    Certificate certificate;
+    try {
+      certificate = Certificate.decode(issued.certificate());
+      FormatException.require(
+          certificate.key().hash().equals(order.request().key().hash()), "it is for another key");
+    } catch (FormatException e) {
+      throw fail(
+          order.enrollment(), "The issuer's certificate cannot be used: " + e.getMessage() + ".");
+    }
+    ledger.run(
+        writer -> {
+          decisions.recordCertificate(
+              writer, order.enrollment(), issuer.name(), certificate, issued.chain());
+          requesters.setAttempts(writer, order.requesterId(), 0);
+          // The key may have been marked while the issuer worked.
+          revocations.revokeIfCompromised(writer, certificate.key().hash().hex());
+        });
+  }
+
+  private Refusal fail(long seq, String reason) {
+    ledger.run(
+        writer -> {
+          EnrollmentRow row = decisions.get(seq);
+          if (row.state() == State.PENDING) {
+            writer.append(
+                "not-issued",
+                new Json()
+                    .put("enrollment", seq)
+                    .put("issuer", issuer.name())
+                    .put("reason", reason));
+            db.sql("update enrollments set state = ?, lease_until = null where seq = ?")
+                .params(State.FAILED.toString(), seq)
+                .update();
+            requesters.addUses(writer, row.requesterId(), row.usedCode() ? -1 : 0);
+          }
+        });
+    return new Refusal(HttpStatus.BAD_GATEWAY, "issuer-refused", reason).with("enrollment", seq);
+  }
+
+  private Waiting postpone(long seq, Issuer.Answer answer) {
+    ledger.run(
+        writer ->
+            db.sql("update enrollments set lease_until = null where seq = ?").param(seq).update());
+    if (answer instanceof Issuer.Pending pending) {
+      return new Waiting(seq, pending.reason(), pending.retryAfter());
+    }
+    String reason = ((Issuer.Unavailable) answer).reason();
+    LOG.atWarn()
+        .addKeyValue("enrollment", seq)
+        .addKeyValue("reason", reason)
+        .log("the issuer did not answer");
+    throw Refusal.unavailable(
+            "issuer-unavailable", reason + " Send the same request again later.", LATER)
+        .with("enrollment", seq);
+  }
+}

@@ -1,0 +1,73 @@
+package org.kegver.web.internal.enroll;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.kegver.Policy;
+import org.kegver.ca.internal.Rules;
+import org.kegver.ca.internal.keys.Blocklist;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Json;
+import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.ledger.Ledger;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** This instance's policy, and the ledger row that records it. Each decision names that row. */
+@Component
+public final class PolicyInForce {
+  private final PolicySettings settings;
+  private final Rules rules;
+  private final long seq;
+
+  PolicyInForce(PolicySettings settings, DataFolder folder, Ledger ledger, JdbcClient db) {
+    this.settings = settings;
+    Arrays.stream(Route.values()).forEach(settings::forRoute);
+    List<Path> files = settings.blocklists().stream().map(folder::file).toList();
+    Blocklist blocklist = Blocklist.read(files);
+    this.rules = new Rules(blocklist);
+    Json body =
+        new Json()
+            .put("keyTypes", settings.keyTypes().stream().sorted().toList())
+            .put("maxTicketAge", settings.maxTicketAge())
+            .put("maxAttempt", settings.maxAttempt())
+            .put("maxKeyAge", settings.maxKeyAge())
+            .put("offlineRoutes", settings.offlineRoutes().stream().sorted().toList())
+            .put("blocklist", blocklist.digest().hex());
+    this.seq = ledger.write(writer -> recordIfNew(writer, db, body));
+  }
+
+  public PolicySettings settings() {
+    return settings;
+  }
+
+  public Policy forRoute(Route route) {
+    return settings.forRoute(route);
+  }
+
+  public Rules rules() {
+    return rules;
+  }
+
+  /** The ledger row of this version. */
+  public long seq() {
+    return seq;
+  }
+
+  private static long recordIfNew(Ledger.Writer writer, JdbcClient db, Json body) {
+    String digest = Bytes.utf8(body.toString()).sha256().hex();
+    Optional<Long> latest =
+        db.sql(
+                "select seq from policies where digest = ? and seq = (select max(seq) from policies)")
+            .param(digest)
+            .query(Long.class)
+            .optional();
+    if (latest.isPresent()) {
+      return latest.orElseThrow();
+    }
+    long added = writer.append("policy", body);
+    db.sql("insert into policies (seq, digest) values (?, ?)").params(added, digest).update();
+    return added;
+  }
+}

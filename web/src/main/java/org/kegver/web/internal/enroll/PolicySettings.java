@@ -1,0 +1,36 @@
+package org.kegver.web.internal.enroll;
+
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Set;
+import org.kegver.KeyType;
+import org.kegver.Policy;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
+
+/**
+ * What the service asks of a key.
+ *
+ * @param maxAttempt how many tickets a requester gets between two certificates
+ * @param maxKeyAge how long after its first verification a key may be certified again
+ * @param offlineRoutes where a transcript without a ticket is accepted
+ */
+@ConfigurationProperties(prefix = "kegver.policy", ignoreUnknownFields = false)
+public record PolicySettings(
+    @DefaultValue({"rsa-2048", "rsa-3072", "rsa-4096", "ec-p256", "ec-p384"}) Set<KeyType> keyTypes,
+    @DefaultValue("30") @DurationUnit(ChronoUnit.DAYS) Duration maxTicketAge,
+    @DefaultValue("10") int maxAttempt,
+    @DefaultValue("730") @DurationUnit(ChronoUnit.DAYS) Duration maxKeyAge,
+    @DefaultValue Set<Route> offlineRoutes,
+    @DefaultValue List<String> blocklists) {
+
+  /** The limit on attempts is kept when tickets are given, so an offline route need not know it. */
+  Policy forRoute(Route route) {
+    Policy policy = Policy.DEFAULT.withKeyTypes(keyTypes).withMaxTicketAge(maxTicketAge);
+    return offlineRoutes.contains(route)
+        ? policy
+        : policy.withRequireTicket(true).withMaxAttempt(maxAttempt);
+  }
+}

@@ -1,0 +1,52 @@
+package org.kegver.web.internal.enroll;
+
+import java.util.Optional;
+import org.kegver.Report;
+import org.kegver.Ticket;
+import org.kegver.Verdict;
+import org.kegver.ca.internal.Ruling;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.TicketCodec;
+import org.kegver.internal.format.TranscriptCodec;
+import org.kegver.internal.pkix.Request;
+import org.kegver.web.internal.requester.Caller;
+
+/**
+ * A request that has been through the gate's checks, and waits for the ledger's.
+ *
+ * @param caller empty if another CA has vouched for the names and will issue
+ */
+record Submission(Route route, Optional<Caller> caller, Optional<Request> request, Ruling ruling) {
+  Report report() {
+    return ruling.report().orElseThrow();
+  }
+
+  /** Whether the sender has the key, or a request that its holder signed. */
+  boolean isSigned() {
+    return request.isPresent() && report().verdict() != Verdict.BAD_REQUEST_SIGNATURE;
+  }
+
+  boolean isPlain() {
+    return report().verdict() == Verdict.NO_TRANSCRIPT;
+  }
+
+  Optional<String> requestHash() {
+    return request.map(Request::encoded).map(Bytes::sha256).map(Bytes::hex);
+  }
+
+  /** The ticket of a transcript that verified. */
+  Optional<Ticket> ticket() {
+    if (!report().isOk()) {
+      return Optional.empty();
+    }
+    try {
+      Bytes transcript = request.orElseThrow().transcript().orElseThrow().encoded();
+      return TranscriptCodec.decode(transcript)
+          .ticket()
+          .map(ticket -> Ticket.read(TicketCodec.encode(ticket).toArray()));
+    } catch (FormatException e) {
+      throw new IllegalStateException("a verified transcript cannot be read", e);
+    }
+  }
+}

@@ -1,0 +1,172 @@
+package org.kegver.web.internal.enroll;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Optional;
+import org.kegver.InputException;
+import org.kegver.Ticket;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Json;
+import org.kegver.internal.Text;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.params.ParameterSets;
+import org.kegver.web.internal.requester.Caller;
+import org.kegver.web.internal.requester.Requester;
+import org.kegver.web.internal.requester.Requesters;
+import org.springframework.http.HttpStatus;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** The CA's side of the protocol's section 5. A ticket is durable before it is returned. */
+@Component
+public final class Tickets {
+  /** Who was given a ticket, and whether for its code. */
+  record Holder(String requesterId, boolean byCode) {}
+
+  private final JdbcClient db;
+  private final Ledger ledger;
+  private final ParameterSets sets;
+  private final Requesters requesters;
+  private final PolicySettings policy;
+  private final MeterRegistry metrics;
+
+  Tickets(
+      JdbcClient db,
+      Ledger ledger,
+      ParameterSets sets,
+      Requesters requesters,
+      PolicySettings policy,
+      MeterRegistry metrics) {
+    this.db = db;
+    this.ledger = ledger;
+    this.sets = sets;
+    this.requesters = requesters;
+    this.policy = policy;
+    this.metrics = metrics;
+  }
+
+  public Ticket issue(Caller caller, byte[] file) {
+    String outcome = "error";
+    try {
+      Ticket.Request request = Ticket.Request.read(file);
+      checkWish(caller, request);
+      Ticket ticket = ledger.write(writer -> issue(writer, caller, request));
+      outcome = "issued";
+      return ticket;
+    } catch (InputException e) {
+      outcome = "bad-input";
+      throw Refusal.badInput(Text.sentence(e.getMessage()));
+    } catch (Refusal refusal) {
+      outcome = refusal.code();
+      throw refusal;
+    } finally {
+      metrics.counter("kegver.tickets", "outcome", outcome).increment();
+    }
+  }
+
+  /**
+   * The holder, if the service gave this very ticket. A good signature alone does not show that.
+   */
+  Optional<Holder> holder(Ticket ticket) {
+    return db.sql("select requester_id, by_code from tickets where binding = ? and ticket_hash = ?")
+        .params(ticket.binding(), hash(ticket))
+        .query((row, number) -> new Holder(row.getString(1), row.getBoolean(2)))
+        .optional();
+  }
+
+  void markUsed(Ledger.Writer writer, Ticket ticket) {
+    db.sql("update tickets set used = true where binding = ?").param(ticket.binding()).update();
+  }
+
+  private void checkWish(Caller caller, Ticket.Request request) {
+    Optional<String> excess = caller.grant().excess(request.subject(), request.names());
+    if (excess.isPresent()) {
+      throw Objection.forbidden("names-not-allowed", excess.orElseThrow()).refusal();
+    }
+    if (!policy.keyTypes().contains(request.keyType())) {
+      throw Objection.unfit(
+              "key-not-allowed",
+              "The policy allows only " + policy.keyTypes().stream().sorted().toList() + ".")
+          .refusal();
+    }
+  }
+
+  private Ticket issue(Ledger.Writer writer, Caller caller, Ticket.Request request) {
+    Requester requester = requesters.get(caller.requesterId());
+    Optional<Objection> objection = Objection.to(requester, caller.usesCode(), writer.now());
+    if (objection.isPresent()) {
+      throw objection.orElseThrow().refusal();
+    }
+    ParameterSets.Stored set =
+        sets.find(request.parametersFingerprint())
+            .filter(found -> found.givesTicketsAt(writer.now()))
+            .orElseThrow(
+                () ->
+                    Objection.unfit(
+                            "parameters-not-current",
+                            "The CA gives no tickets for these parameters. Begin again with its current ones.")
+                        .refusal());
+    if (requester.attempts() >= policy.maxAttempt()) {
+      throw Objection.forbidden(
+              "too-many-attempts",
+              "This requester has had "
+                  + Text.count(requester.attempts(), "ticket")
+                  + " since its last certificate. An administrator can reset the count.")
+          .refusal();
+    }
+    int attempt = requester.attempts() + 1;
+    Ticket ticket = sign(set, request, attempt);
+    long seq =
+        writer.append(
+            "ticket",
+            new Json()
+                .put("requester", requester.id())
+                .put("binding", ticket.binding())
+                .put("attempt", attempt)
+                .put("request", request.pem())
+                .put("ticket", ticket.pem()));
+    db.sql(
+            "insert into tickets (binding, seq, requester_id, ticket_hash, issued_at, by_code, used) values (?, ?, ?, ?, ?, ?, false)")
+        .params(
+            ticket.binding(),
+            seq,
+            requester.id(),
+            hash(ticket),
+            writer.now().toEpochMilli(),
+            caller.usesCode())
+        .update();
+    requesters.setAttempts(writer, requester.id(), attempt);
+    return ticket;
+  }
+
+  /**
+   * The binding is stored by the same transaction, and the ticket goes nowhere unless that commits.
+   */
+  private Ticket sign(ParameterSets.Stored set, Ticket.Request request, int attempt) {
+    Ticket.Bindings unseen =
+        binding ->
+            db.sql("select seq from tickets where binding = ?")
+                .param(binding)
+                .query(Long.class)
+                .optional()
+                .isEmpty();
+    try {
+      return sets.issuer(set)
+          .issue(request, attempt, unseen)
+          .orElseThrow(
+              () ->
+                  new Refusal(
+                      HttpStatus.CONFLICT,
+                      "binding-seen",
+                      "This ticket request was answered before. Begin again with a new share."));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String hash(Ticket ticket) {
+    return Bytes.utf8(ticket.pem()).sha256().hex();
+  }
+}

@@ -1,0 +1,82 @@
+package org.kegver.web.internal.enroll;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+import org.kegver.Report;
+import org.kegver.Verifier;
+import org.kegver.ca.internal.Enrollment;
+import org.kegver.ca.internal.Mode;
+import org.kegver.ca.internal.Ruling;
+import org.kegver.web.internal.LimitSettings;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.params.ParameterSets;
+import org.springframework.stereotype.Component;
+
+/** Runs the gate's checks, one to a core, behind a bounded queue. */
+@Component
+public final class Verifications {
+  private final ParameterSets sets;
+  private final PolicyInForce policy;
+  private final Clock clock;
+  private final MeterRegistry metrics;
+  private final Semaphore cores;
+  private final Semaphore places;
+
+  Verifications(
+      ParameterSets sets,
+      PolicyInForce policy,
+      LimitSettings limits,
+      Clock clock,
+      MeterRegistry metrics) {
+    this.sets = sets;
+    this.policy = policy;
+    this.clock = clock;
+    this.metrics = metrics;
+    int count = Runtime.getRuntime().availableProcessors();
+    this.cores = new Semaphore(count, true);
+    this.places = new Semaphore(count + limits.queue());
+    metrics.gauge("kegver.verification.queue", cores, Semaphore::getQueueLength);
+  }
+
+  /** A verifier with every parameter set, past ones too, and the default policy. */
+  public Verifier verifier() {
+    return Verifier.of(sets.all().stream().map(ParameterSets.Stored::parameters).toList())
+        .withClock(clock);
+  }
+
+  /**
+   * The gate's ruling under a route's policy. A plain request passes it unless its key is weak:
+   * whether that is a renewal, only the ledger can say.
+   */
+  public Ruling rule(Route route, Enrollment enrollment) {
+    Verifier verifier = verifier().withPolicy(policy.forRoute(route));
+    return queued(
+        () -> {
+          Timer.Sample sample = Timer.start(metrics);
+          Report report = verifier.verify(enrollment.file().orElseThrow().toArray());
+          Ruling ruling = policy.rules().apply(Mode.IF_PRESENT, enrollment, Optional.of(report));
+          sample.stop(metrics.timer("kegver.verifications", "verdict", report.verdict().code()));
+          return ruling;
+        });
+  }
+
+  /** Runs heavy work when a core is free, or refuses at once if too many wait. */
+  public <T> T queued(Supplier<T> work) {
+    if (!places.tryAcquire()) {
+      throw Refusal.unavailable(
+          "busy", "Too many verifications are waiting. Try again shortly.", Duration.ofSeconds(2));
+    }
+    cores.acquireUninterruptibly();
+    try {
+      return work.get();
+    } finally {
+      cores.release();
+      places.release();
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package org.kegver.web.internal.issuer;
+
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import org.kegver.InputException;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
+
+/**
+ * Who issues, and how the built-in CA does.
+ *
+ * @param crlUrl what certificates name as the address of the CRL; empty for none
+ */
+@ConfigurationProperties(prefix = "kegver.ca", ignoreUnknownFields = false)
+public record CaSettings(
+    @DefaultValue("built-in") Kind issuer,
+    @DefaultValue("90") @DurationUnit(ChronoUnit.DAYS) Duration lifetime,
+    @DefaultValue("") String crlUrl) {
+  /** The values of {@code kegver.ca.issuer}. */
+  public enum Kind {
+    BUILT_IN,
+    EJBCA
+  }
+
+  public CaSettings {
+    if (lifetime.isNegative() || lifetime.isZero()) {
+      throw new InputException("kegver.ca.lifetime must be positive");
+    }
+  }
+}

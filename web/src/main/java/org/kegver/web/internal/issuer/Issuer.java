@@ -1,0 +1,51 @@
+package org.kegver.web.internal.issuer;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.pkix.Certificate;
+import org.kegver.internal.pkix.Request;
+import org.kegver.web.internal.data.ClientTrust;
+
+/**
+ * A CA that signs what the service has allowed. Its certificates then serve as client certificates.
+ */
+public interface Issuer extends ClientTrust {
+  /**
+   * What to certify.
+   *
+   * @param enrollment the number of the decision; the same each time that this order is tried
+   * @param again whether an earlier try may have reached the CA
+   */
+  record Order(
+      long enrollment, String requesterId, Request request, Bytes receipt, boolean again) {}
+
+  /** What the CA made of an order. */
+  sealed interface Answer {}
+
+  /** The certificate, and those of its CAs from the nearest up. */
+  record Issued(Bytes certificate, List<Bytes> chain) implements Answer {}
+
+  /** The CA waits for an approval. */
+  record Pending(String reason, Duration retryAfter) implements Answer {}
+
+  /** The CA said no, and issued nothing. */
+  record Refused(String reason) implements Answer {}
+
+  /** The CA did not answer; it may or may not have issued. */
+  record Unavailable(String reason) implements Answer {}
+
+  /** The name in the setting {@code kegver.ca.issuer} and in the ledger. */
+  String name();
+
+  /**
+   * A bound on how long {@link #issue} takes. Until it has passed, nobody else asks for that order.
+   */
+  Duration longestAnswer();
+
+  Answer issue(Order order);
+
+  /** Revokes for key compromise. Doing so twice is no error. */
+  void revoke(Certificate certificate) throws IOException;
+}

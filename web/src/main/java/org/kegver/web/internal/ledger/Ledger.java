@@ -1,0 +1,174 @@
+package org.kegver.web.internal.ledger;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.kegver.ca.internal.ledger.Entry;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Json;
+import org.kegver.web.internal.Columns;
+import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * The hash chain, and the one way to change anything in the database.
+ *
+ * <p>Each write locks the chain's head before it reads, so all writes of all instances happen one
+ * after another. That alone settles every race over a binding, a code or a key.
+ */
+@Component
+public final class Ledger {
+  /** A row as it is stored. Whether its hash is right, only a check of the chain can tell. */
+  public record Row(Entry entry, String hash) {}
+
+  /** The last row's number and hash. */
+  public record Head(long seq, Bytes hash) {}
+
+  private final JdbcClient db;
+  private final TransactionTemplate transactions;
+  private final Clock clock;
+  private final boolean embedded;
+
+  /** Threads wait here, and so not each with a connection of the pool. */
+  private final ReentrantLock turn = new ReentrantLock(true);
+
+  Ledger(JdbcClient db, JdbcTemplate jdbc, TransactionTemplate transactions, Clock clock) {
+    this.db = db;
+    this.transactions = transactions;
+    this.clock = clock;
+    ConnectionCallback<String> product =
+        connection -> connection.getMetaData().getDatabaseProductName();
+    this.embedded = "H2".equals(jdbc.execute(product));
+  }
+
+  /** Whether the database is H2, inside this process. */
+  public boolean isEmbedded() {
+    return embedded;
+  }
+
+  /**
+   * Runs the work alone, in one transaction, and returns once it is durable. If the work throws,
+   * nothing of it remains. It must not call another service, since every writer waits for it.
+   */
+  public <T> T write(Function<Writer, T> work) {
+    if (turn.isHeldByCurrentThread()) {
+      throw new IllegalStateException(
+          "a write inside a write would not be durable when it returns");
+    }
+    T result;
+    turn.lock();
+    try {
+      result = Objects.requireNonNull(transactions.execute(status -> writeLocked(work)));
+    } finally {
+      turn.unlock();
+    }
+    if (embedded) {
+      // H2 commits to memory, and would write half a second later without waiting for the disk.
+      db.sql("checkpoint sync").update();
+    }
+    return result;
+  }
+
+  /** As {@link #write}, for work with no result. */
+  public void run(Consumer<Writer> work) {
+    write(
+        writer -> {
+          work.accept(writer);
+          return true;
+        });
+  }
+
+  public Head head() {
+    return db.sql("select seq, hash from ledger_head").query(Ledger::readHead).single();
+  }
+
+  public Optional<Row> row(long seq) {
+    return db.sql("select * from ledger where seq = ?")
+        .param(seq)
+        .query(Ledger::readRow)
+        .optional();
+  }
+
+  /** The rows after one, in order. */
+  public List<Row> rowsAfter(long seq, int limit) {
+    return db.sql("select * from ledger where seq > ? order by seq limit ?")
+        .params(seq, limit)
+        .query(Ledger::readRow)
+        .list();
+  }
+
+  private <T> T writeLocked(Function<Writer, T> work) {
+    Head before =
+        db.sql("select seq, hash from ledger_head where id = 1 for update")
+            .query(Ledger::readHead)
+            .single();
+    Writer writer = new Writer(before, clock.instant().truncatedTo(ChronoUnit.MILLIS));
+    T result = work.apply(writer);
+    if (writer.head.seq() != before.seq()) {
+      db.sql("update ledger_head set seq = ?, hash = ? where id = 1")
+          .params(writer.head.seq(), writer.head.hash().hex())
+          .update();
+    }
+    return result;
+  }
+
+  private static Head readHead(ResultSet row, int number) throws SQLException {
+    return new Head(row.getLong("seq"), Bytes.fromHex(row.getString("hash")));
+  }
+
+  private static Row readRow(ResultSet row, int number) throws SQLException {
+    return new Row(
+        new Entry(
+            row.getLong("seq"),
+            new Columns(row).time("recorded_at"),
+            row.getString("kind"),
+            row.getString("body")),
+        row.getString("hash"));
+  }
+
+  /** Proof of holding the lock: a method that takes one runs inside a write. */
+  public final class Writer {
+    private final Instant now;
+    private Head head;
+
+    private Writer(Head head, Instant now) {
+      this.head = head;
+      this.now = now;
+    }
+
+    /** The time of this write. */
+    public Instant now() {
+      return now;
+    }
+
+    public Head head() {
+      return head;
+    }
+
+    /** Adds a row, and returns its number. The body must hold no key, code, token or password. */
+    public long append(String kind, Json body) {
+      Entry entry = new Entry(head.seq() + 1, now, kind, body.toString());
+      head = new Head(entry.seq(), Entry.link(head.hash(), entry.digest()));
+      db.sql("insert into ledger (seq, recorded_at, kind, body, hash) values (?, ?, ?, ?, ?)")
+          .params(entry.seq(), now.toEpochMilli(), kind, entry.body(), head.hash().hex())
+          .update();
+      return entry.seq();
+    }
+
+    /** Records what an administrator did. */
+    public long action(String actor, String action, Json details) {
+      return append("action", new Json().put("actor", actor).put("action", action).putAll(details));
+    }
+  }
+}

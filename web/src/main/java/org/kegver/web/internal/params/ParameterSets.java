@@ -1,0 +1,184 @@
+package org.kegver.web.internal.params;
+
+import java.nio.charset.StandardCharsets;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.kegver.Parameters;
+import org.kegver.Ticket;
+import org.kegver.internal.Json;
+import org.kegver.web.internal.Columns;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.data.StorageKey;
+import org.kegver.web.internal.ledger.Ledger;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/**
+ * Every parameter set that the CA has had. Each call asks the database, so instances agree at once.
+ */
+@Component
+public final class ParameterSets {
+  /**
+   * One set.
+   *
+   * @param seq the ledger row that added it
+   * @param ours whether the service has its ticket key; otherwise it is kept only for audits
+   */
+  public record Stored(
+      Parameters parameters, long seq, boolean ours, Optional<Instant> distrustedFrom) {
+    /** Whether a key that was verified at this time can still be relied on. */
+    public boolean isTrustedAt(Instant verifiedAt) {
+      return distrustedFrom.map(verifiedAt::isBefore).orElse(true);
+    }
+
+    public boolean givesTicketsAt(Instant now) {
+      return ours
+          && distrustedFrom.isEmpty()
+          && !now.isBefore(parameters.notBefore())
+          && !now.isAfter(parameters.notAfter());
+    }
+  }
+
+  private final JdbcClient db;
+  private final Ledger ledger;
+  private final StorageKey storageKey;
+  private final Clock clock;
+  private final Map<String, Parameters> parsed = new ConcurrentHashMap<>();
+  private final Map<String, Ticket.Issuer> issuers = new ConcurrentHashMap<>();
+
+  ParameterSets(JdbcClient db, Ledger ledger, StorageKey storageKey, Clock clock) {
+    this.db = db;
+    this.ledger = ledger;
+    this.storageKey = storageKey;
+    this.clock = clock;
+  }
+
+  /** Newest first. */
+  public List<Stored> all() {
+    return db
+        .sql(
+            "select fingerprint, seq, ticket_key is not null as ours, distrusted_from from parameter_sets order by seq desc")
+        .query(Listed::of)
+        .list()
+        .stream()
+        .map(
+            row ->
+                new Stored(parse(row.fingerprint()), row.seq(), row.ours(), row.distrustedFrom()))
+        .toList();
+  }
+
+  public Optional<Stored> find(String fingerprint) {
+    return all().stream()
+        .filter(set -> set.parameters().fingerprint().equals(fingerprint))
+        .findFirst();
+  }
+
+  /** The set that new keys should use. */
+  public Optional<Stored> current() {
+    Instant now = clock.instant();
+    return all().stream().filter(set -> set.givesTicketsAt(now)).findFirst();
+  }
+
+  public Stored requireCurrent() {
+    return current()
+        .orElseThrow(
+            () ->
+                Refusal.unavailable(
+                    "no-parameters",
+                    "The CA's parameters have expired or are distrusted. Its administrator must make new ones.",
+                    Duration.ofHours(1)));
+  }
+
+  public Ticket.Issuer issuer(Stored set) {
+    return issuers.computeIfAbsent(
+        set.parameters().fingerprint(),
+        fingerprint ->
+            Ticket.Issuer.of(
+                    set.parameters(),
+                    storageKey.open(column("ticket_key", fingerprint), fingerprint))
+                .withClock(clock));
+  }
+
+  /** Adds a set unless it is there. Without its ticket key, it serves only for audits. */
+  public void add(
+      Ledger.Writer writer, String actor, Parameters parameters, Optional<String> ticketKeyPem) {
+    String fingerprint = parameters.fingerprint();
+    if (find(fingerprint).isPresent()) {
+      return;
+    }
+    long seq =
+        writer.append(
+            "parameters",
+            new Json()
+                .put("actor", actor)
+                .put("fingerprint", fingerprint)
+                .put("auditOnly", ticketKeyPem.isEmpty())
+                .put("pem", parameters.pem()));
+    db.sql("insert into parameter_sets (fingerprint, seq, pem, ticket_key) values (?, ?, ?, ?)")
+        .params(fingerprint, seq, parameters.pem())
+        .param(ticketKeyPem.map(key -> storageKey.seal(key, fingerprint)).orElse(null))
+        .update();
+  }
+
+  /**
+   * Takes no more keys under a set, and distrusts those verified from a time. That time can only
+   * move back.
+   */
+  public void distrust(String actor, String fingerprint, Instant from, String reason) {
+    ledger.run(
+        writer -> {
+          Stored set = find(fingerprint).orElseThrow(() -> Refusal.notFound("parameter set"));
+          if (from.isAfter(writer.now()) || from.isBefore(Instant.EPOCH)) {
+            throw Refusal.badInput("Distrust must begin between 1970 and now.");
+          }
+          if (set.distrustedFrom().filter(from::isAfter).isPresent()) {
+            throw Refusal.badInput(
+                "These parameters are already distrusted from "
+                    + set.distrustedFrom().orElseThrow()
+                    + ".");
+          }
+          writer.action(
+              actor,
+              "distrust-parameters",
+              new Json().put("fingerprint", fingerprint).put("from", from).put("reason", reason));
+          db.sql("update parameter_sets set distrusted_from = ? where fingerprint = ?")
+              .params(from.toEpochMilli(), fingerprint)
+              .update();
+        });
+  }
+
+  private Parameters parse(String fingerprint) {
+    Parameters known = parsed.get(fingerprint);
+    if (known != null) {
+      return known;
+    }
+    Parameters read = Parameters.read(column("pem", fingerprint).getBytes(StandardCharsets.UTF_8));
+    parsed.put(fingerprint, read);
+    return read;
+  }
+
+  private String column(String name, String fingerprint) {
+    return db.sql("select " + name + " from parameter_sets where fingerprint = ?")
+        .param(fingerprint)
+        .query(String.class)
+        .single();
+  }
+
+  private record Listed(
+      String fingerprint, long seq, boolean ours, Optional<Instant> distrustedFrom) {
+    static Listed of(ResultSet row, int number) throws SQLException {
+      return new Listed(
+          row.getString("fingerprint"),
+          row.getLong("seq"),
+          row.getBoolean("ours"),
+          new Columns(row).optionalTime("distrusted_from"));
+    }
+  }
+}

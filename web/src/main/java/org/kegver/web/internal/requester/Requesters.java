@@ -1,0 +1,181 @@
+package org.kegver.web.internal.requester;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.kegver.internal.Json;
+import org.kegver.internal.Text;
+import org.kegver.web.internal.Columns;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.ledger.Ledger;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** The requesters, their codes, and their counts of uses and attempts. */
+@Component
+public final class Requesters {
+  public static final String CODE_PREFIX = "kgv_code_";
+  public static final int MAX_BATCH = 5000;
+
+  private static final int MAX_LABEL = 200;
+  private static final Duration MAX_LIFE = Duration.ofDays(3650);
+
+  /** What a new code is to allow. */
+  public record Order(String label, Grant grant, Duration life, int uses) {
+    public Order {
+      if (label.length() > MAX_LABEL || label.codePoints().anyMatch(Text::isControl)) {
+        throw Refusal.badInput(
+            "A label has at most " + MAX_LABEL + " characters, and no control character.");
+      }
+      if (life.isNegative() || life.isZero() || life.compareTo(MAX_LIFE) > 0 || uses < 1) {
+        throw Refusal.badInput("A code lasts up to 3650 days, and has at least one use.");
+      }
+    }
+  }
+
+  /** A new code, which is shown this once. */
+  public record Created(Requester requester, String code) {
+    @Override
+    public String toString() {
+      return "Created[" + requester.id() + "]";
+    }
+  }
+
+  private final JdbcClient db;
+  private final Ledger ledger;
+
+  Requesters(JdbcClient db, Ledger ledger) {
+    this.db = db;
+    this.ledger = ledger;
+  }
+
+  /** Makes a requester and a code for each order: all of them, or none. */
+  public List<Created> create(String actor, List<Order> orders) {
+    if (orders.isEmpty() || orders.size() > MAX_BATCH) {
+      throw Refusal.badInput("Ask for 1 to " + MAX_BATCH + " codes at a time.");
+    }
+    return ledger.write(
+        writer ->
+            orders.stream()
+                .map(order -> create(writer, actor, order, Secrets.create(CODE_PREFIX)))
+                .toList());
+  }
+
+  public Created create(Ledger.Writer writer, String actor, Order order, String code) {
+    String id = "code-" + Secrets.random(8).hex();
+    Instant expiresAt = writer.now().plus(order.life());
+    Grant grant = order.grant();
+    String label =
+        !order.label().isBlank()
+            ? order.label()
+            : grant.names().isEmpty() ? grant.subject() : grant.names().get(0);
+    long seq =
+        writer.action(
+            actor,
+            "create-code",
+            describe(id, label, grant).put("expiresAt", expiresAt).put("uses", order.uses()));
+    insert(id, seq, label, grant);
+    db.sql("update requesters set code_hash = ?, expires_at = ?, max_uses = ? where id = ?")
+        .params(Secrets.hash(code), expiresAt.toEpochMilli(), order.uses(), id)
+        .update();
+    return new Created(get(id), code);
+  }
+
+  /** Adds a requester that has no code, unless it is there. */
+  public Requester ensure(Ledger.Writer writer, String id, String label, Grant grant) {
+    if (find(id).isEmpty()) {
+      insert(id, writer.append("requester", describe(id, label, grant)), label, grant);
+    }
+    return get(id);
+  }
+
+  public Optional<Requester> find(String id) {
+    return db.sql("select * from requesters where id = ?")
+        .param(id)
+        .query(Requesters::read)
+        .optional();
+  }
+
+  public Requester get(String id) {
+    return find(id).orElseThrow(() -> Refusal.notFound("requester"));
+  }
+
+  /** Also if the code has expired or is used up: its holder may be fetching a lost answer. */
+  public Optional<Requester> withCode(String code) {
+    return db.sql("select * from requesters where code_hash = ?")
+        .param(Secrets.hash(code))
+        .query(Requesters::read)
+        .optional();
+  }
+
+  /** The requesters added before a ledger row, newest first. */
+  public List<Requester> before(long seq, int limit) {
+    return db.sql("select * from requesters where seq < ? order by seq desc limit ?")
+        .params(seq, limit)
+        .query(Requesters::read)
+        .list();
+  }
+
+  public void resetAttempts(String actor, String id) {
+    ledger.run(
+        writer -> {
+          writer.action(
+              actor,
+              "reset-attempts",
+              new Json().put("requester", id).put("attempts", get(id).attempts()));
+          setAttempts(writer, id, 0);
+        });
+  }
+
+  /** Shuts out the requester's code and its certificates, for good. It revokes nothing. */
+  public void disable(String actor, String id) {
+    ledger.run(
+        writer -> {
+          writer.action(actor, "disable-requester", new Json().put("requester", get(id).id()));
+          db.sql("update requesters set disabled = true where id = ?").param(id).update();
+        });
+  }
+
+  public void setAttempts(Ledger.Writer writer, String id, int attempts) {
+    db.sql("update requesters set attempts = ? where id = ?").params(attempts, id).update();
+  }
+
+  /** Spends a use of the code, or with −1 gives one back. */
+  public void addUses(Ledger.Writer writer, String id, int change) {
+    db.sql("update requesters set uses = uses + ? where id = ?").params(change, id).update();
+  }
+
+  private void insert(String id, long seq, String label, Grant grant) {
+    db.sql(
+            "insert into requesters (id, seq, label, subject, names, uses, attempts, disabled) values (?, ?, ?, ?, ?, 0, 0, false)")
+        .params(id, seq, label, grant.subject(), String.join("\n", grant.names()))
+        .update();
+  }
+
+  private static Json describe(String id, String label, Grant grant) {
+    return new Json()
+        .put("requester", id)
+        .put("label", label)
+        .put("subject", grant.subject())
+        .put("names", grant.names());
+  }
+
+  private static Requester read(ResultSet row, int number) throws SQLException {
+    int maxUses = row.getInt("max_uses");
+    int uses = row.getInt("uses");
+    return new Requester(
+        row.getString("id"),
+        row.getLong("seq"),
+        row.getString("label"),
+        new Grant(row.getString("subject"), row.getString("names").lines().toList()),
+        new Columns(row)
+            .optionalTime("expires_at")
+            .map(expiry -> new Requester.Code(expiry, maxUses, uses)),
+        row.getInt("attempts"),
+        row.getBoolean("disabled"));
+  }
+}

@@ -1,0 +1,169 @@
+package org.kegver.web.internal.security;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Json;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.ledger.Ledger;
+import org.springframework.http.HttpStatus;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.security.core.userdetails.User;
+import org.springframework.security.core.userdetails.UserDetails;
+import org.springframework.security.core.userdetails.UserDetailsService;
+import org.springframework.security.core.userdetails.UsernameNotFoundException;
+import org.springframework.security.crypto.factory.PasswordEncoderFactories;
+import org.springframework.security.crypto.password.PasswordEncoder;
+import org.springframework.stereotype.Component;
+
+/** Local accounts. Each has a password for the pages and may have a token for the routes. */
+@Component
+public final class Accounts implements UserDetailsService {
+  public static final String TOKEN_PREFIX = "kgv_token_";
+
+  private static final String NAME = "[a-z0-9][a-z0-9._@-]{0,63}";
+  private static final int MIN_PASSWORD = 12;
+
+  /** bcrypt reads no further. */
+  private static final int MAX_PASSWORD_BYTES = 72;
+
+  /** An account, without its secrets. */
+  public record Account(String name, Role role, boolean hasToken, boolean disabled) {}
+
+  private final PasswordEncoder encoder =
+      PasswordEncoderFactories.createDelegatingPasswordEncoder();
+  private final JdbcClient db;
+  private final Ledger ledger;
+
+  Accounts(JdbcClient db, Ledger ledger) {
+    this.db = db;
+    this.ledger = ledger;
+  }
+
+  public List<Account> all() {
+    return db.sql("select * from accounts order by name").query(Accounts::read).list();
+  }
+
+  public Optional<Account> find(String name) {
+    return name.matches(NAME)
+        ? db.sql("select * from accounts where name = ?")
+            .param(name)
+            .query(Accounts::read)
+            .optional()
+        : Optional.empty();
+  }
+
+  Optional<Account> withToken(String token) {
+    return db.sql("select * from accounts where token_hash = ? and not disabled")
+        .param(Secrets.hash(token))
+        .query(Accounts::read)
+        .optional();
+  }
+
+  @Override
+  public UserDetails loadUserByUsername(String name) {
+    Account account =
+        find(name).orElseThrow(() -> new UsernameNotFoundException("no such account"));
+    String hash =
+        db.sql("select password_hash from accounts where name = ?")
+            .param(name)
+            .query(String.class)
+            .single();
+    return User.withUsername(name)
+        .password(hash)
+        .authorities(account.role().authorities())
+        .disabled(account.disabled())
+        .build();
+  }
+
+  public void create(String actor, String name, Role role, String password) {
+    String hash = hash(password);
+    ledger.run(writer -> insert(writer, actor, name, role, hash));
+  }
+
+  /** Makes the first administrator, unless there is any account. Returns whether it did. */
+  public boolean createFirst(
+      Ledger.Writer writer, String actor, String name, String password, String token) {
+    if (!all().isEmpty()) {
+      return false;
+    }
+    insert(writer, actor, name, Role.ADMIN, hash(password));
+    db.sql("update accounts set token_hash = ? where name = ?")
+        .params(Secrets.hash(token), name)
+        .update();
+    return true;
+  }
+
+  public void setPassword(String actor, String name, String password) {
+    change(actor, name, "set-password", "password_hash", hash(password));
+  }
+
+  /** Replaces the account's token, and returns the new one this once. */
+  public String newToken(String actor, String name) {
+    String token = Secrets.create(TOKEN_PREFIX);
+    change(actor, name, "new-token", "token_hash", Secrets.hash(token));
+    return token;
+  }
+
+  public void setDisabled(String actor, String name, boolean disabled) {
+    change(actor, name, disabled ? "disable-account" : "enable-account", "disabled", disabled);
+  }
+
+  private void change(String actor, String name, String action, String column, Object value) {
+    ledger.run(
+        writer -> {
+          Account account = find(name).orElseThrow(() -> Refusal.notFound("account"));
+          writer.action(actor, action, new Json().put("account", account.name()));
+          db.sql("update accounts set " + column + " = ? where name = ?")
+              .params(value, name)
+              .update();
+          if (all().stream().noneMatch(left -> left.role() == Role.ADMIN && !left.disabled())) {
+            throw new Refusal(
+                HttpStatus.CONFLICT,
+                "last-administrator",
+                "The last administrator cannot be disabled.");
+          }
+        });
+  }
+
+  private void insert(
+      Ledger.Writer writer, String actor, String name, Role role, String passwordHash) {
+    if (!name.matches(NAME) || role == Role.REQUESTER) {
+      throw Refusal.badInput(
+          "An account's name has 1 to 64 of a-z, 0-9 and . _ @ -, and its role is admin, officer or monitor.");
+    }
+    if (find(name).isPresent()) {
+      throw new Refusal(
+          HttpStatus.CONFLICT, "account-exists", "There is already an account of this name.");
+    }
+    writer.action(actor, "create-account", new Json().put("account", name).put("role", role));
+    db.sql("insert into accounts (name, role, password_hash, disabled) values (?, ?, ?, false)")
+        .params(name, role.name(), passwordHash)
+        .update();
+  }
+
+  private String hash(String password) {
+    if (password.codePointCount(0, password.length()) < MIN_PASSWORD
+        || Bytes.utf8(password).length() > MAX_PASSWORD_BYTES) {
+      throw Refusal.badInput(
+          "A password needs at least "
+              + MIN_PASSWORD
+              + " characters, and at most "
+              + MAX_PASSWORD_BYTES
+              + " bytes.");
+    }
+    return Objects.requireNonNull(encoder.encode(password));
+  }
+
+  private static Account read(ResultSet row, int number) throws SQLException {
+    return new Account(
+        row.getString("name"),
+        Role.valueOf(row.getString("role")),
+        row.getString("token_hash") != null,
+        row.getBoolean("disabled"));
+  }
+}

@@ -1,0 +1,109 @@
+package org.kegver.web.internal.security;
+
+import java.security.cert.X509Certificate;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Json;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.AltNames;
+import org.kegver.internal.pkix.Certificate;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.data.CaCertificates;
+import org.kegver.web.internal.data.ClientTrust;
+import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.enroll.Decisions;
+import org.kegver.web.internal.enroll.EnrollmentRow;
+import org.kegver.web.internal.enroll.KeyHistory;
+import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.requester.Caller;
+import org.kegver.web.internal.requester.Grant;
+import org.kegver.web.internal.requester.Requesters;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Component;
+
+/** Tells the requester from a client certificate, which is good for its own names and no others. */
+@Component
+final class ClientCertificates implements ClientTrust {
+  private final CaCertificates others;
+  private final Decisions decisions;
+  private final KeyHistory keys;
+  private final Requesters requesters;
+  private final Ledger ledger;
+  private final Clock clock;
+
+  ClientCertificates(
+      TlsSettings settings,
+      DataFolder folder,
+      Decisions decisions,
+      KeyHistory keys,
+      Requesters requesters,
+      Ledger ledger,
+      Clock clock) {
+    this.others = CaCertificates.read(folder, settings.clientCas());
+    this.decisions = decisions;
+    this.keys = keys;
+    this.requesters = requesters;
+    this.ledger = ledger;
+    this.clock = clock;
+  }
+
+  @Override
+  public List<X509Certificate> clientCas() {
+    return others.all();
+  }
+
+  /** TLS has shown that the client holds the first certificate's key. */
+  Caller identify(List<X509Certificate> chain) {
+    Bytes der = Pki.der(chain.get(0));
+    Certificate certificate;
+    Grant grant;
+    try {
+      certificate = Certificate.decode(der);
+      grant =
+          new Grant(
+              certificate.subject().text(), AltNames.decode(certificate.extensions().names()));
+    } catch (FormatException e) {
+      throw refusal("cannot be read");
+    }
+    // A connection or a resumed session can outlast the certificate that began it.
+    Instant now = clock.instant();
+    if (now.isAfter(certificate.notAfter())) {
+      throw refusal("has expired");
+    }
+    if (keys.isCompromised(certificate.key().hash().hex())) {
+      throw refusal("is for a key that is marked as compromised");
+    }
+    String hash = der.sha256().hex();
+    Optional<String> ours = decisions.withCertificate(hash).map(EnrollmentRow::requesterId);
+    if (ours.isEmpty() && !others.vouchFor(chain)) {
+      throw refusal("is neither in the ledger nor from a CA that may enroll");
+    }
+    return new Caller(ours.orElseGet(() -> register(certificate, grant)), grant, Optional.of(hash));
+  }
+
+  /** Another CA's subject stays the same requester when that CA renews its certificate. */
+  private String register(Certificate certificate, Grant grant) {
+    Json identity =
+        new Json()
+            .put("issuer", certificate.issuer().text())
+            .put("subject", grant.subject())
+            .put("names", grant.names().stream().sorted().toList());
+    String id = "cert-" + Bytes.utf8(identity.toString()).sha256().hex();
+    if (requesters.find(id).isEmpty()) {
+      String label = grant.subject().isEmpty() ? String.join(", ", grant.names()) : grant.subject();
+      ledger.run(writer -> requesters.ensure(writer, id, label, grant));
+    }
+    return id;
+  }
+
+  private static Refusal refusal(String clause) {
+    return new Refusal(
+        HttpStatus.UNAUTHORIZED,
+        "bad-credentials",
+        "The client certificate " + clause + ". Enroll with a code instead.");
+  }
+}

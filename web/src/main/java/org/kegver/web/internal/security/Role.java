@@ -1,0 +1,35 @@
+package org.kegver.web.internal.security;
+
+import java.util.List;
+import java.util.Locale;
+import org.springframework.security.core.GrantedAuthority;
+import org.springframework.security.core.authority.SimpleGrantedAuthority;
+
+/** What someone may do. An administrator is an officer too. */
+public enum Role {
+  /** Changes codes, parameters and accounts. */
+  ADMIN,
+  /** Reads everything, and changes nothing. */
+  OFFICER,
+  /** Reads the metrics, and nothing confidential. */
+  MONITOR,
+  /** Asks for tickets and certificates. No account has this role. */
+  REQUESTER;
+
+  public List<GrantedAuthority> authorities() {
+    List<Role> implied =
+        switch (this) {
+          case ADMIN -> List.of(ADMIN, OFFICER, MONITOR);
+          case OFFICER -> List.of(OFFICER, MONITOR);
+          case MONITOR, REQUESTER -> List.of(this);
+        };
+    return implied.stream()
+        .<GrantedAuthority>map(role -> new SimpleGrantedAuthority("ROLE_" + role.name()))
+        .toList();
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

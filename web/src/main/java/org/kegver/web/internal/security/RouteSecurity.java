@@ -1,0 +1,99 @@
+package org.kegver.web.internal.security;
+
+import org.kegver.web.internal.Problems;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.requester.Requesters;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.HttpStatus;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.config.http.SessionCreationPolicy;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
+
+/**
+ * Who may call which route. No cookie counts here, so there is no CSRF token; what is not listed is
+ * denied.
+ */
+@Configuration(proxyBeanMethods = false)
+class RouteSecurity {
+  private static final Refusal NO_CREDENTIALS =
+      new Refusal(
+          HttpStatus.UNAUTHORIZED,
+          "no-credentials",
+          "Give an enrollment code, a token or a client certificate.");
+  private static final Refusal WRONG_ROLE =
+      new Refusal(HttpStatus.FORBIDDEN, "forbidden", "These credentials do not allow this route.");
+
+  @Bean
+  @Order(10)
+  SecurityFilterChain routes(
+      HttpSecurity http,
+      Accounts accounts,
+      Requesters requesters,
+      ClientCertificates certificates,
+      RateLimits limits) {
+    String requester = Role.REQUESTER.name();
+    String officer = Role.OFFICER.name();
+    return http.securityMatcher("/api/**", "/.well-known/est/**", "/actuator/**")
+        .authorizeHttpRequests(
+            routes ->
+                routes
+                    .requestMatchers(
+                        HttpMethod.GET,
+                        "/api/v1/parameters/**",
+                        "/api/v1/ca/**",
+                        "/.well-known/est/cacerts",
+                        "/actuator/health/**")
+                    .permitAll()
+                    .requestMatchers(
+                        HttpMethod.POST,
+                        "/api/v1/tickets",
+                        "/api/v1/enrollments",
+                        "/.well-known/est/*")
+                    .hasRole(requester)
+                    .requestMatchers(HttpMethod.GET, "/api/v1/requester")
+                    .hasRole(requester)
+                    .requestMatchers("/api/v1/verify", "/api/v1/openapi.json")
+                    .hasAnyRole(requester, officer)
+                    .requestMatchers(HttpMethod.GET, "/api/v1/enrollments/**", "/api/v1/ledger/**")
+                    .hasRole(officer)
+                    .requestMatchers(HttpMethod.GET, "/actuator/prometheus")
+                    .hasRole(Role.MONITOR.name())
+                    .requestMatchers("/api/v1/admin/**")
+                    .hasRole(Role.ADMIN.name())
+                    .anyRequest()
+                    .denyAll())
+        .addFilterBefore(
+            new Credentials(accounts, requesters, certificates, limits),
+            AnonymousAuthenticationFilter.class)
+        .exceptionHandling(
+            errors ->
+                errors
+                    .authenticationEntryPoint(
+                        (request, response, e) ->
+                            Credentials.refuse(request, response, NO_CREDENTIALS))
+                    .accessDeniedHandler(
+                        (request, response, e) -> Problems.write(response, WRONG_ROLE)))
+        .headers(
+            headers ->
+                headers.contentSecurityPolicy(
+                    policy ->
+                        policy.policyDirectives("default-src 'none'; frame-ancestors 'none'")))
+        .sessionManagement(
+            sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
+        .csrf(AbstractHttpConfigurer::disable)
+        .logout(AbstractHttpConfigurer::disable)
+        .requestCache(AbstractHttpConfigurer::disable)
+        .build();
+  }
+
+  @Bean
+  @Order(100)
+  SecurityFilterChain pages(HttpSecurity http) {
+    return http.authorizeHttpRequests(pages -> pages.anyRequest().denyAll()).build();
+  }
+}

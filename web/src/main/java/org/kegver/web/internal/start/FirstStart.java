@@ -1,0 +1,78 @@
+package org.kegver.web.internal.start;
+
+import java.time.Duration;
+import java.util.List;
+import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.params.ParameterSets;
+import org.kegver.web.internal.params.Rotation;
+import org.kegver.web.internal.requester.Grant;
+import org.kegver.web.internal.requester.Requesters;
+import org.kegver.web.internal.security.Accounts;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.InitializingBean;
+import org.springframework.stereotype.Component;
+
+/**
+ * Fills an empty database, before the service listens. Secrets go into files, and those are written
+ * first, so that a crash leaves no account whose password nobody has.
+ */
+@Component
+final class FirstStart implements InitializingBean {
+  static final String ADMIN = "admin";
+  static final String PASSWORD_FILE = "admin-password.txt";
+  static final String TOKEN_FILE = "admin-token.txt";
+  static final String CODE_FILE = "demo-code.txt";
+
+  private static final Logger LOG = LoggerFactory.getLogger(FirstStart.class);
+  private static final String ACTOR = "(first start)";
+
+  /** RFC 2606 keeps this name from ever being real. */
+  private static final Requesters.Order DEMO =
+      new Requesters.Order(
+          "First start", Grant.parse("", List.of("demo.kegver.test")), Duration.ofDays(7), 5);
+
+  private final DataFolder folder;
+  private final Rotation rotation;
+  private final ParameterSets sets;
+  private final Accounts accounts;
+  private final Requesters requesters;
+  private final Ledger ledger;
+
+  FirstStart(
+      DataFolder folder,
+      Rotation rotation,
+      ParameterSets sets,
+      Accounts accounts,
+      Requesters requesters,
+      Ledger ledger) {
+    this.folder = folder;
+    this.rotation = rotation;
+    this.sets = sets;
+    this.accounts = accounts;
+    this.requesters = requesters;
+    this.ledger = ledger;
+  }
+
+  @Override
+  public void afterPropertiesSet() {
+    rotation.ensureFirst(
+        ACTOR, () -> LOG.info("making the CA's parameters, which takes from seconds to minutes"));
+    // An instance with the wrong storage key fails here, and not at its first ticket.
+    sets.current().ifPresent(sets::issuer);
+    if (!accounts.all().isEmpty()) {
+      return;
+    }
+    String password = folder.line(PASSWORD_FILE, () -> Secrets.create(""));
+    String token = folder.line(TOKEN_FILE, () -> Secrets.create(Accounts.TOKEN_PREFIX));
+    String code = folder.line(CODE_FILE, () -> Secrets.create(Requesters.CODE_PREFIX));
+    ledger.run(
+        writer -> {
+          if (accounts.createFirst(writer, ACTOR, ADMIN, password, token)) {
+            requesters.create(writer, ACTOR, DEMO, code);
+          }
+        });
+  }
+}

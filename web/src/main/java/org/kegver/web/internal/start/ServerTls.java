@@ -1,0 +1,90 @@
+package org.kegver.web.internal.start;
+
+import java.security.cert.X509Certificate;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.KeyPurposeId;
+import org.kegver.InputException;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Text;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.AltNameParser;
+import org.kegver.internal.pkix.AltNames;
+import org.kegver.web.internal.data.ClientTrust;
+import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.data.Identity;
+import org.kegver.web.internal.security.TlsSettings;
+import org.springframework.boot.autoconfigure.ssl.SslBundleRegistrar;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.SslBundleRegistry;
+import org.springframework.boot.ssl.pem.PemSslStore;
+import org.springframework.boot.ssl.pem.PemSslStoreBundle;
+import org.springframework.stereotype.Component;
+
+/**
+ * The service's TLS, from the data folder's tls.pem. That certificate is self-signed: were it from
+ * the CA that serves requesters, one with the right name could pose as the service.
+ */
+@Component
+final class ServerTls implements SslBundleRegistrar {
+  /** The most that Apple's systems accept. */
+  private static final Duration LIFE = Duration.ofDays(825);
+
+  private final Identity identity;
+  private final List<X509Certificate> clientCas;
+
+  ServerTls(DataFolder folder, TlsSettings settings, List<ClientTrust> trusts, Clock clock) {
+    Bytes names = names(settings.names());
+    this.identity =
+        Identity.ensure(
+            folder,
+            "tls",
+            "KEGVER service",
+            clock.instant(),
+            LIFE,
+            server ->
+                server
+                    .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
+                    .addExtension(
+                        Extension.extendedKeyUsage,
+                        false,
+                        new ExtendedKeyUsage(KeyPurposeId.id_kp_serverAuth))
+                    .addExtension(Extension.subjectAlternativeName, false, names.toArray()));
+    this.clientCas =
+        trusts.stream().flatMap(trust -> trust.clientCas().stream()).distinct().toList();
+  }
+
+  X509Certificate certificate() {
+    return identity.certificate();
+  }
+
+  @Override
+  public void registerBundles(SslBundleRegistry registry) {
+    registry.registerBundle(
+        "kegver",
+        SslBundle.of(
+            new PemSslStoreBundle(
+                PemSslStore.of(identity.chain(), identity.key()),
+                PemSslStore.of(clientCas, null))));
+  }
+
+  private static Bytes names(List<String> texts) {
+    if (texts.isEmpty()) {
+      throw new InputException("kegver.tls.names is empty");
+    }
+    List<Bytes> names = new ArrayList<>();
+    for (String text : texts) {
+      try {
+        names.add(AltNameParser.parse(text));
+      } catch (FormatException e) {
+        throw new InputException("kegver.tls.names: " + Text.quote(text) + ": " + e.getMessage());
+      }
+    }
+    return AltNames.encode(names);
+  }
+}

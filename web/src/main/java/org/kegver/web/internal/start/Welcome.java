@@ -1,0 +1,85 @@
+package org.kegver.web.internal.start;
+
+import java.io.PrintStream;
+import java.time.Clock;
+import org.kegver.internal.Text;
+import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.requester.Requester;
+import org.kegver.web.internal.requester.Requesters;
+import org.kegver.web.internal.security.TlsSettings;
+import org.springframework.core.env.Environment;
+import org.springframework.stereotype.Component;
+
+/**
+ * What an operator reads when the service is ready. It names the files of secrets, and shows none.
+ */
+@Component
+final class Welcome {
+  private final DataFolder folder;
+  private final TlsSettings settings;
+  private final ServerTls tls;
+  private final Requesters requesters;
+  private final Environment environment;
+  private final Clock clock;
+
+  Welcome(
+      DataFolder folder,
+      TlsSettings settings,
+      ServerTls tls,
+      Requesters requesters,
+      Environment environment,
+      Clock clock) {
+    this.folder = folder;
+    this.settings = settings;
+    this.tls = tls;
+    this.requesters = requesters;
+    this.environment = environment;
+    this.clock = clock;
+  }
+
+  void print(PrintStream out) {
+    String host = settings.names().get(0);
+    String url =
+        "https://"
+            + (host.contains(":") ? "[" + host + "]" : host)
+            + ":"
+            + environment.getProperty("local.server.port");
+    out.println("KEGVER is ready.");
+    out.println("  Pages:           " + url + "/");
+    if (folder.has(FirstStart.PASSWORD_FILE)) {
+      out.println(
+          "  Sign in:         as "
+              + FirstStart.ADMIN
+              + ", with the password in "
+              + path(FirstStart.PASSWORD_FILE));
+    }
+    out.println("  TLS fingerprint: " + Pki.der(tls.certificate()).sha256().hex());
+    if (demoCodeWorks()) {
+      out.println("To get a key and a certificate, run:");
+      out.println(
+          "  %s enroll --ca %s --ca-file %s --code-file %s --out demo"
+              .formatted(
+                  Text.shellWord(System.getenv().getOrDefault("KEGVER_COMMAND", "kegver")),
+                  url,
+                  path("tls.pem"),
+                  path(FirstStart.CODE_FILE)));
+    }
+    out.flush();
+  }
+
+  private boolean demoCodeWorks() {
+    return folder.has(FirstStart.CODE_FILE)
+        && requesters
+            .withCode(folder.line(FirstStart.CODE_FILE, () -> ""))
+            .filter(requester -> !requester.disabled())
+            .flatMap(Requester::code)
+            .filter(
+                code -> code.uses() < code.maxUses() && clock.instant().isBefore(code.expiresAt()))
+            .isPresent();
+  }
+
+  private String path(String file) {
+    return Text.shellWord(folder.file(file).toString());
+  }
+}
