@@ -20,13 +20,17 @@ import org.springframework.security.web.authentication.AnonymousAuthenticationFi
  */
 @Configuration(proxyBeanMethods = false)
 class RouteSecurity {
-  private static final Refusal NO_CREDENTIALS =
-      new Refusal(
-          HttpStatus.UNAUTHORIZED,
-          "no-credentials",
-          "Give an enrollment code, a token or a client certificate.");
-  private static final Refusal WRONG_ROLE =
-      new Refusal(HttpStatus.FORBIDDEN, "forbidden", "These credentials do not allow this route.");
+  private static Refusal noCredentials() {
+    return new Refusal(
+        HttpStatus.UNAUTHORIZED,
+        "no-credentials",
+        "Give an enrollment code, a token or a client certificate.");
+  }
+
+  private static Refusal wrongRole() {
+    return new Refusal(
+        HttpStatus.FORBIDDEN, "forbidden", "These credentials do not allow this route.");
+  }
 
   @Bean
   @Order(10)
@@ -75,9 +79,9 @@ class RouteSecurity {
                 errors
                     .authenticationEntryPoint(
                         (request, response, e) ->
-                            Credentials.refuse(request, response, NO_CREDENTIALS))
+                            Credentials.refuse(request, response, noCredentials()))
                     .accessDeniedHandler(
-                        (request, response, e) -> Problems.write(response, WRONG_ROLE)))
+                        (request, response, e) -> Problems.write(response, wrongRole())))
         .headers(
             headers ->
                 headers.contentSecurityPolicy(
