@@ -2,6 +2,7 @@ package org.kegver.ca;
 
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
 import java.security.PublicKey;
 import java.time.Clock;
@@ -86,7 +87,8 @@ public final class Gate {
     try {
       config = watcher.current();
     } catch (InputException broken) {
-      return unrecorded(record, Ruling.notConfigured(broken.getMessage()), Optional.empty());
+      Ruling refusal = Ruling.notConfigured(broken.getMessage(), enrollment.key());
+      return unrecorded(record, refusal, Optional.empty());
     }
     Mode mode = profile == null ? Mode.ENFORCE : config.mode(profile);
     Optional<Report> report =
@@ -98,20 +100,37 @@ public final class Gate {
   private static Decision record(
       GateConfig config, AuditRecord record, Ruling ruling, Enrollment enrollment) {
     Optional<String> archived = Optional.empty();
-    String target = "archive";
-    try {
-      if (enrollment.request().isPresent()) {
+    if (enrollment.request().isPresent()) {
+      try {
         archived =
             Optional.of(new Archive(config.archive()).store(enrollment.request().orElseThrow()));
+      } catch (IOException e) {
+        String cause = cannotWrite("archive", e);
+        LOG.log(Level.ERROR, () -> "KEGVER: " + cause);
+        return log(config, record, ruling.unrecorded(cause), archived);
       }
-      target = "audit log";
-      String line = record.line(ruling, archived);
+    }
+    return log(config, record, ruling, archived);
+  }
+
+  private static Decision log(
+      GateConfig config, AuditRecord record, Ruling ruling, Optional<String> archived) {
+    String line = record.line(ruling, archived);
+    try {
       AuditLog.append(config.auditLog(), line);
       return new Decision(ruling, line);
     } catch (IOException e) {
-      String cause = "the CA's " + target + " cannot be written: " + FileErrors.cause(e);
-      return unrecorded(record, ruling.unrecorded(Text.printable(cause)), archived);
+      return unrecorded(record, ruling.unrecorded(cannotWrite("audit log", e)), archived);
     }
+  }
+
+  private static String cannotWrite(String target, IOException e) {
+    // Both take an existing file in their stride, so this can only be about a folder.
+    String cause =
+        e instanceof FileAlreadyExistsException
+            ? "a file lies where its folder should be"
+            : FileErrors.cause(e);
+    return "the CA's " + target + " cannot be written: " + Text.printable(cause);
   }
 
   /** What cannot go into the audit log goes into the CA's own. */

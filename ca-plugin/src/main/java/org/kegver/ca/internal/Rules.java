@@ -80,7 +80,8 @@ public record Rules(Blocklist blocklist) {
           : found.reason();
     }
     return isPlain(report)
-        ? "Nothing shows how this key was made, and this profile does not require it."
+        ? "Nothing shows how this key was made. This profile does not require it; enforce mode"
+            + " would refuse it as not-verified."
         : report.orElseThrow().reason();
   }
 

@@ -23,7 +23,7 @@ public record Ruling(
     List<Finding> findings,
     Optional<Receipt> receipt) {
 
-  public static Ruling notConfigured(String cause) {
+  public static Ruling notConfigured(String cause, Optional<SubjectKey> key) {
     return new Ruling(
         Optional.empty(),
         Code.NOT_CONFIGURED,
@@ -31,7 +31,7 @@ public record Ruling(
             + Text.printable(cause)
             + ". Tell the CA's operator.",
         Optional.empty(),
-        Optional.empty(),
+        key,
         List.of(),
         Optional.empty());
   }

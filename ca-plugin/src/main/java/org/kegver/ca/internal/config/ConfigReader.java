@@ -63,7 +63,8 @@ final class ConfigReader {
     Map<String, Mode> profiles = new HashMap<>();
     for (Setting setting : settings.all()) {
       if (setting.name().startsWith(PROFILE) && !setting.name().equals(PROFILE)) {
-        String profile = setting.name().substring(PROFILE.length());
+        String profile =
+            setting.parse(mode -> Settings.unquoted(setting.name().substring(PROFILE.length())));
         if (profiles.put(profile, setting.parse(ConfigReader::mode)) != null) {
           throw setting.error("this profile already has a mode");
         }
@@ -77,7 +78,13 @@ final class ConfigReader {
     if (parameters.isEmpty()) {
       throw Settings.missing("parameters");
     }
+    Path auditLog = settings.required("audit-log").parse(value -> Settings.path(folder, value));
+    Path archive = settings.required("archive").parse(value -> Settings.path(folder, value));
+    if (archive.normalize().startsWith(auditLog.normalize())) {
+      throw settings.required("audit-log").error("it must be a file, but the archive lies there");
+    }
     return new GateConfig(
+        parameters,
         Verifier.of(parameters).withPolicy(policy()),
         new Rules(Blocklist.read(files("blocklist"))),
         settings
@@ -85,8 +92,8 @@ final class ConfigReader {
             .map(setting -> setting.parse(ConfigReader::mode))
             .orElse(Mode.ENFORCE),
         Map.copyOf(profiles),
-        settings.required("audit-log").parse(value -> Settings.path(folder, value)),
-        settings.required("archive").parse(value -> Settings.path(folder, value)));
+        auditLog,
+        archive);
   }
 
   private Policy policy() {

@@ -1,13 +1,16 @@
 package org.kegver.ca.internal.config;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import org.kegver.Parameters;
 import org.kegver.Verifier;
 import org.kegver.ca.internal.Mode;
 import org.kegver.ca.internal.Rules;
 
 /** A configuration that has passed every check, with the files that it names already read. */
 public record GateConfig(
+    List<Parameters> parameters,
     Verifier verifier,
     Rules rules,
     Mode defaultMode,

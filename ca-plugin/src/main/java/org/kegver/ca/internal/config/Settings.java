@@ -6,6 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.kegver.InputException;
 import org.kegver.internal.Text;
 import org.kegver.internal.format.TextDecoder;
@@ -30,23 +32,47 @@ final class Settings {
     }
   }
 
+  /** A comment begins at a # that starts the line or follows a space, outside quotes. */
+  private static final Pattern QUOTED_OR_COMMENT =
+      Pattern.compile("(?s)(?<=[=.])\\s*+(?:\"[^\"]*+\"|'[^']*+')|(?<comment>(?:^|\\s)#.*)");
+
+  /** Word processors put the curly ones in place of the others. */
+  private static final String QUOTES = "\"'\u2018\u2019\u201c\u201d";
+
   private final List<Setting> all = new ArrayList<>();
 
   Settings(byte[] file) {
     List<String> lines = TextDecoder.decode(file).replace('\u00a0', ' ').lines().toList();
     for (int i = 0; i < lines.size(); i++) {
-      // A comment begins at a # that starts the line or follows a space.
-      String line = lines.get(i).replaceFirst("(^|\\s)#.*", "").strip();
-      if (line.isEmpty()) {
-        continue;
+      String line = withoutComment(lines.get(i)).strip();
+      if (!line.isEmpty()) {
+        all.add(setting(i + 1, line));
       }
-      int equals = line.indexOf('=');
-      if (equals <= 0) {
-        throw new InputException("line " + (i + 1) + " is not of the form name = value");
-      }
-      String value = unquoted(line.substring(equals + 1).strip());
-      all.add(new Setting(i + 1, line.substring(0, equals).strip(), value));
     }
+  }
+
+  private static String withoutComment(String line) {
+    Matcher part = QUOTED_OR_COMMENT.matcher(line);
+    while (part.find()) {
+      if (part.group("comment") != null) {
+        return line.substring(0, part.start());
+      }
+    }
+    return line;
+  }
+
+  /** A name or path that is misread matches nothing, and so would fail without a word. */
+  private static Setting setting(int number, String line) {
+    int equals = line.indexOf('=');
+    if (equals <= 0) {
+      throw new InputException("line " + number + " is not of the form name = value");
+    }
+    Setting raw =
+        new Setting(number, line.substring(0, equals).strip(), line.substring(equals + 1));
+    if (line.codePoints().anyMatch(c -> c == 0xfffd || (c != '\t' && Text.isControl(c)))) {
+      throw raw.error("it has a character that is invisible or not UTF-8; save the file as UTF-8");
+    }
+    return new Setting(number, raw.name(), raw.parse(Settings::unquoted));
   }
 
   List<Setting> all() {
@@ -86,7 +112,15 @@ final class Settings {
     throw new InputException(Text.quote(value) + " is not a path");
   }
 
-  private static String unquoted(String value) {
-    return value.matches("\".*\"|'.*'") ? value.substring(1, value.length() - 1) : value;
+  /** The text without the space and the quotes around it. */
+  static String unquoted(String text) {
+    String value = text.strip();
+    if (value.matches("\".*\"|'.*'")) {
+      return value.substring(1, value.length() - 1);
+    }
+    if (!value.isEmpty() && QUOTES.indexOf(value.charAt(0)) >= 0) {
+      throw new InputException("its quotes are not a pair of \" or of '");
+    }
+    return value;
   }
 }

@@ -12,8 +12,8 @@ import org.kegver.internal.Json;
 
 /** The record of one decision. It holds neither the transcript nor the ticket. */
 public record AuditRecord(Instant time, Optional<String> profile, Supplier<Duration> elapsed) {
-  /** A sender chooses the subject, and must not be able to flood the log with it. */
-  private static final int MAX_SUBJECT = 2000;
+  /** A sender chooses the subject and may name the profile, but must not flood the log. */
+  private static final int MAX_TEXT = 2000;
 
   /** One line of JSON, given where in the archive the request lies. */
   public String line(Ruling ruling, Optional<String> archived) {
@@ -21,7 +21,7 @@ public record AuditRecord(Instant time, Optional<String> profile, Supplier<Durat
     return new Json()
         .put("version", 1)
         .put("time", time.truncatedTo(ChronoUnit.MILLIS))
-        .put("profile", profile)
+        .put("profile", profile.map(AuditRecord::bounded))
         .put("mode", ruling.mode())
         .put("subject", report.flatMap(Report::subject).map(AuditRecord::bounded))
         .put("keyHash", ruling.key().map(key -> key.hash().hex()))
@@ -37,7 +37,9 @@ public record AuditRecord(Instant time, Optional<String> profile, Supplier<Durat
         .toString();
   }
 
-  private static String bounded(String subject) {
-    return subject.length() > MAX_SUBJECT ? subject.substring(0, MAX_SUBJECT) + "..." : subject;
+  private static String bounded(String text) {
+    return text.codePointCount(0, text.length()) > MAX_TEXT
+        ? text.substring(0, text.offsetByCodePoints(0, MAX_TEXT)) + "..."
+        : text;
   }
 }

@@ -4,6 +4,8 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -17,7 +19,7 @@ import org.kegver.internal.pkix.Certificate;
 
 /**
  * Reads a CA's export of any length: PEM blocks, one certificate in DER or base64, or a table with
- * a column of base64. What it cannot read it reports, since an audit must not lose a certificate.
+ * a column of either. What it cannot read it reports, since an audit must not lose a certificate.
  */
 public final class CertificateExport {
   /** More than any certificate within the limit on DER takes as text. */
@@ -25,8 +27,17 @@ public final class CertificateExport {
 
   private static final String BEGIN = "-----BEGIN";
 
-  /** A run as long as a fingerprint or a line of base64, which no heading has. */
-  private static final Pattern DATA = Pattern.compile("\\p{XDigit}{32}|[A-Za-z0-9+/]{60}");
+  /** A block that is a cell of a table, whose other rows may have lost theirs. */
+  private static final Pattern BLOCK_IN_CELL = Pattern.compile("(?m)(?:\\S[,;|\t]\"?|^\")" + BEGIN);
+
+  /** How base64 of a certificate begins. */
+  private static final Pattern BASE64 = Pattern.compile("MI[IG][A-Za-z0-9+/]{57}");
+
+  /** A cell that no heading has: a fingerprint, base64, a number or a missing value. */
+  private static final Pattern DATA =
+      Pattern.compile("\\p{XDigit}{32}|[A-Za-z0-9+/]{60}|^(?:MI[IG][A-Za-z]|(?:\\d+|NULL|\\\\N)$)");
+
+  private static final String SEPARATORS = ",;|\t";
 
   /**
    * A certificate, or why there is none where one should be.
@@ -43,7 +54,8 @@ public final class CertificateExport {
   private final StringBuilder piece = new StringBuilder();
   private long line = 1;
   private long pieceLine = 1;
-  private boolean any;
+  private long count;
+  private int headingCells;
 
   private CertificateExport(Consumer<Entry> entries) {
     this.entries = entries;
@@ -55,14 +67,15 @@ public final class CertificateExport {
     in.mark(MAX_PIECE + 1);
     byte[] head = in.readNBytes(MAX_PIECE);
     in.reset();
+    String text = TextDecoder.decode(head);
     if (head.length < MAX_PIECE && isOneBareItem(head)) {
       export.readWhole(head);
-    } else if (TextDecoder.decode(head).contains(BEGIN)) {
+    } else if (text.contains(BEGIN) && !BLOCK_IN_CELL.matcher(text).find()) {
       export.readBlocks(TextDecoder.reader(in));
     } else {
       export.readRows(TextDecoder.reader(in));
     }
-    if (!export.any) {
+    if (export.count == 0) {
       export.pieceLine = 1;
       export.fail("the file holds no certificate");
     }
@@ -106,53 +119,107 @@ public final class CertificateExport {
   private void endBlock() {
     String text = piece.toString();
     Optional<Armor.Block> block = Armor.blocks(text).stream().findFirst();
-    int ends = text.split("-----END", -1).length - 1;
-    if (block.isPresent() && block.orElseThrow().kind() == FileKind.CERTIFICATE) {
-      emit(() -> Certificate.decode(block.orElseThrow().decode()));
-    } else if (block.isPresent() && block.orElseThrow().kind() == FileKind.PKCS7) {
-      fail("this is a PKCS#7 bundle; unpack it with `openssl pkcs7 -print_certs`");
-    } else if (block.filter(found -> found.kind() == FileKind.UNKNOWN).isPresent()) {
-      fail("this PEM block is of an unknown kind");
-    }
-    if (ends > (block.isPresent() ? 1 : 0)) {
+    block.ifPresent(this::readBlock);
+    String[] parts = text.split("-----END", -1);
+    int blocks = block.isPresent() ? 1 : 0;
+    boolean stray = parts.length > blocks && BASE64.matcher(parts[blocks]).find();
+    if (stray || parts.length > blocks + 1 || (block.isEmpty() && text.startsWith(BEGIN))) {
       fail("near here is a PEM block whose BEGIN line is missing or damaged");
     }
     beginPiece();
   }
 
-  /** A row ends at a line end outside quotes (RFC 4180). */
+  /** Keys, requests and revocation lists often share a file with certificates. */
+  private void readBlock(Armor.Block block) {
+    FileKind kind = block.body().map(CertificateExport::kindOf).orElse(FileKind.UNKNOWN);
+    switch (kind == FileKind.UNKNOWN ? block.kind() : kind) {
+      case CERTIFICATE -> emit(() -> Certificate.decode(block.decode()));
+      case PKCS7 -> fail("this is a PKCS#7 bundle; unpack it with `openssl pkcs7 -print_certs`");
+      case PKCS12, UNKNOWN -> fail("this PEM block is of a kind that may hide certificates");
+      default -> {}
+    }
+  }
+
+  private static FileKind kindOf(String base64) {
+    return Armor.base64(base64).map(FileKind::ofContent).orElse(FileKind.UNKNOWN);
+  }
+
+  /**
+   * A row ends at a line end outside quotes (RFC 4180). Only a quote that begins a cell opens one,
+   * and if another row's first quote comes where it should close, that row is not swallowed.
+   */
   private void readRows(Reader text) throws IOException {
     boolean quoted = false;
+    int last = '\n';
     for (int c = next(text); c >= 0; c = next(text)) {
-      quoted ^= c == '"';
-      if ((c == '\n' || c == '\r') && !quoted) {
+      if (c == '"') {
+        if (quoted && isLineEnd(last) && !endsCell(peek(text))) {
+          endRow();
+        } else {
+          quoted = !quoted && (last == '"' || endsCell(last));
+        }
+      }
+      if (isLineEnd(c) && !quoted) {
         endRow();
       } else if (piece.append((char) c).length() > MAX_PIECE) {
         fail("this row is longer than 1 MiB, or a quote is not closed; the rest was not read");
         return;
       }
+      last = c == ' ' ? last : c;
     }
     endRow();
   }
 
+  private static boolean isLineEnd(int c) {
+    return c == '\n' || c == '\r';
+  }
+
+  private static boolean endsCell(int c) {
+    return c < 0 || isLineEnd(c) || SEPARATORS.indexOf(c) >= 0;
+  }
+
+  private static int peek(Reader text) throws IOException {
+    text.mark(1);
+    int c = text.read();
+    text.reset();
+    return c;
+  }
+
   private void endRow() {
-    String row = piece.toString();
-    int found = 0;
     // Base64 has none of the separators, so the quoting of other columns does not matter.
-    for (String field : row.split("[,;|\t\"]", -1)) {
-      Optional<Bytes> der =
-          Armor.base64(field).filter(bytes -> FileKind.ofContent(bytes) == FileKind.CERTIFICATE);
-      if (der.isPresent()) {
-        emit(() -> Certificate.decode(der.orElseThrow()));
-        found++;
+    List<String> cells =
+        Arrays.stream(piece.toString().split("[\"" + SEPARATORS + "]", -1))
+            .map(String::strip)
+            .filter(cell -> !cell.isEmpty())
+            .toList();
+    long before = count;
+    cells.forEach(this::readCell);
+    if (count == before && !cells.isEmpty()) {
+      if (count == 0 && isHeading(cells)) {
+        headingCells = cells.size();
+      } else {
+        fail("this row holds no readable certificate");
       }
     }
-    // Titles and a header come before the first certificate, and hold nothing that looks like one.
-    boolean blank = row.replaceAll("[\\s,;|\"]", "").isEmpty();
-    if (found == 0 && !blank && (any || DATA.matcher(row).find())) {
-      fail("this row holds no readable certificate");
-    }
     beginPiece();
+  }
+
+  private void readCell(String cell) {
+    List<Armor.Block> blocks = Armor.blocks(cell);
+    FileKind kind = kindOf(cell);
+    if (!blocks.isEmpty()) {
+      blocks.forEach(this::readBlock);
+    } else if (kind == FileKind.CERTIFICATE) {
+      emit(() -> Certificate.decode(Armor.base64(cell).orElseThrow()));
+    } else if (kind == FileKind.UNKNOWN && BASE64.matcher(cell).lookingAt()) {
+      fail("this row holds a damaged certificate");
+    }
+  }
+
+  /** Titles come first, and then one header that is wider than they are. */
+  private boolean isHeading(List<String> cells) {
+    return (headingCells <= 1 || cells.size() > headingCells)
+        && cells.stream().noneMatch(DATA.asPredicate());
   }
 
   private int next(Reader text) throws IOException {
@@ -169,7 +236,7 @@ public final class CertificateExport {
   private void emit(Reading reading) {
     try {
       entries.accept(new Entry(pieceLine, Optional.of(reading.get()), ""));
-      any = true;
+      count++;
     } catch (FormatException e) {
       fail(e.getMessage());
     }
@@ -177,6 +244,6 @@ public final class CertificateExport {
 
   private void fail(String problem) {
     entries.accept(new Entry(pieceLine, Optional.empty(), problem));
-    any = true;
+    count++;
   }
 }

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.kegver.InputException;
@@ -30,12 +29,15 @@ public final class Blocklist {
 
   private static final long MAX_BYTES = 256L << 20;
   private static final int DEBIAN_BYTES = 10;
+  private static final int MAX_LINE = 4096;
+  private static final BigInteger USUAL_EXPONENT = BigInteger.valueOf(65537);
 
-  /**
-   * The first field of a line, as it is typed, or as sha256sum, OpenSSL or a spreadsheet write it.
-   */
-  private static final Pattern ENTRY =
-      Pattern.compile("(?:[\\w-]+\\(.*\\)= )?\"?([\\p{XDigit}:]+)\"?(?:[\\s,;#].*)?");
+  /** What {@code openssl dgst} and BSD's tools print before a hash. */
+  private static final Pattern DIGEST_LABEL = Pattern.compile("^[\\w-]* ?\\(.*\\) ?= ");
+
+  private static final Pattern SEPARATORS = Pattern.compile("[\\s\\p{Z},;|\"']+");
+  private static final Pattern HASH =
+      Pattern.compile("\\p{XDigit}{64}|\\p{XDigit}{40}|\\p{XDigit}{20}");
 
   private final Set<Bytes> hashes;
 
@@ -62,6 +64,10 @@ public final class Blocklist {
         .sha256();
   }
 
+  public int size() {
+    return hashes.size();
+  }
+
   public Optional<Finding> find(SubjectKey key) {
     return hashesOf(key).stream().anyMatch(hashes::contains)
         ? Optional.of(
@@ -82,32 +88,42 @@ public final class Blocklist {
       int number = 0;
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
         number++;
-        String entry = line.strip();
-        if (!entry.isEmpty() && !entry.startsWith("#")) {
-          hashes.add(parse(entry, file, number));
-        }
+        hashes.addAll(parse(line, file, number));
       }
     }
   }
 
-  private static Bytes parse(String line, Path file, int number) {
-    Matcher entry = ENTRY.matcher(line);
-    String hex = line.length() <= 4096 && entry.matches() ? entry.group(1).replace(":", "") : "";
-    return switch (hex.length()) {
-      case 64 -> Bytes.fromHex(hex);
-      case 20, 40 -> Bytes.fromHex(hex.substring(hex.length() - 2 * DEBIAN_BYTES));
-      default ->
-          // The line is not quoted, in case a private key was given here by mistake.
-          throw new InputException(
-              "%s, line %s: this is not a hash of 64, 40 or 20 hexadecimal digits; a comment begins with #"
-                  .formatted(file, number));
-    };
+  /** The first field must be a hash. So may others be, and to miss one would let a key through. */
+  private static List<Bytes> parse(String line, Path file, int number) {
+    if (line.strip().startsWith("#")) {
+      return List.of();
+    }
+    if (line.length() > MAX_LINE) {
+      throw new InputException(
+          "%s, line %s: it is too long; put each hash on a line of its own"
+              .formatted(file, number));
+    }
+    String entry = DIGEST_LABEL.matcher(line.split("#", 2)[0].strip()).replaceFirst("");
+    List<String> fields =
+        SEPARATORS.splitAsStream(entry.replace(":", "")).filter(f -> !f.isEmpty()).toList();
+    if (!fields.isEmpty() && !HASH.matcher(fields.get(0)).matches()) {
+      // The line is not quoted, in case a private key was given here by mistake.
+      throw new InputException(
+          "%s, line %s: this is not a hash of 64, 40 or 20 hexadecimal digits; a comment begins with #"
+              .formatted(file, number));
+    }
+    return fields.stream()
+        .filter(HASH.asMatchPredicate())
+        .map(hex -> Bytes.fromHex(hex.length() == 40 ? hex.substring(2 * DEBIAN_BYTES) : hex))
+        .toList();
   }
 
   /** Boulder and crt.sh hash the whole key; for RSA, EJBCA and Debian each hash the modulus. */
   private static List<Bytes> hashesOf(SubjectKey key) {
     List<Bytes> forms = new ArrayList<>(List.of(key.hash()));
     if (key instanceof SubjectKey.Rsa rsa) {
+      // A leaked modulus is as leaked under another exponent.
+      forms.add(new SubjectKey.Rsa(rsa.modulus(), USUAL_EXPONENT, true).hash());
       forms.add(Bytes.of(rsa.modulus().toByteArray()).sha256());
       forms.add(debian(rsa.modulus()));
     }

@@ -1,15 +1,21 @@
 package org.kegver.cli.internal.ca;
 
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import org.kegver.InputException;
+import org.kegver.Parameters;
 import org.kegver.ca.internal.config.ConfigWatcher;
 import org.kegver.ca.internal.config.GateConfig;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.internal.Text;
+import org.kegver.internal.io.DurableFiles;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
 
 /** {@code kegver check-config}. */
 @Command(
@@ -22,7 +28,7 @@ import picocli.CommandLine.Parameters;
 public final class CheckConfigCommand implements Callable<Integer> {
   private final Shell shell;
 
-  @Parameters(paramLabel = "FILE", description = "The configuration.")
+  @CommandLine.Parameters(paramLabel = "FILE", description = "The configuration.")
   Path file;
 
   public CheckConfigCommand(Shell shell) {
@@ -32,13 +38,46 @@ public final class CheckConfigCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     GateConfig config = new ConfigWatcher(shell.resolve(file)).current();
+    requireWritable("audit log", config.auditLog(), false);
+    requireWritable("archive", config.archive(), true);
     print(file + " is sound.");
+    config.parameters().forEach(parameters -> print(describe(parameters)));
     new TreeMap<>(config.profiles())
         .forEach((name, mode) -> print("Profile " + Text.quote(name) + ": " + mode));
     print("Any other profile: " + config.defaultMode());
+    print("Hashes on blocklists: " + config.rules().blocklist().size());
     print("Audit log: " + config.auditLog());
     print("Archive:   " + config.archive());
     return Exit.OK;
+  }
+
+  private String describe(Parameters parameters) {
+    Instant now = shell.clock().instant();
+    return "Parameters %s: valid from %s to %s%s"
+        .formatted(
+            parameters.fingerprint(),
+            parameters.notBefore(),
+            parameters.notAfter(),
+            now.isBefore(parameters.notBefore()) || now.isAfter(parameters.notAfter())
+                ? ", so NOT NOW"
+                : "");
+  }
+
+  /** The gate makes what is missing, so it is the nearest path that exists that must let it. */
+  private static void requireWritable(String what, Path target, boolean isFolder) {
+    Path path = target.toAbsolutePath();
+    boolean folder = isFolder;
+    while (!Files.exists(path, LinkOption.NOFOLLOW_LINKS) && path.getParent() != null) {
+      path = DurableFiles.folderOf(path);
+      folder = true;
+    }
+    String failure = "the " + what + " cannot be written: " + path;
+    if (folder ? !Files.isDirectory(path) : !Files.isRegularFile(path)) {
+      throw new InputException(failure + " is not " + (folder ? "a folder" : "an ordinary file"));
+    }
+    if (!Files.isWritable(path) || !(folder ? Files.isExecutable(path) : Files.isReadable(path))) {
+      throw new InputException(failure + ": permission denied");
+    }
   }
 
   private void print(String line) {
