@@ -35,7 +35,8 @@ class ReadmeTest {
         """
             .formatted(examples));
     Files.writeString(
-        Files.createDirectory(folder.resolve("ca")).resolve("params.pem"), TestCa.parameters().pem());
+        Files.createDirectory(folder.resolve("ca")).resolve("params.pem"),
+        TestCa.parameters().pem());
     String libraries = Build.command().getParent().resolveSibling("lib") + "/*";
 
     Programs.Result result =
