@@ -38,6 +38,9 @@
     <!-- To try the version that a CA ships: mvn verify -Dbouncycastle.version=1.78.1 -->
     <bouncycastle.version>1.87</bouncycastle.version>
     <bucket4j.version>8.21.0</bucket4j.version>
+    <!-- The versions that Spring Boot names, so that the command and the service share them. -->
+    <jackson.version>3.1.8</jackson.version>
+    <jackson-annotations.version>2.21</jackson-annotations.version>
     <jspecify.version>1.0.1</jspecify.version>
     <picocli.version>4.7.7</picocli.version>
     <spring-boot.version>4.2.0</spring-boot.version>
@@ -109,6 +112,12 @@
         <groupId>org.bouncycastle</groupId>
         <artifactId>bcpkix-jdk18on</artifactId>
         <version>${bouncycastle.version}</version>
+      </dependency>
+      <!-- Otherwise the Jackson 2 of the tests would bring an older one. -->
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-annotations</artifactId>
+        <version>${jackson-annotations.version}</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>

@@ -31,6 +31,19 @@
       <artifactId>prover-cli</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- For the build order and the architecture rules. Tests run the service as a process. -->
+    <dependency>
+      <groupId>org.kegver</groupId>
+      <artifactId>web</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>

@@ -17,6 +17,9 @@ import org.kegver.cli.internal.demo.DemoCommand;
 import org.kegver.cli.internal.inspect.InspectCommand;
 import org.kegver.cli.internal.key.RequestCommand;
 import org.kegver.cli.internal.key.TicketAskCommand;
+import org.kegver.cli.internal.remote.PeerException;
+import org.kegver.cli.internal.remote.RefusedException;
+import org.kegver.cli.internal.remote.Secrets;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
@@ -30,12 +33,28 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Runs one command line, and turns whatever goes wrong into a message and an exit status. */
 public final class Cli {
+  /** In the order of the help. Each has a case in {@link #command}. */
+  private static final List<String> NAMES =
+      List.of(
+          "demo",
+          "serve",
+          "setup",
+          "request",
+          "verify",
+          "inspect",
+          "ticket",
+          "audit",
+          "check-config",
+          "completion",
+          "help");
+
   private Cli() {}
 
   public static int run(Shell shell, String... arguments) {
     try {
       PasswordOptions.refuseInArguments(List.of(arguments));
-      int status = commands(shell).execute(arguments);
+      Secrets.refuseInArguments(List.of(arguments));
+      int status = commands(shell, arguments.length == 0 ? "" : arguments[0]).execute(arguments);
       shell.requireOutputWritten();
       return status;
     } catch (RuntimeException | Error e) {
@@ -43,22 +62,14 @@ public final class Cli {
     }
   }
 
-  private static CommandLine commands(Shell shell) {
-    return new CommandLine(new Groups.Root())
-        .addSubcommand(new DemoCommand(shell, Cli::run))
-        .addSubcommand(new SetupCommand(shell))
-        .addSubcommand(new RequestCommand(shell))
-        .addSubcommand(new VerifyCommand(shell))
-        .addSubcommand(new InspectCommand(shell))
-        .addSubcommand(
-            new CommandLine(new Groups.TicketGroup())
-                .addSubcommand(new TicketAskCommand(shell))
-                .addSubcommand(new TicketIssueCommand(shell)))
-        .addSubcommand(new AuditCommand(shell))
-        .addSubcommand(new CheckConfigCommand(shell))
-        .addSubcommand(new CompletionCommand(shell))
-        .addSubcommand(new CommandLine.HelpCommand())
-        .registerConverter(KeyType.class, Cli::keyType)
+  /** Reading a command's options takes time, so a run that names its command builds no other. */
+  private static CommandLine commands(Shell shell, String first) {
+    boolean alone = NAMES.contains(first) && !first.equals("completion") && !first.equals("help");
+    CommandLine root = new CommandLine(new Groups.Root());
+    for (String name : alone ? List.of(first) : NAMES) {
+      root.addSubcommand(command(shell, name));
+    }
+    return root.registerConverter(KeyType.class, Cli::keyType)
         .registerConverter(Path.class, Cli::path)
         // A name or a file may begin with @.
         .setExpandAtFiles(false)
@@ -66,6 +77,26 @@ public final class Cli {
         .setErr(shell.err())
         .setParameterExceptionHandler((e, arguments) -> reportUsage(shell, e))
         .setExecutionExceptionHandler((e, command, parsed) -> report(shell, e));
+  }
+
+  private static Object command(Shell shell, String name) {
+    return switch (name) {
+      case "demo" -> new DemoCommand(shell, Cli::run);
+      case "serve" -> new ServeCommand();
+      case "setup" -> new SetupCommand(shell);
+      case "request" -> new RequestCommand(shell);
+      case "verify" -> new VerifyCommand(shell);
+      case "inspect" -> new InspectCommand(shell);
+      case "ticket" ->
+          new CommandLine(new Groups.TicketGroup())
+              .addSubcommand(new TicketAskCommand(shell))
+              .addSubcommand(new TicketIssueCommand(shell));
+      case "audit" -> new AuditCommand(shell);
+      case "check-config" -> new CheckConfigCommand(shell);
+      case "completion" -> new CompletionCommand(shell);
+      case "help" -> new CommandLine.HelpCommand();
+      default -> throw new IllegalArgumentException(name);
+    };
   }
 
   private static KeyType keyType(String code) {
@@ -104,6 +135,14 @@ public final class Cli {
     if (cause instanceof InputException e) {
       shell.error(e.getMessage());
       return Exit.BAD_INPUT;
+    }
+    if (cause instanceof RefusedException e) {
+      shell.error(e.getMessage());
+      return Exit.REJECTED;
+    }
+    if (cause instanceof PeerException e) {
+      shell.error(e.getMessage());
+      return Exit.PEER_FAILED;
     }
     if (cause instanceof IOException e) {
       shell.error(FileErrors.cause(e));

@@ -30,7 +30,8 @@ final class Groups {
       footer = {
         "",
         "New here? Run: kegver demo",
-        "Exit status: 0 done, 1 rejected, 2 wrong usage or a bad file of yours, 70 a bug."
+        "Exit status: 0 done, 1 rejected, 2 wrong usage or a bad file of yours,",
+        "3 the network or the service failed, 70 a bug."
       },
       mixinStandardHelpOptions = true,
       versionProvider = Version.class,

@@ -68,7 +68,7 @@ public final class Shell {
   }
 
   /** The terminal, if there is one. Java 22 to 24 also offer a console where there is none. */
-  static Optional<Console> console() {
+  public static Optional<Console> console() {
     return Optional.ofNullable(System.console()).filter(Shell::isTerminal);
   }
 

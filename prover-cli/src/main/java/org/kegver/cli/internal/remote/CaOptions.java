@@ -1,0 +1,91 @@
+package org.kegver.cli.internal.remote;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
+import org.kegver.cli.internal.shell.Shell;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.Pem;
+import picocli.CommandLine.Option;
+
+/** The options that say which service to call, and how to know it. */
+public final class CaOptions {
+  @Option(names = "--ca", paramLabel = "URL", description = "The service, as https://HOST:PORT.")
+  @Nullable String url;
+
+  @Option(
+      names = "--ca-file",
+      paramLabel = "FILE",
+      description = "Trust only this TLS certificate or CA. Default: the system's trust store.")
+  @Nullable Path file;
+
+  @Option(
+      names = "--ca-fingerprint",
+      paramLabel = "SHA256",
+      description = "Trust only the TLS certificate with this fingerprint.")
+  @Nullable String fingerprint;
+
+  @Option(
+      names = "--max-wait",
+      paramLabel = "SECONDS",
+      description = "How long to pause in all between tries. Default: 300.")
+  int maxWait = 300;
+
+  /** Whether any option names or pins a service. */
+  public boolean isGiven() {
+    return url != null || file != null || fingerprint != null;
+  }
+
+  public Peer peer(Shell shell) {
+    if (url == null) {
+      throw new InputException("--ca URL is missing");
+    }
+    return peer(shell, new Peer(url, "", ""));
+  }
+
+  /** A remembered service, with whatever the options change. A new address keeps the old pin. */
+  public Peer peer(Shell shell, Peer remembered) {
+    String address = Objects.requireNonNullElse(url, remembered.url());
+    if (file != null && fingerprint != null) {
+      throw new InputException("give only one of --ca-file and --ca-fingerprint");
+    }
+    if (file != null) {
+      return new Peer(address, shell.read(file, CaOptions::certificates), "");
+    }
+    return fingerprint != null
+        ? new Peer(address, "", digits(fingerprint))
+        : new Peer(address, remembered.trusted(), remembered.fingerprint());
+  }
+
+  public Client client(Shell shell, Credential credential) {
+    return client(shell, peer(shell), credential);
+  }
+
+  public Client client(Shell shell, Peer peer, Credential credential) {
+    if (maxWait < 0) {
+      throw new InputException("--max-wait cannot be negative");
+    }
+    return new Client(shell, peer, credential, Duration.ofSeconds(maxWait), Client.TIMEOUT);
+  }
+
+  /** Only the certificates are kept, since the file may hold a key too. */
+  private static String certificates(byte[] content) {
+    return ServerTrust.certificates(content).stream()
+        .map(certificate -> Pem.write(FileKind.CERTIFICATE, certificate.encoded()))
+        .collect(Collectors.joining());
+  }
+
+  /** Also as OpenSSL and keytool print it. */
+  private static String digits(String text) {
+    String digits =
+        text.toLowerCase(Locale.ROOT).replaceAll("^\\s*sha-?256( fingerprint)?[:=]|[:\\s]", "");
+    if (!digits.matches("[0-9a-f]{64}")) {
+      throw new InputException("--ca-fingerprint takes all 64 hexadecimal digits of a SHA-256");
+    }
+    return digits;
+  }
+}

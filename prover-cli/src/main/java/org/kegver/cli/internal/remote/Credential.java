@@ -1,0 +1,22 @@
+package org.kegver.cli.internal.remote;
+
+import org.kegver.internal.pkix.CertifiedKey;
+
+/** What a client proves itself with. */
+public sealed interface Credential {
+  Credential NONE = new None();
+
+  /** For the routes that are open to all. */
+  record None() implements Credential {}
+
+  /** An enrollment code, or an account's token. */
+  record Bearer(String secret) implements Credential {
+    @Override
+    public String toString() {
+      return "Bearer[secret]";
+    }
+  }
+
+  /** A certificate for TLS. */
+  record ClientCertificate(CertifiedKey key) implements Credential {}
+}

@@ -1,0 +1,47 @@
+package org.kegver.cli.internal.remote;
+
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
+import org.kegver.cli.internal.shell.Shell;
+import picocli.CommandLine.Option;
+
+/** How a requester proves itself: by an enrollment code, or by a client certificate. */
+public final class RequesterOptions {
+  @Option(names = "--code-file", paramLabel = "FILE", description = "Holds your enrollment code.")
+  @Nullable Path file;
+
+  @Option(
+      names = "--code-env",
+      paramLabel = "NAME",
+      description = "The environment variable that holds it. With neither, you are asked.")
+  @Nullable String variable;
+
+  @Option(
+      names = "--client-cert",
+      paramLabel = "FILE",
+      description = "A certificate and its chain, in place of a code.")
+  @Nullable Path certificate;
+
+  @Option(names = "--client-key", paramLabel = "FILE", description = "That certificate's key.")
+  @Nullable Path key;
+
+  public boolean isGiven() {
+    return file != null || variable != null || certificate != null || key != null;
+  }
+
+  /** The password is asked for only if the client's key is encrypted. */
+  public Credential credential(Shell shell, Supplier<char[]> password) {
+    if (certificate == null && key == null) {
+      return Secrets.read(shell, "code", file, variable);
+    }
+    if (certificate == null || key == null) {
+      throw new InputException("--client-cert and --client-key go together");
+    }
+    if (file != null || variable != null) {
+      throw new InputException("give either a code or a client certificate, not both");
+    }
+    return ClientKeys.credential(shell, certificate, key, password);
+  }
+}
