@@ -35,7 +35,19 @@ public final class Ledger {
   /** The last row's number and hash. */
   public record Head(long seq, Bytes hash) {}
 
+  /**
+   * An instance that hangs or is cut off must not hold the lock for ever, nor the others wait for
+   * ever; and a commit must wait for the disk, whatever the server's default is.
+   */
+  private static final String POSTGRESQL_GUARDS =
+      """
+      select set_config('lock_timeout', '30s', true),
+        set_config('idle_in_transaction_session_timeout', '60s', true),
+        set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)
+      """;
+
   private final JdbcClient db;
+  private final JdbcTemplate jdbc;
   private final TransactionTemplate transactions;
   private final Clock clock;
   private final boolean embedded;
@@ -45,6 +57,7 @@ public final class Ledger {
 
   Ledger(JdbcClient db, JdbcTemplate jdbc, TransactionTemplate transactions, Clock clock) {
     this.db = db;
+    this.jdbc = jdbc;
     this.transactions = transactions;
     this.clock = clock;
     ConnectionCallback<String> product =
@@ -73,11 +86,16 @@ public final class Ledger {
     } finally {
       turn.unlock();
     }
-    if (embedded) {
-      // H2 commits to memory, and would write half a second later without waiting for the disk.
-      db.sql("checkpoint sync").update();
-    }
+    awaitDurable();
     return result;
+  }
+
+  /** H2 shows a write to others before it is durable. Call this before handing on what was read. */
+  public void awaitDurable() {
+    if (embedded) {
+      ConnectionCallback<Boolean> force = H2Files::force;
+      jdbc.execute(force);
+    }
   }
 
   /** As {@link #write}, for work with no result. */
@@ -109,6 +127,9 @@ public final class Ledger {
   }
 
   private <T> T writeLocked(Function<Writer, T> work) {
+    if (!embedded) {
+      jdbc.execute(POSTGRESQL_GUARDS);
+    }
     Head before =
         db.sql("select seq, hash from ledger_head where id = 1 for update")
             .query(Ledger::readHead)
