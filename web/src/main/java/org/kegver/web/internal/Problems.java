@@ -18,6 +18,16 @@ public final class Problems {
       // whole.
       throw new IOException("the answer broke off: " + refusal.code());
     }
+    response.resetBuffer();
+    response.setStatus(refusal.status().value());
+    response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
+    refusal
+        .retryAfter()
+        .ifPresent(wait -> response.setHeader(HttpHeaders.RETRY_AFTER, seconds(wait)));
+    response.getOutputStream().write(text(refusal).getBytes(StandardCharsets.UTF_8));
+  }
+
+  public static String text(Refusal refusal) {
     Json problem =
         new Json()
             .put("type", "about:blank")
@@ -26,13 +36,7 @@ public final class Problems {
             .put("detail", refusal.getMessage())
             .put("code", refusal.code());
     refusal.members().forEach(problem::put);
-    response.resetBuffer();
-    response.setStatus(refusal.status().value());
-    response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
-    refusal
-        .retryAfter()
-        .ifPresent(wait -> response.setHeader(HttpHeaders.RETRY_AFTER, seconds(wait)));
-    response.getOutputStream().write((problem + "\n").getBytes(StandardCharsets.UTF_8));
+    return problem + "\n";
   }
 
   /** Whole seconds, rounded up, for Retry-After. */

@@ -3,6 +3,7 @@ package org.kegver.web.internal.api;
 import io.swagger.v3.oas.annotations.Operation;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
+import org.kegver.Report;
 import org.kegver.ca.internal.Enrollment;
 import org.kegver.ca.internal.ReportJson;
 import org.kegver.ca.internal.Ruling;
@@ -17,6 +18,7 @@ import org.kegver.web.internal.enroll.PolicySettings;
 import org.kegver.web.internal.enroll.Route;
 import org.kegver.web.internal.enroll.Tickets;
 import org.kegver.web.internal.enroll.Verifications;
+import org.kegver.web.internal.params.ParameterSets;
 import org.kegver.web.internal.requester.Caller;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
@@ -35,12 +37,15 @@ final class RequesterRoutes {
   private final Enrollments enrollments;
   private final Verifications verifications;
   private final PolicySettings policy;
+  private final ParameterSets sets;
 
   RequesterRoutes(
       Tickets tickets,
       Enrollments enrollments,
       Verifications verifications,
-      PolicySettings policy) {
+      PolicySettings policy,
+      ParameterSets sets) {
+    this.sets = sets;
     this.tickets = tickets;
     this.enrollments = enrollments;
     this.verifications = verifications;
@@ -97,9 +102,16 @@ final class RequesterRoutes {
   @PostMapping("/verify")
   ResponseEntity<byte[]> verify(HttpServletRequest request) {
     Ruling ruling = verifications.rule(Route.API, Enrollment.of(Http.body(request)));
+    Report report = ruling.report().orElseThrow();
     return Http.json(
         HttpStatus.OK,
-        ReportJson.whole(ruling.report().orElseThrow())
+        ReportJson.whole(report)
+            .put(
+                "distrustedFrom",
+                report
+                    .parametersFingerprint()
+                    .flatMap(sets::find)
+                    .flatMap(ParameterSets.Stored::distrustedFrom))
             .put("findings", ruling.findings().stream().map(Finding::json).toList()));
   }
 }

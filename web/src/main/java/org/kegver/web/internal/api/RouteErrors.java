@@ -27,7 +27,7 @@ final class RouteErrors {
     Problems.write(response, refusal(error));
   }
 
-  private static Refusal refusal(Exception error) {
+  static Refusal refusal(Exception error) {
     if (error instanceof Refusal refusal) {
       return refusal;
     }

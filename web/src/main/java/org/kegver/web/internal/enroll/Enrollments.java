@@ -106,6 +106,7 @@ public final class Enrollments {
     Json details =
         new Json()
             .put("policy", policy.seq())
+            .put("clientCertificate", submission.caller().flatMap(Caller::certificateHash))
             .put("findings", submission.ruling().findings().stream().map(Finding::json).toList());
     Optional<Bytes> request = submission.request().map(Request::encoded);
     if (outcome instanceof Admission.Refuse refuse) {
@@ -148,7 +149,9 @@ public final class Enrollments {
     if (allow.byCode()) {
       requesters.addUses(writer, allow.requesterId(), 1);
     }
-    if (state == State.HANDED_OVER) {
+    if (state == State.HANDED_OVER
+        && submission.ticket().isPresent()
+        && !decisions.get(seq).isRenewal()) {
       requesters.setAttempts(writer, allow.requesterId(), 0);
     }
     return new Recorded(outcome, seq, issuance.tryLease(writer, seq));

@@ -100,6 +100,10 @@ public final class Issuance {
     if (row.certificate().isEmpty()) {
       return new Waiting(seq, "The certificate is being issued.", SOON);
     }
+    if (!leased) {
+      // Another call recorded the certificate, and may still be waiting for the disk.
+      ledger.awaitDurable();
+    }
     JsonNode body = bodies.of(row.certificate().orElseThrow().seq());
     return new Certified(
         row,
@@ -132,12 +136,24 @@ public final class Issuance {
     }
     ledger.run(
         writer -> {
+          if (spendsTicket(decisions.get(order.enrollment()))) {
+            requesters.setAttempts(writer, order.requesterId(), 0);
+          }
           decisions.recordCertificate(
               writer, order.enrollment(), issuer.name(), certificate, issued.chain());
-          requesters.setAttempts(writer, order.requesterId(), 0);
           // The key may have been marked while the issuer worked.
           revocations.revokeIfCompromised(writer, certificate.key().hash().hex());
         });
+  }
+
+  /** Were a renewal to reset the count too, one old key would buy any number of tries. */
+  private boolean spendsTicket(EnrollmentRow row) {
+    return row.origin().filter(EnrollmentRow.Origin::online).isPresent()
+        && db.sql("select count(certificate_seq) from enrollments where key_hash = ?")
+                .param(row.keyHash().orElseThrow())
+                .query(Long.class)
+                .single()
+            == 0;
   }
 
   private Refusal fail(long seq, String reason) {

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
+import org.kegver.InputException;
 import org.kegver.KeyType;
 import org.kegver.Policy;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -13,7 +14,7 @@ import org.springframework.boot.convert.DurationUnit;
 /**
  * What the service asks of a key.
  *
- * @param maxAttempt how many tickets a requester gets between two certificates
+ * @param maxAttempt how many tickets a requester gets between two new keys that are certified
  * @param maxKeyAge how long after its first verification a key may be certified again
  * @param offlineRoutes where a transcript without a ticket is accepted
  */
@@ -25,6 +26,13 @@ public record PolicySettings(
     @DefaultValue("730") @DurationUnit(ChronoUnit.DAYS) Duration maxKeyAge,
     @DefaultValue Set<Route> offlineRoutes,
     @DefaultValue List<String> blocklists) {
+
+  public PolicySettings {
+    if (maxAttempt < 1 || maxKeyAge.isNegative()) {
+      throw new InputException(
+          "kegver.policy: max-attempt must be at least 1, and max-key-age at least 0");
+    }
+  }
 
   /** The limit on attempts is kept when tickets are given, so an offline route need not know it. */
   Policy forRoute(Route route) {

@@ -15,6 +15,8 @@ import org.kegver.web.internal.params.ParameterSets;
 import org.kegver.web.internal.requester.Caller;
 import org.kegver.web.internal.requester.Requester;
 import org.kegver.web.internal.requester.Requesters;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -22,6 +24,8 @@ import org.springframework.stereotype.Component;
 /** The CA's side of the protocol's section 5. A ticket is durable before it is returned. */
 @Component
 public final class Tickets {
+  private static final Logger LOG = LoggerFactory.getLogger(Tickets.class);
+
   /** Who was given a ticket, and whether for its code. */
   record Holder(String requesterId, boolean byCode) {}
 
@@ -60,6 +64,10 @@ public final class Tickets {
       throw Refusal.badInput(Text.sentence(e.getMessage()));
     } catch (Refusal refusal) {
       outcome = refusal.code();
+      LOG.atInfo()
+          .addKeyValue("requester", caller.requesterId())
+          .addKeyValue("outcome", outcome)
+          .log("refused a ticket");
       throw refusal;
     } finally {
       metrics.counter("kegver.tickets", "outcome", outcome).increment();
@@ -113,7 +121,7 @@ public final class Tickets {
               "too-many-attempts",
               "This requester has had "
                   + Text.count(requester.attempts(), "ticket")
-                  + " since its last certificate. An administrator can reset the count.")
+                  + " since its last new key was certified. An administrator can reset the count.")
           .refusal();
     }
     int attempt = requester.attempts() + 1;

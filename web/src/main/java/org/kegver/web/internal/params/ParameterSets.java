@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -131,7 +132,9 @@ public final class ParameterSets {
    * Takes no more keys under a set, and distrusts those verified from a time. That time can only
    * move back.
    */
-  public void distrust(String actor, String fingerprint, Instant from, String reason) {
+  public void distrust(String actor, String fingerprint, Instant time, String reason) {
+    // Receipts count whole seconds, so rounding down leaves out no key.
+    Instant from = time.truncatedTo(ChronoUnit.SECONDS);
     ledger.run(
         writer -> {
           Stored set = find(fingerprint).orElseThrow(() -> Refusal.notFound("parameter set"));

@@ -8,7 +8,7 @@ import java.util.Optional;
  * subject of a client certificate from another CA.
  *
  * @param seq the ledger row that added it
- * @param attempts its tickets since its last certificate
+ * @param attempts its tickets since its last new key was certified
  */
 public record Requester(
     String id,

@@ -29,7 +29,9 @@ class RouteSecurity {
 
   private static Refusal wrongRole() {
     return new Refusal(
-        HttpStatus.FORBIDDEN, "forbidden", "These credentials do not allow this route.");
+        HttpStatus.FORBIDDEN,
+        "forbidden",
+        "These credentials do not allow this method and route, or there is no such route.");
   }
 
   @Bean

@@ -1,0 +1,48 @@
+package org.kegver.web.internal.api;
+
+import java.io.IOException;
+import java.io.Writer;
+import org.apache.catalina.connector.Request;
+import org.apache.catalina.connector.Response;
+import org.apache.catalina.valves.ErrorReportValve;
+import org.jspecify.annotations.Nullable;
+import org.kegver.web.internal.Problems;
+import org.springframework.boot.tomcat.ConfigurableTomcatWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.http.MediaType;
+import org.springframework.stereotype.Component;
+
+/**
+ * Answers with a problem where Tomcat itself refuses a call, as for a URL that it cannot decode.
+ */
+final class ProblemValve extends ErrorReportValve {
+  @Override
+  protected void report(Request request, Response response, @Nullable Throwable cause) {
+    if (response.getStatus() < 400
+        || response.getContentWritten() > 0
+        || !response.setErrorReported()) {
+      return;
+    }
+    try {
+      response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
+      Writer writer = response.getReporter();
+      if (writer != null) {
+        writer.write(Problems.text(ProblemFilter.refusal(response.getStatus())));
+        response.finishResponse();
+      }
+    } catch (IOException | IllegalStateException gone) {
+      // Nobody is left to read it.
+    }
+  }
+
+  /** Runs after Spring Boot has added its own valve, so that this one reports first. */
+  @Component
+  static final class Installer
+      implements WebServerFactoryCustomizer<ConfigurableTomcatWebServerFactory> {
+    @Override
+    public void customize(ConfigurableTomcatWebServerFactory factory) {
+      factory.addContextCustomizers(
+          context -> context.getParent().getPipeline().addValve(new ProblemValve()));
+    }
+  }
+}
