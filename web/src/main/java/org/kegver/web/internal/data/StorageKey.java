@@ -14,7 +14,8 @@ import org.springframework.stereotype.Component;
 /** Encrypts ticket keys for the database, so that a copy of the database cannot sign tickets. */
 @Component
 public final class StorageKey {
-  private static final String FILE = "storage-key.txt";
+  public static final String FILE = "storage-key.txt";
+
   private static final int NONCE_BYTES = 12;
 
   private final DataFolder folder;

@@ -80,6 +80,12 @@ public final class Accounts implements UserDetailsService {
         .build();
   }
 
+  public boolean hasPassword(String name, String password) {
+    return find(name).filter(account -> !account.disabled()).isPresent()
+        && Bytes.utf8(password).length() <= MAX_PASSWORD_BYTES
+        && encoder.matches(password, loadUserByUsername(name).getPassword());
+  }
+
   public void create(String actor, String name, Role role, String password) {
     String hash = hash(password);
     ledger.run(writer -> insert(writer, actor, name, role, hash));

@@ -61,7 +61,7 @@ final class FirstStart implements InitializingBean {
     rotation.ensureFirst(
         ACTOR, () -> LOG.info("making the CA's parameters, which takes from seconds to minutes"));
     // An instance with the wrong storage key fails here, and not at its first ticket.
-    sets.current().ifPresent(sets::issuer);
+    sets.all().stream().filter(ParameterSets.Stored::ours).forEach(sets::issuer);
     if (!accounts.all().isEmpty()) {
       return;
     }

@@ -5,13 +5,13 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import org.kegver.InputException;
 import org.kegver.internal.Text;
 import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.data.StorageKey;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 
@@ -25,6 +25,9 @@ public final class Serve {
       administrator's credentials, and listens on loopback only.
             --data DIR    The data folder. Default: $KEGVER_DATA, or ./kegver-data.
             --port N      Default: 8443. With 0, any free port.
+            --reset-password ACCOUNT
+                          Put a new password for this account into the data folder,
+                          and exit. With the embedded database, stop the service first.
         -h, --help        Show this help message and exit.
 
       Settings follow Spring Boot's conventions: give them as arguments, as variables,
@@ -44,7 +47,12 @@ public final class Serve {
       return OptionalInt.of(0);
     }
     try {
-      start(Clock.systemUTC(), arguments).getBean(Welcome.class).print(out);
+      Options options = Options.of(arguments);
+      if (options.account().isPresent()) {
+        resetPassword(options, out);
+        return OptionalInt.of(0);
+      }
+      start(Clock.systemUTC(), options).getBean(Welcome.class).print(out);
       return OptionalInt.empty();
     } catch (RuntimeException e) {
       return OptionalInt.of(StartFailures.report(e, err));
@@ -53,63 +61,36 @@ public final class Serve {
 
   /** Starts a service, which runs until the context is closed. */
   public static ConfigurableApplicationContext start(Clock clock, String... arguments) {
-    List<String> settings = new ArrayList<>();
-    String data = System.getenv().getOrDefault("KEGVER_DATA", "kegver-data");
-    for (Iterator<String> rest = List.of(arguments).iterator(); rest.hasNext(); ) {
-      String argument = rest.next();
-      String name = argument.split("=", 2)[0];
-      if (name.equals("--data")) {
-        data = value(name, argument, rest);
-      } else if (name.equals("--port")) {
-        settings.add("--server.port=" + value(name, argument, rest));
-      } else {
-        settings.add(setting(name, argument));
-      }
+    return start(clock, Options.of(arguments));
+  }
+
+  private static void resetPassword(Options options, PrintStream out) {
+    if (!new DataFolder(options.data()).has(StorageKey.FILE)) {
+      throw new InputException(options.data() + " is not the data folder of a service");
     }
-    Path path = Path.of(data).toAbsolutePath().normalize();
-    if (path.toString().matches("(?s).*([;,*]|\\$\\{).*")) {
-      throw new InputException("the data folder's path must not hold ; , * or ${");
+    // Tomcat opens no port for -1.
+    try (ConfigurableApplicationContext context = start(Clock.systemUTC(), options.withPort(-1))) {
+      Path file = context.getBean(PasswordReset.class).reset(options.account().orElseThrow());
+      out.println("The new password is in " + Text.shellWord(file.toString()) + ".");
+      out.println("Sign in with it, choose another, and delete the file.");
     }
+  }
+
+  private static ConfigurableApplicationContext start(Clock clock, Options options) {
+    Path path = options.data();
     DataFolder folder = DataFolder.open(path);
+    List<String> settings = new ArrayList<>(options.settings());
+    // As an argument, or KEGVER_DATA would win over --data and part the ledger from its keys.
+    settings.add("--" + Options.DATA + "=" + path);
     return new SpringApplicationBuilder(Service.class)
         .main(Service.class)
-        .properties(
-            Map.of(
-                "kegver.data",
-                path.toString(),
-                "spring.config.additional-location",
-                "optional:file:" + path + "/"))
+        // Not the working directory, whose application.properties may be another program's.
+        .properties(Map.of("spring.config.location", "classpath:/,optional:file:" + path + "/"))
         .initializers(
             context -> {
               context.getBeanFactory().registerSingleton("dataFolder", folder);
               context.getBeanFactory().registerSingleton("clock", clock);
             })
         .run(settings.toArray(String[]::new));
-  }
-
-  private static String value(String name, String argument, Iterator<String> rest) {
-    if (argument.length() > name.length() + 1) {
-      return argument.substring(name.length() + 1);
-    }
-    if (argument.length() > name.length() || !rest.hasNext()) {
-      throw new InputException(name + " needs a value");
-    }
-    return rest.next();
-  }
-
-  /** No value is quoted in an error, in case it is a password. */
-  private static String setting(String name, String argument) {
-    if (!name.matches("--[\\w-]+(\\.[\\w\\[\\]-]+)+") || name.equals(argument)) {
-      throw new InputException(
-          (name.startsWith("-") ? Text.quote(name) : "an argument")
-              + " is not understood; see kegver serve --help");
-    }
-    if (argument.matches("(?is)--[^=]*(password|secret)=.+|.*[?&;]password=.*")) {
-      throw new InputException(
-          "other users can see arguments, so give "
-              + name.substring(2)
-              + " in a variable or in application.properties");
-    }
-    return argument;
   }
 }

@@ -3,6 +3,7 @@ package org.kegver.web.internal.start;
 import java.security.cert.X509Certificate;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.bouncycastle.asn1.x509.BasicConstraints;
@@ -15,10 +16,14 @@ import org.kegver.internal.Text;
 import org.kegver.internal.format.FormatException;
 import org.kegver.internal.pkix.AltNameParser;
 import org.kegver.internal.pkix.AltNames;
+import org.kegver.internal.pkix.Certificate;
 import org.kegver.web.internal.data.ClientTrust;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Identity;
+import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.security.TlsSettings;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.autoconfigure.ssl.SslBundleRegistrar;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundleRegistry;
@@ -34,6 +39,9 @@ import org.springframework.stereotype.Component;
 final class ServerTls implements SslBundleRegistrar {
   /** The most that Apple's systems accept. */
   private static final Duration LIFE = Duration.ofDays(825);
+
+  private static final Duration NOTICE = Duration.ofDays(30);
+  private static final Logger LOG = LoggerFactory.getLogger(ServerTls.class);
 
   private final Identity identity;
   private final List<X509Certificate> clientCas;
@@ -55,6 +63,7 @@ final class ServerTls implements SslBundleRegistrar {
                         false,
                         new ExtendedKeyUsage(KeyPurposeId.id_kp_serverAuth))
                     .addExtension(Extension.subjectAlternativeName, false, names.toArray()));
+    warnIfUnfit(AltNames.describe(names), clock.instant());
     this.clientCas =
         trusts.stream().flatMap(trust -> trust.clientCas().stream()).distinct().toList();
   }
@@ -71,6 +80,24 @@ final class ServerTls implements SslBundleRegistrar {
             new PemSslStoreBundle(
                 PemSslStore.of(identity.chain(), identity.key()),
                 PemSslStore.of(clientCas, null))));
+  }
+
+  /** The certificate is never replaced unasked, because clients have pinned it. */
+  private void warnIfUnfit(List<String> wanted, Instant now) {
+    String remedy = "replace tls.pem and tls-key.pem, or delete both to have new ones made";
+    Instant end = certificate().getNotAfter().toInstant();
+    if (now.plus(NOTICE).isAfter(end)) {
+      LOG.warn("the TLS certificate ends at {}; {}", end, remedy);
+    }
+    try {
+      Bytes held = Certificate.decode(Pki.der(certificate())).extensions().names();
+      if (!AltNames.describe(held).containsAll(wanted)) {
+        LOG.warn(
+            "the TLS certificate lacks a name of kegver.tls.names; correct that, or {}", remedy);
+      }
+    } catch (FormatException e) {
+      throw new InputException("tls.pem: " + e.getMessage());
+    }
   }
 
   private static Bytes names(List<String> texts) {

@@ -7,6 +7,7 @@ import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.requester.Requester;
 import org.kegver.web.internal.requester.Requesters;
+import org.kegver.web.internal.security.Accounts;
 import org.kegver.web.internal.security.TlsSettings;
 import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
@@ -20,6 +21,7 @@ final class Welcome {
   private final TlsSettings settings;
   private final ServerTls tls;
   private final Requesters requesters;
+  private final Accounts accounts;
   private final Environment environment;
   private final Clock clock;
 
@@ -28,12 +30,14 @@ final class Welcome {
       TlsSettings settings,
       ServerTls tls,
       Requesters requesters,
+      Accounts accounts,
       Environment environment,
       Clock clock) {
     this.folder = folder;
     this.settings = settings;
     this.tls = tls;
     this.requesters = requesters;
+    this.accounts = accounts;
     this.environment = environment;
     this.clock = clock;
   }
@@ -47,7 +51,9 @@ final class Welcome {
             + environment.getProperty("local.server.port");
     out.println("KEGVER is ready.");
     out.println("  Pages:           " + url + "/");
-    if (folder.has(FirstStart.PASSWORD_FILE)) {
+    if (folder.has(FirstStart.PASSWORD_FILE)
+        && accounts.hasPassword(
+            FirstStart.ADMIN, folder.line(FirstStart.PASSWORD_FILE, () -> ""))) {
       out.println(
           "  Sign in:         as "
               + FirstStart.ADMIN

@@ -1,0 +1,40 @@
+package org.kegver.web.internal.start;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.kegver.InputException;
+import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.security.Accounts;
+import org.springframework.stereotype.Component;
+
+/**
+ * The way back for an operator who is locked out. It needs the data folder and the database, whose
+ * holder could do anything anyway, and it leaves a row in the ledger.
+ */
+@Component
+final class PasswordReset {
+  private final DataFolder folder;
+  private final Accounts accounts;
+
+  PasswordReset(DataFolder folder, Accounts accounts) {
+    this.folder = folder;
+    this.accounts = accounts;
+  }
+
+  /** Returns the file of the new password, which is written before the password counts. */
+  Path reset(String name) {
+    List<String> enabled =
+        accounts.all().stream()
+            .filter(account -> !account.disabled())
+            .map(Accounts.Account::name)
+            .toList();
+    if (!enabled.contains(name)) {
+      throw new InputException(
+          "no enabled account has that name; the accounts are " + String.join(", ", enabled));
+    }
+    String file = "password-" + name + "-" + Secrets.random(4).hex() + ".txt";
+    accounts.setPassword("(command line)", name, folder.line(file, () -> Secrets.create("")));
+    return folder.file(file);
+  }
+}
