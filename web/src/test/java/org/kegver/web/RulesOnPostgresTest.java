@@ -1,0 +1,91 @@
+package org.kegver.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.kegver.Prover;
+import org.kegver.web.TestService.Code;
+import org.springframework.util.FileSystemUtils;
+
+/** The same rules on a real PostgreSQL, and what only a server can show. */
+class RulesOnPostgresTest implements TicketRules, CodeRules, KeyRules {
+  private static TestPostgres postgres;
+  private static String database;
+  private static TestService service;
+
+  @BeforeAll
+  static void start() {
+    postgres = TestPostgres.start();
+    database = "spring.datasource.url=" + postgres.newDatabase();
+    service = TestService.start(database, "spring.datasource.hikari.connection-timeout=2000");
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
+    if (service != null) {
+      service.close();
+    }
+    if (postgres != null) {
+      postgres.close();
+    }
+  }
+
+  @AfterEach
+  void resetClock() {
+    service.clock().reset();
+  }
+
+  @Override
+  public TestService service() {
+    return service;
+  }
+
+  @Test
+  void twoInstancesActAsOne() throws IOException {
+    Path copy = TestService.newFolder();
+    FileSystemUtils.copyRecursively(service.folder(), copy);
+    try (TestService second = TestService.startIn(copy, database)) {
+      Code code = service.newCode("pair.example.org", 2);
+      List<Client> both = List.of(service.as(code), second.as(code));
+      String wish = service.prover(code.name()).commit().ticketRequest().pem();
+      List<Prover.Result> requests = Stream.generate(() -> second.request(code)).limit(6).toList();
+
+      Calls.assertWinners(
+          Calls.race(8, i -> both.get(i % 2).post(Calls.TICKETS, wish)), 1, 409, "binding-seen");
+      Calls.assertWinners(
+          Calls.race(6, i -> Calls.enroll(both.get(i % 2), requests.get(i))),
+          2,
+          403,
+          "code-used-up");
+      second.as(service.enroll()).get("/api/v1/requester").assertStatus(200);
+      Calls.assertOneChain(second);
+    }
+  }
+
+  @Test
+  void anOutageIsAnsweredWith503AndEndsWithoutARestart() {
+    Code code = service.newCode();
+    Prover.Result result = service.request(code);
+    postgres.interrupt();
+    try {
+      Reply reply = Calls.enroll(service.as(code), result).assertProblem(503, "cannot-record");
+      assertThat(reply.header("Retry-After")).isNotEmpty();
+      service.nobody().get("/actuator/health").assertStatus(503);
+    } finally {
+      postgres.resume();
+    }
+    // The pool finds its dead connections one by one.
+    assertThat(
+            IntStream.range(0, 30)
+                .anyMatch(i -> Calls.enroll(service.as(code), result).status() == 201))
+        .isTrue();
+  }
+}

@@ -1,0 +1,222 @@
+package org.kegver.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyPair;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.kegver.KeyType;
+import org.kegver.Prover;
+import org.kegver.Receipt;
+import org.kegver.Seeded;
+import org.kegver.TestCa;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.Request;
+import org.kegver.web.TestService.Code;
+import org.kegver.web.TestService.Enrolled;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.enroll.Enrollments;
+import org.kegver.web.internal.enroll.Route;
+import org.kegver.web.internal.enroll.Verifications;
+import org.kegver.web.internal.issuer.Issuer;
+
+/** One service whose settings all differ from the defaults. */
+class SettingsTest {
+  private static final int RATE = 12;
+  private static final KeyPair FOREIGN = Seeded.keyPair("EC", 256, "another CA's user");
+
+  private static TestService service;
+  private static Prover.Result blocked;
+
+  @BeforeAll
+  static void start() throws IOException {
+    Path folder = TestService.newFolder();
+    blocked = TestCa.offline(KeyType.of("ec-p256"));
+    Files.writeString(folder.resolve("other-ca.pem"), TestCa.caCertificatePem());
+    Files.writeString(folder.resolve("leaked.txt"), blocked.report().keyHash().orElseThrow());
+    Files.writeString(
+        folder.resolve("application.properties"),
+        """
+        kegver.policy.offline-routes=api
+        kegver.policy.key-types=ec-p256,rsa-3072
+        kegver.policy.blocklists=leaked.txt
+        kegver.tls.client-cas=other-ca.pem
+        kegver.limits.queue=0
+        """);
+    service =
+        TestService.startIn(
+            folder,
+            "kegver.limits.requests-per-minute=" + RATE,
+            "kegver.limits.failed-logins-per-minute=" + RATE);
+  }
+
+  @AfterAll
+  static void stop() {
+    service.close();
+  }
+
+  @Test
+  void anOfflineTranscriptIsAcceptedAndMarked() {
+    Code code = service.newCode();
+    Reply reply =
+        Calls.enroll(service.as(code), service.prover(code.name()).proveOffline())
+            .assertStatus(201);
+
+    assertThat(reply.field("mode")).isEqualTo("offline");
+    assertThat(
+            Receipt.ofCertificate(reply.field("certificate").getBytes(UTF_8))
+                .orElseThrow()
+                .online())
+        .isFalse();
+    assertThat(Calls.rows(service, "policy", "\"offlineRoutes\":[\"api\"]")).hasSize(1);
+  }
+
+  @Test
+  void otherRoutesStillWantATicketAlsoForAKeyThatIsKnown() {
+    Code code = service.newCode();
+    Prover.Result offline = service.prover(code.name()).proveOffline();
+    Enrollments enrollments = service.bean(Enrollments.class);
+
+    assertThatThrownBy(() -> enrollments.authorize(Route.STEP_CA, offline.request()))
+        .isInstanceOfSatisfying(
+            Refusal.class,
+            refusal -> assertThat(refusal.members()).containsEntry("verdict", "ticket-required"));
+    Enrolled enrolled = service.enroll(code, offline);
+    assertThatThrownBy(() -> enrollments.authorize(Route.STEP_CA, Calls.plain(enrolled)))
+        .isInstanceOfSatisfying(
+            Refusal.class, refusal -> assertThat(refusal.code()).isEqualTo("ticket-required"));
+  }
+
+  @Test
+  void aKeyTypeOutsideThePolicyGetsNoTicket() {
+    Code code = service.newCode();
+    Prover prover = service.prover(code.name()).withKeyType(KeyType.of("ec-p384"));
+
+    Calls.ticket(service.as(code), prover).assertProblem(422, "key-not-allowed");
+  }
+
+  @Test
+  void aBlockedKeyIsRefusedAndFlagged() {
+    Reply reply = Calls.enroll(service.as(service.newCode(TestCa.NAME, 1)), blocked);
+
+    assertThat(Calls.decision(service, reply.assertProblem(403, "blocked-key")).flagged()).isTrue();
+  }
+
+  @Test
+  void anotherCasCertificateEnrollsForItsOwnNamesAsOneRequester() {
+    Client client = foreign(FOREIGN);
+
+    Reply reply =
+        Calls.enroll(client, TestService.request(client, service.prover(TestCa.NAME)))
+            .assertStatus(201);
+
+    Calls.ticket(client, service.prover("bank.example")).assertProblem(403, "names-not-allowed");
+    Client renewed = foreign(Seeded.keyPair("EC", 256, "that user's next key"));
+    assertThat(renewed.get("/api/v1/requester").field("id"))
+        .isEqualTo(Calls.decision(service, reply).requesterId());
+  }
+
+  @Test
+  void aCertificateOfAnUnknownCaIsNoCredential() {
+    List<X509Certificate> chain =
+        Pki.certificates(TestCa.certificatePem(FOREIGN.getPublic()).getBytes(UTF_8));
+
+    // Java's client holds back a certificate whose CA the server does not name.
+    TestService.shared()
+        .as(FOREIGN.getPrivate(), chain)
+        .get("/api/v1/requester")
+        .assertProblem(401, "no-credentials");
+  }
+
+  @Test
+  void aCertificateOfOurCaThatTheLedgerLacksIsNoCredential() throws FormatException {
+    Request request = Request.read(Calls.plain(FOREIGN, "bank.example"));
+    Issuer.Issued issued =
+        (Issuer.Issued)
+            service
+                .bean(Issuer.class)
+                .issue(new Issuer.Order(0, "", request, Bytes.of(new byte[] {5, 0}), false));
+
+    service
+        .as(FOREIGN.getPrivate(), Pki.certificates(issued.certificate().toArray()))
+        .get("/api/v1/requester")
+        .assertProblem(401, "bad-credentials");
+  }
+
+  @Test
+  void theRateIsLimitedForEachRequester() {
+    assertLimited(service.as(service.newCode()), 200);
+    service.as(service.newCode()).get("/api/v1/requester").assertStatus(200);
+  }
+
+  @Test
+  void wrongCredentialsAreLimitedAndShutOutNoRightOne() {
+    assertLimited(service.as("kgv_code_wrong"), 401);
+    service.as(service.newCode()).get("/api/v1/requester").assertStatus(200);
+  }
+
+  @Test
+  void aFullQueueAnswers503AndSpendsNothing() {
+    Code code = service.newCode();
+    Prover.Result result = service.request(code);
+    int cores = Runtime.getRuntime().availableProcessors();
+    Semaphore busy = new Semaphore(0);
+    CompletableFuture<Boolean> release = new CompletableFuture<>();
+    Runnable occupy =
+        () ->
+            service
+                .bean(Verifications.class)
+                .queued(
+                    () -> {
+                      busy.release();
+                      return release.join();
+                    });
+    List<CompletableFuture<Void>> holders =
+        Stream.generate(() -> CompletableFuture.runAsync(occupy, work -> new Thread(work).start()))
+            .limit(cores)
+            .toList();
+    try {
+      busy.acquireUninterruptibly(cores);
+      assertThat(
+              Calls.enroll(service.as(code), result)
+                  .assertProblem(503, "busy")
+                  .header("Retry-After"))
+          .isNotEmpty();
+      service.nobody().get("/actuator/health").assertStatus(200);
+    } finally {
+      release.complete(true);
+      holders.forEach(CompletableFuture::join);
+    }
+    service.enroll(code, result);
+  }
+
+  private static Client foreign(KeyPair key) {
+    return service.as(
+        key.getPrivate(), Pki.certificates(TestCa.certificatePem(key.getPublic()).getBytes(UTF_8)));
+  }
+
+  private static void assertLimited(Client client, int before) {
+    client.get("/api/v1/requester").assertStatus(before);
+    Reply limited =
+        Stream.generate(() -> client.get("/api/v1/requester"))
+            .limit(10 * RATE)
+            .filter(reply -> reply.status() != before)
+            .findFirst()
+            .orElseThrow();
+    assertThat(Integer.parseInt(limited.assertProblem(429, "rate-limited").header("Retry-After")))
+        .isPositive();
+  }
+}
