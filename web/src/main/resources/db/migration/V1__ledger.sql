@@ -128,6 +128,13 @@ create index enrollments_by_flag on enrollments (flagged, decided_at desc);
 create index enrollments_by_parameters on enrollments (parameters, verified_at);
 create index enrollments_by_revocation on enrollments (revoked_at);
 
+-- Orders that EJBCA has not finished with: a call that went unanswered, or an approval's number.
+create table ejbca_orders (
+  enrollment       bigint primary key,
+  unanswered_since bigint,
+  approval         bigint
+);
+
 -- Each name and each value of the subject, in lower case, for search.
 create table enrollment_names (
   name varchar(255) not null,
