@@ -53,6 +53,7 @@ class RouteSecurity {
                         "/api/v1/parameters/**",
                         "/api/v1/ca/**",
                         "/.well-known/est/cacerts",
+                        "/.well-known/est/csrattrs",
                         "/actuator/health/**")
                     .permitAll()
                     .requestMatchers(

@@ -1,0 +1,156 @@
+package org.kegver.web.internal.est;
+
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.bouncycastle.asn1.ASN1Encoding;
+import org.bouncycastle.cert.X509CertificateHolder;
+import org.bouncycastle.cms.CMSAbsentContent;
+import org.bouncycastle.cms.CMSException;
+import org.bouncycastle.cms.CMSSignedDataGenerator;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.AltNames;
+import org.kegver.internal.pkix.Certificate;
+import org.kegver.internal.pkix.Request;
+import org.kegver.web.internal.Problems;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.api.Http;
+import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.enroll.Enrollments;
+import org.kegver.web.internal.enroll.Issuance;
+import org.kegver.web.internal.enroll.Route;
+import org.kegver.web.internal.issuer.Issuer;
+import org.kegver.web.internal.requester.Caller;
+import org.kegver.web.internal.security.Credentials;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The operations that every EST server must have. */
+@RestController
+@RequestMapping("/.well-known/est")
+final class EstRoutes {
+  private static final String PKCS7 = "application/pkcs7-mime";
+
+  private final Enrollments enrollments;
+  private final Issuer issuer;
+
+  EstRoutes(Enrollments enrollments, Issuer issuer) {
+    this.enrollments = enrollments;
+    this.issuer = issuer;
+  }
+
+  @GetMapping("/cacerts")
+  ResponseEntity<byte[]> caCertificates() throws IOException, CMSException {
+    return certificates(PKCS7, issuer.clientCas().stream().map(Pki::der).toList());
+  }
+
+  /** There are none. Some clients ask before each enrollment, and would stop at a 401. */
+  @GetMapping("/csrattrs")
+  ResponseEntity<Void> attributes() {
+    return ResponseEntity.noContent().build();
+  }
+
+  @PostMapping("/simpleenroll")
+  ResponseEntity<byte[]> enroll(@AuthenticationPrincipal Caller caller, HttpServletRequest request)
+      throws IOException, CMSException {
+    return answer(enrollments.enroll(Route.EST, caller, Http.body(request)));
+  }
+
+  @PostMapping("/simplereenroll")
+  ResponseEntity<byte[]> reenroll(
+      @AuthenticationPrincipal Caller caller, HttpServletRequest request)
+      throws IOException, CMSException {
+    List<X509Certificate> chain = Credentials.clientChain(request);
+    if (chain.isEmpty()) {
+      throw new Refusal(
+          HttpStatus.FORBIDDEN,
+          "no-certificate",
+          "Re-enrollment needs the present certificate in TLS. With a code, use simpleenroll.");
+    }
+    byte[] file = Http.body(request);
+    read(file).ifPresent(asked -> requireSameNames(caller, asked, chain.get(0)));
+    return answer(enrollments.enroll(Route.EST, caller, file));
+  }
+
+  /** RFC 8951, section 5: an error is text for people. */
+  @ExceptionHandler
+  ResponseEntity<byte[]> refuse(Refusal refusal) {
+    return text(
+        refusal.status(), refusal.getMessage() + " (" + refusal.code() + ")", refusal.retryAfter());
+  }
+
+  /** What cannot be read is left to the enrollment, which records its refusal. */
+  private static Optional<Request> read(byte[] file) {
+    try {
+      return Optional.of(Request.read(file));
+    } catch (FormatException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** RFC 7030, 4.2.2. Order and string types may differ, since a CA may have changed them. */
+  private static void requireSameNames(Caller caller, Request asked, X509Certificate shown) {
+    List<String> names = AltNames.describe(asked.names());
+    if (caller.grant().excess(asked.subject().text(), names).isPresent()) {
+      // The enrollment refuses this too, and records it.
+      return;
+    }
+    try {
+      Certificate present = Certificate.decode(Pki.der(shown));
+      if (!asked.subject().text().equals(present.subject().text())
+          || !Set.copyOf(names).equals(Set.copyOf(AltNames.decode(present.extensions().names())))) {
+        throw new Refusal(
+            HttpStatus.FORBIDDEN,
+            "names-differ",
+            "Re-enrollment needs the subject and the names of the present certificate.");
+      }
+    } catch (FormatException e) {
+      throw Refusal.badInput("The client certificate cannot be read.");
+    }
+  }
+
+  private static ResponseEntity<byte[]> answer(Issuance.Answer answer)
+      throws IOException, CMSException {
+    if (answer instanceof Issuance.Waiting waiting) {
+      return text(HttpStatus.ACCEPTED, waiting.reason(), Optional.of(waiting.retryAfter()));
+    }
+    Bytes certificate = ((Issuance.Certified) answer).certificate();
+    return certificates(PKCS7 + "; smime-type=certs-only", List.of(certificate));
+  }
+
+  private static ResponseEntity<byte[]> certificates(String type, List<Bytes> certificates)
+      throws IOException, CMSException {
+    CMSSignedDataGenerator certsOnly = new CMSSignedDataGenerator();
+    for (Bytes der : certificates) {
+      certsOnly.addCertificate(new X509CertificateHolder(der.toArray()));
+    }
+    byte[] der = certsOnly.generate(new CMSAbsentContent()).getEncoded(ASN1Encoding.DER);
+    return ResponseEntity.ok()
+        .header(HttpHeaders.CONTENT_TYPE, type)
+        // RFC 8951 has clients ignore this header, but those written before it may need it.
+        .header("Content-Transfer-Encoding", "base64")
+        .body(Base64.getEncoder().encode(der));
+  }
+
+  private static ResponseEntity<byte[]> text(
+      HttpStatus status, String text, Optional<Duration> retryAfter) {
+    ResponseEntity.BodyBuilder response =
+        ResponseEntity.status(status).header(HttpHeaders.CONTENT_TYPE, "text/plain; charset=UTF-8");
+    retryAfter.ifPresent(wait -> response.header(HttpHeaders.RETRY_AFTER, Problems.seconds(wait)));
+    return response.body((text + "\n").getBytes(StandardCharsets.UTF_8));
+  }
+}

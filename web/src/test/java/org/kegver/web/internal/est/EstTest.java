@@ -1,0 +1,128 @@
+package org.kegver.web.internal.est;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.util.Base64;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.kegver.Prover;
+import org.kegver.Receipt;
+import org.kegver.web.Client;
+import org.kegver.web.Reply;
+import org.kegver.web.TestService;
+import org.kegver.web.TestService.Code;
+import org.kegver.web.TestService.Enrolled;
+import org.kegver.web.internal.data.Pki;
+
+/** EST on the wire. The module tests has it with another project's client. */
+class EstTest {
+  private static final String ENROLL = "/.well-known/est/simpleenroll";
+  private static final String REENROLL = "/.well-known/est/simplereenroll";
+
+  private final TestService service = TestService.shared();
+
+  @Test
+  void anyoneGetsTheCaCertificatesAndHearsOfNoAttributes() throws Exception {
+    Reply reply = service.nobody().get("/.well-known/est/cacerts");
+
+    assertThat(reply.header("Content-Type")).isEqualTo("application/pkcs7-mime");
+    assertThat(certificates(reply))
+        .isEqualTo(Pki.certificates(service.file("ca.pem").getBytes(UTF_8)));
+    service.nobody().get("/.well-known/est/csrattrs").assertStatus(204);
+  }
+
+  @Test
+  void toleratesWhiteSpaceAndIgnoresTheTransferEncoding() throws Exception {
+    Code code = service.newCode();
+    Prover.Result made = service.request(code);
+    Client client = basic(code.secret()).with("Content-Transfer-Encoding", "binary");
+
+    Reply reply =
+        client.post(
+            ENROLL, Base64.getMimeEncoder(60, " \t\r\n".getBytes(UTF_8)).encode(made.request()));
+
+    assertThat(reply.header("Content-Type").replace(" ", ""))
+        .isEqualTo("application/pkcs7-mime;smime-type=certs-only");
+    assertThat(certificates(reply)).hasSize(1);
+    assertThat(certificates(reply).get(0).getExtensionValue(Receipt.OID)).isNotNull();
+    assertThat(client.post(ENROLL, body(made)).text()).isEqualTo(reply.text());
+  }
+
+  @Test
+  void asksForBasic() {
+    for (Client client : List.of(service.nobody(), basic("kgv_code_wrong"))) {
+      assertThat(client.post(ENROLL, "").assertStatus(401).header("WWW-Authenticate"))
+          .startsWith("Basic ");
+    }
+  }
+
+  @Test
+  void refusesInPlainText() {
+    Code code = service.newCode();
+    Client client = basic(code.secret());
+
+    assertRefused(client.post(ENROLL, "nonsense"), 422, "not-verified");
+    assertRefused(
+        client.post(ENROLL, body(service.prover(code.name()).proveOffline())), 422, "ticket");
+    assertRefused(
+        client.post(ENROLL, body(service.request(service.newCode()))), 403, "names-not-allowed");
+  }
+
+  @Test
+  void reenrollsWithANewKey() throws Exception {
+    Enrolled first = service.enroll();
+    Client client = service.as(first);
+    Prover.Result next = TestService.request(client, service.prover(first.code().name()));
+
+    assertThat(certificates(client.post(REENROLL, body(next))).get(0).getPublicKey().getEncoded())
+        .isEqualTo(next.keyPair().getPublic().getEncoded());
+  }
+
+  @Test
+  void reenrollsOnlyWithTheCertificateAndItsNames() {
+    Enrolled first = service.enroll();
+    Client client = service.as(first);
+    Prover prover = service.prover(first.code().name());
+
+    assertRefused(
+        basic(first.code().secret()).post(REENROLL, body(first.result())), 403, "no-certificate");
+    for (Prover fewer : List.of(prover.withNames(), prover.withSubject(""))) {
+      assertRefused(
+          client.post(REENROLL, body(TestService.request(client, fewer))), 403, "names-differ");
+    }
+    assertRefused(
+        client.post(REENROLL, body(service.request(service.newCode()))), 403, "names-not-allowed");
+  }
+
+  private Client basic(String password) {
+    String pair = Base64.getEncoder().encodeToString(("anyone:" + password).getBytes(UTF_8));
+    return service
+        .nobody()
+        .with("Authorization", "Basic " + pair)
+        .with("Content-Type", "application/pkcs10");
+  }
+
+  private static byte[] body(Prover.Result made) {
+    return Base64.getEncoder().encode(made.request());
+  }
+
+  private static void assertRefused(Reply reply, int status, String words) {
+    assertThat(reply.assertStatus(status).header("Content-Type")).startsWith("text/plain");
+    assertThat(reply.text()).contains(words);
+  }
+
+  private static List<X509Certificate> certificates(Reply reply) throws CertificateException {
+    byte[] der = Base64.getDecoder().decode(reply.assertStatus(200).bytes());
+    return CertificateFactory.getInstance("X.509")
+        .generateCertPath(new ByteArrayInputStream(der), "PKCS7")
+        .getCertificates()
+        .stream()
+        .map(X509Certificate.class::cast)
+        .toList();
+  }
+}
