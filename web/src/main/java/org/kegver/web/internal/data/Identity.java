@@ -51,6 +51,13 @@ public record Identity(PrivateKey key, List<X509Certificate> chain) {
           certificateFile,
           () -> Pki.pem(folder.read(keyFile, Pki::certificates).stream().map(Pki::der).toList()));
     }
+    return read(folder, name);
+  }
+
+  /** Reads two files that the operator has put there. */
+  public static Identity read(DataFolder folder, String name) {
+    String keyFile = name + "-key.pem";
+    String certificateFile = name + ".pem";
     Identity identity =
         new Identity(
             folder.read(keyFile, Pki::privateKey), folder.read(certificateFile, Pki::certificates));

@@ -2,7 +2,6 @@ package org.kegver.web.internal.issuer;
 
 import java.io.IOException;
 import java.time.Clock;
-import org.kegver.InputException;
 import org.kegver.web.internal.data.DataFolder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -11,10 +10,12 @@ import org.springframework.context.annotation.Configuration;
 @Configuration(proxyBeanMethods = false)
 class Issuers {
   @Bean
-  Issuer issuer(CaSettings settings, DataFolder folder, Clock clock) throws IOException {
+  Issuer issuer(
+      CaSettings settings, EjbcaSettings ejbca, EjbcaOrders orders, DataFolder folder, Clock clock)
+      throws IOException {
     return switch (settings.issuer()) {
       case BUILT_IN -> new BuiltInCa(folder, settings, clock);
-      case EJBCA -> throw new InputException("kegver.ca.issuer: only built-in is available");
+      case EJBCA -> new Ejbca(ejbca, folder, orders, clock);
     };
   }
 }

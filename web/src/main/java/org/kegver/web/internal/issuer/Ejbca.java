@@ -1,0 +1,289 @@
+package org.kegver.web.internal.issuer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.kegver.internal.format.FormatException.require;
+
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.security.cert.X509Certificate;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.kegver.InputException;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Json;
+import org.kegver.internal.Text;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.Pem;
+import org.kegver.internal.pkix.AltNames;
+import org.kegver.internal.pkix.Certificate;
+import org.kegver.internal.pkix.Request;
+import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.data.Identity;
+import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.issuer.EjbcaOrders.Progress;
+import org.kegver.web.internal.issuer.EjbcaRest.Calls;
+import org.kegver.web.internal.issuer.EjbcaRest.Reply;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * An unmodified EJBCA, through its REST API. That issues anew for each call, so a later try first
+ * looks for what an earlier one may have got.
+ */
+final class Ejbca implements Issuer {
+  private static final String CA_FILE = "ejbca-ca.pem";
+  private static final String CERTIFICATES = "/v1/certificate/";
+  private static final Pattern APPROVAL = Pattern.compile("/(-?\\d{1,10})/finalize$");
+  private static final Set<Integer> REFUSALS = Set.of(400, 404, 409, 422);
+  private static final Duration APPROVAL_POLL = Duration.ofMinutes(1);
+  private static final Duration BOOKKEEPING = Duration.ofSeconds(10);
+  private static final int MAX_RESULTS = 400;
+
+  private final EjbcaSettings settings;
+  private final EjbcaOrders orders;
+  private final Clock clock;
+  private final EjbcaRest rest;
+  private final Identity identity;
+  private final List<X509Certificate> clientCas;
+  private final List<Certificate> cas;
+
+  Ejbca(EjbcaSettings settings, DataFolder folder, EjbcaOrders orders, Clock clock) {
+    settings.requireComplete();
+    this.settings = settings;
+    this.orders = orders;
+    this.clock = clock;
+    this.identity = Identity.read(folder, "ejbca-client");
+    this.rest = new EjbcaRest(settings, identity, folder.read("ejbca-tls.pem", Pki::certificates));
+    this.clientCas = folder.read(CA_FILE, Pki::certificates);
+    this.cas = folder.read(CA_FILE, Ejbca::certificates);
+  }
+
+  @Override
+  public String name() {
+    return "ejbca";
+  }
+
+  @Override
+  public List<X509Certificate> clientCas() {
+    return clientCas;
+  }
+
+  @Override
+  public Duration longestAnswer() {
+    return settings.timeout().plus(BOOKKEEPING);
+  }
+
+  @Override
+  public Answer issue(Order order) {
+    Calls calls = rest.begin();
+    try {
+      Progress progress = orders.get(order.enrollment());
+      Optional<Certificate> earlier = order.again() ? search(calls, order) : Optional.empty();
+      if (earlier.isPresent()) {
+        return deliver(calls, order, earlier.orElseThrow());
+      }
+      if (progress
+          .unansweredSince()
+          .filter(sent -> clock.instant().isBefore(sent.plus(settings.settle())))
+          .isPresent()) {
+        return new Unavailable("EJBCA may still be at work on an earlier try.");
+      }
+      return ask(calls, order, progress.approval());
+    } catch (IOException e) {
+      return new Unavailable(Text.sentence(String.valueOf(e.getMessage())));
+    }
+  }
+
+  @Override
+  public void revoke(Certificate certificate) throws IOException {
+    revoke(rest.begin(), certificate, "KEY_COMPROMISE");
+  }
+
+  private static void revoke(Calls calls, Certificate certificate, String reason)
+      throws IOException {
+    String path =
+        CERTIFICATES
+            + URLEncoder.encode(certificate.issuer().text(), UTF_8).replace("+", "%20")
+            + "/"
+            + certificate.serial().toString(16);
+    Reply reply = calls.send("PUT", path + "/revoke?reason=" + reason, Optional.empty());
+    // EJBCA says 409 for a certificate that is revoked already, but for other things too.
+    Reply state =
+        reply.status() == 409
+            ? calls.send("GET", path + "/revocationstatus", Optional.empty())
+            : reply;
+    if (!state.isSuccess()
+        || !state.body().path("revoked").asBoolean(false)
+        || state.text("revocation_reason").equals("CERTIFICATE_HOLD")) {
+      throw new IOException("EJBCA has not revoked: " + reply.describe());
+    }
+  }
+
+  /** Sends the request, or asks for its certificate once it has been put up for approval. */
+  private Answer ask(Calls calls, Order order, Optional<Long> approval) throws IOException {
+    Progress answered = new Progress(Optional.empty(), approval);
+    orders.set(order.enrollment(), new Progress(Optional.of(clock.instant()), approval));
+    Reply reply;
+    try {
+      reply =
+          calls.send(
+              "POST",
+              CERTIFICATES + approval.map(id -> id + "/finalize").orElse("pkcs10enroll"),
+              Optional.of(
+                  (approval.isPresent() ? new Json().put("response_format", "DER") : form(order))
+                      .put("password", password(order))));
+    } catch (EjbcaRest.NotSent e) {
+      orders.set(order.enrollment(), answered);
+      throw e;
+    }
+    if (reply.isSuccess()) {
+      return deliver(calls, order, certificate(reply.body()));
+    }
+    if (reply.status() == 202) {
+      orders.set(
+          order.enrollment(), new Progress(Optional.empty(), approval.or(() -> approval(reply))));
+      return new Pending("The request waits for an approval in EJBCA.", APPROVAL_POLL);
+    }
+    if (reply.isOwnError() && REFUSALS.contains(reply.status())) {
+      orders.set(order.enrollment(), Progress.NONE);
+      return new Refused("EJBCA refused: " + reply.describe() + ".");
+    }
+    // A proxy's 5xx says nothing of what EJBCA is doing.
+    if (reply.isOwnError() || reply.status() < 500) {
+      orders.set(order.enrollment(), answered);
+    }
+    throw new IOException("EJBCA did not issue: " + reply.describe());
+  }
+
+  private Json form(Order order) {
+    return new Json()
+        .put("certificate_request", Pem.write(FileKind.REQUEST, order.request().encoded()))
+        .put("certificate_authority_name", settings.caName())
+        .put("certificate_profile_name", settings.certificateProfile())
+        .put("end_entity_profile_name", settings.endEntityProfile())
+        .put("username", username(order.request()))
+        // EJBCA fetches the chain after it has issued, and a failure there looks like a refusal.
+        .put("include_chain", false);
+  }
+
+  /** A certificate in force for the order's key that no order has had. */
+  private Optional<Certificate> search(Calls calls, Order order) throws IOException {
+    List<Json> criteria =
+        List.of(
+            criterion("QUERY", "EQUAL", username(order.request())),
+            criterion("STATUS", "EQUAL", "CERT_ACTIVE"),
+            criterion(
+                "EXPIRE_DATE",
+                "AFTER",
+                clock.instant().truncatedTo(ChronoUnit.SECONDS).toString()));
+    Json query = new Json().put("max_number_of_results", MAX_RESULTS).put("criteria", criteria);
+    Reply reply = calls.send("POST", CERTIFICATES + "search", Optional.of(query));
+    if (!reply.isSuccess() || !reply.body().path("certificates").isArray()) {
+      throw new IOException("EJBCA's search for an earlier try failed: " + reply.describe());
+    }
+    for (JsonNode found : reply.body().path("certificates")) {
+      Certificate certificate = certificate(found);
+      if (holdsKey(certificate, order) && !orders.isRecorded(certificate)) {
+        return Optional.of(certificate);
+      }
+    }
+    if (reply.body().path("more_results").asBoolean(false)) {
+      throw new IOException("EJBCA's search for an earlier try was cut short");
+    }
+    return Optional.empty();
+  }
+
+  private Answer deliver(Calls calls, Order order, Certificate certificate) {
+    orders.set(order.enrollment(), Progress.NONE);
+    String unusable = "EJBCA's certificate " + certificate.serialHex() + " cannot be used: ";
+    if (!holdsKey(certificate, order)) {
+      // It may be someone else's, so it is not revoked.
+      return new Refused(unusable + "it is for another key.");
+    }
+    try {
+      Inspection.check(certificate, order.request());
+      List<Bytes> chain =
+          Inspection.chain(certificate, cas).stream().map(Certificate::encoded).toList();
+      require(!chain.isEmpty(), "no CA of " + CA_FILE + " has signed it");
+      return new Issued(certificate.encoded(), chain);
+    } catch (FormatException e) {
+      return new Refused(unusable + e.getMessage() + ". " + withdraw(calls, certificate));
+    }
+  }
+
+  private static String withdraw(Calls calls, Certificate certificate) {
+    try {
+      revoke(calls, certificate, "CESSATION_OF_OPERATION");
+      return "It has been revoked.";
+    } catch (IOException e) {
+      return "An administrator must revoke it, since " + e.getMessage() + ".";
+    }
+  }
+
+  /**
+   * By default EJBCA keeps a subject to one end entity, so the name follows from the subject and
+   * not from the requester, which changes with each new code.
+   */
+  static String username(Request request) {
+    List<String> names = new ArrayList<>(List.of(request.subject().text()));
+    if (request.subject().text().isEmpty()) {
+      AltNames.describe(request.names()).stream().distinct().sorted().forEach(names::add);
+    }
+    return "kegver-" + Bytes.utf8(String.join("\n", names)).sha256().slice(0, 16).hex();
+  }
+
+  /** The end entity's one-time password: the same on each try and instance, and stored nowhere. */
+  private String password(Order order) {
+    Bytes secret = Bytes.of(identity.key().getEncoded()).sha256();
+    Bytes purpose = Bytes.utf8("EJBCA end entity " + order.enrollment());
+    return Bytes.concat(List.of(purpose, order.request().key().hash(), secret))
+        .sha256()
+        .slice(0, 20)
+        .hex();
+  }
+
+  /**
+   * Only the number is taken from the link, so that an answer cannot send the service elsewhere.
+   */
+  private static Optional<Long> approval(Reply reply) {
+    return APPROVAL
+        .matcher(reply.text("link"))
+        .results()
+        .findFirst()
+        .map(match -> Long.valueOf(match.group(1)));
+  }
+
+  /** The field is base64 of DER after an enrollment, but of more base64 in a search. */
+  private static Certificate certificate(JsonNode answer) throws IOException {
+    try {
+      JsonNode field = answer.path("certificate");
+      require(field.isString(), "it is missing");
+      return Certificate.readAll(Base64.getMimeDecoder().decode(field.stringValue())).get(0);
+    } catch (FormatException | IllegalArgumentException e) {
+      throw new IOException("EJBCA's answer holds no readable certificate", e);
+    }
+  }
+
+  private static List<Certificate> certificates(byte[] file) {
+    try {
+      return Certificate.readAll(file);
+    } catch (FormatException e) {
+      throw new InputException(e.getMessage());
+    }
+  }
+
+  private static boolean holdsKey(Certificate certificate, Order order) {
+    return certificate.key().hash().equals(order.request().key().hash());
+  }
+
+  private static Json criterion(String property, String operation, String value) {
+    return new Json().put("property", property).put("operation", operation).put("value", value);
+  }
+}

@@ -1,0 +1,68 @@
+package org.kegver.web.internal.issuer;
+
+import java.time.Instant;
+import java.util.Optional;
+import org.kegver.internal.pkix.Certificate;
+import org.kegver.web.internal.Columns;
+import org.kegver.web.internal.ledger.Ledger;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** What one try at an order leaves for the next, which may run on another instance. */
+@Component
+final class EjbcaOrders {
+  /**
+   * How far an order has come.
+   *
+   * @param unansweredSince when a call was sent whose outcome is not known
+   * @param approval EJBCA's number for the approval that the order waits for
+   */
+  record Progress(Optional<Instant> unansweredSince, Optional<Long> approval) {
+    static final Progress NONE = new Progress(Optional.empty(), Optional.empty());
+  }
+
+  private final Ledger ledger;
+  private final JdbcClient db;
+
+  EjbcaOrders(Ledger ledger, JdbcClient db) {
+    this.ledger = ledger;
+    this.db = db;
+  }
+
+  Progress get(long enrollment) {
+    return db.sql("select * from ejbca_orders where enrollment = ?")
+        .param(enrollment)
+        .query(
+            (row, number) -> {
+              Columns columns = new Columns(row);
+              return new Progress(
+                  columns.optionalTime("unanswered_since"), columns.number("approval"));
+            })
+        .optional()
+        .orElse(Progress.NONE);
+  }
+
+  void set(long enrollment, Progress progress) {
+    ledger.run(
+        writer -> {
+          db.sql("delete from ejbca_orders where enrollment = ?").param(enrollment).update();
+          if (!progress.equals(Progress.NONE)) {
+            db.sql(
+                    "insert into ejbca_orders (enrollment, unanswered_since, approval) values (?, ?, ?)")
+                .param(enrollment)
+                .param(progress.unansweredSince().map(Instant::toEpochMilli).orElse(null))
+                .param(progress.approval().orElse(null))
+                .update();
+          }
+        });
+  }
+
+  /** Whether the certificate has answered an order already, as the one being renewed has. */
+  boolean isRecorded(Certificate certificate) {
+    return !db.sql("select seq from enrollments where certificate_hash = ?")
+        .param(certificate.encoded().sha256().hex())
+        .query(Long.class)
+        .list()
+        .isEmpty();
+  }
+}

@@ -1,0 +1,200 @@
+package org.kegver.web.internal.issuer;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Flow;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
+import org.kegver.internal.Json;
+import org.kegver.internal.Text;
+import org.kegver.web.internal.data.Identity;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.pem.PemSslStore;
+import org.springframework.boot.ssl.pem.PemSslStoreBundle;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.MissingNode;
+
+/** Calls to EJBCA over mutual TLS, bounded in time and in size. No redirect is followed. */
+final class EjbcaRest {
+  static final int MAX_ANSWER = 4 << 20;
+
+  private static final int MAX_MESSAGE = 300;
+
+  /** An answer. Its body is a missing node unless it was JSON. */
+  record Reply(int status, JsonNode body) {
+    boolean isSuccess() {
+      return status == 200 || status == 201;
+    }
+
+    /** Whether EJBCA itself reports an error, rather than a proxy on the way. */
+    boolean isOwnError() {
+      return status >= 400 && body.has("error_code");
+    }
+
+    /** A field's text; empty if it is absent or no string. */
+    String text(String field) {
+      return body.path(field).isString() ? body.path(field).stringValue() : "";
+    }
+
+    /** The status and EJBCA's message, safe to show. */
+    String describe() {
+      String message = (text("error_message") + text("info_message")).strip();
+      String cut =
+          message.length() > MAX_MESSAGE ? message.substring(0, MAX_MESSAGE) + "..." : message;
+      return "HTTP " + status + (cut.isEmpty() ? "" : " \"" + Text.printable(cut) + '"');
+    }
+  }
+
+  /** A call that cannot have reached EJBCA. After any other IOException, it may have. */
+  static final class NotSent extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    NotSent(String message) {
+      super(message);
+    }
+  }
+
+  /** Calls that share one deadline. */
+  final class Calls {
+    private final long end = System.nanoTime() + timeout.toNanos();
+
+    Reply send(String method, String path, Optional<Json> body) throws IOException {
+      long left = end - System.nanoTime();
+      if (left <= 0) {
+        throw new NotSent("EJBCA did not answer in time");
+      }
+      HttpRequest request =
+          HttpRequest.newBuilder(URI.create(api + path))
+              .header("Accept", "application/json")
+              .header("Content-Type", "application/json")
+              .method(
+                  method, HttpRequest.BodyPublishers.ofString(body.map(Json::toString).orElse("")))
+              .build();
+      // The client's own timeout would end with the headers, and let the body trickle for ever.
+      CompletableFuture<HttpResponse<byte[]>> call =
+          client.sendAsync(request, head -> new BoundedBody());
+      try {
+        HttpResponse<byte[]> response = call.get(left, TimeUnit.NANOSECONDS);
+        return new Reply(response.statusCode(), json(response.body()));
+      } catch (TimeoutException e) {
+        throw new IOException("EJBCA did not answer in time", e);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new IOException("the service is stopping", e);
+      } catch (ExecutionException e) {
+        throw failure(e);
+      } finally {
+        call.cancel(true);
+      }
+    }
+  }
+
+  private final String api;
+  private final Duration timeout;
+  private final HttpClient client;
+
+  EjbcaRest(EjbcaSettings settings, Identity identity, List<X509Certificate> serverCas) {
+    this.api = settings.api();
+    this.timeout = settings.timeout();
+    PemSslStoreBundle stores =
+        new PemSslStoreBundle(
+            PemSslStore.of(identity.chain(), identity.key()), PemSslStore.of(serverCas, null));
+    this.client =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .sslContext(SslBundle.of(stores).createSslContext())
+            // Before the deadline, so that a host that is down is known to have received nothing.
+            .connectTimeout(timeout.dividedBy(2))
+            .build();
+  }
+
+  Calls begin() {
+    return new Calls();
+  }
+
+  private static IOException failure(ExecutionException failed) {
+    for (Throwable cause = failed.getCause(); cause != null; cause = cause.getCause()) {
+      if (cause instanceof ConnectException || cause instanceof HttpConnectTimeoutException) {
+        return new NotSent("EJBCA cannot be reached");
+      }
+      if (cause instanceof SSLHandshakeException) {
+        return new NotSent("TLS with EJBCA failed: " + Text.quote(cause.getMessage() + ""));
+      }
+      if (cause instanceof TooLarge) {
+        return new IOException("EJBCA's answer is larger than 4 MiB", failed);
+      }
+    }
+    return new IOException("the connection to EJBCA broke off", failed);
+  }
+
+  private static JsonNode json(byte[] body) {
+    try {
+      return JsonMapper.shared().readTree(body);
+    } catch (JacksonException notJson) {
+      return MissingNode.getInstance();
+    }
+  }
+
+  private static final class TooLarge extends IOException {
+    private static final long serialVersionUID = 1L;
+  }
+
+  private static final class BoundedBody implements HttpResponse.BodySubscriber<byte[]> {
+    private final CompletableFuture<byte[]> whole = new CompletableFuture<>();
+    private final ByteArrayOutputStream received = new ByteArrayOutputStream();
+    private Flow.@Nullable Subscription subscription;
+
+    @Override
+    public CompletionStage<byte[]> getBody() {
+      return whole;
+    }
+
+    @Override
+    public void onSubscribe(Flow.Subscription given) {
+      subscription = given;
+      given.request(Long.MAX_VALUE);
+    }
+
+    @Override
+    public void onNext(List<ByteBuffer> buffers) {
+      for (ByteBuffer buffer : buffers) {
+        if (buffer.remaining() > MAX_ANSWER - received.size()) {
+          whole.completeExceptionally(new TooLarge());
+          Optional.ofNullable(subscription).ifPresent(Flow.Subscription::cancel);
+          return;
+        }
+        byte[] bytes = new byte[buffer.remaining()];
+        buffer.get(bytes);
+        received.writeBytes(bytes);
+      }
+    }
+
+    @Override
+    public void onError(Throwable error) {
+      whole.completeExceptionally(error);
+    }
+
+    @Override
+    public void onComplete() {
+      whole.complete(received.toByteArray());
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package org.kegver.web.internal.issuer;
+
+import static org.kegver.internal.format.FormatException.require;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.bouncycastle.asn1.x509.Extension;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Text;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.AltNames;
+import org.kegver.internal.pkix.Certificate;
+import org.kegver.internal.pkix.DistinguishedName;
+import org.kegver.internal.pkix.Request;
+
+/**
+ * Checks another CA's certificate against the request. That CA reads the whole request in its own
+ * way, and its profile may add to it; it may reorder or drop names, but not add one.
+ */
+final class Inspection {
+  private static final Pattern ATTRIBUTE = Pattern.compile("(?:[^,+\\\\]++|\\\\.)++");
+
+  /** BasicConstraints with cA left at false. DER has no other way to say so. */
+  private static final Bytes END_ENTITY = Bytes.fromHex("3000");
+
+  private Inspection() {}
+
+  /** Throws what is wrong with the certificate, as a clause. */
+  static void check(Certificate certificate, Request request) throws FormatException {
+    List<String> asked = new ArrayList<>(attributes(request.subject()));
+    for (String attribute : attributes(certificate.subject())) {
+      require(
+          asked.remove(attribute),
+          "its subject has " + Text.quote(attribute) + ", which was not requested");
+    }
+    List<String> names = AltNames.decode(request.names()).stream().map(Inspection::fold).toList();
+    for (String name : AltNames.decode(certificate.extensions().names())) {
+      require(
+          names.contains(fold(name)),
+          "it has the name " + Text.quote(name) + ", which was not requested");
+    }
+    require(
+        certificate.extensions().all().stream()
+            .filter(extension -> extension.type().equals(Extension.basicConstraints.getId()))
+            .allMatch(extension -> extension.value().equals(END_ENTITY)),
+        "it is a CA's certificate");
+  }
+
+  /** Those of the CAs that lead up from the certificate, the nearest first. */
+  static List<Certificate> chain(Certificate certificate, List<Certificate> cas) {
+    List<Certificate> chain = new ArrayList<>();
+    Optional<Certificate> next = signer(certificate, cas);
+    while (next.isPresent() && !chain.contains(next.orElseThrow())) {
+      chain.add(next.orElseThrow());
+      next = signer(next.orElseThrow(), cas);
+    }
+    return chain;
+  }
+
+  private static Optional<Certificate> signer(Certificate certificate, List<Certificate> cas) {
+    return cas.stream().filter(ca -> certificate.isSignedByOneOf(List.of(ca))).findFirst();
+  }
+
+  private static List<String> attributes(DistinguishedName name) {
+    return ATTRIBUTE.matcher(name.text()).results().map(MatchResult::group).toList();
+  }
+
+  private static String fold(String name) {
+    return name.startsWith("DNS:") ? name.toLowerCase(Locale.ROOT) : name;
+  }
+}

@@ -1,0 +1,396 @@
+package org.kegver.web.internal.issuer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.kegver.web.internal.issuer.MockEjbca.awaitingApproval;
+import static org.kegver.web.internal.issuer.MockEjbca.error;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.kegver.InputException;
+import org.kegver.Prover;
+import org.kegver.Receipt;
+import org.kegver.Seeded;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Json;
+import org.kegver.internal.pkix.Request;
+import org.kegver.web.Reply;
+import org.kegver.web.TestService;
+import org.kegver.web.TestService.Code;
+import org.kegver.web.TestService.Enrolled;
+import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.issuer.MockEjbca.Content;
+import org.kegver.web.internal.issuer.MockEjbca.Fault;
+import tools.jackson.databind.JsonNode;
+
+/** The service in front of a mock of EJBCA. */
+class EjbcaTest {
+  private static final String ENROLL = "pkcs10enroll";
+  private static final Duration SETTLED = Duration.ofSeconds(301);
+  private static final AtomicLong ORDERS = new AtomicLong(1_000_000);
+
+  private static MockEjbca ejbca;
+  private static TestService service;
+
+  private Code code;
+  private Prover.Result made;
+
+  @BeforeAll
+  static void start() throws IOException {
+    ejbca = new MockEjbca();
+    service =
+        TestService.startIn(
+            ejbca.newDataFolder(),
+            "kegver.ca.issuer=ejbca",
+            "kegver.ejbca.url=" + ejbca.url(),
+            "kegver.ejbca.ca-name=Issuing",
+            "kegver.ejbca.certificate-profile=Servers",
+            "kegver.ejbca.end-entity-profile=Hosts",
+            "logging.level.org.kegver=error");
+  }
+
+  @AfterAll
+  static void stop() {
+    ejbca.close();
+    service.close();
+  }
+
+  @BeforeEach
+  void makeRequest() {
+    ejbca.reset();
+    service.clock().reset();
+    code = service.newCode();
+    made = service.request(code);
+  }
+
+  @Test
+  void forwardsTheWholeRequestAndReturnsTheCertificateWithItsChain() throws Exception {
+    Enrolled enrolled = service.enroll(code, made);
+
+    JsonNode form = ejbca.forms.get(0);
+    assertThat(Request.read(form.path("certificate_request").asString().getBytes(UTF_8)).encoded())
+        .isEqualTo(Bytes.of(made.request()));
+    assertThat(form.path("certificate_authority_name").asString()).isEqualTo("Issuing");
+    assertThat(form.path("certificate_profile_name").asString()).isEqualTo("Servers");
+    assertThat(form.path("end_entity_profile_name").asString()).isEqualTo("Hosts");
+    assertThat(enrolled.certificate().getExtensionValue(Receipt.OID)).isNull();
+    assertThat(enrolled.chainPem().strip()).isEqualTo(service.file("ejbca-ca.pem"));
+    service.as(enrolled).get("/api/v1/requester").assertStatus(200);
+    assertThat(send().assertStatus(200).field("certificate")).isEqualTo(enrolled.certificatePem());
+    assertThat(ejbca.issued).hasSize(1);
+  }
+
+  @Test
+  void aSubjectKeepsItsEndEntityUnderANewCode() {
+    service.enroll(service.newCode("frozen.example.org", 1));
+    service.enroll(service.newCode("frozen.example.org", 1));
+
+    assertThat(ejbca.issued)
+        .extracting(MockEjbca.Stored::username)
+        .containsExactly(
+            "kegver-8013c3d4ff39174bc5644ca22ad9b5e1", "kegver-8013c3d4ff39174bc5644ca22ad9b5e1");
+    assertThat(ejbca.forms.get(0).path("password"))
+        .isNotEqualTo(ejbca.forms.get(1).path("password"));
+  }
+
+  @Test
+  void waitsForAnApprovalAndThenFinalizes() {
+    ejbca.next(ENROLL, awaitingApproval());
+    ejbca.next("finalize", awaitingApproval());
+
+    assertThat(send().assertStatus(202).header("Retry-After")).isEqualTo("60");
+    assertThat(send().assertStatus(202).field("reason")).contains("approval");
+    send().assertStatus(200);
+    assertThat(ejbca.forms).hasSize(1);
+    assertThat(ejbca.issued).hasSize(1);
+  }
+
+  @Test
+  void estSaysWhenToAskAgain() {
+    ejbca.next(ENROLL, awaitingApproval());
+    String path = "/.well-known/est/simpleenroll";
+    byte[] body = Base64.getEncoder().encode(made.request());
+
+    assertThat(service.as(code).post(path, body).assertStatus(202).header("Retry-After"))
+        .isEqualTo("60");
+    service.as(code).post(path, body).assertStatus(200);
+  }
+
+  @Test
+  void aRejectedApprovalIsARefusal() {
+    ejbca.next(ENROLL, awaitingApproval());
+    ejbca.next("finalize", error(400, "Request has been rejected"));
+
+    send().assertStatus(202);
+    assertThat(send().assertProblem(502, "issuer-refused").field("detail")).contains("rejected");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {400, 404, 409, 422})
+  void aRefusalCarriesItsReasonAndGivesTheCodeBack(int status) {
+    ejbca.next(ENROLL, error(status, "No such profile\u001b[2J" + "!".repeat(5000)));
+
+    assertThat(send().assertProblem(502, "issuer-refused").field("detail"))
+        .contains("No such profile")
+        .doesNotContain("\u001b")
+        .hasSizeLessThan(400);
+    send().assertStatus(201);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {302, 403, 500, 503})
+  void anErrorThatEndsTheCallCanBeRetriedAtOnce(int status) {
+    ejbca.next(ENROLL, error(status, "Not now"));
+
+    assertUnavailable("HTTP " + status);
+    send().assertStatus(200);
+    assertThat(ejbca.issued).hasSize(1);
+  }
+
+  static Stream<Arguments> lostAnswers() {
+    return Stream.of(
+        Arguments.of("broke off", (Fault) (exchange, body) -> {}),
+        Arguments.of("HTTP 504", raw(504, "<html>Gateway Timeout</html>")),
+        Arguments.of("no readable certificate", raw(201, "{\"certificate\": [")),
+        Arguments.of("no readable certificate", raw(201, "{\"certificate\": \"MIIB\"}")),
+        Arguments.of("larger than 4 MiB", raw(201, " ".repeat(EjbcaRest.MAX_ANSWER + 1))));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("lostAnswers")
+  void aCertificateThatComesLateIsFoundAndNotIssuedTwice(String reason, Fault fault)
+      throws IOException {
+    ejbca.next(ENROLL, fault);
+
+    assertUnavailable(reason);
+    assertUnavailable("still be at work");
+    ejbca.issue(ejbca.forms.get(0));
+    String certificate = send().assertStatus(200).field("certificate");
+
+    assertThat(ejbca.forms).hasSize(1);
+    assertThat(certificate).isEqualTo(Pki.pem(List.of(Bytes.of(ejbca.issued.get(0).der()))));
+  }
+
+  @Test
+  void aCallThatCameToNothingIsRepeatedOnceItHasSettledAndASearchShowsIt() {
+    ejbca.next(ENROLL, (exchange, body) -> {});
+    ejbca.next("search", error(403, "Not authorized"));
+    ejbca.next("search", raw(200, "{\"certificates\": [], \"more_results\": true}"));
+
+    assertUnavailable("broke off");
+    service.clock().advance(SETTLED);
+    assertUnavailable("search for an earlier try failed");
+    assertUnavailable("cut short");
+    send().assertStatus(200);
+    assertThat(ejbca.issued).hasSize(1);
+  }
+
+  @Test
+  void aRetriedRenewalIsNotGivenTheOldCertificate() {
+    Enrolled first = service.enroll(code, made);
+    ejbca.next(ENROLL, error(503, "Offline"));
+
+    service.as(first).post("/api/v1/enrollments", made.request()).assertStatus(503);
+    Reply renewed = service.as(first).post("/api/v1/enrollments", made.request()).assertStatus(200);
+
+    assertThat(renewed.field("certificate")).isNotEqualTo(first.certificatePem());
+  }
+
+  static Stream<Arguments> unwantedCertificates() {
+    X500Name subject = new X500Name("CN=other.example.org");
+    GeneralNames names = new GeneralNames(new GeneralName(GeneralName.dNSName, "x.example.org"));
+    return Stream.of(
+        profile(
+            "CN=other.example.org", c -> new Content(subject, c.names(), c.key(), false, c.by())),
+        profile("DNS:x.example.org", c -> new Content(c.subject(), names, c.key(), false, c.by())),
+        profile("a CA's", c -> new Content(c.subject(), c.names(), c.key(), true, c.by())),
+        profile(
+            "no CA of ejbca-ca.pem",
+            c ->
+                new Content(
+                    c.subject(), c.names(), c.key(), false, ejbca.identity("other", "CA", true))));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("unwantedCertificates")
+  void refusesAndRevokesWhatWasNotRequested(String reason, UnaryOperator<Content> profile) {
+    ejbca.profile = profile;
+
+    assertThat(send().assertProblem(502, "issuer-refused").field("detail"))
+        .contains(reason, "It has been revoked.");
+    assertThat(ejbca.revoked.values()).containsExactly("CESSATION_OF_OPERATION");
+  }
+
+  @Test
+  void refusesAnotherKeysCertificateAndLeavesItAlone() {
+    SubjectPublicKeyInfo key =
+        SubjectPublicKeyInfo.getInstance(
+            Seeded.keyPair("EC", 256, "other").getPublic().getEncoded());
+    ejbca.profile = c -> new Content(c.subject(), c.names(), key, false, c.by());
+
+    assertThat(send().assertProblem(502, "issuer-refused").field("detail")).contains("another key");
+    assertThat(ejbca.revoked).isEmpty();
+  }
+
+  @Test
+  void acceptsASubjectInAnotherOrder() throws Exception {
+    Request request =
+        Request.read(
+            service.prover("a.example").withSubject("CN=a,O=b\\,c").proveOffline().request());
+    ejbca.profile =
+        c -> new Content(new X500Name("CN=a,O=b\\,c"), c.names(), c.key(), false, c.by());
+
+    assertThat(issuer(service.folder(), 60).issue(order(request)))
+        .isInstanceOf(Issuer.Issued.class);
+  }
+
+  @Test
+  void revokesForKeyCompromiseAndKeepsOwingUntilEjbcaConfirms() {
+    Enrolled enrolled = service.enroll(code, made);
+    ejbca.next("revoke", awaitingApproval());
+    ejbca.next("revoke", error(409, "Something else"));
+
+    assertThat(compromise(enrolled).path("owed").asInt()).isEqualTo(1);
+    ejbca.next("revoke", error(409, "Something else"));
+    assertThat(compromise(enrolled).path("owed").asInt()).isEqualTo(1);
+    compromise(enrolled);
+    assertThat(compromise(enrolled).path("revoked").asInt()).isEqualTo(1);
+    assertThat(ejbca.revoked.values()).containsExactly("KEY_COMPROMISE");
+  }
+
+  @Test
+  void revokedAlreadyIsRevoked() {
+    Enrolled enrolled = service.enroll(code, made);
+    ejbca.revoked.put(enrolled.certificate().getSerialNumber(), "SUPERSEDED");
+
+    assertThat(compromise(enrolled).path("revoked").asInt()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void givesUpOnAnAnswerThatNeverEnds(boolean afterHeaders) throws Exception {
+    CountDownLatch done = new CountDownLatch(1);
+    ejbca.next(
+        ENROLL,
+        (exchange, body) -> {
+          if (afterHeaders) {
+            exchange.sendResponseHeaders(201, 0);
+            exchange.getResponseBody().write('{');
+            exchange.getResponseBody().flush();
+          }
+          try {
+            done.await();
+          } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+          }
+        });
+    try {
+      assertThat(issuer(service.folder(), 1).issue(order(Request.read(made.request()))))
+          .isInstanceOf(Issuer.Unavailable.class);
+    } finally {
+      done.countDown();
+    }
+  }
+
+  @Test
+  void sendsNothingToAServerThatItDoesNotTrustAndSoNeedNotWait() throws Exception {
+    Path folder = ejbca.newDataFolder();
+    Files.copy(
+        folder.resolve("ejbca-ca.pem"),
+        folder.resolve("ejbca-tls.pem"),
+        StandardCopyOption.REPLACE_EXISTING);
+    Issuer.Order order = order(Request.read(made.request()));
+
+    assertThat(issuer(folder, 60).issue(order).toString()).contains("TLS with EJBCA failed");
+    assertThat(ejbca.forms).isEmpty();
+    assertThat(issuer(service.folder(), 60).issue(order)).isInstanceOf(Issuer.Issued.class);
+  }
+
+  @Test
+  void namesAMissingFileOrSetting() {
+    assertThatThrownBy(() -> issuer(TestService.newFolder(), 60))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("ejbca-client-key.pem");
+    assertThatThrownBy(() -> settings("", 60).requireComplete())
+        .hasMessageContaining("kegver.ejbca.url");
+    assertThatThrownBy(() -> settings("https://a", 0).requireComplete())
+        .hasMessageContaining("kegver.ejbca.timeout");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"''", "/", "/ejbca/", "/ejbca/ejbca-rest-api", "/ejbca/ejbca-rest-api/v1/"})
+  void takesTheAddressInAnyUsualForm(String path) {
+    assertThat(settings("https://ca.example.org:8443" + path, 1).api())
+        .isEqualTo("https://ca.example.org:8443/ejbca/ejbca-rest-api");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"http://a.example", "a.example", "https://u:secret@a.example", "https://"})
+  void refusesAnyOtherAddress(String url) {
+    assertThatThrownBy(() -> settings(url, 1).api())
+        .isInstanceOf(InputException.class)
+        .hasMessageNotContaining("secret");
+  }
+
+  private Reply send() {
+    return service.as(code).post("/api/v1/enrollments", made.request());
+  }
+
+  private void assertUnavailable(String reason) {
+    assertThat(send().assertProblem(503, "issuer-unavailable").field("detail")).contains(reason);
+  }
+
+  private static JsonNode compromise(Enrolled enrolled) {
+    String path = "/api/v1/admin/keys/" + enrolled.keyHash() + "/compromise";
+    return service.admin().post(path, new Json().put("reason", "lost")).assertStatus(200).json();
+  }
+
+  private static Fault raw(int status, String text) {
+    return (exchange, body) -> MockEjbca.send(exchange, status, text);
+  }
+
+  private static Arguments profile(String reason, UnaryOperator<Content> profile) {
+    return Arguments.of(reason, profile);
+  }
+
+  private static EjbcaSettings settings(String url, int seconds) {
+    return new EjbcaSettings(url, "a", "b", "c", Duration.ofSeconds(seconds), SETTLED);
+  }
+
+  private static Issuer issuer(Path folder, int seconds) {
+    return new Ejbca(
+        settings(ejbca.url(), seconds),
+        new DataFolder(folder),
+        service.bean(EjbcaOrders.class),
+        service.clock());
+  }
+
+  private static Issuer.Order order(Request request) {
+    return new Issuer.Order(ORDERS.incrementAndGet(), "test", request, Bytes.EMPTY, false);
+  }
+}

@@ -1,0 +1,302 @@
+package org.kegver.web.internal.issuer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsParameters;
+import com.sun.net.httpserver.HttpsServer;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.Date;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.UnaryOperator;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.cert.X509v3CertificateBuilder;
+import org.kegver.internal.Json;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.Request;
+import org.kegver.web.TestService;
+import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.data.Identity;
+import org.kegver.web.internal.data.Pki;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.pem.PemSslStore;
+import org.springframework.boot.ssl.pem.PemSslStoreBundle;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The five calls of EJBCA's REST API that the service makes, with mutual TLS on loopback. Paths and
+ * fields follow api/openapi.yaml of Keyfactor/ejbca-go-client-sdk at 303611af. That file has no
+ * errors and no 202, so those follow EJBCA 8.2, as does the double base64 of a search.
+ */
+final class MockEjbca implements AutoCloseable {
+  static final String CA_NAME = "Issuing CA/1";
+
+  private static final String ROOT = "/ejbca/ejbca-rest-api/v1/certificate/";
+  private static final String APPROVAL = "-1234567";
+  private static final Set<String> ENROLL_FIELDS =
+      Set.of(
+          "certificate_request",
+          "certificate_profile_name",
+          "end_entity_profile_name",
+          "certificate_authority_name",
+          "username",
+          "password",
+          "account_binding_id",
+          "include_chain",
+          "email");
+
+  /** What a profile puts into a certificate. */
+  record Content(
+      X500Name subject, GeneralNames names, SubjectPublicKeyInfo key, boolean ca, Identity by) {}
+
+  record Stored(String username, BigInteger serial, byte[] der) {}
+
+  /** Takes the place of the next call to an operation. */
+  interface Fault {
+    void answer(HttpExchange exchange, JsonNode body) throws IOException;
+  }
+
+  final List<Stored> issued = new CopyOnWriteArrayList<>();
+  final List<JsonNode> forms = new CopyOnWriteArrayList<>();
+  final Map<BigInteger, String> revoked = new ConcurrentHashMap<>();
+  volatile UnaryOperator<Content> profile = UnaryOperator.identity();
+
+  private final Map<String, Queue<Fault>> faults = new ConcurrentHashMap<>();
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final DataFolder own = DataFolder.open(TestService.newFolder());
+  private final Identity ca;
+  private final HttpsServer server;
+
+  MockEjbca() throws IOException {
+    ca = identity("ca", CA_NAME, true);
+    Identity tls = identity("tls", "EJBCA", false);
+    Identity client = identity("client", "KEGVER", false);
+    SSLContext context =
+        SslBundle.of(
+                new PemSslStoreBundle(
+                    PemSslStore.of(tls.chain(), tls.key()), PemSslStore.of(client.chain(), null)))
+            .createSslContext();
+    server = HttpsServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    server.setHttpsConfigurator(
+        new HttpsConfigurator(context) {
+          @Override
+          public void configure(HttpsParameters parameters) {
+            SSLParameters mutual = context.getDefaultSSLParameters();
+            mutual.setNeedClientAuth(true);
+            parameters.setSSLParameters(mutual);
+          }
+        });
+    server.createContext(ROOT, this::handle);
+    server.setExecutor(threads);
+    server.start();
+  }
+
+  String url() {
+    return "https://127.0.0.1:" + server.getAddress().getPort() + "/ejbca";
+  }
+
+  /** A data folder with the files that the service needs to call this. */
+  Path newDataFolder() throws IOException {
+    Path folder = TestService.newFolder();
+    for (String name : List.of("ca.pem", "tls.pem", "client.pem", "client-key.pem")) {
+      Files.copy(own.file(name), folder.resolve("ejbca-" + name));
+    }
+    return folder;
+  }
+
+  Identity identity(String file, String name, boolean isCa) {
+    GeneralNames loopback = new GeneralNames(new GeneralName(GeneralName.iPAddress, "127.0.0.1"));
+    return Identity.ensure(
+        own,
+        file,
+        name,
+        Instant.now(),
+        Duration.ofDays(30),
+        made ->
+            made.addExtension(Extension.basicConstraints, true, new BasicConstraints(isCa))
+                .addExtension(Extension.subjectAlternativeName, false, loopback));
+  }
+
+  void reset() {
+    List.of(issued, forms).forEach(List::clear);
+    List.of(revoked, faults).forEach(Map::clear);
+    profile = UnaryOperator.identity();
+  }
+
+  void next(String operation, Fault fault) {
+    faults.computeIfAbsent(operation, name -> new ConcurrentLinkedQueue<>()).add(fault);
+  }
+
+  static Fault error(int status, String message) {
+    return (exchange, body) ->
+        send(exchange, status, new Json().put("error_code", status).put("error_message", message));
+  }
+
+  /** The link names a host that does not exist, since the service must not follow it. */
+  static Fault awaitingApproval() {
+    return (exchange, body) ->
+        send(
+            exchange,
+            202,
+            new Json()
+                .put("status_code", 202)
+                .put("info_message", "Waiting for approval")
+                .put("link", "https://ejbca.invalid/ejbca/" + APPROVAL + "/finalize"));
+  }
+
+  static void send(HttpExchange exchange, int status, Object body) throws IOException {
+    byte[] bytes = body.toString().getBytes(UTF_8);
+    exchange.sendResponseHeaders(status, bytes.length);
+    exchange.getResponseBody().write(bytes);
+  }
+
+  /** Issues for a form of pkcs10enroll, and returns the answer without sending it. */
+  Json issue(JsonNode form) throws IOException {
+    Request request;
+    try {
+      request = Request.read(form.path("certificate_request").asString().getBytes(UTF_8));
+    } catch (FormatException e) {
+      throw new IOException(e);
+    }
+    Content content =
+        profile.apply(
+            new Content(
+                X500Name.getInstance(request.subject().encoded().toArray()),
+                GeneralNames.getInstance(request.names().toArray()),
+                SubjectPublicKeyInfo.getInstance(request.key().canonical().toArray()),
+                false,
+                ca));
+    BigInteger serial = Pki.newSerial();
+    byte[] der =
+        new X509v3CertificateBuilder(
+                new X500Name("CN=" + CA_NAME),
+                serial,
+                Date.from(Instant.now().minusSeconds(600)),
+                Date.from(Instant.now().plus(Duration.ofDays(20))),
+                content.subject(),
+                content.key())
+            .addExtension(Extension.basicConstraints, true, new BasicConstraints(content.ca()))
+            .addExtension(Extension.subjectAlternativeName, false, content.names())
+            .build(Pki.signer(content.by().key()))
+            .getEncoded();
+    issued.add(new Stored(form.path("username").asString(), serial, der));
+    return certificate(serial, der);
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+    threads.shutdownNow();
+  }
+
+  private void handle(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      String[] path = exchange.getRequestURI().getRawPath().substring(ROOT.length()).split("/", -1);
+      String operation = path[path.length - 1];
+      JsonNode body = JsonMapper.shared().readTree(exchange.getRequestBody().readAllBytes());
+      if (operation.equals("pkcs10enroll")) {
+        forms.add(body);
+      }
+      Fault fault = faults.getOrDefault(operation, new ConcurrentLinkedQueue<>()).poll();
+      if (fault != null) {
+        fault.answer(exchange, body);
+        return;
+      }
+      switch (exchange.getRequestMethod() + " " + operation + " " + path.length) {
+        case "POST pkcs10enroll 1" -> enroll(exchange, body);
+        case "POST finalize 2" -> finish(exchange, path[0], body);
+        case "POST search 1" -> search(exchange, body);
+        case "PUT revoke 3", "GET revocationstatus 3" -> revocation(exchange, path, body);
+        default -> error(404, "No such operation").answer(exchange, body);
+      }
+    }
+  }
+
+  private void enroll(HttpExchange exchange, JsonNode form) throws IOException {
+    if (ENROLL_FIELDS.containsAll(form.propertyNames())) {
+      send(exchange, 201, issue(form));
+    } else {
+      error(400, "Unknown field").answer(exchange, form);
+    }
+  }
+
+  private void finish(HttpExchange exchange, String id, JsonNode body) throws IOException {
+    JsonNode form = forms.get(0);
+    if (id.equals(APPROVAL)
+        && body.path("password").equals(form.path("password"))
+        && body.path("response_format").asString().equals("DER")) {
+      send(exchange, 201, issue(form));
+    } else {
+      error(400, "Wrong approval, password or format").answer(exchange, body);
+    }
+  }
+
+  private void search(HttpExchange exchange, JsonNode query) throws IOException {
+    JsonNode username =
+        query
+            .path("criteria")
+            .valueStream()
+            .filter(criterion -> criterion.path("property").asString().equals("QUERY"))
+            .findFirst()
+            .orElseThrow()
+            .path("value");
+    List<Json> found =
+        issued.stream()
+            .filter(one -> one.username().equals(username.asString()))
+            .filter(one -> !revoked.containsKey(one.serial()))
+            .map(one -> certificate(one.serial(), Base64.getMimeEncoder().encode(one.der())))
+            .toList();
+    send(exchange, 200, new Json().put("certificates", found).put("more_results", false));
+  }
+
+  private void revocation(HttpExchange exchange, String[] path, JsonNode body) throws IOException {
+    BigInteger serial = new BigInteger(path[1], 16);
+    if (!path[0].equals("CN%3DIssuing%20CA%2F1")
+        || issued.stream().noneMatch(one -> one.serial().equals(serial))) {
+      error(404, "No such certificate").answer(exchange, body);
+    } else if (path[2].equals("revoke")
+        && revoked.putIfAbsent(serial, exchange.getRequestURI().getQuery().replace("reason=", ""))
+            != null) {
+      error(409, "Already revoked").answer(exchange, body);
+    } else {
+      send(
+          exchange,
+          200,
+          new Json()
+              .put("revoked", revoked.containsKey(serial))
+              .put("revocation_reason", revoked.getOrDefault(serial, "NOT_REVOKED")));
+    }
+  }
+
+  private static Json certificate(BigInteger serial, byte[] content) {
+    return new Json()
+        .put("certificate", Base64.getEncoder().encodeToString(content))
+        .put("serial_number", serial.toString(16))
+        .put("response_format", "DER");
+  }
+}
