@@ -1,0 +1,76 @@
+package org.kegver.web.internal.stepca;
+
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import org.kegver.web.internal.Problems;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.security.Credentials;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.HttpStatus;
+import org.springframework.security.authorization.AuthorizationDecision;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.config.http.SessionCreationPolicy;
+import org.springframework.security.web.SecurityFilterChain;
+
+/** Lets step-ca call the webhook, and nobody else: no code, token or cookie counts there. */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnProperty(Webhook.SWITCH)
+class StepCaSecurity {
+  private static final Logger LOG = LoggerFactory.getLogger(StepCaSecurity.class);
+
+  @Bean
+  StepCaIdentity stepCaIdentity(StepCaSettings settings, DataFolder folder) {
+    return new StepCaIdentity(settings, folder);
+  }
+
+  @Bean
+  @Order(5)
+  SecurityFilterChain stepCaChain(HttpSecurity http, StepCaIdentity identity) {
+    return http.securityMatcher(Webhook.PATH)
+        .authorizeHttpRequests(
+            routes ->
+                routes
+                    .anyRequest()
+                    .access(
+                        (nobody, call) ->
+                            new AuthorizationDecision(
+                                identity
+                                    .doubt(Credentials.clientChain(call.getRequest()))
+                                    .isEmpty())))
+        .exceptionHandling(
+            errors ->
+                errors.authenticationEntryPoint(
+                    (request, response, e) -> refuse(identity, request, response)))
+        .sessionManagement(
+            sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
+        .csrf(AbstractHttpConfigurer::disable)
+        .logout(AbstractHttpConfigurer::disable)
+        .requestCache(AbstractHttpConfigurer::disable)
+        .build();
+  }
+
+  private static void refuse(
+      StepCaIdentity identity, HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    List<X509Certificate> chain = Credentials.clientChain(request);
+    String doubt = identity.doubt(chain).orElse("it was refused");
+    // step-ca shows its operator only the status. Strangers cannot fill the log.
+    if (!chain.isEmpty()) {
+      LOG.atWarn().addKeyValue("reason", doubt).log("a caller of the webhook is not step-ca");
+    }
+    Problems.write(
+        response,
+        new Refusal(
+            HttpStatus.FORBIDDEN, "forbidden", "The caller is not step-ca: " + doubt + "."));
+  }
+}

@@ -1,0 +1,128 @@
+package org.kegver.web.internal.stepca;
+
+import io.swagger.v3.oas.annotations.Operation;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import org.kegver.internal.Json;
+import org.kegver.internal.Text;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.AltNameParser;
+import org.kegver.internal.pkix.AltNames;
+import org.kegver.internal.pkix.Request;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.api.Http;
+import org.kegver.web.internal.enroll.Enrollments;
+import org.kegver.web.internal.enroll.Route;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * An enriching webhook, the only kind that gets the request. It is not told what names a token
+ * holds, so it hands those of the request to the template, docs/step-ca.tpl, which admits no other.
+ */
+@RestController
+@ConditionalOnProperty(Webhook.SWITCH)
+final class Webhook {
+  static final String PATH = "/api/v1/step-ca";
+  static final String SWITCH = "kegver.step-ca.intermediate";
+
+  /** A kind of name: step-ca's field for it, its type in a template, and our prefix. */
+  private record Kind(String field, String type, String prefix) {}
+
+  private static final List<Kind> KINDS =
+      List.of(
+          new Kind("dnsNames", "dns", "DNS:"),
+          new Kind("ipAddresses", "ip", "IP:"),
+          new Kind("emailAddresses", "email", "email:"),
+          new Kind("uris", "uri", "URI:"));
+
+  private final Enrollments enrollments;
+
+  Webhook(Enrollments enrollments) {
+    this.enrollments = enrollments;
+  }
+
+  @Operation(summary = "Tell step-ca whether it may issue, and with which Receipt")
+  @PostMapping(PATH)
+  ResponseEntity<byte[]> enrich(HttpServletRequest call) {
+    try {
+      JsonNode parsed = Http.json(call, JsonNode.class).path("x509CertificateRequest");
+      byte[] request = raw(parsed);
+      List<String> names = names(parsed, request);
+      Enrollments.Authorized allowed = enrollments.authorize(Route.STEP_CA, request);
+      Json data =
+          new Json()
+              .put("receipt", Base64.getEncoder().encodeToString(allowed.receipt().toArray()))
+              .put("names", names);
+      return Http.json(HttpStatus.OK, new Json().put("allow", true).put("data", data));
+    } catch (Refusal refusal) {
+      // step-ca tries once more after a 5xx, and passes a reason on only from a 200.
+      if (refusal.status().is5xxServerError()) {
+        throw refusal;
+      }
+      Json error = new Json().put("code", refusal.code()).put("message", refusal.getMessage());
+      return Http.json(HttpStatus.OK, new Json().put("allow", false).put("error", error));
+    }
+  }
+
+  private static byte[] raw(JsonNode parsed) {
+    if (!parsed.path("raw").isString()) {
+      throw Refusal.badInput("The call holds no request. The webhook must be ENRICHING, for X509.");
+    }
+    try {
+      return Base64.getDecoder().decode(parsed.path("raw").stringValue());
+    } catch (IllegalArgumentException e) {
+      throw Refusal.badInput("The request in the call is not base64.");
+    }
+  }
+
+  /**
+   * The names that step-ca found, in its spelling, provided that the request has each. Over ACME it
+   * counts the common name among them.
+   */
+  private static List<String> names(JsonNode parsed, byte[] request) {
+    List<String> asked;
+    try {
+      asked = AltNames.describe(Request.read(request).names());
+    } catch (FormatException refusedAndRecordedLater) {
+      return List.of();
+    }
+    List<String> names = new ArrayList<>();
+    for (Kind kind : KINDS) {
+      for (JsonNode found : parsed.path(kind.field())) {
+        String value = found.asString("");
+        String ours = spell(kind, value);
+        boolean dns = kind.type().equals("dns");
+        if (asked.stream().noneMatch(dns ? ours::equalsIgnoreCase : ours::equals)) {
+          throw new Refusal(
+              HttpStatus.FORBIDDEN,
+              "names-differ",
+              "step-ca would issue the name "
+                  + Text.quote(ours)
+                  + ", which the key was not made for. Make a new key, with that name in --san.");
+        }
+        names.add(kind.type() + ":" + (dns ? value.toLowerCase(Locale.ROOT) : value));
+      }
+    }
+    return names;
+  }
+
+  /** Go shortens IPv6 addresses, and we do not. */
+  private static String spell(Kind kind, String value) {
+    String name = kind.prefix() + value;
+    try {
+      return kind.type().equals("ip")
+          ? AltNames.decode(AltNames.encode(List.of(AltNameParser.parse(name)))).get(0)
+          : name;
+    } catch (FormatException matchesNoName) {
+      return name;
+    }
+  }
+}
