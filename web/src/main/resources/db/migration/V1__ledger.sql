@@ -26,6 +26,12 @@ create table checkpoints (
   signature  varchar(128) not null
 );
 
+-- What has been imported from plugins, so that the same again adds nothing.
+create table imports (
+  digest varchar(64) primary key,
+  seq    bigint not null
+);
+
 create table policies (
   seq    bigint primary key,
   digest varchar(64) not null
