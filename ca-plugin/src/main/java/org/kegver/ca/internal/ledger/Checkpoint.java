@@ -1,10 +1,13 @@
 package org.kegver.ca.internal.ledger;
 
+import static org.kegver.internal.format.FormatException.require;
+
 import java.math.BigInteger;
 import java.time.Instant;
 import org.bouncycastle.math.ec.rfc8032.Ed25519;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Json;
+import org.kegver.internal.format.FormatException;
 import org.kegver.internal.proof.FramedHash;
 
 /**
@@ -21,6 +24,20 @@ public record Checkpoint(long seq, Bytes hash, Instant time, Bytes key, Bytes si
     Ed25519.generatePublicKey(secretKey.toArray(), 0, key, 0);
     Ed25519.sign(secretKey.toArray(), 0, message, 0, message.length, signature, 0);
     return new Checkpoint(seq, hash, time, Bytes.of(key), Bytes.of(signature));
+  }
+
+  /** Reads what {@link #json} wrote. The signature is not checked. */
+  public static Checkpoint read(JsonObject fields) throws FormatException {
+    require(fields.number("version") == 1, "its version is not 1");
+    require(
+        fields.only("version", "seq", "hash", "time", "key", "signature").number("seq") > 0,
+        "it is of no row");
+    return new Checkpoint(
+        fields.number("seq"),
+        fields.hex("hash", 32),
+        fields.time("time"),
+        fields.hex("key", Ed25519.PUBLIC_KEY_SIZE),
+        fields.hex("signature", Ed25519.SIGNATURE_SIZE));
   }
 
   /** Whether the signature holds under {@link #key}. Whose key that is, the caller must know. */

@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.time.Instant;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Json;
+import org.kegver.internal.format.FormatException;
 import org.kegver.internal.proof.FramedHash;
 
 /**
@@ -17,7 +18,13 @@ public record Entry(long seq, Instant time, String kind, String body) {
   /** The chain's hash before the first row. */
   public static final Bytes GENESIS = Bytes.of(new byte[32]);
 
-  /** Stands for this entry in the proof of another, and reveals nothing of it. */
+  /** Reads what {@link #json} wrote, less the hash. */
+  public static Entry read(JsonObject row) throws FormatException {
+    row.only("seq", "time", "kind", "body", "hash");
+    return new Entry(row.number("seq"), row.time("time"), row.text("kind"), row.text("body"));
+  }
+
+  /** Stands for this entry in the proof of another. It hides whatever cannot be guessed whole. */
   public Bytes digest() {
     return FramedHash.label("ledger-entry")
         .add(BigInteger.valueOf(seq))

@@ -1,0 +1,40 @@
+package org.kegver.ca.internal.ledger;
+
+import static org.kegver.internal.format.FormatException.require;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.kegver.InputException;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.Pem;
+import org.kegver.internal.format.UserFile;
+
+/** The public half of the key that signs checkpoints, as an ordinary Ed25519 key (RFC 8410). */
+public final class LedgerKey {
+  private static final Bytes PREFIX = Bytes.fromHex("302a300506032b6570032100");
+  private static final int SIZE = 32;
+
+  private LedgerKey() {}
+
+  public static String pem(Bytes key) {
+    return Pem.write(FileKind.PUBLIC_KEY, Bytes.concat(List.of(PREFIX, key)));
+  }
+
+  /** Every key of a file; at least one. */
+  public static List<Bytes> read(byte[] file) {
+    try {
+      List<Bytes> keys = new ArrayList<>();
+      for (Bytes der : UserFile.read(file).all(FileKind.PUBLIC_KEY)) {
+        require(
+            der.length() == PREFIX.length() + SIZE && der.slice(0, PREFIX.length()).equals(PREFIX),
+            "this is not the Ed25519 key of a ledger; give the service's ledger.pem");
+        keys.add(der.slice(PREFIX.length(), der.length()));
+      }
+      return keys;
+    } catch (FormatException e) {
+      throw new InputException(e.getMessage());
+    }
+  }
+}
