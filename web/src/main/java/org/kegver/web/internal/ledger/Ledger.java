@@ -15,6 +15,7 @@ import org.kegver.ca.internal.ledger.Entry;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Json;
 import org.kegver.web.internal.Columns;
+import org.springframework.context.annotation.DependsOn;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -28,6 +29,7 @@ import org.springframework.transaction.support.TransactionTemplate;
  * after another. That alone settles every race over a binding, a code or a key.
  */
 @Component
+@DependsOn("continuity")
 public final class Ledger {
   /** A row as it is stored. Whether its hash is right, only a check of the chain can tell. */
   public record Row(Entry entry, String hash) {}

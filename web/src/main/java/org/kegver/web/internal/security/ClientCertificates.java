@@ -18,6 +18,7 @@ import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.KeyHistory;
+import org.kegver.web.internal.enroll.Route;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.requester.Caller;
 import org.kegver.web.internal.requester.Grant;
@@ -78,7 +79,12 @@ final class ClientCertificates implements ClientTrust {
       throw refusal("is for a key that is marked as compromised");
     }
     String hash = der.sha256().hex();
-    Optional<String> ours = decisions.withCertificate(hash).map(EnrollmentRow::requesterId);
+    // An imported certificate was given to no requester of this service.
+    Optional<String> ours =
+        decisions
+            .withCertificate(hash)
+            .filter(row -> row.route() != Route.IMPORT)
+            .map(EnrollmentRow::requesterId);
     if (ours.isEmpty() && !others.vouchFor(chain)) {
       throw refusal("is neither in the ledger nor from a CA that may enroll");
     }

@@ -1,0 +1,106 @@
+package org.kegver.web.internal.evidence;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.swagger.v3.oas.annotations.Operation;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.security.Principal;
+import org.kegver.ca.internal.ledger.JsonObject;
+import org.kegver.internal.Json;
+import org.kegver.internal.format.FormatException;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.api.Http;
+import org.kegver.web.internal.ledger.Backups;
+import org.kegver.web.internal.ledger.Export;
+import org.kegver.web.internal.ledger.StrictJson;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The ledger's routes: reading is for officers, and the rest for administrators. */
+@RestController
+@RequestMapping("/api/v1")
+final class LedgerRoutes {
+  private static final String LINES = "application/x-ndjson";
+
+  private final Export export;
+  private final Evidence evidence;
+  private final Imports imports;
+  private final Backups backups;
+
+  LedgerRoutes(Export export, Evidence evidence, Imports imports, Backups backups) {
+    this.export = export;
+    this.evidence = evidence;
+    this.imports = imports;
+    this.backups = backups;
+  }
+
+  @Operation(summary = "Get the whole ledger with its checkpoints, as lines of JSON")
+  @GetMapping("/ledger")
+  void ledger(HttpServletResponse response) throws IOException {
+    Writer out = lines(response);
+    export.ledger(out);
+    out.flush();
+  }
+
+  @Operation(summary = "Sign a checkpoint, and get all those after a row, as lines of JSON")
+  @GetMapping("/ledger/checkpoints")
+  void checkpoints(@RequestParam(defaultValue = "0") long after, HttpServletResponse response)
+      throws IOException {
+    Writer out = lines(response);
+    export.checkpoints(after, out);
+    out.flush();
+  }
+
+  @Operation(
+      summary = "Get an enrollment's evidence, as a zip file that kegver verify checks offline")
+  @GetMapping("/enrollments/{id}/evidence")
+  ResponseEntity<byte[]> evidence(@PathVariable long id) {
+    return ResponseEntity.ok()
+        .contentType(MediaType.parseMediaType("application/zip"))
+        .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"evidence-" + id + ".zip\"")
+        .body(evidence.archive(id));
+  }
+
+  @Operation(
+      summary = "Import a batch of a plugin's records and certificates; again changes nothing")
+  @PostMapping("/admin/import")
+  ResponseEntity<byte[]> importBatch(Principal actor, HttpServletRequest request) {
+    try {
+      JsonObject batch = StrictJson.PARSER.object(new String(Http.body(request), UTF_8));
+      return Http.json(
+          HttpStatus.OK, new Json().put("results", imports.run(actor.getName(), batch)));
+    } catch (FormatException e) {
+      throw Refusal.badInput("The batch cannot be imported: " + e.getMessage() + ".");
+    }
+  }
+
+  @Operation(
+      summary = "Back up the data folder and the embedded database, on the service's machine")
+  @PostMapping("/admin/backups")
+  ResponseEntity<byte[]> backup(Principal actor) {
+    Backups.Made made = backups.make(actor.getName());
+    return Http.json(
+        HttpStatus.CREATED,
+        new Json()
+            .put("folder", made.folder())
+            .put("row", made.row())
+            .put("database", made.database()));
+  }
+
+  private static Writer lines(HttpServletResponse response) throws IOException {
+    response.setContentType(LINES);
+    return new OutputStreamWriter(response.getOutputStream(), UTF_8);
+  }
+}

@@ -1,0 +1,229 @@
+package org.kegver.web.internal.ledger;
+
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.kegver.InputException;
+import org.kegver.ca.internal.evidence.AuditLog;
+import org.kegver.ca.internal.ledger.Checkpoint;
+import org.kegver.ca.internal.ledger.LedgerKey;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Json;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.Pem;
+import org.kegver.internal.format.TicketKeyCodec;
+import org.kegver.internal.format.UserFile;
+import org.kegver.internal.io.DurableFiles;
+import org.kegver.internal.io.FileErrors;
+import org.kegver.internal.io.OwnerOnly;
+import org.kegver.internal.proof.TicketKey;
+import org.kegver.web.internal.Columns;
+import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.data.DataFolder;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.TransactionException;
+
+/** Signs the ledger's head, and keeps each checkpoint in the database and in a file. */
+@Component
+public final class Checkpoints implements DisposableBean {
+  private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);
+  private static final String SECRET_FILE = "ledger-key.pem";
+  private static final String PUBLIC_FILE = "ledger.pem";
+
+  /** A row's proof has a digest for each row up to the next checkpoint. */
+  private static final int MAX_UNSIGNED_ROWS = 256;
+
+  private final Ledger ledger;
+  private final JdbcClient db;
+  private final Continuity continuity;
+  private final Duration interval;
+  private final Clock clock;
+  private final TicketKey key;
+
+  /** The last that this instance put into its file. */
+  private Optional<Checkpoint> last;
+
+  private Instant nextTry = Instant.MIN;
+
+  Checkpoints(
+      Ledger ledger,
+      JdbcClient db,
+      Continuity continuity,
+      DataFolder folder,
+      LedgerSettings settings,
+      Clock clock) {
+    this.ledger = ledger;
+    this.db = db;
+    this.continuity = continuity;
+    this.interval = settings.checkpointInterval();
+    this.clock = clock;
+    this.key = readKey(folder);
+    this.last = continuity.newest();
+    try {
+      if (continuity.isRestored()) {
+        recordRestore(last.orElseThrow());
+      }
+      Path file = continuity.file();
+      DurableFiles.createPrivateFolder(DurableFiles.folderOf(file));
+      if (!Files.isWritable(file)) {
+        OwnerOnly.createFile(file);
+      }
+    } catch (FileAlreadyExistsException e) {
+      if (!Files.isWritable(continuity.file())) {
+        throw new InputException(continuity.file() + ": cannot be written");
+      }
+    } catch (IOException e) {
+      throw new InputException(continuity.file() + ": cannot be written: " + FileErrors.cause(e));
+    }
+  }
+
+  /**
+   * A checkpoint of the present head. Empty if the database no longer holds what was last signed,
+   * since a new signature would then vouch for the change.
+   */
+  public synchronized Optional<Checkpoint> sign() {
+    Optional<String> loss = last.flatMap(continuity::loss);
+    if (loss.isPresent()) {
+      LOG.atError()
+          .addKeyValue("reason", loss.orElseThrow())
+          .log("no checkpoint is signed; run kegver ledger verify");
+      return Optional.empty();
+    }
+    if (unsignedRows() == 0) {
+      return last;
+    }
+    // The file comes second, so that a crash never leaves it ahead of the database.
+    Checkpoint checkpoint = ledger.write(this::store);
+    last = Optional.of(checkpoint);
+    try {
+      AuditLog.append(continuity.file(), checkpoint.json().toString());
+    } catch (IOException e) {
+      LOG.atError()
+          .addKeyValue("reason", FileErrors.cause(e))
+          .log("the checkpoint file cannot be written");
+    }
+    return last;
+  }
+
+  /** The first stored checkpoint of this row or a later one. */
+  public Optional<Checkpoint> covering(long seq) {
+    return db.sql("select * from checkpoints where seq >= ? order by seq limit 1")
+        .param(seq)
+        .query(
+            (row, number) ->
+                new Checkpoint(
+                    row.getLong("seq"),
+                    Bytes.fromHex(row.getString("hash")),
+                    new Columns(row).time("signed_at"),
+                    Bytes.fromHex(row.getString("public_key")),
+                    Bytes.fromHex(row.getString("signature"))))
+        .optional();
+  }
+
+  Path file() {
+    return continuity.file();
+  }
+
+  @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.SECONDS)
+  synchronized void signIfDue() {
+    Instant now = clock.instant();
+    if (now.isBefore(nextTry)) {
+      return;
+    }
+    try {
+      long unsigned = unsignedRows();
+      boolean late =
+          last.map(signed -> Duration.between(signed.time(), now).abs().compareTo(interval) >= 0)
+              .orElse(true);
+      if ((unsigned >= MAX_UNSIGNED_ROWS || (unsigned != 0 && late)) && sign().isEmpty()) {
+        nextTry = now.plus(Duration.ofMinutes(1));
+      }
+    } catch (DataAccessException | TransactionException e) {
+      nextTry = now.plus(Duration.ofSeconds(15));
+      LOG.atWarn()
+          .addKeyValue("error", e.getClass().getName())
+          .log("no checkpoint is signed, as the database failed");
+    }
+  }
+
+  @Override
+  public void destroy() {
+    sign();
+  }
+
+  private long unsignedRows() {
+    return ledger.head().seq() - last.map(Checkpoint::seq).orElse(0L);
+  }
+
+  private Checkpoint store(Ledger.Writer writer) {
+    Ledger.Head head = writer.head();
+    Checkpoint signed = Checkpoint.sign(head.seq(), head.hash(), writer.now(), key.secret());
+    // Another instance may have signed this row already.
+    if (db.sql("select seq from checkpoints where seq = ?")
+        .param(head.seq())
+        .query(Long.class)
+        .optional()
+        .isEmpty()) {
+      db.sql(
+              "insert into checkpoints (seq, hash, signed_at, public_key, signature) values (?, ?, ?, ?, ?)")
+          .params(
+              signed.seq(),
+              signed.hash().hex(),
+              signed.time().toEpochMilli(),
+              signed.key().hex(),
+              signed.signature().hex())
+          .update();
+    }
+    return signed;
+  }
+
+  /** The old file is set aside and not deleted: it is the proof that rows were lost. */
+  private void recordRestore(Checkpoint lost) throws IOException {
+    ledger.run(
+        writer -> writer.action("(start)", "accept-restore", new Json().put("lost", lost.json())));
+    Path file = continuity.file();
+    Files.move(file, file.resolveSibling(file.getFileName() + ".before-restore-" + clock.millis()));
+    last = Optional.empty();
+    LOG.atWarn()
+        .addKeyValue("lostRow", lost.seq())
+        .log("a restore was accepted; see \"After a restore\" in docs/ledger.md");
+  }
+
+  /** An Ed25519 key is stored as a ticket key is, but this one signs only checkpoints. */
+  private static TicketKey readKey(DataFolder folder) {
+    if (!folder.has(PUBLIC_FILE)) {
+      folder.ensure(
+          SECRET_FILE,
+          () ->
+              Pem.write(
+                  FileKind.PRIVATE_KEY, TicketKeyCodec.encode(new TicketKey(Secrets.random(32)))));
+    }
+    TicketKey key = folder.read(SECRET_FILE, Checkpoints::decodeKey);
+    folder.ensure(PUBLIC_FILE, () -> LedgerKey.pem(key.publicKey()));
+    if (!folder.read(PUBLIC_FILE, LedgerKey::read).contains(key.publicKey())) {
+      throw new InputException(folder.file(SECRET_FILE) + " is not the key of " + PUBLIC_FILE);
+    }
+    return key;
+  }
+
+  private static TicketKey decodeKey(byte[] file) {
+    try {
+      return TicketKeyCodec.decode(UserFile.read(file).one(FileKind.PRIVATE_KEY));
+    } catch (FormatException e) {
+      throw new InputException("this is not an Ed25519 private key; restore it from a backup");
+    }
+  }
+}

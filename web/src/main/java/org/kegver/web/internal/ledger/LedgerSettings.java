@@ -1,0 +1,27 @@
+package org.kegver.web.internal.ledger;
+
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import org.kegver.InputException;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
+
+/**
+ * When checkpoints are signed, and where they are copied.
+ *
+ * @param checkpointFile a relative path starts at the data folder
+ * @param acceptRestore the word that a refused start names; it is good for that one loss alone
+ */
+@ConfigurationProperties(prefix = "kegver.ledger", ignoreUnknownFields = false)
+public record LedgerSettings(
+    @DefaultValue("60") @DurationUnit(ChronoUnit.SECONDS) Duration checkpointInterval,
+    @DefaultValue("checkpoints.jsonl") String checkpointFile,
+    @DefaultValue("") String acceptRestore) {
+  public LedgerSettings {
+    if (checkpointInterval.isNegative() || checkpointFile.isBlank()) {
+      throw new InputException(
+          "kegver.ledger: checkpoint-interval must not be negative, nor checkpoint-file empty");
+    }
+  }
+}
