@@ -17,6 +17,7 @@ import org.kegver.cli.internal.demo.DemoCommand;
 import org.kegver.cli.internal.inspect.InspectCommand;
 import org.kegver.cli.internal.key.RequestCommand;
 import org.kegver.cli.internal.key.TicketAskCommand;
+import org.kegver.cli.internal.ledger.LedgerGroup;
 import org.kegver.cli.internal.remote.PeerException;
 import org.kegver.cli.internal.remote.RefusedException;
 import org.kegver.cli.internal.remote.Secrets;
@@ -44,6 +45,7 @@ public final class Cli {
           "inspect",
           "ticket",
           "audit",
+          "ledger",
           "check-config",
           "completion",
           "help");
@@ -92,6 +94,7 @@ public final class Cli {
               .addSubcommand(new TicketAskCommand(shell))
               .addSubcommand(new TicketIssueCommand(shell));
       case "audit" -> new AuditCommand(shell);
+      case "ledger" -> LedgerGroup.commands(shell);
       case "check-config" -> new CheckConfigCommand(shell);
       case "completion" -> new CompletionCommand(shell);
       case "help" -> new CommandLine.HelpCommand();

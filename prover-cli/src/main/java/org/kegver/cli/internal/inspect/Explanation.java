@@ -24,8 +24,12 @@ final class Explanation {
 
   /** The summary says, in a sentence or two, what the file is and what it is for. */
   Explanation(FileKind kind, String summary) {
+    this(kind.code(), summary);
+  }
+
+  Explanation(String kind, String summary) {
     this.summary = summary;
-    json.put("kind", kind.code()).put("summary", summary);
+    json.put("kind", kind).put("summary", summary);
   }
 
   /** A labelled value, and its field in JSON. */
@@ -91,6 +95,9 @@ final class Explanation {
       out.println();
     }
     text.forEach(part -> part.accept(out));
+    if (sizes.isEmpty()) {
+      return;
+    }
     out.println();
     out.println("Size in bytes, without the text encoding");
     sizes.forEach(

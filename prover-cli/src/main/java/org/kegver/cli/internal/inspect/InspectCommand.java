@@ -8,6 +8,8 @@ import java.util.function.Function;
 import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.Report;
+import org.kegver.ca.internal.dossier.Findings;
+import org.kegver.ca.internal.dossier.Zip;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.verify.VerifierOptions;
 import org.kegver.internal.Bytes;
@@ -52,12 +54,15 @@ public final class InspectCommand implements Callable<Integer> {
   public Integer call() {
     List<Parameters> parameters = options.parameters(shell);
     Function<byte[], Report> verifier = options.verifier(shell, parameters);
+    Function<byte[], Findings> evidence = options.evidence(shell, parameters);
     Explanation explanation =
         shell.read(
             file,
             content -> {
               try {
-                return explain(content, parameters, verifier);
+                return Zip.isZip(content)
+                    ? EvidenceExplainer.explain(evidence.apply(content))
+                    : explain(content, parameters, verifier);
               } catch (FormatException e) {
                 throw new InputException(e.getMessage());
               }
@@ -73,6 +78,7 @@ public final class InspectCommand implements Callable<Integer> {
   private Explanation explain(
       byte[] content, List<Parameters> parameters, Function<byte[], Report> verifier)
       throws FormatException {
+    options.refusePinsOfArchives();
     UserFile read = UserFile.read(content);
     // Kinds are declared with the most telling first: a request, rather than the key beside it.
     FileKind kind = read.kinds().stream().min(Comparator.naturalOrder()).orElseThrow();

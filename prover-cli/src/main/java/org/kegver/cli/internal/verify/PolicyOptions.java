@@ -49,17 +49,21 @@ public final class PolicyOptions {
 
   /** For a command that can do nothing without parameters. */
   public List<Parameters> requiredParameters(Shell shell) {
+    requireParameters();
+    return parameters(shell);
+  }
+
+  void requireParameters() {
     if (parametersFiles.isEmpty()) {
       throw new InputException("--params is missing; give the CA's parameters");
     }
-    return parameters(shell);
   }
 
   public Verifier verifier(Shell shell, List<Parameters> parameters) {
     return Verifier.of(parameters).withPolicy(policy()).withClock(shell.clock());
   }
 
-  Policy policy() {
+  public Policy policy() {
     Policy policy =
         Policy.DEFAULT
             .withRequireTicket(requireTicket)

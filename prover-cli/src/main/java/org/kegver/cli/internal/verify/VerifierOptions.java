@@ -3,6 +3,7 @@ package org.kegver.cli.internal.verify;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
@@ -10,7 +11,11 @@ import org.kegver.Parameters;
 import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.Verifier;
+import org.kegver.ca.internal.dossier.DossierCheck;
+import org.kegver.ca.internal.dossier.Findings;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.Certificate;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -36,8 +41,10 @@ public final class VerifierOptions {
   @Option(
       names = "--ca-cert",
       paramLabel = "FILE",
-      description = "With --cert: check that this CA signed the certificate.")
+      description = "Check that this CA signed the certificate of --cert, or of an archive.")
   @Nullable Path issuerFile;
+
+  @Mixin LedgerKeyOptions ledger = new LedgerKeyOptions();
 
   public List<Parameters> parameters(Shell shell) {
     return policy.parameters(shell);
@@ -58,9 +65,6 @@ public final class VerifierOptions {
     Verifier now = policy.verifier(shell, parameters);
     Verifier verifier = time == null ? now : now.at(time);
     if (certificateFile == null) {
-      if (issuerFile != null) {
-        throw new InputException("--ca-cert checks the certificate that --cert names; give both");
-      }
       return verifier::verify;
     }
     Verifier auditor =
@@ -74,5 +78,42 @@ public final class VerifierOptions {
               return file;
             });
     return request -> auditor.audit(request, certificate);
+  }
+
+  /** For a file that is no evidence archive: a pin that would go unchecked is an error. */
+  public void refusePinsOfArchives() {
+    if (issuerFile != null && certificateFile == null) {
+      throw new InputException("--ca-cert checks the certificate that --cert names; give both");
+    }
+    if (!ledger.files.isEmpty()) {
+      throw new InputException("--ledger-key is only for an evidence archive");
+    }
+  }
+
+  /** What checks an evidence archive. Every file that the options name is read first. */
+  public Function<byte[], Findings> evidence(Shell shell, List<Parameters> parameters) {
+    DossierCheck.Pins pins =
+        new DossierCheck.Pins(
+            ledger.keys(shell),
+            parameters,
+            issuerFile == null || certificateFile != null
+                ? List.of()
+                : shell.read(issuerFile, VerifierOptions::certificates),
+            Optional.of(policy.policy()).filter(given -> !given.equals(Policy.DEFAULT)));
+    return archive -> {
+      if (time != null || certificateFile != null) {
+        throw new InputException(
+            "an evidence archive brings its own time and certificate, so --at and --cert are not for it");
+      }
+      return DossierCheck.check(archive, pins, StrictJson.PARSER);
+    };
+  }
+
+  private static List<Certificate> certificates(byte[] file) {
+    try {
+      return Certificate.readAll(file);
+    } catch (FormatException e) {
+      throw new InputException(e.getMessage());
+    }
   }
 }

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
 import org.kegver.Report;
 import org.kegver.Verdict;
 import org.kegver.ca.internal.Code;
@@ -17,6 +18,8 @@ import org.kegver.ca.internal.Mode;
 import org.kegver.ca.internal.ReportJson;
 import org.kegver.ca.internal.Rules;
 import org.kegver.ca.internal.Ruling;
+import org.kegver.ca.internal.dossier.Findings;
+import org.kegver.ca.internal.dossier.Zip;
 import org.kegver.ca.internal.keys.Blocklist;
 import org.kegver.ca.internal.keys.Finding;
 import org.kegver.cli.internal.shell.Exit;
@@ -35,7 +38,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "verify",
     description = {
-      "Verify certificate requests. Exits with 0 only if every one passes.",
+      "Verify certificate requests, or evidence archives. Exits with 0 only if every one passes.",
       "A request without a transcript does not pass, and is also checked for a weak key."
     },
     footer = {
@@ -43,10 +46,16 @@ import picocli.CommandLine.Parameters;
       "Examples:",
       "  kegver verify --params params.pem --require-ticket request.pem",
       "  kegver verify --params old.pem --params new.pem --json requests/",
-      "  kegver verify --params params.pem --cert cert.pem --ca-cert ca.pem request.pem"
+      "  kegver verify --params params.pem --cert cert.pem --ca-cert ca.pem request.pem",
+      "  kegver verify --ledger-key ledger.pem evidence-42.zip"
     })
 public final class VerifyCommand implements Callable<Integer> {
-  private sealed interface Outcome permits Verified, Unreadable {}
+  private sealed interface Outcome {}
+
+  private record Checked(Path file, Findings findings) implements Outcome {}
+
+  /** Options that do not suit a file, which shows only once that is read. */
+  private record Misused(InputException error) implements Outcome {}
 
   private record Verified(Path file, Enrollment enrollment, Ruling ruling) implements Outcome {}
 
@@ -78,7 +87,7 @@ public final class VerifyCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "FILE",
-      description = "Requests, or folders of them; - is standard input.")
+      description = "Requests, evidence archives, or folders of them; - is standard input.")
   List<Path> files = new ArrayList<>();
 
   public VerifyCommand(Shell shell) {
@@ -87,8 +96,9 @@ public final class VerifyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Function<byte[], Report> verifier =
-        options.verifier(shell, options.policy.requiredParameters(shell));
+    var parameters = options.parameters(shell);
+    Function<byte[], Report> verifier = options.verifier(shell, parameters);
+    Function<byte[], Findings> evidence = options.evidence(shell, parameters);
     Blocklist blocklist = Blocklist.read(blocklists.stream().map(shell::resolve).toList());
     List<FileWalk.Entry> entries = FileWalk.expand(shell, files);
     Optional<ReceiptFile> receipt =
@@ -98,7 +108,7 @@ public final class VerifyCommand implements Callable<Integer> {
     try (Progress progress = shell.progress()) {
       InOrder.map(
           entries::forEach,
-          entry -> verify(verifier, blocklist, entry),
+          entry -> verify(verifier, evidence, blocklist, entry),
           outcome -> {
             progress.clear();
             if (outcome instanceof Verified verified) {
@@ -124,18 +134,31 @@ public final class VerifyCommand implements Callable<Integer> {
   }
 
   private Outcome verify(
-      Function<byte[], Report> verifier, Blocklist blocklist, FileWalk.Entry entry) {
+      Function<byte[], Report> verifier,
+      Function<byte[], Findings> evidence,
+      Blocklist blocklist,
+      FileWalk.Entry entry) {
     if (entry.problem().isPresent()) {
       return new Unreadable(entry.path(), entry.problem().orElseThrow());
     }
     try {
       byte[] file = shell.bytes(entry.path());
+      if (Zip.isZip(file)) {
+        if (receiptFile != null || !blocklists.isEmpty()) {
+          throw new InputException("--receipt-out and --blocklist are not for an evidence archive");
+        }
+        return new Checked(entry.path(), evidence.apply(file));
+      }
+      options.policy.requireParameters();
+      options.refusePinsOfArchives();
       Enrollment enrollment = Enrollment.of(file);
       Optional<Report> report = Optional.of(verifier.apply(file));
       return new Verified(
           entry.path(), enrollment, new Rules(blocklist).apply(Mode.ENFORCE, enrollment, report));
     } catch (IOException e) {
       return new Unreadable(entry.path(), FileErrors.cause(e));
+    } catch (InputException e) {
+      return new Misused(e);
     }
   }
 
@@ -144,6 +167,11 @@ public final class VerifyCommand implements Callable<Integer> {
     if (outcome instanceof Verified verified) {
       rejected += verified.ruling().isAllowed() ? 0 : 1;
       print(out, verified.file(), verified.ruling());
+    } else if (outcome instanceof Checked checked) {
+      rejected += EvidenceView.isGood(checked.findings()) ? 0 : 1;
+      print(out, checked.file(), checked.findings());
+    } else if (outcome instanceof Misused misused) {
+      throw misused.error();
     } else if (outcome instanceof Unreadable missing) {
       unreadable++;
       shell.error(missing.file() + ": cannot be read: " + missing.cause());
@@ -155,6 +183,15 @@ public final class VerifyCommand implements Callable<Integer> {
                 .put(
                     "reason", "The file cannot be read: " + missing.cause() + ". Check its path."));
       }
+    }
+  }
+
+  private void print(PrintWriter out, Path file, Findings findings) {
+    if (json) {
+      out.println(new Json().put("file", file).putAll(EvidenceView.json(findings)));
+    } else {
+      out.println(Text.printable(file.toString()) + ": " + EvidenceView.headline(findings));
+      EvidenceView.print(out, findings);
     }
   }
 

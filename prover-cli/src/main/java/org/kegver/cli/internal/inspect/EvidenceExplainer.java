@@ -1,0 +1,45 @@
+package org.kegver.cli.internal.inspect;
+
+import java.io.PrintWriter;
+import org.kegver.ca.internal.dossier.Findings;
+import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.verify.EvidenceView;
+
+/** Explains an evidence archive, which it can always check, as that brings all it needs. */
+final class EvidenceExplainer {
+  private EvidenceExplainer() {}
+
+  static Explanation explain(Findings findings) {
+    boolean intact = findings instanceof Findings.Intact;
+    Explanation explanation =
+        new Explanation(
+                "evidence",
+                intact
+                    ? "This is an evidence archive: a CA's record of one enrollment, with a proof that the record is in its ledger. Keep it confidential, as it holds the request."
+                    : "This is a zip file, but not a sound evidence archive.")
+            .fields(EvidenceView.json(findings))
+            .line("Result", EvidenceView.headline(findings));
+    if (findings instanceof Findings.Intact sound) {
+      explanation
+          .line("Route", sound.decision().route())
+          .line("Renewal", sound.decision().isRenewal())
+          .line(
+              "Checkpoint",
+              sound.checkpoints().stream()
+                  .map(
+                      signed ->
+                          "row "
+                              + signed.seq()
+                              + " at "
+                              + signed.time()
+                              + ": "
+                              + signed.hash().hex())
+                  .toList())
+          .text(PrintWriter::println);
+      sound.sizes().forEach(explanation::size);
+    }
+    return explanation
+        .text(out -> EvidenceView.print(out, findings))
+        .status(EvidenceView.isGood(findings) ? Exit.OK : Exit.REJECTED);
+  }
+}

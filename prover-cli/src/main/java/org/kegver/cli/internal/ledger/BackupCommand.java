@@ -1,0 +1,53 @@
+package org.kegver.cli.internal.ledger;
+
+import java.util.concurrent.Callable;
+import org.kegver.cli.internal.remote.Answer;
+import org.kegver.cli.internal.remote.CaOptions;
+import org.kegver.cli.internal.remote.TokenOptions;
+import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.Shell;
+import org.kegver.internal.Text;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import tools.jackson.databind.JsonNode;
+
+/** {@code kegver ledger backup}. */
+@Command(
+    name = "backup",
+    description = {
+      "Have a running service back up its keys and its embedded database.",
+      "The backup is a folder on the service's machine, and can be served as it is."
+    },
+    footer = {
+      "",
+      "Example:",
+      "  kegver ledger backup --ca https://localhost:8443 --ca-file tls.pem \\",
+      "      --token-file admin-token.txt"
+    })
+final class BackupCommand implements Callable<Integer> {
+  private final Shell shell;
+
+  @Mixin CaOptions ca = new CaOptions();
+  @Mixin TokenOptions token = new TokenOptions();
+
+  BackupCommand(Shell shell) {
+    this.shell = shell;
+  }
+
+  @Override
+  public Integer call() {
+    Answer answer =
+        ca.client(shell, token.credential(shell))
+            .post("/api/v1/admin/backups", "application/json", new byte[0]);
+    JsonNode made = answer.json();
+    shell.out().println(Text.printable(answer.text(made, "folder")));
+    shell
+        .err()
+        .println(
+            "That folder holds the CA's keys. Move it to another machine, and keep it secret.");
+    if (!made.path("database").asBoolean(false)) {
+      shell.err().println("It does NOT hold the ledger, which is in PostgreSQL: run pg_dump too.");
+    }
+    return Exit.OK;
+  }
+}

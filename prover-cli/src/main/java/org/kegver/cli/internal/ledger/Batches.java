@@ -1,0 +1,121 @@
+package org.kegver.cli.internal.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.kegver.cli.internal.remote.Answer;
+import org.kegver.cli.internal.remote.Client;
+import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.Layout;
+import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.Shell;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Json;
+import org.kegver.internal.Text;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Sends items to the import route, in order and under its limit on a body, and counts the results.
+ */
+final class Batches {
+  private static final int MAX_BYTES = 900 << 10;
+  private static final int MAX_ITEMS = 50;
+  private static final List<String> OUTCOMES =
+      List.of("added", "flagged", "known", "unmatched", "skipped");
+
+  private final Shell shell;
+  private final Client client;
+  private final Progress progress;
+  private final Json policy;
+  private final String field;
+  private final List<Object> items = new ArrayList<>();
+  private final List<String> places = new ArrayList<>();
+  private final Map<String, Long> counts = new LinkedHashMap<>();
+  private int bytes;
+
+  /** The field is {@code records} or {@code certificates}. */
+  Batches(Shell shell, Client client, Progress progress, Json policy, String field) {
+    this.shell = shell;
+    this.client = client;
+    this.progress = progress;
+    this.policy = policy;
+    this.field = field;
+    OUTCOMES.forEach(outcome -> counts.put(outcome, 0L));
+  }
+
+  static Answer post(Client client, Json batch) {
+    return client.postRepeatable(
+        "/api/v1/admin/import", "application/json", batch.toString().getBytes(UTF_8));
+  }
+
+  /** The place is where the item came from, for messages. */
+  void add(String place, Object item) {
+    int size = Bytes.utf8(item.toString()).length();
+    if (size > MAX_BYTES) {
+      skip(place, "it is too large");
+      return;
+    }
+    if (bytes + size > MAX_BYTES || items.size() == MAX_ITEMS) {
+      flush();
+    }
+    items.add(item);
+    places.add(place);
+    bytes += size;
+  }
+
+  void skip(String place, String clause) {
+    note(place, "skipped", Text.sentence(clause));
+  }
+
+  void flush() {
+    if (items.isEmpty()) {
+      return;
+    }
+    Answer answer = post(client, new Json().put("policy", policy).put(field, items));
+    JsonNode results = answer.json().path("results");
+    for (int i = 0; i < places.size(); i++) {
+      JsonNode result = results.path(i);
+      String outcome = answer.text(result, "outcome");
+      note(
+          places.get(i),
+          OUTCOMES.contains(outcome) ? outcome : "skipped",
+          answer.text(result, "reason"));
+    }
+    items.clear();
+    places.clear();
+    bytes = 0;
+    progress.update("Imported " + count("added") + " " + field);
+  }
+
+  int status() {
+    return count("skipped") > 0
+        ? Exit.BAD_INPUT
+        : count("flagged") + count("unmatched") > 0 ? Exit.REJECTED : Exit.OK;
+  }
+
+  String summary() {
+    return field
+        + ": "
+        + OUTCOMES.stream()
+            .filter(outcome -> outcome.equals("added") || count(outcome) > 0)
+            .map(outcome -> count(outcome) + " " + outcome)
+            .collect(Collectors.joining(", "));
+  }
+
+  private long count(String outcome) {
+    return counts.getOrDefault(outcome, 0L);
+  }
+
+  private void note(String place, String outcome, String reason) {
+    counts.merge(outcome, 1L, Long::sum);
+    if (!outcome.equals("added") && !outcome.equals("known")) {
+      progress.clear();
+      shell.out().println(outcome + ": " + Text.printable(place));
+      Layout.paragraph(shell.out(), "  ", reason);
+    }
+  }
+}

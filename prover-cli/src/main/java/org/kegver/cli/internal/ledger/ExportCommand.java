@@ -1,0 +1,129 @@
+package org.kegver.cli.internal.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.kegver.ca.internal.ledger.Lines;
+import org.kegver.cli.internal.remote.CaOptions;
+import org.kegver.cli.internal.remote.Client;
+import org.kegver.cli.internal.remote.TokenOptions;
+import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.Output;
+import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.Shell;
+import org.kegver.internal.Text;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.io.DurableFiles;
+import org.kegver.internal.io.OwnerOnly;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code kegver ledger export}. */
+@Command(
+    name = "export",
+    description = {
+      "Save a service's ledger, for `kegver ledger verify`.",
+      "It holds every request and ticket, so the file is for its owner alone."
+    },
+    footer = {
+      "",
+      "Example:",
+      "  kegver ledger export --ca https://ca.example.org:8443 --ca-file tls.pem \\",
+      "      --token-file token.txt --out ledger.jsonl"
+    })
+final class ExportCommand implements Callable<Integer> {
+  static final String ROUTE = "/api/v1/ledger";
+  private static final Pattern END = Pattern.compile("\\{\"end\":(\\d{1,18})}");
+
+  private final Shell shell;
+
+  @Mixin CaOptions ca = new CaOptions();
+  @Mixin TokenOptions token = new TokenOptions();
+
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "FILE",
+      description = "A new file; - is standard output.")
+  Path file;
+
+  ExportCommand(Shell shell) {
+    this.shell = shell;
+  }
+
+  @Override
+  public Integer call() {
+    Output output = Output.secret(shell, file);
+    Output.requireNew(output);
+    Client client = ca.client(shell, token.credential(shell));
+    try {
+      long rows = output.isStream() ? copy(client, shell.out()) : save(client, shell.resolve(file));
+      Output.messages(shell, output)
+          .println(
+              "Wrote "
+                  + Text.count(rows, "row")
+                  + " to "
+                  + output
+                  + ". Check them with `kegver ledger verify`.");
+    } catch (IOException e) {
+      throw Shell.failure(file, "cannot be written", e);
+    }
+    return Exit.OK;
+  }
+
+  /** The file gets its name only once it is whole. */
+  private long save(Client client, Path target) throws IOException {
+    Path draft = target.resolveSibling(".kegver-" + UUID.randomUUID() + ".tmp");
+    OwnerOnly.createFile(draft);
+    draft.toFile().deleteOnExit();
+    try {
+      long rows;
+      try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE);
+          Writer out = new OutputStreamWriter(Channels.newOutputStream(channel), UTF_8)) {
+        rows = copy(client, out);
+        channel.force(true);
+      }
+      Files.move(draft, target);
+      DurableFiles.syncFolder(DurableFiles.folderOf(target));
+      return rows;
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  private long copy(Client client, Writer out) throws IOException {
+    String last = "";
+    try (InputStream in = client.stream(ROUTE);
+        Progress progress = shell.progress()) {
+      Lines lines = new Lines(in);
+      for (Optional<String> line = lines.next(); line.isPresent(); line = lines.next()) {
+        last = Text.printable(line.orElseThrow());
+        out.write(last + "\n");
+        shell.requireOutputWritten();
+        progress.update("Read " + Text.count(lines.number(), "line"));
+      }
+    } catch (FormatException e) {
+      throw client.peer().failure("sent a line that is too long");
+    }
+    out.flush();
+    Matcher end = END.matcher(last);
+    if (!end.matches()) {
+      throw client.peer().failure("sent a ledger with no end marker");
+    }
+    return Long.parseLong(end.group(1));
+  }
+}

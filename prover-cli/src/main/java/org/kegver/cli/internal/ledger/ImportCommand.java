@@ -1,0 +1,188 @@
+package org.kegver.cli.internal.ledger;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.kegver.InputException;
+import org.kegver.ca.internal.evidence.CertificateExport;
+import org.kegver.ca.internal.evidence.PluginRecord;
+import org.kegver.ca.internal.ledger.Lines;
+import org.kegver.ca.internal.ledger.RecordedPolicy;
+import org.kegver.cli.internal.remote.CaOptions;
+import org.kegver.cli.internal.remote.Client;
+import org.kegver.cli.internal.remote.TokenOptions;
+import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.verify.FileWalk;
+import org.kegver.cli.internal.verify.PolicyOptions;
+import org.kegver.cli.internal.verify.StrictJson;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Json;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.io.FileErrors;
+import org.kegver.internal.pkix.Request;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code kegver ledger import}. */
+@Command(
+    name = "import",
+    description = {
+      "Import a CA plugin's audit log and archive into a service's ledger.",
+      "Each request is verified again as of its record, under the policy given here, which should be the plugin's. The same again adds nothing."
+    },
+    footer = {
+      "",
+      "Example:",
+      "  kegver ledger import --ca https://localhost:8443 --ca-file tls.pem \\",
+      "      --token-file admin-token.txt --params params.pem --archive archive/ \\",
+      "      --certificates certificates.pem audit.jsonl"
+    })
+final class ImportCommand implements Callable<Integer> {
+  private interface Reading {
+    void read(InputStream in, Path file) throws IOException;
+  }
+
+  private final Shell shell;
+
+  @Mixin CaOptions ca = new CaOptions();
+  @Mixin TokenOptions token = new TokenOptions();
+  @Mixin PolicyOptions policy = new PolicyOptions();
+
+  @Option(
+      names = "--archive",
+      required = true,
+      paramLabel = "DIR",
+      description = "The plugin's folder of requests.")
+  Path archive;
+
+  @Option(
+      names = "--certificates",
+      paramLabel = "EXPORT",
+      description = "The CA's certificates, as `kegver audit` takes them. Repeat it for more.")
+  List<Path> exports = new ArrayList<>();
+
+  @Option(
+      names = "--allow-missing",
+      description = "Import a record whose request is lost, and flag it.")
+  boolean allowMissing;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "LOG",
+      description = "The plugin's audit logs, or folders of them; - is standard input.")
+  List<Path> logs = new ArrayList<>();
+
+  ImportCommand(Shell shell) {
+    this.shell = shell;
+  }
+
+  @Override
+  public Integer call() {
+    if (!Files.isDirectory(shell.resolve(archive))) {
+      throw new InputException(
+          archive + " is not a folder; --archive takes the folder of requests");
+    }
+    List<String> sets = policy.parameters(shell).stream().map(set -> set.pem()).toList();
+    Json rules = RecordedPolicy.ofPlugin(policy.policy());
+    Client client = ca.client(shell, token.credential(shell));
+    sets.forEach(pem -> Batches.post(client, new Json().put("parameters", pem)));
+    try (Progress progress = shell.progress()) {
+      Batches records = new Batches(shell, client, progress, rules, "records");
+      Batches certificates = new Batches(shell, client, progress, rules, "certificates");
+      send(logs, records, (in, file) -> readLog(in, file, records));
+      send(
+          exports,
+          certificates,
+          (in, file) -> CertificateExport.read(in, entry -> add(file, entry, certificates)));
+      progress.clear();
+      shell
+          .out()
+          .println(records.summary() + (exports.isEmpty() ? "" : "; " + certificates.summary()));
+      return Math.max(records.status(), certificates.status());
+    }
+  }
+
+  private void send(List<Path> files, Batches batches, Reading reading) {
+    for (FileWalk.Entry entry : FileWalk.expand(shell, files)) {
+      Path file = entry.path();
+      if (entry.problem().isPresent()) {
+        batches.skip(file.toString(), entry.problem().orElseThrow());
+        continue;
+      }
+      try (InputStream in = shell.open(file)) {
+        reading.read(in, file);
+      } catch (IOException e) {
+        batches.skip(file.toString(), "it cannot be read: " + FileErrors.cause(e));
+      }
+    }
+    batches.flush();
+  }
+
+  private void readLog(InputStream in, Path file, Batches records) throws IOException {
+    Lines lines = new Lines(in);
+    try {
+      for (Optional<String> line = lines.next(); line.isPresent(); line = lines.next()) {
+        add(file + ", line " + lines.number(), line.orElseThrow(), records);
+      }
+    } catch (FormatException e) {
+      records.skip(file + ", line " + lines.number(), e.getMessage() + "; the rest was not read");
+    }
+  }
+
+  private void add(String place, String line, Batches records) {
+    PluginRecord record;
+    Json item = new Json();
+    try {
+      record = PluginRecord.read(StrictJson.PARSER.object(line));
+      item.put("record", record.json());
+    } catch (FormatException e) {
+      records.skip(place, "this is no record of a plugin: " + e.getMessage());
+      return;
+    }
+    Optional<String> problem =
+        record.archived().flatMap(name -> addRequest(archive.resolve(name), item));
+    if (problem.isPresent() && !allowMissing) {
+      records.skip(
+          place,
+          "its request cannot be read from the archive: "
+              + problem.orElseThrow()
+              + ". If it is lost, give --allow-missing");
+    } else {
+      records.add(place, item);
+    }
+  }
+
+  /** Returns why it could not. */
+  private Optional<String> addRequest(Path file, Json item) {
+    try {
+      item.put("request", base64(Request.read(shell.bytes(file)).encoded()));
+      return Optional.empty();
+    } catch (IOException e) {
+      return Optional.of(FileErrors.cause(e));
+    } catch (FormatException e) {
+      return Optional.of(e.getMessage());
+    }
+  }
+
+  private static void add(Path file, CertificateExport.Entry entry, Batches certificates) {
+    String place = file + ", line " + entry.line();
+    entry
+        .certificate()
+        .ifPresentOrElse(
+            found -> certificates.add(place, base64(found.encoded())),
+            () -> certificates.skip(place, entry.problem()));
+  }
+
+  private static String base64(Bytes der) {
+    return Base64.getEncoder().encodeToString(der.toArray());
+  }
+}

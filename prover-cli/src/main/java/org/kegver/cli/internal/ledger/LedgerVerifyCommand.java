@@ -1,0 +1,216 @@
+package org.kegver.cli.internal.ledger;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
+import org.kegver.ca.internal.ledger.Anchors;
+import org.kegver.ca.internal.ledger.ChainCheck;
+import org.kegver.ca.internal.ledger.CheckpointFile;
+import org.kegver.ca.internal.ledger.Entry;
+import org.kegver.ca.internal.ledger.Fault;
+import org.kegver.ca.internal.ledger.RecordCheck;
+import org.kegver.cli.internal.remote.CaOptions;
+import org.kegver.cli.internal.remote.Client;
+import org.kegver.cli.internal.remote.TokenOptions;
+import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.Layout;
+import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.verify.InOrder;
+import org.kegver.cli.internal.verify.LedgerKeyOptions;
+import org.kegver.cli.internal.verify.ReportView;
+import org.kegver.cli.internal.verify.StrictJson;
+import org.kegver.internal.Json;
+import org.kegver.internal.Text;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code kegver ledger verify}. */
+@Command(
+    name = "verify",
+    description = {
+      "Verify a whole ledger, from the service or from an export.",
+      "It names the first row that was changed, dropped or reordered, and then exits with 1."
+    },
+    footer = {
+      "",
+      "Examples:",
+      "  kegver ledger verify --ledger-key ledger.pem --checkpoints kept.jsonl ledger.jsonl",
+      "  kegver ledger verify --ledger-key ledger.pem --ca https://ca.example.org:8443 \\",
+      "      --ca-file tls.pem --token-file token.txt"
+    })
+final class LedgerVerifyCommand implements Callable<Integer> {
+  private static final int MAX_FAULTS = 100;
+
+  private final Shell shell;
+  private final List<Fault> faults = new ArrayList<>();
+  private long falseRecords;
+
+  @Mixin CaOptions ca = new CaOptions();
+  @Mixin TokenOptions token = new TokenOptions();
+  @Mixin LedgerKeyOptions keys = new LedgerKeyOptions();
+
+  @Option(
+      names = "--checkpoints",
+      paramLabel = "FILE",
+      description = "Checkpoints that were kept elsewhere. Repeat it for more.")
+  List<Path> checkpoints = new ArrayList<>();
+
+  @Option(
+      names = "--chain-only",
+      description = "Check the hashes and signatures, and verify no transcript again.")
+  boolean chainOnly;
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "EXPORT",
+      description = "An export, in place of --ca; - is standard input.")
+  @Nullable Path file;
+
+  LedgerVerifyCommand(Shell shell) {
+    this.shell = shell;
+  }
+
+  @Override
+  public Integer call() {
+    if (ca.isGiven() == (file != null)) {
+      throw new InputException("give either an export or --ca URL");
+    }
+    Anchors anchors = new Anchors(keys.keys(shell));
+    checkpoints.forEach(kept -> keep(kept, anchors));
+    ChainCheck chain = new ChainCheck(StrictJson.PARSER, anchors);
+    RecordCheck records = new RecordCheck(StrictJson.PARSER);
+    List<Fault> broken = new ArrayList<>();
+    try (Progress progress = shell.progress()) {
+      InOrder.<Supplier<Optional<Fault>>, Optional<Fault>>map(
+          work ->
+              follow(
+                      chain,
+                      entry -> {
+                        progress.update("Checked " + Text.count(entry.seq(), "row"));
+                        if (!chainOnly) {
+                          work.accept(records.accept(entry));
+                        }
+                      })
+                  .ifPresent(broken::add),
+          Supplier::get,
+          fault -> fault.filter(found -> ++falseRecords <= MAX_FAULTS).ifPresent(faults::add));
+    }
+    faults.addAll(0, broken);
+    faults.sort(Comparator.comparingLong(Fault::row));
+    report(chain, records, anchors);
+    return faults.isEmpty() ? Exit.OK : Exit.REJECTED;
+  }
+
+  private Optional<Fault> follow(ChainCheck chain, Consumer<Entry> linked) {
+    if (file != null) {
+      try (InputStream in = shell.open(file)) {
+        return chain.run(in, linked);
+      } catch (IOException e) {
+        throw Shell.failure(file, "cannot be read", e);
+      } catch (InputException e) {
+        throw e.in(file.toString());
+      }
+    }
+    Client client = ca.client(shell, token.credential(shell));
+    try (InputStream in = client.stream(ExportCommand.ROUTE)) {
+      return chain.run(in, linked);
+    } catch (IOException | InputException e) {
+      throw client.peer().failure("sent no ledger that this release can read");
+    }
+  }
+
+  private void keep(Path kept, Anchors anchors) {
+    AtomicLong count = new AtomicLong();
+    try (InputStream in = shell.open(kept)) {
+      long cut =
+          CheckpointFile.read(
+              in,
+              StrictJson.PARSER,
+              checkpoint -> {
+                anchors.keep(checkpoint);
+                count.incrementAndGet();
+              });
+      if (count.get() == 0) {
+        throw new InputException("it holds no checkpoint");
+      }
+      if (cut > 0) {
+        shell.error(kept + ": passed over, as cut short: " + Text.count(cut, "line"));
+      }
+    } catch (IOException e) {
+      throw Shell.failure(kept, "cannot be read", e);
+    } catch (InputException e) {
+      throw e.in(kept.toString());
+    }
+  }
+
+  private void report(ChainCheck chain, RecordCheck records, Anchors anchors) {
+    List<String> open = new ArrayList<>();
+    if (faults.isEmpty()) {
+      open.addAll(chain.notProved());
+      open.add(
+          chainOnly
+              ? "That the recorded verdicts are right: no transcript was verified again."
+              : "That the parameters in the ledger are the ones that the CA published; compare their fingerprints.");
+      open.add(
+          "That the pages show what the rows say: they read index tables, which the chain does not cover.");
+    }
+    PrintWriter out = shell.out();
+    if (json) {
+      out.println(
+          new Json()
+              .put("ledger", faults.isEmpty() ? "ok" : "rejected")
+              .put("rows", chain.rows())
+              .put("hash", chain.hash().hex())
+              .put("keys", chain.keys())
+              .put("keyPinned", anchors.pinsKey())
+              .put("keptThrough", anchors.lastKept())
+              .put("requestsVerified", records.requests())
+              .put("parameters", records.fingerprints())
+              .put("falseRecords", falseRecords)
+              .put("faults", faults.stream().map(Fault::json).toList())
+              .put("notProved", open));
+    } else if (faults.isEmpty()) {
+      boolean anchored = anchors.pinsKey() || anchors.lastKept() > 0;
+      out.println(
+          (anchored ? "ok: " : "ok, but only against itself: ")
+              + Text.count(chain.rows(), "row")
+              + ", "
+              + Text.count(records.requests(), "request")
+              + " verified again");
+      out.println("  Hash:       " + chain.hash().hex());
+      chain
+          .keys()
+          .forEach(
+              key ->
+                  out.println("  Ledger key: " + key + (anchors.pinsKey() ? "" : " (not pinned)")));
+      records.fingerprints().forEach(set -> out.println("  Parameters: " + set));
+      ReportView.printList(out, "Not proved", open);
+    } else {
+      for (Fault fault : faults) {
+        out.println(fault.kind() + ": row " + fault.row());
+        Layout.paragraph(out, "  ", fault.reason());
+      }
+      if (falseRecords > MAX_FAULTS) {
+        out.println(
+            "Not shown: " + Text.count(falseRecords - MAX_FAULTS, "more false record") + ".");
+      }
+    }
+  }
+}

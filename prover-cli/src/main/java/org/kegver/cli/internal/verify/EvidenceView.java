@@ -1,0 +1,86 @@
+package org.kegver.cli.internal.verify;
+
+import java.io.PrintWriter;
+import org.kegver.Report;
+import org.kegver.ca.internal.ReportJson;
+import org.kegver.ca.internal.dossier.Findings;
+import org.kegver.ca.internal.ledger.Checkpoint;
+import org.kegver.ca.internal.ledger.RecordedDecision;
+import org.kegver.cli.internal.shell.Layout;
+import org.kegver.internal.Json;
+import org.kegver.internal.Text;
+import org.kegver.internal.pkix.Certificate;
+
+/** What the check of an evidence archive found, as text and as JSON. */
+public final class EvidenceView {
+  private EvidenceView() {}
+
+  public static boolean isGood(Findings findings) {
+    return findings instanceof Findings.Intact intact && intact.isGood();
+  }
+
+  public static String headline(Findings findings) {
+    if (findings instanceof Findings.Rejected rejected) {
+      return "REJECTED as evidence, by the check " + rejected.check();
+    }
+    Findings.Intact intact = (Findings.Intact) findings;
+    RecordedDecision decision = intact.decision();
+    return ReportView.headline(intact.report())
+        + (decision.isAllowed() ? "" : ", REFUSED as " + Text.printable(decision.decision()))
+        + (intact.warnings().isEmpty() ? "" : ", with a WARNING")
+        + "; evidence of enrollment "
+        + decision.seq()
+        + (intact.onTrust().isEmpty() ? "" : ", partly on trust");
+  }
+
+  public static Json json(Findings findings) {
+    if (findings instanceof Findings.Rejected rejected) {
+      return new Json()
+          .put("verdict", rejected.verdict())
+          .put("reason", rejected.reason())
+          .put("evidence", "rejected")
+          .put("failedCheck", rejected.check());
+    }
+    Findings.Intact intact = (Findings.Intact) findings;
+    RecordedDecision decision = intact.decision();
+    return ReportJson.whole(intact.report())
+        .put("notProved", intact.notProved())
+        .put("decision", decision.decision())
+        .put("evidence", "intact")
+        .put("enrollment", decision.seq())
+        .put("route", decision.route())
+        .put("renewal", decision.isRenewal())
+        .put("serial", intact.certificate().map(Certificate::serialHex))
+        .put("passedChecks", intact.passed())
+        .put("checkpoints", intact.checkpoints().stream().map(Checkpoint::json).toList())
+        .put("warnings", intact.warnings())
+        .put("onTrust", intact.onTrust());
+  }
+
+  /** All that follows the headline. */
+  public static void print(PrintWriter out, Findings findings) {
+    if (findings instanceof Findings.Rejected rejected) {
+      Layout.paragraph(out, "  ", rejected.reason());
+      return;
+    }
+    Findings.Intact intact = (Findings.Intact) findings;
+    Report report = intact.report();
+    RecordedDecision decision = intact.decision();
+    intact.warnings().forEach(warning -> Layout.paragraph(out, "  Warning: ", warning));
+    Layout.paragraph(out, "  ", report.reason());
+    if (!decision.reason().equals(report.reason())) {
+      Layout.paragraph(out, "  The CA recorded: ", decision.reason());
+    }
+    report.subject().ifPresent(subject -> Layout.names(out, "  ", subject, report.names()));
+    intact
+        .certificate()
+        .ifPresent(certificate -> out.println("  Serial:  " + certificate.serialHex()));
+    ReportView.printList(
+        out,
+        "Checked in the archive",
+        intact.passed().stream().map(Findings.Check::description).toList());
+    ReportView.printList(out, "Taken from the archive on trust", intact.onTrust());
+    ReportView.printList(out, "Proved, as of " + report.verifiedAt(), report.proved());
+    ReportView.printList(out, "Not proved", intact.notProved());
+  }
+}

@@ -1,0 +1,23 @@
+package org.kegver.cli.internal.verify;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.kegver.ca.internal.ledger.LedgerKey;
+import org.kegver.cli.internal.shell.Shell;
+import org.kegver.internal.Bytes;
+import picocli.CommandLine.Option;
+
+/** The keys that may have signed a ledger's checkpoints. */
+public final class LedgerKeyOptions {
+  @Option(
+      names = "--ledger-key",
+      paramLabel = "FILE",
+      description =
+          "The service's ledger.pem, which must have signed the checkpoints. Repeat it for old and new ones.")
+  List<Path> files = new ArrayList<>();
+
+  public List<Bytes> keys(Shell shell) {
+    return files.stream().flatMap(file -> shell.read(file, LedgerKey::read).stream()).toList();
+  }
+}
