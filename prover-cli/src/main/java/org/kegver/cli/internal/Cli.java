@@ -13,7 +13,10 @@ import org.kegver.cli.internal.audit.AuditCommand;
 import org.kegver.cli.internal.ca.CheckConfigCommand;
 import org.kegver.cli.internal.ca.SetupCommand;
 import org.kegver.cli.internal.ca.TicketIssueCommand;
+import org.kegver.cli.internal.codes.CodesCommand;
 import org.kegver.cli.internal.demo.DemoCommand;
+import org.kegver.cli.internal.enroll.EnrollCommand;
+import org.kegver.cli.internal.enroll.RenewCommand;
 import org.kegver.cli.internal.inspect.InspectCommand;
 import org.kegver.cli.internal.key.RequestCommand;
 import org.kegver.cli.internal.key.TicketAskCommand;
@@ -38,7 +41,10 @@ public final class Cli {
   private static final List<String> NAMES =
       List.of(
           "demo",
+          "enroll",
+          "renew",
           "serve",
+          "codes",
           "setup",
           "request",
           "verify",
@@ -84,7 +90,10 @@ public final class Cli {
   private static Object command(Shell shell, String name) {
     return switch (name) {
       case "demo" -> new DemoCommand(shell, Cli::run);
+      case "enroll" -> new EnrollCommand(shell);
+      case "renew" -> new RenewCommand(shell);
       case "serve" -> new ServeCommand();
+      case "codes" -> new CodesCommand(shell);
       case "setup" -> new SetupCommand(shell);
       case "request" -> new RequestCommand(shell);
       case "verify" -> new VerifyCommand(shell);

@@ -15,7 +15,19 @@ import org.kegver.TestCa;
 /** Usage, help, and the errors that all commands share. */
 class CliTest extends CommandFixture {
   @ParameterizedTest
-  @ValueSource(strings = {"setup", "request", "verify", "inspect", "ticket ask", "ticket issue"})
+  @ValueSource(
+      strings = {
+        "enroll",
+        "renew",
+        "serve",
+        "codes",
+        "setup",
+        "request",
+        "verify",
+        "inspect",
+        "ticket ask",
+        "ticket issue"
+      })
   void helpHasAnExample(String command) {
     Run run = kegver(command + " --help").assertStatus(0);
 
@@ -34,7 +46,7 @@ class CliTest extends CommandFixture {
 
   @Test
   void aMisspeltCommandGetsASuggestion() {
-    kegver("verfy").assertRefused("Did you mean verify?", "See: kegver --help");
+    kegver("verfy").assertRefused("Did you mean verify", "See: kegver --help");
   }
 
   @Test
@@ -98,6 +110,7 @@ class CliTest extends CommandFixture {
 
   @Test
   void completionKnowsCommandsAndKeyTypes() {
-    assertThat(kegver("completion").assertStatus(0).out()).contains("inspect", "--san", "ec-p384");
+    assertThat(kegver("completion").assertStatus(0).out())
+        .contains("inspect", "serve", "--data", "--san", "ec-p384");
   }
 }

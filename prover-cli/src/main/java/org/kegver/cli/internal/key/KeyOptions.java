@@ -6,23 +6,25 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.KeyType;
 import org.kegver.Parameters;
 import org.kegver.Prover;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.format.Der;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.AltNameParser;
+import org.kegver.internal.pkix.AltNames;
+import org.kegver.internal.pkix.DistinguishedName;
+import org.kegver.internal.pkix.SubjectKey;
+import org.kegver.internal.pkix.SubjectParser;
 import picocli.CommandLine.Option;
 
 /** The options that say which key to make, and for whom. */
-final class KeyOptions {
-  @Option(
-      names = "--params",
-      required = true,
-      paramLabel = "FILE",
-      description = "The CA's parameters.")
-  Path parametersFile;
-
+public final class KeyOptions {
   @Option(
       names = "--fingerprint",
       paramLabel = "SHA256",
@@ -48,18 +50,65 @@ final class KeyOptions {
       description = "One of ${COMPLETION-CANDIDATES}. Default: rsa-2048.")
   @Nullable KeyType keyType;
 
+  /** Options that choose at most the type. */
+  public static KeyOptions ofType(@Nullable KeyType type) {
+    KeyOptions options = new KeyOptions();
+    options.keyType = type;
+    return options;
+  }
+
+  /** These options, with what they leave open taken from what the service grants. */
+  public KeyOptions completedBy(Requester requester, KeyType usual) {
+    KeyOptions whole = ofType(keyType == null ? requester.keyType(usual) : keyType);
+    whole.fingerprint = fingerprint;
+    whole.subject = subject == null ? requester.subject() : subject;
+    whole.names = names.isEmpty() ? requester.names() : names;
+    return whole;
+  }
+
+  /** Whether an existing key has the type, the subject and the names, as far as they are given. */
+  public boolean areMetBy(SubjectKey key, DistinguishedName itsSubject, Bytes itsNames) {
+    try {
+      List<Bytes> wanted = new ArrayList<>();
+      for (String name : names) {
+        wanted.add(AltNameParser.parse(name));
+      }
+      return (keyType == null || typeOf(key).equals(Optional.of(keyType)))
+          && AltNames.describe(itsNames).containsAll(AltNames.describe(AltNames.encode(wanted)))
+          && (subject == null
+              || DistinguishedName.decode(Der.lenient(SubjectParser.parse(subject)))
+                  .text()
+                  .equals(itsSubject.text()));
+    } catch (FormatException e) {
+      throw new InputException("--subject or --san: " + e.getMessage());
+    }
+  }
+
+  public static Optional<KeyType> typeOf(SubjectKey key) {
+    String code = "";
+    if (key instanceof SubjectKey.Rsa rsa) {
+      code = "rsa-" + rsa.modulus().bitLength();
+    } else if (key instanceof SubjectKey.Ec ec) {
+      code = "ec-p" + ec.point().length() / 2 * Byte.SIZE;
+    }
+    String found = code;
+    return Arrays.stream(KeyType.values()).filter(type -> type.code().equals(found)).findFirst();
+  }
+
   /** A prover for these options, once the parameters have passed every check. */
-  Prover prover(Shell shell) {
+  Prover prover(Shell shell, Path parametersFile) {
     Parameters parameters = shell.read(parametersFile, file -> pinned(Parameters.read(file)));
-    Prover prover =
-        Shell.about(parametersFile, () -> new CheckedParameters(shell).prover(parameters))
-            .withClock(shell.clock())
-            .withNames(names.toArray(String[]::new));
+    return apply(
+        shell, Shell.about(parametersFile, () -> new CheckedParameters(shell).prover(parameters)));
+  }
+
+  Prover apply(Shell shell, Prover plain) {
+    Prover prover = plain.withClock(shell.clock()).withNames(names.toArray(String[]::new));
     prover = subject == null ? prover : prover.withSubject(subject);
     return keyType == null ? prover : prover.withKeyType(keyType);
   }
 
-  private Parameters pinned(Parameters parameters) {
+  Parameters pinned(Parameters parameters) {
     if (fingerprint == null) {
       return parameters;
     }
@@ -75,7 +124,8 @@ final class KeyOptions {
     return parameters;
   }
 
-  static final class KeyTypes implements Iterable<String> {
+  /** For help and completion. */
+  public static final class KeyTypes implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
       return Arrays.stream(KeyType.values()).map(KeyType::code).iterator();

@@ -8,8 +8,13 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
+import org.kegver.KeyType;
 import org.kegver.Prover;
 import org.kegver.Ticket;
+import org.kegver.cli.internal.remote.CaOptions;
+import org.kegver.cli.internal.remote.Client;
+import org.kegver.cli.internal.remote.Peer;
+import org.kegver.cli.internal.remote.RequesterOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.PasswordOptions;
@@ -24,22 +29,31 @@ import picocli.CommandLine.Option;
     name = "request",
     description = {
       "Make a key, and a certificate request that proves how it was made.",
-      "On its own this works offline, which shows that the key is well formed and made for this CA"
-          + " and these names. Only a ticket (see `kegver ticket`) also protects against a bad"
-          + " random generator."
+      "With --params alone this works offline, which shows that the key is well formed and made for this CA"
+          + " and these names. Only a ticket also protects against a bad random generator: --ca"
+          + " fetches one from a service, and `kegver ticket` gets one by files."
     },
     footer = {
       "",
       "Examples:",
+      "  kegver request --ca https://ca.example.org --code-file code.txt \\",
+      "      --key-out key.pem --out request.pem",
       "  kegver request --params params.pem --subject CN=www.example.org \\",
       "      --san www.example.org --key-out key.pem --out request.pem",
       "  kegver request --params params.pem --state key.state --ticket ticket.pem \\",
       "      --key-out key.pem --out request.pem"
     })
 public final class RequestCommand implements Callable<Integer> {
-  private static final String WORKING = "Making the key and its proof";
+  static final String WORKING = "Making the key and its proof";
 
   private final Shell shell;
+
+  @Option(names = "--params", paramLabel = "FILE", description = "The CA's parameters.")
+  @Nullable Path parametersFile;
+
+  @Mixin CaOptions ca = new CaOptions();
+
+  @Mixin RequesterOptions credentials = new RequesterOptions();
 
   @Mixin KeyOptions options = new KeyOptions();
 
@@ -70,10 +84,15 @@ public final class RequestCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (stateFile != null && ticketFile != null) {
-      finish(stateFile, ticketFile);
+    if (ca.isGiven() || credentials.isGiven()) {
+      proveOnline();
+    } else if (parametersFile == null) {
+      throw new InputException(
+          "give the CA's parameters by --params FILE, or its service by --ca URL");
+    } else if (stateFile != null && ticketFile != null) {
+      finish(parametersFile, stateFile, ticketFile);
     } else if (stateFile == null && ticketFile == null) {
-      proveOffline();
+      proveOffline(parametersFile);
     } else {
       throw new InputException(
           "--state and --ticket go together: a share that asked for a ticket is finished only with it");
@@ -81,22 +100,49 @@ public final class RequestCommand implements Callable<Integer> {
     return Exit.OK;
   }
 
-  private void proveOffline() {
+  /** The share never leaves memory, so a run that is killed leaves nothing to use twice. */
+  private void proveOnline() {
+    Peer peer = ca.peer(shell);
+    if (parametersFile != null || stateFile != null || ticketFile != null) {
+      throw new InputException(
+          "--ca fetches the parameters and the ticket, so leave out --params, --state and --ticket;"
+              + " --fingerprint pins the parameters");
+    }
+    KeyFiles files =
+        new KeyFiles(shell, Output.secret(shell, keyFile), Output.secret(shell, requestFile));
+    Output.requireNew(files.key(), files.request());
+    KeyPassword password = new KeyPassword(shell, passwords);
+    Client client =
+        ca.client(shell, peer, credentials.credential(shell, password::forExistingFile));
+    Optional<char[]> secret = password.forNewFile();
+    TicketedShare ticketed =
+        TicketedShare.fetch(
+            shell, client, options.completedBy(Requester.of(client), KeyType.RSA_2048));
+    Prover.Result result;
+    try (Progress progress = shell.progress()) {
+      progress.show(WORKING);
+      result = ticketed.share().finish(ticketed.ticket());
+    }
+    files.write(result, secret);
+    files.summarise(result);
+  }
+
+  private void proveOffline(Path parametersPath) {
     KeyFiles files =
         new KeyFiles(shell, Output.secret(shell, keyFile), Output.open(shell, requestFile));
     Output.requireNew(files.key(), files.request());
-    Prover prover = options.prover(shell);
+    Prover prover = options.prover(shell, parametersPath);
     Optional<char[]> password = passwords.forNewFile(shell);
     Prover.Result result;
     try (Progress progress = shell.progress()) {
       progress.show(WORKING);
-      result = Shell.about(options.parametersFile, prover::proveOffline);
+      result = Shell.about(parametersPath, prover::proveOffline);
     }
     files.write(result, password);
     files.summarise(result);
   }
 
-  private void finish(Path statePath, Path ticketPath) {
+  private void finish(Path parametersPath, Path statePath, Path ticketPath) {
     StateFile.requireFile(statePath);
     // The request holds the ticket, which is confidential.
     KeyFiles files =
@@ -107,7 +153,7 @@ public final class RequestCommand implements Callable<Integer> {
       if (!state.wasBegun()) {
         Output.requireNew(files.key(), files.request());
       }
-      Prover prover = options.prover(shell);
+      Prover prover = options.prover(shell, parametersPath);
       Optional<char[]> password =
           state.state().encrypted()
               ? Optional.of(passwords.forExistingFile(shell))

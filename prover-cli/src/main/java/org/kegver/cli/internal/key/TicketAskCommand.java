@@ -31,6 +31,13 @@ import picocli.CommandLine.Option;
 public final class TicketAskCommand implements Callable<Integer> {
   private final Shell shell;
 
+  @Option(
+      names = "--params",
+      required = true,
+      paramLabel = "FILE",
+      description = "The CA's parameters.")
+  Path parametersFile;
+
   @Mixin KeyOptions options = new KeyOptions();
 
   @Option(
@@ -59,7 +66,8 @@ public final class TicketAskCommand implements Callable<Integer> {
     Output request = Output.open(shell, requestFile);
     StateFile.requireFile(stateFile);
     Output.requireNew(state, request);
-    Prover.Pending pending = Shell.about(options.parametersFile, options.prover(shell)::commit);
+    Prover.Pending pending =
+        Shell.about(parametersFile, options.prover(shell, parametersFile)::commit);
     Optional<char[]> password = passwords.forNewFile(shell);
     state.write(pending.save(password.orElse(null)));
     request.write(pending.ticketRequest().pem());

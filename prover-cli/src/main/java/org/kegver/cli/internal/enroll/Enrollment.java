@@ -1,0 +1,180 @@
+package org.kegver.cli.internal.enroll;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.kegver.InputException;
+import org.kegver.KeyType;
+import org.kegver.cli.internal.key.KeyInProgress;
+import org.kegver.cli.internal.key.KeyOptions;
+import org.kegver.cli.internal.key.KeyPassword;
+import org.kegver.cli.internal.key.Requester;
+import org.kegver.cli.internal.remote.Answer;
+import org.kegver.cli.internal.remote.Client;
+import org.kegver.cli.internal.remote.ClientKeys;
+import org.kegver.cli.internal.remote.PeerException;
+import org.kegver.cli.internal.remote.RefusedException;
+import org.kegver.cli.internal.shell.Shell;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Text;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.Pem;
+import org.kegver.internal.io.DurableFiles;
+import org.kegver.internal.pkix.Certificate;
+import org.kegver.internal.pkix.CertifiedKey;
+import org.kegver.internal.pkix.Request;
+
+/** The steps that enroll and renew share. Each may be killed, and then run again. */
+record Enrollment(Shell shell, CertificateFolder folder, Client client, KeyPassword password) {
+  private static final String REQUESTER = "requester.txt";
+  private static final String ALIAS = "kegver";
+
+  /** Refusals of the request itself, which no later run or other credential would change. */
+  private static final Set<Integer> FINAL = Set.of(403, 422, 502);
+
+  /** Makes a key and its request, unless an earlier run has. */
+  void withNewKey(KeyOptions options, KeyType usual) throws IOException {
+    Requester requester = begin();
+    new KeyInProgress(shell, folder.pending())
+        .complete(client, options.completedBy(requester, usual), password);
+    Request request = request();
+    if (!options.areMetBy(request.key(), request.subject(), request.names())) {
+      throw unfinished("for other names or another key type; leave those options out to finish it");
+    }
+  }
+
+  /** Makes a plain request for the key in use, unless an earlier run began something else. */
+  void withSameKey(CertifiedKey key) throws IOException {
+    if (folder.isUnfinished()) {
+      withNewKey(KeyOptions.ofType(null), KeyType.RSA_2048);
+      return;
+    }
+    begin();
+    try {
+      write(KeyInProgress.REQUEST, Pem.write(FileKind.REQUEST, key.plainRequest()));
+    } catch (FormatException e) {
+      throw new InputException("the key cannot be kept: " + e.getMessage());
+    }
+  }
+
+  /** Sends the stored request as it is, and writes what comes back beside it. */
+  Certificate certify(boolean keyStore) throws IOException {
+    Request request = request();
+    // A plain request is for the key in use.
+    if (request.attestations().isEmpty() && !Files.exists(pending(KeyInProgress.KEY))) {
+      byte[] kept = Files.readAllBytes(folder.current().resolve(KeyInProgress.KEY));
+      DurableFiles.create(pending(KeyInProgress.KEY), kept, DurableFiles.Access.OWNER);
+    }
+    Bytes privateKey =
+        ClientKeys.privateKey(shell, pending(KeyInProgress.KEY), password::forExistingFile);
+    Answer answer = send(request);
+    CertifiedKey key;
+    try {
+      key = Issued.check(answer, request, privateKey, shell.clock().instant());
+    } catch (FormatException e) {
+      throw client
+          .peer()
+          .failure("sent a certificate that was not installed: " + e.getMessage())
+          .advise("to begin again with a new key, remove the link " + folder.pending());
+    }
+    List<Certificate> chain = key.chain();
+    write(CertificateFolder.CERTIFICATE, pem(chain.subList(0, 1)));
+    write(CertificateFolder.CHAIN, pem(chain.subList(1, chain.size())));
+    write(CertificateFolder.FULL_CHAIN, pem(chain));
+    write(SavedPeer.FILE, SavedPeer.encode(client.peer()));
+    if (keyStore) {
+      writeKeyStore(key);
+    }
+    if (!key.certificate().hasOnlyNamesOf(request)) {
+      shell.error("note: the CA changed the subject, or added names");
+    }
+    return key.certificate();
+  }
+
+  /** Fails before any work unless a key store could be written. */
+  static void requireKeyStorePassword(KeyPassword password) {
+    String missing =
+        "PKCS#12 needs a password; use --password-prompt, --password-file or --password-env";
+    try {
+      CertifiedKey.requirePkcs12Password(
+          password.forNewFile().orElseThrow(() -> new InputException(missing)));
+    } catch (FormatException e) {
+      throw new InputException(e.getMessage());
+    }
+  }
+
+  /** The service would flag a ticket or a key that comes back under another requester. */
+  private Requester begin() throws IOException {
+    Requester requester = Requester.of(client);
+    String line = Text.printable(requester.id()) + "\n";
+    if (folder.isUnfinished() && !Files.readString(pending(REQUESTER)).equals(line)) {
+      throw unfinished("of another requester; give the code or certificate that began it");
+    }
+    folder.begin();
+    write(REQUESTER, line);
+    return requester;
+  }
+
+  private Answer send(Request request) throws IOException {
+    byte[] body = Pem.write(FileKind.REQUEST, request.encoded()).getBytes(UTF_8);
+    try {
+      return client.postRepeatable("/api/v1/enrollments", "application/x-pem-file", body);
+    } catch (PeerException e) {
+      throw e.advise("the key and its request are saved, so run the same command again");
+    } catch (RefusedException e) {
+      if (FINAL.contains(e.status()) && !e.code().isEmpty()) {
+        folder.abandon();
+      }
+      throw e;
+    }
+  }
+
+  private Request request() {
+    return shell.read(
+        pending(KeyInProgress.REQUEST),
+        file -> {
+          try {
+            return Request.read(file);
+          } catch (FormatException e) {
+            throw new InputException(e.getMessage());
+          }
+        });
+  }
+
+  private void writeKeyStore(CertifiedKey key) throws IOException {
+    try {
+      DurableFiles.replace(
+          pending(CertificateFolder.KEY_STORE),
+          key.pkcs12(ALIAS, password.forExistingFile()).toArray(),
+          DurableFiles.Access.OWNER);
+    } catch (FormatException e) {
+      throw new InputException(e.getMessage());
+    }
+  }
+
+  private InputException unfinished(String clause) {
+    return new InputException(
+        "%s holds an unfinished enrollment %s, or remove the link %s to begin again"
+            .formatted(folder.path(), clause, folder.pending()));
+  }
+
+  private void write(String name, String text) throws IOException {
+    DurableFiles.replace(pending(name), text.getBytes(UTF_8), DurableFiles.Access.DEFAULT);
+  }
+
+  private Path pending(String name) {
+    return folder.pending().resolve(name);
+  }
+
+  private static String pem(List<Certificate> certificates) {
+    return certificates.stream()
+        .map(certificate -> Pem.write(FileKind.CERTIFICATE, certificate.encoded()))
+        .collect(Collectors.joining());
+  }
+}

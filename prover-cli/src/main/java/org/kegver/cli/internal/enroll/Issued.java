@@ -1,0 +1,76 @@
+package org.kegver.cli.internal.enroll;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.kegver.internal.format.FormatException.require;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.kegver.InputException;
+import org.kegver.Receipt;
+import org.kegver.cli.internal.remote.Answer;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Text;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.AltNames;
+import org.kegver.internal.pkix.Certificate;
+import org.kegver.internal.pkix.CertifiedKey;
+import org.kegver.internal.pkix.Request;
+import tools.jackson.databind.JsonNode;
+
+/** The checks on what the service sends back, before a server is given it. */
+final class Issued {
+  private static final Duration CLOCK_SLACK = Duration.ofMinutes(5);
+
+  private Issued() {}
+
+  /** The key with its certificate and chain, if they are what the request asked for. */
+  static CertifiedKey check(Answer answer, Request request, Bytes privateKey, Instant now)
+      throws FormatException {
+    JsonNode json = answer.json();
+    Certificate certificate =
+        Certificate.holding(request.key(), read(answer.text(json, "certificate")))
+            .orElseThrow(() -> new FormatException("it is for another key"));
+    String chain = answer.text(json, "chain");
+    List<Certificate> all = new ArrayList<>(List.of(certificate));
+    all.addAll(chain.isBlank() ? List.of() : read(chain));
+    CertifiedKey key = CertifiedKey.of(privateKey, all);
+    require(key.chain().size() > 1, "it is not signed by a CA of the chain that came with it");
+    require(
+        now.isBefore(certificate.notAfter())
+            && now.plus(CLOCK_SLACK).isAfter(certificate.notBefore()),
+        "it is valid from %s to %s, and the time here is %s"
+            .formatted(certificate.notBefore(), certificate.notAfter(), now));
+    Set<String> names = Set.copyOf(AltNames.decode(certificate.extensions().names()));
+    for (String name : AltNames.decode(request.names())) {
+      require(names.contains(name), "it lacks the name " + Text.quote(name));
+    }
+    checkReceipt(certificate, request);
+    return key;
+  }
+
+  /** Not every issuer writes a Receipt, and a plain request has no transcript to compare. */
+  private static void checkReceipt(Certificate certificate, Request request)
+      throws FormatException {
+    Optional<Receipt> receipt;
+    try {
+      receipt = Receipt.ofCertificate(certificate.encoded().toArray());
+    } catch (InputException e) {
+      throw new FormatException(e.getMessage());
+    }
+    Optional<String> transcript = request.transcript().map(der -> der.encoded().sha256().hex());
+    require(
+        receipt.isEmpty()
+            || transcript.isEmpty()
+            || (receipt.map(Receipt::transcriptHash).equals(transcript)
+                && receipt.orElseThrow().online()),
+        "its Receipt is not that of this request");
+  }
+
+  private static List<Certificate> read(String pem) throws FormatException {
+    return Certificate.readAll(pem.getBytes(UTF_8));
+  }
+}

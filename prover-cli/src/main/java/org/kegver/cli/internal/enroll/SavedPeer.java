@@ -1,0 +1,51 @@
+package org.kegver.cli.internal.enroll;
+
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.kegver.InputException;
+import org.kegver.cli.internal.remote.Peer;
+import org.kegver.cli.internal.shell.Shell;
+import org.kegver.internal.Json;
+import org.kegver.internal.format.TextDecoder;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The file ca.json, by which a renewal finds and knows the service. It holds no secret. */
+final class SavedPeer {
+  static final String FILE = "ca.json";
+
+  private static final int VERSION = 1;
+
+  private SavedPeer() {}
+
+  static String encode(Peer peer) {
+    return new Json()
+            .put("version", VERSION)
+            .put("url", peer.url())
+            .put("trusted", peer.trusted())
+            .put("fingerprint", peer.fingerprint())
+        + "\n";
+  }
+
+  static Peer read(Shell shell, Path version) {
+    return shell.read(version.resolve(FILE), SavedPeer::decode);
+  }
+
+  /** A missing pin must not be taken for none, which would widen the trust. */
+  private static Peer decode(byte[] file) {
+    try {
+      JsonNode json = new JsonMapper().readTree(TextDecoder.decode(file));
+      if (json.path("version").asInt(0) == VERSION
+          && Stream.of("url", "trusted", "fingerprint").allMatch(f -> json.path(f).isString())) {
+        return new Peer(
+            json.path("url").stringValue(),
+            json.path("trusted").stringValue(),
+            json.path("fingerprint").stringValue());
+      }
+    } catch (JacksonException notJson) {
+      // Reported below.
+    }
+    throw new InputException("the file is damaged, or from a newer KEGVER");
+  }
+}

@@ -1,0 +1,83 @@
+package org.kegver.cli.internal.codes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.kegver.InputException;
+
+/** Lists as people and spreadsheets save them. In these sources, ~ ends a line. */
+class DeviceListTest {
+  private static DeviceList read(String text) {
+    return DeviceList.read(text.replace('~', '\n').getBytes(UTF_8));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a.test~b.test",
+        "\ufeff# fleet\r~ A.test \r~\r~\"b.test\"\r~",
+        "a.test\rb.test\r",
+        "Host name~a.test~b.test\u00a0~",
+        "sep=;~Label;Names;;~x;a.test;;~;;;~\"y;\"\"~z\";b.test~",
+        "Devices~~Name\tFQDN\tRoom~Lobby printer\ta.test\t1~Till\tb.test\t2~",
+        "Fleet of 2026,,~names, days~a.test, 7.00~names, days~b.test~"
+      })
+  void theseAreTheSameTwoDevices(String text) {
+    assertThat(read(text).devices().stream().map(Device::names))
+        .containsExactly(List.of("DNS:a.test"), List.of("DNS:b.test"));
+  }
+
+  @Test
+  void everyColumnIsReadFromUtf16() {
+    String text =
+        "uses,DNS,IP,subject,label,days,room\n2,a.test b.test,192.0.2.1,/O=Zoë/CN=a,Till,30,x";
+
+    DeviceList list = DeviceList.read(text.getBytes(StandardCharsets.UTF_16));
+
+    List<String> names = List.of("DNS:a.test", "DNS:b.test", "IP:192.0.2.1");
+    assertThat(list.devices())
+        .containsExactly(
+            new Device(2, "Till", "CN=a,O=Zoë", names, Optional.of(30), Optional.of(2)));
+    assertThat(list.notes()).containsExactly("the column \"room\" is not used");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          a.test~~b..test              | line 3: the name
+          a.test,Berlin                | line 1: without a header
+          Gerät~a.test                 | line 1: this may be a heading
+          name~Lobby printer           | line 2: "Lobby printer" may be words
+          names~a.test~Total           | line 3: the name "Total"
+          label,names~"x~y",a.test~z,  | line 4: there is neither
+          names,subject~a.test,CN=a,O=b | line 2: there are more cells
+          names,subject~a.test,what    | line 2: the subject
+          names,days~a.test,1.000      | line 2: days must be
+          names,days,days~a.test       | line 1: the column "days" is there twice
+          a.test~b.test~A.test         | line 3: line 1 has the same names
+          names~"a.test~b.test         | line 2: a quotation mark
+          names                        | no device
+          """)
+  void whatCouldBeMisreadStopsAtItsLine(String text, String message) {
+    assertThatThrownBy(() -> read(text))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining(message);
+  }
+
+  @Test
+  void anOldCodePageIsNotGuessed() {
+    byte[] file = "names\nbücher.test\n".getBytes(StandardCharsets.ISO_8859_1);
+
+    assertThatThrownBy(() -> DeviceList.read(file)).hasMessageContainingAll("line 2", "CSV UTF-8");
+  }
+}
