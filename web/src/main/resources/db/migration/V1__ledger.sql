@@ -80,7 +80,7 @@ create table tickets (
   by_code      boolean not null,
   used         boolean not null
 );
-create index tickets_by_use on tickets (used, issued_at);
+create index tickets_by_use on tickets (used, issued_at desc);
 
 create table verified_keys (
   key_hash     varchar(64) primary key,
@@ -130,8 +130,11 @@ create index enrollments_by_certificate on enrollments (certificate_hash);
 create index enrollments_by_serial on enrollments (serial);
 create index enrollments_by_time on enrollments (decided_at desc, seq desc);
 create index enrollments_by_verdict on enrollments (verdict, decided_at desc, seq desc);
-create index enrollments_by_flag on enrollments (flagged, decided_at desc);
-create index enrollments_by_parameters on enrollments (parameters, verified_at);
+create index enrollments_by_flag on enrollments (flagged, decided_at desc, seq desc);
+create index enrollments_by_state on enrollments (state, decided_at desc, seq desc);
+create index enrollments_by_mode on enrollments (online, decided_at desc, seq desc);
+create index enrollments_by_debt on enrollments (revocation_owed, decided_at desc, seq desc);
+create index enrollments_by_parameters on enrollments (parameters, verified_at desc, seq desc);
 create index enrollments_by_revocation on enrollments (revoked_at);
 
 -- Orders that EJBCA has not finished with: a call that went unanswered, or an approval's number.
@@ -147,6 +150,7 @@ create table enrollment_names (
   seq  bigint not null,
   primary key (name, seq)
 );
+create index names_by_enrollment on enrollment_names (seq, name);
 
 -- What the overview shows, counted as it happens so that it costs the same at any size.
 create table daily_counts (
