@@ -51,6 +51,7 @@
     <!-- jqwik 1.9 is built for JUnit Platform 1, which means JUnit 5. -->
     <jqwik.version>1.9.3</jqwik.version>
     <junit.version>5.14.5</junit.version>
+    <playwright.version>1.64.0</playwright.version>
     <slf4j.version>2.0.17</slf4j.version>
 
     <!-- These three are the last releases that run on Java 17. -->

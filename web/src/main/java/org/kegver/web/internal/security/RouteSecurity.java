@@ -97,10 +97,4 @@ class RouteSecurity {
         .requestCache(AbstractHttpConfigurer::disable)
         .build();
   }
-
-  @Bean
-  @Order(100)
-  SecurityFilterChain pages(HttpSecurity http) {
-    return http.authorizeHttpRequests(pages -> pages.anyRequest().denyAll()).build();
-  }
 }

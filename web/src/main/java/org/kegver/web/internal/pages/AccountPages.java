@@ -1,0 +1,81 @@
+package org.kegver.web.internal.pages;
+
+import java.util.Arrays;
+import java.util.List;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.security.Accounts;
+import org.kegver.web.internal.security.Role;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.mvc.support.RedirectAttributes;
+
+/** Local accounts and their tokens. */
+@Controller
+@RequestMapping("/admin/accounts")
+final class AccountPages {
+  private static final String PAGE = "/admin/accounts";
+
+  private final Accounts accounts;
+  private final LocalSessions sessions;
+
+  AccountPages(Accounts accounts, LocalSessions sessions) {
+    this.accounts = accounts;
+    this.sessions = sessions;
+  }
+
+  @GetMapping
+  String list(Model model) {
+    model.addAttribute("accounts", accounts.all());
+    return "accounts";
+  }
+
+  /** The service picks the first password, so that none is weak or shared between accounts. */
+  @PostMapping
+  String create(@RequestParam String name, @RequestParam String role, @RequestAttribute Viewer viewer, Model model, RedirectAttributes next) {
+    String password = Secrets.create("");
+    try {
+      accounts.create(viewer.name(), name.strip(), Arrays.stream(Role.values()).filter(known -> known.toString().equals(role)).findFirst().orElseThrow(() -> Refusal.notFound("role")), password);
+    } catch (Refusal refusal) {
+      next.addFlashAttribute("problem", refusal.getMessage());
+      return "redirect:" + PAGE;
+    }
+    return once(model, "New account", "Password of " + name.strip(), password);
+  }
+
+  @PostMapping("/password")
+  String password(@RequestParam String name, @RequestAttribute Viewer viewer, Model model) {
+    String password = Secrets.create("");
+    accounts.setPassword(viewer.name(), name, password);
+    return once(model, "New password", "Password of " + name, password);
+  }
+
+  @PostMapping("/token")
+  String token(@RequestParam String name, @RequestAttribute Viewer viewer, Model model) {
+    return once(model, "New token", "Token of " + name, accounts.newToken(viewer.name(), name));
+  }
+
+  @PostMapping("/disabled")
+  String setDisabled(@RequestParam String name, @RequestParam boolean disabled, @RequestAttribute Viewer viewer, RedirectAttributes next) {
+    return Forms.act(next, PAGE, () -> {
+      if (disabled && name.equals(viewer.name())) {
+        throw Refusal.badInput("Another administrator must disable your account.");
+      }
+      accounts.setDisabled(viewer.name(), name, disabled);
+      if (disabled) {
+        sessions.endAll(name);
+      }
+      return name + (disabled ? " is disabled and signed out." : " is enabled.");
+    });
+  }
+
+  private static String once(Model model, String title, String name, String secret) {
+    model.addAttribute("title", title).addAttribute("back", PAGE).addAttribute("secrets", List.of(Show.Fact.code(name, secret)));
+    return "secrets";
+  }
+}

@@ -1,0 +1,96 @@
+package org.kegver.web.internal.pages;
+
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.kegver.Policy;
+import org.kegver.Report;
+import org.kegver.ca.internal.Enrollment;
+import org.kegver.ca.internal.Mode;
+import org.kegver.ca.internal.Ruling;
+import org.kegver.ca.internal.keys.Finding;
+import org.kegver.web.internal.enroll.KeyHistory;
+import org.kegver.web.internal.enroll.PolicyInForce;
+import org.kegver.web.internal.enroll.Verifications;
+import org.kegver.web.internal.params.ParameterSets;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.multipart.MultipartFile;
+
+/** Checks any request. Nothing is recorded or issued. */
+@Controller
+final class CheckPage {
+  private final Verifications verifications;
+  private final PolicyInForce policy;
+  private final ParameterSets sets;
+  private final KeyHistory keys;
+
+  CheckPage(Verifications verifications, PolicyInForce policy, ParameterSets sets, KeyHistory keys) {
+    this.verifications = verifications;
+    this.policy = policy;
+    this.sets = sets;
+    this.keys = keys;
+  }
+
+  @GetMapping("/check")
+  String form() {
+    return "check";
+  }
+
+  /** What was sent is never shown again: it may be a private key, pasted by mistake. */
+  @PostMapping("/check")
+  String check(@RequestParam(defaultValue = "") String text, @RequestParam Optional<MultipartFile> file, HttpServletResponse response, Model model) throws IOException {
+    Optional<MultipartFile> chosen = file.filter(upload -> !upload.isEmpty());
+    if (chosen.isPresent() != text.isBlank()) {
+      response.setStatus(HttpStatus.BAD_REQUEST.value());
+      model.addAttribute("problem", chosen.isPresent() ? "Give a file or pasted text, not both." : "Paste a request, or choose a file that is not empty.");
+      return "check";
+    }
+    byte[] request = chosen.isPresent() ? chosen.orElseThrow().getBytes() : text.getBytes(StandardCharsets.UTF_8);
+    // The default policy, so that an offline request is explained and not just turned away.
+    Ruling ruling = verifications.queued(() -> policy.rules().apply(Mode.IF_PRESENT, Enrollment.of(request), Optional.of(verifications.verifier().verify(request))));
+    Report report = ruling.report().orElseThrow();
+    Optional<ParameterSets.Stored> set = report.parametersFingerprint().flatMap(sets::find);
+    List<String> warnings = new ArrayList<>(ruling.findings().stream().map(Finding::toString).toList());
+    if (set.flatMap(ParameterSets.Stored::distrustedFrom).isPresent()) {
+      warnings.add("The CA has distrusted these parameters, and takes no new key under them.");
+    }
+    if (report.keyHash().filter(keys::isCompromised).isPresent()) {
+      warnings.add("An administrator has marked this key as compromised.");
+    }
+    boolean online = report.mode().equals(Optional.of(Report.Mode.ONLINE));
+    String tone = !report.isOk() || !warnings.isEmpty() ? "bad" : online ? "online" : "offline";
+    model.addAttribute("tone", tone).addAttribute("headline", headline(report, online, warnings)).addAttribute("reason", report.reason()).addAttribute("warnings", warnings)
+        .addAttribute("explanation", Explanation.of(report, request, Policy.DEFAULT, set.map(ParameterSets.Stored::parameters)))
+        .addAttribute("facts", facts(report));
+    return "check";
+  }
+
+  private static String headline(Report report, boolean online, List<String> warnings) {
+    if (!report.isOk()) {
+      return "Not verified";
+    }
+    if (!warnings.isEmpty()) {
+      return "Do not rely on this key";
+    }
+    return online ? "Verified online" : "Made offline, which proves less";
+  }
+
+  private static List<Show.Fact> facts(Report report) {
+    List<Show.Fact> facts = new ArrayList<>(List.of(Show.Fact.code("Verdict", report.verdict().code())));
+    report.subject().ifPresent(subject -> facts.add(Show.Fact.text("Subject", Show.subject(subject))));
+    if (!report.names().isEmpty()) {
+      facts.add(Show.Fact.text("Names", String.join(", ", report.names())));
+    }
+    report.keyType().ifPresent(type -> facts.add(Show.Fact.text("Key type", type.code())));
+    report.keyHash().ifPresent(hash -> facts.add(Show.Fact.code("Key hash", hash).to("/enrollments?keyHash=" + hash)));
+    return facts;
+  }
+}

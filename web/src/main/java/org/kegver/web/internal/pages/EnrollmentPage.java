@@ -1,0 +1,142 @@
+package org.kegver.web.internal.pages;
+
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.kegver.internal.Text;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.enroll.EnrollmentRow;
+import org.kegver.web.internal.enroll.KeyHistory;
+import org.kegver.web.internal.enroll.Revocations;
+import org.kegver.web.internal.ledger.Bodies;
+import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.requester.Requesters;
+import org.kegver.web.internal.search.Search;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.mvc.support.RedirectAttributes;
+import tools.jackson.databind.JsonNode;
+
+/** One enrollment: was this key made properly, and how do we know? */
+@Controller
+final class EnrollmentPage {
+  private final Search search;
+  private final Replays replays;
+  private final Ledger ledger;
+  private final Bodies bodies;
+  private final KeyHistory keys;
+  private final Requesters requesters;
+  private final Revocations revocations;
+  private final Clock clock;
+
+  EnrollmentPage(Search search, Replays replays, Ledger ledger, Bodies bodies, KeyHistory keys, Requesters requesters, Revocations revocations, Clock clock) {
+    this.search = search;
+    this.replays = replays;
+    this.ledger = ledger;
+    this.bodies = bodies;
+    this.keys = keys;
+    this.requesters = requesters;
+    this.revocations = revocations;
+    this.clock = clock;
+  }
+
+  @GetMapping("/enrollments/{id}")
+  String enrollment(@PathVariable long id, @RequestParam(defaultValue = "false") boolean again, Model model) {
+    describe(id, model);
+    model.addAttribute("again", again).addAttribute("print", false);
+    return "enrollment";
+  }
+
+  @GetMapping("/enrollments/{id}/report")
+  String report(@PathVariable long id, Model model) {
+    describe(id, model);
+    model.addAttribute("again", true).addAttribute("print", true);
+    return "enrollment";
+  }
+
+  @PostMapping("/admin/enrollments/{id}/compromise")
+  String compromise(@PathVariable long id, @RequestParam String reason, @RequestAttribute Viewer viewer, RedirectAttributes next) {
+    String keyHash = search.get(id).row().keyHash().orElseThrow(() -> Refusal.notFound("key"));
+    Revocations.Marked marked = revocations.markCompromised(viewer.name(), keyHash, reason);
+    next.addFlashAttribute("done", "The key is marked as compromised. " + Text.count(marked.revoked(), "certificate") + " revoked."
+        + (marked.owed() == 0 ? "" : " The issuer has yet to confirm " + marked.owed() + " more.")
+        + (marked.elsewhere() == 0 ? "" : " Another CA issued for " + Text.count(marked.elsewhere(), "enrollment") + "; revoke there by hand."));
+    return "redirect:/enrollments/" + id;
+  }
+
+  private void describe(long id, Model model) {
+    Search.Hit hit = search.get(id);
+    EnrollmentRow row = hit.row();
+    JsonNode body = bodies.of(id);
+    JsonNode report = body.path("report");
+    Replays.Replay replay = replays.run(row);
+    boolean compromised = row.keyHash().filter(keys::isCompromised).isPresent();
+    List<String> warnings = warnings(hit, compromised);
+    String subject = report.path("subject").asString("");
+    Kind kind = Kind.of(row);
+    boolean doubted = !replay.differences().isEmpty() || (kind != Kind.REFUSED && (compromised || hit.distrusted()));
+    model.addAttribute("id", id).addAttribute("subject", Show.subject(subject.isEmpty() ? row.subject() : subject))
+        .addAttribute("kind", kind).addAttribute("marks", Show.marks(hit))
+        .addAttribute("tone", doubted ? "bad" : kind.tone())
+        .addAttribute("headline", doubted ? "Do not rely on this key" : headline(kind))
+        .addAttribute("reason", Text.printable(body.path("reason").asString("")))
+        .addAttribute("warnings", warnings).addAttribute("differences", replay.differences())
+        .addAttribute("findings", body.path("findings").valueStream().map(finding -> Text.printable(finding.path("message").asString(""))).toList())
+        .addAttribute("explanation", replay.explanation().orElse(null))
+        .addAttribute("asOf", replay.report().map(again -> Show.time(again.verifiedAt())).orElse(""))
+        .addAttribute("first", row.isRenewal() ? row.origin().orElseThrow().seq() : null)
+        .addAttribute("facts", facts(row, body)).addAttribute("now", Show.time(clock.instant()))
+        .addAttribute("canMark", row.keyHash().isPresent() && !compromised);
+  }
+
+  private static String headline(Kind kind) {
+    return switch (kind) {
+      case ONLINE -> "This key was made together with the CA";
+      case OFFLINE -> "This key was made offline, which proves less";
+      case UNPROVED -> "Nothing shows how this key was made";
+      case REFUSED -> "This request was refused";
+    };
+  }
+
+  private static List<String> warnings(Search.Hit hit, boolean compromised) {
+    List<String> warnings = new ArrayList<>();
+    if (compromised) {
+      warnings.add("An administrator has marked this key as compromised.");
+    }
+    hit.row().revokedAt().ifPresent(time -> warnings.add(hit.revocationOwed()
+        ? "Its certificate was to be revoked at " + Show.time(time) + ", and the issuer has not confirmed that."
+        : "Its certificate was revoked at " + Show.time(time) + "."));
+    if (hit.distrusted()) {
+      warnings.add("The CA has distrusted the parameters for the time at which this key was verified. Its checks may pass, but they no longer show how it was made.");
+    }
+    return warnings;
+  }
+
+  private List<Show.Fact> facts(EnrollmentRow row, JsonNode body) {
+    JsonNode report = body.path("report");
+    List<Show.Fact> facts = new ArrayList<>();
+    facts.add(Show.Fact.text("Decided", Show.time(row.decidedAt())));
+    facts.add(Show.Fact.code("Verdict", report.path("verdict").asString("") + (row.isRenewal() ? " (a renewal)" : "")));
+    facts.add(Show.Fact.code("Decision", body.path("decision").asString("")));
+    facts.add(Show.Fact.text("Names", report.path("names").valueStream().map(JsonNode::asString).collect(Collectors.joining(", "))));
+    String requester = body.path("requester").asString("");
+    facts.add(Show.Fact.text("Requester", requesters.find(requester).map(known -> known.label() + " (" + requester + ")").orElse(requester)));
+    facts.add(Show.Fact.text("Route", body.path("route").asString("")));
+    facts.add(Show.Fact.text("Key type", report.path("keyType").asString("")));
+    row.keyHash().ifPresent(hash -> facts.add(Show.Fact.code("Key hash", hash).to("/enrollments?keyHash=" + hash)));
+    row.certificate().ifPresent(issued -> {
+      JsonNode certificate = bodies.of(issued.seq());
+      facts.add(Show.Fact.code("Serial number", certificate.path("serial").asString("")));
+      facts.add(Show.Fact.text("Issued by", certificate.path("issuer").asString("")));
+      facts.add(Show.Fact.text("Expires", Show.time(issued.notAfter())));
+    });
+    ledger.row(row.seq()).ifPresent(stored -> facts.add(Show.Fact.code("Hash of ledger row " + row.seq(), stored.hash())));
+    return facts.stream().filter(fact -> !fact.value().isEmpty()).toList();
+  }
+}

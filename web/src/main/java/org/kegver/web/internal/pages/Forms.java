@@ -1,0 +1,20 @@
+package org.kegver.web.internal.pages;
+
+import java.util.function.Supplier;
+import org.kegver.web.internal.Refusal;
+import org.springframework.web.servlet.mvc.support.RedirectAttributes;
+
+/** What the administrator's forms share. */
+final class Forms {
+  private Forms() {}
+
+  /** Does the work, and goes back to the page with its outcome, so that a reload repeats nothing. */
+  static String act(RedirectAttributes next, String page, Supplier<String> work) {
+    try {
+      next.addFlashAttribute("done", work.get());
+    } catch (Refusal refusal) {
+      next.addFlashAttribute("problem", refusal.getMessage());
+    }
+    return "redirect:" + page;
+  }
+}

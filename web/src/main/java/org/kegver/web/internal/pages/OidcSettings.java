@@ -1,0 +1,38 @@
+package org.kegver.web.internal.pages;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import org.kegver.web.internal.security.Role;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * How a provider's users get their roles. The provider itself is set as Spring Boot does it.
+ *
+ * @param rolesClaim a claim's name, or a path with dots; without it, nobody gets in
+ * @param localAccounts whether passwords still work beside the provider
+ */
+@ConfigurationProperties(prefix = "kegver.oidc", ignoreUnknownFields = false)
+record OidcSettings(
+    @DefaultValue("") String rolesClaim,
+    @DefaultValue("kegver-admin") String admin,
+    @DefaultValue("kegver-officer") String officer,
+    @DefaultValue("false") boolean localAccounts) {
+  Optional<Role> role(Map<String, Object> claims) {
+    // A claim may be named by a URL, whose dots are no path.
+    Object value = claims.get(rolesClaim);
+    if (value == null) {
+      value = claims;
+      for (String part : rolesClaim.split("\\.", -1)) {
+        value = value instanceof Map<?, ?> map ? map.get(part) : null;
+      }
+    }
+    Collection<?> values = value instanceof Collection<?> many ? many : Collections.singleton(value);
+    if (!admin.isEmpty() && values.contains(admin)) {
+      return Optional.of(Role.ADMIN);
+    }
+    return !officer.isEmpty() && values.contains(officer) ? Optional.of(Role.OFFICER) : Optional.empty();
+  }
+}

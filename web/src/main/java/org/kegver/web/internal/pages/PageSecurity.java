@@ -1,0 +1,93 @@
+package org.kegver.web.internal.pages;
+
+import jakarta.servlet.DispatcherType;
+import org.kegver.internal.Text;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.security.RateLimits;
+import org.kegver.web.internal.security.Role;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.HttpStatus;
+import org.springframework.security.authentication.dao.DaoAuthenticationProvider;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.core.AuthenticationException;
+import org.springframework.security.oauth2.core.OAuth2AuthenticationException;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.authentication.LoginUrlAuthenticationEntryPoint;
+import org.springframework.security.web.csrf.CookieCsrfTokenRepository;
+import org.springframework.security.web.csrf.CsrfException;
+import org.springframework.security.web.csrf.CsrfFilter;
+import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter.ReferrerPolicy;
+import org.springframework.security.web.savedrequest.CookieRequestCache;
+
+/** Who may see which page. Only a session counts here: no token, code or client certificate. */
+@Configuration(proxyBeanMethods = false)
+class PageSecurity {
+  private static final String POLICY =
+      "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+  @Bean
+  @Order(100)
+  SecurityFilterChain pages(HttpSecurity http, LocalSessions sessions, Providers providers, RateLimits limits, ProblemPages problems) {
+    http.authorizeHttpRequests(pages -> pages
+            .dispatcherTypeMatchers(DispatcherType.ERROR).permitAll()
+            .requestMatchers(HttpMethod.GET, "/login", "/assets/*").permitAll()
+            .requestMatchers("/admin/**").hasRole(Role.ADMIN.name())
+            .anyRequest().hasRole(Role.OFFICER.name()))
+        .addFilterBefore(new Doorkeeper(sessions, providers, limits, problems), CsrfFilter.class)
+        .csrf(csrf -> csrf.csrfTokenRepository(csrfCookie()))
+        .requestCache(cache -> cache.requestCache(wayBack()))
+        .logout(logout -> logout.logoutSuccessUrl("/login?out"))
+        .exceptionHandling(errors -> errors
+            .authenticationEntryPoint(new LoginUrlAuthenticationEntryPoint("/login"))
+            .accessDeniedHandler((request, response, e) -> problems.write(request, response, new Refusal(HttpStatus.FORBIDDEN, "forbidden",
+                e instanceof CsrfException
+                    ? "This form is out of date or came from another site, so nothing was done. Load its page again."
+                    : "Your role does not allow this page."))))
+        .headers(headers -> headers
+            .contentSecurityPolicy(policy -> policy.policyDirectives(POLICY))
+            .referrerPolicy(policy -> policy.policy(ReferrerPolicy.SAME_ORIGIN)));
+    if (providers.allowPasswords()) {
+      http.authenticationProvider(new DaoAuthenticationProvider(sessions::load))
+          .formLogin(form -> form.loginPage("/login").failureHandler((request, response, e) -> {
+            try {
+              limits.countFailure(request.getRemoteAddr());
+              response.sendRedirect(request.getContextPath() + "/login?wrong");
+            } catch (Refusal refusal) {
+              problems.write(request, response, refusal);
+            }
+          }));
+    }
+    if (!providers.links().isEmpty()) {
+      http.oauth2Login(oidc -> oidc.loginPage("/login")
+          .userInfoEndpoint(info -> info.oidcUserService(providers::user))
+          .failureHandler((request, response, e) -> response.sendRedirect(request.getContextPath() + "/login?" + oidcFailure(e))));
+    }
+    return http.build();
+  }
+
+  /** This and the way back are cookies, so that a stranger's visit writes nothing to the database. */
+  private static CookieCsrfTokenRepository csrfCookie() {
+    CookieCsrfTokenRepository tokens = new CookieCsrfTokenRepository();
+    // The prefix keeps a neighbouring host from planting a token of its own.
+    tokens.setCookieName("__Host-csrf");
+    tokens.setCookieCustomizer(cookie -> cookie.path("/").secure(true).sameSite("Lax"));
+    return tokens;
+  }
+
+  private static CookieRequestCache wayBack() {
+    CookieRequestCache cache = new CookieRequestCache();
+    cache.setRequestMatcher(request -> request.getMethod().equals("GET") && String.valueOf(request.getHeader(HttpHeaders.ACCEPT)).contains("text/html"));
+    return cache;
+  }
+
+  private static String oidcFailure(AuthenticationException failure) {
+    String code = failure instanceof OAuth2AuthenticationException known ? known.getError().getErrorCode() : "";
+    LoggerFactory.getLogger(PageSecurity.class).atWarn().addKeyValue("error", Text.quote(code)).log("a sign-in through the provider failed");
+    return code.equals(Providers.NO_ROLE) ? "norole" : "provider";
+  }
+}

@@ -1,0 +1,60 @@
+package org.kegver.web.internal.pages;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.kegver.InputException;
+import org.kegver.internal.Text;
+import org.kegver.web.internal.security.Role;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.security.oauth2.client.oidc.userinfo.OidcUserRequest;
+import org.springframework.security.oauth2.client.oidc.userinfo.OidcUserService;
+import org.springframework.security.oauth2.client.registration.ClientRegistration;
+import org.springframework.security.oauth2.client.registration.ClientRegistrationRepository;
+import org.springframework.security.oauth2.core.OAuth2AuthenticationException;
+import org.springframework.security.oauth2.core.oidc.user.DefaultOidcUser;
+import org.springframework.security.oauth2.core.oidc.user.OidcUser;
+import org.springframework.stereotype.Component;
+
+/** The OpenID Connect providers that are configured, if any. */
+@Component
+final class Providers {
+  static final String NO_ROLE = "no_role";
+
+  record Link(String id, String name) {}
+
+  private final List<Link> links = new ArrayList<>();
+  private final OidcSettings settings;
+  private final OidcUserService users = new OidcUserService();
+
+  Providers(ObjectProvider<ClientRegistrationRepository> repository, OidcSettings settings) {
+    this.settings = settings;
+    if (repository.getIfAvailable() instanceof Iterable<?> all) {
+      for (Object each : all) {
+        ClientRegistration registration = (ClientRegistration) each;
+        if (!registration.getScopes().contains("openid")) {
+          throw new InputException("the sign-in provider " + Text.quote(registration.getRegistrationId()) + " needs the scope openid");
+        }
+        links.add(new Link(registration.getRegistrationId(), registration.getClientName()));
+      }
+    }
+    if (!links.isEmpty() && settings.rolesClaim().isEmpty()) {
+      throw new InputException("with a sign-in provider, kegver.oidc.roles-claim must name the claim that holds roles");
+    }
+  }
+
+  List<Link> links() {
+    return List.copyOf(links);
+  }
+
+  /** A password would be a way around the provider's second factor, so it has to be asked for. */
+  boolean allowPasswords() {
+    return links.isEmpty() || settings.localAccounts();
+  }
+
+  OidcUser user(OidcUserRequest request) {
+    OidcUser user = users.loadUser(request);
+    Role role = settings.role(user.getClaims()).orElseThrow(() -> new OAuth2AuthenticationException(NO_ROLE));
+    String name = request.getClientRegistration().getProviderDetails().getUserInfoEndpoint().getUserNameAttributeName();
+    return new DefaultOidcUser(role.authorities(), user.getIdToken(), user.getUserInfo(), name == null || name.isEmpty() ? "sub" : name);
+  }
+}

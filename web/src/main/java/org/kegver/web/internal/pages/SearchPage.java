@@ -1,0 +1,78 @@
+package org.kegver.web.internal.pages;
+
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.kegver.Verdict;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.search.Listing;
+import org.kegver.web.internal.search.Only;
+import org.kegver.web.internal.search.Query;
+import org.kegver.web.internal.search.Search;
+import org.springframework.http.HttpHeaders;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+
+/** The search, and its export. */
+@Controller
+final class SearchPage {
+  private static final int EXPORT_BATCH = 500;
+
+  private final Search search;
+
+  SearchPage(Search search) {
+    this.search = search;
+  }
+
+  @GetMapping("/enrollments")
+  String search(HttpServletRequest request, HttpServletResponse response, Model model) {
+    Map<String, String> form = new LinkedHashMap<>();
+    Query.FIELDS.forEach(field -> form.put(field, Objects.requireNonNullElse(request.getParameter(field), "")));
+    String query = form.entrySet().stream().filter(field -> !field.getValue().isEmpty() && !field.getKey().equals("after"))
+        .map(field -> field.getKey() + "=" + Show.query(field.getValue())).collect(Collectors.joining("&"));
+    model.addAttribute("form", form).addAttribute("query", query).addAttribute("verdicts", Arrays.stream(Verdict.values()).map(Verdict::code).toList())
+        .addAttribute("kinds", Arrays.stream(Only.values()).map(Only::toString).toList());
+    try {
+      Search.Page page = search.find(Query.parse(request.getParameterMap()), Search.PAGE);
+      model.addAttribute("lines", page.hits().stream().map(Show.Line::of).toList()).addAttribute("byName", page.byName())
+          .addAttribute("partial", page.next().isPresent() && page.hits().size() < Search.PAGE)
+          .addAttribute("next", page.next().map(place -> (query.isEmpty() ? "" : query + "&") + "after=" + place).orElse(null));
+    } catch (Refusal refusal) {
+      response.setStatus(refusal.status().value());
+      model.addAttribute("problem", refusal.getMessage());
+    }
+    return "search";
+  }
+
+  /** A page at a time, so it holds neither much memory nor a connection while a slow client reads. */
+  @GetMapping("/enrollments.csv")
+  void export(HttpServletRequest request, HttpServletResponse response) throws IOException {
+    Query query = Query.parse(request.getParameterMap());
+    Search.Page page = search.find(query, EXPORT_BATCH);
+    response.setContentType("text/csv;charset=UTF-8");
+    response.setHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"enrollments.csv\"");
+    Writer out = new OutputStreamWriter(response.getOutputStream(), StandardCharsets.UTF_8);
+    // Without the mark, Excel reads UTF-8 as the local code page.
+    out.write(0xfeff);
+    out.write(Listing.csvHeader());
+    while (true) {
+      for (Search.Hit hit : page.hits()) {
+        out.write(Listing.csv(hit));
+      }
+      out.flush();
+      if (page.next().isEmpty()) {
+        return;
+      }
+      page = search.find(query.resume(page.next().orElseThrow()), EXPORT_BATCH);
+    }
+  }
+}

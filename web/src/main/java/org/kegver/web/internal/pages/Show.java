@@ -1,0 +1,93 @@
+package org.kegver.web.internal.pages;
+
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.kegver.internal.Text;
+import org.kegver.web.internal.enroll.EnrollmentRow;
+import org.kegver.web.internal.search.Search;
+
+/** Values as the pages write them. All times are in UTC. */
+final class Show {
+  private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  /** A short label. Its tone is a class of the style sheet. */
+  record Badge(String tone, String text) {}
+
+  /** A named value. The link, if not empty, is a path of ours. */
+  record Fact(String name, String value, boolean code, String link) {
+    static Fact text(String name, String value) {
+      return new Fact(name, Text.printable(value), false, "");
+    }
+
+    static Fact code(String name, String value) {
+      return new Fact(name, Text.printable(value), true, "");
+    }
+
+    Fact to(String path) {
+      return new Fact(name, value, code, path);
+    }
+  }
+
+  /** A line of a list of enrollments. */
+  record Line(long id, String time, String subject, Kind kind, String verdict, String serial, List<Badge> marks) {
+    static Line of(Search.Hit hit) {
+      EnrollmentRow row = hit.row();
+      return new Line(row.seq(), Show.time(row.decidedAt()), Show.subject(row.subject()), Kind.of(row),
+          row.isRenewal() ? "renewal" : row.verdict().orElse("no request"),
+          row.certificate().map(EnrollmentRow.Issued::serial).orElse(""), Show.marks(hit));
+    }
+  }
+
+  private Show() {}
+
+  static String time(Instant time) {
+    return TIME.format(time);
+  }
+
+  static String number(long count) {
+    return String.format(Locale.ROOT, "%,d", count);
+  }
+
+  /** Rounded down, so that only all is 100%. */
+  static String percent(long part, long whole) {
+    if (whole == 0) {
+      return "–";
+    }
+    long tenths = part * 1000 / whole;
+    return part > 0 && tenths == 0 ? "<0.1%" : tenths / 10 + (tenths % 10 == 0 ? "" : "." + tenths % 10) + "%";
+  }
+
+  static String subject(String subject) {
+    return subject.isEmpty() ? "(no subject)" : Text.printable(subject);
+  }
+
+  static String query(String value) {
+    return URLEncoder.encode(value, StandardCharsets.UTF_8);
+  }
+
+  /** What became of an enrollment, and anything that stands against it. */
+  static List<Badge> marks(Search.Hit hit) {
+    EnrollmentRow row = hit.row();
+    List<Badge> marks = new ArrayList<>();
+    marks.add(switch (row.state()) {
+      case REFUSED -> new Badge("plain", row.decision());
+      case PENDING -> new Badge("plain", "Awaiting issuer");
+      case FAILED -> new Badge("plain", "Issuer refused");
+      case HANDED_OVER -> new Badge("plain", "Left to the CA");
+      case ISSUED -> row.revokedAt().isEmpty() ? new Badge("plain", "Issued") : new Badge("bad", hit.revocationOwed() ? "Revocation owed" : "Revoked");
+    });
+    if (row.flagged()) {
+      marks.add(new Badge("bad", "Flagged"));
+    }
+    if (hit.distrusted()) {
+      marks.add(new Badge("bad", "Distrusted"));
+    }
+    return marks;
+  }
+}

@@ -1,0 +1,42 @@
+package org.kegver.web.internal.search;
+
+import java.util.Locale;
+import org.kegver.web.internal.enroll.EnrollmentRow;
+import org.kegver.web.internal.enroll.State;
+
+/** The kinds of enrollment that a search can be kept to. Each has an index. */
+public enum Only {
+  OFFLINE("online", false),
+  FLAGGED("flagged", true),
+  REUSED("flagged", true),
+  PENDING("state", "pending"),
+  REVOCATION_OWED("revocation_owed", true);
+
+  final String column;
+  private final String value;
+
+  Only(String column, Object value) {
+    this.column = column;
+    this.value = value.toString();
+  }
+
+  Object value() {
+    return this == PENDING ? value : Boolean.valueOf(value);
+  }
+
+  boolean holds(Search.Hit hit) {
+    EnrollmentRow row = hit.row();
+    return switch (this) {
+      case OFFLINE -> row.origin().filter(origin -> !origin.online()).isPresent();
+      case FLAGGED -> row.flagged();
+      case REUSED -> row.decision().equals("key-reused");
+      case PENDING -> row.state() == State.PENDING;
+      case REVOCATION_OWED -> hit.revocationOwed();
+    };
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}

@@ -1,0 +1,60 @@
+package org.kegver.web.internal.search;
+
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.enums.ParameterIn;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import org.kegver.internal.Json;
+import org.kegver.web.internal.api.Http;
+import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.ledger.Bodies;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
+
+/** The officer's search, for programs. */
+@RestController
+@RequestMapping("/api/v1/enrollments")
+final class SearchRoutes {
+  private final Search search;
+  private final Bodies bodies;
+
+  SearchRoutes(Search search, Bodies bodies) {
+    this.search = search;
+    this.bodies = bodies;
+  }
+
+  @Operation(summary = "Search enrollments; a page may be short, and only a null next is the end",
+      parameters = {
+        @Parameter(in = ParameterIn.QUERY, name = "name", description = "The start of a name, or of a value of the subject"),
+        @Parameter(in = ParameterIn.QUERY, name = "serial", description = "Hexadecimal"),
+        @Parameter(in = ParameterIn.QUERY, name = "keyHash"),
+        @Parameter(in = ParameterIn.QUERY, name = "verdict"),
+        @Parameter(in = ParameterIn.QUERY, name = "from", description = "The first day, in UTC"),
+        @Parameter(in = ParameterIn.QUERY, name = "to", description = "The last day, in UTC"),
+        @Parameter(in = ParameterIn.QUERY, name = "only", description = "offline, flagged, reused, pending or revocation-owed"),
+        @Parameter(in = ParameterIn.QUERY, name = "distrusted", description = "The fingerprint of distrusted parameters"),
+        @Parameter(in = ParameterIn.QUERY, name = "after", description = "The next of the page before")
+      })
+  @GetMapping
+  ResponseEntity<byte[]> search(HttpServletRequest request) {
+    Search.Page page = search.find(Query.parse(request.getParameterMap()), Search.PAGE);
+    return Http.json(HttpStatus.OK, new Json().put("enrollments", page.hits().stream().map(Listing::json).toList()).put("next", page.next()));
+  }
+
+  @Operation(summary = "Read one enrollment, with its recorded reason and its certificate")
+  @GetMapping("/{id}")
+  ResponseEntity<byte[]> enrollment(@PathVariable long id) {
+    Search.Hit hit = search.get(id);
+    JsonNode body = bodies.of(id);
+    return Http.json(HttpStatus.OK, Listing.json(hit)
+        .put("reason", body.path("reason").asString(""))
+        .put("names", body.path("report").path("names").valueStream().map(JsonNode::asString).toList())
+        .put("certificate", hit.row().certificate().map(issued -> Pki.pem(List.of(Bodies.der(bodies.of(issued.seq()).path("certificate")))))));
+  }
+}

@@ -1,0 +1,74 @@
+package org.kegver.web.internal.pages;
+
+import java.net.CookieManager;
+import java.net.http.HttpClient;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.kegver.web.Client;
+import org.kegver.web.Reply;
+import org.kegver.web.TestService;
+import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.security.Accounts;
+import org.kegver.web.internal.security.Role;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** A browser without scripts or rendering: cookies and forms, and no following of redirects. */
+final class Visitor {
+  static final String PASSWORD = "correct horse battery";
+
+  private final Client client;
+
+  Visitor(TestService service) {
+    HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).sslContext(service.tls()).cookieHandler(new CookieManager()).build();
+    this.client = new Client(http, service.url(), Map.of("Accept", "text/html"));
+  }
+
+  /** Makes an account with {@link #PASSWORD}, and returns its name. */
+  static String hire(TestService service, Role role) {
+    String name = role + "-" + Secrets.random(4).hex();
+    service.bean(Accounts.class).create("test", name, role, PASSWORD);
+    return name;
+  }
+
+  static Visitor signedIn(TestService service, String name) {
+    Visitor visitor = new Visitor(service);
+    assertThat(visitor.signIn(name, PASSWORD).header("Location")).doesNotContain("login");
+    return visitor;
+  }
+
+  Reply signIn(String name, String password) {
+    return post("/login", "username", name, "password", password);
+  }
+
+  Reply get(String path) {
+    return client.get(path);
+  }
+
+  boolean isSignedIn() {
+    return get("/password").status() == 200;
+  }
+
+  Reply post(String path, String... fields) {
+    return postWithoutToken(path, Stream.concat(Stream.of("_csrf", find(get("/login").text(), "name=\"_csrf\" value=\"([^\"]+)")), Stream.of(fields)).toArray(String[]::new));
+  }
+
+  Reply postWithoutToken(String path, String... fields) {
+    String body = IntStream.range(0, fields.length / 2).mapToObj(pair -> fields[2 * pair] + "=" + Show.query(fields[2 * pair + 1])).collect(Collectors.joining("&"));
+    return client.with("Content-Type", "application/x-www-form-urlencoded").post(path, body);
+  }
+
+  /** The page that a form's answer leads to. */
+  String follow(Reply reply) {
+    return get(reply.assertStatus(302).header("Location").replace(client.url(), "")).text();
+  }
+
+  static String find(String text, String pattern) {
+    Matcher matcher = Pattern.compile(pattern).matcher(text);
+    assertThat(matcher.find()).as("%s in %s", pattern, text).isTrue();
+    return matcher.group(1);
+  }
+}
