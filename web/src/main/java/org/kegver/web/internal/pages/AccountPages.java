@@ -37,10 +37,22 @@ final class AccountPages {
 
   /** The service picks the first password, so that none is weak or shared between accounts. */
   @PostMapping
-  String create(@RequestParam String name, @RequestParam String role, @RequestAttribute Viewer viewer, Model model, RedirectAttributes next) {
+  String create(
+      @RequestParam String name,
+      @RequestParam String role,
+      @RequestAttribute Viewer viewer,
+      Model model,
+      RedirectAttributes next) {
     String password = Secrets.create("");
     try {
-      accounts.create(viewer.name(), name.strip(), Arrays.stream(Role.values()).filter(known -> known.toString().equals(role)).findFirst().orElseThrow(() -> Refusal.notFound("role")), password);
+      accounts.create(
+          viewer.name(),
+          name.strip(),
+          Arrays.stream(Role.values())
+              .filter(known -> known.toString().equals(role))
+              .findFirst()
+              .orElseThrow(() -> Refusal.notFound("role")),
+          password);
     } catch (Refusal refusal) {
       next.addFlashAttribute("problem", refusal.getMessage());
       return "redirect:" + PAGE;
@@ -61,21 +73,31 @@ final class AccountPages {
   }
 
   @PostMapping("/disabled")
-  String setDisabled(@RequestParam String name, @RequestParam boolean disabled, @RequestAttribute Viewer viewer, RedirectAttributes next) {
-    return Forms.act(next, PAGE, () -> {
-      if (disabled && name.equals(viewer.name())) {
-        throw Refusal.badInput("Another administrator must disable your account.");
-      }
-      accounts.setDisabled(viewer.name(), name, disabled);
-      if (disabled) {
-        sessions.endAll(name);
-      }
-      return name + (disabled ? " is disabled and signed out." : " is enabled.");
-    });
+  String setDisabled(
+      @RequestParam String name,
+      @RequestParam boolean disabled,
+      @RequestAttribute Viewer viewer,
+      RedirectAttributes next) {
+    return Forms.act(
+        next,
+        PAGE,
+        () -> {
+          if (disabled && name.equals(viewer.name())) {
+            throw Refusal.badInput("Another administrator must disable your account.");
+          }
+          accounts.setDisabled(viewer.name(), name, disabled);
+          if (disabled) {
+            sessions.endAll(name);
+          }
+          return name + (disabled ? " is disabled and signed out." : " is enabled.");
+        });
   }
 
   private static String once(Model model, String title, String name, String secret) {
-    model.addAttribute("title", title).addAttribute("back", PAGE).addAttribute("secrets", List.of(Show.Fact.code(name, secret)));
+    model
+        .addAttribute("title", title)
+        .addAttribute("back", PAGE)
+        .addAttribute("secrets", List.of(Show.Fact.code(name, secret)));
     return "secrets";
   }
 }

@@ -32,9 +32,12 @@ record Chart(List<Column> columns, List<Tick> levels, List<Tick> dates) {
     List<Kind> kinds = List.of(Kind.values());
     Arrays.setAll(totals, bar -> new long[kinds.size()]);
     for (Figures.Count count : counts) {
-      totals[(int) ((count.epochDay() - first) / step)][kinds.indexOf(Kind.of(count.decision(), count.assurance()))] += count.total();
+      totals[(int) ((count.epochDay() - first) / step)][
+              kinds.indexOf(Kind.of(count.decision(), count.assurance()))] +=
+          count.total();
     }
-    long top = roundUp(Arrays.stream(totals).mapToLong(bar -> Arrays.stream(bar).sum()).max().orElse(0));
+    long top =
+        roundUp(Arrays.stream(totals).mapToLong(bar -> Arrays.stream(bar).sum()).max().orElse(0));
     List<Column> columns = new ArrayList<>();
     List<Tick> dates = new ArrayList<>();
     for (int bar = 0; bar < BARS; bar++) {
@@ -48,12 +51,22 @@ record Chart(List<Column> columns, List<Tick> levels, List<Tick> dates) {
         pieces.add(new Piece(kinds.get(kind), y, height, count));
       }
       LocalDate day = LocalDate.ofEpochDay(first + (long) bar * step);
-      columns.add(new Column(across(bar + 0.14), step == 1 ? day.toString() : day + " to " + day.plusDays(step - 1L), pieces));
+      columns.add(
+          new Column(
+              across(bar + 0.14),
+              step == 1 ? day.toString() : day + " to " + day.plusDays(step - 1L),
+              pieces));
       if (bar % 8 == 3) {
         dates.add(new Tick(across(bar + 0.5), DAY.format(day)));
       }
     }
-    List<Tick> levels = IntStream.rangeClosed(0, 2).mapToObj(level -> new Tick(Integer.toString(BASE - level * HEIGHT / 2), Show.number(top * level / 2))).toList();
+    List<Tick> levels =
+        IntStream.rangeClosed(0, 2)
+            .mapToObj(
+                level ->
+                    new Tick(
+                        Integer.toString(BASE - level * HEIGHT / 2), Show.number(top * level / 2)))
+            .toList();
     return new Chart(columns, levels, dates);
   }
 
@@ -62,7 +75,9 @@ record Chart(List<Column> columns, List<Tick> levels, List<Tick> dates) {
     long[] totals = new long[BARS];
     counts.forEach(count -> totals[(int) ((count.epochDay() - first) / step)] += count.total());
     long top = Math.max(1, Arrays.stream(totals).max().orElse(0));
-    return IntStream.range(0, BARS).mapToObj(bar -> bar * 100 / (BARS - 1) + "," + (19 - totals[bar] * 18 / top)).collect(Collectors.joining(" "));
+    return IntStream.range(0, BARS)
+        .mapToObj(bar -> bar * 100 / (BARS - 1) + "," + (19 - totals[bar] * 18 / top))
+        .collect(Collectors.joining(" "));
   }
 
   private static String across(double bars) {

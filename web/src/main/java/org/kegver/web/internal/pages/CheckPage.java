@@ -32,7 +32,8 @@ final class CheckPage {
   private final ParameterSets sets;
   private final KeyHistory keys;
 
-  CheckPage(Verifications verifications, PolicyInForce policy, ParameterSets sets, KeyHistory keys) {
+  CheckPage(
+      Verifications verifications, PolicyInForce policy, ParameterSets sets, KeyHistory keys) {
     this.verifications = verifications;
     this.policy = policy;
     this.sets = sets;
@@ -46,19 +47,40 @@ final class CheckPage {
 
   /** What was sent is never shown again: it may be a private key, pasted by mistake. */
   @PostMapping("/check")
-  String check(@RequestParam(defaultValue = "") String text, @RequestParam Optional<MultipartFile> file, HttpServletResponse response, Model model) throws IOException {
+  String check(
+      @RequestParam(defaultValue = "") String text,
+      @RequestParam Optional<MultipartFile> file,
+      HttpServletResponse response,
+      Model model)
+      throws IOException {
     Optional<MultipartFile> chosen = file.filter(upload -> !upload.isEmpty());
     if (chosen.isPresent() != text.isBlank()) {
       response.setStatus(HttpStatus.BAD_REQUEST.value());
-      model.addAttribute("problem", chosen.isPresent() ? "Give a file or pasted text, not both." : "Paste a request, or choose a file that is not empty.");
+      model.addAttribute(
+          "problem",
+          chosen.isPresent()
+              ? "Give a file or pasted text, not both."
+              : "Paste a request, or choose a file that is not empty.");
       return "check";
     }
-    byte[] request = chosen.isPresent() ? chosen.orElseThrow().getBytes() : text.getBytes(StandardCharsets.UTF_8);
+    byte[] request =
+        chosen.isPresent()
+            ? chosen.orElseThrow().getBytes()
+            : text.getBytes(StandardCharsets.UTF_8);
     // The default policy, so that an offline request is explained and not just turned away.
-    Ruling ruling = verifications.queued(() -> policy.rules().apply(Mode.IF_PRESENT, Enrollment.of(request), Optional.of(verifications.verifier().verify(request))));
+    Ruling ruling =
+        verifications.queued(
+            () ->
+                policy
+                    .rules()
+                    .apply(
+                        Mode.IF_PRESENT,
+                        Enrollment.of(request),
+                        Optional.of(verifications.verifier().verify(request))));
     Report report = ruling.report().orElseThrow();
     Optional<ParameterSets.Stored> set = report.parametersFingerprint().flatMap(sets::find);
-    List<String> warnings = new ArrayList<>(ruling.findings().stream().map(Finding::toString).toList());
+    List<String> warnings =
+        new ArrayList<>(ruling.findings().stream().map(Finding::toString).toList());
     if (set.flatMap(ParameterSets.Stored::distrustedFrom).isPresent()) {
       warnings.add("The CA has distrusted these parameters, and takes no new key under them.");
     }
@@ -67,8 +89,15 @@ final class CheckPage {
     }
     boolean online = report.mode().equals(Optional.of(Report.Mode.ONLINE));
     String tone = !report.isOk() || !warnings.isEmpty() ? "bad" : online ? "online" : "offline";
-    model.addAttribute("tone", tone).addAttribute("headline", headline(report, online, warnings)).addAttribute("reason", report.reason()).addAttribute("warnings", warnings)
-        .addAttribute("explanation", Explanation.of(report, request, Policy.DEFAULT, set.map(ParameterSets.Stored::parameters)))
+    model
+        .addAttribute("tone", tone)
+        .addAttribute("headline", headline(report, online, warnings))
+        .addAttribute("reason", report.reason())
+        .addAttribute("warnings", warnings)
+        .addAttribute(
+            "explanation",
+            Explanation.of(
+                report, request, Policy.DEFAULT, set.map(ParameterSets.Stored::parameters)))
         .addAttribute("facts", facts(report));
     return "check";
   }
@@ -84,13 +113,19 @@ final class CheckPage {
   }
 
   private static List<Show.Fact> facts(Report report) {
-    List<Show.Fact> facts = new ArrayList<>(List.of(Show.Fact.code("Verdict", report.verdict().code())));
-    report.subject().ifPresent(subject -> facts.add(Show.Fact.text("Subject", Show.subject(subject))));
+    List<Show.Fact> facts =
+        new ArrayList<>(List.of(Show.Fact.code("Verdict", report.verdict().code())));
+    report
+        .subject()
+        .ifPresent(subject -> facts.add(Show.Fact.text("Subject", Show.subject(subject))));
     if (!report.names().isEmpty()) {
       facts.add(Show.Fact.text("Names", String.join(", ", report.names())));
     }
     report.keyType().ifPresent(type -> facts.add(Show.Fact.text("Key type", type.code())));
-    report.keyHash().ifPresent(hash -> facts.add(Show.Fact.code("Key hash", hash).to("/enrollments?keyHash=" + hash)));
+    report
+        .keyHash()
+        .ifPresent(
+            hash -> facts.add(Show.Fact.code("Key hash", hash).to("/enrollments?keyHash=" + hash)));
     return facts;
   }
 }

@@ -34,7 +34,15 @@ final class CodePages {
   private static final String PAGE = "/admin/codes";
   private static final int SIZE = 50;
 
-  record Line(String id, String label, String grant, String expires, String uses, int attempts, boolean disabled, Show.Badge state) {}
+  record Line(
+      String id,
+      String label,
+      String grant,
+      String expires,
+      String uses,
+      int attempts,
+      boolean disabled,
+      Show.Badge state) {}
 
   private final Requesters requesters;
   private final Clock clock;
@@ -45,63 +53,125 @@ final class CodePages {
   }
 
   @GetMapping
-  String list(@RequestParam Optional<Long> before, @RequestParam(defaultValue = "") String id, Model model) {
-    List<Requester> found = id.isBlank() ? requesters.before(before.orElse(Long.MAX_VALUE), SIZE + 1) : requesters.find(Text.printable(id.strip())).stream().toList();
-    model.addAttribute("lines", found.stream().limit(SIZE).map(this::line).toList()).addAttribute("id", id)
+  String list(
+      @RequestParam Optional<Long> before,
+      @RequestParam(defaultValue = "") String id,
+      Model model) {
+    List<Requester> found =
+        id.isBlank()
+            ? requesters.before(before.orElse(Long.MAX_VALUE), SIZE + 1)
+            : requesters.find(Text.printable(id.strip())).stream().toList();
+    model
+        .addAttribute("lines", found.stream().limit(SIZE).map(this::line).toList())
+        .addAttribute("id", id)
         .addAttribute("older", found.size() > SIZE ? found.get(SIZE - 1).seq() : null);
     return "codes";
   }
 
   @PostMapping
-  String one(@RequestParam String label, @RequestParam String subject, @RequestParam String names, @RequestParam int days, @RequestParam int uses,
-      @RequestAttribute Viewer viewer, HttpServletResponse response, Model model) {
-    return create(viewer, response, model, () -> List.of(new Requesters.Order(label.strip(), Grant.parse(subject.strip(), words(names)), Duration.ofDays(days), uses)));
+  String one(
+      @RequestParam String label,
+      @RequestParam String subject,
+      @RequestParam String names,
+      @RequestParam int days,
+      @RequestParam int uses,
+      @RequestAttribute Viewer viewer,
+      HttpServletResponse response,
+      Model model) {
+    return create(
+        viewer,
+        response,
+        model,
+        () ->
+            List.of(
+                new Requesters.Order(
+                    label.strip(),
+                    Grant.parse(subject.strip(), words(names)),
+                    Duration.ofDays(days),
+                    uses)));
   }
 
   @PostMapping("/bulk")
-  String bulk(@RequestParam String devices, @RequestParam int days, @RequestParam int uses, @RequestAttribute Viewer viewer, HttpServletResponse response, Model model) {
-    return create(viewer, response, model, () -> {
-      List<Requesters.Order> orders = new ArrayList<>();
-      List<String> lines = devices.lines().toList();
-      for (int line = 0; line < lines.size(); line++) {
-        List<String> names = words(lines.get(line));
-        try {
-          if (!names.isEmpty()) {
-            orders.add(new Requesters.Order("", Grant.parse("", names), Duration.ofDays(days), uses));
+  String bulk(
+      @RequestParam String devices,
+      @RequestParam int days,
+      @RequestParam int uses,
+      @RequestAttribute Viewer viewer,
+      HttpServletResponse response,
+      Model model) {
+    return create(
+        viewer,
+        response,
+        model,
+        () -> {
+          List<Requesters.Order> orders = new ArrayList<>();
+          List<String> lines = devices.lines().toList();
+          for (int line = 0; line < lines.size(); line++) {
+            List<String> names = words(lines.get(line));
+            try {
+              if (!names.isEmpty()) {
+                orders.add(
+                    new Requesters.Order("", Grant.parse("", names), Duration.ofDays(days), uses));
+              }
+            } catch (Refusal refusal) {
+              throw Refusal.badInput("Line " + (line + 1) + ": " + refusal.getMessage());
+            }
           }
-        } catch (Refusal refusal) {
-          throw Refusal.badInput("Line " + (line + 1) + ": " + refusal.getMessage());
-        }
-      }
-      return orders;
-    });
+          return orders;
+        });
   }
 
   @PostMapping("/reset-attempts")
   String reset(@RequestParam String id, @RequestAttribute Viewer viewer, RedirectAttributes next) {
-    return Forms.act(next, PAGE, () -> {
-      requesters.resetAttempts(viewer.name(), id);
-      return "The attempts of " + id + " are back at 0.";
-    });
+    return Forms.act(
+        next,
+        PAGE,
+        () -> {
+          requesters.resetAttempts(viewer.name(), id);
+          return "The attempts of " + id + " are back at 0.";
+        });
   }
 
   @PostMapping("/disable")
-  String disable(@RequestParam String id, @RequestAttribute Viewer viewer, RedirectAttributes next) {
-    return Forms.act(next, PAGE, () -> {
-      requesters.disable(viewer.name(), id);
-      return id + " is disabled. Its certificates are not revoked.";
-    });
+  String disable(
+      @RequestParam String id, @RequestAttribute Viewer viewer, RedirectAttributes next) {
+    return Forms.act(
+        next,
+        PAGE,
+        () -> {
+          requesters.disable(viewer.name(), id);
+          return id + " is disabled. Its certificates are not revoked.";
+        });
   }
 
   /** The codes are in this one answer. A redirect would have to store them in the session. */
-  private String create(Viewer viewer, HttpServletResponse response, Model model, Supplier<List<Requesters.Order>> orders) {
+  private String create(
+      Viewer viewer,
+      HttpServletResponse response,
+      Model model,
+      Supplier<List<Requesters.Order>> orders) {
     try {
       List<Requesters.Created> made = requesters.create(viewer.name(), orders.get());
-      String csv = Csv.row(List.of("requester", "label", "code"))
-          + made.stream().map(each -> Csv.row(List.of(each.requester().id(), each.requester().label(), each.code()))).collect(Collectors.joining());
-      model.addAttribute("title", Text.count(made.size(), "new enrollment code")).addAttribute("back", PAGE)
-          .addAttribute("secrets", made.stream().map(each -> Show.Fact.code(Text.printable(each.requester().label()), each.code())).toList())
-          .addAttribute("csv", Base64.getEncoder().encodeToString(csv.getBytes(StandardCharsets.UTF_8)));
+      String csv =
+          Csv.row(List.of("requester", "label", "code"))
+              + made.stream()
+                  .map(
+                      each ->
+                          Csv.row(
+                              List.of(
+                                  each.requester().id(), each.requester().label(), each.code())))
+                  .collect(Collectors.joining());
+      model
+          .addAttribute("title", Text.count(made.size(), "new enrollment code"))
+          .addAttribute("back", PAGE)
+          .addAttribute(
+              "secrets",
+              made.stream()
+                  .map(
+                      each -> Show.Fact.code(Text.printable(each.requester().label()), each.code()))
+                  .toList())
+          .addAttribute(
+              "csv", Base64.getEncoder().encodeToString(csv.getBytes(StandardCharsets.UTF_8)));
       return "secrets";
     } catch (Refusal refusal) {
       response.setStatus(refusal.status().value());
@@ -116,18 +186,34 @@ final class CodePages {
 
   private Line line(Requester requester) {
     Optional<Requester.Code> code = requester.code();
-    String grant = Stream.concat(Stream.of(requester.grant().subject()), requester.grant().names().stream()).filter(part -> !part.isEmpty()).collect(Collectors.joining(", "));
-    return new Line(requester.id(), Text.printable(requester.label()), Text.printable(grant),
+    String grant =
+        Stream.concat(Stream.of(requester.grant().subject()), requester.grant().names().stream())
+            .filter(part -> !part.isEmpty())
+            .collect(Collectors.joining(", "));
+    return new Line(
+        requester.id(),
+        Text.printable(requester.label()),
+        Text.printable(grant),
         code.map(limits -> Show.time(limits.expiresAt())).orElse("–"),
         code.map(limits -> limits.uses() + " of " + limits.maxUses()).orElse("–"),
-        requester.attempts(), requester.disabled(), state(requester));
+        requester.attempts(),
+        requester.disabled(),
+        state(requester));
   }
 
   private Show.Badge state(Requester requester) {
     if (requester.disabled()) {
       return new Show.Badge("bad", "Disabled");
     }
-    return new Show.Badge("plain", requester.code()
-        .map(code -> code.uses() >= code.maxUses() ? "Used up" : clock.instant().isAfter(code.expiresAt()) ? "Expired" : "Open").orElse("No code"));
+    return new Show.Badge(
+        "plain",
+        requester
+            .code()
+            .map(
+                code ->
+                    code.uses() >= code.maxUses()
+                        ? "Used up"
+                        : clock.instant().isAfter(code.expiresAt()) ? "Expired" : "Open")
+            .orElse("No code"));
   }
 }

@@ -21,7 +21,8 @@ final class Doorkeeper extends OncePerRequestFilter {
   private final RateLimits limits;
   private final ProblemPages problems;
 
-  Doorkeeper(LocalSessions sessions, Providers providers, RateLimits limits, ProblemPages problems) {
+  Doorkeeper(
+      LocalSessions sessions, Providers providers, RateLimits limits, ProblemPages problems) {
     this.sessions = sessions;
     this.providers = providers;
     this.limits = limits;
@@ -29,7 +30,9 @@ final class Doorkeeper extends OncePerRequestFilter {
   }
 
   @Override
-  protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain) throws ServletException, IOException {
+  protected void doFilterInternal(
+      HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+      throws ServletException, IOException {
     request.setAttribute(Viewer.ATTRIBUTE, viewer(request));
     if (request.getMethod().equals("POST") && request.getServletPath().equals("/login")) {
       try {
@@ -48,7 +51,9 @@ final class Doorkeeper extends OncePerRequestFilter {
       return Viewer.NOBODY;
     }
     Viewer viewer = Viewer.of(user);
-    if (viewer.local() ? providers.allowPasswords() && sessions.isCurrent(user) : !providers.links().isEmpty()) {
+    if (viewer.local()
+        ? providers.allowPasswords() && sessions.isCurrent(user)
+        : !providers.links().isEmpty()) {
       return viewer;
     }
     SecurityContextHolder.clearContext();

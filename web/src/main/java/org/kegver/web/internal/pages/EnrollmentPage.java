@@ -35,7 +35,15 @@ final class EnrollmentPage {
   private final Revocations revocations;
   private final Clock clock;
 
-  EnrollmentPage(Search search, Replays replays, Ledger ledger, Bodies bodies, KeyHistory keys, Requesters requesters, Revocations revocations, Clock clock) {
+  EnrollmentPage(
+      Search search,
+      Replays replays,
+      Ledger ledger,
+      Bodies bodies,
+      KeyHistory keys,
+      Requesters requesters,
+      Revocations revocations,
+      Clock clock) {
     this.search = search;
     this.replays = replays;
     this.ledger = ledger;
@@ -47,7 +55,8 @@ final class EnrollmentPage {
   }
 
   @GetMapping("/enrollments/{id}")
-  String enrollment(@PathVariable long id, @RequestParam(defaultValue = "false") boolean again, Model model) {
+  String enrollment(
+      @PathVariable long id, @RequestParam(defaultValue = "false") boolean again, Model model) {
     describe(id, model);
     model.addAttribute("again", again).addAttribute("print", false);
     return "enrollment";
@@ -61,12 +70,26 @@ final class EnrollmentPage {
   }
 
   @PostMapping("/admin/enrollments/{id}/compromise")
-  String compromise(@PathVariable long id, @RequestParam String reason, @RequestAttribute Viewer viewer, RedirectAttributes next) {
+  String compromise(
+      @PathVariable long id,
+      @RequestParam String reason,
+      @RequestAttribute Viewer viewer,
+      RedirectAttributes next) {
     String keyHash = search.get(id).row().keyHash().orElseThrow(() -> Refusal.notFound("key"));
     Revocations.Marked marked = revocations.markCompromised(viewer.name(), keyHash, reason);
-    next.addFlashAttribute("done", "The key is marked as compromised. " + Text.count(marked.revoked(), "certificate") + " revoked."
-        + (marked.owed() == 0 ? "" : " The issuer has yet to confirm " + marked.owed() + " more.")
-        + (marked.elsewhere() == 0 ? "" : " Another CA issued for " + Text.count(marked.elsewhere(), "enrollment") + "; revoke there by hand."));
+    next.addFlashAttribute(
+        "done",
+        "The key is marked as compromised. "
+            + Text.count(marked.revoked(), "certificate")
+            + " revoked."
+            + (marked.owed() == 0
+                ? ""
+                : " The issuer has yet to confirm " + marked.owed() + " more.")
+            + (marked.elsewhere() == 0
+                ? ""
+                : " Another CA issued for "
+                    + Text.count(marked.elsewhere(), "enrollment")
+                    + "; revoke there by hand."));
     return "redirect:/enrollments/" + id;
   }
 
@@ -80,18 +103,31 @@ final class EnrollmentPage {
     List<String> warnings = warnings(hit, compromised);
     String subject = report.path("subject").asString("");
     Kind kind = Kind.of(row);
-    boolean doubted = !replay.differences().isEmpty() || (kind != Kind.REFUSED && (compromised || hit.distrusted()));
-    model.addAttribute("id", id).addAttribute("subject", Show.subject(subject.isEmpty() ? row.subject() : subject))
-        .addAttribute("kind", kind).addAttribute("marks", Show.marks(hit))
+    boolean doubted =
+        !replay.differences().isEmpty()
+            || (kind != Kind.REFUSED && (compromised || hit.distrusted()));
+    model
+        .addAttribute("id", id)
+        .addAttribute("subject", Show.subject(subject.isEmpty() ? row.subject() : subject))
+        .addAttribute("kind", kind)
+        .addAttribute("marks", Show.marks(hit))
         .addAttribute("tone", doubted ? "bad" : kind.tone())
         .addAttribute("headline", doubted ? "Do not rely on this key" : headline(kind))
         .addAttribute("reason", Text.printable(body.path("reason").asString("")))
-        .addAttribute("warnings", warnings).addAttribute("differences", replay.differences())
-        .addAttribute("findings", body.path("findings").valueStream().map(finding -> Text.printable(finding.path("message").asString(""))).toList())
+        .addAttribute("warnings", warnings)
+        .addAttribute("differences", replay.differences())
+        .addAttribute(
+            "findings",
+            body.path("findings")
+                .valueStream()
+                .map(finding -> Text.printable(finding.path("message").asString("")))
+                .toList())
         .addAttribute("explanation", replay.explanation().orElse(null))
-        .addAttribute("asOf", replay.report().map(again -> Show.time(again.verifiedAt())).orElse(""))
+        .addAttribute(
+            "asOf", replay.report().map(again -> Show.time(again.verifiedAt())).orElse(""))
         .addAttribute("first", row.isRenewal() ? row.origin().orElseThrow().seq() : null)
-        .addAttribute("facts", facts(row, body)).addAttribute("now", Show.time(clock.instant()))
+        .addAttribute("facts", facts(row, body))
+        .addAttribute("now", Show.time(clock.instant()))
         .addAttribute("canMark", row.keyHash().isPresent() && !compromised);
   }
 
@@ -99,7 +135,7 @@ final class EnrollmentPage {
     return switch (kind) {
       case ONLINE -> "This key was made together with the CA";
       case OFFLINE -> "This key was made offline, which proves less";
-      case UNPROVED -> "Nothing shows how this key was made";
+      case UNPROVED -> "This key was allowed without proof";
       case REFUSED -> "This request was refused";
     };
   }
@@ -109,11 +145,19 @@ final class EnrollmentPage {
     if (compromised) {
       warnings.add("An administrator has marked this key as compromised.");
     }
-    hit.row().revokedAt().ifPresent(time -> warnings.add(hit.revocationOwed()
-        ? "Its certificate was to be revoked at " + Show.time(time) + ", and the issuer has not confirmed that."
-        : "Its certificate was revoked at " + Show.time(time) + "."));
+    hit.row()
+        .revokedAt()
+        .ifPresent(
+            time ->
+                warnings.add(
+                    hit.revocationOwed()
+                        ? "Its certificate was to be revoked at "
+                            + Show.time(time)
+                            + ", and the issuer has not confirmed that."
+                        : "Its certificate was revoked at " + Show.time(time) + "."));
     if (hit.distrusted()) {
-      warnings.add("The CA has distrusted the parameters for the time at which this key was verified. Its checks may pass, but they no longer show how it was made.");
+      warnings.add(
+          "The CA has distrusted the parameters for the time at which this key was verified. Its checks may pass, but they no longer show how it was made.");
     }
     return warnings;
   }
@@ -122,21 +166,44 @@ final class EnrollmentPage {
     JsonNode report = body.path("report");
     List<Show.Fact> facts = new ArrayList<>();
     facts.add(Show.Fact.text("Decided", Show.time(row.decidedAt())));
-    facts.add(Show.Fact.code("Verdict", report.path("verdict").asString("") + (row.isRenewal() ? " (a renewal)" : "")));
+    facts.add(
+        Show.Fact.code(
+            "Verdict",
+            report.path("verdict").asString("") + (row.isRenewal() ? " (a renewal)" : "")));
     facts.add(Show.Fact.code("Decision", body.path("decision").asString("")));
-    facts.add(Show.Fact.text("Names", report.path("names").valueStream().map(JsonNode::asString).collect(Collectors.joining(", "))));
+    facts.add(
+        Show.Fact.text(
+            "Names",
+            report
+                .path("names")
+                .valueStream()
+                .map(JsonNode::asString)
+                .collect(Collectors.joining(", "))));
     String requester = body.path("requester").asString("");
-    facts.add(Show.Fact.text("Requester", requesters.find(requester).map(known -> known.label() + " (" + requester + ")").orElse(requester)));
+    facts.add(
+        Show.Fact.text(
+            "Requester",
+            requesters
+                .find(requester)
+                .map(known -> known.label() + " (" + requester + ")")
+                .orElse(requester)));
     facts.add(Show.Fact.text("Route", body.path("route").asString("")));
     facts.add(Show.Fact.text("Key type", report.path("keyType").asString("")));
-    row.keyHash().ifPresent(hash -> facts.add(Show.Fact.code("Key hash", hash).to("/enrollments?keyHash=" + hash)));
-    row.certificate().ifPresent(issued -> {
-      JsonNode certificate = bodies.of(issued.seq());
-      facts.add(Show.Fact.code("Serial number", certificate.path("serial").asString("")));
-      facts.add(Show.Fact.text("Issued by", certificate.path("issuer").asString("")));
-      facts.add(Show.Fact.text("Expires", Show.time(issued.notAfter())));
-    });
-    ledger.row(row.seq()).ifPresent(stored -> facts.add(Show.Fact.code("Hash of ledger row " + row.seq(), stored.hash())));
+    row.keyHash()
+        .ifPresent(
+            hash -> facts.add(Show.Fact.code("Key hash", hash).to("/enrollments?keyHash=" + hash)));
+    row.certificate()
+        .ifPresent(
+            issued -> {
+              JsonNode certificate = bodies.of(issued.seq());
+              facts.add(Show.Fact.code("Serial number", certificate.path("serial").asString("")));
+              facts.add(Show.Fact.text("Issued by", certificate.path("issuer").asString("")));
+              facts.add(Show.Fact.text("Expires", Show.time(issued.notAfter())));
+            });
+    ledger
+        .row(row.seq())
+        .ifPresent(
+            stored -> facts.add(Show.Fact.code("Hash of ledger row " + row.seq(), stored.hash())));
     return facts.stream().filter(fact -> !fact.value().isEmpty()).toList();
   }
 }

@@ -26,65 +26,107 @@ import org.kegver.internal.proof.Seed;
  *
  * @param picture present if the key is verified
  */
-record Explanation(List<Check> checks, String tally, List<String> proved, List<String> notProved, @Nullable Picture picture) {
+record Explanation(
+    List<Check> checks,
+    String tally,
+    List<String> proved,
+    List<String> notProved,
+    @Nullable Picture picture) {
   private static final int SHORT = 12;
 
   /** One check, and the values that it looked at. */
   record Check(String outcome, String word, String description, List<Show.Fact> numbers) {}
 
   /** The starts of the values in the picture of share and seed. */
-  record Picture(boolean online, boolean rsa, String share, String nonce, String seed, String key) {}
+  record Picture(
+      boolean online, boolean rsa, String share, String nonce, String seed, String key) {}
 
-  static Explanation of(Report report, byte[] file, Policy policy, Optional<Parameters> parameters) {
+  static Explanation of(
+      Report report, byte[] file, Policy policy, Optional<Parameters> parameters) {
     Optional<Request> request = Enrollment.of(file).request();
     Optional<TranscriptCodec.Value> transcript = request.flatMap(Explanation::transcript);
     Map<String, List<Show.Fact>> numbers = new HashMap<>();
-    request.ifPresent(read -> {
-      add(numbers, "request", "Size", Text.count(read.encoded().length(), "byte"));
-      add(numbers, "request", "SHA-256", read.encoded().sha256().hex());
-      add(numbers, "request-signature", "Key hash", read.key().hash().hex());
-      add(numbers, "key-type", "Key", read.key().description());
-    });
+    request.ifPresent(
+        read -> {
+          add(numbers, "request", "Size", Text.count(read.encoded().length(), "byte"));
+          add(numbers, "request", "SHA-256", read.encoded().sha256().hex());
+          add(numbers, "request-signature", "Key hash", read.key().hash().hex());
+          add(numbers, "key-type", "Key", read.key().description());
+        });
     report.transcriptHash().ifPresent(hash -> add(numbers, "transcript-present", "SHA-256", hash));
-    report.parametersFingerprint().ifPresent(hash -> add(numbers, "parameters-known", "Fingerprint", hash));
-    parameters.ifPresent(set -> {
-      add(numbers, "parameters-known", "Name", set.name());
-      add(numbers, "parameters-valid", "Valid", Show.time(set.notBefore()) + " to " + Show.time(set.notAfter()));
-      add(numbers, "blum-proof", "Window factor", Integer.toString(set.windowFactor()));
-    });
+    report
+        .parametersFingerprint()
+        .ifPresent(hash -> add(numbers, "parameters-known", "Fingerprint", hash));
+    parameters.ifPresent(
+        set -> {
+          add(numbers, "parameters-known", "Name", set.name());
+          add(
+              numbers,
+              "parameters-valid",
+              "Valid",
+              Show.time(set.notBefore()) + " to " + Show.time(set.notAfter()));
+          add(numbers, "blum-proof", "Window factor", Integer.toString(set.windowFactor()));
+        });
     add(numbers, "parameters-valid", "Verified as of", Show.time(report.verifiedAt()));
-    add(numbers, "ticket-current", "Oldest allowed", Text.count(policy.maxTicketAge().toHours(), "hour"));
-    add(numbers, "key-allowed", "Allowed", policy.keyTypes().stream().sorted().map(KeyType::code).collect(Collectors.joining(", ")));
-    policy.maxAttempt().ifPresent(limit -> add(numbers, "attempts", "Highest allowed", Integer.toString(limit)));
+    add(
+        numbers,
+        "ticket-current",
+        "Oldest allowed",
+        Text.count(policy.maxTicketAge().toHours(), "hour"));
+    add(
+        numbers,
+        "key-allowed",
+        "Allowed",
+        policy.keyTypes().stream().sorted().map(KeyType::code).collect(Collectors.joining(", ")));
+    policy
+        .maxAttempt()
+        .ifPresent(limit -> add(numbers, "attempts", "Highest allowed", Integer.toString(limit)));
     transcript.ifPresent(read -> addTranscript(numbers, read));
     List<Check> checks = report.checks().stream().map(check -> check(check, numbers)).toList();
     long passed = checks.stream().filter(check -> check.outcome().equals("passed")).count();
     long apply = checks.stream().filter(check -> !check.outcome().equals("not-applicable")).count();
-    return new Explanation(checks, passed + " of " + apply + " passed", report.proved(), report.notProved(),
+    return new Explanation(
+        checks,
+        passed + " of " + apply + " passed",
+        report.proved(),
+        report.notProved(),
         transcript.filter(read -> report.isOk()).map(read -> picture(report, read)).orElse(null));
   }
 
-  private static void addTranscript(Map<String, List<Show.Fact>> numbers, TranscriptCodec.Value transcript) {
+  private static void addTranscript(
+      Map<String, List<Show.Fact>> numbers, TranscriptCodec.Value transcript) {
     add(numbers, "context", "Context", transcript.context().hex());
-    transcript.ticket().map(TicketCodec.Value::body).ifPresent(ticket -> {
-      add(numbers, "ticket", "Binding", ticket.binding().hex());
-      add(numbers, "ticket", "The CA's randomness", start(ticket.nonce()) + " (the rest is confidential)");
-      add(numbers, "ticket-current", "Issued", Show.time(ticket.issuedAt()));
-      add(numbers, "attempts", "Attempt", Integer.toString(ticket.attempt()));
-    });
+    transcript
+        .ticket()
+        .map(TicketCodec.Value::body)
+        .ifPresent(
+            ticket -> {
+              add(numbers, "ticket", "Binding", ticket.binding().hex());
+              add(
+                  numbers,
+                  "ticket",
+                  "The CA's randomness",
+                  start(ticket.nonce()) + " (the rest is confidential)");
+              add(numbers, "ticket-current", "Issued", Show.time(ticket.issuedAt()));
+              add(numbers, "attempts", "Attempt", Integer.toString(ticket.attempt()));
+            });
     add(numbers, "proof", "Commitment to the share", transcript.proof().commitment().hex());
     add(numbers, "proof", "Seed", start(seed(transcript)) + " (the rest is confidential)");
   }
 
   private static Picture picture(Report report, TranscriptCodec.Value transcript) {
-    return new Picture(transcript.ticket().isPresent(), report.keyType().orElseThrow().code().startsWith("rsa"),
+    return new Picture(
+        transcript.ticket().isPresent(),
+        report.keyType().orElseThrow().code().startsWith("rsa"),
         start(transcript.proof().commitment()),
         transcript.ticket().map(ticket -> start(ticket.body().nonce())).orElse(""),
-        start(seed(transcript)), start(Bytes.fromHex(report.keyHash().orElseThrow())));
+        start(seed(transcript)),
+        start(Bytes.fromHex(report.keyHash().orElseThrow())));
   }
 
   private static Bytes seed(TranscriptCodec.Value transcript) {
-    return Seed.seed(Seed.binding(transcript.context(), transcript.proof().commitment()),
+    return Seed.seed(
+        Seed.binding(transcript.context(), transcript.proof().commitment()),
         transcript.ticket().map(ticket -> TicketCodec.encode(ticket.body())).orElse(Bytes.EMPTY));
   }
 
@@ -95,24 +137,33 @@ record Explanation(List<Check> checks, String tally, List<String> proved, List<S
   }
 
   private static Check check(Report.Check check, Map<String, List<Show.Fact>> numbers) {
-    boolean ran = check.outcome() == Report.Outcome.PASSED || check.outcome() == Report.Outcome.FAILED;
-    String word = switch (check.outcome()) {
-      case PASSED -> "Passed";
-      case FAILED -> "Failed";
-      case NOT_APPLICABLE -> "Does not apply";
-      case NOT_REACHED -> "Not reached";
-    };
-    return new Check(check.outcome().code(), word, check.description(), ran ? numbers.getOrDefault(check.id(), List.of()) : List.of());
+    boolean ran =
+        check.outcome() == Report.Outcome.PASSED || check.outcome() == Report.Outcome.FAILED;
+    String word =
+        switch (check.outcome()) {
+          case PASSED -> "Passed";
+          case FAILED -> "Failed";
+          case NOT_APPLICABLE -> "Does not apply";
+          case NOT_REACHED -> "Not reached";
+        };
+    return new Check(
+        check.outcome().code(),
+        word,
+        check.description(),
+        ran ? numbers.getOrDefault(check.id(), List.of()) : List.of());
   }
 
-  private static void add(Map<String, List<Show.Fact>> numbers, String check, String name, String value) {
+  private static void add(
+      Map<String, List<Show.Fact>> numbers, String check, String name, String value) {
     numbers.computeIfAbsent(check, id -> new ArrayList<>()).add(Show.Fact.code(name, value));
   }
 
   private static Optional<TranscriptCodec.Value> transcript(Request request) {
     try {
       Optional<Der> statement = request.transcript();
-      return statement.isEmpty() ? Optional.empty() : Optional.of(TranscriptCodec.decode(statement.orElseThrow().encoded()));
+      return statement.isEmpty()
+          ? Optional.empty()
+          : Optional.of(TranscriptCodec.decode(statement.orElseThrow().encoded()));
     } catch (FormatException theReportSaysWhy) {
       return Optional.empty();
     }

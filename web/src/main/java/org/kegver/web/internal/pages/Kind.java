@@ -30,7 +30,9 @@ enum Kind {
   }
 
   static Kind of(EnrollmentRow row) {
-    return of(row.decision(), row.origin().map(origin -> origin.online() ? "online" : "offline").orElse("none"));
+    return of(
+        row.decision(),
+        row.origin().map(origin -> origin.online() ? "online" : "offline").orElse("none"));
   }
 
   public String tone() {

@@ -11,8 +11,6 @@ import org.springframework.security.core.authority.SimpleGrantedAuthority;
 import org.springframework.security.core.userdetails.User;
 import org.springframework.security.core.userdetails.UserDetails;
 import org.springframework.security.core.userdetails.UsernameNotFoundException;
-import org.springframework.security.crypto.factory.PasswordEncoderFactories;
-import org.springframework.security.crypto.password.PasswordEncoder;
 import org.springframework.session.FindByIndexNameSessionRepository;
 import org.springframework.stereotype.Component;
 
@@ -31,7 +29,8 @@ final class LocalSessions {
   UserDetails load(String name) {
     UserDetails user = accounts.loadUserByUsername(name.toLowerCase(Locale.ROOT));
     List<GrantedAuthority> authorities = new ArrayList<>(user.getAuthorities());
-    authorities.add(new SimpleGrantedAuthority("STAMP_" + Secrets.hash(String.valueOf(user.getPassword()))));
+    authorities.add(
+        new SimpleGrantedAuthority("STAMP_" + Secrets.hash(String.valueOf(user.getPassword()))));
     return User.withUserDetails(user).authorities(authorities).build();
   }
 
@@ -44,7 +43,6 @@ final class LocalSessions {
       return false;
     }
   }
-
 
   /** Otherwise enabling an account again would revive its idle sessions. */
   void endAll(String name) {

@@ -29,10 +29,13 @@ record OidcSettings(
         value = value instanceof Map<?, ?> map ? map.get(part) : null;
       }
     }
-    Collection<?> values = value instanceof Collection<?> many ? many : Collections.singleton(value);
+    Collection<?> values =
+        value instanceof Collection<?> many ? many : Collections.singleton(value);
     if (!admin.isEmpty() && values.contains(admin)) {
       return Optional.of(Role.ADMIN);
     }
-    return !officer.isEmpty() && values.contains(officer) ? Optional.of(Role.OFFICER) : Optional.empty();
+    return !officer.isEmpty() && values.contains(officer)
+        ? Optional.of(Role.OFFICER)
+        : Optional.empty();
   }
 }

@@ -52,7 +52,8 @@ final class OverviewPage {
   private final Requesters requesters;
   private final Clock clock;
 
-  OverviewPage(Figures figures, Search search, ParameterSets sets, Requesters requesters, Clock clock) {
+  OverviewPage(
+      Figures figures, Search search, ParameterSets sets, Requesters requesters, Clock clock) {
     this.figures = figures;
     this.search = search;
     this.sets = sets;
@@ -61,38 +62,70 @@ final class OverviewPage {
   }
 
   @GetMapping("/")
-  String overview(@RequestParam(defaultValue = "30") int days, @RequestAttribute Viewer viewer, Model model) {
+  String overview(
+      @RequestParam(defaultValue = "30") int days, @RequestAttribute Viewer viewer, Model model) {
     long first = firstDay(days);
     List<Figures.Count> counts = figures.days(first, first + days - 1);
     int step = days / Chart.BARS;
     long all = sum(counts, count -> true);
-    Function<Kind, Long> total = kind -> sum(counts, count -> Kind.of(count.decision(), count.assurance()) == kind);
+    Function<Kind, Long> total =
+        kind -> sum(counts, count -> Kind.of(count.decision(), count.assurance()) == kind);
     long allowed = all - total.apply(Kind.REFUSED);
-    List<Tile> tiles = Arrays.stream(Kind.values()).map(kind -> new Tile(kind, Show.number(total.apply(kind)), Show.percent(total.apply(kind), all), note(kind))).toList();
-    model.addAttribute("days", days).addAttribute("periods", PERIODS).addAttribute("tiles", tiles).addAttribute("quiet", all == 0)
+    List<Tile> tiles =
+        Arrays.stream(Kind.values())
+            .map(
+                kind ->
+                    new Tile(
+                        kind,
+                        Show.number(total.apply(kind)),
+                        Show.percent(total.apply(kind), all),
+                        note(kind)))
+            .toList();
+    model
+        .addAttribute("days", days)
+        .addAttribute("periods", PERIODS)
+        .addAttribute("tiles", tiles)
+        .addAttribute("quiet", all == 0)
         .addAttribute("allowed", Text.count(allowed, "allowed enrollment"))
         .addAttribute("onlineShare", Show.percent(total.apply(Kind.ONLINE), allowed))
         .addAttribute("offlineShare", Show.percent(total.apply(Kind.OFFLINE), allowed))
         .addAttribute("chart", Chart.of(counts, first, step))
         .addAttribute("verdicts", verdicts(counts, first, step))
         .addAttribute("attention", attention(counts, days, viewer))
-        .addAttribute("lines", search.find(Query.parse(Map.of()), LATEST).hits().stream().map(Show.Line::of).toList());
+        .addAttribute(
+            "lines",
+            search.find(Query.parse(Map.of()), LATEST).hits().stream().map(Show.Line::of).toList());
     return "overview";
   }
 
   @GetMapping("/tickets")
   String tickets(@RequestParam(defaultValue = "30") int days, Model model) {
     List<Figures.Abandoned> abandoned = figures.abandoned(firstDay(days) * DAY, clock.instant());
-    List<TicketLine> lines = abandoned.stream()
-        .collect(Collectors.groupingBy(Figures.Abandoned::requesterId, LinkedHashMap::new, Collectors.toList()))
-        .values().stream().map(this::ticketLine).sorted(Comparator.comparingInt(TicketLine::count).reversed()).toList();
-    model.addAttribute("days", days).addAttribute("lines", lines).addAttribute("capped", abandoned.size() == Figures.CAP);
+    List<TicketLine> lines =
+        abandoned.stream()
+            .collect(
+                Collectors.groupingBy(
+                    Figures.Abandoned::requesterId, LinkedHashMap::new, Collectors.toList()))
+            .values()
+            .stream()
+            .map(this::ticketLine)
+            .sorted(Comparator.comparingInt(TicketLine::count).reversed())
+            .toList();
+    model
+        .addAttribute("days", days)
+        .addAttribute("lines", lines)
+        .addAttribute("capped", abandoned.size() == Figures.CAP);
     return "tickets";
   }
 
   private TicketLine ticketLine(List<Figures.Abandoned> tickets) {
     Requester requester = requesters.get(tickets.get(0).requesterId());
-    return new TicketLine(requester.id(), Text.printable(requester.label()), tickets.size(), Show.time(tickets.get(0).issuedAt()), requester.attempts());
+    return new TicketLine(
+        requester.id(),
+        Text.printable(requester.label()),
+        tickets.size(),
+        Show.time(tickets.get(0).issuedAt()),
+        requester.attempts());
   }
 
   private long firstDay(int days) {
@@ -112,10 +145,21 @@ final class OverviewPage {
   }
 
   private static List<VerdictLine> verdicts(List<Figures.Count> counts, long first, int step) {
-    return counts.stream().collect(Collectors.groupingBy(Figures.Count::verdict, TreeMap::new, Collectors.toList())).values().stream()
+    return counts.stream()
+        .collect(Collectors.groupingBy(Figures.Count::verdict, TreeMap::new, Collectors.toList()))
+        .values()
+        .stream()
         .sorted(Comparator.comparingLong(group -> -sum(group, count -> true)))
-        .map(group -> new VerdictLine(group.get(0).verdict(), Show.number(sum(group, count -> true)), Chart.line(group, first, step),
-            "/enrollments?verdict=" + Show.query(group.get(0).verdict()) + "&from=" + LocalDate.ofEpochDay(first)))
+        .map(
+            group ->
+                new VerdictLine(
+                    group.get(0).verdict(),
+                    Show.number(sum(group, count -> true)),
+                    Chart.line(group, first, step),
+                    "/enrollments?verdict="
+                        + Show.query(group.get(0).verdict())
+                        + "&from="
+                        + LocalDate.ofEpochDay(first)))
         .toList();
   }
 
@@ -123,17 +167,58 @@ final class OverviewPage {
     long first = firstDay(days);
     String since = "&from=" + LocalDate.ofEpochDay(first);
     List<Attention> items = new ArrayList<>(parameters(viewer.admin() ? "/admin/parameters" : ""));
-    add(items, figures.count(Only.REVOCATION_OWED, Long.MIN_VALUE), "revocation", new Attention("bad", " still owed", "The issuer has not confirmed it.", "/enrollments?only=revocation-owed"));
-    add(items, sum(counts, count -> count.decision().equals("key-reused")), "request", new Attention("bad", " with a reused key", "The key belongs to another requester or other names.", "/enrollments?only=reused" + since));
-    add(items, figures.count(Only.FLAGGED, first * DAY), "flagged request", new Attention("bad", "", "Reused, compromised or blocked keys, or another's ticket.", "/enrollments?only=flagged" + since));
-    add(items, figures.count(Only.PENDING, Long.MIN_VALUE), "enrollment", new Attention("note", " awaiting the issuer", "Allowed, with no certificate yet.", "/enrollments?only=pending"));
-    add(items, figures.abandoned(first * DAY, clock.instant()).size(), "abandoned ticket", new Attention("note", "", "Many from one requester may mean that it picks among keys.", "/tickets?days=" + days));
+    add(
+        items,
+        figures.count(Only.REVOCATION_OWED, Long.MIN_VALUE),
+        "revocation",
+        new Attention(
+            "bad",
+            " still owed",
+            "The issuer has not confirmed it.",
+            "/enrollments?only=revocation-owed"));
+    add(
+        items,
+        sum(counts, count -> count.decision().equals("key-reused")),
+        "request",
+        new Attention(
+            "bad",
+            " with a reused key",
+            "The key belongs to another requester or other names.",
+            "/enrollments?only=reused" + since));
+    add(
+        items,
+        figures.count(Only.FLAGGED, first * DAY),
+        "flagged request",
+        new Attention(
+            "bad",
+            "",
+            "Reused, compromised or blocked keys, or another's ticket.",
+            "/enrollments?only=flagged" + since));
+    add(
+        items,
+        figures.count(Only.PENDING, Long.MIN_VALUE),
+        "enrollment",
+        new Attention(
+            "note",
+            " awaiting the issuer",
+            "Allowed, with no certificate yet.",
+            "/enrollments?only=pending"));
+    add(
+        items,
+        figures.abandoned(first * DAY, clock.instant()).size(),
+        "abandoned ticket",
+        new Attention(
+            "note",
+            "",
+            "Many from one requester may mean that it picks among keys.",
+            "/tickets?days=" + days));
     return items;
   }
 
   private static void add(List<Attention> items, long count, String noun, Attention rest) {
     if (count > 0) {
-      String title = (count == Figures.CAP ? "At least " : "") + Text.count(count, noun) + rest.title();
+      String title =
+          (count == Figures.CAP ? "At least " : "") + Text.count(count, noun) + rest.title();
       items.add(new Attention(rest.tone(), title, rest.note(), rest.link()));
     }
   }
@@ -142,14 +227,41 @@ final class OverviewPage {
     List<Attention> items = new ArrayList<>();
     Optional<Instant> expiry = sets.current().map(set -> set.parameters().notAfter());
     if (expiry.isEmpty()) {
-      items.add(new Attention("bad", "No current parameters", "Nobody can make a new key until an administrator rotates them.", link));
+      items.add(
+          new Attention(
+              "bad",
+              "No current parameters",
+              "Nobody can make a new key until an administrator rotates them.",
+              link));
     }
-    expiry.map(end -> Duration.between(clock.instant(), end)).filter(left -> left.compareTo(EXPIRY_WARNING) < 0)
-        .ifPresent(left -> items.add(new Attention("note", "Parameters expire in " + (left.toDays() == 0 ? "less than a day" : Text.count(left.toDays(), "day")), "An administrator should rotate them.", link)));
+    expiry
+        .map(end -> Duration.between(clock.instant(), end))
+        .filter(left -> left.compareTo(EXPIRY_WARNING) < 0)
+        .ifPresent(
+            left ->
+                items.add(
+                    new Attention(
+                        "note",
+                        "Parameters expire in "
+                            + (left.toDays() == 0
+                                ? "less than a day"
+                                : Text.count(left.toDays(), "day")),
+                        "An administrator should rotate them.",
+                        link)));
     for (ParameterSets.Stored set : sets.all()) {
-      set.distrustedFrom().ifPresent(from -> items.add(new Attention("bad", "Distrusted parameters",
-          "Keys verified under " + set.parameters().fingerprint().substring(0, 12) + " from " + Show.time(from) + ".",
-          "/enrollments?distrusted=" + set.parameters().fingerprint())));
+      set.distrustedFrom()
+          .ifPresent(
+              from ->
+                  items.add(
+                      new Attention(
+                          "bad",
+                          "Distrusted parameters",
+                          "Keys verified under "
+                              + set.parameters().fingerprint().substring(0, 12)
+                              + " from "
+                              + Show.time(from)
+                              + ".",
+                          "/enrollments?distrusted=" + set.parameters().fingerprint())));
     }
     return items;
   }

@@ -32,45 +32,78 @@ class PageSecurity {
 
   @Bean
   @Order(100)
-  SecurityFilterChain pages(HttpSecurity http, LocalSessions sessions, Providers providers, RateLimits limits, ProblemPages problems) {
-    http.authorizeHttpRequests(pages -> pages
-            .dispatcherTypeMatchers(DispatcherType.ERROR).permitAll()
-            .requestMatchers(HttpMethod.GET, "/login", "/assets/*").permitAll()
-            .requestMatchers("/admin/**").hasRole(Role.ADMIN.name())
-            .anyRequest().hasRole(Role.OFFICER.name()))
+  SecurityFilterChain pages(
+      HttpSecurity http,
+      LocalSessions sessions,
+      Providers providers,
+      RateLimits limits,
+      ProblemPages problems) {
+    http.authorizeHttpRequests(
+            pages ->
+                pages
+                    .dispatcherTypeMatchers(DispatcherType.ERROR)
+                    .permitAll()
+                    .requestMatchers(HttpMethod.GET, "/login", "/assets/*")
+                    .permitAll()
+                    .requestMatchers("/admin/**")
+                    .hasRole(Role.ADMIN.name())
+                    .anyRequest()
+                    .hasRole(Role.OFFICER.name()))
         .addFilterBefore(new Doorkeeper(sessions, providers, limits, problems), CsrfFilter.class)
         .csrf(csrf -> csrf.csrfTokenRepository(csrfCookie()))
         .requestCache(cache -> cache.requestCache(wayBack()))
         .logout(logout -> logout.logoutSuccessUrl("/login?out"))
-        .exceptionHandling(errors -> errors
-            .authenticationEntryPoint(new LoginUrlAuthenticationEntryPoint("/login"))
-            .accessDeniedHandler((request, response, e) -> problems.write(request, response, new Refusal(HttpStatus.FORBIDDEN, "forbidden",
-                e instanceof CsrfException
-                    ? "This form is out of date or came from another site, so nothing was done. Load its page again."
-                    : "Your role does not allow this page."))))
-        .headers(headers -> headers
-            .contentSecurityPolicy(policy -> policy.policyDirectives(POLICY))
-            .referrerPolicy(policy -> policy.policy(ReferrerPolicy.SAME_ORIGIN)));
+        .exceptionHandling(
+            errors ->
+                errors
+                    .authenticationEntryPoint(new LoginUrlAuthenticationEntryPoint("/login"))
+                    .accessDeniedHandler(
+                        (request, response, e) ->
+                            problems.write(
+                                request,
+                                response,
+                                new Refusal(
+                                    HttpStatus.FORBIDDEN,
+                                    "forbidden",
+                                    e instanceof CsrfException
+                                        ? "This form is out of date or came from another site, so nothing was done. Load its page again."
+                                        : "Your role does not allow this page."))))
+        .headers(
+            headers ->
+                headers
+                    .contentSecurityPolicy(policy -> policy.policyDirectives(POLICY))
+                    .referrerPolicy(policy -> policy.policy(ReferrerPolicy.SAME_ORIGIN)));
     if (providers.allowPasswords()) {
       http.authenticationProvider(new DaoAuthenticationProvider(sessions::load))
-          .formLogin(form -> form.loginPage("/login").failureHandler((request, response, e) -> {
-            try {
-              limits.countFailure(request.getRemoteAddr());
-              response.sendRedirect(request.getContextPath() + "/login?wrong");
-            } catch (Refusal refusal) {
-              problems.write(request, response, refusal);
-            }
-          }));
+          .formLogin(
+              form ->
+                  form.loginPage("/login")
+                      .failureHandler(
+                          (request, response, e) -> {
+                            try {
+                              limits.countFailure(request.getRemoteAddr());
+                              response.sendRedirect(request.getContextPath() + "/login?wrong");
+                            } catch (Refusal refusal) {
+                              problems.write(request, response, refusal);
+                            }
+                          }));
     }
     if (!providers.links().isEmpty()) {
-      http.oauth2Login(oidc -> oidc.loginPage("/login")
-          .userInfoEndpoint(info -> info.oidcUserService(providers::user))
-          .failureHandler((request, response, e) -> response.sendRedirect(request.getContextPath() + "/login?" + oidcFailure(e))));
+      http.oauth2Login(
+          oidc ->
+              oidc.loginPage("/login")
+                  .userInfoEndpoint(info -> info.oidcUserService(providers::user))
+                  .failureHandler(
+                      (request, response, e) ->
+                          response.sendRedirect(
+                              request.getContextPath() + "/login?" + oidcFailure(e))));
     }
     return http.build();
   }
 
-  /** This and the way back are cookies, so that a stranger's visit writes nothing to the database. */
+  /**
+   * This and the way back are cookies, so that a stranger's visit writes nothing to the database.
+   */
   private static CookieCsrfTokenRepository csrfCookie() {
     CookieCsrfTokenRepository tokens = new CookieCsrfTokenRepository();
     // The prefix keeps a neighbouring host from planting a token of its own.
@@ -81,13 +114,22 @@ class PageSecurity {
 
   private static CookieRequestCache wayBack() {
     CookieRequestCache cache = new CookieRequestCache();
-    cache.setRequestMatcher(request -> request.getMethod().equals("GET") && String.valueOf(request.getHeader(HttpHeaders.ACCEPT)).contains("text/html"));
+    cache.setRequestMatcher(
+        request ->
+            request.getMethod().equals("GET")
+                && String.valueOf(request.getHeader(HttpHeaders.ACCEPT)).contains("text/html"));
     return cache;
   }
 
   private static String oidcFailure(AuthenticationException failure) {
-    String code = failure instanceof OAuth2AuthenticationException known ? known.getError().getErrorCode() : "";
-    LoggerFactory.getLogger(PageSecurity.class).atWarn().addKeyValue("error", Text.quote(code)).log("a sign-in through the provider failed");
+    String code =
+        failure instanceof OAuth2AuthenticationException known
+            ? known.getError().getErrorCode()
+            : "";
+    LoggerFactory.getLogger(PageSecurity.class)
+        .atWarn()
+        .addKeyValue("error", Text.quote(code))
+        .log("a sign-in through the provider failed");
     return code.equals(Providers.NO_ROLE) ? "norole" : "provider";
   }
 }

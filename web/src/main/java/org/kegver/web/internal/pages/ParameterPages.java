@@ -26,7 +26,12 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 final class ParameterPages {
   private static final String PAGE = "/admin/parameters";
 
-  record Card(String name, String fingerprint, Show.Badge state, boolean distrusted, List<Show.Fact> facts) {}
+  record Card(
+      String name,
+      String fingerprint,
+      Show.Badge state,
+      boolean distrusted,
+      List<Show.Fact> facts) {}
 
   private final ParameterSets sets;
   private final Rotation rotation;
@@ -39,34 +44,70 @@ final class ParameterPages {
   @GetMapping
   String list(Model model) {
     Optional<ParameterSets.Stored> current = sets.current();
-    model.addAttribute("sets", sets.all().stream().map(set -> card(set, current.equals(Optional.of(set)))).toList());
+    model.addAttribute(
+        "sets",
+        sets.all().stream().map(set -> card(set, current.equals(Optional.of(set)))).toList());
     return "parameters";
   }
 
   @PostMapping
   String rotate(@RequestAttribute Viewer viewer, RedirectAttributes next) {
-    return Forms.act(next, PAGE, () -> "New keys now use the parameters " + rotation.rotate(viewer.name()).fingerprint() + ".");
+    return Forms.act(
+        next,
+        PAGE,
+        () ->
+            "New keys now use the parameters "
+                + rotation.rotate(viewer.name()).fingerprint()
+                + ".");
   }
 
   @PostMapping("/{fingerprint}/distrust")
-  String distrust(@PathVariable String fingerprint, @RequestParam String from, @RequestParam String reason, @RequestAttribute Viewer viewer, RedirectAttributes next) {
+  String distrust(
+      @PathVariable String fingerprint,
+      @RequestParam String from,
+      @RequestParam String reason,
+      @RequestAttribute Viewer viewer,
+      RedirectAttributes next) {
     try {
-      sets.distrust(viewer.name(), fingerprint, LocalDate.parse(from.strip()).atStartOfDay(ZoneOffset.UTC).toInstant(), reason);
+      sets.distrust(
+          viewer.name(),
+          fingerprint,
+          LocalDate.parse(from.strip()).atStartOfDay(ZoneOffset.UTC).toInstant(),
+          reason);
     } catch (Refusal | DateTimeParseException e) {
-      next.addFlashAttribute("problem", e instanceof Refusal ? e.getMessage() : "Write a day as 2030-01-31.");
+      next.addFlashAttribute(
+          "problem", e instanceof Refusal ? e.getMessage() : "Write a day as 2030-01-31.");
       return "redirect:" + PAGE;
     }
-    next.addFlashAttribute("done", "The parameters are distrusted. Nothing is revoked yet." + (sets.current().isEmpty() ? " There are no current parameters now: rotate them." : ""));
+    next.addFlashAttribute(
+        "done",
+        "The parameters are distrusted. Nothing is revoked yet."
+            + (sets.current().isEmpty()
+                ? " There are no current parameters now: rotate them."
+                : ""));
     return "redirect:/enrollments?distrusted=" + fingerprint;
   }
 
   private static Card card(ParameterSets.Stored set, boolean current) {
     Parameters parameters = set.parameters();
-    Show.Badge state = set.distrustedFrom().map(from -> new Show.Badge("bad", "Distrusted from " + Show.time(from)))
-        .orElseGet(() -> new Show.Badge(current ? "note" : "plain", current ? "Current" : set.ours() ? "Earlier" : "For audits only"));
-    return new Card(Text.printable(parameters.name()), parameters.fingerprint(), state, set.distrustedFrom().isPresent(), List.of(
-        Show.Fact.code("Fingerprint", parameters.fingerprint()),
-        Show.Fact.text("Valid", Show.time(parameters.notBefore()) + " to " + Show.time(parameters.notAfter())),
-        Show.Fact.text("Group", parameters.groupBits() + " bits")));
+    Show.Badge state =
+        set.distrustedFrom()
+            .map(from -> new Show.Badge("bad", "Distrusted from " + Show.time(from)))
+            .orElseGet(
+                () ->
+                    new Show.Badge(
+                        current ? "note" : "plain",
+                        current ? "Current" : set.ours() ? "Earlier" : "For audits only"));
+    return new Card(
+        Text.printable(parameters.name()),
+        parameters.fingerprint(),
+        state,
+        set.distrustedFrom().isPresent(),
+        List.of(
+            Show.Fact.code("Fingerprint", parameters.fingerprint()),
+            Show.Fact.text(
+                "Valid",
+                Show.time(parameters.notBefore()) + " to " + Show.time(parameters.notAfter())),
+            Show.Fact.text("Group", parameters.groupBits() + " bits")));
   }
 }

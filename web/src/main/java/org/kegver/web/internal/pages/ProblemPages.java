@@ -42,7 +42,11 @@ final class ProblemPages implements HandlerExceptionResolver, Ordered {
   }
 
   @Override
-  public @Nullable ModelAndView resolveException(HttpServletRequest request, HttpServletResponse response, @Nullable Object handler, Exception error) {
+  public @Nullable ModelAndView resolveException(
+      HttpServletRequest request,
+      HttpServletResponse response,
+      @Nullable Object handler,
+      Exception error) {
     // Once part of an export has gone out, only a broken connection shows that it is not whole.
     if (request.getAttribute(Viewer.ATTRIBUTE) == null || response.isCommitted()) {
       return null;
@@ -51,9 +55,11 @@ final class ProblemPages implements HandlerExceptionResolver, Ordered {
   }
 
   /** For filters, which run outside Spring MVC. */
-  void write(HttpServletRequest request, HttpServletResponse response, Refusal refusal) throws ServletException {
+  void write(HttpServletRequest request, HttpServletResponse response, Refusal refusal)
+      throws ServletException {
     try {
-      Objects.requireNonNull(views.resolveViewName("problem", Locale.ROOT)).render(prepare(response, refusal), request, response);
+      Objects.requireNonNull(views.resolveViewName("problem", Locale.ROOT))
+          .render(prepare(response, refusal), request, response);
     } catch (Exception e) {
       throw new ServletException(e);
     }
@@ -62,13 +68,16 @@ final class ProblemPages implements HandlerExceptionResolver, Ordered {
   private static Map<String, Object> prepare(HttpServletResponse response, Refusal refusal) {
     int status = refusal.status().value();
     response.setStatus(status);
-    refusal.retryAfter().ifPresent(wait -> response.setHeader(HttpHeaders.RETRY_AFTER, Problems.seconds(wait)));
-    String title = switch (status) {
-      case 403 -> "Not allowed";
-      case 404 -> "Not found";
-      case 429, 503 -> "Please wait a moment";
-      default -> status < 500 ? "That did not work" : "Something went wrong";
-    };
+    refusal
+        .retryAfter()
+        .ifPresent(wait -> response.setHeader(HttpHeaders.RETRY_AFTER, Problems.seconds(wait)));
+    String title =
+        switch (status) {
+          case 403 -> "Not allowed";
+          case 404 -> "Not found";
+          case 429, 503 -> "Please wait a moment";
+          default -> status < 500 ? "That did not work" : "Something went wrong";
+        };
     return Map.of("title", title, "status", status, "detail", refusal.getMessage());
   }
 
@@ -84,14 +93,22 @@ final class ProblemPages implements HandlerExceptionResolver, Ordered {
     }
     if (error instanceof ErrorResponse known && known.getStatusCode().is4xxClientError()) {
       HttpStatus status = HttpStatus.valueOf(known.getStatusCode().value());
-      return status == HttpStatus.NOT_FOUND ? Refusal.notFound("page") : new Refusal(status, "bad-input", String.valueOf(known.getBody().getDetail()));
+      return status == HttpStatus.NOT_FOUND
+          ? Refusal.notFound("page")
+          : new Refusal(status, "bad-input", String.valueOf(known.getBody().getDetail()));
     }
     if (error instanceof DataAccessException || error instanceof TransactionException) {
       // A driver's message can quote a row.
       LOG.atError().addKeyValue("error", error.getClass().getName()).log("the database failed");
-      return Refusal.unavailable("cannot-record", "The ledger cannot be reached. Try again shortly.", Duration.ofSeconds(5));
+      return Refusal.unavailable(
+          "cannot-record",
+          "The ledger cannot be reached. Try again shortly.",
+          Duration.ofSeconds(5));
     }
     LOG.error("a page failed", error);
-    return new Refusal(HttpStatus.INTERNAL_SERVER_ERROR, "internal-error", "The service failed; its log says why.");
+    return new Refusal(
+        HttpStatus.INTERNAL_SERVER_ERROR,
+        "internal-error",
+        "The service failed; its log says why.");
   }
 }

@@ -32,13 +32,17 @@ final class Providers {
       for (Object each : all) {
         ClientRegistration registration = (ClientRegistration) each;
         if (!registration.getScopes().contains("openid")) {
-          throw new InputException("the sign-in provider " + Text.quote(registration.getRegistrationId()) + " needs the scope openid");
+          throw new InputException(
+              "the sign-in provider "
+                  + Text.quote(registration.getRegistrationId())
+                  + " needs the scope openid");
         }
         links.add(new Link(registration.getRegistrationId(), registration.getClientName()));
       }
     }
     if (!links.isEmpty() && settings.rolesClaim().isEmpty()) {
-      throw new InputException("with a sign-in provider, kegver.oidc.roles-claim must name the claim that holds roles");
+      throw new InputException(
+          "with a sign-in provider, kegver.oidc.roles-claim must name the claim that holds roles");
     }
   }
 
@@ -53,8 +57,20 @@ final class Providers {
 
   OidcUser user(OidcUserRequest request) {
     OidcUser user = users.loadUser(request);
-    Role role = settings.role(user.getClaims()).orElseThrow(() -> new OAuth2AuthenticationException(NO_ROLE));
-    String name = request.getClientRegistration().getProviderDetails().getUserInfoEndpoint().getUserNameAttributeName();
-    return new DefaultOidcUser(role.authorities(), user.getIdToken(), user.getUserInfo(), name == null || name.isEmpty() ? "sub" : name);
+    Role role =
+        settings
+            .role(user.getClaims())
+            .orElseThrow(() -> new OAuth2AuthenticationException(NO_ROLE));
+    String name =
+        request
+            .getClientRegistration()
+            .getProviderDetails()
+            .getUserInfoEndpoint()
+            .getUserNameAttributeName();
+    return new DefaultOidcUser(
+        role.authorities(),
+        user.getIdToken(),
+        user.getUserInfo(),
+        name == null || name.isEmpty() ? "sub" : name);
   }
 }

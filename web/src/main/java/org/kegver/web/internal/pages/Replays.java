@@ -1,29 +1,33 @@
 package org.kegver.web.internal.pages;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.kegver.KeyType;
 import org.kegver.Parameters;
 import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.Verifier;
 import org.kegver.ca.internal.ledger.Entry;
+import org.kegver.ca.internal.ledger.RecordedPolicy;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Text;
+import org.kegver.internal.format.FormatException;
+import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.Verifications;
 import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.ledger.StrictJson;
 import org.kegver.web.internal.params.ParameterSets;
+import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 
-/** Runs a recorded verification again: as of its time, and under the policy and parameters of then. */
+/**
+ * Runs a recorded verification again: as of its time, and under the policy and parameters of then.
+ */
 @Component
 final class Replays {
   /**
@@ -31,7 +35,8 @@ final class Replays {
    *
    * @param differences where today's result is not the recorded one; empty if all agrees
    */
-  record Replay(Optional<Report> report, Optional<Explanation> explanation, List<String> differences) {}
+  record Replay(
+      Optional<Report> report, Optional<Explanation> explanation, List<String> differences) {}
 
   private final Ledger ledger;
   private final Bodies bodies;
@@ -51,11 +56,18 @@ final class Replays {
     long first = own.path("first").asLong(0) > 0 ? own.path("first").asLong() : row.seq();
     JsonNode body = first == row.seq() ? own : bodies.of(first);
     List<String> differences = new ArrayList<>();
-    Stream.concat(Stream.of(row.seq(), first, body.path("policy").asLong(0)), row.certificate().map(EnrollmentRow.Issued::seq).stream())
-        .distinct().filter(seq -> seq > 0 && !fitsChain(seq))
+    Stream.concat(
+            Stream.of(row.seq(), first, body.path("policy").asLong(0)),
+            row.certificate().map(EnrollmentRow.Issued::seq).stream())
+        .distinct()
+        .filter(seq -> seq > 0 && !fitsChain(seq))
         .forEach(seq -> differences.add("Row " + seq + " of the ledger does not fit its hash."));
-    Optional<String> keyHash = Optional.of(own.path("report").path("keyHash")).filter(JsonNode::isString).map(JsonNode::asString);
-    if (!own.path("decision").asString("").equals(row.decision()) || (keyHash.isPresent() && !keyHash.equals(row.keyHash()))) {
+    Optional<String> keyHash =
+        Optional.of(own.path("report").path("keyHash"))
+            .filter(JsonNode::isString)
+            .map(JsonNode::asString);
+    if (!own.path("decision").asString("").equals(row.decision())
+        || (keyHash.isPresent() && !keyHash.equals(row.keyHash()))) {
       differences.add("The search index differs from the ledger.");
     }
     JsonNode recorded = body.path("report");
@@ -64,37 +76,73 @@ final class Replays {
     }
     byte[] request = Bodies.der(body.path("request")).toArray();
     Policy policy = policy(body);
-    List<Parameters> known = sets.all().stream().filter(set -> set.seq() < first).map(ParameterSets.Stored::parameters).toList();
-    Verifier verifier = Verifier.of(known).withPolicy(policy).at(Instant.parse(recorded.path("verifiedAt").asString()));
-    Optional<byte[]> certificate = row.certificate().map(issued -> Bodies.der(bodies.of(issued.seq()).path("certificate")).toArray());
-    Report report = verifications.queued(() -> certificate.isPresent() ? verifier.audit(request, certificate.orElseThrow()) : verifier.verify(request));
+    List<Parameters> known =
+        sets.all().stream()
+            .filter(set -> set.seq() < first)
+            .map(ParameterSets.Stored::parameters)
+            .toList();
+    Verifier verifier =
+        Verifier.of(known)
+            .withPolicy(policy)
+            .at(Instant.parse(recorded.path("verifiedAt").asString()));
+    Optional<byte[]> certificate =
+        row.certificate()
+            .map(issued -> Bodies.der(bodies.of(issued.seq()).path("certificate")).toArray());
+    Report report =
+        verifications.queued(
+            () ->
+                certificate.isPresent()
+                    ? verifier.audit(request, certificate.orElseThrow())
+                    : verifier.verify(request));
     String verdict = recorded.path("verdict").asString("");
     if (!report.verdict().code().equals(verdict)) {
-      differences.add("The ledger records the verdict " + Text.printable(verdict) + ", but it is now " + report.verdict() + ". " + report.reason());
+      differences.add(
+          "The ledger records the verdict "
+              + Text.printable(verdict)
+              + ", but it is now "
+              + report.verdict()
+              + ". "
+              + report.reason());
     }
-    if (row.origin().filter(origin -> report.isOk() && origin.online() != report.mode().equals(Optional.of(Report.Mode.ONLINE))).isPresent()) {
+    if (row.origin()
+        .filter(
+            origin ->
+                report.isOk()
+                    && origin.online() != report.mode().equals(Optional.of(Report.Mode.ONLINE)))
+        .isPresent()) {
       differences.add("The search index gives another mode than the transcript.");
     }
-    Optional<Parameters> used = report.parametersFingerprint().flatMap(sets::find).map(ParameterSets.Stored::parameters);
-    return new Replay(Optional.of(report), Optional.of(Explanation.of(report, request, policy, used)), differences);
+    Optional<Parameters> used =
+        report.parametersFingerprint().flatMap(sets::find).map(ParameterSets.Stored::parameters);
+    return new Replay(
+        Optional.of(report),
+        Optional.of(Explanation.of(report, request, policy, used)),
+        differences);
   }
 
   private Policy policy(JsonNode decision) {
-    if (!decision.path("policy").isIntegralNumber()) {
-      return Policy.DEFAULT;
+    long seq = decision.path("policy").asLong();
+    try {
+      return RecordedPolicy.read(
+          StrictJson.PARSER.object(bodies.of(seq).toString()), decision.path("route").asString());
+    } catch (FormatException e) {
+      throw new Refusal(
+          HttpStatus.INTERNAL_SERVER_ERROR,
+          "ledger-damaged",
+          "The policy in row "
+              + seq
+              + " of the ledger cannot be read. Have the whole ledger checked.");
     }
-    JsonNode row = bodies.of(decision.path("policy").asLong());
-    Policy policy = Policy.DEFAULT
-        .withKeyTypes(row.path("keyTypes").valueStream().map(type -> KeyType.of(type.asString())).collect(Collectors.toSet()))
-        .withMaxTicketAge(Duration.parse(row.path("maxTicketAge").asString()));
-    return row.path("offlineRoutes").valueStream().anyMatch(decision.path("route")::equals)
-        ? policy : policy.withRequireTicket(true).withMaxAttempt(row.path("maxAttempt").asInt());
   }
 
   private boolean fitsChain(long seq) {
     Optional<Ledger.Row> row = ledger.row(seq);
-    Optional<String> before = seq == 1 ? Optional.of("0".repeat(64)) : ledger.row(seq - 1).map(Ledger.Row::hash);
-    return row.isPresent() && before.isPresent()
-        && Entry.link(Bytes.fromHex(before.orElseThrow()), row.orElseThrow().entry().digest()).hex().equals(row.orElseThrow().hash());
+    Optional<String> before =
+        seq == 1 ? Optional.of("0".repeat(64)) : ledger.row(seq - 1).map(Ledger.Row::hash);
+    return row.isPresent()
+        && before.isPresent()
+        && Entry.link(Bytes.fromHex(before.orElseThrow()), row.orElseThrow().entry().digest())
+            .hex()
+            .equals(row.orElseThrow().hash());
   }
 }

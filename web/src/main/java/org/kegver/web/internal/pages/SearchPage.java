@@ -36,16 +36,29 @@ final class SearchPage {
   @GetMapping("/enrollments")
   String search(HttpServletRequest request, HttpServletResponse response, Model model) {
     Map<String, String> form = new LinkedHashMap<>();
-    Query.FIELDS.forEach(field -> form.put(field, Objects.requireNonNullElse(request.getParameter(field), "")));
-    String query = form.entrySet().stream().filter(field -> !field.getValue().isEmpty() && !field.getKey().equals("after"))
-        .map(field -> field.getKey() + "=" + Show.query(field.getValue())).collect(Collectors.joining("&"));
-    model.addAttribute("form", form).addAttribute("query", query).addAttribute("verdicts", Arrays.stream(Verdict.values()).map(Verdict::code).toList())
+    Query.FIELDS.forEach(
+        field -> form.put(field, Objects.requireNonNullElse(request.getParameter(field), "")));
+    String query =
+        form.entrySet().stream()
+            .filter(field -> !field.getValue().isEmpty() && !field.getKey().equals("after"))
+            .map(field -> field.getKey() + "=" + Show.query(field.getValue()))
+            .collect(Collectors.joining("&"));
+    model
+        .addAttribute("form", form)
+        .addAttribute("query", query)
+        .addAttribute("verdicts", Arrays.stream(Verdict.values()).map(Verdict::code).toList())
         .addAttribute("kinds", Arrays.stream(Only.values()).map(Only::toString).toList());
     try {
       Search.Page page = search.find(Query.parse(request.getParameterMap()), Search.PAGE);
-      model.addAttribute("lines", page.hits().stream().map(Show.Line::of).toList()).addAttribute("byName", page.byName())
+      model
+          .addAttribute("lines", page.hits().stream().map(Show.Line::of).toList())
+          .addAttribute("byName", page.byName())
           .addAttribute("partial", page.next().isPresent() && page.hits().size() < Search.PAGE)
-          .addAttribute("next", page.next().map(place -> (query.isEmpty() ? "" : query + "&") + "after=" + place).orElse(null));
+          .addAttribute(
+              "next",
+              page.next()
+                  .map(place -> (query.isEmpty() ? "" : query + "&") + "after=" + place)
+                  .orElse(null));
     } catch (Refusal refusal) {
       response.setStatus(refusal.status().value());
       model.addAttribute("problem", refusal.getMessage());
@@ -53,7 +66,9 @@ final class SearchPage {
     return "search";
   }
 
-  /** A page at a time, so it holds neither much memory nor a connection while a slow client reads. */
+  /**
+   * A page at a time, so it holds neither much memory nor a connection while a slow client reads.
+   */
   @GetMapping("/enrollments.csv")
   void export(HttpServletRequest request, HttpServletResponse response) throws IOException {
     Query query = Query.parse(request.getParameterMap());

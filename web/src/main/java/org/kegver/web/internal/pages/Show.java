@@ -14,7 +14,9 @@ import org.kegver.web.internal.search.Search;
 
 /** Values as the pages write them. All times are in UTC. */
 final class Show {
-  private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
+          .withZone(ZoneOffset.UTC);
 
   /** A short label. Its tone is a class of the style sheet. */
   record Badge(String tone, String text) {}
@@ -35,12 +37,24 @@ final class Show {
   }
 
   /** A line of a list of enrollments. */
-  record Line(long id, String time, String subject, Kind kind, String verdict, String serial, List<Badge> marks) {
+  record Line(
+      long id,
+      String time,
+      String subject,
+      Kind kind,
+      String verdict,
+      String serial,
+      List<Badge> marks) {
     static Line of(Search.Hit hit) {
       EnrollmentRow row = hit.row();
-      return new Line(row.seq(), Show.time(row.decidedAt()), Show.subject(row.subject()), Kind.of(row),
+      return new Line(
+          row.seq(),
+          Show.time(row.decidedAt()),
+          Show.subject(row.subject()),
+          Kind.of(row),
           row.isRenewal() ? "renewal" : row.verdict().orElse("no request"),
-          row.certificate().map(EnrollmentRow.Issued::serial).orElse(""), Show.marks(hit));
+          row.certificate().map(EnrollmentRow.Issued::serial).orElse(""),
+          Show.marks(hit));
     }
   }
 
@@ -60,7 +74,9 @@ final class Show {
       return "–";
     }
     long tenths = part * 1000 / whole;
-    return part > 0 && tenths == 0 ? "<0.1%" : tenths / 10 + (tenths % 10 == 0 ? "" : "." + tenths % 10) + "%";
+    return part > 0 && tenths == 0
+        ? "<0.1%"
+        : tenths / 10 + (tenths % 10 == 0 ? "" : "." + tenths % 10) + "%";
   }
 
   static String subject(String subject) {
@@ -75,13 +91,17 @@ final class Show {
   static List<Badge> marks(Search.Hit hit) {
     EnrollmentRow row = hit.row();
     List<Badge> marks = new ArrayList<>();
-    marks.add(switch (row.state()) {
-      case REFUSED -> new Badge("plain", row.decision());
-      case PENDING -> new Badge("plain", "Awaiting issuer");
-      case FAILED -> new Badge("plain", "Issuer refused");
-      case HANDED_OVER -> new Badge("plain", "Left to the CA");
-      case ISSUED -> row.revokedAt().isEmpty() ? new Badge("plain", "Issued") : new Badge("bad", hit.revocationOwed() ? "Revocation owed" : "Revoked");
-    });
+    marks.add(
+        switch (row.state()) {
+          case REFUSED -> new Badge("plain", row.decision());
+          case PENDING -> new Badge("plain", "Awaiting issuer");
+          case FAILED -> new Badge("plain", "Issuer refused");
+          case HANDED_OVER -> new Badge("plain", "Left to the CA");
+          case ISSUED ->
+              row.revokedAt().isEmpty()
+                  ? new Badge("plain", "Issued")
+                  : new Badge("bad", hit.revocationOwed() ? "Revocation owed" : "Revoked");
+        });
     if (row.flagged()) {
       marks.add(new Badge("bad", "Flagged"));
     }

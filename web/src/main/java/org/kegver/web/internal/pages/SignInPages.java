@@ -29,7 +29,9 @@ final class SignInPages {
 
   @GetMapping("/login")
   String login(Model model) {
-    model.addAttribute("providers", providers.links()).addAttribute("passwords", providers.allowPasswords());
+    model
+        .addAttribute("providers", providers.links())
+        .addAttribute("passwords", providers.allowPasswords());
     return "login";
   }
 
@@ -39,8 +41,13 @@ final class SignInPages {
   }
 
   @PostMapping("/password")
-  String change(@RequestAttribute Viewer viewer, @RequestParam String current, @RequestParam String password, @RequestParam String again,
-      HttpServletRequest request, RedirectAttributes next) {
+  String change(
+      @RequestAttribute Viewer viewer,
+      @RequestParam String current,
+      @RequestParam String password,
+      @RequestParam String again,
+      HttpServletRequest request,
+      RedirectAttributes next) {
     try {
       limits.requireFewFailures(request.getRemoteAddr());
       if (!viewer.local() || !accounts.hasPassword(viewer.name(), current)) {

@@ -18,7 +18,10 @@ record Viewer(String name, boolean signedIn, boolean local, boolean officer, boo
   static final Viewer NOBODY = new Viewer("", false, false, false, false);
 
   static Viewer of(Authentication user) {
-    String provider = user instanceof OAuth2AuthenticationToken token ? token.getAuthorizedClientRegistrationId() + ":" : "";
+    String provider =
+        user instanceof OAuth2AuthenticationToken token
+            ? token.getAuthorizedClientRegistrationId() + ":"
+            : "";
     return new Viewer(
         provider + Text.printable(user.getName()),
         true,

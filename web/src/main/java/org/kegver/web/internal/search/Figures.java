@@ -7,7 +7,10 @@ import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** What the overview counts. No count reads more than {@link #CAP} rows of a table that grows with enrollments. */
+/**
+ * What the overview counts. No count reads more than {@link #CAP} rows of a table that grows with
+ * enrollments.
+ */
 @Component
 public final class Figures {
   public static final int CAP = 1000;
@@ -20,7 +23,8 @@ public final class Figures {
    *
    * @param assurance online, offline or none
    */
-  public record Count(long epochDay, String verdict, String decision, String assurance, long total) {}
+  public record Count(
+      long epochDay, String verdict, String decision, String assurance, long total) {}
 
   /** A ticket that led to no key. */
   public record Abandoned(Instant issuedAt, String requesterId) {}
@@ -32,19 +36,35 @@ public final class Figures {
   }
 
   public List<Count> days(long first, long last) {
-    return db.sql("select epoch_day, verdict, decision, assurance, total from daily_counts where epoch_day between ? and ?").params(first, last)
-        .query((row, number) -> new Count(row.getLong(1), row.getString(2), row.getString(3), row.getString(4), row.getLong(5))).list();
+    return db.sql(
+            "select epoch_day, verdict, decision, assurance, total from daily_counts where epoch_day between ? and ?")
+        .params(first, last)
+        .query(
+            (row, number) ->
+                new Count(
+                    row.getLong(1),
+                    row.getString(2),
+                    row.getString(3),
+                    row.getString(4),
+                    row.getLong(5)))
+        .list();
   }
 
   /** How many rows the kind's index has since a time, up to the cap. */
   public int count(Only kind, long sinceMillis) {
-    return new Walk.ByTime(kind.column, kind.value(), "decided_at", sinceMillis, Long.MAX_VALUE).next(db, Optional.empty(), CAP).size();
+    return new Walk.ByTime(kind.column, kind.value(), "decided_at", sinceMillis, Long.MAX_VALUE)
+        .next(db, Optional.empty(), CAP)
+        .size();
   }
 
   /** Newest first, up to the cap. */
   public List<Abandoned> abandoned(long sinceMillis, Instant now) {
-    return db.sql("select issued_at, requester_id from tickets where used = ? and issued_at >= ? and issued_at <= ? order by used, issued_at desc limit " + CAP)
+    return db.sql(
+            "select issued_at, requester_id from tickets where used = ? and issued_at >= ? and issued_at <= ? order by used, issued_at desc limit "
+                + CAP)
         .params(false, sinceMillis, now.minus(ABANDONED_AFTER).toEpochMilli())
-        .query((row, number) -> new Abandoned(Instant.ofEpochMilli(row.getLong(1)), row.getString(2))).list();
+        .query(
+            (row, number) -> new Abandoned(Instant.ofEpochMilli(row.getLong(1)), row.getString(2)))
+        .list();
   }
 }

@@ -11,26 +11,27 @@ import org.kegver.web.internal.enroll.EnrollmentRow;
 public final class Listing {
   private record Field(String name, Function<Search.Hit, Object> value) {}
 
-  private static final List<Field> FIELDS = List.of(
-      field("enrollment", EnrollmentRow::seq),
-      field("decidedAt", EnrollmentRow::decidedAt),
-      field("route", EnrollmentRow::route),
-      field("requester", EnrollmentRow::requesterId),
-      field("subject", EnrollmentRow::subject),
-      field("keyHash", EnrollmentRow::keyHash),
-      field("verdict", EnrollmentRow::verdict),
-      field("decision", EnrollmentRow::decision),
-      field("flagged", EnrollmentRow::flagged),
-      field("state", EnrollmentRow::state),
-      field("mode", row -> row.origin().map(origin -> origin.online() ? "online" : "offline")),
-      field("renewal", EnrollmentRow::isRenewal),
-      field("first", row -> row.origin().map(EnrollmentRow.Origin::seq)),
-      field("parameters", row -> row.origin().map(EnrollmentRow.Origin::parameters)),
-      new Field("distrusted", Search.Hit::distrusted),
-      field("serial", row -> row.certificate().map(EnrollmentRow.Issued::serial)),
-      field("notAfter", row -> row.certificate().map(EnrollmentRow.Issued::notAfter)),
-      field("revokedAt", EnrollmentRow::revokedAt),
-      new Field("revocationOwed", Search.Hit::revocationOwed));
+  private static final List<Field> FIELDS =
+      List.of(
+          field("enrollment", EnrollmentRow::seq),
+          field("decidedAt", EnrollmentRow::decidedAt),
+          field("route", EnrollmentRow::route),
+          field("requester", EnrollmentRow::requesterId),
+          field("subject", EnrollmentRow::subject),
+          field("keyHash", EnrollmentRow::keyHash),
+          field("verdict", EnrollmentRow::verdict),
+          field("decision", EnrollmentRow::decision),
+          field("flagged", EnrollmentRow::flagged),
+          field("state", EnrollmentRow::state),
+          field("mode", row -> row.origin().map(origin -> origin.online() ? "online" : "offline")),
+          field("renewal", EnrollmentRow::isRenewal),
+          field("first", row -> row.origin().map(EnrollmentRow.Origin::seq)),
+          field("parameters", row -> row.origin().map(EnrollmentRow.Origin::parameters)),
+          new Field("distrusted", Search.Hit::distrusted),
+          field("serial", row -> row.certificate().map(EnrollmentRow.Issued::serial)),
+          field("notAfter", row -> row.certificate().map(EnrollmentRow.Issued::notAfter)),
+          field("revokedAt", EnrollmentRow::revokedAt),
+          new Field("revocationOwed", Search.Hit::revocationOwed));
 
   private Listing() {}
 
@@ -45,8 +46,15 @@ public final class Listing {
   }
 
   public static String csv(Search.Hit hit) {
-    return Csv.row(FIELDS.stream().map(field -> field.value().apply(hit))
-        .map(value -> value instanceof Optional<?> optional ? optional.map(Object::toString).orElse("") : value.toString()).toList());
+    return Csv.row(
+        FIELDS.stream()
+            .map(field -> field.value().apply(hit))
+            .map(
+                value ->
+                    value instanceof Optional<?> optional
+                        ? optional.map(Object::toString).orElse("")
+                        : value.toString())
+            .toList());
   }
 
   private static Field field(String name, Function<EnrollmentRow, Object> value) {

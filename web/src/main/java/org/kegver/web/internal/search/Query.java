@@ -46,13 +46,20 @@ public record Query(
   /** A misspelt field is refused, since ignoring it would pass off a wider list as the answer. */
   public static Query parse(Map<String, String[]> parameters) {
     Map<String, String> given = new HashMap<>();
-    parameters.forEach((field, values) -> {
-      if (!FIELDS.contains(field) || values.length != 1) {
-        throw Refusal.badInput("A search takes each of " + String.join(", ", FIELDS) + " at most once, so " + Text.quote(field) + " is not understood.");
-      }
-      given.put(field, values[0].strip());
-    });
-    Function<String, Optional<String>> field = name -> Optional.ofNullable(given.get(name)).filter(text -> !text.isEmpty());
+    parameters.forEach(
+        (field, values) -> {
+          if (!FIELDS.contains(field) || values.length != 1) {
+            throw Refusal.badInput(
+                "A search takes each of "
+                    + String.join(", ", FIELDS)
+                    + " at most once, so "
+                    + Text.quote(field)
+                    + " is not understood.");
+          }
+          given.put(field, values[0].strip());
+        });
+    Function<String, Optional<String>> field =
+        name -> Optional.ofNullable(given.get(name)).filter(text -> !text.isEmpty());
     Optional<Long> from = field.apply("from").map(Query::day);
     Optional<Long> to = field.apply("to").map(text -> day(text) + DAY - 1);
     if (from.orElse(Long.MIN_VALUE) > to.orElse(Long.MAX_VALUE)) {
@@ -72,21 +79,35 @@ public record Query(
 
   /** The same search, from where a page ended. */
   public Query resume(String place) {
-    return new Query(name, serial, keyHash, verdict, from, to, only, distrusted, Optional.of(place));
+    return new Query(
+        name, serial, keyHash, verdict, from, to, only, distrusted, Optional.of(place));
   }
 
   /** The least text that is greater than everything that starts with the prefix. */
   static String beyond(String prefix) {
     int last = prefix.codePointBefore(prefix.length());
-    return prefix.substring(0, prefix.length() - Character.charCount(last)) + Character.toString(last + 1);
+    return prefix.substring(0, prefix.length() - Character.charCount(last))
+        + Character.toString(last + 1);
   }
 
   /** People paste names as the pages show them, with DNS: or CN= in front. */
   private static String name(String text) {
-    String name = text.toLowerCase(Locale.ROOT).replaceFirst("^(?:(?:dns|email|ip|uri):|(?:cn|ou?|dc|uid)=)(?=.)", "");
+    String name =
+        text.toLowerCase(Locale.ROOT)
+            .replaceFirst("^(?:(?:dns|email|ip|uri):|(?:cn|ou?|dc|uid)=)(?=.)", "");
     // The last three are not characters, and have no successor that both databases agree on.
-    if (name.length() > MAX_NAME || name.codePoints().anyMatch(c -> Text.isControl(c) || c == 0xd7ff || c == 0xffff || c == Character.MAX_CODE_POINT)) {
-      throw Refusal.badInput("A name to search for has at most " + MAX_NAME + " characters, and no control character.");
+    if (name.length() > MAX_NAME
+        || name.codePoints()
+            .anyMatch(
+                c ->
+                    Text.isControl(c)
+                        || c == 0xd7ff
+                        || c == 0xffff
+                        || c == Character.MAX_CODE_POINT)) {
+      throw Refusal.badInput(
+          "A name to search for has at most "
+              + MAX_NAME
+              + " characters, and no control character.");
     }
     return name;
   }
@@ -115,7 +136,8 @@ public record Query(
   }
 
   private static long day(String text) {
-    Refusal refusal = Refusal.badInput("Write a day as 2030-01-31, not as " + Text.quote(text) + ".");
+    Refusal refusal =
+        Refusal.badInput("Write a day as 2030-01-31, not as " + Text.quote(text) + ".");
     if (!text.matches("\\d{4}-\\d\\d-\\d\\d")) {
       throw refusal;
     }
@@ -127,7 +149,12 @@ public record Query(
   }
 
   private static <T> T oneOf(T[] choices, String text) {
-    return Arrays.stream(choices).filter(choice -> choice.toString().equals(text)).findFirst()
-        .orElseThrow(() -> Refusal.badInput(Text.quote(text) + " is not one of " + Arrays.toString(choices) + "."));
+    return Arrays.stream(choices)
+        .filter(choice -> choice.toString().equals(text))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                Refusal.badInput(
+                    Text.quote(text) + " is not one of " + Arrays.toString(choices) + "."));
   }
 }

@@ -47,7 +47,8 @@ public final class Search {
   }
 
   public Hit get(long enrollment) {
-    return Optional.ofNullable(load(List.of(enrollment), distrust()).get(enrollment)).orElseThrow(() -> Refusal.notFound("enrollment"));
+    return Optional.ofNullable(load(List.of(enrollment), distrust()).get(enrollment))
+        .orElseThrow(() -> Refusal.notFound("enrollment"));
   }
 
   public Page find(Query query, int size) {
@@ -62,11 +63,15 @@ public final class Search {
       List<Walk.Place> batch = walk.next(db, place, limit);
       List<Long> numbers = batch.stream().map(Walk.Place::seq).toList();
       Map<Long, Hit> rows = load(numbers, distrust);
-      Map<Long, String> names = query.name().map(prefix -> firstNames(numbers, prefix)).orElse(Map.of());
+      Map<Long, String> names =
+          query.name().map(prefix -> firstNames(numbers, prefix)).orElse(Map.of());
       for (Walk.Place candidate : batch) {
         Hit hit = rows.get(candidate.seq());
         // An enrollment with several such names is listed once, under the first.
-        boolean named = byName ? candidate.key().equals(names.get(candidate.seq())) : query.name().isEmpty() || names.containsKey(candidate.seq());
+        boolean named =
+            byName
+                ? candidate.key().equals(names.get(candidate.seq()))
+                : query.name().isEmpty() || names.containsKey(candidate.seq());
         if (hit != null && named && matches(query, hit)) {
           if (hits.size() == size) {
             return new Page(hits, place.map(last -> text(walk, last)), byName);
@@ -87,20 +92,42 @@ public final class Search {
     long from = query.from().orElse(Long.MIN_VALUE);
     long to = query.to().orElse(Long.MAX_VALUE);
     List<Walk> walks = new ArrayList<>();
-    query.serial().ifPresent(serial -> walks.add(new Walk.ByTime("serial", serial, "decided_at", from, to)));
-    query.keyHash().ifPresent(hash -> walks.add(new Walk.ByTime("key_hash", hash, "decided_at", from, to)));
-    query.only().ifPresent(only -> walks.add(new Walk.ByTime(only.column, only.value(), "decided_at", from, to)));
-    query.verdict().ifPresent(verdict -> walks.add(new Walk.ByTime("verdict", verdict, "decided_at", from, to)));
-    if (walks.isEmpty() && (query.from().isPresent() || query.to().isPresent() || (query.name().isEmpty() && query.distrusted().isEmpty()))) {
+    query
+        .serial()
+        .ifPresent(serial -> walks.add(new Walk.ByTime("serial", serial, "decided_at", from, to)));
+    query
+        .keyHash()
+        .ifPresent(hash -> walks.add(new Walk.ByTime("key_hash", hash, "decided_at", from, to)));
+    query
+        .only()
+        .ifPresent(
+            only -> walks.add(new Walk.ByTime(only.column, only.value(), "decided_at", from, to)));
+    query
+        .verdict()
+        .ifPresent(
+            verdict -> walks.add(new Walk.ByTime("verdict", verdict, "decided_at", from, to)));
+    if (walks.isEmpty()
+        && (query.from().isPresent()
+            || query.to().isPresent()
+            || (query.name().isEmpty() && query.distrusted().isEmpty()))) {
       walks.add(new Walk.ByTime("", "", "decided_at", from, to));
     }
-    query.distrusted().ifPresent(fingerprint -> {
-      Instant since = distrust.get(fingerprint);
-      if (since == null) {
-        throw Refusal.notFound("distrusted parameter set");
-      }
-      walks.add(new Walk.ByTime("parameters", fingerprint, "verified_at", since.toEpochMilli(), Long.MAX_VALUE));
-    });
+    query
+        .distrusted()
+        .ifPresent(
+            fingerprint -> {
+              Instant since = distrust.get(fingerprint);
+              if (since == null) {
+                throw Refusal.notFound("distrusted parameter set");
+              }
+              walks.add(
+                  new Walk.ByTime(
+                      "parameters",
+                      fingerprint,
+                      "verified_at",
+                      since.toEpochMilli(),
+                      Long.MAX_VALUE));
+            });
     query.name().ifPresent(prefix -> walks.add(new Walk.ByName(prefix)));
     return walks;
   }
@@ -122,7 +149,9 @@ public final class Search {
     return is(query.serial(), row.certificate().map(EnrollmentRow.Issued::serial))
         && is(query.keyHash(), row.keyHash())
         && is(query.verdict(), row.verdict())
-        && is(query.distrusted(), row.origin().filter(origin -> hit.distrusted()).map(EnrollmentRow.Origin::parameters))
+        && is(
+            query.distrusted(),
+            row.origin().filter(origin -> hit.distrusted()).map(EnrollmentRow.Origin::parameters))
         && query.only().map(only -> only.holds(hit)).orElse(true)
         && time >= query.from().orElse(time)
         && time <= query.to().orElse(time);
@@ -134,18 +163,33 @@ public final class Search {
 
   private Map<String, Instant> distrust() {
     Map<String, Instant> distrust = new HashMap<>();
-    sets.all().forEach(set -> set.distrustedFrom().ifPresent(from -> distrust.put(set.parameters().fingerprint(), from)));
+    sets.all()
+        .forEach(
+            set ->
+                set.distrustedFrom()
+                    .ifPresent(from -> distrust.put(set.parameters().fingerprint(), from)));
     return distrust;
   }
 
   private Map<Long, Hit> load(List<Long> numbers, Map<String, Instant> distrust) {
     Map<Long, Hit> hits = new HashMap<>();
     if (!numbers.isEmpty()) {
-      db.sql("select * from enrollments where seq in (:numbers)").param("numbers", numbers).query((ResultSet result) -> {
-        EnrollmentRow row = EnrollmentRow.read(result, 0);
-        boolean distrusted = row.origin().filter(origin -> !origin.verifiedAt().isBefore(distrust.getOrDefault(origin.parameters(), Instant.MAX))).isPresent();
-        hits.put(row.seq(), new Hit(row, result.getBoolean("revocation_owed"), distrusted));
-      });
+      db.sql("select * from enrollments where seq in (:numbers)")
+          .param("numbers", numbers)
+          .query(
+              (ResultSet result) -> {
+                EnrollmentRow row = EnrollmentRow.read(result, 0);
+                boolean distrusted =
+                    row.origin()
+                        .filter(
+                            origin ->
+                                !origin
+                                    .verifiedAt()
+                                    .isBefore(
+                                        distrust.getOrDefault(origin.parameters(), Instant.MAX)))
+                        .isPresent();
+                hits.put(row.seq(), new Hit(row, result.getBoolean("revocation_owed"), distrusted));
+              });
     }
     return hits;
   }
@@ -154,36 +198,55 @@ public final class Search {
   private Map<Long, String> firstNames(List<Long> numbers, String prefix) {
     Map<Long, String> names = new HashMap<>();
     if (!numbers.isEmpty()) {
-      db.sql("select seq, name from enrollment_names where seq in (:numbers)").param("numbers", numbers).query((ResultSet row) -> {
-        if (row.getString(2).startsWith(prefix)) {
-          names.merge(row.getLong(1), row.getString(2), (one, other) -> one.compareTo(other) < 0 ? one : other);
-        }
-      });
+      db.sql("select seq, name from enrollment_names where seq in (:numbers)")
+          .param("numbers", numbers)
+          .query(
+              (ResultSet row) -> {
+                if (row.getString(2).startsWith(prefix)) {
+                  names.merge(
+                      row.getLong(1),
+                      row.getString(2),
+                      (one, other) -> one.compareTo(other) < 0 ? one : other);
+                }
+              });
     }
     return names;
   }
 
   private static String text(Walk walk, Walk.Place place) {
-    return walk.id() + "." + place.seq() + "." + Base64.getUrlEncoder().withoutPadding().encodeToString(place.key().getBytes(StandardCharsets.UTF_8));
+    return walk.id()
+        + "."
+        + place.seq()
+        + "."
+        + Base64.getUrlEncoder()
+            .withoutPadding()
+            .encodeToString(place.key().getBytes(StandardCharsets.UTF_8));
   }
 
   private static Walk resumed(List<Walk> walks, String place) {
-    return walks.stream().filter(walk -> place.startsWith(walk.id() + ".")).findFirst().orElseThrow(Search::notAPlace);
+    return walks.stream()
+        .filter(walk -> place.startsWith(walk.id() + "."))
+        .findFirst()
+        .orElseThrow(Search::notAPlace);
   }
 
   private static Walk.Place place(Walk walk, String text) {
-    Matcher parts = Pattern.compile("\\w+\\.(\\d{1,18})\\.((?:[\\w-]{4})*+(?:[\\w-]{2,3})?)").matcher(text);
+    Matcher parts =
+        Pattern.compile("\\w+\\.(\\d{1,18})\\.((?:[\\w-]{4})*+(?:[\\w-]{2,3})?)").matcher(text);
     if (!parts.matches()) {
       throw notAPlace();
     }
     String key = new String(Base64.getUrlDecoder().decode(parts.group(2)), StandardCharsets.UTF_8);
-    if (walk instanceof Walk.ByName names ? !key.startsWith(names.prefix()) || key.contains("\0") : !key.matches("-?\\d{1,18}")) {
+    if (walk instanceof Walk.ByName names
+        ? !key.startsWith(names.prefix()) || key.contains("\0")
+        : !key.matches("-?\\d{1,18}")) {
       throw notAPlace();
     }
     return new Walk.Place(key, Long.parseLong(parts.group(1)));
   }
 
   private static Refusal notAPlace() {
-    return Refusal.badInput("The value of after does not come from this search. Begin again at its first page.");
+    return Refusal.badInput(
+        "The value of after does not come from this search. Begin again at its first page.");
   }
 }

@@ -29,22 +29,39 @@ final class SearchRoutes {
     this.bodies = bodies;
   }
 
-  @Operation(summary = "Search enrollments; a page may be short, and only a null next is the end",
+  @Operation(
+      summary = "Search enrollments; a page may be short, and only a null next is the end",
       parameters = {
-        @Parameter(in = ParameterIn.QUERY, name = "name", description = "The start of a name, or of a value of the subject"),
+        @Parameter(
+            in = ParameterIn.QUERY,
+            name = "name",
+            description = "The start of a name, or of a value of the subject"),
         @Parameter(in = ParameterIn.QUERY, name = "serial", description = "Hexadecimal"),
         @Parameter(in = ParameterIn.QUERY, name = "keyHash"),
         @Parameter(in = ParameterIn.QUERY, name = "verdict"),
         @Parameter(in = ParameterIn.QUERY, name = "from", description = "The first day, in UTC"),
         @Parameter(in = ParameterIn.QUERY, name = "to", description = "The last day, in UTC"),
-        @Parameter(in = ParameterIn.QUERY, name = "only", description = "offline, flagged, reused, pending or revocation-owed"),
-        @Parameter(in = ParameterIn.QUERY, name = "distrusted", description = "The fingerprint of distrusted parameters"),
-        @Parameter(in = ParameterIn.QUERY, name = "after", description = "The next of the page before")
+        @Parameter(
+            in = ParameterIn.QUERY,
+            name = "only",
+            description = "offline, flagged, reused, pending or revocation-owed"),
+        @Parameter(
+            in = ParameterIn.QUERY,
+            name = "distrusted",
+            description = "The fingerprint of distrusted parameters"),
+        @Parameter(
+            in = ParameterIn.QUERY,
+            name = "after",
+            description = "The next of the page before")
       })
   @GetMapping
   ResponseEntity<byte[]> search(HttpServletRequest request) {
     Search.Page page = search.find(Query.parse(request.getParameterMap()), Search.PAGE);
-    return Http.json(HttpStatus.OK, new Json().put("enrollments", page.hits().stream().map(Listing::json).toList()).put("next", page.next()));
+    return Http.json(
+        HttpStatus.OK,
+        new Json()
+            .put("enrollments", page.hits().stream().map(Listing::json).toList())
+            .put("next", page.next()));
   }
 
   @Operation(summary = "Read one enrollment, with its recorded reason and its certificate")
@@ -52,9 +69,21 @@ final class SearchRoutes {
   ResponseEntity<byte[]> enrollment(@PathVariable long id) {
     Search.Hit hit = search.get(id);
     JsonNode body = bodies.of(id);
-    return Http.json(HttpStatus.OK, Listing.json(hit)
-        .put("reason", body.path("reason").asString(""))
-        .put("names", body.path("report").path("names").valueStream().map(JsonNode::asString).toList())
-        .put("certificate", hit.row().certificate().map(issued -> Pki.pem(List.of(Bodies.der(bodies.of(issued.seq()).path("certificate")))))));
+    return Http.json(
+        HttpStatus.OK,
+        Listing.json(hit)
+            .put("reason", body.path("reason").asString(""))
+            .put(
+                "names",
+                body.path("report").path("names").valueStream().map(JsonNode::asString).toList())
+            .put(
+                "certificate",
+                hit.row()
+                    .certificate()
+                    .map(
+                        issued ->
+                            Pki.pem(
+                                List.of(
+                                    Bodies.der(bodies.of(issued.seq()).path("certificate")))))));
   }
 }

@@ -33,12 +33,20 @@ sealed interface Walk {
     public List<Place> next(JdbcClient db, Optional<Place> after, int limit) {
       long last = after.map(place -> Long.parseLong(place.key())).orElse(to);
       // H2 reads an index in order only if the ordering names its first column too.
-      String sql = "select TIME, seq from enrollments where " + (column.isEmpty() ? "" : column + " = :value and ")
-          + "TIME >= :first and TIME <= :last and (TIME < :last or seq < :seq) order by " + (column.isEmpty() ? "" : column + ", ")
-          + "TIME desc, seq desc limit " + limit;
-      return db.sql(sql.replace("TIME", time)).param("value", value).param("first", from).param("last", last)
+      String sql =
+          "select TIME, seq from enrollments where "
+              + (column.isEmpty() ? "" : column + " = :value and ")
+              + "TIME >= :first and TIME <= :last and (TIME < :last or seq < :seq) order by "
+              + (column.isEmpty() ? "" : column + ", ")
+              + "TIME desc, seq desc limit "
+              + limit;
+      return db.sql(sql.replace("TIME", time))
+          .param("value", value)
+          .param("first", from)
+          .param("last", last)
           .param("seq", after.map(Place::seq).orElse(Long.MAX_VALUE))
-          .query((row, number) -> new Place(Long.toString(row.getLong(1)), row.getLong(2))).list();
+          .query((row, number) -> new Place(Long.toString(row.getLong(1)), row.getLong(2)))
+          .list();
     }
   }
 
@@ -53,17 +61,31 @@ sealed interface Walk {
     @Override
     public List<Place> next(JdbcClient db, Optional<Place> after, int limit) {
       Place place = after.orElse(new Place(prefix, 0));
-      List<Place> found = new ArrayList<>(read(db, "name = ? and seq > ?", place.key(), place.seq(), limit));
+      List<Place> found =
+          new ArrayList<>(read(db, "name = ? and seq > ?", place.key(), place.seq(), limit));
       if (found.size() < limit) {
         // H2 would start "name > x" at the first x, and step over them all. No name holds a NUL.
-        found.addAll(read(db, "name >= ? and name < ?", place.key() + '\1', Query.beyond(prefix), limit - found.size()));
+        found.addAll(
+            read(
+                db,
+                "name >= ? and name < ?",
+                place.key() + '\1',
+                Query.beyond(prefix),
+                limit - found.size()));
       }
       return found;
     }
 
-    private static List<Place> read(JdbcClient db, String condition, String name, Object bound, int limit) {
-      return db.sql("select name, seq from enrollment_names where " + condition + " order by name, seq limit " + limit)
-          .params(name, bound).query((row, number) -> new Place(row.getString(1), row.getLong(2))).list();
+    private static List<Place> read(
+        JdbcClient db, String condition, String name, Object bound, int limit) {
+      return db.sql(
+              "select name, seq from enrollment_names where "
+                  + condition
+                  + " order by name, seq limit "
+                  + limit)
+          .params(name, bound)
+          .query((row, number) -> new Place(row.getString(1), row.getLong(2)))
+          .list();
     }
   }
 }

@@ -1,5 +1,7 @@
 package org.kegver.web.internal.pages;
 
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+
 import com.microsoft.playwright.Download;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
@@ -25,12 +27,11 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.kegver.Prover;
+import org.kegver.web.TestService;
 import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
-import org.kegver.web.TestService;
 import org.kegver.web.internal.params.ParameterSets;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 /** The pages in Chromium. The tests that spoil the service's keys and ledger come last. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -55,8 +56,21 @@ class BrowserTest {
     online = service.enroll(service.newCode("atm-0142.example.org", 1));
     Code branch = service.newCode("branch-vpn.example.org", 1);
     offline = service.enroll(branch, service.prover(branch.name()).proveOffline());
-    reused = service.as(service.newCode(online.code().name(), 1)).post("/api/v1/enrollments", online.result().request()).json().path("enrollment").asLong();
-    renewal = service.as(online).post("/api/v1/enrollments", online.result().request()).assertStatus(201).json().path("enrollment").asLong();
+    reused =
+        service
+            .as(service.newCode(online.code().name(), 1))
+            .post("/api/v1/enrollments", online.result().request())
+            .json()
+            .path("enrollment")
+            .asLong();
+    renewal =
+        service
+            .as(online)
+            .post("/api/v1/enrollments", online.result().request())
+            .assertStatus(201)
+            .json()
+            .path("enrollment")
+            .asLong();
     service.enroll(service.newCode("ledger-db.example.org", 1));
     inventHistory();
   }
@@ -78,21 +92,52 @@ class BrowserTest {
   @Order(1)
   void everyPageFitsAWideAndANarrowScreen() {
     Page page = signIn(true);
-    Map<String, String> pages = new LinkedHashMap<>(Map.of("overview", "/", "search", "/enrollments", "online", "/enrollments/" + online.number(), "offline", "/enrollments/" + offline.number(),
-        "refused", "/enrollments/" + reused, "report", "/enrollments/" + renewal + "/report", "missing", "/nothing"));
-    Stream.of("/tickets", "/check", "/password", "/admin/codes", "/admin/parameters", "/admin/accounts").forEach(path -> pages.put(path.replaceAll(".*/", ""), path));
-    pages.forEach((name, path) -> {
-      page.navigate(path);
-      for (int width : List.of(1280, 375)) {
-        page.setViewportSize(width, 860);
-        Chromium.shoot(page, name + "-" + width);
-        assertFits(page);
-      }
-      assertThat(page.locator("h1")).hasCount(1);
-      assertThat(page.locator("[style], style, script:not([src]), :is(input:not([type=hidden]), select, textarea):not(label *)")).hasCount(0);
-    });
+    Map<String, String> pages =
+        new LinkedHashMap<>(
+            Map.of(
+                "overview",
+                "/",
+                "search",
+                "/enrollments",
+                "online",
+                "/enrollments/" + online.number(),
+                "offline",
+                "/enrollments/" + offline.number(),
+                "refused",
+                "/enrollments/" + reused,
+                "report",
+                "/enrollments/" + renewal + "/report",
+                "missing",
+                "/nothing"));
+    Stream.of(
+            "/tickets",
+            "/check",
+            "/password",
+            "/admin/codes",
+            "/admin/parameters",
+            "/admin/accounts")
+        .forEach(path -> pages.put(path.replaceAll(".*/", ""), path));
+    pages.forEach(
+        (name, path) -> {
+          page.navigate(path);
+          for (int width : List.of(1280, 375)) {
+            page.setViewportSize(width, 860);
+            Chromium.shoot(page, name + "-" + width);
+            assertFits(page);
+          }
+          Assertions.assertThat(page.evaluate("document.compatMode")).isEqualTo("CSS1Compat");
+          assertThat(page.locator("h1")).hasCount(1);
+          assertThat(
+                  page.locator(
+                      "[style], style, script:not([src]), :is(input:not([type=hidden]), select, textarea):not(label *)"))
+              .hasCount(0);
+        });
     page.navigate("/");
-    assertThat(page.locator(".attention")).containsText(Pattern.compile("1 request with a reused key.*1 flagged request.*1 abandoned ticket", Pattern.DOTALL));
+    assertThat(page.locator(".attention"))
+        .containsText(
+            Pattern.compile(
+                "1 request with a reused key.*1 flagged request.*1 abandoned ticket",
+                Pattern.DOTALL));
   }
 
   @Test
@@ -127,15 +172,24 @@ class BrowserTest {
     plain.click("main button");
     assertThat(plain.locator(".answer h2")).hasText("Made offline, which proves less");
     plain.navigate("/check");
-    plain.setInputFiles("[name=file]", new FilePayload("request.der", "application/octet-stream", online.result().request()));
+    plain.setInputFiles(
+        "[name=file]",
+        new FilePayload("request.der", "application/octet-stream", online.result().request()));
     plain.click("main button");
     assertThat(plain.locator(".answer h2")).hasText("Verified online");
     Page page = signIn(true);
     page.navigate("/check");
-    page.dispatchEvent("[data-drop]", "drop", Map.of("dataTransfer",
-        page.evaluateHandle("text => { const data = new DataTransfer(); data.items.add(new File([text], 'key.pem')); return data; }", online.result().privateKeyPem())));
+    page.dispatchEvent(
+        "[data-drop]",
+        "drop",
+        Map.of(
+            "dataTransfer",
+            page.evaluateHandle(
+                "text => { const data = new DataTransfer(); data.items.add(new File([text], 'key.pem')); return data; }",
+                online.result().privateKeyPem())));
     assertThat(page.locator(".answer")).containsText("private key");
-    Assertions.assertThat(page.content()).doesNotContain(online.result().privateKeyPem().lines().toList().get(1));
+    Assertions.assertThat(page.content())
+        .doesNotContain(online.result().privateKeyPem().lines().toList().get(1));
   }
 
   @Test
@@ -151,9 +205,17 @@ class BrowserTest {
     assertThat(page.locator(".secrets dt")).hasText(HOSTILE);
     String code = page.innerText(".secrets dd");
     Assertions.assertThat(download(page, "text=Save as CSV")).contains(code);
-    Prover.Result result = TestService.request(service.as(code), service.prover("unused.example").withSubject(subject).withNames());
+    Prover.Result result =
+        TestService.request(
+            service.as(code), service.prover("unused.example").withSubject(subject).withNames());
     long id = service.enroll(new Code("", code, ""), result).number();
-    for (String path : List.of("/", "/admin/codes", "/enrollments/" + id, "/enrollments/" + id + "/report", "/enrollments?name=" + Show.query(HOSTILE))) {
+    for (String path :
+        List.of(
+            "/",
+            "/admin/codes",
+            "/enrollments/" + id,
+            "/enrollments/" + id + "/report",
+            "/enrollments?name=" + Show.query(HOSTILE))) {
       page.navigate(path);
       assertThat(page.locator("main")).containsText("[[${7*7}]]__${7*7}__");
       assertThat(page.locator("main img")).hasCount(0);
@@ -185,7 +247,8 @@ class BrowserTest {
     page.click("#bulk button");
     assertThat(page.locator(".secrets dd")).hasCount(2);
     String code = page.locator(".secrets dd").last().innerText();
-    Assertions.assertThat(service.as(code).get("/api/v1/requester").text()).contains("b.example", "c.example");
+    Assertions.assertThat(service.as(code).get("/api/v1/requester").text())
+        .contains("b.example", "c.example");
     page.click("text=Done");
     page.click("tbody summary");
     page.click("text=Disable for good");
@@ -196,7 +259,8 @@ class BrowserTest {
     page.click("#new button");
     Visitor auditor = new Visitor(service);
     auditor.signIn("auditor", page.innerText(".secrets dd"));
-    Assertions.assertThat(auditor.get("/enrollments/" + online.number()).assertStatus(200).text()).doesNotContain("Mark this key");
+    Assertions.assertThat(auditor.get("/enrollments/" + online.number()).assertStatus(200).text())
+        .doesNotContain("Mark this key");
     page.click("text=Done");
     Locator row = page.locator("tr:has-text('auditor')");
     row.locator("summary").click();
@@ -216,7 +280,13 @@ class BrowserTest {
       page.navigate("/");
       assertThat(page.locator(".attention")).containsText("No current parameters");
       service.clock().reset();
-      service.clock().advance(Duration.between(Instant.now(), service.bean(ParameterSets.class).all().get(0).parameters().notAfter()).minusHours(10 * 24 + 12));
+      service
+          .clock()
+          .advance(
+              Duration.between(
+                      Instant.now(),
+                      service.bean(ParameterSets.class).all().get(0).parameters().notAfter())
+                  .minusHours(10 * 24 + 12));
       page.reload();
       assertThat(page.locator(".attention")).containsText("Parameters expire in 10 days");
     } finally {
@@ -241,9 +311,15 @@ class BrowserTest {
     page.click("button.danger");
     page.click("a.subject:has-text('branch-vpn')");
     assertThat(page.locator(".answer.bad")).containsText("distrusted the parameters");
-    service.bean(JdbcClient.class).sql("update ledger set body = replace(body, '\"verdict\":\"ok\"', '\"verdict\":\"bad-proof\"') where seq = ?").param(offline.number()).update();
+    service
+        .bean(JdbcClient.class)
+        .sql(
+            "update ledger set body = replace(body, '\"verdict\":\"ok\"', '\"verdict\":\"bad-proof\"') where seq = ?")
+        .param(offline.number())
+        .update();
     page.click("text=Verify again now");
-    assertThat(page.locator("[role=alert]")).containsText(Pattern.compile("does not fit its hash.*but it is now ok", Pattern.DOTALL));
+    assertThat(page.locator("[role=alert]"))
+        .containsText(Pattern.compile("does not fit its hash.*but it is now ok", Pattern.DOTALL));
     assertThat(page.locator("#again")).hasCount(0);
     Chromium.shoot(page, "distrusted");
   }
@@ -266,14 +342,18 @@ class BrowserTest {
   }
 
   private static void tabUntil(Page page, String selector) {
-    for (int presses = 0; presses < 60 && page.locator(selector + ":focus").count() == 0; presses++) {
+    for (int presses = 0;
+        presses < 60 && page.locator(selector + ":focus").count() == 0;
+        presses++) {
       page.keyboard().press("Tab");
     }
     assertThat(page.locator(selector + ":focus")).hasCSS("outline-style", "solid");
   }
 
   private static void assertFits(Page page) {
-    Assertions.assertThat(page.evaluate("document.documentElement.scrollWidth")).as(page.url()).isEqualTo(page.viewportSize().width);
+    Assertions.assertThat(page.evaluate("document.documentElement.scrollWidth"))
+        .as(page.url())
+        .isEqualTo(page.viewportSize().width);
   }
 
   private static String download(Page page, String link) throws IOException {
@@ -287,10 +367,31 @@ class BrowserTest {
     for (int ago = 1; ago < 30; ago++) {
       LocalDate day = LocalDate.now(ZoneOffset.UTC).minusDays(ago);
       int busy = day.getDayOfWeek().getValue() > 5 ? 25 : 130 - 2 * ago;
-      Map.of("ok,allowed,online", busy, "ok,allowed,offline", busy * ago / 110, "no-transcript,not-verified,none", busy / 25, "ticket-not-current,not-verified,none", ago % 4, "bad-proof,not-verified,none", ago % 11 == 0 ? 1 : 0)
-          .entrySet().stream().filter(kind -> kind.getValue() > 0).sorted(Map.Entry.comparingByKey())
-          .forEach(kind -> service.bean(JdbcClient.class).sql("insert into daily_counts (epoch_day, verdict, decision, assurance, total) values (?, ?, ?, ?, ?)")
-              .param(day.toEpochDay()).params(List.of(kind.getKey().split(","))).param(kind.getValue() + random.nextInt(kind.getValue() / 2 + 1)).update());
+      Map.of(
+              "ok,allowed,online",
+              busy,
+              "ok,allowed,offline",
+              busy * ago / 110,
+              "no-transcript,not-verified,none",
+              busy / 25,
+              "ticket-not-current,not-verified,none",
+              ago % 4,
+              "bad-proof,not-verified,none",
+              ago % 11 == 0 ? 1 : 0)
+          .entrySet()
+          .stream()
+          .filter(kind -> kind.getValue() > 0)
+          .sorted(Map.Entry.comparingByKey())
+          .forEach(
+              kind ->
+                  service
+                      .bean(JdbcClient.class)
+                      .sql(
+                          "insert into daily_counts (epoch_day, verdict, decision, assurance, total) values (?, ?, ?, ?, ?)")
+                      .param(day.toEpochDay())
+                      .params(List.of(kind.getKey().split(",")))
+                      .param(kind.getValue() + random.nextInt(kind.getValue() / 2 + 1))
+                      .update());
     }
   }
 }

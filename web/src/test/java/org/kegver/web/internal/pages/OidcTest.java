@@ -1,5 +1,7 @@
 package org.kegver.web.internal.pages;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
@@ -25,7 +27,6 @@ import org.kegver.internal.Json;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.security.Role;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Signs in through a mock provider on loopback. */
 class OidcTest {
@@ -40,14 +41,33 @@ class OidcTest {
     key = new RSAKeyGenerator(2048).generate();
     provider = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
     issuer = "http://127.0.0.1:" + provider.getAddress().getPort();
-    answer("/.well-known/openid-configuration", () -> new Json().put("issuer", issuer).put("authorization_endpoint", issuer + "/authorize").put("token_endpoint", issuer + "/token")
-        .put("jwks_uri", issuer + "/keys").put("subject_types_supported", List.of("public")));
+    answer(
+        "/.well-known/openid-configuration",
+        () ->
+            new Json()
+                .put("issuer", issuer)
+                .put("authorization_endpoint", issuer + "/authorize")
+                .put("token_endpoint", issuer + "/token")
+                .put("jwks_uri", issuer + "/keys")
+                .put("subject_types_supported", List.of("public")));
     answer("/keys", () -> new JWKSet(key.toPublicJWK()));
-    answer("/token", () -> new Json().put("access_token", "unused").put("token_type", "Bearer").put("id_token", idToken));
+    answer(
+        "/token",
+        () ->
+            new Json()
+                .put("access_token", "unused")
+                .put("token_type", "Bearer")
+                .put("id_token", idToken));
     provider.start();
     String client = "spring.security.oauth2.client.";
-    service = TestService.start(client + "provider.bank.issuer-uri=" + issuer, client + "registration.bank.client-id=kegver", client + "registration.bank.client-name=Example Bank",
-        client + "registration.bank.client-authentication-method=none", client + "registration.bank.scope=openid", "kegver.oidc.roles-claim=realm_access.roles");
+    service =
+        TestService.start(
+            client + "provider.bank.issuer-uri=" + issuer,
+            client + "registration.bank.client-id=kegver",
+            client + "registration.bank.client-name=Example Bank",
+            client + "registration.bank.client-authentication-method=none",
+            client + "registration.bank.scope=openid",
+            "kegver.oidc.roles-claim=realm_access.roles");
   }
 
   @AfterAll
@@ -62,53 +82,87 @@ class OidcTest {
     officer.get("/admin/codes").assertStatus(403);
     assertThat(officer.get("/password").text()).contains("through a provider");
     Visitor admin = signIn("kegver-admin", key, "Overview");
-    admin.post("/admin/codes/bulk", "devices", "a.example", "days", "1", "uses", "1").assertStatus(200);
-    assertThat(service.bean(JdbcClient.class).sql("select body from ledger where kind = 'action'").query(String.class).list()).anyMatch(body -> body.contains("\"actor\":\"bank:admin\""));
+    admin
+        .post("/admin/codes/bulk", "devices", "a.example", "days", "1", "uses", "1")
+        .assertStatus(200);
+    assertThat(
+            service
+                .bean(JdbcClient.class)
+                .sql("select body from ledger where kind = 'action'")
+                .query(String.class)
+                .list())
+        .anyMatch(body -> body.contains("\"actor\":\"bank:admin\""));
   }
 
   @Test
   void noClaimNoAccess() throws JOSEException {
     assertThat(signIn(null, key, "no role here").isSignedIn()).isFalse();
-    assertThat(signIn(List.of("kegver-admins", "ROLE_ADMIN"), key, "no role here").isSignedIn()).isFalse();
+    assertThat(signIn(List.of("kegver-admins", "ROLE_ADMIN"), key, "no role here").isSignedIn())
+        .isFalse();
   }
 
   @Test
   void aTokenSignedWithAnotherKeyFails() throws JOSEException {
-    assertThat(signIn("kegver-admin", new RSAKeyGenerator(2048).generate(), "provider failed").isSignedIn()).isFalse();
+    assertThat(
+            signIn("kegver-admin", new RSAKeyGenerator(2048).generate(), "provider failed")
+                .isSignedIn())
+        .isFalse();
   }
 
   @Test
   void passwordsAreOff() {
     Visitor visitor = new Visitor(service);
-    assertThat(visitor.get("/login").text()).contains("Sign in with Example Bank").doesNotContain("type=\"password\"");
+    assertThat(visitor.get("/login").text())
+        .contains("Sign in with Example Bank")
+        .doesNotContain("type=\"password\"");
   }
 
   @Test
   void aClaimMayBeNamedByAUrl() {
-    assertThat(new OidcSettings("https://example.org/roles", "a", "o", false).role(Map.of("https://example.org/roles", List.of("o")))).contains(Role.OFFICER);
+    assertThat(
+            new OidcSettings("https://example.org/roles", "a", "o", false)
+                .role(Map.of("https://example.org/roles", List.of("o"))))
+        .contains(Role.OFFICER);
   }
 
   private static Visitor signIn(Object roles, RSAKey signer, String expected) throws JOSEException {
     Visitor visitor = new Visitor(service);
-    String authorize = visitor.get("/oauth2/authorization/bank").assertStatus(302).header("Location");
+    String authorize =
+        visitor.get("/oauth2/authorization/bank").assertStatus(302).header("Location");
     assertThat(authorize).startsWith(issuer + "/authorize").contains("code_challenge=");
     Instant now = Instant.now();
-    SignedJWT token = new SignedJWT(new JWSHeader(JWSAlgorithm.RS256), new JWTClaimsSet.Builder().issuer(issuer).subject("admin").audience("kegver")
-        .issueTime(Date.from(now)).expirationTime(Date.from(now.plusSeconds(600))).claim("nonce", Visitor.find(authorize, "nonce=([^&]+)"))
-        .claim("realm_access", roles == null ? null : Map.of("roles", roles)).build());
+    SignedJWT token =
+        new SignedJWT(
+            new JWSHeader(JWSAlgorithm.RS256),
+            new JWTClaimsSet.Builder()
+                .issuer(issuer)
+                .subject("admin")
+                .audience("kegver")
+                .issueTime(Date.from(now))
+                .expirationTime(Date.from(now.plusSeconds(600)))
+                .claim("nonce", Visitor.find(authorize, "nonce=([^&]+)"))
+                .claim("realm_access", roles == null ? null : Map.of("roles", roles))
+                .build());
     token.sign(new RSASSASigner(signer));
     idToken = token.serialize();
-    assertThat(visitor.follow(visitor.get("/login/oauth2/code/bank?code=1&state=" + Visitor.find(authorize, "state=([^&]+)")))).contains(expected);
+    assertThat(
+            visitor.follow(
+                visitor.get(
+                    "/login/oauth2/code/bank?code=1&state="
+                        + Visitor.find(authorize, "state=([^&]+)"))))
+        .contains(expected);
     return visitor;
   }
 
   private static void answer(String path, Supplier<Object> json) {
-    provider.createContext(path, exchange -> {
-      byte[] body = json.get().toString().getBytes(StandardCharsets.UTF_8);
-      exchange.getResponseHeaders().set("Content-Type", "application/json");
-      exchange.sendResponseHeaders(200, body.length);
-      exchange.getResponseBody().write(body);
-      exchange.close();
-    });
+    provider.createContext(
+        path,
+        exchange -> {
+          byte[] body = json.get().toString().getBytes(StandardCharsets.UTF_8);
+          exchange.getResponseHeaders().set("Content-Type", "application/json");
+          exchange.sendResponseHeaders(200, body.length);
+          exchange.getResponseBody().write(body);
+          exchange.close();
+        });
   }
 }

@@ -1,5 +1,7 @@
 package org.kegver.web.internal.pages;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.net.CookieManager;
 import java.net.http.HttpClient;
 import java.util.Map;
@@ -14,7 +16,6 @@ import org.kegver.web.TestService;
 import org.kegver.web.internal.Secrets;
 import org.kegver.web.internal.security.Accounts;
 import org.kegver.web.internal.security.Role;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A browser without scripts or rendering: cookies and forms, and no following of redirects. */
 final class Visitor {
@@ -23,7 +24,12 @@ final class Visitor {
   private final Client client;
 
   Visitor(TestService service) {
-    HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).sslContext(service.tls()).cookieHandler(new CookieManager()).build();
+    HttpClient http =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .sslContext(service.tls())
+            .cookieHandler(new CookieManager())
+            .build();
     this.client = new Client(http, service.url(), Map.of("Accept", "text/html"));
   }
 
@@ -53,11 +59,19 @@ final class Visitor {
   }
 
   Reply post(String path, String... fields) {
-    return postWithoutToken(path, Stream.concat(Stream.of("_csrf", find(get("/login").text(), "name=\"_csrf\" value=\"([^\"]+)")), Stream.of(fields)).toArray(String[]::new));
+    return postWithoutToken(
+        path,
+        Stream.concat(
+                Stream.of("_csrf", find(get("/login").text(), "name=\"_csrf\" value=\"([^\"]+)")),
+                Stream.of(fields))
+            .toArray(String[]::new));
   }
 
   Reply postWithoutToken(String path, String... fields) {
-    String body = IntStream.range(0, fields.length / 2).mapToObj(pair -> fields[2 * pair] + "=" + Show.query(fields[2 * pair + 1])).collect(Collectors.joining("&"));
+    String body =
+        IntStream.range(0, fields.length / 2)
+            .mapToObj(pair -> fields[2 * pair] + "=" + Show.query(fields[2 * pair + 1]))
+            .collect(Collectors.joining("&"));
     return client.with("Content-Type", "application/x-www-form-urlencoded").post(path, body);
   }
 

@@ -1,0 +1,27 @@
+package org.kegver.web.internal.pages;
+
+import org.kegver.web.internal.evidence.Evidence;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+
+/** The evidence archive, for a browser's session. */
+@Controller
+final class EvidenceDownload {
+  private final Evidence evidence;
+
+  EvidenceDownload(Evidence evidence) {
+    this.evidence = evidence;
+  }
+
+  @GetMapping("/enrollments/{id}/evidence")
+  ResponseEntity<byte[]> archive(@PathVariable long id) {
+    return ResponseEntity.ok()
+        .contentType(MediaType.parseMediaType("application/zip"))
+        .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"evidence-" + id + ".zip\"")
+        .body(evidence.archive(id));
+  }
+}
