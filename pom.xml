@@ -44,7 +44,6 @@
     <jspecify.version>1.0.1</jspecify.version>
     <picocli.version>4.7.7</picocli.version>
     <spring-boot.version>4.2.0</spring-boot.version>
-    <springdoc.version>3.2.0</springdoc.version>
 
     <archunit.version>1.5.1</archunit.version>
     <assertj.version>3.27.7</assertj.version>

@@ -1,6 +1,5 @@
 package org.kegver.web.internal.api;
 
-import io.swagger.v3.oas.annotations.Operation;
 import jakarta.servlet.http.HttpServletRequest;
 import java.security.Principal;
 import java.time.Duration;
@@ -67,7 +66,6 @@ final class AdminRoutes {
     this.sets = sets;
   }
 
-  @Operation(summary = "Make enrollment codes: all of them, or none")
   @PostMapping("/codes")
   ResponseEntity<byte[]> codes(Principal actor, HttpServletRequest request) {
     List<Requesters.Order> orders = new ArrayList<>();
@@ -85,21 +83,18 @@ final class AdminRoutes {
     return Http.json(HttpStatus.CREATED, new Json().put("codes", made));
   }
 
-  @Operation(summary = "Set a requester's count of attempts back to 0")
   @PostMapping("/requesters/{id}/reset-attempts")
   ResponseEntity<Void> resetAttempts(Principal actor, @PathVariable String id) {
     requesters.resetAttempts(actor.getName(), id);
     return ResponseEntity.noContent().build();
   }
 
-  @Operation(summary = "Shut out a requester's code and certificates")
   @PostMapping("/requesters/{id}/disable")
   ResponseEntity<Void> disable(Principal actor, @PathVariable String id) {
     requesters.disable(actor.getName(), id);
     return ResponseEntity.noContent().build();
   }
 
-  @Operation(summary = "Mark a key as compromised, and revoke its certificates")
   @PostMapping("/keys/{keyHash}/compromise")
   ResponseEntity<byte[]> compromise(
       Principal actor, @PathVariable String keyHash, HttpServletRequest request) {
@@ -115,7 +110,6 @@ final class AdminRoutes {
             .put("elsewhere", marked.elsewhere()));
   }
 
-  @Operation(summary = "Make new parameters, which become current; this can take minutes")
   @PostMapping("/parameters")
   ResponseEntity<byte[]> rotate(Principal actor) {
     return Http.json(
@@ -123,7 +117,6 @@ final class AdminRoutes {
         new Json().put("fingerprint", rotation.rotate(actor.getName()).fingerprint()));
   }
 
-  @Operation(summary = "Distrust a parameter set from a time")
   @PostMapping("/parameters/{fingerprint}/distrust")
   ResponseEntity<Void> distrust(
       Principal actor, @PathVariable String fingerprint, HttpServletRequest request) {

@@ -1,6 +1,5 @@
 package org.kegver.web.internal.api;
 
-import io.swagger.v3.oas.annotations.Operation;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +33,6 @@ final class PublicRoutes {
     this.revocations = revocations;
   }
 
-  @Operation(summary = "List the parameter sets, current and past")
   @GetMapping("/parameters")
   ResponseEntity<byte[]> parameters() {
     Optional<Long> current = sets.current().map(ParameterSets.Stored::seq);
@@ -45,13 +43,11 @@ final class PublicRoutes {
     return Http.json(HttpStatus.OK, new Json().put("parameters", all));
   }
 
-  @Operation(summary = "Get the parameters that new keys should use, as PEM")
   @GetMapping("/parameters/current")
   ResponseEntity<byte[]> current() {
     return Http.text(HttpStatus.OK, Http.PEM, sets.requireCurrent().parameters().pem());
   }
 
-  @Operation(summary = "Get one parameter set, as PEM")
   @GetMapping("/parameters/{fingerprint}")
   ResponseEntity<byte[]> one(@PathVariable String fingerprint) {
     return Http.text(
@@ -63,7 +59,6 @@ final class PublicRoutes {
             .pem());
   }
 
-  @Operation(summary = "Get the issuing CA's certificates, as PEM")
   @GetMapping("/ca/certificates")
   ResponseEntity<byte[]> certificates() {
     return Http.text(
@@ -72,7 +67,6 @@ final class PublicRoutes {
         Pki.pem(issuer.clientCas().stream().map(Pki::der).toList()));
   }
 
-  @Operation(summary = "Get the built-in CA's revocation list, as DER")
   @GetMapping("/ca/crl")
   ResponseEntity<byte[]> crl() throws IOException {
     if (!(issuer instanceof BuiltInCa ca)) {

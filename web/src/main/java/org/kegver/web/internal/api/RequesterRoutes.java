@@ -1,6 +1,5 @@
 package org.kegver.web.internal.api;
 
-import io.swagger.v3.oas.annotations.Operation;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import org.kegver.Report;
@@ -52,7 +51,6 @@ final class RequesterRoutes {
     this.policy = policy;
   }
 
-  @Operation(summary = "Learn which names and key types these credentials may ask for")
   @GetMapping("/requester")
   ResponseEntity<byte[]> requester(@AuthenticationPrincipal Caller caller) {
     return Http.json(
@@ -64,14 +62,12 @@ final class RequesterRoutes {
             .put("keyTypes", policy.keyTypes().stream().sorted().toList()));
   }
 
-  @Operation(summary = "Get the one ticket for a ticket request")
   @PostMapping("/tickets")
   ResponseEntity<byte[]> ticket(
       @AuthenticationPrincipal Caller caller, HttpServletRequest request) {
     return Http.text(HttpStatus.CREATED, Http.PEM, tickets.issue(caller, Http.body(request)).pem());
   }
 
-  @Operation(summary = "Get a certificate for a request; the same request again gets the same one")
   @PostMapping("/enrollments")
   ResponseEntity<byte[]> enroll(
       @AuthenticationPrincipal Caller caller, HttpServletRequest request) {
@@ -98,7 +94,6 @@ final class RequesterRoutes {
             .put("chain", Pki.pem(certified.chain())));
   }
 
-  @Operation(summary = "Verify a request under this route's policy; nothing is recorded or issued")
   @PostMapping("/verify")
   ResponseEntity<byte[]> verify(HttpServletRequest request) {
     Ruling ruling = verifications.rule(Route.API, Enrollment.of(Http.body(request)));

@@ -2,7 +2,6 @@ package org.kegver.web.internal.evidence;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.swagger.v3.oas.annotations.Operation;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -46,7 +45,6 @@ final class LedgerRoutes {
     this.backups = backups;
   }
 
-  @Operation(summary = "Get the whole ledger with its checkpoints, as lines of JSON")
   @GetMapping("/ledger")
   void ledger(HttpServletResponse response) throws IOException {
     Writer out = lines(response);
@@ -54,7 +52,6 @@ final class LedgerRoutes {
     out.flush();
   }
 
-  @Operation(summary = "Sign a checkpoint, and get all those after a row, as lines of JSON")
   @GetMapping("/ledger/checkpoints")
   void checkpoints(@RequestParam(defaultValue = "0") long after, HttpServletResponse response)
       throws IOException {
@@ -63,8 +60,6 @@ final class LedgerRoutes {
     out.flush();
   }
 
-  @Operation(
-      summary = "Get an enrollment's evidence, as a zip file that kegver verify checks offline")
   @GetMapping("/enrollments/{id}/evidence")
   ResponseEntity<byte[]> evidence(@PathVariable long id) {
     return ResponseEntity.ok()
@@ -73,8 +68,6 @@ final class LedgerRoutes {
         .body(evidence.archive(id));
   }
 
-  @Operation(
-      summary = "Import a batch of a plugin's records and certificates; again changes nothing")
   @PostMapping("/admin/import")
   ResponseEntity<byte[]> importBatch(Principal actor, HttpServletRequest request) {
     try {
@@ -86,8 +79,6 @@ final class LedgerRoutes {
     }
   }
 
-  @Operation(
-      summary = "Back up the data folder and the embedded database, on the service's machine")
   @PostMapping("/admin/backups")
   ResponseEntity<byte[]> backup(Principal actor) {
     Backups.Made made = backups.make(actor.getName());

@@ -1,8 +1,5 @@
 package org.kegver.web.internal.search;
 
-import io.swagger.v3.oas.annotations.Operation;
-import io.swagger.v3.oas.annotations.Parameter;
-import io.swagger.v3.oas.annotations.enums.ParameterIn;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import org.kegver.internal.Json;
@@ -64,7 +61,6 @@ final class SearchRoutes {
             .put("next", page.next()));
   }
 
-  @Operation(summary = "Read one enrollment, with its recorded reason and its certificate")
   @GetMapping("/{id}")
   ResponseEntity<byte[]> enrollment(@PathVariable long id) {
     Search.Hit hit = search.get(id);

@@ -1,6 +1,5 @@
 package org.kegver.web.internal.stepca;
 
-import io.swagger.v3.oas.annotations.Operation;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -49,7 +48,6 @@ final class Webhook {
     this.enrollments = enrollments;
   }
 
-  @Operation(summary = "Tell step-ca whether it may issue, and with which Receipt")
   @PostMapping(PATH)
   ResponseEntity<byte[]> enrich(HttpServletRequest call) {
     try {
