@@ -53,7 +53,7 @@ public final class Lines {
 
   /** Whether a line is what a crash or a full disk left of an object. */
   public static boolean isCutShort(String line) {
-    return line.startsWith("{") && line.length() > 1 && !line.endsWith("}");
+    return line.startsWith("{") && !line.endsWith("}");
   }
 
   private String readLine() throws IOException, FormatException {

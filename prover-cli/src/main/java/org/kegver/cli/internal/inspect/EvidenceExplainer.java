@@ -3,7 +3,9 @@ package org.kegver.cli.internal.inspect;
 import java.io.PrintWriter;
 import org.kegver.ca.internal.dossier.Findings;
 import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.verify.EvidenceView;
+import org.kegver.internal.Json;
 
 /** Explains an evidence archive, which it can always check, as that brings all it needs. */
 final class EvidenceExplainer {
@@ -35,8 +37,13 @@ final class EvidenceExplainer {
                               + ": "
                               + signed.hash().hex())
                   .toList())
+          .fields(new Json().put("files", sound.sizes().keySet()))
+          .line(
+              "File",
+              sound.sizes().entrySet().stream()
+                  .map(file -> file.getKey() + ", " + Layout.size(file.getValue()))
+                  .toList())
           .text(PrintWriter::println);
-      sound.sizes().forEach(explanation::size);
     }
     return explanation
         .text(out -> EvidenceView.print(out, findings))

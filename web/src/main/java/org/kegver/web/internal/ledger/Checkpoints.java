@@ -193,7 +193,11 @@ public final class Checkpoints implements DisposableBean {
   /** The old file is set aside and not deleted: it is the proof that rows were lost. */
   private void recordRestore(Checkpoint lost) throws IOException {
     ledger.run(
-        writer -> writer.action("(start)", "accept-restore", new Json().put("lost", lost.json())));
+        writer ->
+            writer.action(
+                "(start)",
+                "accept-restore",
+                new Json().put("lastRow", continuity.headAtStart()).put("lost", lost.json())));
     Path file = continuity.file();
     Files.move(file, file.resolveSibling(file.getFileName() + ".before-restore-" + clock.millis()));
     last = Optional.empty();

@@ -24,10 +24,12 @@ final class Continuity {
   private final Path file;
   private Optional<Checkpoint> newest = Optional.empty();
   private final boolean restored;
+  private final long headAtStart;
 
   Continuity(JdbcClient db, DataFolder folder, LedgerSettings settings) {
     this.db = db;
     this.file = folder.file(settings.checkpointFile());
+    this.headAtStart = head();
     read();
     Optional<String> loss = newest.flatMap(this::loss);
     this.restored = loss.isPresent();
@@ -60,18 +62,25 @@ final class Continuity {
 
   /** How the database fails to hold what was signed, as the start of a sentence. */
   Optional<String> loss(Checkpoint checkpoint) {
-    long head = db.sql("select seq from ledger_head").query(Long.class).single();
     Optional<String> hash =
         db.sql("select hash from ledger where seq = ?")
             .param(checkpoint.seq())
             .query(String.class)
             .optional();
-    if (head < checkpoint.seq() || hash.isEmpty()) {
+    if (head() < checkpoint.seq() || hash.isEmpty()) {
       return Optional.of(
           "the database is behind: it lacks row " + checkpoint.seq() + ", which has a checkpoint");
     }
     return hash.filter(found -> !found.equals(checkpoint.hash().hex()))
         .map(other -> "the database differs at row " + checkpoint.seq() + " from the checkpoint");
+  }
+
+  long headAtStart() {
+    return headAtStart;
+  }
+
+  private long head() {
+    return db.sql("select seq from ledger_head").query(Long.class).single();
   }
 
   private void read() {

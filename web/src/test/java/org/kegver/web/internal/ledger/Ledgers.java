@@ -1,0 +1,111 @@
+package org.kegver.web.internal.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.security.KeyPair;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.ExtensionsGenerator;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.pkcs.jcajce.JcaPKCS10CertificationRequestBuilder;
+import org.kegver.ca.internal.ledger.Anchors;
+import org.kegver.ca.internal.ledger.ChainCheck;
+import org.kegver.ca.internal.ledger.Checkpoint;
+import org.kegver.ca.internal.ledger.CheckpointFile;
+import org.kegver.ca.internal.ledger.Entry;
+import org.kegver.ca.internal.ledger.Fault;
+import org.kegver.ca.internal.ledger.LedgerKey;
+import org.kegver.ca.internal.ledger.RecordCheck;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.TicketKeyCodec;
+import org.kegver.internal.format.UserFile;
+import org.kegver.web.Reply;
+import org.kegver.web.TestService;
+import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.security.Role;
+
+/** What an auditor does with a service's ledger. */
+public final class Ledgers {
+  private Ledgers() {}
+
+  public static String export(TestService service) {
+    return service.as(Role.OFFICER).get("/api/v1/ledger").assertStatus(200).text();
+  }
+
+  public static List<Bytes> keys(TestService service) {
+    return LedgerKey.read(service.file("ledger.pem").getBytes(UTF_8));
+  }
+
+  public static Anchors anchors(List<Bytes> keys, String kept) throws IOException {
+    Anchors anchors = new Anchors(keys);
+    CheckpointFile.read(stream(kept), StrictJson.PARSER, anchors::keep);
+    return anchors;
+  }
+
+  /** The false records, and then the fault of the chain. */
+  public static List<Fault> faults(String export, Anchors anchors) throws IOException {
+    List<Fault> faults = new ArrayList<>();
+    RecordCheck records = new RecordCheck(StrictJson.PARSER);
+    new ChainCheck(StrictJson.PARSER, anchors)
+        .run(stream(export), entry -> records.accept(entry).get().ifPresent(faults::add))
+        .ifPresent(faults::add);
+    return faults;
+  }
+
+  public static void assertSound(TestService service) throws IOException {
+    String export = export(service);
+    assertThat(faults(export, anchors(keys(service), service.file("checkpoints.jsonl")))).isEmpty();
+  }
+
+  /** A checkpoint from whoever has stolen the service's key. */
+  public static Checkpoint signWithKeyOf(TestService service, long seq, Bytes hash)
+      throws FormatException {
+    Bytes der =
+        UserFile.read(service.file("ledger-key.pem").getBytes(UTF_8)).one(FileKind.PRIVATE_KEY);
+    return Checkpoint.sign(seq, hash, Instant.EPOCH, TicketKeyCodec.decode(der).secret());
+  }
+
+  public static Entry withBody(Entry entry, String body) {
+    assertThat(body).isNotEqualTo(entry.body());
+    return new Entry(entry.seq(), entry.time(), entry.kind(), body);
+  }
+
+  /** A request with no transcript, for the key and the names of an enrollment. */
+  public static byte[] plainRequest(TestService.Enrolled enrolled) throws Exception {
+    String name = enrolled.code().name();
+    ExtensionsGenerator extensions = new ExtensionsGenerator();
+    extensions.addExtension(
+        Extension.subjectAlternativeName,
+        false,
+        new GeneralNames(new GeneralName(GeneralName.dNSName, name)));
+    KeyPair key = enrolled.result().keyPair();
+    return new JcaPKCS10CertificationRequestBuilder(new X500Name("CN=" + name), key.getPublic())
+        .addAttribute(PKCSObjectIdentifiers.pkcs_9_at_extensionRequest, extensions.generate())
+        .build(Pki.signer(key.getPrivate()))
+        .getEncoded();
+  }
+
+  public static long renew(TestService service, TestService.Enrolled enrolled) throws Exception {
+    return number(
+        service.as(enrolled).post("/api/v1/enrollments", plainRequest(enrolled)).assertStatus(201));
+  }
+
+  public static long number(Reply reply) {
+    return reply.json().required("enrollment").asLong();
+  }
+
+  private static InputStream stream(String text) {
+    return new ByteArrayInputStream(text.getBytes(UTF_8));
+  }
+}
