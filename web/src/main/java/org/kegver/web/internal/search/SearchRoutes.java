@@ -26,31 +26,6 @@ final class SearchRoutes {
     this.bodies = bodies;
   }
 
-  @Operation(
-      summary = "Search enrollments; a page may be short, and only a null next is the end",
-      parameters = {
-        @Parameter(
-            in = ParameterIn.QUERY,
-            name = "name",
-            description = "The start of a name, or of a value of the subject"),
-        @Parameter(in = ParameterIn.QUERY, name = "serial", description = "Hexadecimal"),
-        @Parameter(in = ParameterIn.QUERY, name = "keyHash"),
-        @Parameter(in = ParameterIn.QUERY, name = "verdict"),
-        @Parameter(in = ParameterIn.QUERY, name = "from", description = "The first day, in UTC"),
-        @Parameter(in = ParameterIn.QUERY, name = "to", description = "The last day, in UTC"),
-        @Parameter(
-            in = ParameterIn.QUERY,
-            name = "only",
-            description = "offline, flagged, reused, pending or revocation-owed"),
-        @Parameter(
-            in = ParameterIn.QUERY,
-            name = "distrusted",
-            description = "The fingerprint of distrusted parameters"),
-        @Parameter(
-            in = ParameterIn.QUERY,
-            name = "after",
-            description = "The next of the page before")
-      })
   @GetMapping
   ResponseEntity<byte[]> search(HttpServletRequest request) {
     Search.Page page = search.find(Query.parse(request.getParameterMap()), Search.PAGE);
