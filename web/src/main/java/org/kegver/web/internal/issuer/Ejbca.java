@@ -9,12 +9,12 @@ import java.security.cert.X509Certificate;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.kegver.InputException;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Json;
@@ -228,15 +228,15 @@ final class Ejbca implements Issuer {
   }
 
   /**
-   * By default EJBCA keeps a subject to one end entity, so the name follows from the subject and
-   * not from the requester, which changes with each new code.
+   * By default EJBCA keeps a subject to one end entity. So the name follows from the subject, in
+   * any order since EJBCA sorts it, and not from the requester, which changes with each new code.
    */
-  static String username(Request request) {
-    List<String> names = new ArrayList<>(List.of(request.subject().text()));
-    if (request.subject().text().isEmpty()) {
-      AltNames.describe(request.names()).stream().distinct().sorted().forEach(names::add);
-    }
-    return "kegver-" + Bytes.utf8(String.join("\n", names)).sha256().slice(0, 16).hex();
+  private static String username(Request request) {
+    List<String> subject = Inspection.attributes(request.subject());
+    String text =
+        (subject.isEmpty() ? AltNames.describe(request.names()) : subject)
+            .stream().distinct().sorted().collect(Collectors.joining("\n"));
+    return "kegver-" + Bytes.utf8(text).sha256().slice(0, 16).hex();
   }
 
   /** The end entity's one-time password: the same on each try and instance, and stored nowhere. */

@@ -65,7 +65,8 @@ final class Inspection {
     return cas.stream().filter(ca -> certificate.isSignedByOneOf(List.of(ca))).findFirst();
   }
 
-  private static List<String> attributes(DistinguishedName name) {
+  /** Each as in {@code CN=example.org}. */
+  static List<String> attributes(DistinguishedName name) {
     return ATTRIBUTE.matcher(name.text()).results().map(MatchResult::group).toList();
   }
 

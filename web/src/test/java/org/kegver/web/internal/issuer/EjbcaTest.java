@@ -257,27 +257,29 @@ class EjbcaTest {
   }
 
   @Test
-  void acceptsASubjectInAnotherOrder() throws Exception {
-    Request request =
-        Request.read(
-            service.prover("a.example").withSubject("CN=a,O=b\\,c").proveOffline().request());
-    ejbca.profile =
-        c -> new Content(new X500Name("CN=a,O=b\\,c"), c.names(), c.key(), false, c.by());
+  void aSubjectInAnotherOrderIsTheSameSubject() throws Exception {
+    X500Name sorted = new X500Name("CN=a,O=b\\,c");
+    ejbca.profile = c -> new Content(sorted, c.names(), c.key(), false, c.by());
 
-    assertThat(issuer(service.folder(), 60).issue(order(request)))
-        .isInstanceOf(Issuer.Issued.class);
+    for (String subject : List.of("CN=a,O=b\\,c", "O=b\\,c,CN=a")) {
+      byte[] request = service.prover("a.example").withSubject(subject).proveOffline().request();
+      assertThat(issuer(service.folder(), 60).issue(order(Request.read(request))))
+          .isInstanceOf(Issuer.Issued.class);
+    }
+    assertThat(ejbca.issued.get(0).username()).isEqualTo(ejbca.issued.get(1).username());
   }
 
   @Test
   void revokesForKeyCompromiseAndKeepsOwingUntilEjbcaConfirms() {
     Enrolled enrolled = service.enroll(code, made);
-    ejbca.next("revoke", awaitingApproval());
-    ejbca.next("revoke", error(409, "Something else"));
 
-    assertThat(compromise(enrolled).path("owed").asInt()).isEqualTo(1);
-    ejbca.next("revoke", error(409, "Something else"));
-    assertThat(compromise(enrolled).path("owed").asInt()).isEqualTo(1);
-    compromise(enrolled);
+    for (Fault fault : List.of(awaitingApproval(), error(409, "Something else"))) {
+      // Twice, since the service's own retry may take one.
+      ejbca.next("revoke", fault);
+      ejbca.next("revoke", fault);
+      assertThat(compromise(enrolled).path("owed").asInt()).isEqualTo(1);
+      ejbca.clearFaults();
+    }
     assertThat(compromise(enrolled).path("revoked").asInt()).isEqualTo(1);
     assertThat(ejbca.revoked.values()).containsExactly("KEY_COMPROMISE");
   }

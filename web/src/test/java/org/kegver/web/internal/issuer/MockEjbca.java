@@ -144,8 +144,13 @@ final class MockEjbca implements AutoCloseable {
 
   void reset() {
     List.of(issued, forms).forEach(List::clear);
-    List.of(revoked, faults).forEach(Map::clear);
+    revoked.clear();
+    clearFaults();
     profile = UnaryOperator.identity();
+  }
+
+  void clearFaults() {
+    faults.clear();
   }
 
   void next(String operation, Fault fault) {
