@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
+import java.security.KeyFactory;
+import java.security.PublicKey;
+import java.security.spec.X509EncodedKeySpec;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -16,6 +19,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.KeyType;
 import org.kegver.TestCa;
 import org.kegver.cli.internal.key.KeyInProgress;
+import org.kegver.internal.Json;
+import org.kegver.internal.pkix.Request;
 
 /** Kills and lost answers. The code has one use, so a second key could not get a certificate. */
 class EnrollInterruptedTest extends ClientFixture {
@@ -105,6 +110,28 @@ class EnrollInterruptedTest extends ClientFixture {
     clockOffset = Duration.ZERO;
     kegver(enroll()).assertStatus(0);
     assertFinished();
+  }
+
+  @ParameterizedTest
+  @CsvSource({NAME + ",lacks the name", TestCa.NAME + ",Receipt is not that of this request"})
+  void aCertificateForThisKeyButAnotherRequestIsNotInstalled(String name, String cause)
+      throws Exception {
+    Files.writeString(file("code.txt"), server.code(name, 1));
+    byte[] receipt = TestCa.offline(KeyType.EC_P256).report().receipt().orElseThrow().encoded();
+    relay.next(
+        "enrollments",
+        call -> {
+          byte[] info = Request.read(call.body().getBytes(UTF_8)).key().canonical().toArray();
+          PublicKey key = KeyFactory.getInstance("EC").generatePublic(new X509EncodedKeySpec(info));
+          Json answer =
+              new Json()
+                  .put("certificate", TestCa.certificatePem(key, receipt))
+                  .put("chain", TestCa.caCertificatePem());
+          call.answer(201, answer.toString());
+        });
+
+    assertThat(kegver(enroll()).assertStatus(3).err()).contains(cause);
+    assertThat(list("out")).doesNotContain("current");
   }
 
   @Test

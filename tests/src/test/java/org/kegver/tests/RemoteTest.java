@@ -3,12 +3,19 @@ package org.kegver.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.kegver.cli.internal.remote.CaOptions;
+import org.kegver.cli.internal.remote.Client;
+import org.kegver.cli.internal.remote.Credential;
+import org.kegver.cli.internal.remote.Peer;
+import org.kegver.cli.internal.shell.Shell;
 
 /** The HTTPS client: whom it trusts, what it sends, and how it takes bad answers. */
 class RemoteTest extends ClientFixture {
@@ -112,6 +119,17 @@ class RemoteTest extends ClientFixture {
 
     kegver(enroll()).assertStatus(0);
     assertFinished();
+  }
+
+  @Test
+  void aStreamHasNoLimit() throws Exception {
+    relay.next("long", call -> call.answer(200, " ".repeat(9 << 20)));
+    Peer peer = new Peer(relay.url(), "", server.fingerprint());
+    Client client = new CaOptions().client(Shell.ofProcess(), peer, Credential.NONE);
+
+    try (InputStream in = client.stream("/api/v1/long")) {
+      assertThat(in.transferTo(OutputStream.nullOutputStream())).isEqualTo(9 << 20);
+    }
   }
 
   @Test

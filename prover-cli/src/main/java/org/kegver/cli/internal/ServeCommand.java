@@ -30,6 +30,12 @@ final class ServeCommand implements Runnable {
   @Option(names = "--port", paramLabel = "N", description = "Default: 8443. With 0, any free port.")
   int port;
 
+  @Option(
+      names = "--reset-password",
+      paramLabel = "ACCOUNT",
+      description = "Put a new password for this account into the data folder, and exit.")
+  @Nullable String account;
+
   @Override
   public void run() {
     throw new InputException("start the service by bin/kegver, with serve as the first argument");

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.kegver.InputException;
 import org.kegver.cli.internal.codes.Table.Row;
@@ -82,7 +83,7 @@ record DeviceList(List<Device> devices, List<String> notes) {
     if (header < 0 && failure.isPresent()) {
       throw failure.orElseThrow();
     }
-    DeviceList list = header < 0 ? plain(text) : table(best, header);
+    DeviceList list = header < 0 ? plain(text) : table(best, header, text);
     if (list.devices.isEmpty()) {
       throw new InputException("the file lists no device");
     }
@@ -154,11 +155,19 @@ record DeviceList(List<Device> devices, List<String> notes) {
     return new DeviceList(devices, List.of());
   }
 
-  private static DeviceList table(List<Row> rows, int index) {
+  private static DeviceList table(List<Row> rows, int index, String text) {
     Row header = rows.get(index);
     List<String> notes = new ArrayList<>();
     rows.subList(0, index)
         .forEach(row -> notes.add("line " + row.line() + " is taken for a title"));
+    // A label such as "#12" looks like a comment, and its device must not go missing unseen.
+    Set<Integer> read = rows.stream().map(Row::line).collect(Collectors.toSet());
+    List<String> lines = text.lines().toList();
+    for (int line = header.line() + 1; line <= lines.size(); line++) {
+      if (lines.get(line - 1).startsWith("#") && !read.contains(line)) {
+        notes.add("line " + line + " is taken for a comment; if it is a row, quote its first cell");
+      }
+    }
     List<Column> columns = new ArrayList<>(header.cells().stream().map(Column::of).toList());
     boolean named = columns.contains(Column.NAMES) || columns.contains(Column.SUBJECT);
     for (int i = 0; i < columns.size(); i++) {

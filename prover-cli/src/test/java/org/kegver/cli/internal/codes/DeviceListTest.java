@@ -75,6 +75,14 @@ class DeviceListTest {
   }
 
   @Test
+  void aRowThatLooksLikeACommentIsNotDroppedUnseen() {
+    assertThat(read("label,names~#1,a.test~\"#2\",b.test").notes())
+        .singleElement()
+        .asString()
+        .startsWith("line 2 is taken for a comment");
+  }
+
+  @Test
   void anOldCodePageIsNotGuessed() {
     byte[] file = "names\nbücher.test\n".getBytes(StandardCharsets.ISO_8859_1);
 
