@@ -31,7 +31,7 @@ import org.kegver.internal.Text;
  * follows no redirect, which could take a credential elsewhere.
  */
 public final class Client {
-  static final Duration TIMEOUT = Duration.ofSeconds(120);
+  static final Duration TIMEOUT = Duration.ofMinutes(2);
 
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(20);
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(250);
