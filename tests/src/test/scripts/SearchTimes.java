@@ -41,7 +41,7 @@ import org.springframework.util.FileSystemUtils;
 public final class SearchTimes {
   private static final int[] SIZES = {100_000, 1_000_000};
   private static final int[] LIMITS = {300, 900};
-  private static final int RUNS = 9;
+  private static final int RUNS = 5;
   private static final int CHUNK = 20_000;
   private static final long STEP = 30_000;
   private static final long DAY = 86_400_000;
@@ -102,6 +102,9 @@ public final class SearchTimes {
       // The newest rows come first, so that both sizes end today.
       seed(SIZES[1] - SIZES[size], size == 0 ? SIZES[1] : SIZES[1] - SIZES[size - 1]);
       signIn(password);
+      for (int warming = 0; size == 0 && warming < 50; warming++) {
+        get(warming % 5 == 0 ? "/" : "/enrollments");
+      }
       for (Map.Entry<String, IntFunction<String>> kind : cases(SIZES[size]).entrySet()) {
         List<Long> times = new ArrayList<>();
         int lines = 0;
@@ -123,7 +126,7 @@ public final class SearchTimes {
 
   /** Where it can, each run asks for other rows, so that it does not only measure a cache. */
   private Map<String, IntFunction<String>> cases(int rows) {
-    IntFunction<Long> row = run -> SIZES[1] - rows + 2001L + (long) run * rows / 10;
+    IntFunction<Long> row = run -> SIZES[1] - rows + 2001L + (long) run * rows / RUNS;
     IntFunction<Long> scattered = run -> row.apply(run) * SCATTER % (1L << 32);
     IntFunction<String> day =
         run ->
@@ -178,6 +181,16 @@ public final class SearchTimes {
 
   /** Of the rows, 5% are refused for having no transcript, 10% are offline and 0.1% are flagged. */
   private void seed(int after, int last) {
+    // Building an index once is many times quicker than keeping it up row by row.
+    List<String> indexes =
+        db
+            .sql(h2 ? "script nodata" : "select indexdef from pg_indexes")
+            .query(String.class)
+            .list()
+            .stream()
+            .filter(sql -> sql.matches("(?is)create index \\S*(enrollments|names|tickets)_by_.*"))
+            .toList();
+    indexes.forEach(sql -> db.sql("drop index " + sql.split(" ")[2]).update());
     for (int from = after; from < last; from += CHUNK) {
       String numbers =
           (h2 ? "system_range(%d, %d)" : "generate_series(%d, %d)")
@@ -207,6 +220,7 @@ public final class SearchTimes {
                   + rows)
           .update();
     }
+    indexes.forEach(sql -> db.sql(sql).update());
     db.sql("delete from daily_counts").update();
     db.sql(
             """
