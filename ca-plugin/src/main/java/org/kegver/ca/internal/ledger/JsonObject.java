@@ -67,7 +67,7 @@ public final class JsonObject {
       Instant time = Instant.parse(text(name));
       if (time.isBefore(Instant.EPOCH)
           || time.isAfter(LAST_TIME)
-          || time.getNano() % 1_000_000 != 0) {
+          || !time.equals(Instant.ofEpochMilli(time.toEpochMilli()))) {
         throw wrong(name);
       }
       return time;

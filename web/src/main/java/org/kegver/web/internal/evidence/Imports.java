@@ -46,7 +46,7 @@ final class Imports {
   private static final String REQUESTER = Route.IMPORT.toString();
 
   /** How far a CA's notBefore may be from its decision, where no Receipt ties the two together. */
-  private static final Duration BACKDATING = Duration.ofHours(48);
+  private static final Duration BACKDATING = Duration.ofDays(2);
 
   /** What became of one record or certificate. */
   private record Result(String outcome, Optional<Long> enrollment, String reason) {
