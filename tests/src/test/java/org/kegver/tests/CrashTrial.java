@@ -44,6 +44,8 @@ class CrashTrial {
   void everyCertificateThatAClientReceivedIsInTheLedger(@TempDir Path folder) throws Exception {
     Path data = folder.resolve("data");
     long seed = Long.getLong("kegver.trial.seed", System.nanoTime());
+    // This checks the setup proof, which each client would otherwise do at once.
+    Prover.of(TestCa.parameters());
     Random random = new Random(seed);
     List<Load.Code> codes = new ArrayList<>();
     for (int kill = 1; kill <= KILLS; kill++) {

@@ -40,6 +40,8 @@ class ThroughputTrial {
       Parameters parameters =
           Parameters.read(server.admin("/api/v1/parameters/current").body().getBytes(UTF_8));
       assertThat(parameters.groupBits()).isEqualTo(3072);
+      // This checks the setup proof, which each client would otherwise do at once.
+      Prover.of(parameters);
       List<Load.Code> codes = Load.codes(server, REQUESTS, 1000);
       IntFunction<Client> client = i -> Load.client(server, codes.get(i % REQUESTS));
       Load.each(

@@ -112,7 +112,7 @@ class ProblemsTest {
                 .field("detail"))
         .contains("certificate");
     Calls.compromise(service, "abc").assertProblem(400, "bad-input");
-    service.admin().get(set + "/affected?after=x").assertProblem(400, "bad-input");
+    service.admin().get("/api/v1/ledger/checkpoints?after=x").assertProblem(400, "bad-input");
     for (String body :
         List.of("{}", "{\"from\":\"soon\"}", "{\"from\":\"2999-01-01T00:00:00Z\"}")) {
       service.admin().post(set + "/distrust", body).assertProblem(400, "bad-input");

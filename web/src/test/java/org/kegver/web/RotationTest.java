@@ -29,7 +29,6 @@ class RotationTest {
       Code code = service.newCode();
       Prover old = service.prover(code.name());
       Prover.Result inFlight = service.request(code);
-      assertThat(affected(service, "")).isEmpty();
 
       // Within the second of the Receipt, which has no finer time.
       Instant verified =
@@ -37,8 +36,7 @@ class RotationTest {
       service.clock().advance(Duration.ofMinutes(1));
       distrust(service, verified.plusMillis(999)).assertStatus(204);
 
-      assertThat(affected(service, "")).containsExactly(after.keyHash());
-      assertThat(affected(service, "?after=" + after.number())).isEmpty();
+      assertThat(affected(service)).containsExactly(after.keyHash());
       distrust(service, verified.plusSeconds(5)).assertProblem(400, "bad-input");
       service.nobody().get("/api/v1/parameters/current").assertProblem(503, "no-parameters");
       Calls.ticket(service.as(code), old).assertProblem(422, "parameters-not-current");
@@ -75,10 +73,10 @@ class RotationTest {
         .post(SET + "/distrust", new Json().put("from", from).put("reason", "leak"));
   }
 
-  private static List<String> affected(TestService service, String query) {
+  private static List<String> affected(TestService service) {
     return service
         .admin()
-        .get(SET + "/affected" + query)
+        .get("/api/v1/enrollments?distrusted=" + OLD)
         .assertStatus(200)
         .json()
         .findValuesAsString("keyHash");

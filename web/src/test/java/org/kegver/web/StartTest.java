@@ -127,6 +127,9 @@ class StartTest {
     Path folder = prepared();
     Files.writeString(folder.resolve("application.properties"), "kegver.polcy.max-attempt=3");
     serve(folder).assertFailed(2, "no such setting: kegver.polcy.max-attempt");
+    Files.writeString(
+        folder.resolve("application.properties"), "\uFEFFkegver.policy.max-attempt=3");
+    serve(folder).assertFailed(2, "byte order mark");
   }
 
   @Test

@@ -10,8 +10,6 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.kegver.internal.Json;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.enroll.Affected;
-import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.Revocations;
 import org.kegver.web.internal.params.ParameterSets;
 import org.kegver.web.internal.params.Rotation;
@@ -20,11 +18,9 @@ import org.kegver.web.internal.requester.Requester;
 import org.kegver.web.internal.requester.Requesters;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
-import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 /** What an administrator changes. Each call is a row of the ledger. */
@@ -32,7 +28,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1/admin")
 final class AdminRoutes {
   private static final int DEFAULT_DAYS = 7;
-  private static final int PAGE = 1000;
 
   record CodeOrder(
       @Nullable String label,
@@ -51,15 +46,9 @@ final class AdminRoutes {
   private final Revocations revocations;
   private final Rotation rotation;
   private final ParameterSets sets;
-  private final Affected affected;
 
   AdminRoutes(
-      Requesters requesters,
-      Revocations revocations,
-      Rotation rotation,
-      ParameterSets sets,
-      Affected affected) {
-    this.affected = affected;
+      Requesters requesters, Revocations revocations, Rotation rotation, ParameterSets sets) {
     this.requesters = requesters;
     this.revocations = revocations;
     this.rotation = rotation;
@@ -126,28 +115,6 @@ final class AdminRoutes {
     }
     sets.distrust(actor.getName(), fingerprint, distrust.from(), text(distrust.reason()));
     return ResponseEntity.noContent().build();
-  }
-
-  @GetMapping("/parameters/{fingerprint}/affected")
-  ResponseEntity<byte[]> affected(
-      @PathVariable String fingerprint, @RequestParam(defaultValue = "0") long after) {
-    List<EnrollmentRow> rows = affected.by(fingerprint, after, PAGE);
-    return Http.json(
-        HttpStatus.OK,
-        new Json()
-            .put("enrollments", rows.stream().map(AdminRoutes::describe).toList())
-            .put("next", rows.size() < PAGE ? null : rows.get(PAGE - 1).seq()));
-  }
-
-  private static Json describe(EnrollmentRow row) {
-    return new Json()
-        .put("enrollment", row.seq())
-        .put("requester", row.requesterId())
-        .put("subject", row.subject())
-        .put("keyHash", row.keyHash())
-        .put("serial", row.certificate().map(EnrollmentRow.Issued::serial))
-        .put("notAfter", row.certificate().map(EnrollmentRow.Issued::notAfter))
-        .put("revokedAt", row.revokedAt());
   }
 
   private static Requesters.Order order(@Nullable CodeOrder order) {

@@ -30,10 +30,18 @@ final class SettingNames implements BeanFactoryPostProcessor {
             .filter(Objects::nonNull)
             .map(group -> parse(group.prefix()))
             .toList();
-    List<String> unknown =
+    List<String> given =
         beans.getBean(ConfigurableEnvironment.class).getPropertySources().stream()
             .flatMap(SettingNames::names)
-            .filter(name -> name.startsWith("kegver.") && !name.equals(Options.DATA))
+            .toList();
+    // Java takes the mark for a part of the first name, and that setting would be lost.
+    if (given.stream().anyMatch(name -> name.matches("(?s)\\P{ASCII}.*|.*\\x00.*"))) {
+      throw new InputException(
+          "application.properties has a byte order mark or is UTF-16; save it as plain ASCII");
+    }
+    List<String> unknown =
+        given.stream()
+            .filter(name -> name.matches("(?i)kegver[._].*") && !name.equals(Options.DATA))
             .filter(name -> groups.stream().noneMatch(group -> group.isAncestorOf(parse(name))))
             .toList();
     if (!unknown.isEmpty()) {

@@ -1,0 +1,262 @@
+package org.kegver.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URLEncoder;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.kegver.TestCa;
+import org.kegver.Verdict;
+import org.kegver.web.TestService.Enrolled;
+import org.kegver.web.internal.security.Accounts;
+import org.kegver.web.internal.security.Role;
+import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
+import org.springframework.web.servlet.mvc.method.RequestMappingInfoHandlerMapping;
+import tools.jackson.databind.JsonNode;
+
+/** Finds every route in Spring's mappings, and calls it as every kind of caller. */
+class RoutesTest {
+  private static final String PASSWORD = "a password for tests";
+  private static final Pattern CSRF = Pattern.compile("name=\"_csrf\" value=\"([^\"]+)\"");
+
+  /** Who gets past security. Tokens count only for programs, and sessions only for pages. */
+  private static final Map<String, String> GROUPS =
+      Map.of(
+          "anyone",
+              "nobody code certificate monitor-token officer-token admin-token monitor-session officer-session admin-session",
+          "certificates", "certificate",
+          "requesters", "code certificate",
+          "requesters,officer-tokens", "code certificate officer-token admin-token",
+          "tokens", "monitor-token officer-token admin-token",
+          "officer-tokens", "officer-token admin-token",
+          "admin-tokens", "admin-token",
+          "officer-sessions", "officer-session admin-session",
+          "admin-sessions", "admin-session",
+          "none", "");
+
+  private static final Map<String, Client> CALLERS = new TreeMap<>();
+  private static TestService service;
+
+  @BeforeAll
+  static void start() throws IOException {
+    Path folder = TestService.newFolder();
+    Files.writeString(folder.resolve("step.pem"), TestCa.caCertificatePem());
+    service = TestService.startIn(folder, "kegver.step-ca.intermediate=step.pem");
+    CALLERS.put("nobody", withForm(service.nobody(), new TreeMap<>(), "/login"));
+    CALLERS.put("code", service.as(service.newCode()));
+    CALLERS.put("certificate", service.as(service.enroll()));
+    for (Role role : List.of(Role.MONITOR, Role.OFFICER, Role.ADMIN)) {
+      CALLERS.put(role + "-token", service.as(role));
+      CALLERS.put(role + "-session", signIn(role));
+    }
+  }
+
+  @AfterAll
+  static void stop() {
+    service.close();
+  }
+
+  @Test
+  void theTableHasEveryRouteAndNoOther() throws IOException {
+    assertThat(table().keySet()).as("routes.txt").containsExactlyInAnyOrderElementsOf(mapped());
+  }
+
+  @Test
+  void eachRouteAdmitsExactlyItsCallers() throws IOException {
+    Map<String, Set<String>> expected = new TreeMap<>();
+    Map<String, Set<String>> found = new TreeMap<>();
+    table()
+        .forEach(
+            (route, group) -> {
+              expected.put(
+                  route,
+                  Pattern.compile(" ")
+                      .splitAsStream(GROUPS.get(group))
+                      .filter(name -> !name.isEmpty())
+                      .collect(Collectors.toSet()));
+              found.put(
+                  route,
+                  CALLERS.keySet().stream()
+                      .filter(name -> admits(route, CALLERS.get(name)))
+                      .collect(Collectors.toSet()));
+            });
+    assertThat(found).containsAllEntriesOf(expected);
+  }
+
+  @Test
+  void noFormWorksWithoutItsCsrfToken() throws IOException {
+    Client forged =
+        service.nobody().with("Cookie", CALLERS.get("admin-session").headers().get("Cookie"));
+    table()
+        .forEach(
+            (route, group) -> {
+              if (route.startsWith("POST") && group.endsWith("-sessions")) {
+                call(route, forged).assertStatus(403);
+              }
+            });
+  }
+
+  @Test
+  void openApiDescribesEveryRouteWithItsCallers() throws IOException {
+    Map<String, String> described = new TreeMap<>();
+    for (var path : openApi().required("paths").properties()) {
+      for (var operation : path.getValue().properties()) {
+        described.put(
+            operation.getKey().toUpperCase(Locale.ROOT) + " " + path.getKey(),
+            group(operation.getValue().required("security").toString()));
+      }
+    }
+    Map<String, String> api = table();
+    api.keySet().removeIf(route -> !route.contains(" /api/"));
+    assertThat(described).isEqualTo(api);
+  }
+
+  @Test
+  void answersHaveTheFieldsThatOpenApiPromises() {
+    Enrolled enrolled = service.enroll();
+    Client admin = service.admin();
+    Client requester = service.as(enrolled.code());
+    Map<String, Reply> answers =
+        Map.of(
+            "ParameterSets", admin.get("/api/v1/parameters"),
+            "Requester", requester.get("/api/v1/requester"),
+            "Certified", Calls.enroll(requester, enrolled.result()),
+            "Report", admin.post("/api/v1/verify", enrolled.result().request()),
+            "Codes", admin.post(CodeRules.CODES, "{\"codes\":[{\"subject\":\"CN=a\"}]}"),
+            "Enrollments", admin.get("/api/v1/enrollments"),
+            "Enrollment", admin.get("/api/v1/enrollments/" + enrolled.number()),
+            "Marked", Calls.compromise(service, enrolled.keyHash()),
+            "Imported", admin.post("/api/v1/admin/import", "{\"certificates\":[\"AAAA\"]}"),
+            "Problem", requester.post(Calls.ENROLLMENTS, ""));
+    JsonNode schemas = openApi().at("/components/schemas");
+
+    answers.forEach((name, reply) -> assertFits(reply.json(), schemas.required(name)));
+    assertThat(schemas.at("/Verdict/enum").valueStream().map(JsonNode::asString))
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.of(Verdict.values()).map(Verdict::code).toList());
+  }
+
+  private static void assertFits(JsonNode value, JsonNode schema) {
+    if (schema.has("$ref")) {
+      return;
+    }
+    String type =
+        value.isIntegralNumber() ? "integer" : value.getNodeType().name().toLowerCase(Locale.ROOT);
+    assertThat(schema.required("type").toString()).as("type of %s", value).contains(type);
+    if (value.isArray()) {
+      value.forEach(item -> assertFits(item, schema.required("items")));
+    } else if (value.isObject()) {
+      schema.required("required").forEach(name -> value.required(name.asString()));
+      value.forEachEntry(
+          (name, field) -> assertFits(field, schema.required("properties").required(name)));
+    }
+  }
+
+  private static JsonNode openApi() {
+    return service.admin().get("/api/v1/openapi.json").assertStatus(200).json();
+  }
+
+  private static String group(String security) {
+    return switch (security.replace("\"", "")) {
+      case "[]" -> "anyone";
+      case "[{code:[]},{certificate:[]}]" -> "requesters";
+      case "[{code:[]},{certificate:[]},{token:[officer]}]" -> "requesters,officer-tokens";
+      case "[{token:[officer]}]" -> "officer-tokens";
+      case "[{token:[admin]}]" -> "admin-tokens";
+      case "[{stepCa:[]}]" -> "none";
+      default -> security;
+    };
+  }
+
+  private static boolean admits(String route, Client caller) {
+    Reply reply = call(route, caller);
+    boolean problem = reply.header("Content-Type").contains("problem+json");
+    boolean refused =
+        reply.status() == 401
+            || (reply.status() == 403 && (!problem || reply.field("code").equals("forbidden")))
+            || reply.header("Location").endsWith("/login");
+    if (!route.endsWith("/error")) {
+      assertThat(reply.status()).as("%s", reply).isLessThan(500);
+    }
+    return !refused;
+  }
+
+  /** With no body and with numbers that name nothing, so that little happens past security. */
+  private static Reply call(String route, Client caller) {
+    String[] parts = route.split(" ", 2);
+    String path = parts[1].replaceAll("\\{[^}]+}|\\*+", "999999");
+    return caller.send(parts[0].replace("ANY", "GET"), path, BodyPublishers.noBody());
+  }
+
+  private static Set<String> mapped() {
+    Set<String> routes = new TreeSet<>();
+    for (var mapping :
+        service.context().getBeansOfType(RequestMappingInfoHandlerMapping.class).values()) {
+      for (RequestMappingInfo info : mapping.getHandlerMethods().keySet()) {
+        List<String> methods =
+            info.getMethodsCondition().getMethods().stream().map(Enum::name).toList();
+        for (String method : methods.isEmpty() ? List.of("ANY") : methods) {
+          info.getPatternValues().forEach(path -> routes.add(method + " " + path));
+        }
+      }
+    }
+    return routes;
+  }
+
+  private static Map<String, String> table() throws IOException {
+    Map<String, String> table = new TreeMap<>();
+    try (InputStream in = RoutesTest.class.getResourceAsStream("/routes.txt")) {
+      new String(in.readAllBytes(), UTF_8)
+          .lines()
+          .filter(line -> !line.isBlank() && !line.startsWith("#"))
+          .map(line -> line.split(" +", 3))
+          .forEach(words -> table.put(words[0] + " " + words[1], words[2]));
+    }
+    return table;
+  }
+
+  private static Client signIn(Role role) {
+    String name = "walking-" + role;
+    service.bean(Accounts.class).create("test", name, role, PASSWORD);
+    Map<String, String> cookies = new TreeMap<>();
+    Reply reply =
+        withForm(service.nobody(), cookies, "/login")
+            .with("Content-Type", "application/x-www-form-urlencoded")
+            .post("/login", "username=" + name + "&password=" + URLEncoder.encode(PASSWORD, UTF_8));
+    return withForm(
+        withCookies(service.nobody(), cookies, reply.assertStatus(302)), cookies, "/login");
+  }
+
+  /** Loads a page, and then sends its cookies and its CSRF token with each call. */
+  private static Client withForm(Client client, Map<String, String> cookies, String path) {
+    Reply page = client.get(path);
+    Matcher token = CSRF.matcher(page.text());
+    assertThat(token.find()).as("a form in %s", page).isTrue();
+    return withCookies(client, cookies, page).with("X-XSRF-TOKEN", token.group(1));
+  }
+
+  private static Client withCookies(Client client, Map<String, String> cookies, Reply reply) {
+    for (String header : reply.response().headers().allValues("Set-Cookie")) {
+      String pair = header.split(";", 2)[0];
+      cookies.put(pair.split("=", 2)[0], pair);
+    }
+    return client.with("Cookie", String.join("; ", cookies.values()));
+  }
+}
