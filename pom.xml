@@ -22,6 +22,7 @@
   <modules>
     <module>kegver-core</module>
     <module>ca-plugin</module>
+    <module>protocols</module>
     <module>web</module>
     <module>prover-cli</module>
     <module>tests</module>
@@ -41,6 +42,7 @@
     <!-- The versions that Spring Boot names, so that the command and the service share them. -->
     <jackson.version>3.1.8</jackson.version>
     <jackson-annotations.version>2.21</jackson-annotations.version>
+    <jna.version>5.19.1</jna.version>
     <jspecify.version>1.0.1</jspecify.version>
     <picocli.version>4.7.7</picocli.version>
     <spring-boot.version>4.2.0</spring-boot.version>
@@ -51,6 +53,7 @@
     <jqwik.version>1.9.3</jqwik.version>
     <junit.version>5.14.5</junit.version>
     <playwright.version>1.64.0</playwright.version>
+    <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.17</slf4j.version>
 
     <!-- These three are the last releases that run on Java 17. -->
@@ -91,6 +94,11 @@
       <dependency>
         <groupId>org.kegver</groupId>
         <artifactId>ca-plugin</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.kegver</groupId>
+        <artifactId>protocols</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -156,6 +164,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>${compiler-plugin.version}</version>
+          <configuration>
+            <!-- Linking each string concatenation at first use would slow the command's start. -->
+            <compilerArgs>
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -359,6 +373,7 @@
                   <fork>true</fork>
                   <executable>${java.home}/bin/javac</executable>
                   <compilerArgs>
+                    <arg>-XDstringConcat=inline</arg>
                     <arg>-Xlint:all</arg>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>

@@ -31,6 +31,10 @@
       <artifactId>ca-plugin</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.kegver</groupId>
+      <artifactId>protocols</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>${picocli.version}</version>
@@ -70,6 +74,21 @@
                     <name name="*.jar"/>
                   </restrict>
                 </copy>
+                <!-- Checking this jar's signature at each start is slow, and keeps its classes out of the class archive. -->
+                <property name="bcprov" value="${dist.directory}/lib/bcprov-jdk18on-${bouncycastle.version}"/>
+                <jar destfile="${bcprov}-unsigned.jar" modificationtime="2026-01-01T00:00:00.000">
+                  <zipfileset src="${bcprov}.jar" excludes="META-INF/*.SF META-INF/*.RSA META-INF/*.DSA"/>
+                  <manifest>
+                    <attribute name="Created-By" value="KEGVER's build"/>
+                    <attribute name="Multi-Release" value="true"/>
+                  </manifest>
+                </jar>
+                <delete file="${bcprov}.jar"/>
+                <!-- It only makes the command start sooner, so a Java that cannot do it is no error. -->
+                <exec executable="${dist.directory}/bin/kegver" osfamily="unix" inputstring="">
+                  <env key="JAVA_HOME" value="${java.home}"/>
+                  <arg value="warm-up"/>
+                </exec>
                 <!-- Dated to the start of the build, so that an edit made during it counts as newer. -->
                 <touch file="${dist.directory}.stamp" datetime="${maven.build.timestamp}"
                        pattern="${maven.build.timestamp.format}"/>

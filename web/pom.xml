@@ -47,6 +47,10 @@
       <artifactId>ca-plugin</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.kegver</groupId>
+      <artifactId>protocols</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
       <scope>compile</scope>

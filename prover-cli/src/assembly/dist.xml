@@ -18,6 +18,9 @@
     <fileSet>
       <directory>${dist.directory}/lib</directory>
       <outputDirectory>lib</outputDirectory>
+      <includes>
+        <include>*.jar</include>
+      </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>

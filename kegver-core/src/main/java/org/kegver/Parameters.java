@@ -38,6 +38,15 @@ public final class Parameters {
   private final Bytes der;
   private final Bytes fingerprint;
 
+  private final FujisakiOkamoto group;
+
+  private Parameters(Parameters same, FujisakiOkamoto group) {
+    this.value = same.value;
+    this.der = same.der;
+    this.fingerprint = same.fingerprint;
+    this.group = group;
+  }
+
   private Parameters(ParametersCodec.Value value) {
     try {
       value.body().group().check();
@@ -47,6 +56,7 @@ public final class Parameters {
     this.value = value;
     this.der = ParametersCodec.encode(value);
     this.fingerprint = der.sha256();
+    this.group = value.body().group();
   }
 
   /**
@@ -62,6 +72,26 @@ public final class Parameters {
   /** Begins the setup of new parameters for the CA of this name. */
   public static Setup setup(String name) {
     return new Setup(name);
+  }
+
+  /**
+   * These parameters with their trapdoor, which makes RSA verification faster and changes no
+   * verdict. The result is as secret as the trapdoor, though no method of it reveals that.
+   *
+   * @throws InputException if the file cannot be read, or is not the trapdoor of these parameters
+   */
+  public Parameters withTrapdoor(byte[] trapdoorFile) {
+    TrapdoorCodec.Value stored =
+        Inputs.readFile(
+            trapdoorFile, FileKind.TRAPDOOR, read -> TrapdoorCodec.decode(read.encoded()));
+    require(
+        stored.parameters().equals(fingerprint),
+        "this is the trapdoor of other parameters, " + stored.parameters().hex());
+    try {
+      return new Parameters(this, group.withTrapdoor(stored.trapdoor()));
+    } catch (ProofException e) {
+      throw new InputException("the trapdoor is damaged: " + e.getMessage());
+    }
   }
 
   /** The CA's name, as the CA chose it. It may hold any character, and proves nothing. */
@@ -117,7 +147,7 @@ public final class Parameters {
   }
 
   FujisakiOkamoto group() {
-    return value.body().group();
+    return group;
   }
 
   Bytes ticketKey() {
@@ -267,7 +297,7 @@ public final class Parameters {
       return Pem.write(FileKind.PRIVATE_KEY, TicketKeyCodec.encode(ticketKey));
     }
 
-    /** The secret with which RSA transcripts can be forged. Nothing needs it; best discard it. */
+    /** The secret with which RSA transcripts can be forged. Only {@link #withTrapdoor} uses it. */
     public String trapdoorPem() {
       return Pem.write(
           FileKind.TRAPDOOR,

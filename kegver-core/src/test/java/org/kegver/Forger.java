@@ -1,5 +1,7 @@
 package org.kegver;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.security.KeyPair;
 import java.security.interfaces.ECPrivateKey;
 import java.security.interfaces.RSAPrivateCrtKey;
@@ -23,6 +25,10 @@ record Forger(SigningKey key, Bytes request) {
   static final Forger RSA_ONLINE = of(TestCa.online(KeyType.RSA_2048, Vectors.TIME, ATTEMPT));
   static final Forger EC_ONLINE = of(TestCa.online(KeyType.EC_P256, Vectors.TIME, ATTEMPT));
 
+  private static final Verifier WITH_TRAPDOOR =
+      Verifier.of(TestCa.parameters().withTrapdoor(TestCa.sample("trapdoor.pem")))
+          .withClock(Vectors.CLOCK);
+
   private static Forger of(Prover.Result result) {
     return new Forger(keyOf(result.keyPair()), Bytes.of(result.request()));
   }
@@ -43,8 +49,12 @@ record Forger(SigningKey key, Bytes request) {
     return Edits.at(info(), TRANSCRIPT);
   }
 
+  /** Every forgery also shows that the trapdoor changes no verdict. */
   Report verifyInfo(Bytes info) {
-    return TestCa.verifier().verify(key.sign(info).toArray());
+    byte[] signed = key.sign(info).toArray();
+    Report report = TestCa.verifier().verify(signed);
+    assertThat(WITH_TRAPDOOR.verify(signed)).hasToString(report.toString());
+    return report;
   }
 
   Report verifyTranscript(Bytes transcript) {

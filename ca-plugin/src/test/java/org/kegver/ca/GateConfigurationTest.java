@@ -192,4 +192,17 @@ class GateConfigurationTest extends GateFixture {
     assertThat(parse(decision.auditRecord()).get("keyHash").asText())
         .isEqualTo(hash(GOOD.keyPair()));
   }
+
+  @Test
+  void aTrapdoorMustBeOfTheParametersAndChangesNoDecision() throws IOException {
+    Files.write(folder.resolve("trapdoor.pem"), TestCa.sample("trapdoor.pem"));
+    configure("trapdoor = trapdoor.pem\n");
+
+    assertThat(gate.decide("enforce", TestCa.offline(KeyType.RSA_2048).request()).receipt())
+        .isPresent();
+
+    Files.write(folder.resolve("params.pem"), Vectors.file("params.pem"));
+    assertThat(gate.decide("enforce", PLAIN).toString())
+        .contains("not-configured", "trapdoor of other parameters");
+  }
 }

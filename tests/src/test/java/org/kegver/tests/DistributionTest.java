@@ -103,6 +103,28 @@ class DistributionTest {
   }
 
   @Test
+  void pureJavaCanBeChosen() {
+    Result result =
+        programs.withVariable("JAVA_OPTS", "-Dkegver.arithmetic=java").run(kegver, "--version");
+
+    assertThat(result.assertStatus(0).out()).contains("arithmetic: pure Java");
+  }
+
+  @Test
+  void warmUpMakesAClassArchiveThatIsUsedAndIsIgnoredOnceMoved() throws IOException {
+    programs.run("tar", "-xzf", Build.archive("tar.gz").toString()).assertStatus(0);
+    Path command = folder.resolve(TOP).resolve("bin/kegver");
+
+    programs.run(command, "warm-up").assertStatus(0);
+
+    assertThat(
+            programs.withVariable("JAVA_OPTS", "-Xlog:class+load").run(command, "--version").out())
+        .contains("org.kegver.cli.Main source: shared objects file");
+    Path moved = Files.move(folder.resolve(TOP), folder.resolve("moved"));
+    assertPrintsOnlyTheVersion(programs.run(moved.resolve("bin/kegver"), "--version"));
+  }
+
+  @Test
   void aWrongJavaHomeIsNamed() {
     Result result = programs.withVariable("JAVA_HOME", folder.toString()).run(kegver, "--version");
 

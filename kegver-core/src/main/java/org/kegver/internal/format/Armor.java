@@ -79,14 +79,23 @@ public final class Armor {
 
   /** The bytes, if the text is base64 and filler alone. */
   public static Optional<Bytes> base64(String text) {
-    String plain =
-        ESCAPE
-            .matcher(FILLER.matcher(text).replaceAll(""))
-            .replaceAll(
-                escape ->
-                    escape.group(1) == null
-                        ? "/"
-                        : Character.toString(Integer.parseInt(escape.group(1), 16)));
+    String plain = text.replace("\n", "").replace("\r", "");
+    // Most files have nothing but line ends, and the patterns would cost more than a verification's
+    // hashing.
+    return decode(plain).or(() -> decode(withoutFiller(plain)));
+  }
+
+  private static String withoutFiller(String text) {
+    return ESCAPE
+        .matcher(FILLER.matcher(text).replaceAll(""))
+        .replaceAll(
+            escape ->
+                escape.group(1) == null
+                    ? "/"
+                    : Character.toString(Integer.parseInt(escape.group(1), 16)));
+  }
+
+  private static Optional<Bytes> decode(String plain) {
     try {
       return Optional.of(Bytes.of(Base64.getDecoder().decode(plain)));
     } catch (IllegalArgumentException notBase64) {

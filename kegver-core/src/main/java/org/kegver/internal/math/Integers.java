@@ -1,7 +1,6 @@
 package org.kegver.internal.math;
 
 import static java.math.BigInteger.ONE;
-import static java.math.BigInteger.ZERO;
 
 import java.math.BigInteger;
 import java.util.Optional;
@@ -71,26 +70,5 @@ public final class Integers {
       top = rest;
     }
     return bottom.equals(ONE) ? symbol : 0;
-  }
-
-  /**
-   * Runs the extended Euclidean algorithm on (modulus, value) up to the first remainder that is at
-   * most the limit, and returns the positive cofactor a: that remainder is ±a·value.
-   */
-  public static BigInteger shortCofactor(BigInteger modulus, BigInteger value, BigInteger limit) {
-    BigInteger previous = modulus;
-    BigInteger remainder = value;
-    // The cofactors alternate in sign, so their magnitudes simply add up.
-    BigInteger previousCofactor = ZERO;
-    BigInteger cofactor = ONE;
-    while (remainder.compareTo(limit) > 0) {
-      BigInteger[] division = previous.divideAndRemainder(remainder);
-      BigInteger next = previousCofactor.add(division[0].multiply(cofactor));
-      previous = remainder;
-      remainder = division[1];
-      previousCofactor = cofactor;
-      cofactor = next;
-    }
-    return cofactor;
   }
 }

@@ -3,62 +3,72 @@ package org.kegver.internal.math;
 import java.math.BigInteger;
 import java.util.List;
 
-/**
- * Arithmetic on the JDK's {@link BigInteger}. None of it runs in constant time, not even on secret
- * exponents; docs/security.md says what that exposes.
- */
+/** Arithmetic on {@link BigInteger} for single public powers, and on {@link Limbs} for the rest. */
 final class JavaArithmetic implements Arithmetic {
   static final JavaArithmetic INSTANCE = new JavaArithmetic();
 
-  /** At our sizes the JDK then runs Miller-Rabin rounds and a Lucas test. */
-  private static final int CERTAINTY = 128;
+  private static final int WINDOW = 4;
 
   private JavaArithmetic() {}
 
   @Override
-  public BigInteger productOfPublicPowers(
+  public String name() {
+    return "pure Java";
+  }
+
+  @Override
+  public Ring<?> ring(BigInteger modulus) {
+    return new Limbs(modulus);
+  }
+
+  @Override
+  public BigInteger publicPower(BigInteger base, BigInteger exponent, BigInteger modulus) {
+    return base.modPow(exponent, modulus);
+  }
+
+  /**
+   * Fixed windows, which multiply also for a digit of 0, with the squarings shared by all bases.
+   */
+  @Override
+  public BigInteger productOfSecretMagnitudes(
       List<BigInteger> bases, List<BigInteger> exponents, BigInteger modulus) {
-    if (bases.size() != exponents.size()) {
-      throw new IllegalArgumentException("each base needs one exponent");
-    }
-    // Negative powers are collected apart, so that they share one inversion.
-    BigInteger above = BigInteger.ONE;
-    BigInteger below = BigInteger.ONE;
-    for (int i = 0; i < bases.size(); i++) {
-      BigInteger exponent = exponents.get(i);
-      BigInteger power = bases.get(i).modPow(exponent.abs(), modulus);
-      if (exponent.signum() < 0) {
-        below = multiply(below, power, modulus);
-      } else {
-        above = multiply(above, power, modulus);
+    Limbs ring = new Limbs(modulus);
+    List<long[][]> tables = bases.stream().map(base -> powers(ring, base)).toList();
+    List<byte[]> digits = exponents.stream().map(JavaArithmetic::digits).toList();
+    long[] result = ring.enter(BigInteger.ONE);
+    for (int place = digits.stream().mapToInt(own -> own.length).max().orElse(0) - 1;
+        place >= 0;
+        place--) {
+      for (int i = 0; i < WINDOW; i++) {
+        result = ring.product(result, result);
+      }
+      for (int i = 0; i < tables.size(); i++) {
+        if (place < digits.get(i).length) {
+          result = ring.product(result, ring.select(tables.get(i), digits.get(i)[place]));
+        }
       }
     }
-    return below.equals(BigInteger.ONE) ? above : multiply(above, inverse(below, modulus), modulus);
+    return ring.leave(result);
   }
 
-  @Override
-  public BigInteger productOfSecretPowers(
-      List<BigInteger> bases, List<BigInteger> exponents, BigInteger modulus) {
-    return productOfPublicPowers(bases, exponents, modulus);
+  private static long[][] powers(Limbs ring, BigInteger base) {
+    long[][] powers = new long[1 << WINDOW][];
+    powers[0] = ring.enter(BigInteger.ONE);
+    powers[1] = ring.enter(base);
+    for (int i = 2; i < powers.length; i++) {
+      powers[i] = ring.product(powers[i - 1], powers[1]);
+    }
+    return powers;
   }
 
-  @Override
-  public BigInteger multiply(BigInteger a, BigInteger b, BigInteger modulus) {
-    return a.multiply(b).mod(modulus);
-  }
-
-  @Override
-  public BigInteger inverse(BigInteger value, BigInteger modulus) {
-    return value.modInverse(modulus);
-  }
-
-  @Override
-  public BigInteger gcd(BigInteger a, BigInteger b) {
-    return a.gcd(b);
-  }
-
-  @Override
-  public boolean isProbablePrime(BigInteger candidate) {
-    return candidate.isProbablePrime(CERTAINTY);
+  /** The lowest first, padded to whole words of 64 bits, and at least one. */
+  private static byte[] digits(BigInteger exponent) {
+    int words = Math.max(1, (exponent.bitLength() + Long.SIZE - 1) / Long.SIZE);
+    var bytes = Integers.toUnsigned(exponent, words * Long.BYTES);
+    byte[] digits = new byte[2 * bytes.length()];
+    for (int i = 0; i < digits.length; i++) {
+      digits[i] = (byte) ((bytes.at(bytes.length() - 1 - i / 2) >> (WINDOW * (i % 2))) & 0xf);
+    }
+    return digits;
   }
 }

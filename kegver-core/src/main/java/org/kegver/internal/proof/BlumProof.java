@@ -10,6 +10,7 @@ import java.util.Optional;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.math.Arithmetic;
 import org.kegver.internal.math.Crt;
+import org.kegver.internal.math.Euclid;
 import org.kegver.internal.math.Integers;
 
 /**
@@ -61,7 +62,7 @@ public record BlumProof(Bytes classes, Bytes roots) {
     for (int m = 0; m < modP.size(); m++) {
       if (modP.get(m).isPresent() && modQ.get(m).isPresent()) {
         BigInteger root = crt.combine(modP.get(m).orElseThrow(), modQ.get(m).orElseThrow());
-        return new Round(m, Integers.shortCofactor(n, root, limit));
+        return new Round(m, Euclid.shortCofactor(n, root, limit));
       }
     }
     throw new IllegalStateException("no multiple is a square, so the arithmetic is faulty");

@@ -5,8 +5,12 @@ import static org.kegver.internal.proof.ProofException.require;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.kegver.internal.math.Arithmetic;
+import org.kegver.internal.math.FixedBases;
 
 /**
  * Commitments to up to 12 integers: Com(x₁…xₘ; w) = g₁^x₁ ··· gₘ^xₘ · h^w mod N.
@@ -14,15 +18,46 @@ import org.kegver.internal.math.Arithmetic;
  * <p>They bind whoever lacks the {@link Trapdoor}. They hide only if every gᵢ is a power of h,
  * which is what the {@link SetupProof} shows.
  */
-public record FujisakiOkamoto(BigInteger modulus, BigInteger h, List<BigInteger> generators) {
+public final class FujisakiOkamoto {
   public static final int GENERATORS = 12;
   public static final int MIN_BITS = 2048;
   public static final int MAX_BITS = 4096;
 
   private static final int HIDING_BITS = 128;
 
-  public FujisakiOkamoto {
-    generators = List.copyOf(generators);
+  private final BigInteger modulus;
+  private final BigInteger h;
+  private final List<BigInteger> generators;
+  private final Optional<Shortcut> shortcut;
+  private @Nullable FixedBases<?> tables;
+
+  public FujisakiOkamoto(BigInteger modulus, BigInteger h, List<BigInteger> generators) {
+    this(modulus, h, generators, Optional.empty());
+  }
+
+  private FujisakiOkamoto(
+      BigInteger modulus, BigInteger h, List<BigInteger> generators, Optional<Shortcut> shortcut) {
+    this.modulus = modulus;
+    this.h = h;
+    this.generators = List.copyOf(generators);
+    this.shortcut = shortcut;
+  }
+
+  /** The same group, whose commitments to public values take less time. */
+  public FujisakiOkamoto withTrapdoor(Trapdoor trapdoor) throws ProofException {
+    return new FujisakiOkamoto(modulus, h, generators, Optional.of(Shortcut.of(this, trapdoor)));
+  }
+
+  public BigInteger modulus() {
+    return modulus;
+  }
+
+  public BigInteger h() {
+    return h;
+  }
+
+  public List<BigInteger> generators() {
+    return generators;
   }
 
   /** The checks of section 4 that everyone makes who loads parameters. */
@@ -39,7 +74,7 @@ public record FujisakiOkamoto(BigInteger modulus, BigInteger h, List<BigInteger>
           "a generator is out of range");
     }
     require(
-        Arithmetic.current().allCoprime(bases, modulus),
+        Arithmetic.java().allCoprime(bases, modulus),
         "a generator shares a factor with the modulus");
   }
 
@@ -59,20 +94,31 @@ public record FujisakiOkamoto(BigInteger modulus, BigInteger h, List<BigInteger>
         .productOfSecretPowers(bases(values.size()), append(values, blinder), modulus);
   }
 
-  /** Com of public values. */
+  /** Com of public values, whose size the caller has bounded. */
   BigInteger commitPublic(List<BigInteger> values, BigInteger blinder) {
-    return Arithmetic.current()
-        .productOfPublicPowers(bases(values.size()), append(values, blinder), modulus);
+    if (shortcut.isPresent()) {
+      return shortcut.orElseThrow().commit(values, blinder);
+    }
+    List<BigInteger> exponents = new ArrayList<>(values);
+    exponents.addAll(Collections.nCopies(GENERATORS - values.size(), BigInteger.ZERO));
+    return tables().productOfPublicPowers(append(exponents, blinder));
   }
 
   /** Com(responses; blinder)·commitment^challenge: a prover's commitment to its masks, again. */
   BigInteger recommit(
       List<BigInteger> responses, BigInteger blinder, BigInteger commitment, BigInteger challenge) {
-    return Arithmetic.current()
-        .productOfPublicPowers(
-            append(bases(responses.size()), commitment),
-            append(append(responses, blinder), challenge),
-            modulus);
+    Arithmetic arithmetic = Arithmetic.current();
+    return arithmetic.multiply(
+        commitPublic(responses, blinder),
+        arithmetic.publicPower(commitment, challenge, modulus),
+        modulus);
+  }
+
+  private synchronized FixedBases<?> tables() {
+    if (tables == null) {
+      tables = FixedBases.of(Arithmetic.current(), bases(GENERATORS), modulus);
+    }
+    return tables;
   }
 
   private List<BigInteger> bases(int count) {

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.math.Integers;
 
@@ -70,18 +71,24 @@ public record IntegerProof(
         statement.forms(ONE, zip(mv, v, BigInteger::add), zip(mx, x, BigInteger::add));
     List<BigInteger> cross = zip(ofSums, ofMasks, BigInteger::subtract);
 
-    BigInteger cx = group.commit(x, wx);
-    BigInteger ct = group.commit(cross, wt);
-    BigInteger dv = group.commit(mv, mw.get(0));
-    BigInteger dx = group.commit(mx, mw.get(1));
-    BigInteger dt = group.commit(ofMasks, mw.get(2));
-    Bytes challenge = challenge(statement, List.of(cx, ct, dv, dx, dt));
+    // Cx, Ct, Dv, Dx and Dt.
+    List<BigInteger> commitments =
+        Stream.of(
+                new Opening(x, wx),
+                new Opening(cross, wt),
+                new Opening(mv, mw.get(0)),
+                new Opening(mx, mw.get(1)),
+                new Opening(ofMasks, mw.get(2)))
+            .parallel()
+            .map(opening -> group.commit(opening.values(), opening.blinder()))
+            .toList();
+    Bytes challenge = challenge(statement, commitments);
 
     BigInteger c = Integers.unsigned(challenge);
     BinaryOperator<BigInteger> respond = (mask, value) -> mask.subtract(c.multiply(value));
     return new IntegerProof(
-        cx,
-        ct,
+        commitments.get(0),
+        commitments.get(1),
         challenge,
         zip(mv, v, respond),
         zip(mx, x, respond),

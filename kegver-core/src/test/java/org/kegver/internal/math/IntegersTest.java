@@ -73,7 +73,7 @@ class IntegersTest {
         a++;
       }
       assertThat(
-              Integers.shortCofactor(
+              Euclid.shortCofactor(
                   BigInteger.valueOf(n), BigInteger.valueOf(s), BigInteger.valueOf(limit)))
           .isEqualTo(a)
           .isLessThanOrEqualTo(BigInteger.valueOf(limit));

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.kegver.Edits;
 import org.kegver.internal.Bytes;
+import org.kegver.internal.math.Euclid;
 import org.kegver.internal.math.Integers;
 
 /** Section 7.4, on moduli of 1024 bits for speed. */
@@ -97,7 +98,7 @@ class BlumProofTest {
         BigInteger root = multiple.modPow(squares.add(ONE).shiftRight(1), n);
         if (root.modPow(TWO, n).equals(multiple)) {
           classes = classes.shiftLeft(2).add(BigInteger.valueOf(m));
-          roots.add(Integers.toUnsigned(Integers.shortCofactor(n, root, limit), 64));
+          roots.add(Integers.toUnsigned(Euclid.shortCofactor(n, root, limit), 64));
           break;
         }
       }

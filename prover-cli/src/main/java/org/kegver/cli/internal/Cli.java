@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import org.kegver.InputException;
 import org.kegver.KeyType;
 import org.kegver.cli.internal.audit.AuditCommand;
@@ -30,6 +31,7 @@ import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.verify.VerifyCommand;
 import org.kegver.internal.Text;
 import org.kegver.internal.io.FileErrors;
+import org.kegver.internal.math.Arithmetic;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.TypeConversionException;
@@ -56,13 +58,16 @@ public final class Cli {
           "completion",
           "help");
 
+  /** These go on to RSA arithmetic, whose back end can load while their options are parsed. */
+  private static final List<String> COMPUTING = List.of("request", "verify");
+
   private Cli() {}
 
   public static int run(Shell shell, String... arguments) {
     try {
       PasswordOptions.refuseInArguments(List.of(arguments));
       Secrets.refuseInArguments(List.of(arguments));
-      int status = commands(shell, arguments.length == 0 ? "" : arguments[0]).execute(arguments);
+      int status = commands(shell, List.of(arguments)).execute(arguments);
       shell.requireOutputWritten();
       return status;
     } catch (RuntimeException | Error e) {
@@ -71,9 +76,18 @@ public final class Cli {
   }
 
   /** Reading a command's options takes time, so a run that names its command builds no other. */
-  private static CommandLine commands(Shell shell, String first) {
+  private static CommandLine commands(Shell shell, List<String> arguments) {
+    String first = arguments.isEmpty() ? "" : arguments.get(0);
+    if (COMPUTING.contains(first)) {
+      Thread loader = new Thread(Arithmetic::current, "arithmetic");
+      loader.setDaemon(true);
+      loader.start();
+    }
     boolean alone = NAMES.contains(first) && !first.equals("completion") && !first.equals("help");
     CommandLine root = new CommandLine(new Groups.Root());
+    if (arguments.contains("--version") || arguments.contains("-V")) {
+      root.getCommandSpec().version(version());
+    }
     for (String name : alone ? List.of(first) : NAMES) {
       root.addSubcommand(command(shell, name));
     }
@@ -83,8 +97,16 @@ public final class Cli {
         .setExpandAtFiles(false)
         .setOut(shell.out())
         .setErr(shell.err())
-        .setParameterExceptionHandler((e, arguments) -> reportUsage(shell, e))
+        .setParameterExceptionHandler((e, given) -> reportUsage(shell, e))
         .setExecutionExceptionHandler((e, command, parsed) -> report(shell, e));
+  }
+
+  /** Only on demand, since it loads the arithmetic's back end. */
+  private static String[] version() {
+    String version =
+        Objects.requireNonNullElse(
+            Cli.class.getPackage().getImplementationVersion(), "(not packaged)");
+    return new String[] {"kegver " + version, "arithmetic: " + Arithmetic.current().name()};
   }
 
   private static Object command(Shell shell, String name) {

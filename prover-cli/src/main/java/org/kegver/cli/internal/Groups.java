@@ -1,10 +1,8 @@
 package org.kegver.cli.internal;
 
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.kegver.cli.internal.shell.Exit;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.Spec;
@@ -34,7 +32,6 @@ final class Groups {
         "3 the network or the service failed, 70 a bug."
       },
       mixinStandardHelpOptions = true,
-      versionProvider = Version.class,
       sortOptions = false,
       sortSynopsis = false,
       scope = ScopeType.INHERIT)
@@ -49,12 +46,4 @@ final class Groups {
         "and the user finishes with `kegver request --state FILE --ticket FILE`."
       })
   static final class TicketGroup extends Group {}
-
-  static final class Version implements IVersionProvider {
-    @Override
-    public String[] getVersion() {
-      String version = Groups.class.getPackage().getImplementationVersion();
-      return new String[] {"kegver " + Objects.requireNonNullElse(version, "(not packaged)")};
-    }
-  }
 }

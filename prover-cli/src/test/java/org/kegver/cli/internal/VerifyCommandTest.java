@@ -219,4 +219,18 @@ class VerifyCommandTest extends CommandFixture {
     assertThat(run.err()).contains("\rVerified 1 of 2").endsWith(" \r");
     assertThat(run.objects()).hasSize(2);
   }
+
+  @Test
+  void aTrapdoorChangesNoReportAndMustFitTheParameters() throws IOException {
+    write("rsa", TestCa.offline(KeyType.RSA_2048).request());
+    write("trapdoor.pem", TestCa.sample("trapdoor.pem"));
+    write("other.pem", Vectors.file("params.pem"));
+
+    assertThat(kegver(VERIFY + " --json --trapdoor trapdoor.pem rsa plain").assertStatus(1).out())
+        .isEqualTo(kegver(VERIFY + " --json rsa plain").out())
+        .contains("\"verdict\":\"ok\"");
+    assertThat(
+            kegver("verify --params other.pem --trapdoor trapdoor.pem rsa").assertStatus(2).err())
+        .contains("trapdoor.pem", "other parameters");
+  }
 }

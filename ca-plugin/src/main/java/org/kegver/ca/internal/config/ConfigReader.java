@@ -18,6 +18,7 @@ import org.kegver.Policy;
 import org.kegver.Verifier;
 import org.kegver.ca.internal.Mode;
 import org.kegver.ca.internal.Rules;
+import org.kegver.ca.internal.Trapdoors;
 import org.kegver.ca.internal.config.Settings.Setting;
 import org.kegver.ca.internal.keys.Blocklist;
 import org.kegver.internal.Text;
@@ -32,6 +33,7 @@ final class ConfigReader {
   private static final List<String> KNOWN =
       List.of(
           "parameters",
+          "trapdoor",
           "audit-log",
           "archive",
           "mode",
@@ -85,7 +87,7 @@ final class ConfigReader {
     }
     return new GateConfig(
         parameters,
-        Verifier.of(parameters).withPolicy(policy()),
+        Verifier.of(withTrapdoors(parameters)).withPolicy(policy()),
         new Rules(Blocklist.read(files("blocklist"))),
         settings
             .optional("mode")
@@ -94,6 +96,15 @@ final class ConfigReader {
         Map.copyOf(profiles),
         auditLog,
         archive);
+  }
+
+  private List<Parameters> withTrapdoors(List<Parameters> parameters) {
+    List<Parameters> sets = parameters;
+    for (Path file : files("trapdoor")) {
+      List<Parameters> before = sets;
+      sets = readFile(file, trapdoor -> Trapdoors.attach(before, trapdoor));
+    }
+    return sets;
   }
 
   private Policy policy() {

@@ -43,6 +43,8 @@ public final class DemoCommand implements Callable<Integer> {
     say("1. A CA sets up, once. To be quick this one uses a 2048-bit group; the default is 3072.");
     run(folder, Exit.OK, "setup --name Demo-CA --group-bits 2048 --days 30 --out ca", PARAMS);
 
+    Files.createDirectory(folder.resolve("ca/answered"));
+
     say("2. A user seals a secret share of a new RSA-2048 key, and asks the CA for a ticket.");
     run(
         folder,

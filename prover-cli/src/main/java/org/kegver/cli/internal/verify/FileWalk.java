@@ -29,7 +29,11 @@ public final class FileWalk {
     FileWalk walk = new FileWalk(shell);
     for (Path argument : arguments) {
       int before = walk.entries.size();
-      if (Shell.isStream(argument) || !Files.isDirectory(shell.resolve(argument))) {
+      if (Shell.isStream(argument)
+          && walk.entries.stream().anyMatch(entry -> Shell.isStream(entry.path()))) {
+        // Files are read in parallel, so the later one must be refused here and not by a race.
+        walk.entries.add(new Entry(argument, Optional.of("standard input can be read only once")));
+      } else if (Shell.isStream(argument) || !Files.isDirectory(shell.resolve(argument))) {
         walk.entries.add(new Entry(argument, Optional.empty()));
       } else {
         walk.descend(argument);

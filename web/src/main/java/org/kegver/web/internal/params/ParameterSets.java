@@ -51,10 +51,13 @@ public final class ParameterSets {
   private final Ledger ledger;
   private final StorageKey storageKey;
   private final Clock clock;
+  private final KeptTrapdoors trapdoors;
   private final Map<String, Parameters> parsed = new ConcurrentHashMap<>();
   private final Map<String, Ticket.Issuer> issuers = new ConcurrentHashMap<>();
 
-  ParameterSets(JdbcClient db, Ledger ledger, StorageKey storageKey, Clock clock) {
+  ParameterSets(
+      JdbcClient db, Ledger ledger, StorageKey storageKey, Clock clock, KeptTrapdoors trapdoors) {
+    this.trapdoors = trapdoors;
     this.db = db;
     this.ledger = ledger;
     this.storageKey = storageKey;
@@ -162,7 +165,9 @@ public final class ParameterSets {
     if (known != null) {
       return known;
     }
-    Parameters read = Parameters.read(column("pem", fingerprint).getBytes(StandardCharsets.UTF_8));
+    Parameters read =
+        trapdoors.attach(
+            Parameters.read(column("pem", fingerprint).getBytes(StandardCharsets.UTF_8)));
     parsed.put(fingerprint, read);
     return read;
   }

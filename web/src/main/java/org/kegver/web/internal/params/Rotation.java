@@ -12,7 +12,7 @@ import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 
-/** Makes new parameter sets. Their trapdoors are discarded. */
+/** Makes new parameter sets. */
 @Component
 public final class Rotation {
   private static final String PARAMETERS = "params.pem";
@@ -22,10 +22,17 @@ public final class Rotation {
   private final Ledger ledger;
   private final DataFolder folder;
   private final Parameters.Setup setup;
+  private final KeptTrapdoors trapdoors;
   private final Semaphore running = new Semaphore(1);
 
   Rotation(
-      ParameterSets sets, Ledger ledger, DataFolder folder, SetupSettings settings, Clock clock) {
+      ParameterSets sets,
+      Ledger ledger,
+      DataFolder folder,
+      SetupSettings settings,
+      Clock clock,
+      KeptTrapdoors trapdoors) {
+    this.trapdoors = trapdoors;
     this.sets = sets;
     this.ledger = ledger;
     this.folder = folder;
@@ -44,7 +51,7 @@ public final class Rotation {
           HttpStatus.CONFLICT, "rotation-running", "New parameters are already being made.");
     }
     try {
-      Parameters.Created created = setup.run();
+      Parameters.Created created = create();
       ledger.run(
           writer ->
               sets.add(writer, actor, created.parameters(), Optional.of(created.ticketKeyPem())));
@@ -68,7 +75,7 @@ public final class Rotation {
       folder.ensure(
           TICKET_KEY,
           () -> {
-            Parameters.Created created = setup.run();
+            Parameters.Created created = create();
             return created.ticketKeyPem() + created.parameters().pem();
           });
       folder.ensure(PARAMETERS, () -> folder.read(TICKET_KEY, Parameters::read).pem());
@@ -82,5 +89,11 @@ public final class Rotation {
               return TextDecoder.decode(file);
             });
     ledger.run(writer -> sets.add(writer, actor, parameters, Optional.of(ticketKey)));
+  }
+
+  private Parameters.Created create() {
+    Parameters.Created created = setup.run();
+    trapdoors.offer(created);
+    return created;
   }
 }

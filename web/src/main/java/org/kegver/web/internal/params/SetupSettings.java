@@ -9,4 +9,5 @@ public record SetupSettings(
     @DefaultValue("KEGVER service") String name,
     @DefaultValue("3072") int groupBits,
     @DefaultValue("730") int days,
-    @DefaultValue("57") int windowFactor) {}
+    @DefaultValue("57") int windowFactor,
+    @DefaultValue("false") boolean keepTrapdoor) {}

@@ -1,0 +1,82 @@
+package org.kegver.internal.math;
+
+import java.math.BigInteger;
+
+/** The extended Euclidean algorithm, stopped half-way, with Lehmer's steps on leading words. */
+public final class Euclid {
+  private static final int WORD = 62;
+
+  private BigInteger previous;
+  private BigInteger remainder;
+  private BigInteger previousCofactor = BigInteger.ZERO;
+  private BigInteger cofactor = BigInteger.ONE;
+
+  private Euclid(BigInteger modulus, BigInteger value) {
+    this.previous = modulus;
+    this.remainder = value;
+  }
+
+  /**
+   * Runs on (modulus, value) up to the first remainder that is at most the limit, and returns the
+   * positive cofactor a: that remainder is ±a·value.
+   */
+  public static BigInteger shortCofactor(BigInteger modulus, BigInteger value, BigInteger limit) {
+    Euclid run = new Euclid(modulus, value);
+    while (run.remainder.compareTo(limit) > 0) {
+      // A leap shortens the pair's larger number by at most a word, and so cannot pass the limit.
+      if (run.remainder.bitLength() <= limit.bitLength() + WORD + 2 || !run.leap()) {
+        run.step();
+      }
+    }
+    return run.cofactor.abs();
+  }
+
+  private void step() {
+    BigInteger[] division = previous.divideAndRemainder(remainder);
+    BigInteger next = previousCofactor.subtract(division[0].multiply(cofactor));
+    previous = remainder;
+    remainder = division[1];
+    previousCofactor = cofactor;
+    cofactor = next;
+  }
+
+  /** Takes every step whose quotient the leading words settle (Knuth, 4.5.2 L); false if none. */
+  private boolean leap() {
+    int shift = previous.bitLength() - WORD;
+    long x = previous.shiftRight(shift).longValue();
+    long y = remainder.shiftRight(shift).longValue();
+    long a = 1;
+    long b = 0;
+    long c = 0;
+    long d = 1;
+    while (y + c != 0 && y + d != 0) {
+      long quotient = (x + a) / (y + c);
+      if (quotient != (x + b) / (y + d)) {
+        break;
+      }
+      long nextC = a - quotient * c;
+      long nextD = b - quotient * d;
+      long nextY = x - quotient * y;
+      a = c;
+      b = d;
+      x = y;
+      c = nextC;
+      d = nextD;
+      y = nextY;
+    }
+    if (b == 0) {
+      return false;
+    }
+    BigInteger newPrevious = combine(a, previous, b, remainder);
+    BigInteger newPreviousCofactor = combine(a, previousCofactor, b, cofactor);
+    remainder = combine(c, previous, d, remainder);
+    cofactor = combine(c, previousCofactor, d, cofactor);
+    previous = newPrevious;
+    previousCofactor = newPreviousCofactor;
+    return true;
+  }
+
+  private static BigInteger combine(long a, BigInteger x, long b, BigInteger y) {
+    return x.multiply(BigInteger.valueOf(a)).add(y.multiply(BigInteger.valueOf(b)));
+  }
+}

@@ -1,0 +1,55 @@
+package org.kegver.internal.proof;
+
+import static java.math.BigInteger.ONE;
+import static org.kegver.internal.proof.ProofException.require;
+
+import java.math.BigInteger;
+import java.util.List;
+import org.kegver.internal.math.Arithmetic;
+import org.kegver.internal.math.Crt;
+
+/**
+ * Commitments by way of the trapdoor: Com(x; w) = h^(Σ aᵢ·xᵢ + w), which is one power for each
+ * prime (the paper's section 6). The values are the very same as without it.
+ */
+final class Shortcut {
+  private final BigInteger h;
+  private final List<BigInteger> logarithms;
+  private final Crt crt;
+
+  private Shortcut(BigInteger h, Trapdoor trapdoor) {
+    this.h = h;
+    this.logarithms = trapdoor.logarithms();
+    this.crt = new Crt(trapdoor.p(), trapdoor.q());
+  }
+
+  /** Checks all that the equality rests on, so that a damaged trapdoor cannot change a verdict. */
+  static Shortcut of(FujisakiOkamoto group, Trapdoor trapdoor) throws ProofException {
+    Arithmetic arithmetic = Arithmetic.current();
+    BigInteger p = trapdoor.p();
+    BigInteger q = trapdoor.q();
+    require(
+        p.min(q).compareTo(ONE) > 0
+            && p.multiply(q).equals(group.modulus())
+            && arithmetic.gcd(p, q).equals(ONE),
+        "its primes are not those of the modulus");
+    for (BigInteger prime : List.of(p, q)) {
+      require(
+          arithmetic.secretPower(group.h(), prime.subtract(ONE), prime).equals(ONE),
+          "its factors are not primes");
+    }
+    require(
+        trapdoor.powers(group.h(), trapdoor.logarithms()).equals(group.generators()),
+        "its logarithms are not those of the generators");
+    return new Shortcut(group.h(), trapdoor);
+  }
+
+  /** The values are public, but the exponent is not. */
+  BigInteger commit(List<BigInteger> values, BigInteger blinder) {
+    BigInteger exponent = blinder;
+    for (int i = 0; i < values.size(); i++) {
+      exponent = exponent.add(logarithms.get(i).multiply(values.get(i)));
+    }
+    return crt.secretPower(h, exponent);
+  }
+}

@@ -1,0 +1,59 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.kegver</groupId>
+    <artifactId>kegver</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>protocols</artifactId>
+  <name>KEGVER protocols</name>
+  <description>What reaches outside the JVM for core: the optional native arithmetic.</description>
+
+  <properties>
+    <module.name>org.kegver.protocols</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.kegver</groupId>
+      <artifactId>kegver-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>${jna.version}</version>
+    </dependency>
+  </dependencies>
+
+  <profiles>
+    <!-- The test-jar does not exist when tests are not compiled, as under ./kegver. -->
+    <profile>
+      <id>fixtures</id>
+      <activation>
+        <property>
+          <name>maven.test.skip</name>
+          <value>!true</value>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.kegver</groupId>
+          <artifactId>kegver-core</artifactId>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>jackson-databind</artifactId>
+          <version>2.20.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
+</project>

@@ -1,0 +1,69 @@
+package org.kegver.protocols.internal.openssl;
+
+import static java.lang.ref.Reference.reachabilityFence;
+import static org.kegver.protocols.internal.openssl.LibCrypto.checked;
+
+import java.math.BigInteger;
+import org.kegver.internal.math.Ring;
+
+/** Residues in OpenSSL's Montgomery form, for public values. */
+final class OpenSslRing implements Ring<Handle> {
+  private static final ThreadLocal<Handle> CONTEXT = ThreadLocal.withInitial(Handle::context);
+
+  private final BigInteger modulus;
+  private final Handle montgomery = Handle.montgomery();
+
+  OpenSslRing(BigInteger modulus) {
+    this.modulus = modulus;
+    try (Handle number = Handle.number(modulus)) {
+      checked(LibCrypto.setMontgomery(montgomery.pointer, number.pointer, context()));
+    }
+    reachabilityFence(montgomery);
+  }
+
+  @Override
+  public Handle enter(BigInteger value) {
+    Handle residue = Handle.number(value.mod(modulus));
+    checked(
+        LibCrypto.toMontgomery(residue.pointer, residue.pointer, montgomery.pointer, context()));
+    reachabilityFence(residue);
+    reachabilityFence(montgomery);
+    return residue;
+  }
+
+  @Override
+  public BigInteger leave(Handle residue) {
+    try (Handle number = Handle.number()) {
+      checked(
+          LibCrypto.fromMontgomery(number.pointer, residue.pointer, montgomery.pointer, context()));
+      reachabilityFence(residue);
+      reachabilityFence(montgomery);
+      return number.value(modulus);
+    }
+  }
+
+  @Override
+  public Handle product(Handle a, Handle b) {
+    Handle result = Handle.number();
+    multiply(result, a, b);
+    return result;
+  }
+
+  @Override
+  public void multiplyInto(Handle target, Handle factor) {
+    multiply(target, target, factor);
+  }
+
+  private void multiply(Handle result, Handle a, Handle b) {
+    checked(
+        LibCrypto.multiply(result.pointer, a.pointer, b.pointer, montgomery.pointer, context()));
+    reachabilityFence(result);
+    reachabilityFence(a);
+    reachabilityFence(b);
+    reachabilityFence(montgomery);
+  }
+
+  private static long context() {
+    return CONTEXT.get().pointer;
+  }
+}
