@@ -88,7 +88,7 @@ public final class Parameters {
         stored.parameters().equals(fingerprint),
         "this is the trapdoor of other parameters, " + stored.parameters().hex());
     try {
-      return new Parameters(this, group.withTrapdoor(stored.trapdoor()));
+      return new Parameters(this, group.withTrapdoor(stored.trapdoor(), new SecureRandom()));
     } catch (ProofException e) {
       throw new InputException("the trapdoor is damaged: " + e.getMessage());
     }

@@ -103,6 +103,21 @@ class DistributionTest {
   }
 
   @Test
+  void nativeCodeIsUnpackedOnlyIntoAFolderOfItsOwnAndElseNotAtAll() throws IOException {
+    Path temp = Files.createDirectory(folder.resolve("temp"));
+
+    assertPrintsOnlyTheVersion(
+        programs.withVariable("JAVA_OPTS", "-Djava.io.tmpdir=temp").run(kegver, "--version"));
+    assertThat(temp).isEmptyDirectory();
+    assertThat(folder.resolve(".cache")).doesNotExist();
+
+    Files.createFile(folder.resolve("file"));
+    Result result =
+        programs.withVariable("JAVA_OPTS", "-Djava.io.tmpdir=file").run(kegver, "--version");
+    assertThat(result.assertStatus(0).out()).contains("pure Java");
+  }
+
+  @Test
   void pureJavaCanBeChosen() {
     Result result =
         programs.withVariable("JAVA_OPTS", "-Dkegver.arithmetic=java").run(kegver, "--version");

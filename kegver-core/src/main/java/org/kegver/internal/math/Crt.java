@@ -1,9 +1,13 @@
 package org.kegver.internal.math;
 
 import java.math.BigInteger;
+import java.security.SecureRandom;
 
 /** The Chinese remainder theorem for two secret primes. */
 public final class Crt {
+  /** One bit short of two words, which the sum in {@link #blind} then fills. */
+  private static final int BLINDING_BITS = 127;
+
   private final BigInteger p;
   private final BigInteger q;
   private final BigInteger inverseOfQ;
@@ -22,6 +26,26 @@ public final class Crt {
   /** A power of a unit modulo p·q, from two powers of half the size. */
   public BigInteger secretPower(BigInteger base, BigInteger exponent) {
     return combine(power(base, exponent, p), power(base, exponent, q));
+  }
+
+  /**
+   * As {@link #secretPower}, for an exponent that a stranger can steer. Reduced as it is, its
+   * length would tell on which side of a guess each prime lies.
+   */
+  public BigInteger blindedPower(BigInteger base, BigInteger exponent, SecureRandom random) {
+    Arithmetic arithmetic = Arithmetic.current();
+    return combine(
+        arithmetic.secretPower(base, blind(exponent, p, random), p),
+        arithmetic.secretPower(base, blind(exponent, q, random), q));
+  }
+
+  /** The exponent plus a random multiple of prime − 1. No step divides by that number itself. */
+  static BigInteger blind(BigInteger exponent, BigInteger prime, SecureRandom random) {
+    BigInteger order = prime.subtract(BigInteger.ONE);
+    BigInteger modulus =
+        order.multiply(new BigInteger(BLINDING_BITS, random).setBit(BLINDING_BITS - 1));
+    int cover = Math.max(exponent.bitLength() - order.bitLength(), 0) + 2 * BLINDING_BITS;
+    return exponent.add(order.multiply(new BigInteger(cover, random))).mod(modulus).add(modulus);
   }
 
   private static BigInteger power(BigInteger base, BigInteger exponent, BigInteger prime) {

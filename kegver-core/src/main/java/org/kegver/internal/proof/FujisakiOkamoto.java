@@ -4,6 +4,7 @@ import static java.math.BigInteger.ONE;
 import static org.kegver.internal.proof.ProofException.require;
 
 import java.math.BigInteger;
+import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -44,8 +45,10 @@ public final class FujisakiOkamoto {
   }
 
   /** The same group, whose commitments to public values take less time. */
-  public FujisakiOkamoto withTrapdoor(Trapdoor trapdoor) throws ProofException {
-    return new FujisakiOkamoto(modulus, h, generators, Optional.of(Shortcut.of(this, trapdoor)));
+  public FujisakiOkamoto withTrapdoor(Trapdoor trapdoor, SecureRandom random)
+      throws ProofException {
+    return new FujisakiOkamoto(
+        modulus, h, generators, Optional.of(Shortcut.of(this, trapdoor, random)));
   }
 
   public BigInteger modulus() {

@@ -4,6 +4,7 @@ import static java.math.BigInteger.ONE;
 import static org.kegver.internal.proof.ProofException.require;
 
 import java.math.BigInteger;
+import java.security.SecureRandom;
 import java.util.List;
 import org.kegver.internal.math.Arithmetic;
 import org.kegver.internal.math.Crt;
@@ -16,15 +17,18 @@ final class Shortcut {
   private final BigInteger h;
   private final List<BigInteger> logarithms;
   private final Crt crt;
+  private final SecureRandom random;
 
-  private Shortcut(BigInteger h, Trapdoor trapdoor) {
+  private Shortcut(BigInteger h, Trapdoor trapdoor, SecureRandom random) {
+    this.random = random;
     this.h = h;
     this.logarithms = trapdoor.logarithms();
     this.crt = new Crt(trapdoor.p(), trapdoor.q());
   }
 
   /** Checks all that the equality rests on, so that a damaged trapdoor cannot change a verdict. */
-  static Shortcut of(FujisakiOkamoto group, Trapdoor trapdoor) throws ProofException {
+  static Shortcut of(FujisakiOkamoto group, Trapdoor trapdoor, SecureRandom random)
+      throws ProofException {
     Arithmetic arithmetic = Arithmetic.current();
     BigInteger p = trapdoor.p();
     BigInteger q = trapdoor.q();
@@ -41,15 +45,15 @@ final class Shortcut {
     require(
         trapdoor.powers(group.h(), trapdoor.logarithms()).equals(group.generators()),
         "its logarithms are not those of the generators");
-    return new Shortcut(group.h(), trapdoor);
+    return new Shortcut(group.h(), trapdoor, random);
   }
 
-  /** The values are public, but the exponent is not. */
+  /** The sender picks the values, and the exponent is secret. */
   BigInteger commit(List<BigInteger> values, BigInteger blinder) {
     BigInteger exponent = blinder;
     for (int i = 0; i < values.size(); i++) {
       exponent = exponent.add(logarithms.get(i).multiply(values.get(i)));
     }
-    return crt.secretPower(h, exponent);
+    return crt.blindedPower(h, exponent, random);
   }
 }

@@ -64,6 +64,10 @@ public final class Cli {
   private Cli() {}
 
   public static int run(Shell shell, String... arguments) {
+    boolean computes = arguments.length > 0 && COMPUTING.contains(arguments[0]);
+    if (computes) {
+      new Thread(Arithmetic::current, "arithmetic").start();
+    }
     try {
       PasswordOptions.refuseInArguments(List.of(arguments));
       Secrets.refuseInArguments(List.of(arguments));
@@ -72,17 +76,17 @@ public final class Cli {
       return status;
     } catch (RuntimeException | Error e) {
       return report(shell, e);
+    } finally {
+      if (computes) {
+        // Waits for the loading, which would leave a temporary file if the process ended under it.
+        Arithmetic.current();
+      }
     }
   }
 
   /** Reading a command's options takes time, so a run that names its command builds no other. */
   private static CommandLine commands(Shell shell, List<String> arguments) {
     String first = arguments.isEmpty() ? "" : arguments.get(0);
-    if (COMPUTING.contains(first)) {
-      Thread loader = new Thread(Arithmetic::current, "arithmetic");
-      loader.setDaemon(true);
-      loader.start();
-    }
     boolean alone = NAMES.contains(first) && !first.equals("completion") && !first.equals("help");
     CommandLine root = new CommandLine(new Groups.Root());
     if (arguments.contains("--version") || arguments.contains("-V")) {

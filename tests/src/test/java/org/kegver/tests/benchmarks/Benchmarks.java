@@ -62,21 +62,25 @@ public final class Benchmarks {
 
   private void inProcess() {
     Timing key = jmh.time("Baselines.jdkKey", RSA_2048, BEST);
-    atMost("verify, pure Java", inE("Whole.verify", RSA_2048, JAVA), 3, " E");
-    atMost("verify, best back end", inE("Whole.verify", RSA_2048, BEST), 2, " E");
+    atMost("verify, pure Java", jmh.time("Whole.verify", RSA_2048, JAVA), unit(), 3, " E");
+    atMost("verify, best back end", jmh.time("Whole.verify", RSA_2048, BEST), unit(), 2, " E");
     atMost(
         "verify with the trapdoor, best back end",
-        inE("Whole.verifyWithTrapdoor", RSA_2048, BEST),
+        jmh.time("Whole.verifyWithTrapdoor", RSA_2048, BEST),
+        unit(),
         1,
         " E");
     atMost(
-        "prove, against the JDK's key generator",
-        jmh.time("Whole.prove", RSA_2048, BEST).over(key),
+        "prove on " + CORES + " cores, against the JDK's key generator",
+        jmh.time("Whole.prove", RSA_2048, BEST),
+        key,
         3,
         " times");
     double scaling = gain("Whole.verify", BEST) / gain("Baselines.modPow", BEST);
+    double error = Math.hypot(gainError("Whole.verify"), gainError("Baselines.modPow"));
     targets.add(
-        new Target("verify on all cores, of what `modPow` gains", 100 * scaling, 90, "%", true));
+        new Target(
+            "verify on all cores, of what `modPow` gains", 100 * scaling, error, 90, "%", true));
     note("E", unit());
     note("the JDK's RSA-2048 key generator", key);
     timings.add(
@@ -100,10 +104,12 @@ public final class Benchmarks {
     Optional<Processes.Peer> peer = processes.paillierBlum(Workload.parameters());
     if (peer.isPresent()) {
       Timing theirs = peer.get().verify();
+      Timing ours = jmh.time("Whole.verify", RSA_2048, BEST);
       targets.add(
           new Target(
               "verify, faster than `paillier-zk`'s verifier",
-              theirs.over(jmh.time("Whole.verify", RSA_2048, BEST)),
+              theirs.over(ours),
+              theirs.errorOver(ours),
               15,
               " times",
               true));
@@ -124,9 +130,8 @@ public final class Benchmarks {
         .ifPresent(
             genrsa -> {
               note("`openssl genrsa 2048`", genrsa);
-              atMost(
-                  "`kegver request`, against `openssl genrsa`", request.over(genrsa), 5, " times");
-              atMost("`kegver verify`, against `openssl genrsa`", verify.over(genrsa), 3, " times");
+              atMost("`kegver request`, against `openssl genrsa`", request, genrsa, 5, " times");
+              atMost("`kegver verify`, against `openssl genrsa`", verify, genrsa, 3, " times");
             });
   }
 
@@ -199,8 +204,12 @@ public final class Benchmarks {
         * jmh.time(method, RSA_2048, setting).over(jmh.time(method, RSA_2048, setting, CORES));
   }
 
-  private void atMost(String what, double measured, double goal, String unit) {
-    targets.add(new Target(what, measured, goal, unit, false));
+  private double gainError(String method) {
+    return jmh.time(method, RSA_2048, BEST).errorOver(jmh.time(method, RSA_2048, BEST, CORES));
+  }
+
+  private void atMost(String what, Timing ours, Timing baseline, double goal, String unit) {
+    targets.add(new Target(what, ours.over(baseline), ours.errorOver(baseline), goal, unit, false));
   }
 
   private void note(String what, Timing timing) {

@@ -6,10 +6,12 @@ import java.util.Locale;
 /**
  * A measured ratio beside the one that we aim for.
  *
+ * @param error the relative standard error
  * @param unit what follows the figure, such as " E"
  * @param higherIsBetter whether the goal is a least value, and not a greatest
  */
-record Target(String what, double measured, double goal, String unit, boolean higherIsBetter) {
+record Target(
+    String what, double measured, double error, double goal, String unit, boolean higherIsBetter) {
   private static final int ROW = 30;
   private static final int LABELS = 430;
   private static final int FULL = 220;
@@ -19,11 +21,12 @@ record Target(String what, double measured, double goal, String unit, boolean hi
   }
 
   String row() {
-    return "| %s | %s%s | %s %.0f%s | %s |"
+    return "| %s | %s%s ± %.0f%% | %s %.0f%s | %s |"
         .formatted(
             what,
             Timing.figure(measured),
             unit,
+            100 * error,
             higherIsBetter ? "at least" : "at most",
             goal,
             unit,

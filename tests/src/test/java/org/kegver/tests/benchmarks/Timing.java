@@ -15,6 +15,11 @@ record Timing(double millis, double error) {
     return millis / baseline.millis;
   }
 
+  /** The relative standard error of {@link #over}. */
+  double errorOver(Timing baseline) {
+    return Math.hypot(error / millis, baseline.error / baseline.millis);
+  }
+
   /** Two or three significant digits. */
   static String figure(double value) {
     return String.format(

@@ -1,5 +1,6 @@
 package org.kegver.protocols.internal.openssl;
 
+import com.sun.jna.Memory;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.math.BigInteger;
@@ -40,10 +41,15 @@ final class Handle implements AutoCloseable {
       throw new IllegalArgumentException("the number is negative");
     }
     byte[] bytes = value.toByteArray();
-    Handle number =
-        new Handle(LibCrypto.fromBytes(bytes, bytes.length, 0), LibCrypto::clearAndFree);
-    Arrays.fill(bytes, (byte) 0);
-    return number;
+    // JNA would pass an array by a copy of its own, and free that without clearing it.
+    try (Memory buffer = new Memory(bytes.length)) {
+      buffer.write(0, bytes, 0, bytes.length);
+      long pointer = LibCrypto.fromBytes(buffer, bytes.length, 0);
+      buffer.clear();
+      return new Handle(pointer, LibCrypto::clearAndFree);
+    } finally {
+      Arrays.fill(bytes, (byte) 0);
+    }
   }
 
   /** A number that OpenSSL is to treat as secret in every step. */
@@ -56,12 +62,17 @@ final class Handle implements AutoCloseable {
   /** This number, which is below the modulus. */
   BigInteger value(BigInteger modulus) {
     byte[] bytes = new byte[modulus.bitLength() / 8 + 1];
-    int written = LibCrypto.toBytes(pointer, bytes, bytes.length);
-    Reference.reachabilityFence(this);
-    if (written != bytes.length) {
-      throw new IllegalStateException("OpenSSL gave a number above the modulus");
+    try (Memory buffer = new Memory(bytes.length)) {
+      if (LibCrypto.toBytes(pointer, buffer, bytes.length) != bytes.length) {
+        throw new IllegalStateException("OpenSSL gave a number above the modulus");
+      }
+      buffer.read(0, bytes, 0, bytes.length);
+      buffer.clear();
+      return new BigInteger(1, bytes);
+    } finally {
+      Arrays.fill(bytes, (byte) 0);
+      Reference.reachabilityFence(this);
     }
-    return new BigInteger(1, bytes);
   }
 
   @Override

@@ -4,6 +4,7 @@ import com.sun.jna.FunctionMapper;
 import com.sun.jna.Library;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
+import com.sun.jna.Pointer;
 import java.util.Map;
 
 /**
@@ -58,9 +59,9 @@ final class LibCrypto {
 
   static native void setFlags(long number, int flags);
 
-  static native long fromBytes(byte[] bigEndian, int length, long into);
+  static native long fromBytes(Pointer bigEndian, int length, long into);
 
-  static native int toBytes(long number, byte[] into, int length);
+  static native int toBytes(long number, Pointer into, int length);
 
   static native long newContext();
 

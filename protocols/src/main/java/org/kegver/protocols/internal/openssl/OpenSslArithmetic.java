@@ -49,7 +49,7 @@ final class OpenSslArithmetic implements Arithmetic {
     return product;
   }
 
-  /** Everything, scratch space too, is cleared before this returns. */
+  /** The native copies, scratch space too, are cleared before this returns. */
   private static BigInteger constantTimePower(
       BigInteger base, BigInteger exponent, BigInteger modulus) {
     try (Handle context = Handle.context();

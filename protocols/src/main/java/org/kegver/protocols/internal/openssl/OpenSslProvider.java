@@ -1,12 +1,16 @@
 package org.kegver.protocols.internal.openssl;
 
 import com.sun.jna.Native;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.internal.math.Arithmetic;
 
 /** Looks for the system's OpenSSL 3. */
 public final class OpenSslProvider implements Arithmetic.Provider {
+  private static final String UNPACK_PROPERTY = "jna.tmpdir";
   private static final Optional<Arithmetic> FOUND = find();
 
   @Override
@@ -15,17 +19,41 @@ public final class OpenSslProvider implements Arithmetic.Provider {
   }
 
   private static Optional<Arithmetic> find() {
-    for (String file : candidates()) {
+    List<String> files = candidates();
+    if (files.isEmpty() || !startJna()) {
+      return Optional.empty();
+    }
+    for (String file : files) {
       try {
-        if (Native.POINTER_SIZE == Long.BYTES) {
-          LibCrypto.bind(file);
-          return Optional.of(new OpenSslArithmetic());
-        }
+        LibCrypto.bind(file);
+        return Optional.of(new OpenSslArithmetic());
       } catch (LinkageError absent) {
-        // Neither this file nor JNA's own library need exist; pure Java does everything.
+        // Pure Java does everything too.
       }
     }
     return Optional.empty();
+  }
+
+  /**
+   * JNA unpacks a library of its own and loads it. Left alone it picks a folder without asking who
+   * can write there, even one below the current folder, so it is given a new, owner-only one.
+   */
+  private static boolean startJna() {
+    try {
+      if (System.getProperty(UNPACK_PROPERTY) != null) {
+        return Native.POINTER_SIZE == Long.BYTES;
+      }
+      Path folder = Files.createTempDirectory("kegver-jna").toAbsolutePath();
+      try {
+        System.setProperty(UNPACK_PROPERTY, folder.toString());
+        return Native.POINTER_SIZE == Long.BYTES;
+      } finally {
+        System.clearProperty(UNPACK_PROPERTY);
+        Files.deleteIfExists(folder);
+      }
+    } catch (IOException | LinkageError cannotLoad) {
+      return false;
+    }
   }
 
   /**
@@ -36,9 +64,12 @@ public final class OpenSslProvider implements Arithmetic.Provider {
     return switch (System.getProperty("os.name", "")) {
       case "Linux" -> List.of("libcrypto.so.3");
       case "Mac OS X" ->
-          List.of(
-              "/opt/homebrew/opt/openssl@3/lib/libcrypto.3.dylib",
-              "/usr/local/opt/openssl@3/lib/libcrypto.3.dylib");
+          // Homebrew's folders belong to an ordinary user, whom root must not trust.
+          "root".equals(System.getProperty("user.name"))
+              ? List.of()
+              : List.of(
+                  "/opt/homebrew/opt/openssl@3/lib/libcrypto.3.dylib",
+                  "/usr/local/opt/openssl@3/lib/libcrypto.3.dylib");
       default -> List.of();
     };
   }

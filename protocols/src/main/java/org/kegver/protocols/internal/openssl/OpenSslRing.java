@@ -17,18 +17,22 @@ final class OpenSslRing implements Ring<Handle> {
     this.modulus = modulus;
     try (Handle number = Handle.number(modulus)) {
       checked(LibCrypto.setMontgomery(montgomery.pointer, number.pointer, context()));
+    } finally {
+      reachabilityFence(montgomery);
     }
-    reachabilityFence(montgomery);
   }
 
   @Override
   public Handle enter(BigInteger value) {
     Handle residue = Handle.number(value.mod(modulus));
-    checked(
-        LibCrypto.toMontgomery(residue.pointer, residue.pointer, montgomery.pointer, context()));
-    reachabilityFence(residue);
-    reachabilityFence(montgomery);
-    return residue;
+    try {
+      checked(
+          LibCrypto.toMontgomery(residue.pointer, residue.pointer, montgomery.pointer, context()));
+      return residue;
+    } finally {
+      reachabilityFence(residue);
+      reachabilityFence(montgomery);
+    }
   }
 
   @Override
@@ -36,9 +40,10 @@ final class OpenSslRing implements Ring<Handle> {
     try (Handle number = Handle.number()) {
       checked(
           LibCrypto.fromMontgomery(number.pointer, residue.pointer, montgomery.pointer, context()));
+      return number.value(modulus);
+    } finally {
       reachabilityFence(residue);
       reachabilityFence(montgomery);
-      return number.value(modulus);
     }
   }
 
@@ -55,12 +60,15 @@ final class OpenSslRing implements Ring<Handle> {
   }
 
   private void multiply(Handle result, Handle a, Handle b) {
-    checked(
-        LibCrypto.multiply(result.pointer, a.pointer, b.pointer, montgomery.pointer, context()));
-    reachabilityFence(result);
-    reachabilityFence(a);
-    reachabilityFence(b);
-    reachabilityFence(montgomery);
+    try {
+      checked(
+          LibCrypto.multiply(result.pointer, a.pointer, b.pointer, montgomery.pointer, context()));
+    } finally {
+      reachabilityFence(result);
+      reachabilityFence(a);
+      reachabilityFence(b);
+      reachabilityFence(montgomery);
+    }
   }
 
   private static long context() {
