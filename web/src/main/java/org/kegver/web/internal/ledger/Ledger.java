@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.kegver.ca.internal.ledger.Entry;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Json;
@@ -53,6 +54,7 @@ public final class Ledger {
   private final TransactionTemplate transactions;
   private final Clock clock;
   private final boolean embedded;
+  private final H2Files h2;
 
   /** Threads wait here, and so not each with a connection of the pool. */
   private final ReentrantLock turn = new ReentrantLock(true);
@@ -60,6 +62,7 @@ public final class Ledger {
   Ledger(JdbcClient db, JdbcTemplate jdbc, TransactionTemplate transactions, Clock clock) {
     this.db = db;
     this.jdbc = jdbc;
+    this.h2 = new H2Files(jdbc);
     this.transactions = transactions;
     this.clock = clock;
     ConnectionCallback<String> product =
@@ -84,7 +87,9 @@ public final class Ledger {
     T result;
     turn.lock();
     try {
-      result = Objects.requireNonNull(transactions.execute(status -> writeLocked(work)));
+      Supplier<T> transaction =
+          () -> Objects.requireNonNull(transactions.execute(status -> writeLocked(work)));
+      result = embedded ? h2.alone(transaction) : transaction.get();
     } finally {
       turn.unlock();
     }
@@ -95,8 +100,7 @@ public final class Ledger {
   /** H2 shows a write to others before it is durable. Call this before handing on what was read. */
   public void awaitDurable() {
     if (embedded) {
-      ConnectionCallback<Boolean> force = H2Files::force;
-      jdbc.execute(force);
+      h2.force();
     }
   }
 

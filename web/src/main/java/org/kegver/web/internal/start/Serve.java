@@ -12,6 +12,7 @@ import org.kegver.InputException;
 import org.kegver.internal.Text;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.StorageKey;
+import org.kegver.web.internal.ledger.H2Files;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 
@@ -88,6 +89,7 @@ public final class Serve {
         .properties(Map.of("spring.config.location", "classpath:/,optional:file:" + path + "/"))
         .initializers(
             context -> {
+              H2Files.recover(context.getEnvironment().getProperty("spring.datasource.url", ""));
               context.getBeanFactory().registerSingleton("dataFolder", folder);
               context.getBeanFactory().registerSingleton("clock", clock);
             })
