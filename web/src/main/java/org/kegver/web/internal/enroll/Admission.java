@@ -154,6 +154,13 @@ final class Admission {
 
   /** A key that the ledger has verified, for the same requester and names. */
   private Outcome again(Submission submission, Known known, boolean byCode, Instant now) {
+    // Another CA's call names no requester, and would otherwise pass for the importer.
+    if (decisions.get(known.firstSeq()).route() == Route.IMPORT) {
+      return new Refuse(
+          known.requesterId(),
+          Objection.flagged(
+              "key-reused", "This key was certified outside the service. Make a new key."));
+    }
     // The first request stays good when its ticket or its parameters have since expired.
     if (!submission.ruling().isAllowed()
         && !submission.requestHash().equals(decisions.get(known.firstSeq()).requestHash())) {

@@ -10,6 +10,7 @@ import java.util.Optional;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.security.RateLimits;
 import org.springframework.security.authentication.AnonymousAuthenticationToken;
+import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.web.filter.OncePerRequestFilter;
@@ -34,15 +35,22 @@ final class Doorkeeper extends OncePerRequestFilter {
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws ServletException, IOException {
     request.setAttribute(Viewer.ATTRIBUTE, viewer(request));
-    if (request.getMethod().equals("POST") && request.getServletPath().equals("/login")) {
-      try {
-        limits.requireFewFailures(request.getRemoteAddr());
-      } catch (Refusal refusal) {
-        problems.write(request, response, refusal);
-        return;
-      }
+    if (!request.getMethod().equals("POST") || !request.getServletPath().equals("/login")) {
+      chain.doFilter(request, response);
+      return;
+    }
+    try {
+      // A try counts as wrong until it proves right, or many at once would all get past the limit.
+      limits.countFailure(request.getRemoteAddr());
+    } catch (Refusal refusal) {
+      problems.write(request, response, refusal);
+      return;
     }
     chain.doFilter(request, response);
+    if (SecurityContextHolder.getContext().getAuthentication()
+        instanceof UsernamePasswordAuthenticationToken) {
+      limits.forgiveFailure(request.getRemoteAddr());
+    }
   }
 
   private Viewer viewer(HttpServletRequest request) {

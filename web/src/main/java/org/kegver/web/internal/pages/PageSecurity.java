@@ -79,14 +79,8 @@ class PageSecurity {
               form ->
                   form.loginPage("/login")
                       .failureHandler(
-                          (request, response, e) -> {
-                            try {
-                              limits.countFailure(request.getRemoteAddr());
-                              response.sendRedirect(request.getContextPath() + "/login?wrong");
-                            } catch (Refusal refusal) {
-                              problems.write(request, response, refusal);
-                            }
-                          }));
+                          (request, response, e) ->
+                              response.sendRedirect(request.getContextPath() + "/login?wrong")));
     }
     if (!providers.links().isEmpty()) {
       http.oauth2Login(

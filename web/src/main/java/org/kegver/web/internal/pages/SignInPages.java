@@ -49,11 +49,11 @@ final class SignInPages {
       HttpServletRequest request,
       RedirectAttributes next) {
     try {
-      limits.requireFewFailures(request.getRemoteAddr());
+      limits.countFailure(request.getRemoteAddr());
       if (!viewer.local() || !accounts.hasPassword(viewer.name(), current)) {
-        limits.countFailure(request.getRemoteAddr());
         throw Refusal.badInput("The current password is wrong.");
       }
+      limits.forgiveFailure(request.getRemoteAddr());
       if (!password.equals(again)) {
         throw Refusal.badInput("The two new passwords differ.");
       }

@@ -4,7 +4,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.github.bucket4j.Bucket;
 import io.github.bucket4j.ConsumptionProbe;
-import io.github.bucket4j.EstimationProbe;
 import java.time.Duration;
 import org.kegver.web.internal.LimitSettings;
 import org.kegver.web.internal.Refusal;
@@ -35,13 +34,9 @@ public final class RateLimits {
     take(failures.get(address), "Too many wrong credentials came from this address.");
   }
 
-  /** Refuses before a password is looked at, if the address has had too many wrong. */
-  public void requireFewFailures(String address) {
-    EstimationProbe probe = failures.get(address).estimateAbilityToConsume(1);
-    if (!probe.canBeConsumed()) {
-      throw tooMany(
-          "Too many wrong credentials came from this address.", probe.getNanosToWaitForRefill());
-    }
+  /** Takes back one {@link #countFailure}, for a password that was right. */
+  public void forgiveFailure(String address) {
+    failures.get(address).addTokens(1);
   }
 
   private static void take(Bucket bucket, String otherwise) {

@@ -2,6 +2,7 @@ package org.kegver.web.internal.evidence;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,6 +33,8 @@ import org.kegver.web.TestService;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.enroll.EnrollmentRow;
+import org.kegver.web.internal.enroll.Enrollments;
+import org.kegver.web.internal.enroll.Route;
 import org.kegver.web.internal.enroll.State;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.ledger.Bodies;
@@ -87,6 +90,10 @@ class ImportTest {
     assertThat(row.state()).isEqualTo(State.ISSUED);
     assertThat(evidence(seq).isGood()).isTrue();
     assertThat(evidence(seq).onTrust()).anyMatch(text -> text.contains("imported"));
+
+    assertThatThrownBy(
+            () -> SERVICE.bean(Enrollments.class).authorize(Route.STEP_CA, made.request()))
+        .hasMessageContaining("certified outside the service");
 
     Decision retry =
         gate.withClock(Clock.fixed(THEN.plusSeconds(9), ZoneOffset.UTC))

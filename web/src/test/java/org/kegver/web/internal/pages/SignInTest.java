@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.kegver.web.Reply;
 import org.kegver.web.TestService;
@@ -143,8 +144,16 @@ class SignInTest {
   @Test
   void tooManyWrongPasswordsShutOutTheRightOneToo() {
     try (TestService strict = TestService.start("kegver.limits.failed-logins-per-minute=1")) {
+      for (int right = 0; right < 2; right++) {
+        new Visitor(strict).signIn("admin", strict.file("admin-password.txt")).assertStatus(302);
+      }
+      assertThat(
+              IntStream.range(0, 6)
+                  .parallel()
+                  .mapToObj(i -> new Visitor(strict).signIn("admin", "wrong").status()))
+          .containsOnlyOnce(302)
+          .contains(429);
       Visitor visitor = new Visitor(strict);
-      visitor.signIn("admin", "wrong").assertStatus(302);
       Reply reply = visitor.signIn("admin", strict.file("admin-password.txt")).assertStatus(429);
       assertThat(reply.header("Retry-After")).matches("\\d+");
       assertThat(reply.text()).contains("Too many wrong");
