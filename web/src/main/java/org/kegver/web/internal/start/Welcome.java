@@ -1,6 +1,8 @@
 package org.kegver.web.internal.start;
 
 import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.time.Clock;
 import org.kegver.internal.Text;
 import org.kegver.web.internal.data.DataFolder;
@@ -42,7 +44,15 @@ final class Welcome {
     this.clock = clock;
   }
 
-  void print(PrintStream out) {
+  /** In one write, so that a script that waits for the first line finds the rest. */
+  void print(PrintStream stream) {
+    StringWriter text = new StringWriter();
+    write(new PrintWriter(text));
+    stream.print(text);
+    stream.flush();
+  }
+
+  private void write(PrintWriter out) {
     String host = settings.names().get(0);
     String url =
         "https://"
@@ -71,7 +81,6 @@ final class Welcome {
                   path("tls.pem"),
                   path(FirstStart.CODE_FILE)));
     }
-    out.flush();
   }
 
   private boolean demoCodeWorks() {
