@@ -78,7 +78,7 @@ public final class Enrollments {
   private Recorded decide(Route route, Optional<Caller> caller, byte[] file) {
     Enrollment enrollment = Enrollment.of(file);
     Submission submission =
-        new Submission(route, caller, enrollment.request(), verifications.rule(route, enrollment));
+        Submission.of(route, caller, enrollment.request(), verifications.rule(route, enrollment));
     Recorded recorded =
         ledger.write(writer -> record(writer, submission, admission.admit(writer, submission)));
     String verdict = submission.report().verdict().code();

@@ -16,8 +16,22 @@ import org.kegver.web.internal.requester.Caller;
  * A request that has been through the gate's checks, and waits for the ledger's.
  *
  * @param caller empty if another CA has vouched for the names and will issue
+ * @param ticket that of a transcript that verified
  */
-record Submission(Route route, Optional<Caller> caller, Optional<Request> request, Ruling ruling) {
+record Submission(
+    Route route,
+    Optional<Caller> caller,
+    Optional<Request> request,
+    Ruling ruling,
+    Optional<Ticket> ticket) {
+  /** Decodes the ticket here, so that no write has to while it holds the ledger's lock. */
+  static Submission of(
+      Route route, Optional<Caller> caller, Optional<Request> request, Ruling ruling) {
+    Optional<Ticket> ticket =
+        ruling.report().orElseThrow().isOk() ? ticketOf(request.orElseThrow()) : Optional.empty();
+    return new Submission(route, caller, request, ruling, ticket);
+  }
+
   Report report() {
     return ruling.report().orElseThrow();
   }
@@ -35,13 +49,9 @@ record Submission(Route route, Optional<Caller> caller, Optional<Request> reques
     return request.map(Request::encoded).map(Bytes::sha256).map(Bytes::hex);
   }
 
-  /** The ticket of a transcript that verified. */
-  Optional<Ticket> ticket() {
-    if (!report().isOk()) {
-      return Optional.empty();
-    }
+  private static Optional<Ticket> ticketOf(Request request) {
     try {
-      Bytes transcript = request.orElseThrow().transcript().orElseThrow().encoded();
+      Bytes transcript = request.transcript().orElseThrow().encoded();
       return TranscriptCodec.decode(transcript)
           .ticket()
           .map(ticket -> Ticket.read(TicketCodec.encode(ticket).toArray()));
