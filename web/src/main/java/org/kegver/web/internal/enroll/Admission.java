@@ -101,9 +101,7 @@ final class Admission {
       Submission submission, String keyHash, Optional<Known> known, String requesterId) {
     Report report = submission.report();
     if (keys.isCompromised(keyHash)) {
-      return Optional.of(
-          Objection.flagged(
-              "key-compromised", "This key is marked as compromised. Make a new key."));
+      return Optional.of(Objection.compromised());
     }
     if (known
         .filter(

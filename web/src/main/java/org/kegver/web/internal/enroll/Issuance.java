@@ -93,9 +93,7 @@ public final class Issuance {
     }
     EnrollmentRow row = decisions.get(seq);
     if (row.revokedAt().isPresent()) {
-      throw Objection.flagged(
-              "key-compromised", "This key is marked as compromised. Make a new key.")
-          .refusal();
+      throw Objection.compromised().refusal();
     }
     if (row.certificate().isEmpty()) {
       return new Waiting(seq, "The certificate is being issued.", SOON);

@@ -24,6 +24,10 @@ record Objection(HttpStatus status, String code, String reason, boolean flagged)
     return new Objection(HttpStatus.FORBIDDEN, code, reason, true);
   }
 
+  static Objection compromised() {
+    return flagged("key-compromised", "This key is marked as compromised. Make a new key.");
+  }
+
   static Objection distrusted() {
     return unfit(
         "parameters-distrusted",
