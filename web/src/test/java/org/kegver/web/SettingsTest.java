@@ -132,7 +132,7 @@ class SettingsTest {
 
     Calls.ticket(client, service.prover("bank.example")).assertProblem(403, "names-not-allowed");
     Client renewed = foreign(Seeded.keyPair("EC", 256, "that user's next key"));
-    assertThat(renewed.get("/api/v1/requester").field("id"))
+    assertThat(renewed.get("/api/v1/requester").field("requester"))
         .isEqualTo(Calls.decision(service, reply).requesterId());
   }
 

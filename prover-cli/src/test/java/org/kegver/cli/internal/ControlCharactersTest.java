@@ -46,7 +46,7 @@ class ControlCharactersTest extends CommandFixture {
     write("params.pem", renamedParameters(HOSTILE).pem());
 
     assertEscaped(kegver("inspect params.pem"));
-    assertThat(assertEscaped(kegver("inspect --json params.pem")).field("ca")).isEqualTo(HOSTILE);
+    assertThat(assertEscaped(kegver("inspect --json params.pem")).field("name")).isEqualTo(HOSTILE);
   }
 
   @Test

@@ -50,7 +50,7 @@ class SharedInitTest extends CommandFixture {
                     .contains(
                         inspected.field("fingerprint"), "2 of 3", "bob at bob.example.org:7101")
                     .doesNotContain("pool"));
-    assertThat(inspected.objects().get(0).at("/clients/0/name").asText()).isEqualTo("web");
+    assertThat(inspected.objects().get(0).at("/clients/0").asText()).isEqualTo("web");
     assertOwnerOnly("alice", "alice/tls-key.pem");
   }
 

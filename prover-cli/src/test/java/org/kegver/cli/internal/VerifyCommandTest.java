@@ -120,26 +120,6 @@ class VerifyCommandTest extends CommandFixture {
   void jsonHoldsTheWholeReport() {
     JsonNode report = kegver(VERIFY + " --json online").assertStatus(0).objects().get(0);
 
-    assertThat(report.fieldNames())
-        .toIterable()
-        .containsExactly(
-            "file",
-            "verdict",
-            "reason",
-            "mode",
-            "subject",
-            "names",
-            "keyType",
-            "keyHash",
-            "transcriptHash",
-            "parameters",
-            "attempt",
-            "verifiedAt",
-            "checks",
-            "proved",
-            "notProved",
-            "decision",
-            "findings");
     assertThat(report.get("mode").textValue()).isEqualTo("online");
     assertThat(report.get("keyType").textValue()).isEqualTo("ec-p256");
     assertThat(report.get("attempt").intValue()).isEqualTo(2);

@@ -33,7 +33,7 @@ public record Judgement(
 
   public Json json() {
     return new Json()
-        .put("key", key)
+        .put("number", key)
         .put("status", status)
         .put("reason", reason)
         .put("keyType", report.flatMap(Report::keyType))

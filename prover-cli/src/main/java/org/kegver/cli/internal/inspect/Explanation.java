@@ -38,6 +38,14 @@ final class Explanation {
     return line(label, value);
   }
 
+  /** Fields that are null unless a later fact gives them a value, so that a kind has one shape. */
+  Explanation unknown(String... fields) {
+    for (String field : fields) {
+      json.put(field, null);
+    }
+    return this;
+  }
+
   /** A labelled value for the text alone. A list gives a line for each item. */
   Explanation line(String label, Object value) {
     hasLines = true;

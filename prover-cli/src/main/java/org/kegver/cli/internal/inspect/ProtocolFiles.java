@@ -27,7 +27,7 @@ final class ProtocolFiles {
             FileKind.PARAMETERS,
             "These are the KEGVER parameters of a certificate authority (CA). They are public: users"
                 + " make keys for them, and anyone needs them to verify those keys.")
-        .fact("CA", "ca", parameters.name())
+        .fact("CA", "name", parameters.name())
         .fact("Fingerprint", "fingerprint", parameters.fingerprint())
         .fact("Valid from", "notBefore", parameters.notBefore())
         .fact("Valid until", "notAfter", parameters.notAfter())
@@ -80,6 +80,7 @@ final class ProtocolFiles {
             .fact("Issued", "issuedAt", ticket.issuedAt())
             .fact("Attempt", "attempt", ticket.attempt())
             .fact("Binding", "binding", ticket.binding())
+            .unknown("signatureHolds")
             .size("the whole file", der.length());
     String signature = "The CA's signature was not checked; give its parameters with --params.";
     if (!given.isEmpty()) {

@@ -48,6 +48,7 @@ final class RequestExplainer {
             .line("Names", report.names())
             .fact("Key", "key", request.key().description())
             .line("Key hash", request.key().hash().hex())
+            .unknown("ca", "ticketIssuedAt")
             .status(report.isOk() || parameters.isEmpty() ? Exit.OK : Exit.REJECTED)
             .size("the whole request", request.encoded().length())
             .size(
@@ -76,7 +77,7 @@ final class RequestExplainer {
         .text(out -> printChecks(out, report, unchecked))
         .list("What this proves", "proved", report.proved())
         .list("What this does not prove", "notProved", report.notProved())
-        .list("Words used here", "glossary", WORDS);
+        .text(out -> ReportView.printList(out, "Words used here", WORDS));
   }
 
   private static void describeCa(Explanation explanation, String named, List<Parameters> given) {

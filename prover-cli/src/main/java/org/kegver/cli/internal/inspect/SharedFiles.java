@@ -84,12 +84,16 @@ final class SharedFiles {
         .line("Client", cluster.clients())
         .fields(
             new Json()
+                .put("servers", cluster.names())
+                .put("clients", cluster.clients().stream().map(Card::name).toList())
                 .put(
-                    "servers",
-                    cluster.servers().stream()
-                        .map(card -> party(card).put("address", cluster.address(card).toString()))
-                        .toList())
-                .put("clients", cluster.clients().stream().map(SharedFiles::party).toList()))
+                    "parties",
+                    Stream.concat(
+                            cluster.servers().stream()
+                                .map(card -> party(card).put("address", cluster.address(card))),
+                            cluster.clients().stream()
+                                .map(card -> party(card).put("address", null)))
+                        .toList()))
         .fact("Fingerprint", "fingerprint", cluster.fingerprint().hex())
         .list(
             "What this means",

@@ -35,6 +35,7 @@ final class StandardFiles {
             .fact("Key", "key", certificate.key().description())
             .fact("Key hash", "keyHash", certificate.key().hash().hex())
             .fact("Has a Receipt", "hasReceipt", receipt.isPresent())
+            .unknown("verifiedAt", "mode", "transcriptHash", "parameters")
             .size("the whole certificate", der.length());
     if (receipt.isPresent()) {
       return describe(explanation, receipt.orElseThrow())
@@ -64,6 +65,7 @@ final class StandardFiles {
                 ? "This is a CA's ticket key. It is secret: whoever has it can try seeds freely."
                 : "This is a private key, with no password. It is secret. Evidence of how a key was"
                     + " made is in its certificate request, not here.");
+    explanation.unknown("ca");
     owner.ifPresent(parameters -> explanation.fact("CA", "ca", parameters.name()));
     return explanation.size("the whole file", der.length());
   }

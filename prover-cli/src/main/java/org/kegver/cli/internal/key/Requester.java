@@ -14,7 +14,7 @@ public record Requester(String id, String subject, List<String> names, List<Stri
     Answer answer = client.get("/api/v1/requester");
     JsonNode json = answer.json();
     return new Requester(
-        answer.text(json, "id"),
+        answer.text(json, "requester"),
         answer.text(json, "subject"),
         answer.texts(json, "names"),
         answer.texts(json, "keyTypes"));

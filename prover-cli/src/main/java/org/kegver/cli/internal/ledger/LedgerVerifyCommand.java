@@ -176,14 +176,14 @@ final class LedgerVerifyCommand implements Callable<Integer> {
     if (json) {
       out.println(
           new Json()
-              .put("ledger", faults.isEmpty() ? "ok" : "rejected")
+              .put("status", faults.isEmpty() ? "ok" : "rejected")
               .put("rows", chain.rows())
               .put("hash", chain.hash().hex())
-              .put("keys", chain.keys())
+              .put("ledgerKeys", chain.keys())
               .put("keyPinned", anchors.pinsKey())
               .put("keptThrough", anchors.lastKept())
               .put("requestsVerified", records.requests())
-              .put("parameters", records.fingerprints())
+              .put("parameterSets", records.fingerprints())
               .put("falseRecords", falseRecords)
               .put("faults", faults.stream().map(Fault::json).toList())
               .put("notProved", open));

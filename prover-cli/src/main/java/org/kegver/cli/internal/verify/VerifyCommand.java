@@ -201,15 +201,15 @@ public final class VerifyCommand implements Callable<Integer> {
 
   private void print(PrintWriter out, Path file, Ruling ruling) {
     Report report = ruling.report().orElseThrow();
-    boolean audit = options.certificateFile != null;
+
     if (json) {
-      Json line = new Json().put("file", file).putAll(ReportJson.whole(report));
-      line.put("decision", ruling.code())
-          .put("findings", ruling.findings().stream().map(Finding::json).toList());
-      if (audit) {
-        line.put("certificateSignatureChecked", report.isOk() && options.issuerFile != null);
-      }
-      out.println(line);
+      out.println(
+          new Json()
+              .put("file", file)
+              .putAll(ReportJson.whole(report))
+              .put("decision", ruling.code())
+              .put("findings", ruling.findings().stream().map(Finding::json).toList())
+              .put("certificateSignatureChecked", report.isOk() && options.issuerFile != null));
       return;
     }
     out.println(
@@ -224,7 +224,7 @@ public final class VerifyCommand implements Callable<Integer> {
     if (report.isOk()) {
       Layout.names(out, "  ", report.subject().orElseThrow(), report.names());
     }
-    if (audit && report.isOk()) {
+    if (options.certificateFile != null && report.isOk()) {
       ReportView.printList(out, "Proved, as of " + report.verifiedAt(), report.proved());
       ReportView.printList(out, "Not proved", report.notProved());
     }

@@ -56,7 +56,7 @@ final class RequesterRoutes {
     return Http.json(
         HttpStatus.OK,
         new Json()
-            .put("id", caller.requesterId())
+            .put("requester", caller.requesterId())
             .put("subject", caller.grant().subject())
             .put("names", caller.grant().names())
             .put("keyTypes", policy.keyTypes().stream().sorted().toList()));
