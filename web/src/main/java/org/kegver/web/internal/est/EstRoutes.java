@@ -5,18 +5,22 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.bouncycastle.asn1.ASN1Encoding;
+import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
 import org.bouncycastle.cert.X509CertificateHolder;
 import org.bouncycastle.cms.CMSAbsentContent;
 import org.bouncycastle.cms.CMSException;
 import org.bouncycastle.cms.CMSSignedDataGenerator;
 import org.kegver.ca.internal.Enrollment;
 import org.kegver.internal.Bytes;
+import org.kegver.internal.format.Der;
 import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.Tag;
 import org.kegver.internal.pkix.AltNames;
 import org.kegver.internal.pkix.Certificate;
 import org.kegver.internal.pkix.Request;
@@ -47,6 +51,9 @@ final class EstRoutes {
   private static final String PKCS7 = "application/pkcs7-mime";
   private static final Base64.Encoder LINES = Base64.getMimeEncoder(64, new byte[] {'\n'});
 
+  /** RFC 2986, 4.1: after the version, the subject and the key. */
+  private static final int ATTRIBUTES_FIELD = 3;
+
   private final Enrollments enrollments;
   private final Issuer issuer;
 
@@ -70,7 +77,9 @@ final class EstRoutes {
   @PostMapping("/simpleenroll")
   ResponseEntity<byte[]> enroll(@AuthenticationPrincipal Caller caller, HttpServletRequest request)
       throws IOException, CMSException {
-    return answer(request, enrollments.enroll(Route.EST, caller, Http.body(request)));
+    byte[] file = Http.body(request);
+    Enrollment.of(file).request().ifPresent(EstRoutes::requireNoBinding);
+    return answer(request, enrollments.enroll(Route.EST, caller, file));
   }
 
   @PostMapping("/simplereenroll")
@@ -86,7 +95,9 @@ final class EstRoutes {
     }
     byte[] file = Http.body(request);
     // What cannot be read is left to the enrollment, which records its refusal.
-    Enrollment.of(file).request().ifPresent(asked -> requireSameNames(caller, asked, chain.get(0)));
+    Optional<Request> readable = Enrollment.of(file).request();
+    readable.ifPresent(EstRoutes::requireNoBinding);
+    readable.ifPresent(asked -> requireSameNames(caller, asked, chain.get(0)));
     return answer(request, enrollments.enroll(Route.EST, caller, file));
   }
 
@@ -95,6 +106,32 @@ final class EstRoutes {
   ResponseEntity<byte[]> refuse(Refusal refusal) {
     return text(
         refusal.status(), refusal.getMessage() + " (" + refusal.code() + ")", refusal.retryAfter());
+  }
+
+  /**
+   * RFC 7030, 3.5: a challengePassword is the connection's tls-unique, and must be verified. Java
+   * does not give that value, so no such request may pass.
+   */
+  private static void requireNoBinding(Request asked) {
+    if (attributeTypes(asked).contains(PKCSObjectIdentifiers.pkcs_9_at_challengePassword.getId())) {
+      throw Refusal.badInput(
+          "The request has a challengePassword, which EST takes for tls-unique, and the service cannot verify that. Send a request without one.");
+    }
+  }
+
+  private static List<String> attributeTypes(Request request) {
+    try {
+      List<Der> info = request.signed().contents().items(Tag.SEQUENCE);
+      List<String> types = new ArrayList<>();
+      if (info.size() > ATTRIBUTES_FIELD) {
+        for (Der attribute : info.get(ATTRIBUTES_FIELD).items(Tag.constructed(0))) {
+          types.add(attribute.sequence().next().oid());
+        }
+      }
+      return types;
+    } catch (FormatException e) {
+      throw new IllegalStateException("a request that was read cannot be read again", e);
+    }
   }
 
   /** RFC 7030, 4.2.2. Order and string types may differ, since a CA may have changed them. */

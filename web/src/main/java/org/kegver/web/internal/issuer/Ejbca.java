@@ -22,6 +22,7 @@ import org.kegver.internal.format.FormatException;
 import org.kegver.internal.format.Pem;
 import org.kegver.internal.pkix.AltNames;
 import org.kegver.internal.pkix.Certificate;
+import org.kegver.internal.pkix.DistinguishedName;
 import org.kegver.internal.pkix.Request;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Identity;
@@ -39,6 +40,7 @@ final class Ejbca implements Issuer {
   private static final String CERTIFICATES = "/v1/certificate/";
   private static final Pattern APPROVAL = Pattern.compile("/(-?\\d{1,10})/finalize$");
   private static final Set<Integer> REFUSALS = Set.of(400, 404, 409, 422);
+  private static final int MAX_SEARCHED = 2000;
   private static final Duration APPROVAL_POLL = Duration.ofMinutes(1);
   private static final Duration BOOKKEEPING = Duration.ofSeconds(10);
 
@@ -115,7 +117,7 @@ final class Ejbca implements Issuer {
       throws IOException {
     String path =
         CERTIFICATES
-            + URLEncoder.encode(certificate.issuer().text(), UTF_8).replace("+", "%20")
+            + URLEncoder.encode(caName(certificate.issuer()), UTF_8).replace("+", "%20")
             + "/"
             + certificate.serial().toString(16);
     Reply reply = calls.send("PUT", path + "/revoke?reason=" + reason, Optional.empty());
@@ -129,6 +131,15 @@ final class Ejbca implements Issuer {
         || state.text("revocation_reason").equals("CERTIFICATE_HOLD")) {
       throw new IOException("EJBCA has not revoked: " + reply.describe());
     }
+  }
+
+  /**
+   * The name by which EJBCA finds a CA. It reads its certificates' issuers with this class, whose
+   * keywords, escapes and order are not those of RFC 4514 (X509CertificateUtility of 8.2).
+   */
+  @SuppressWarnings("deprecation")
+  static String caName(DistinguishedName issuer) throws IOException {
+    return new org.bouncycastle.jce.X509Principal(issuer.encoded().toArray()).toString();
   }
 
   /** Sends the request, or asks for its certificate once it has been put up for approval. */
@@ -158,7 +169,7 @@ final class Ejbca implements Issuer {
     }
     if (reply.isOwnError()
         && REFUSALS.contains(reply.status())
-        && !OFFLINE.matcher(reply.text("error_message")).find()) {
+        && !saysOffline(reply.text("error_message"))) {
       orders.set(order.enrollment(), Progress.NONE);
       return new Refused("EJBCA refused: " + reply.describe() + ".");
     }
@@ -167,6 +178,13 @@ final class Ejbca implements Issuer {
       orders.set(order.enrollment(), answered);
     }
     throw new IOException("EJBCA did not issue: " + reply.describe());
+  }
+
+  /**
+   * Only the start is searched, since the pattern is quadratic and a message can quote a sender.
+   */
+  private static boolean saysOffline(String message) {
+    return OFFLINE.matcher(message).region(0, Math.min(message.length(), MAX_SEARCHED)).find();
   }
 
   private Json form(Order order) {

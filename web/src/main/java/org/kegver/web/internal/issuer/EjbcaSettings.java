@@ -8,6 +8,7 @@ import org.kegver.InputException;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
+import org.springframework.util.StringUtils;
 
 /**
  * Where EJBCA is, and what it is to issue under.
@@ -49,7 +50,9 @@ record EjbcaSettings(
           && parsed.getRawUserInfo() == null
           && parsed.getRawQuery() == null
           && parsed.getRawFragment() == null) {
-        String path = parsed.getRawPath().replaceFirst("(/ejbca-rest-api(/v1)?)?/*$", "");
+        String path =
+            StringUtils.trimTrailingCharacter(parsed.getRawPath(), '/')
+                .replaceFirst("/ejbca-rest-api(/v1)?$", "");
         return "https://"
             + parsed.getRawAuthority()
             + (path.isEmpty() ? "/ejbca" : path)

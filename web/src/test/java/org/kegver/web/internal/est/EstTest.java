@@ -4,11 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
+import java.security.KeyPair;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.Base64;
 import java.util.List;
+import org.bouncycastle.asn1.DERPrintableString;
+import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.ExtensionsGenerator;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.pkcs.PKCS10CertificationRequestBuilder;
+import org.bouncycastle.pkcs.jcajce.JcaPKCS10CertificationRequestBuilder;
 import org.junit.jupiter.api.Test;
 import org.kegver.Prover;
 import org.kegver.Receipt;
@@ -125,6 +135,35 @@ class EstTest {
     }
     assertRefused(
         client.post(REENROLL, body(service.request(service.newCode()))), 403, "names-not-allowed");
+  }
+
+  @Test
+  void refusesARequestThatClaimsToBeBoundToItsConnection() throws Exception {
+    Enrolled first = service.enroll();
+    Client client = service.as(first);
+    KeyPair key = first.result().keyPair();
+    String name = first.code().name();
+    ExtensionsGenerator names = new ExtensionsGenerator();
+    names.addExtension(
+        Extension.subjectAlternativeName,
+        false,
+        new GeneralNames(new GeneralName(GeneralName.dNSName, name)));
+    PKCS10CertificationRequestBuilder renewal =
+        new JcaPKCS10CertificationRequestBuilder(new X500Name("CN=" + name), key.getPublic())
+            .addAttribute(PKCSObjectIdentifiers.pkcs_9_at_extensionRequest, names.generate());
+    byte[] unbound = renewal.build(Pki.signer(key.getPrivate())).getEncoded();
+    byte[] bound =
+        renewal
+            .addAttribute(
+                PKCSObjectIdentifiers.pkcs_9_at_challengePassword,
+                new DERPrintableString("AAAAAAAAAAAAAAAA"))
+            .build(Pki.signer(key.getPrivate()))
+            .getEncoded();
+
+    for (String path : List.of(ENROLL, REENROLL)) {
+      assertRefused(client.post(path, Base64.getEncoder().encode(bound)), 400, "tls-unique");
+    }
+    client.post(REENROLL, Base64.getEncoder().encode(unbound)).assertStatus(200);
   }
 
   private Client basic(String password) {

@@ -115,6 +115,15 @@ class EjbcaRetryTest {
     assertThat(issuer.issue(order(true))).isInstanceOf(Issuer.Issued.class);
   }
 
+  @Test
+  void aLongMessageIsARefusalWhateverItsEndSays() {
+    ejbca.next(
+        "pkcs10enroll",
+        MockEjbca.error(400, "Signing CA ".repeat(100_000) + "CA token is offline"));
+
+    assertThat(issuer.issue(order(false))).isInstanceOf(Issuer.Refused.class);
+  }
+
   private static Fault bare(int status) {
     return (exchange, body) -> exchange.sendResponseHeaders(status, -1);
   }
