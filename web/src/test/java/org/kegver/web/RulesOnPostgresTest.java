@@ -1,5 +1,6 @@
 package org.kegver.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +9,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Base64;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,6 +20,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.kegver.Prover;
 import org.kegver.web.TestService.Code;
+import org.kegver.web.internal.requester.Requesters;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.util.FileSystemUtils;
 
 /** The same rules on a real PostgreSQL, and what only a server can show. */
@@ -86,6 +90,33 @@ class RulesOnPostgresTest implements TicketRules, CodeRules, KeyRules {
     }
   }
 
+  /** PostgreSQL takes no NUL in text, not even to compare it, and that is no outage. */
+  @Test
+  void aNulFromOutsideMatchesNothing() {
+    String cookie = "SESSION=" + Base64.getEncoder().encodeToString("a\0b".getBytes(UTF_8));
+
+    service.nobody().with("Cookie", cookie).get("/login").assertStatus(200);
+    assertThat(service.bean(Requesters.class).find("a\0b")).isEmpty();
+  }
+
+  @Test
+  void aDatabaseThatCannotHoldEveryNameIsRefused() throws IOException {
+    serveOn(postgres.newDatabase("LATIN1")).assertFailed(2, "encoding is LATIN1");
+  }
+
+  @Test
+  void aDatabaseOfALaterReleaseIsRefused() throws IOException {
+    JdbcClient db = service.bean(JdbcClient.class);
+    db.sql(
+            "insert into flyway_schema_history values (99, '99', 'later', 'SQL', 'V99__later.sql', 0, 'x', now(), 0, true)")
+        .update();
+    try {
+      serveOn(database.split("=", 2)[1]).assertFailed(3, "a later KEGVER");
+    } finally {
+      db.sql("delete from flyway_schema_history where installed_rank = 99").update();
+    }
+  }
+
   @Test
   void anOutageIsAnsweredWith503AndEndsWithoutARestart() {
     Code code = service.newCode();
@@ -103,5 +134,9 @@ class RulesOnPostgresTest implements TicketRules, CodeRules, KeyRules {
             IntStream.range(0, 30)
                 .anyMatch(i -> Calls.enroll(service.as(code), result).status() == 201))
         .isTrue();
+  }
+
+  private static StartTest.Outcome serveOn(String url) throws IOException {
+    return StartTest.serve(StartTest.prepared(), "--port", "0", "--spring.datasource.url=" + url);
   }
 }

@@ -3,10 +3,13 @@ package org.kegver.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +29,7 @@ import tools.jackson.databind.json.JsonMapper;
  * {@code kegver serve}: what an operator sees at a start, in the log, and when something is wrong.
  */
 class StartTest {
-  private record Outcome(int status, String out, String err) {
+  record Outcome(int status, String out, String err) {
     void assertFailed(int expected, String message) {
       assertThat(err).startsWith("kegver: ").contains(message).hasLineCount(1);
       assertThat(status).isEqualTo(expected);
@@ -121,6 +124,28 @@ class StartTest {
   }
 
   @Test
+  void aSignInProviderThatCannotBeReached() throws IOException {
+    HttpServer provider = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    provider.createContext("/", HttpExchange::close);
+    provider.start();
+    String issuer = "http://127.0.0.1:" + provider.getAddress().getPort();
+    String client = "--spring.security.oauth2.client.";
+    try {
+      Outcome outcome =
+          serve(
+              prepared(),
+              "--port",
+              "0",
+              client + "provider.bank.issuer-uri=" + issuer,
+              client + "registration.bank.client-id=kegver");
+      outcome.assertFailed(3, "the sign-in provider cannot be used");
+      assertThat(outcome.err()).contains(issuer);
+    } finally {
+      provider.stop(0);
+    }
+  }
+
+  @Test
   void misspeltSettings() throws IOException {
     serve(prepared(), "--kegver.policy.max-atempt=3")
         .assertFailed(2, "no such setting: kegver.policy.max-atempt");
@@ -139,6 +164,7 @@ class StartTest {
     serve(folder, "--port").assertFailed(2, "--port needs a value");
     serve(folder, "--port", "70000").assertFailed(2, "0 to 65535");
     serve(folder, "--prot=1").assertFailed(2, "is not understood");
+    serve(folder, "--a" + ".a".repeat(50_000) + "!=1").assertFailed(2, "is not understood");
     serve(folder, "--kegver.data=elsewhere").assertFailed(2, "--data");
     serve(folder, "--reset-password", "admin").assertFailed(2, "not the data folder of a service");
     Outcome password = serve(folder, "--spring.datasource.password=hunter2");
@@ -160,14 +186,14 @@ class StartTest {
     }
   }
 
-  private static Path prepared() throws IOException {
+  static Path prepared() throws IOException {
     Path folder = TestService.newFolder();
     Files.writeString(folder.resolve("params.pem"), TestCa.paramsPem());
     Files.writeString(folder.resolve("ticket-key.pem"), TestCa.ticketKeyPem());
     return folder;
   }
 
-  private static Outcome serve(Path folder, String... more) {
+  static Outcome serve(Path folder, String... more) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     String[] arguments =

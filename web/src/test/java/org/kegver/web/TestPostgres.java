@@ -49,9 +49,25 @@ public final class TestPostgres implements AutoCloseable {
   }
 
   /** Makes an empty database, and returns its JDBC URL for {@code spring.datasource.url}. */
-  public synchronized String newDatabase() {
+  public String newDatabase() {
+    return newDatabase("UTF8");
+  }
+
+  synchronized String newDatabase(String encoding) {
     String name = "ledger" + ++databases;
-    run("createdb", "-h", "127.0.0.1", "-p", Integer.toString(port), "-U", USER, name);
+    run(
+        "createdb",
+        "-h",
+        "127.0.0.1",
+        "-p",
+        Integer.toString(port),
+        "-U",
+        USER,
+        "-T",
+        "template0",
+        "-E",
+        encoding,
+        name);
     return "jdbc:postgresql://127.0.0.1:" + port + "/" + name + "?user=" + USER;
   }
 

@@ -3,20 +3,24 @@ package org.kegver.web.internal.ledger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.kegver.InputException;
 import org.kegver.ca.internal.ledger.Entry;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Json;
 import org.kegver.web.internal.Columns;
 import org.springframework.context.annotation.DependsOn;
+import org.springframework.dao.CannotAcquireLockException;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -49,6 +53,8 @@ public final class Ledger {
         set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)
       """;
 
+  private static final Duration WAIT_FOR_TURN = Duration.ofSeconds(30);
+
   private final JdbcClient db;
   private final JdbcTemplate jdbc;
   private final TransactionTemplate transactions;
@@ -68,6 +74,9 @@ public final class Ledger {
     ConnectionCallback<String> product =
         connection -> connection.getMetaData().getDatabaseProductName();
     this.embedded = "H2".equals(jdbc.execute(product));
+    if (!embedded) {
+      requireUtf8(db);
+    }
   }
 
   /** Whether the database is H2, inside this process. */
@@ -80,12 +89,12 @@ public final class Ledger {
    * nothing of it remains. It must not call another service, since every writer waits for it.
    */
   public <T> T write(Function<Writer, T> work) {
-    if (turn.isHeldByCurrentThread()) {
-      throw new IllegalStateException(
-          "a write inside a write would not be durable when it returns");
-    }
+    return write(WAIT_FOR_TURN, work);
+  }
+
+  <T> T write(Duration patience, Function<Writer, T> work) {
     T result;
-    turn.lock();
+    awaitTurn(patience);
     try {
       Supplier<T> transaction =
           () -> Objects.requireNonNull(transactions.execute(status -> writeLocked(work)));
@@ -130,6 +139,31 @@ public final class Ledger {
         .params(seq, limit)
         .query(Ledger::readRow)
         .list();
+  }
+
+  /** Another encoding refuses some names, or measures and orders them otherwise than we do. */
+  private static void requireUtf8(JdbcClient db) {
+    String encoding = db.sql("show server_encoding").query(String.class).single();
+    if (!encoding.equals("UTF8")) {
+      throw new InputException(
+          "the database's encoding is " + encoding + "; make one with the encoding UTF8");
+    }
+  }
+
+  /** lock_timeout starts anew for each writer, so alone it would let the tenth wait ten times. */
+  private void awaitTurn(Duration patience) {
+    if (turn.isHeldByCurrentThread()) {
+      throw new IllegalStateException(
+          "a write inside a write would not be durable when it returns");
+    }
+    try {
+      if (turn.tryLock(patience.toNanos(), TimeUnit.NANOSECONDS)) {
+        return;
+      }
+    } catch (InterruptedException stopping) {
+      Thread.currentThread().interrupt();
+    }
+    throw new CannotAcquireLockException("the writers ahead have not finished");
   }
 
   private <T> T writeLocked(Function<Writer, T> work) {

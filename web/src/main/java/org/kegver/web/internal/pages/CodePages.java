@@ -60,7 +60,7 @@ final class CodePages {
     List<Requester> found =
         id.isBlank()
             ? requesters.before(before.orElse(Long.MAX_VALUE), SIZE + 1)
-            : requesters.find(Text.printable(id.strip())).stream().toList();
+            : requesters.find(id.strip()).stream().toList();
     model
         .addAttribute("lines", found.stream().limit(SIZE).map(this::line).toList())
         .addAttribute("id", id)

@@ -1,25 +1,37 @@
 package org.kegver.web.internal.pages;
 
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
+import org.kegver.InputException;
 import org.kegver.web.internal.security.Role;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
 
 /**
  * How a provider's users get their roles. The provider itself is set as Spring Boot does it.
  *
  * @param rolesClaim a claim's name, or a path with dots; without it, nobody gets in
  * @param localAccounts whether passwords still work beside the provider
+ * @param timeout for each call to the provider during a sign-in
  */
 @ConfigurationProperties(prefix = "kegver.oidc", ignoreUnknownFields = false)
 record OidcSettings(
     @DefaultValue("") String rolesClaim,
     @DefaultValue("kegver-admin") String admin,
     @DefaultValue("kegver-officer") String officer,
-    @DefaultValue("false") boolean localAccounts) {
+    @DefaultValue("false") boolean localAccounts,
+    @DefaultValue("10") @DurationUnit(ChronoUnit.SECONDS) Duration timeout) {
+  OidcSettings {
+    if (timeout.compareTo(Duration.ofMillis(1)) < 0 || timeout.compareTo(Duration.ofHours(1)) > 0) {
+      throw new InputException("kegver.oidc.timeout must be positive, and an hour at most");
+    }
+  }
+
   Optional<Role> role(Map<String, Object> claims) {
     // A claim may be named by a URL, whose dots are no path.
     Object value = claims.get(rolesClaim);

@@ -6,6 +6,7 @@ import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.security.RateLimits;
 import org.kegver.web.internal.security.Role;
 import org.slf4j.LoggerFactory;
+import org.springframework.boot.session.autoconfigure.DefaultCookieSerializerCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
@@ -36,6 +37,7 @@ class PageSecurity {
       HttpSecurity http,
       LocalSessions sessions,
       Providers providers,
+      ProviderCalls calls,
       RateLimits limits,
       ProblemPages problems) {
     http.authorizeHttpRequests(
@@ -86,6 +88,7 @@ class PageSecurity {
       http.oauth2Login(
           oidc ->
               oidc.loginPage("/login")
+                  .tokenEndpoint(token -> token.accessTokenResponseClient(calls.tokens()))
                   .userInfoEndpoint(info -> info.oidcUserService(providers::user))
                   .failureHandler(
                       (request, response, e) ->
@@ -93,6 +96,12 @@ class PageSecurity {
                               request.getContextPath() + "/login?" + oidcFailure(e))));
     }
     return http.build();
+  }
+
+  /** In base64 a cookie could carry a NUL, on which PostgreSQL's search for the session fails. */
+  @Bean
+  DefaultCookieSerializerCustomizer plainSessionCookie() {
+    return cookie -> cookie.setUseBase64Encoding(false);
   }
 
   /**

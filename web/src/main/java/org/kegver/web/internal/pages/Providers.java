@@ -14,6 +14,7 @@ import org.springframework.security.oauth2.core.OAuth2AuthenticationException;
 import org.springframework.security.oauth2.core.oidc.user.DefaultOidcUser;
 import org.springframework.security.oauth2.core.oidc.user.OidcUser;
 import org.springframework.stereotype.Component;
+import org.springframework.util.StringUtils;
 
 /** The OpenID Connect providers that are configured, if any. */
 @Component
@@ -24,18 +25,23 @@ final class Providers {
 
   private final List<Link> links = new ArrayList<>();
   private final OidcSettings settings;
-  private final OidcUserService users = new OidcUserService();
+  private final OidcUserService users;
 
-  Providers(ObjectProvider<ClientRegistrationRepository> repository, OidcSettings settings) {
+  Providers(
+      ObjectProvider<ClientRegistrationRepository> repository,
+      OidcSettings settings,
+      ProviderCalls calls) {
     this.settings = settings;
+    this.users = calls.users();
     if (repository.getIfAvailable() instanceof Iterable<?> all) {
       for (Object each : all) {
         ClientRegistration registration = (ClientRegistration) each;
-        if (!registration.getScopes().contains("openid")) {
+        if (!registration.getScopes().contains("openid")
+            || !StringUtils.hasText(registration.getProviderDetails().getJwkSetUri())) {
           throw new InputException(
               "the sign-in provider "
                   + Text.quote(registration.getRegistrationId())
-                  + " needs the scope openid");
+                  + " needs the scope openid, and an issuer-uri or a jwk-set-uri");
         }
         links.add(new Link(registration.getRegistrationId(), registration.getClientName()));
       }

@@ -93,9 +93,10 @@ public final class Requesters {
     return get(id);
   }
 
+  /** The id may be anyone's text. PostgreSQL would fail on a NUL, which no id has. */
   public Optional<Requester> find(String id) {
     return db.sql("select * from requesters where id = ?")
-        .param(id)
+        .param(Text.printable(id))
         .query(Requesters::read)
         .optional();
   }

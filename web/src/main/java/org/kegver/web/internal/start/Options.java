@@ -65,7 +65,7 @@ record Options(Path data, Optional<String> account, List<String> settings) {
 
   /** No value is quoted in an error, in case it is a password. */
   private static String setting(String name, String argument) {
-    if (!name.matches("--[\\w-]+(\\.[\\w\\[\\]-]+)+") || name.equals(argument)) {
+    if (!name.matches("--[\\w-]++(?:\\.[\\w\\[\\]-]++)++") || name.equals(argument)) {
       throw new InputException(
           (name.startsWith("-") ? Text.quote(name) : "an argument")
               + " is not understood; see kegver serve --help");

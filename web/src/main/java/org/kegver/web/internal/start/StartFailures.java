@@ -8,8 +8,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.flywaydb.core.api.FlywayException;
 import org.kegver.InputException;
 import org.kegver.internal.Text;
+import org.springframework.beans.BeansException;
+import org.springframework.beans.factory.BeanCreationException;
 import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
 
 /** Finds the one line that an operator needs among the causes of a failed start. */
@@ -32,7 +35,9 @@ final class StartFailures {
                     "cannot listen: "
                         + e.getMessage()
                         + "; choose another --port or server.address")
-            .or(() -> first(causes, SQLException.class).map(StartFailures::database));
+            .or(() -> first(causes, SQLException.class).map(StartFailures::database))
+            .or(() -> first(causes, FlywayException.class).map(StartFailures::tables))
+            .or(() -> provider(causes));
     if (own.isEmpty() && outside.isEmpty()) {
       err.println("kegver: this is a bug in KEGVER; please report it with the lines below");
       failure.printStackTrace(err);
@@ -64,8 +69,30 @@ final class StartFailures {
     // H2's code for a file that another process has locked.
     return "90020".equals(e.getSQLState())
         ? "another kegver serve is using this data folder; several instances need PostgreSQL"
-        : "the database cannot be used: "
-            + String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+        : "the database cannot be used: " + firstLine(e);
+  }
+
+  private static String tables(FlywayException e) {
+    return "the database cannot be used, perhaps as it has the tables of a later KEGVER or of another program: "
+        + firstLine(e);
+  }
+
+  /** Spring asks each provider for its configuration while it makes this bean. */
+  private static Optional<String> provider(List<Throwable> causes) {
+    return causes.stream()
+        .dropWhile(
+            cause ->
+                !(cause instanceof BeanCreationException failed
+                    && "clientRegistrationRepository".equals(failed.getBeanName())))
+        .filter(cause -> !(cause instanceof BeansException))
+        .limit(2)
+        .map(StartFailures::firstLine)
+        .reduce((what, why) -> what + ": " + why)
+        .map(text -> "the sign-in provider cannot be used: " + text);
+  }
+
+  private static String firstLine(Throwable e) {
+    return String.valueOf(e.getMessage()).lines().findFirst().orElse("");
   }
 
   private static <T extends Throwable> Optional<T> first(List<Throwable> causes, Class<T> type) {

@@ -11,18 +11,25 @@ import com.nimbusds.jose.jwk.RSAKey;
 import com.nimbusds.jose.jwk.gen.RSAKeyGenerator;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
+import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.internal.Json;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.security.Role;
@@ -36,6 +43,9 @@ class OidcTest {
   private static TestService service;
   private static volatile String idToken = "";
 
+  /** The path whose answer pauses after its first byte, for longer than the service waits. */
+  private static volatile String stalled = "";
+
   @BeforeAll
   static void start() throws IOException, JOSEException {
     key = new RSAKeyGenerator(2048).generate();
@@ -48,8 +58,10 @@ class OidcTest {
                 .put("issuer", issuer)
                 .put("authorization_endpoint", issuer + "/authorize")
                 .put("token_endpoint", issuer + "/token")
+                .put("userinfo_endpoint", issuer + "/user")
                 .put("jwks_uri", issuer + "/keys")
                 .put("subject_types_supported", List.of("public")));
+    answer("/user", () -> new Json().put("sub", "admin"));
     answer("/keys", () -> new JWKSet(key.toPublicJWK()));
     answer(
         "/token",
@@ -67,6 +79,7 @@ class OidcTest {
             client + "registration.bank.client-name=Example Bank",
             client + "registration.bank.client-authentication-method=none",
             client + "registration.bank.scope=openid",
+            "kegver.oidc.timeout=2s",
             "kegver.oidc.roles-claim=realm_access.roles");
   }
 
@@ -109,6 +122,26 @@ class OidcTest {
         .isFalse();
   }
 
+  @ParameterizedTest
+  @CsvSource({"iss, https://other.example", "aud, other", "nonce, other", "exp, "})
+  void aTokenWithAWrongClaimFails(String claim, String value) throws JOSEException {
+    Object wrong = value == null ? Date.from(Instant.now().minusSeconds(300)) : value;
+
+    assertThat(signIn("kegver-admin", key, "provider failed", Map.of(claim, wrong)).isSignedIn())
+        .isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/token", "/keys", "/user"})
+  void aProviderThatStallsIsGivenUp(String path) throws JOSEException {
+    stalled = path;
+    try {
+      assertThat(signIn("kegver-admin", key, "provider failed").isSignedIn()).isFalse();
+    } finally {
+      stalled = "";
+    }
+  }
+
   @Test
   void passwordsAreOff() {
     Visitor visitor = new Visitor(service);
@@ -120,29 +153,34 @@ class OidcTest {
   @Test
   void aClaimMayBeNamedByAUrl() {
     assertThat(
-            new OidcSettings("https://example.org/roles", "a", "o", false)
+            new OidcSettings("https://example.org/roles", "a", "o", false, Duration.ofSeconds(1))
                 .role(Map.of("https://example.org/roles", List.of("o"))))
         .contains(Role.OFFICER);
   }
 
   private static Visitor signIn(Object roles, RSAKey signer, String expected) throws JOSEException {
+    return signIn(roles, signer, expected, Map.of());
+  }
+
+  private static Visitor signIn(
+      Object roles, RSAKey signer, String expected, Map<String, Object> changes)
+      throws JOSEException {
     Visitor visitor = new Visitor(service);
     String authorize =
         visitor.get("/oauth2/authorization/bank").assertStatus(302).header("Location");
     assertThat(authorize).startsWith(issuer + "/authorize").contains("code_challenge=");
     Instant now = Instant.now();
-    SignedJWT token =
-        new SignedJWT(
-            new JWSHeader(JWSAlgorithm.RS256),
-            new JWTClaimsSet.Builder()
-                .issuer(issuer)
-                .subject("admin")
-                .audience("kegver")
-                .issueTime(Date.from(now))
-                .expirationTime(Date.from(now.plusSeconds(600)))
-                .claim("nonce", Visitor.find(authorize, "nonce=([^&]+)"))
-                .claim("realm_access", roles == null ? null : Map.of("roles", roles))
-                .build());
+    JWTClaimsSet.Builder claims =
+        new JWTClaimsSet.Builder()
+            .issuer(issuer)
+            .subject("admin")
+            .audience("kegver")
+            .issueTime(Date.from(now.minusSeconds(600)))
+            .expirationTime(Date.from(now.plusSeconds(600)))
+            .claim("nonce", Visitor.find(authorize, "nonce=([^&]+)"))
+            .claim("realm_access", roles == null ? null : Map.of("roles", roles));
+    changes.forEach(claims::claim);
+    SignedJWT token = new SignedJWT(new JWSHeader(JWSAlgorithm.RS256), claims.build());
     token.sign(new RSASSASigner(signer));
     idToken = token.serialize();
     assertThat(
@@ -161,8 +199,18 @@ class OidcTest {
           byte[] body = json.get().toString().getBytes(StandardCharsets.UTF_8);
           exchange.getResponseHeaders().set("Content-Type", "application/json");
           exchange.sendResponseHeaders(200, body.length);
-          exchange.getResponseBody().write(body);
-          exchange.close();
+          exchange.getResponseBody().write(body[0]);
+          exchange.getResponseBody().flush();
+          CompletableFuture.delayedExecutor(path.equals(stalled) ? 15 : 0, TimeUnit.SECONDS)
+              .execute(() -> finish(exchange, body));
         });
+  }
+
+  private static void finish(HttpExchange exchange, byte[] body) {
+    try (exchange) {
+      exchange.getResponseBody().write(body, 1, body.length - 1);
+    } catch (IOException givenUp) {
+      // The service has hung up.
+    }
   }
 }
