@@ -1,7 +1,5 @@
 package org.kegver.ca.internal;
 
-import java.util.Locale;
-
 /** What a CA does with an enrollment. A verdict, in contrast, is about the transcript alone. */
 public enum Code {
   ALLOWED,
@@ -15,6 +13,6 @@ public enum Code {
   /** The name in records and messages. */
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Enums.code(this);
   }
 }

@@ -1,7 +1,5 @@
 package org.kegver.ca.internal;
 
-import java.util.Locale;
-
 /** How strictly a certificate profile is gated. */
 public enum Mode {
   /** Only a verified key passes. */
@@ -14,6 +12,6 @@ public enum Mode {
   /** The name in the configuration and in records. */
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Enums.code(this);
   }
 }

@@ -3,13 +3,23 @@ package org.kegver.web.internal;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
 import java.time.Duration;
 import org.kegver.internal.Json;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.TypeMismatchException;
+import org.springframework.dao.DataAccessException;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
+import org.springframework.transaction.TransactionException;
+import org.springframework.web.ErrorResponse;
 
 /** Writes a refusal as a problem of RFC 9457, the same from a filter as from a route. */
 public final class Problems {
+  private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
+
   private Problems() {}
 
   public static void write(HttpServletResponse response, Refusal refusal) throws IOException {
@@ -37,6 +47,43 @@ public final class Problems {
             .put("code", refusal.code());
     refusal.members().forEach(problem::put);
     return problem + "\n";
+  }
+
+  /** What to tell a caller of any exception. One that is our fault goes into the log. */
+  public static Refusal refusal(Exception error) {
+    if (error instanceof Refusal refusal) {
+      return refusal;
+    }
+    if (error instanceof TypeMismatchException mismatch) {
+      return Refusal.badInput(
+          "The value of " + mismatch.getPropertyName() + " has the wrong form.");
+    }
+    if (error instanceof ErrorResponse known && known.getStatusCode().is4xxClientError()) {
+      return new Refusal(
+          HttpStatus.valueOf(known.getStatusCode().value()),
+          "bad-input",
+          String.valueOf(known.getBody().getDetail()));
+    }
+    if (error instanceof DataAccessException || error instanceof TransactionException) {
+      // A driver's message can quote the row, and so a ticket.
+      LOG.atError()
+          .addKeyValue("error", error.getClass().getName())
+          .addKeyValue("sqlState", sqlState(error))
+          .log("the database failed");
+      return Refusal.unavailable(
+          "cannot-record",
+          "The ledger cannot be reached, so nothing was answered. Try again shortly.",
+          Duration.ofSeconds(5));
+    }
+    LOG.error("a call failed", error);
+    return new Refusal(
+        HttpStatus.INTERNAL_SERVER_ERROR,
+        "internal-error",
+        "The service failed; its log says why.");
+  }
+
+  private static String sqlState(Exception error) {
+    return error.getCause() instanceof SQLException sql ? String.valueOf(sql.getSQLState()) : "";
   }
 
   /** Whole seconds, rounded up, for Retry-After. */

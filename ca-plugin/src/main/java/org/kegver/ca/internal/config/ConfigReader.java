@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -15,6 +16,7 @@ import org.kegver.KeyType;
 import org.kegver.Parameters;
 import org.kegver.Policy;
 import org.kegver.Verifier;
+import org.kegver.ca.internal.Enums;
 import org.kegver.ca.internal.Mode;
 import org.kegver.ca.internal.Rules;
 import org.kegver.ca.internal.Trapdoors;
@@ -147,9 +149,7 @@ final class ConfigReader {
   }
 
   private static Mode mode(String value) {
-    return Arrays.stream(Mode.values())
-        .filter(mode -> mode.toString().equalsIgnoreCase(value))
-        .findFirst()
+    return Enums.find(Mode.values(), value.toLowerCase(Locale.ROOT))
         .orElseThrow(
             () -> new InputException(Text.quote(value) + " is not enforce, if-present or audit"));
   }

@@ -2,11 +2,11 @@ package org.kegver.ca.internal.dossier;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.kegver.Report;
 import org.kegver.Verdict;
+import org.kegver.ca.internal.Enums;
 import org.kegver.ca.internal.ledger.Checkpoint;
 import org.kegver.ca.internal.ledger.RecordedDecision;
 import org.kegver.internal.pkix.Certificate;
@@ -38,7 +38,7 @@ public sealed interface Findings {
 
     @Override
     public String toString() {
-      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+      return Enums.code(this);
     }
   }
 

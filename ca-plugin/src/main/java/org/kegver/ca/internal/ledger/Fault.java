@@ -1,6 +1,6 @@
 package org.kegver.ca.internal.ledger;
 
-import java.util.Locale;
+import org.kegver.ca.internal.Enums;
 import org.kegver.internal.Json;
 
 /**
@@ -25,7 +25,7 @@ public record Fault(Kind kind, long row, String reason) {
 
     @Override
     public String toString() {
-      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+      return Enums.code(this);
     }
   }
 

@@ -66,7 +66,7 @@ final class ProblemFilter extends OncePerRequestFilter {
     try {
       chain.doFilter(request, new Intercepting(response));
     } catch (ServletException | RuntimeException e) {
-      Problems.write(response, RouteErrors.refusal(e));
+      Problems.write(response, Problems.refusal(e));
     }
   }
 

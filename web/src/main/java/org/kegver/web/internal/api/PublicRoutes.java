@@ -35,11 +35,10 @@ final class PublicRoutes {
 
   @GetMapping("/parameters")
   ResponseEntity<byte[]> parameters() {
-    Optional<Long> current = sets.current().map(ParameterSets.Stored::seq);
+    List<ParameterSets.Stored> stored = sets.all();
+    Optional<ParameterSets.Stored> current = sets.currentOf(stored);
     List<Json> all =
-        sets.all().stream()
-            .map(set -> describe(set, current.equals(Optional.of(set.seq()))))
-            .toList();
+        stored.stream().map(set -> describe(set, current.equals(Optional.of(set)))).toList();
     return Http.json(HttpStatus.OK, new Json().put("parameters", all));
   }
 

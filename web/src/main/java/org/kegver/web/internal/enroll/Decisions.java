@@ -2,7 +2,6 @@ package org.kegver.web.internal.enroll;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -14,6 +13,7 @@ import org.kegver.internal.Json;
 import org.kegver.internal.format.ReceiptCodec;
 import org.kegver.internal.pkix.Certificate;
 import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.Subjects;
 import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -185,7 +185,7 @@ public final class Decisions {
   /** Each name without its kind, and each value of the subject without its keyword or escapes. */
   private static List<String> terms(String subject, List<String> names) {
     Stream<String> values =
-        Arrays.stream(subject.split("(?<!\\\\)[,+]", -1))
+        Subjects.attributes(subject).stream()
             .map(part -> part.substring(part.indexOf('=') + 1).replaceAll("\\\\(\\W)", "$1"));
     return Stream.concat(values, names.stream().map(name -> name.substring(name.indexOf(':') + 1)))
         .filter(term -> !term.isEmpty())

@@ -133,8 +133,7 @@ public final class Issuance {
     Certificate certificate;
     try {
       certificate = Certificate.decode(issued.certificate());
-      FormatException.require(
-          certificate.key().hash().equals(order.request().key().hash()), "it is for another key");
+      FormatException.require(order.isFor(certificate), "it is for another key");
     } catch (FormatException e) {
       throw fail(
           order.enrollment(), "The issuer's certificate cannot be used: " + e.getMessage() + ".");

@@ -1,6 +1,6 @@
 package org.kegver.web.internal.enroll;
 
-import java.util.Locale;
+import org.kegver.ca.internal.Enums;
 
 /** How an enrollment reached the service. */
 public enum Route {
@@ -11,11 +11,11 @@ public enum Route {
   IMPORT;
 
   static Route of(String code) {
-    return valueOf(code.toUpperCase(Locale.ROOT).replace('-', '_'));
+    return Enums.find(values(), code).orElseThrow();
   }
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Enums.code(this);
   }
 }

@@ -1,6 +1,6 @@
 package org.kegver.web.internal.enroll;
 
-import java.util.Locale;
+import org.kegver.ca.internal.Enums;
 
 /** What came of a decision. */
 public enum State {
@@ -14,11 +14,11 @@ public enum State {
   HANDED_OVER;
 
   static State of(String code) {
-    return valueOf(code.toUpperCase(Locale.ROOT).replace('-', '_'));
+    return Enums.find(values(), code).orElseThrow();
   }
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Enums.code(this);
   }
 }

@@ -24,6 +24,7 @@ import org.kegver.internal.pkix.AltNames;
 import org.kegver.internal.pkix.Certificate;
 import org.kegver.internal.pkix.DistinguishedName;
 import org.kegver.internal.pkix.Request;
+import org.kegver.web.internal.Subjects;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Identity;
 import org.kegver.web.internal.data.Pki;
@@ -230,7 +231,7 @@ final class Ejbca implements Issuer {
    * any order since EJBCA sorts it, and not from the requester, which changes with each new code.
    */
   private static String username(Request request) {
-    List<String> subject = Inspection.attributes(request.subject());
+    List<String> subject = Subjects.attributes(request.subject().text());
     String text =
         (subject.isEmpty() ? AltNames.describe(request.names()) : subject)
             .stream().distinct().sorted().collect(Collectors.joining("\n"));

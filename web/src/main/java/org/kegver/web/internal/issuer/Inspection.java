@@ -6,24 +6,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import org.bouncycastle.asn1.x509.Extension;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Text;
 import org.kegver.internal.format.FormatException;
 import org.kegver.internal.pkix.AltNames;
 import org.kegver.internal.pkix.Certificate;
-import org.kegver.internal.pkix.DistinguishedName;
 import org.kegver.internal.pkix.Request;
+import org.kegver.web.internal.Subjects;
 
 /**
  * Checks another CA's certificate against the request. That CA reads the whole request in its own
  * way, and its profile may add to it; it may reorder or drop names, but not add one.
  */
 final class Inspection {
-  private static final Pattern ATTRIBUTE = Pattern.compile("(?:[^,+\\\\]++|\\\\.)++");
-
   /** BasicConstraints with cA left at false. DER has no other way to say so. */
   private static final Bytes END_ENTITY = Bytes.fromHex("3000");
 
@@ -31,8 +27,8 @@ final class Inspection {
 
   /** Throws what is wrong with the certificate, as a clause. */
   static void check(Certificate certificate, Request request) throws FormatException {
-    List<String> asked = new ArrayList<>(attributes(request.subject()));
-    for (String attribute : attributes(certificate.subject())) {
+    List<String> asked = new ArrayList<>(Subjects.attributes(request.subject().text()));
+    for (String attribute : Subjects.attributes(certificate.subject().text())) {
       require(
           asked.remove(attribute),
           "its subject has " + Text.quote(attribute) + ", which was not requested");
@@ -63,11 +59,6 @@ final class Inspection {
 
   private static Optional<Certificate> signer(Certificate certificate, List<Certificate> cas) {
     return cas.stream().filter(ca -> certificate.isSignedByOneOf(List.of(ca))).findFirst();
-  }
-
-  /** Each as in {@code CN=example.org}. */
-  static List<String> attributes(DistinguishedName name) {
-    return ATTRIBUTE.matcher(name.text()).results().map(MatchResult::group).toList();
   }
 
   private static String fold(String name) {

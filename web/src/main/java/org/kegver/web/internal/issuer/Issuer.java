@@ -20,7 +20,7 @@ public interface Issuer extends ClientTrust {
    */
   record Order(long enrollment, String requesterId, Request request, Bytes receipt, boolean again) {
     /** Whether the certificate holds the request's key. */
-    boolean isFor(Certificate certificate) {
+    public boolean isFor(Certificate certificate) {
       return certificate.key().hash().equals(request.key().hash());
     }
   }

@@ -1,7 +1,7 @@
 package org.kegver.web.internal.pages;
 
-import java.util.Arrays;
 import java.util.List;
+import org.kegver.ca.internal.Enums;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.Secrets;
 import org.kegver.web.internal.security.Accounts;
@@ -48,10 +48,7 @@ final class AccountPages {
       accounts.create(
           viewer.name(),
           name.strip(),
-          Arrays.stream(Role.values())
-              .filter(known -> known.toString().equals(role))
-              .findFirst()
-              .orElseThrow(() -> Refusal.notFound("role")),
+          Enums.find(Role.values(), role).orElseThrow(() -> Refusal.notFound("role")),
           password);
     } catch (Refusal refusal) {
       next.addFlashAttribute("problem", refusal.getMessage());

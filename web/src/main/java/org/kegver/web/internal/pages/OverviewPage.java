@@ -225,7 +225,8 @@ final class OverviewPage {
 
   private List<Attention> parameters(String link) {
     List<Attention> items = new ArrayList<>();
-    Optional<Instant> expiry = sets.current().map(set -> set.parameters().notAfter());
+    List<ParameterSets.Stored> all = sets.all();
+    Optional<Instant> expiry = sets.currentOf(all).map(set -> set.parameters().notAfter());
     if (expiry.isEmpty()) {
       items.add(
           new Attention(
@@ -248,7 +249,7 @@ final class OverviewPage {
                                 : Text.count(left.toDays(), "day")),
                         "An administrator should rotate them.",
                         link)));
-    for (ParameterSets.Stored set : sets.all()) {
+    for (ParameterSets.Stored set : all) {
       set.distrustedFrom()
           .ifPresent(
               from ->

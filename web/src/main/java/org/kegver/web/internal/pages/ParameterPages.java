@@ -43,10 +43,10 @@ final class ParameterPages {
 
   @GetMapping
   String list(Model model) {
-    Optional<ParameterSets.Stored> current = sets.current();
+    List<ParameterSets.Stored> all = sets.all();
+    Optional<ParameterSets.Stored> current = sets.currentOf(all);
     model.addAttribute(
-        "sets",
-        sets.all().stream().map(set -> card(set, current.equals(Optional.of(set)))).toList());
+        "sets", all.stream().map(set -> card(set, current.equals(Optional.of(set)))).toList());
     return "parameters";
   }
 

@@ -3,22 +3,17 @@ package org.kegver.web.internal.pages;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.Refusal;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.beans.TypeMismatchException;
 import org.springframework.core.Ordered;
-import org.springframework.dao.DataAccessException;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.TransactionException;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.multipart.MultipartException;
 import org.springframework.web.servlet.HandlerExceptionResolver;
@@ -28,8 +23,6 @@ import org.thymeleaf.spring6.view.ThymeleafViewResolver;
 /** Whatever goes wrong on a page becomes a page that says so. */
 @Component
 final class ProblemPages implements HandlerExceptionResolver, Ordered {
-  private static final Logger LOG = LoggerFactory.getLogger(ProblemPages.class);
-
   private final ThymeleafViewResolver views;
 
   ProblemPages(ThymeleafViewResolver views) {
@@ -82,33 +75,15 @@ final class ProblemPages implements HandlerExceptionResolver, Ordered {
   }
 
   private static Refusal refusal(Exception error) {
-    if (error instanceof Refusal refusal) {
-      return refusal;
-    }
     if (error instanceof TypeMismatchException) {
       return Refusal.badInput("A number was expected, in the address or in the form.");
     }
     if (error instanceof MultipartException) {
       return Refusal.badInput("The file did not arrive whole, or is larger than 1 MiB.");
     }
-    if (error instanceof ErrorResponse known && known.getStatusCode().is4xxClientError()) {
-      HttpStatus status = HttpStatus.valueOf(known.getStatusCode().value());
-      return status == HttpStatus.NOT_FOUND
-          ? Refusal.notFound("page")
-          : new Refusal(status, "bad-input", String.valueOf(known.getBody().getDetail()));
-    }
-    if (error instanceof DataAccessException || error instanceof TransactionException) {
-      // A driver's message can quote a row.
-      LOG.atError().addKeyValue("error", error.getClass().getName()).log("the database failed");
-      return Refusal.unavailable(
-          "cannot-record",
-          "The ledger cannot be reached. Try again shortly.",
-          Duration.ofSeconds(5));
-    }
-    LOG.error("a page failed", error);
-    return new Refusal(
-        HttpStatus.INTERNAL_SERVER_ERROR,
-        "internal-error",
-        "The service failed; its log says why.");
+    return error instanceof ErrorResponse known
+            && known.getStatusCode().isSameCodeAs(HttpStatus.NOT_FOUND)
+        ? Refusal.notFound("page")
+        : Problems.refusal(error);
   }
 }

@@ -86,8 +86,13 @@ public final class ParameterSets {
 
   /** The set that new keys should use. */
   public Optional<Stored> current() {
+    return currentOf(all());
+  }
+
+  /** As {@link #current}, for a caller that has {@link #all} already. */
+  public Optional<Stored> currentOf(List<Stored> all) {
     Instant now = clock.instant();
-    return all().stream().filter(set -> set.givesTicketsAt(now)).findFirst();
+    return all.stream().filter(set -> set.givesTicketsAt(now)).findFirst();
   }
 
   public Stored requireCurrent() {

@@ -52,7 +52,7 @@ public final class Figures {
 
   /** How many rows the kind's index has since a time, up to the cap. */
   public int count(Only kind, long sinceMillis) {
-    return new Walk.ByTime(kind.column, kind.value(), "decided_at", sinceMillis, Long.MAX_VALUE)
+    return new Walk.ByTime(kind.column, kind.value, "decided_at", sinceMillis, Long.MAX_VALUE)
         .next(db, Optional.empty(), CAP)
         .size();
   }

@@ -1,10 +1,11 @@
 package org.kegver.web.internal.search;
 
-import java.util.Locale;
+import org.kegver.ca.internal.Enums;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.State;
 
 /** The kinds of enrollment that a search can be kept to. Each has an index. */
+@SuppressWarnings("ImmutableEnumChecker") // Each value is a Boolean or a String.
 public enum Only {
   OFFLINE("online", false),
   FLAGGED("flagged", true),
@@ -13,15 +14,11 @@ public enum Only {
   REVOCATION_OWED("revocation_owed", true);
 
   final String column;
-  private final String value;
+  final Object value;
 
   Only(String column, Object value) {
     this.column = column;
-    this.value = value.toString();
-  }
-
-  Object value() {
-    return this == PENDING ? value : Boolean.valueOf(value);
+    this.value = value;
   }
 
   boolean holds(Search.Hit hit) {
@@ -37,6 +34,6 @@ public enum Only {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Enums.code(this);
   }
 }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.kegver.Verdict;
+import org.kegver.ca.internal.Enums;
 import org.kegver.internal.Text;
 import org.kegver.internal.pkix.Certificate;
 import org.kegver.web.internal.Refusal;
@@ -147,10 +148,8 @@ public record Query(
     }
   }
 
-  private static <T> T oneOf(T[] choices, String text) {
-    return Arrays.stream(choices)
-        .filter(choice -> choice.toString().equals(text))
-        .findFirst()
+  private static <T extends Enum<T>> T oneOf(T[] choices, String text) {
+    return Enums.find(choices, text)
         .orElseThrow(
             () ->
                 Refusal.badInput(

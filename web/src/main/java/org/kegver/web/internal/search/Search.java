@@ -101,7 +101,7 @@ public final class Search {
     query
         .only()
         .ifPresent(
-            only -> walks.add(new Walk.ByTime(only.column, only.value(), "decided_at", from, to)));
+            only -> walks.add(new Walk.ByTime(only.column, only.value, "decided_at", from, to)));
     query
         .verdict()
         .ifPresent(

@@ -1,7 +1,7 @@
 package org.kegver.web.internal.security;
 
 import java.util.List;
-import java.util.Locale;
+import org.kegver.ca.internal.Enums;
 import org.springframework.security.core.GrantedAuthority;
 import org.springframework.security.core.authority.SimpleGrantedAuthority;
 
@@ -30,6 +30,6 @@ public enum Role {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return Enums.code(this);
   }
 }

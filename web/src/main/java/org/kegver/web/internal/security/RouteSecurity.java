@@ -9,15 +9,10 @@ import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
-import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
-import org.springframework.security.config.http.SessionCreationPolicy;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
 
-/**
- * Who may call which route. No cookie counts here, so there is no CSRF token; what is not listed is
- * denied.
- */
+/** Who may call which route. What is not listed is denied. */
 @Configuration(proxyBeanMethods = false)
 class RouteSecurity {
   private static Refusal noCredentials() {
@@ -44,7 +39,7 @@ class RouteSecurity {
       RateLimits limits) {
     String requester = Role.REQUESTER.name();
     String officer = Role.OFFICER.name();
-    return http.securityMatcher("/api/**", "/.well-known/est/**", "/actuator/**")
+    return ForPrograms.at(http, "/api/**", "/.well-known/est/**", "/actuator/**")
         .authorizeHttpRequests(
             routes ->
                 routes
@@ -85,16 +80,6 @@ class RouteSecurity {
                             Credentials.refuse(request, response, noCredentials()))
                     .accessDeniedHandler(
                         (request, response, e) -> Problems.write(response, wrongRole())))
-        .headers(
-            headers ->
-                headers.contentSecurityPolicy(
-                    policy ->
-                        policy.policyDirectives("default-src 'none'; frame-ancestors 'none'")))
-        .sessionManagement(
-            sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
-        .csrf(AbstractHttpConfigurer::disable)
-        .logout(AbstractHttpConfigurer::disable)
-        .requestCache(AbstractHttpConfigurer::disable)
         .build();
   }
 }

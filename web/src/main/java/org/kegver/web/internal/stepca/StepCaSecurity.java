@@ -9,6 +9,7 @@ import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.security.Credentials;
+import org.kegver.web.internal.security.ForPrograms;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
@@ -18,8 +19,6 @@ import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.authorization.AuthorizationDecision;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
-import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
-import org.springframework.security.config.http.SessionCreationPolicy;
 import org.springframework.security.web.SecurityFilterChain;
 
 /** Lets step-ca call the webhook, and nobody else: no code, token or cookie counts there. */
@@ -36,7 +35,7 @@ class StepCaSecurity {
   @Bean
   @Order(5)
   SecurityFilterChain stepCaChain(HttpSecurity http, StepCaIdentity identity) {
-    return http.securityMatcher(Webhook.PATH)
+    return ForPrograms.at(http, Webhook.PATH)
         .authorizeHttpRequests(
             routes ->
                 routes
@@ -51,11 +50,6 @@ class StepCaSecurity {
             errors ->
                 errors.authenticationEntryPoint(
                     (request, response, e) -> refuse(identity, request, response)))
-        .sessionManagement(
-            sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
-        .csrf(AbstractHttpConfigurer::disable)
-        .logout(AbstractHttpConfigurer::disable)
-        .requestCache(AbstractHttpConfigurer::disable)
         .build();
   }
 
