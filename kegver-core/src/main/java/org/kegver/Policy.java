@@ -3,29 +3,56 @@ package org.kegver;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a verifier asks for beyond a sound transcript. Start from {@link #DEFAULT}.
+ * What a verifier asks for beyond a sound transcript. Immutable; start from {@link #DEFAULT}.
  *
- * @param requireTicket whether to refuse offline transcripts, which prove less
- * @param maxTicketAge how long before verification a ticket may have been issued
- * @param keyTypes the types allowed
- * @param maxAttempt the highest attempt that a ticket may show; if set, a counted ticket is needed
+ * <p>A rule that no request could meet is refused with an {@link InputException}.
  */
-public record Policy(
-    boolean requireTicket, Duration maxTicketAge, Set<KeyType> keyTypes, OptionalInt maxAttempt) {
+public final class Policy {
   /** Any key type, offline or online, with a ticket of at most 30 days and any attempt. */
   public static final Policy DEFAULT =
       new Policy(false, Duration.ofDays(30), EnumSet.allOf(KeyType.class), OptionalInt.empty());
 
-  /** Refuses a policy that no request could meet, with an {@link InputException}. */
-  public Policy {
+  // Not a record, whose constructor and pattern would break with each new rule.
+  private final boolean requireTicket;
+  private final Duration maxTicketAge;
+  private final Set<KeyType> keyTypes;
+  private final OptionalInt maxAttempt;
+
+  private Policy(
+      boolean requireTicket, Duration maxTicketAge, Set<KeyType> keyTypes, OptionalInt maxAttempt) {
     Inputs.require(!maxTicketAge.isNegative(), "the highest age of a ticket is negative");
     Inputs.require(!keyTypes.isEmpty(), "no key type is allowed");
     Inputs.require(maxAttempt.orElse(1) >= 1, "the highest attempt must be at least 1");
-    keyTypes = Collections.unmodifiableSet(EnumSet.copyOf(keyTypes));
+    this.requireTicket = requireTicket;
+    this.maxTicketAge = maxTicketAge;
+    this.keyTypes = Collections.unmodifiableSet(EnumSet.copyOf(keyTypes));
+    this.maxAttempt = maxAttempt;
+  }
+
+  /** Whether to refuse offline transcripts, which prove less. */
+  public boolean requireTicket() {
+    return requireTicket;
+  }
+
+  /** How long before verification a ticket may have been issued. */
+  public Duration maxTicketAge() {
+    return maxTicketAge;
+  }
+
+  /** The types allowed. */
+  public Set<KeyType> keyTypes() {
+    return keyTypes;
+  }
+
+  /** The highest attempt that a ticket may show; if set, a counted ticket is needed. */
+  public OptionalInt maxAttempt() {
+    return maxAttempt;
   }
 
   public Policy withRequireTicket(boolean required) {
@@ -42,5 +69,25 @@ public record Policy(
 
   public Policy withMaxAttempt(int attempt) {
     return new Policy(requireTicket, maxTicketAge, keyTypes, OptionalInt.of(attempt));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Policy that
+        && requireTicket == that.requireTicket
+        && maxTicketAge.equals(that.maxTicketAge)
+        && keyTypes.equals(that.keyTypes)
+        && maxAttempt.equals(that.maxAttempt);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(requireTicket, maxTicketAge, keyTypes, maxAttempt);
+  }
+
+  @Override
+  public String toString() {
+    return "Policy[requireTicket=%s, maxTicketAge=%s, keyTypes=%s, maxAttempt=%s]"
+        .formatted(requireTicket, maxTicketAge, keyTypes, maxAttempt);
   }
 }

@@ -1,5 +1,6 @@
 package org.kegver;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.kegver.Expect.assertRefused;
 import static org.kegver.Expect.assertVerdict;
 import static org.kegver.internal.format.DerWriter.integer;
@@ -103,5 +104,19 @@ class PolicyTest {
 
   private static Verifier with(Policy policy) {
     return TestCa.verifier().withPolicy(policy);
+  }
+
+  /** The command tells by this whether an option asked for a check. */
+  @Test
+  void everyRuleCountsForEquality() {
+    Policy usual = Policy.DEFAULT;
+
+    assertThat(usual.withRequireTicket(false)).isEqualTo(usual).hasSameHashCodeAs(usual);
+    assertThat(usual)
+        .isNotIn(
+            usual.withRequireTicket(true),
+            usual.withMaxTicketAge(Duration.ZERO),
+            usual.withKeyTypes(Set.of(KeyType.EC_P256)),
+            usual.withMaxAttempt(1));
   }
 }
