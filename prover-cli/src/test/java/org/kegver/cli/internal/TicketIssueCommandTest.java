@@ -108,4 +108,13 @@ class TicketIssueCommandTest extends CommandFixture {
 
     kegver(ISSUE + " --out - ask.pem").assertRefused("ask.pem: ", "for other parameters");
   }
+
+  @Test
+  void whatTheFirstReleaseAnsweredStaysAnswered() throws IOException {
+    samples("ticket-request.pem");
+    write("answered/b99ea19f232de21efc54285f0d225bbf5c2524cda4a3d5f10e9346c074b2d5db", "");
+
+    assertThat(kegver(ISSUE + " --out - ticket-request.pem").assertStatus(1).err())
+        .contains("answered before");
+  }
 }
