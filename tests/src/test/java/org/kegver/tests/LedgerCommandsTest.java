@@ -35,9 +35,15 @@ class LedgerCommandsTest {
           .contains("records: 60 added; certificates: 1 added");
 
       Files.writeString(
-          folder.resolve("audit.jsonl"), "{\"version\":1,\"ti", StandardOpenOption.APPEND);
+          folder.resolve("audit.jsonl"),
+          "{\"version\":1,\"ti\nnot\nJSON",
+          StandardOpenOption.APPEND);
       assertThat(programs.kegver(importing).assertStatus(2).out())
-          .contains("skipped: audit.jsonl, line 61", "0 added, 60 known, 1 skipped");
+          .containsOnlyOnce("skipped: ")
+          .contains(
+              "audit.jsonl, line 61",
+              "for 2 more, up to audit.jsonl, line 63",
+              "0 added, 60 known, 3 skipped");
 
       assertThat(programs.kegver(server.asAdmin("ledger", "verify")).assertStatus(0).out())
           .startsWith("ok, but only against itself")

@@ -125,7 +125,8 @@ class RemoteTest extends ClientFixture {
   void aStreamHasNoLimit() throws Exception {
     relay.next("long", call -> call.answer(200, " ".repeat(9 << 20)));
     Peer peer = new Peer(relay.url(), "", server.fingerprint());
-    Client client = new CaOptions().client(Shell.ofProcess(), peer, Credential.NONE);
+    Client client =
+        new CaOptions().client(Shell.ofProcess(), peer, new Credential.Bearer("unused"));
 
     try (InputStream in = client.stream("/api/v1/long")) {
       assertThat(in.transferTo(OutputStream.nullOutputStream())).isEqualTo(9 << 20);

@@ -1,26 +1,12 @@
 package org.kegver.cli.internal;
 
-import java.util.concurrent.Callable;
-import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.Group;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.Spec;
 
-/** The commands that only hold other commands. */
+/** The groups that have no package of their own. */
 final class Groups {
   private Groups() {}
-
-  /** Without a subcommand, a group shows what it has. */
-  abstract static class Group implements Callable<Integer> {
-    @Spec CommandSpec spec;
-
-    @Override
-    public Integer call() {
-      spec.commandLine().usage(spec.commandLine().getErr());
-      return Exit.BAD_INPUT;
-    }
-  }
 
   @Command(
       name = "kegver",

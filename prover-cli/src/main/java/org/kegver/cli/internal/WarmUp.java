@@ -9,8 +9,8 @@ public final class WarmUp {
   private WarmUp() {}
 
   public static void main(String[] arguments) throws ClassNotFoundException {
-    // By name, since it depends on this package.
-    Class.forName("org.kegver.cli.Main");
+    // Nothing below uses it, and every command does.
+    Class.forName(Main.class.getName());
     Shell shell = Shell.ofProcess();
     int status = Cli.run(shell, "demo");
     try {

@@ -2,15 +2,28 @@ package org.kegver.cli.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.grpc.MethodDescriptor;
+import io.grpc.Server;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.stub.ServerCalls;
+import java.io.IOException;
 import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.security.KeyPairGenerator;
 import java.util.Base64;
+import java.util.List;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.kegver.internal.Bytes;
+import org.kegver.protocols.internal.cluster.Folder;
+import org.kegver.protocols.internal.offload.Health;
+import org.kegver.protocols.internal.offload.Wire;
+import org.kegver.protocols.internal.tls.Address;
+import org.kegver.protocols.internal.tls.Card;
+import org.kegver.protocols.internal.tls.Rpc;
 
 @Timeout(120)
 class OffloadCommandsTest extends CommandFixture {
@@ -21,9 +34,7 @@ class OffloadCommandsTest extends CommandFixture {
 
   @BeforeEach
   void init() throws Exception {
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
-      address = "127.0.0.1:" + free.getLocalPort();
-    }
+    address = freeAddress();
     kegver("offload init --dir alice --name alice --address " + address).assertStatus(0);
     kegver("offload init --dir web --name web").assertStatus(0);
   }
@@ -79,5 +90,50 @@ class OffloadCommandsTest extends CommandFixture {
     kegver(STATUS + " --server alice/alice.crt=127.0.0.1:1").assertRefused("each server once");
     kegver(STATUS + " --timeout 0").assertRefused("--timeout takes");
     kegver("offload bench --seconds 0").assertRefused("--seconds takes");
+  }
+
+  @Test
+  void statusGoesOnAfterAMalformedAnswer() throws Exception {
+    Server alice = garbling("alice", address);
+    String other = freeAddress();
+    kegver("offload init --dir bob --name bob --address " + other).assertStatus(0);
+    Server bob = garbling("bob", other);
+    try {
+      assertThat(kegver(STATUS + " --server bob/bob.crt").assertStatus(3).err())
+          .containsSubsequence("alice gave a malformed answer", "bob gave a malformed answer");
+    } finally {
+      alice.shutdownNow();
+      bob.shutdownNow();
+    }
+  }
+
+  private static String freeAddress() throws IOException {
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+      return "127.0.0.1:" + free.getLocalPort();
+    }
+  }
+
+  /** A server that says that it is serving, and then gives no number for its largest modulus. */
+  private Server garbling(String name, String where) throws IOException {
+    Address listen = Address.parse(where);
+    List<Card> clients = List.of(Card.read(bytes("web/web.crt")));
+    return Rpc.start(
+        Rpc.server(Folder.at(file(name)).identity(), listen, clients, stranger -> {})
+            .addService(answering(Health.CHECK, Health.SERVING))
+            .addService(answering(Wire.MAX_MODULUS, Bytes.EMPTY)),
+        listen);
+  }
+
+  private static ServerServiceDefinition answering(
+      MethodDescriptor<Bytes, Bytes> method, Bytes answer) {
+    return ServerServiceDefinition.builder(method.getServiceName())
+        .addMethod(
+            method,
+            ServerCalls.asyncUnaryCall(
+                (question, answers) -> {
+                  answers.onNext(answer);
+                  answers.onCompleted();
+                }))
+        .build();
   }
 }

@@ -79,4 +79,20 @@ class WrongKindTest extends CommandFixture {
   private static List<String> others(String right) {
     return KINDS.keySet().stream().filter(name -> !name.equals(right)).sorted().toList();
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ledger.jsonl, `kegver ledger verify`",
+    "checkpoints.jsonl, `kegver ledger verify --checkpoints`",
+    "evidence.zip, `kegver verify`"
+  })
+  void anAuditNamesThatCommandOnce(String name, String command) throws IOException {
+    write("archive/request.csr", bytes("request.csr"));
+    write(name, Files.readAllBytes(Path.of("../tests/src/test/resources/ledger/v1", name)));
+
+    Run run = kegver("audit --params params.pem --archive archive --json", name).assertStatus(2);
+
+    assertThat(run.field("reason")).contains(command);
+    kegver("audit --params params.pem certificate.pem --archive", name).assertRefused("export");
+  }
 }

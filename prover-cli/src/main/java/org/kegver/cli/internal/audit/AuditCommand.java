@@ -3,7 +3,6 @@ package org.kegver.cli.internal.audit;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,10 +18,12 @@ import org.kegver.ca.internal.evidence.Auditor;
 import org.kegver.ca.internal.evidence.CertificateExport;
 import org.kegver.cli.internal.shell.Progress;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.cli.internal.verify.FileWalk;
 import org.kegver.cli.internal.verify.InOrder;
 import org.kegver.cli.internal.verify.PolicyOptions;
 import org.kegver.cli.internal.verify.TimeConverter;
+import org.kegver.cli.internal.verify.TrapdoorOptions;
 import org.kegver.internal.Text;
 import org.kegver.internal.format.FormatException;
 import org.kegver.internal.io.FileErrors;
@@ -53,6 +54,8 @@ public final class AuditCommand implements Callable<Integer> {
   private final Tally tally = new Tally();
 
   @Mixin PolicyOptions policy = new PolicyOptions();
+
+  @Mixin TrapdoorOptions trapdoors = new TrapdoorOptions();
 
   @Option(
       names = "--archive",
@@ -108,7 +111,8 @@ public final class AuditCommand implements Callable<Integer> {
     if (from.isAfter(to)) {
       throw new InputException("--from is later than --to");
     }
-    Verifier verifier = policy.verifier(shell, policy.requiredParameters(shell));
+    Verifier verifier =
+        policy.verifier(shell, trapdoors.attach(shell, policy.requiredParameters(shell)));
     Auditor auditor =
         new Auditor(issuerFile == null ? verifier : shell.read(issuerFile, verifier::withIssuers));
     try (Progress progress = shell.progress()) {
@@ -131,10 +135,7 @@ public final class AuditCommand implements Callable<Integer> {
 
   /** A file that is no request is named and passed over: that can only list more certificates. */
   private void index(Path archive, Auditor auditor, Progress progress) {
-    if (!Files.isDirectory(shell.resolve(archive))) {
-      throw new InputException(
-          archive + " is not a folder; --archive takes the folder of requests");
-    }
+    CaRecords.requireArchive(shell, archive);
     List<FileWalk.Entry> entries = FileWalk.expand(shell, List.of(archive));
     progress.show("Reading " + Text.count(entries.size(), "archived request"));
     InOrder.map(
@@ -168,7 +169,7 @@ public final class AuditCommand implements Callable<Integer> {
       work.accept(() -> Row.unreadable(file, 1, export.problem().orElseThrow()));
       return;
     }
-    try (InputStream in = shell.open(file)) {
+    try (InputStream in = CaRecords.open(shell, file)) {
       CertificateExport.read(in, entry -> submit(file, entry, auditor, work));
     } catch (IOException e) {
       work.accept(() -> Row.unreadable(file, 1, FileErrors.cause(e)));

@@ -16,6 +16,7 @@ import org.kegver.cli.internal.remote.TokenOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.Values;
 import org.kegver.internal.Json;
 import org.kegver.internal.Text;
 import org.kegver.protocols.internal.net.PeerException;
@@ -74,9 +75,8 @@ public final class CodesCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (days < 1 || days > MAX_DAYS || uses < 1) {
-      throw new InputException("--days is from 1 to " + MAX_DAYS + ", and --uses at least 1");
-    }
+    Values.requireWithin("--days", days, 1, MAX_DAYS);
+    Values.requireAtLeast("--uses", uses, 1);
     Peer peer = ca.peer(shell);
     // The service shows a code only once.
     Output output = Output.secret(shell, codesFile);

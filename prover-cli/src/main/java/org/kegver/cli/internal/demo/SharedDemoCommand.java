@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.Collectors;
-import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.Values;
 import org.kegver.protocols.internal.cluster.Folder;
 import org.kegver.protocols.internal.demo.Outsider;
 import org.kegver.protocols.internal.share.Quorum;
@@ -55,9 +55,7 @@ public final class SharedDemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (count < Quorum.MIN_SERVERS || count > Quorum.MAX_SERVERS) {
-      throw new InputException("--servers takes 2 to " + Quorum.MAX_SERVERS + ", not " + count);
-    }
+    Values.requireWithin("--servers", count, Quorum.MIN_SERVERS, Quorum.MAX_SERVERS);
     List<String> names = NAMES.subList(0, count);
     Stage stage = new Stage(shell, kegver);
     try (Children children = new Children(stage.folder())) {

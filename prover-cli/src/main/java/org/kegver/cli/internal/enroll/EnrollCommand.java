@@ -19,7 +19,6 @@ import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Text;
-import org.kegver.internal.format.FormatException;
 import org.kegver.internal.pkix.AltNames;
 import org.kegver.internal.pkix.Certificate;
 import picocli.CommandLine.Command;
@@ -155,11 +154,7 @@ public final class EnrollCommand implements Callable<Integer> {
   }
 
   private Bytes names(Certificate certificate) {
-    try {
-      return certificate.extensions().names();
-    } catch (FormatException e) {
-      throw new InputException(shown(CertificateFolder.CERTIFICATE) + ": " + e.getMessage());
-    }
+    return Shell.about(out.resolve(CertificateFolder.CERTIFICATE), certificate.extensions()::names);
   }
 
   private String shown(String name) {

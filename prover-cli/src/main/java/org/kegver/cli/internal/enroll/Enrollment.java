@@ -136,15 +136,7 @@ record Enrollment(Shell shell, CertificateFolder folder, Client client, KeyPassw
   }
 
   private Request request() {
-    return shell.read(
-        pending(KeyInProgress.REQUEST),
-        file -> {
-          try {
-            return Request.read(file);
-          } catch (FormatException e) {
-            throw new InputException(e.getMessage());
-          }
-        });
+    return shell.read(pending(KeyInProgress.REQUEST), Request::read);
   }
 
   private void writeKeyStore(CertifiedKey key) throws IOException {

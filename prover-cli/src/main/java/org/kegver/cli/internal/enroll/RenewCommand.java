@@ -18,6 +18,7 @@ import org.kegver.cli.internal.remote.Peer;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.Values;
 import org.kegver.internal.Text;
 import org.kegver.internal.pkix.Certificate;
 import picocli.CommandLine.Command;
@@ -103,8 +104,8 @@ public final class RenewCommand implements Callable<Integer> {
     if (keepKey && keyType != null) {
       throw new InputException("give only one of --keep-key and --key-type");
     }
-    if (daysLeft != null && daysLeft < 1) {
-      throw new InputException("--days-left must be at least 1");
+    if (daysLeft != null) {
+      Values.requireAtLeast("--days-left", daysLeft, 1);
     }
     if (reload != null && reload.isBlank()) {
       throw new InputException("--reload is empty");

@@ -25,6 +25,7 @@ import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Progress;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.Values;
 import org.kegver.internal.io.DurableFiles;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -94,9 +95,7 @@ public final class CheckGeneratorCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (keys < 2 || keys > MAX_KEYS) {
-      throw new InputException("--keys must be from 2 to " + MAX_KEYS + ", not " + keys);
-    }
+    Values.requireWithin("--keys", keys, 2, MAX_KEYS);
     Generator generator = generator();
     if (Shell.isStream(folder)) {
       throw new InputException("--out must be a folder, as each key has several files");

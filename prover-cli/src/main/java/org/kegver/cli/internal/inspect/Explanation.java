@@ -29,7 +29,7 @@ final class Explanation {
 
   Explanation(String kind, String summary) {
     this.summary = summary;
-    json.put("kind", kind).put("summary", summary);
+    json.put("kind", kind).put("summary", summary).put("alsoHolds", List.of());
   }
 
   /** A labelled value, and its field in JSON. */

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
-import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.Report;
 import org.kegver.ca.internal.dossier.Findings;
@@ -61,15 +60,10 @@ public final class InspectCommand implements Callable<Integer> {
     Explanation explanation =
         shell.read(
             file,
-            content -> {
-              try {
-                return Zip.isZip(content)
+            content ->
+                Zip.isZip(content)
                     ? EvidenceExplainer.explain(evidence.apply(content))
-                    : explain(content, parameters, verifier);
-              } catch (FormatException e) {
-                throw new InputException(e.getMessage());
-              }
-            });
+                    : explain(content, parameters, verifier));
     if (json) {
       shell.out().println(new Json().put("file", file).putAll(explanation.json()));
     } else {

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
@@ -13,6 +12,7 @@ import org.kegver.KeyType;
 import org.kegver.Parameters;
 import org.kegver.Prover;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.Values;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.format.Der;
 import org.kegver.internal.format.FormatException;
@@ -112,11 +112,7 @@ public final class KeyOptions {
     if (fingerprint == null) {
       return parameters;
     }
-    String expected = fingerprint.toLowerCase(Locale.ROOT).replaceAll("^sha-?256[:=]|[:\\s]", "");
-    if (!expected.matches("[0-9a-f]{64}")) {
-      throw new InputException("--fingerprint takes all 64 hexadecimal digits");
-    }
-    if (!expected.equals(parameters.fingerprint())) {
+    if (!Values.fingerprint("--fingerprint", fingerprint).equals(parameters.fingerprint())) {
       throw new InputException(
           "these are not the parameters that you expect: their fingerprint is "
               + parameters.fingerprint());

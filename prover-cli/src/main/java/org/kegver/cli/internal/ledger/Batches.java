@@ -36,6 +36,9 @@ final class Batches {
   private final List<String> places = new ArrayList<>();
   private final Map<String, Long> counts = new LinkedHashMap<>();
   private int bytes;
+  private String lastReason = "";
+  private String lastPlace = "";
+  private long repeats;
 
   /** The field is {@code records} or {@code certificates}. */
   Batches(Shell shell, Client client, Progress progress, Json policy, String field) {
@@ -71,7 +74,13 @@ final class Batches {
     note(place, "skipped", Text.sentence(clause));
   }
 
-  void flush() {
+  /** Sends what is left, and ends the report on it. */
+  void finish() {
+    flush();
+    printRepeats();
+  }
+
+  private void flush() {
     if (items.isEmpty()) {
       return;
     }
@@ -112,10 +121,30 @@ final class Batches {
 
   private void note(String place, String outcome, String reason) {
     counts.merge(outcome, 1L, Long::sum);
-    if (!outcome.equals("added") && !outcome.equals("known")) {
-      progress.clear();
-      shell.out().println(outcome + ": " + Text.printable(place));
-      Layout.paragraph(shell.out(), "  ", reason);
+    if (outcome.equals("added") || outcome.equals("known")) {
+      return;
     }
+    // A wrong file, or parameters that were forgotten, would repeat one message for every line.
+    if (outcome.equals("skipped") && reason.equals(lastReason)) {
+      repeats++;
+      lastPlace = place;
+      return;
+    }
+    printRepeats();
+    lastReason = reason;
+    progress.clear();
+    shell.out().println(outcome + ": " + Text.printable(place));
+    Layout.paragraph(shell.out(), "  ", reason);
+  }
+
+  private void printRepeats() {
+    if (repeats > 0) {
+      progress.clear();
+      shell
+          .out()
+          .println(
+              "  The same goes for " + repeats + " more, up to " + Text.printable(lastPlace) + ".");
+    }
+    repeats = 0;
   }
 }

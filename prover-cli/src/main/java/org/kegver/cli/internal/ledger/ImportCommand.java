@@ -2,14 +2,12 @@ package org.kegver.cli.internal.ledger;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import org.kegver.InputException;
 import org.kegver.ca.internal.evidence.CertificateExport;
 import org.kegver.ca.internal.evidence.PluginRecord;
 import org.kegver.ca.internal.ledger.Lines;
@@ -19,6 +17,7 @@ import org.kegver.cli.internal.remote.Client;
 import org.kegver.cli.internal.remote.TokenOptions;
 import org.kegver.cli.internal.shell.Progress;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.cli.internal.verify.FileWalk;
 import org.kegver.cli.internal.verify.PolicyOptions;
 import org.kegver.cli.internal.verify.StrictJson;
@@ -87,10 +86,7 @@ final class ImportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (!Files.isDirectory(shell.resolve(archive))) {
-      throw new InputException(
-          archive + " is not a folder; --archive takes the folder of requests");
-    }
+    CaRecords.requireArchive(shell, archive);
     List<String> sets = policy.parameters(shell).stream().map(set -> set.pem()).toList();
     Json rules = RecordedPolicy.ofPlugin(policy.policy());
     Client client = ca.client(shell, token.credential(shell));
@@ -118,13 +114,13 @@ final class ImportCommand implements Callable<Integer> {
         batches.skip(file.toString(), entry.problem().orElseThrow());
         continue;
       }
-      try (InputStream in = shell.open(file)) {
+      try (InputStream in = CaRecords.open(shell, file)) {
         reading.read(in, file);
       } catch (IOException e) {
         batches.skip(file.toString(), "it cannot be read: " + FileErrors.cause(e));
       }
     }
-    batches.flush();
+    batches.finish();
   }
 
   private void readLog(InputStream in, Path file, Batches records) throws IOException {
@@ -153,7 +149,7 @@ final class ImportCommand implements Callable<Integer> {
     if (problem.isPresent() && !allowMissing) {
       records.skip(
           place,
-          "its request cannot be read from the archive: "
+          "its request cannot be read from "
               + problem.orElseThrow()
               + ". If it is lost, give --allow-missing");
     } else {
@@ -167,9 +163,9 @@ final class ImportCommand implements Callable<Integer> {
       item.put("request", base64(Request.read(shell.bytes(file)).encoded()));
       return Optional.empty();
     } catch (IOException e) {
-      return Optional.of(FileErrors.cause(e));
+      return Optional.of(file + ": " + FileErrors.cause(e));
     } catch (FormatException e) {
-      return Optional.of(e.getMessage());
+      return Optional.of(file + ": " + e.getMessage());
     }
   }
 

@@ -1,19 +1,15 @@
 package org.kegver.cli.internal.ledger;
 
-import java.util.concurrent.Callable;
-import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.Group;
 import org.kegver.cli.internal.shell.Shell;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 /** {@code kegver ledger}. */
 @Command(
     name = "ledger",
     description = "Verify, export, import into and back up a service's ledger.")
-public final class LedgerGroup implements Callable<Integer> {
-  @Spec CommandSpec spec;
+public final class LedgerGroup extends Group {
 
   public static CommandLine commands(Shell shell) {
     return new CommandLine(new LedgerGroup())
@@ -21,11 +17,5 @@ public final class LedgerGroup implements Callable<Integer> {
         .addSubcommand(new ExportCommand(shell))
         .addSubcommand(new ImportCommand(shell))
         .addSubcommand(new BackupCommand(shell));
-  }
-
-  @Override
-  public Integer call() {
-    spec.commandLine().usage(spec.commandLine().getErr());
-    return Exit.BAD_INPUT;
   }
 }

@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.Values;
 import org.kegver.internal.Text;
 import org.kegver.internal.math.Arithmetic;
 import org.kegver.protocols.internal.offload.Call;
@@ -62,9 +62,7 @@ final class BenchCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (seconds < 1 || seconds > MAX_SECONDS) {
-      throw new InputException("--seconds takes 1 to " + MAX_SECONDS);
-    }
+    Values.requireWithin("--seconds", seconds, 1, MAX_SECONDS);
     try (Benchmark benchmark = new Benchmark(cores)) {
       if (servers.count() > 0) {
         measure(benchmark, servers.open(shell), false);

@@ -1,17 +1,13 @@
 package org.kegver.cli.internal.offload;
 
-import java.util.concurrent.Callable;
-import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.Group;
 import org.kegver.cli.internal.shell.Shell;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 /** {@code kegver offload}. */
 @Command(name = "offload", description = "Hand the heavy arithmetic of RSA to a server.")
-public final class OffloadGroup implements Callable<Integer> {
-  @Spec CommandSpec spec;
+public final class OffloadGroup extends Group {
 
   public static CommandLine commands(Shell shell) {
     CommandLine group = new CommandLine(new OffloadGroup());
@@ -23,11 +19,5 @@ public final class OffloadGroup implements Callable<Integer> {
     group.addSubcommand(new UnbalancedEncryptCommand(shell));
     group.addSubcommand(new UnbalancedDecryptCommand(shell));
     return group;
-  }
-
-  @Override
-  public Integer call() {
-    spec.commandLine().usage(spec.commandLine().getErr());
-    return Exit.BAD_INPUT;
   }
 }

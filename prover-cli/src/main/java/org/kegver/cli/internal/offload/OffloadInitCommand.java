@@ -4,7 +4,6 @@ import java.security.SecureRandom;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.kegver.InputException;
 import org.kegver.cli.internal.shared.SharedOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Layout;
@@ -54,11 +53,7 @@ final class OffloadInitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Optional<Address> where = Optional.ofNullable(address).map(Address::parse);
-    if (where.filter(given -> given.host().matches("0\\.0\\.0\\.0|[0:]*:[0:]*")).isPresent()) {
-      throw new InputException(
-          "--address is what clients dial, so it must name this machine, not every interface");
-    }
+    Optional<Address> where = SharedOptions.address(address);
     Folder folder = party.folder(shell);
     Identity identity = Identity.generate(name, where, shell.clock(), new SecureRandom());
     folder.create(identity);

@@ -6,6 +6,7 @@ import java.util.List;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shared.SharedOptions;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.Values;
 import org.kegver.protocols.internal.offload.Endpoint;
 import org.kegver.protocols.internal.offload.RemoteServer;
 import org.kegver.protocols.internal.tls.Card;
@@ -37,10 +38,7 @@ public final class ServerOptions {
 
   /** The servers, which are distinct, in the order given. None is dialled yet; close each. */
   public List<RemoteServer> open(Shell shell) {
-    if (seconds < 1 || seconds > RemoteServer.MAX_TIMEOUT_SECONDS) {
-      throw new InputException(
-          "--timeout takes 1 to " + RemoteServer.MAX_TIMEOUT_SECONDS + " seconds");
-    }
+    Values.requireWithin("--timeout", seconds, 1, RemoteServer.MAX_TIMEOUT_SECONDS);
     if (servers.isEmpty()) {
       throw new InputException("give a server's certificate with --server");
     }

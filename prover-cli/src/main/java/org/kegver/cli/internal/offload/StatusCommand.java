@@ -6,6 +6,7 @@ import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.internal.Text;
+import org.kegver.protocols.internal.net.CheatingException;
 import org.kegver.protocols.internal.net.PeerException;
 import org.kegver.protocols.internal.offload.RemoteServer;
 import picocli.CommandLine.Command;
@@ -47,8 +48,8 @@ final class StatusCommand implements Callable<Integer> {
       for (RemoteServer server : all) {
         try {
           describe(server).lines().map(Text::printable).forEach(shell.out()::println);
-        } catch (PeerException e) {
-          shell.error(e.getMessage());
+        } catch (PeerException | CheatingException e) {
+          shell.error(String.valueOf(e.getMessage()));
           status = Exit.PEER_FAILED;
         }
       }

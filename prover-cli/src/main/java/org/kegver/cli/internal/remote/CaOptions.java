@@ -2,13 +2,14 @@ package org.kegver.cli.internal.remote;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.Values;
 import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.FormatException;
 import org.kegver.internal.format.Pem;
 import picocli.CommandLine.Option;
 
@@ -57,7 +58,7 @@ public final class CaOptions {
       return new Peer(address, shell.read(file, CaOptions::certificates), "");
     }
     return fingerprint != null
-        ? new Peer(address, "", digits(fingerprint))
+        ? new Peer(address, "", Values.fingerprint("--ca-fingerprint", fingerprint))
         : new Peer(address, remembered.trusted(), remembered.fingerprint());
   }
 
@@ -66,26 +67,14 @@ public final class CaOptions {
   }
 
   public Client client(Shell shell, Peer peer, Credential credential) {
-    if (maxWait < 0) {
-      throw new InputException("--max-wait cannot be negative");
-    }
+    Values.requireAtLeast("--max-wait", maxWait, 0);
     return new Client(shell, peer, credential, Duration.ofSeconds(maxWait), Client.TIMEOUT);
   }
 
   /** Only the certificates are kept, since the file may hold a key too. */
-  private static String certificates(byte[] content) {
+  private static String certificates(byte[] content) throws FormatException {
     return ServerTrust.certificates(content).stream()
         .map(certificate -> Pem.write(FileKind.CERTIFICATE, certificate.encoded()))
         .collect(Collectors.joining());
-  }
-
-  /** Also as OpenSSL and keytool print it. */
-  private static String digits(String text) {
-    String digits =
-        text.toLowerCase(Locale.ROOT).replaceAll("^\\s*sha-?256( fingerprint)?[:=]|[:\\s]", "");
-    if (!digits.matches("[0-9a-f]{64}")) {
-      throw new InputException("--ca-fingerprint takes all 64 hexadecimal digits of a SHA-256");
-    }
-    return digits;
   }
 }

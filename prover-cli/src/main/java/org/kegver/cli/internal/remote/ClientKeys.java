@@ -65,14 +65,10 @@ public final class ClientKeys extends X509ExtendedKeyManager {
     return shell.read(
         file,
         content -> {
-          try {
-            UserFile read = UserFile.read(content);
-            return read.kinds().contains(FileKind.ENCRYPTED_PRIVATE_KEY)
-                ? Pbes2.decrypt(read.one(FileKind.ENCRYPTED_PRIVATE_KEY), password.get())
-                : read.one(FileKind.PRIVATE_KEY);
-          } catch (FormatException e) {
-            throw new InputException(e.getMessage());
-          }
+          UserFile read = UserFile.read(content);
+          return read.kinds().contains(FileKind.ENCRYPTED_PRIVATE_KEY)
+              ? Pbes2.decrypt(read.one(FileKind.ENCRYPTED_PRIVATE_KEY), password.get())
+              : read.one(FileKind.PRIVATE_KEY);
         });
   }
 

@@ -4,10 +4,6 @@ import org.kegver.internal.pkix.CertifiedKey;
 
 /** What a client proves itself with. */
 public sealed interface Credential {
-  Credential NONE = new None();
-
-  /** For the routes that are open to all. */
-  record None() implements Credential {}
 
   /** An enrollment code, or an account's token. */
   record Bearer(String secret) implements Credential {

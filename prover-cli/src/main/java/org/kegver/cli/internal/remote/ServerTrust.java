@@ -17,7 +17,6 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509ExtendedTrustManager;
-import org.kegver.InputException;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.format.FormatException;
 import org.kegver.internal.pkix.Certificate;
@@ -56,14 +55,10 @@ final class ServerTrust extends X509ExtendedTrustManager {
     }
   }
 
-  static List<Certificate> certificates(byte[] file) {
-    try {
-      List<Certificate> certificates = Certificate.readAll(file);
-      CertifiedKey.x509(certificates);
-      return certificates;
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage());
-    }
+  static List<Certificate> certificates(byte[] file) throws FormatException {
+    List<Certificate> certificates = Certificate.readAll(file);
+    CertifiedKey.x509(certificates);
+    return certificates;
   }
 
   @Override

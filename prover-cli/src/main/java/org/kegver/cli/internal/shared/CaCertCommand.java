@@ -11,6 +11,7 @@ import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.Values;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.format.FileKind;
 import org.kegver.internal.format.Pem;
@@ -86,11 +87,9 @@ final class CaCertCommand implements Callable<Integer> {
     if (Names.isEmpty(name)) {
       throw new InputException("a CA's subject cannot be empty");
     }
-    if (days < 1 || days > MAX_DAYS) {
-      throw new InputException("--days takes 1 to " + MAX_DAYS);
-    }
-    if (pathLength != null && pathLength < 0) {
-      throw new InputException("--path-length cannot be negative");
+    Values.requireWithin("--days", days, 1, MAX_DAYS);
+    if (pathLength != null) {
+      Values.requireAtLeast("--path-length", pathLength, 0);
     }
     Instant now = shell.clock().instant();
     return new Certificates.Authority(

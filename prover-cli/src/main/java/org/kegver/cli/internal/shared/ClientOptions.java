@@ -1,8 +1,8 @@
 package org.kegver.cli.internal.shared;
 
 import java.time.Duration;
-import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.Values;
 import org.kegver.protocols.internal.threshold.SharedKey;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,9 +20,7 @@ final class ClientOptions {
   int seconds = SharedKey.DEFAULT_TIMEOUT_SECONDS;
 
   SharedKey open(Shell shell) {
-    if (seconds < 1 || seconds > MAX_SECONDS) {
-      throw new InputException("--timeout takes 1 to " + MAX_SECONDS + " seconds");
-    }
+    Values.requireWithin("--timeout", seconds, 1, MAX_SECONDS);
     return SharedKey.open(
         party.folder(shell),
         Duration.ofSeconds(seconds),

@@ -123,10 +123,7 @@ final class InitCommand implements Callable<Integer> {
   }
 
   private void makeIdentity(Folder folder, String party) {
-    Optional<Address> where = Optional.ofNullable(address).map(Address::parse);
-    refuseIf(
-        where.filter(given -> given.host().matches("0\\.0\\.0\\.0|[0:]*:[0:]*")).isPresent(),
-        "--address is what the other servers dial, so it must name this machine, not every interface");
+    Optional<Address> where = SharedOptions.address(address);
     Identity identity = Identity.generate(party, where, shell.clock(), new SecureRandom());
     folder.create(identity);
     Path card = folder.cardFile(party);

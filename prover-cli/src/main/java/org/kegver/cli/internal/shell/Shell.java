@@ -14,10 +14,9 @@ import java.time.Clock;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import org.kegver.InputException;
 import org.kegver.internal.Text;
+import org.kegver.internal.format.FormatException;
 import org.kegver.internal.io.BoundedReads;
 import org.kegver.internal.io.FileErrors;
 
@@ -25,6 +24,16 @@ import org.kegver.internal.io.FileErrors;
  * All that a command knows of its surroundings, so that tests and the demo can supply their own.
  */
 public final class Shell {
+  /** Makes something of a file's contents. */
+  public interface Reader<T> {
+    T read(byte[] content) throws FormatException;
+  }
+
+  /** Work on what a file held. */
+  public interface Work<T> {
+    T get() throws FormatException;
+  }
+
   private final Path folder;
   private final Map<String, String> environment;
   private final InputStream in;
@@ -144,21 +153,23 @@ public final class Shell {
   }
 
   /** Reads a file of the user's own. Any error names it. */
-  public <T> T read(Path file, Function<byte[], T> reader) {
+  public <T> T read(Path file, Reader<T> reader) {
     try {
       byte[] content = bytes(file);
-      return about(file, () -> reader.apply(content));
+      return about(file, () -> reader.read(content));
     } catch (IOException e) {
       throw failure(file, "cannot be read", e);
     }
   }
 
   /** Runs something whose errors are about this file. */
-  public static <T> T about(Path file, Supplier<T> work) {
+  public static <T> T about(Path file, Work<T> work) {
     try {
       return work.get();
     } catch (InputException e) {
       throw e.in(file.toString());
+    } catch (FormatException e) {
+      throw new InputException(e.getMessage()).in(file.toString());
     }
   }
 

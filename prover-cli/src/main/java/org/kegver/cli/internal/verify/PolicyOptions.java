@@ -11,7 +11,6 @@ import org.kegver.KeyType;
 import org.kegver.Parameters;
 import org.kegver.Policy;
 import org.kegver.Verifier;
-import org.kegver.ca.internal.Trapdoors;
 import org.kegver.cli.internal.shell.Shell;
 import picocli.CommandLine.Option;
 
@@ -22,13 +21,6 @@ public final class PolicyOptions {
       paramLabel = "FILE",
       description = "The CA's parameters. Repeat it for old and new ones.")
   List<Path> parametersFiles = new ArrayList<>();
-
-  @Option(
-      names = "--trapdoor",
-      paramLabel = "FILE",
-      description =
-          "The trapdoor of some of the parameters: faster for many RSA keys, with the same verdicts.")
-  List<Path> trapdoorFiles = new ArrayList<>();
 
   @Option(names = "--require-ticket", description = "Reject keys that were made offline.")
   boolean requireTicket;
@@ -52,13 +44,7 @@ public final class PolicyOptions {
   List<KeyType> keyTypes = new ArrayList<>();
 
   public List<Parameters> parameters(Shell shell) {
-    List<Parameters> sets =
-        parametersFiles.stream().map(file -> shell.read(file, Parameters::read)).toList();
-    for (Path file : trapdoorFiles) {
-      List<Parameters> before = sets;
-      sets = shell.read(file, trapdoor -> Trapdoors.attach(before, trapdoor));
-    }
-    return sets;
+    return parametersFiles.stream().map(file -> shell.read(file, Parameters::read)).toList();
   }
 
   /** For a command that can do nothing without parameters. */

@@ -14,7 +14,6 @@ import org.kegver.Verifier;
 import org.kegver.ca.internal.dossier.DossierCheck;
 import org.kegver.ca.internal.dossier.Findings;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.format.FormatException;
 import org.kegver.internal.pkix.Certificate;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -22,6 +21,8 @@ import picocli.CommandLine.Option;
 /** The options that say how to verify a request. */
 public final class VerifierOptions {
   @Mixin PolicyOptions policy = new PolicyOptions();
+
+  @Mixin TrapdoorOptions trapdoors = new TrapdoorOptions();
 
   @Option(
       names = "--at",
@@ -47,7 +48,7 @@ public final class VerifierOptions {
   @Mixin LedgerKeyOptions ledger = new LedgerKeyOptions();
 
   public List<Parameters> parameters(Shell shell) {
-    return policy.parameters(shell);
+    return trapdoors.attach(shell, policy.parameters(shell));
   }
 
   /** Whether an option asks for a check that only a certificate request can undergo. */
@@ -98,7 +99,7 @@ public final class VerifierOptions {
             parameters,
             issuerFile == null || certificateFile != null
                 ? List.of()
-                : shell.read(issuerFile, VerifierOptions::certificates),
+                : shell.read(issuerFile, Certificate::readAll),
             Optional.of(policy.policy()).filter(given -> !given.equals(Policy.DEFAULT)));
     return archive -> {
       if (time != null || certificateFile != null) {
@@ -107,13 +108,5 @@ public final class VerifierOptions {
       }
       return DossierCheck.check(archive, pins, StrictJson.PARSER);
     };
-  }
-
-  private static List<Certificate> certificates(byte[] file) {
-    try {
-      return Certificate.readAll(file);
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage());
-    }
   }
 }

@@ -171,8 +171,8 @@ class CheckGeneratorTest {
 
   @ParameterizedTest
   @CsvSource({
-    "--keys=1, from 2 to 100",
-    "--keys=101, from 2 to 100",
+    "--keys=1, --keys takes 2 to 100",
+    "--keys=101, --keys takes 2 to 100",
     "--ask=true, go together",
     "--request=true, go together",
     "--out=-, must be a folder",

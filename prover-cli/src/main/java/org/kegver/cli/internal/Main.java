@@ -1,6 +1,5 @@
-package org.kegver.cli;
+package org.kegver.cli.internal;
 
-import org.kegver.cli.internal.Cli;
 import org.kegver.cli.internal.shell.Shell;
 
 /** Starts the kegver command. */

@@ -1,0 +1,47 @@
+package org.kegver.cli.internal.verify;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.kegver.InputException;
+import org.kegver.ca.internal.dossier.Zip;
+import org.kegver.cli.internal.shell.Shell;
+
+/** Opens what a CA has kept, for {@code audit} and {@code ledger import}. */
+public final class CaRecords {
+  private static final int HEAD_BYTES = 64;
+  private static final String ZIP =
+      "this is a zip file; unpack it or, if it is an evidence archive, check it with `kegver verify`";
+
+  private CaRecords() {}
+
+  public static void requireArchive(Shell shell, Path archive) {
+    if (!Files.isDirectory(shell.resolve(archive))) {
+      throw new InputException(
+          archive
+              + " is not a folder; --archive takes the folder of requests, which docs/ledger.md also makes from a ledger's export");
+    }
+  }
+
+  /**
+   * A log or an export of certificates. A file that another command reads is refused as a whole.
+   */
+  public static InputStream open(Shell shell, Path file) throws IOException {
+    PushbackInputStream in = new PushbackInputStream(shell.open(file), HEAD_BYTES);
+    try {
+      byte[] head = in.readNBytes(HEAD_BYTES);
+      Optional<String> advice = Zip.isZip(head) ? Optional.of(ZIP) : LedgerFiles.advice(head);
+      if (advice.isPresent()) {
+        throw new IOException(advice.orElseThrow());
+      }
+      in.unread(head);
+      return in;
+    } catch (IOException e) {
+      in.close();
+      throw e;
+    }
+  }
+}
