@@ -5,23 +5,16 @@ import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
-import static com.tngtech.archunit.core.domain.JavaModifier.PROTECTED;
-import static com.tngtech.archunit.core.domain.JavaModifier.PUBLIC;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.domain.JavaCodeUnit;
-import com.tngtech.archunit.core.domain.JavaMember;
-import com.tngtech.archunit.core.domain.JavaType;
-import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.net.IDN;
@@ -29,8 +22,6 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Clock;
 import java.time.InstantSource;
-import java.util.ArrayList;
-import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -42,7 +33,7 @@ class ArchitectureTest {
   private static final String COMMAND = "org.kegver.cli..";
   private static final DescribedPredicate<JavaClass> CORE = resideInAnyPackage(API, INTERNAL);
 
-  private static final JavaClasses PRODUCT =
+  static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
           .withImportOption(location -> !location.contains("-tests.jar"))
@@ -210,68 +201,6 @@ class ArchitectureTest {
             resideInAnyPackage("org.kegver.internal.pkix..", "java.security.spec..")
                 .or(nameMatching("org\\.kegver\\.Prover.*|.*\\.rsa\\.Certificates")))
         .check(PRODUCT);
-  }
-
-  @Test
-  void thePublicApiIsTheseClasses() {
-    assertThat(api().stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
-        .containsExactlyInAnyOrder(
-            "Parameters",
-            "Prover",
-            "Verifier",
-            "Policy",
-            "Report",
-            "Verdict",
-            "Ticket",
-            "Receipt",
-            "KeyType",
-            "InputException");
-  }
-
-  @Test
-  void thePublicApiShowsNoInternalOrBouncyCastleType() {
-    List<String> leaks = new ArrayList<>();
-    for (JavaClass type : api()) {
-      List<JavaType> header = new ArrayList<>(type.getInterfaces());
-      header.addAll(type.getTypeParameters());
-      type.getSuperclass().ifPresent(header::add);
-      header.forEach(part -> leaks.addAll(leaks(type.getName(), part)));
-      type.getMembers().stream()
-          .filter(ArchitectureTest::isVisible)
-          .forEach(m -> signature(m).forEach(part -> leaks.addAll(leaks(m.getFullName(), part))));
-    }
-    assertThat(leaks).isEmpty();
-  }
-
-  private static List<JavaClass> api() {
-    return PRODUCT.stream()
-        .filter(resideInAPackage(API))
-        .filter(ArchitectureTest::isReachable)
-        .toList();
-  }
-
-  private static boolean isReachable(JavaClass type) {
-    return isVisible(type)
-        && type.getEnclosingClass().map(ArchitectureTest::isReachable).orElse(true);
-  }
-
-  private static boolean isVisible(HasModifiers element) {
-    return element.getModifiers().contains(PUBLIC) || element.getModifiers().contains(PROTECTED);
-  }
-
-  private static List<JavaType> signature(JavaMember member) {
-    List<JavaType> types = new ArrayList<>(member.getAllInvolvedRawTypes());
-    if (member instanceof JavaCodeUnit code) {
-      types.addAll(code.getExceptionTypes());
-    }
-    return types;
-  }
-
-  private static List<String> leaks(String place, JavaType type) {
-    return type.getAllInvolvedRawTypes().stream()
-        .filter(resideInAnyPackage(INTERNAL, "org.bouncycastle.."))
-        .map(hidden -> place + " shows " + hidden.getName())
-        .toList();
   }
 
   /** Matches a call, a method reference or a field access by patterns for its class and name. */

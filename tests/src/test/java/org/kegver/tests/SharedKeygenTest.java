@@ -35,6 +35,8 @@ class SharedKeygenTest {
     List<JsonNode> reports =
         servers.all(i -> servers.keygen(i, " --json")).stream().map(SharedServers::json).toList();
 
+    PromisedJson.assertShape("shared keygen", reports);
+
     // The one server that takes no part in the signature supplies the key that verifies it.
     openssl.run("pkey -pubin -in s1/public.pem -outform DER -out public.der");
     String keyHash = Bytes.of(Files.readAllBytes(folder.resolve("public.der"))).sha256().hex();
@@ -72,6 +74,9 @@ class SharedKeygenTest {
                     i, " --json --hand-over-to s1" + (i == 1 ? " --password-file password" : "")));
 
     JsonNode ca = SharedServers.json(results.get(0));
+    PromisedJson.assertShape("shared keygen --hand-over-to, at the CA", List.of(ca));
+    PromisedJson.assertShape(
+        "shared keygen --hand-over-to, at the user", List.of(SharedServers.json(results.get(1))));
     assertThat(ca.get("runsStarted").asInt()).isOne();
     assertThat(openssl.run("pkey -in s1/key.pem -passin file:password -check -noout"))
         .contains("Key is valid");
