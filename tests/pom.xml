@@ -173,7 +173,7 @@
             <executions>
               <execution>
                 <id>fuzz</id>
-                <phase>test</phase>
+                <phase>verify</phase>
                 <goals>
                   <goal>run</goal>
                 </goals>

@@ -206,7 +206,7 @@ final class CaParsers {
     return proofs;
   }
 
-  private static Bytes gate(String name) {
+  static Bytes gate(String name) {
     return Seeds.resource("ca-plugin", "samples/gate-v1/" + name);
   }
 

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Text;
@@ -45,7 +46,7 @@ public final class Fuzz {
                 "-Xmx1g",
                 "-Dkegver.root=" + Seeds.ROOT.toAbsolutePath(),
                 "-cp",
-                System.getProperty("java.class.path"),
+                classPath(target),
                 "com.code_intelligence.jazzer.Jazzer",
                 "--target_class=" + Fuzz.class.getName(),
                 "--target_args=" + target,
@@ -82,6 +83,18 @@ public final class Fuzz {
         .forEach(
             line -> System.out.println(target + ": " + Text.printable(line.replace('\t', ' '))));
     return status == 0 && findings.isEmpty();
+  }
+
+  /** The service runs on the jars of its own that the build has laid out. */
+  private static String classPath(Target target) {
+    Stream<String> ours =
+        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator));
+    if (target == Target.SERVICE) {
+      String service =
+          Seeds.ROOT.toAbsolutePath().resolve("web/target/dist") + File.separator + "*";
+      ours = Stream.concat(Stream.of(service), ours.filter(jar -> !jar.contains("slf4j-nop")));
+    }
+    return ours.collect(Collectors.joining(File.pathSeparator));
   }
 
   /** Jazzer reads the corpus after this, and adds to it. */

@@ -14,7 +14,7 @@ class SeedsTest {
   @ParameterizedTest
   @EnumSource(
       mode = EnumSource.Mode.EXCLUDE,
-      names = {"GENERATIONS", "LONG_INPUTS"})
+      names = {"SERVICE", "GENERATIONS", "LONG_INPUTS"})
   void eachParserAcceptsASeedAndFailsOnNone(Target target, @TempDir Path folder) throws Exception {
     for (Parser parser : target.parsers(folder)) {
       int accepted = 0;

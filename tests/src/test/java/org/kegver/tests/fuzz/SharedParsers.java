@@ -16,11 +16,14 @@ import java.util.Collections;
 import java.util.List;
 import org.kegver.Edits;
 import org.kegver.Seeded;
+import org.kegver.Vectors;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.format.DerWriter;
 import org.kegver.internal.format.FormatException;
 import org.kegver.protocols.internal.aided.UnbalancedCodec;
+import org.kegver.protocols.internal.ceremony.HandOverLog;
 import org.kegver.protocols.internal.cluster.ClusterFile;
+import org.kegver.protocols.internal.cluster.Folder;
 import org.kegver.protocols.internal.grpc.Frames;
 import org.kegver.protocols.internal.offload.Call;
 import org.kegver.protocols.internal.offload.Endpoint;
@@ -102,6 +105,15 @@ final class SharedParsers {
             "a.crt=a.example:7101",
             "a/b.crt=[2001:db8::1]:1",
             "a=192.0.2.1:65535"),
+        new Parser(
+            "hand-overs.jsonl",
+            NEVER,
+            file -> {
+              HandOverLog log = new HandOverLog(Folder.at(folder), "laptop", Vectors.CLOCK);
+              Files.write(log.file(), file.toArray());
+              log.runs();
+            },
+            List.of(shared("hand-overs.jsonl"))),
         Parser.ofText(
             "offload.conf",
             INPUT,

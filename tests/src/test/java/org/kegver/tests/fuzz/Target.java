@@ -14,13 +14,18 @@ enum Target {
   SHARED_KEYS,
   INSPECT,
   MESSAGES,
+  SERVICE,
   GENERATIONS,
   LONG_INPUTS;
 
   /** The folder is for the parsers that read only files. */
   List<Parser> parsers(Path folder) throws Exception {
     return switch (this) {
-      case USER_TEXT -> join(CoreParsers.texts(), CommandParsers.texts(folder));
+      case USER_TEXT ->
+          join(
+              CoreParsers.texts(),
+              CommandParsers.texts(folder),
+              List.of(ServiceParsers.arguments()));
       case REQUESTS -> CoreParsers.requests();
       case TYPES -> CoreParsers.types();
       case SETTINGS -> join(CaParsers.files(folder), SharedParsers.texts(folder));
@@ -28,6 +33,7 @@ enum Target {
       case SHARED_KEYS -> SharedParsers.keys();
       case INSPECT -> CommandParsers.inspect(folder);
       case MESSAGES -> join(SharedParsers.messages(), Peers.frames());
+      case SERVICE -> ServiceParsers.all();
       case GENERATIONS -> Peers.generations();
       case LONG_INPUTS ->
           join(USER_TEXT.parsers(folder), SETTINGS.parsers(folder)).stream()
@@ -36,7 +42,8 @@ enum Target {
     };
   }
 
-  private static List<Parser> join(List<Parser> some, List<Parser> others) {
-    return Stream.concat(some.stream(), others.stream()).toList();
+  @SafeVarargs
+  private static List<Parser> join(List<Parser>... lists) {
+    return Stream.of(lists).flatMap(List::stream).toList();
   }
 }
