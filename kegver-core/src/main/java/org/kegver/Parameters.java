@@ -172,7 +172,7 @@ public final class Parameters {
       return;
     }
     try {
-      value.proof().verify(group(), ParametersCodec.encode(value.body()));
+      value.verifySetupProof();
     } catch (ProofException e) {
       throw new InputException(
           "the parameters' setup proof is false ("

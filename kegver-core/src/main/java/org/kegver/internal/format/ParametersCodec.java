@@ -11,6 +11,7 @@ import static org.kegver.internal.format.FormatException.require;
 import java.time.Instant;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.proof.FujisakiOkamoto;
+import org.kegver.internal.proof.ProofException;
 import org.kegver.internal.proof.SetupProof;
 
 /** The type Parameters. */
@@ -30,7 +31,12 @@ public final class ParametersCodec {
       Bytes ticketKey) {}
 
   /** Parameters whose encoding is sound. Their numbers are not yet checked. */
-  public record Value(Body body, SetupProof proof) {}
+  public record Value(Body body, SetupProof proof) {
+    /** For a group that has passed its own checks. */
+    public void verifySetupProof() throws ProofException {
+      proof.verify(body.group(), encode(body));
+    }
+  }
 
   private ParametersCodec() {}
 

@@ -4,7 +4,6 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.kegver.Parameters;
@@ -85,9 +84,7 @@ public final class Ceremony {
     return attend(
         workers -> {
           Found<KeyShare> found =
-              link.names().size() == 2
-                  ? betweenTwo(workers, (run, identifier) -> share(run))
-                  : amongMany(workers);
+              link.names().size() == 2 ? betweenTwo(workers, this::shareOfTwo) : amongMany(workers);
           options.progress().update("Storing the shares");
           store(found.result(), store);
           return new Found<>(found.result().key(), found.candidates());
@@ -100,9 +97,9 @@ public final class Ceremony {
         workers ->
             betweenTwo(
                 workers,
-                (run, identifier) -> {
-                  log.started(identifier);
-                  return malicious(run).give(publicKey -> log.handedOver(identifier, publicKey));
+                run -> {
+                  log.started(run.id());
+                  return malicious(run).give(publicKey -> log.handedOver(run.id(), publicKey));
                 }));
   }
 
@@ -110,8 +107,7 @@ public final class Ceremony {
   public Outcome<Bytes> take(KeyFile file) {
     return attend(
         workers -> {
-          Found<SecretKey.Rsa> found =
-              betweenTwo(workers, (run, identifier) -> malicious(run).take());
+          Found<SecretKey.Rsa> found = betweenTwo(workers, run -> malicious(run).take());
           return new Found<>(file.store(found.result()), found.candidates());
         });
   }
@@ -130,20 +126,20 @@ public final class Ceremony {
   }
 
   /** A party knows that it is honest itself, so a failed check names the other. */
-  private <T> T betweenTwo(Workers workers, BiFunction<Run, Bytes, T> protocol) {
+  private <T> T betweenTwo(Workers workers, Function<Run, T> protocol) {
     Seat seat =
         Greeting.hold(link, terms, Bytes.EMPTY, MessageReader::rest, options.random()).seat();
     Coins coins = new Coins(Coins.newSeed(options.random()), seat);
     Conversation conversation =
         new Exchanges(new PlainRounds(link), seat, coins, !terms.semiHonest());
     try {
-      return protocol.apply(new Run(seat, conduct.apply(conversation), coins, workers), seat.run());
+      return protocol.apply(new Run(seat, conduct.apply(conversation), coins, workers));
     } catch (Deviation failure) {
       throw link.fault(1 - link.self(), "cheated: " + failure.getMessage());
     }
   }
 
-  private Found<KeyShare> share(Run run) {
+  private Found<KeyShare> shareOfTwo(Run run) {
     return terms.semiHonest()
         ? SemiHonestKeygen.share(run, terms.bits(), options.progress())
         : malicious(run).share();

@@ -23,11 +23,6 @@ public record Terms(
     }
   }
 
-  /** For a key that stays shared, made with every check. */
-  public Terms(Bytes cluster, int bits, int threshold) {
-    this(cluster, bits, threshold, false, Optional.empty());
-  }
-
   /** Each term's name and value, as a mismatch is reported. The protocol's version comes first. */
   Map<String, String> named() {
     Map<String, String> terms = new LinkedHashMap<>();

@@ -28,6 +28,11 @@ public final class Run {
     this.workers = workers;
   }
 
+  /** What all parties call this run, and no other. */
+  public Bytes id() {
+    return seat.run();
+  }
+
   public int self() {
     return seat.self();
   }

@@ -65,10 +65,11 @@ final class CrtSearch implements Search.Method {
     int[] p = new int[batch.size() * further];
     int[] q = new int[p.length];
     int[] moduli = new int[p.length];
+    int[] primes = basis.primes();
     for (int i = 0; i < batch.size(); i++) {
       System.arraycopy(residues(batch.get(i).x()), known, p, i * further, further);
       System.arraycopy(residues(batch.get(i).y()), known, q, i * further, further);
-      System.arraycopy(basis.primes(), known, moduli, i * further, further);
+      System.arraycopy(primes, known, moduli, i * further, further);
     }
     int[] opened = products.open("moduli", p, q, moduli);
     List<BigInteger> joined = new ArrayList<>();

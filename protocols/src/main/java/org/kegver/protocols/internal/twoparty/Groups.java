@@ -51,10 +51,9 @@ record Groups(FujisakiOkamoto own, FujisakiOkamoto other, List<Bytes> fingerprin
   private static FujisakiOkamoto checked(Bytes der) {
     try {
       ParametersCodec.Value value = ParametersCodec.decode(der);
-      FujisakiOkamoto group = value.body().group();
-      group.check();
-      value.proof().verify(group, ParametersCodec.encode(value.body()));
-      return group;
+      value.body().group().check();
+      value.verifySetupProof();
+      return value.body().group();
     } catch (FormatException | ProofException e) {
       throw new Deviation(
           "its parameters could reveal what is committed under them: " + e.getMessage());

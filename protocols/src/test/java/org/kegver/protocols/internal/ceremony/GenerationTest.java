@@ -59,7 +59,9 @@ class GenerationTest {
   @Test
   void aServerWithOtherTermsIsNamedWithTheTerm() {
     Servers servers = new Servers(3, 2, 512);
-    servers.terms = server -> new Terms(Bytes.utf8("cluster"), 512, server == 1 ? 3 : 2);
+    servers.terms =
+        server ->
+            new Terms(Bytes.utf8("cluster"), 512, server == 1 ? 3 : 2, false, Optional.empty());
 
     var endings = servers.generate();
 

@@ -64,7 +64,8 @@ final class Servers {
 
   Servers(int count, int threshold, int bits) {
     this.stores = new ArrayList<>(Stream.generate(Store::new).limit(count).toList());
-    this.terms = server -> new Terms(Bytes.utf8("cluster"), bits, threshold);
+    this.terms =
+        server -> new Terms(Bytes.utf8("cluster"), bits, threshold, false, Optional.empty());
   }
 
   List<Ending<Ceremony.Outcome<SharedPublicKey>>> generate() {

@@ -1,10 +1,11 @@
 package org.kegver.cli.internal.shared;
 
 import java.security.SecureRandom;
+import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.kegver.InputException;
+import org.kegver.Parameters;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
@@ -35,6 +36,8 @@ import picocli.CommandLine.Option;
       "  kegver shared keygen --dir ca --hand-over-to laptop"
     })
 final class KeygenCommand implements Callable<Integer> {
+  private record Part(Folder folder, Identity identity, Cluster cluster, Terms terms) {}
+
   private final Shell shell;
 
   @Mixin SharedOptions party = new SharedOptions();
@@ -58,41 +61,34 @@ final class KeygenCommand implements Callable<Integer> {
     Identity identity = folder.identity();
     Cluster cluster = folder.cluster();
     cluster.indexOf(identity.card());
-    Terms terms = two.terms(cluster);
-    Function<Ceremony, Runnable> part =
-        part(new KeygenReport(shell, folder, cluster, json), identity, terms);
-    meeting
-        .meet(
-            shell, identity, cluster, terms, two.parameters(shell, folder, identity, cluster), part)
-        .run();
+    play(new Part(folder, identity, cluster, two.terms(cluster)));
     return Exit.OK;
   }
 
-  /**
-   * This server's part, which gives the report to print. What can fail before the run, fails here.
-   */
-  private Function<Ceremony, Runnable> part(KeygenReport report, Identity identity, Terms terms) {
-    Folder folder = report.folder();
-    String user = terms.recipient().orElse("");
+  /** What can fail before the run does so before {@link #meet}. */
+  private void play(Part part) {
+    Folder folder = part.folder();
+    KeygenReport report = new KeygenReport(shell, folder, part.cluster(), json);
+    String user = part.terms().recipient().orElse("");
     if (user.isEmpty()) {
       FolderStore store =
           new FolderStore(folder, password.forNewFile(shell).orElse(null), new SecureRandom());
-      return then(ceremony -> ceremony.share(store), report::shared);
-    }
-    if (user.equals(identity.name())) {
+      report.shared(meet(part, ceremony -> ceremony.share(store)));
+    } else if (user.equals(part.identity().name())) {
       KeyFile file =
           new KeyFile(folder, password.forNewFile(shell).orElse(null), new SecureRandom());
-      return then(ceremony -> ceremony.take(file), outcome -> report.taken(outcome, user));
-    }
-    if (password.isGiven()) {
+      report.taken(meet(part, ceremony -> ceremony.take(file)), user);
+    } else if (password.isGiven()) {
       throw new InputException("the CA of a hand-over keeps no secret, so it takes no password");
+    } else {
+      HandOverLog log = new HandOverLog(folder, user, shell.clock());
+      report.given(meet(part, ceremony -> ceremony.give(log)), user, log);
     }
-    HandOverLog log = new HandOverLog(folder, user, shell.clock());
-    return then(ceremony -> ceremony.give(log), outcome -> report.given(outcome, user, log));
   }
 
-  private static <T> Function<Ceremony, Runnable> then(
-      Function<Ceremony, T> part, Consumer<T> report) {
-    return part.andThen(outcome -> () -> report.accept(outcome));
+  private <T> T meet(Part part, Function<Ceremony, T> work) {
+    Optional<Parameters> own =
+        two.parameters(shell, part.folder(), part.identity(), part.cluster());
+    return meeting.meet(shell, part.identity(), part.cluster(), part.terms(), own, work);
   }
 }

@@ -1,6 +1,7 @@
 package org.kegver.protocols.internal.ceremony;
 
 import java.security.SecureRandom;
+import java.util.Optional;
 import org.kegver.Seeded;
 import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.multiparty.Credentials;
@@ -13,6 +14,11 @@ public final class Greetings {
   public static void hold(Link link) {
     SecureRandom random = Seeded.random("party " + link.self());
     Bytes pledge = Credentials.generate(random).pledge().toBytes();
-    Greeting.hold(link, new Terms(Bytes.EMPTY, 512, 2), pledge, Credentials.Pledge::read, random);
+    Greeting.hold(
+        link,
+        new Terms(Bytes.EMPTY, 512, 2, false, Optional.empty()),
+        pledge,
+        Credentials.Pledge::read,
+        random);
   }
 }
