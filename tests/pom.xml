@@ -56,6 +56,12 @@
       <version>${jmh.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer-api</artifactId>
+      <version>${jazzer.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Otherwise ArchUnit's logging warns on every run that it has nowhere to go. -->
     <dependency>
       <groupId>org.slf4j</groupId>

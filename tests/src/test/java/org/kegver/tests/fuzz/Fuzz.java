@@ -99,7 +99,13 @@ public final class Fuzz {
 
   /** Jazzer reads the corpus after this, and adds to it. */
   public static void fuzzerInitialize(String[] arguments) throws Exception {
-    parsers = Target.valueOf(arguments[0]).parsers(Files.createDirectories(Path.of("files")));
+    try {
+      parsers = Target.valueOf(arguments[0]).parsers(Files.createDirectories(Path.of("files")));
+    } catch (Exception | Error e) {
+      // A service's threads would keep the process alive.
+      System.err.println("== Java Exception: the target cannot start: " + e);
+      Runtime.getRuntime().halt(1);
+    }
     for (int i = 0; i < parsers.size(); i++) {
       for (Bytes seed : parsers.get(i).seeds()) {
         Bytes input = Bytes.concat(List.of(Bytes.of(new byte[] {(byte) i}), seed));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.kegver.tests.fuzz.Parser.INPUT;
 
+import com.code_intelligence.jazzer.api.BugDetectors;
 import java.net.CookieManager;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -49,6 +50,9 @@ final class ServiceParsers {
     Path folder = TestService.newFolder();
     FakeStepCa fake = FakeStepCa.create(folder.resolve("step-ca.pem"));
     service = TestService.startIn(folder, "kegver.step-ca.intermediate=step-ca.pem");
+    // Any other connection remains a finding.
+    int own = service.port();
+    BugDetectors.allowNetworkConnections((host, port) -> host.equals("127.0.0.1") && port == own);
     stepCa = service.as(fake.key(), List.of(fake.certificate()));
     enrolled = service.enroll(service.newCode(NAME, 2));
   }

@@ -8,7 +8,6 @@ import org.junit.jupiter.api.Test;
 import org.kegver.Edits;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.format.DerWriter;
-import org.kegver.protocols.internal.net.MemoryNetwork;
 import org.kegver.protocols.internal.net.MessageReader;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.run.Deviation;
@@ -41,21 +40,19 @@ class GroupsTest {
   }
 
   @Test
-  void soundParametersTakeBravosPlace() {
-    assertThat(show(OTHER).value()).isEqualTo(List.of(OWN.sha256(), OTHER.sha256()));
+  void bothPartiesListSoundParametersInOneOrder() {
+    assertThat(
+            Runs.results(2, run -> Groups.show(run, Pairs.parameters(run.self())).fingerprints()))
+        .containsOnly(List.of(OWN.sha256(), OTHER.sha256()));
   }
 
   private static RuntimeException shown(Bytes parameters) {
-    return show(parameters).failure();
-  }
-
-  private static MemoryNetwork.Ending<Object> show(Bytes parameters) {
     Function<Run, Object> step =
         run ->
             run.self() == 0
                 ? Groups.show(run, Pairs.parameters(0)).fingerprints()
                 : run.swap(
                     "parameters", new MessageWriter().bytes(parameters), MessageReader::rest);
-    return Runs.endings(2, (party, honest) -> honest, step).get(0);
+    return Runs.endings(2, (party, honest) -> honest, step).get(0).failure();
   }
 }

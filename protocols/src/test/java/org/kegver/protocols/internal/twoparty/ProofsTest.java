@@ -23,6 +23,7 @@ import org.kegver.internal.proof.Opening;
 import org.kegver.protocols.internal.keygen.Candidate;
 import org.kegver.protocols.internal.keygen.Dealt;
 import org.kegver.protocols.internal.keygen.Layout;
+import org.kegver.protocols.internal.keygen.PrivateExponent;
 import org.kegver.protocols.internal.net.MessageReader;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.run.Conversation;
@@ -48,6 +49,33 @@ class ProofsTest {
             Runs.results(
                 2, run -> biprimality(run, product(run, LAYOUT, dealt(run, N)), dealt(run, N))))
         .hasSize(2);
+  }
+
+  @Test
+  void theRemaindersAreThoseOfTheSharesAndNoOthersPass() {
+    Function<Run, Object> remainders =
+        run -> proof(run, LAYOUT, Pairs.groups(run.self())).run(dealt(run, N), true).remainders();
+    List<BigInteger> expected = Runs.results(2, run -> PrivateExponent.remainder(dealt(run, N)));
+    assertThat(Runs.results(2, remainders)).containsExactly(expected, expected);
+
+    // The remainder ends the message.
+    conduct =
+        honest ->
+            new Liar(
+                honest, "check of the product", i -> true, m -> Liar.flip(m.length() - 1).apply(m));
+    assertCaught(remainders, FALSE_PROOF);
+  }
+
+  @Test
+  void aProofForOtherParametersIsCaught() {
+    assertCaught(
+        run -> {
+          Groups shown = Pairs.groups(run.self());
+          Groups hashed =
+              new Groups(shown.own(), shown.other(), List.of(Bytes.utf8("a"), Bytes.utf8("c")));
+          return proof(run, LAYOUT, run.self() == 0 ? shown : hashed).run(dealt(run, N), false);
+        },
+        FALSE_PROOF);
   }
 
   @Test
@@ -208,10 +236,11 @@ class ProofsTest {
   }
 
   private static Commitments product(Run run, Layout layout, Candidate candidate) {
-    return new ProductProof(
-            run, layout, Pairs.groups(run.self()), Gilboa.begin(run, true), Seeded.random("hedge"))
-        .run(candidate, false)
-        .commitments();
+    return proof(run, layout, Pairs.groups(run.self())).run(candidate, false).commitments();
+  }
+
+  private static ProductProof proof(Run run, Layout layout, Groups groups) {
+    return new ProductProof(run, layout, groups, Gilboa.begin(run, true), Seeded.random("hedge"));
   }
 
   private static Object biprimality(Run run, Commitments commitments, Candidate candidate) {
