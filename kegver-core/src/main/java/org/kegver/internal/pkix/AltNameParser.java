@@ -17,8 +17,11 @@ import org.kegver.internal.format.FormatException;
 public final class AltNameParser {
   private static final int MAX_LENGTH = 2048;
   private static final int MAX_DOMAIN = 253;
+
+  /** Of these words, only dns is also the scheme of a URI (RFC 4501). */
   private static final Pattern PREFIX =
-      Pattern.compile("(?i)(DNS|IP|IP Address|email|URI): *(?!//)(.*)");
+      Pattern.compile("(?i)(?!DNS://)(DNS|IP|IP Address|email|URI): *(.*)");
+
   private static final Pattern ADDRESS =
       Pattern.compile("[0-9./]+|\\[.*]|[\\p{XDigit}.]*:[\\p{XDigit}.]*:[\\p{XDigit}.:]*([/%].*)?");
   private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*:.*");

@@ -47,6 +47,7 @@ class AltNameParserTest {
       https://u@bücher.example:1/ä   | URI:https://u@xn--bcher-kva.example:1/%C3%A4
       https://[2001:db8::1]/         | URI:https://[2001:db8::1]/
       spiffe://example.org/web       | URI:spiffe://example.org/web
+      email://u@example.org          | email://u@example.org
       dns://example.org/a            | URI:dns://example.org/a
       urn:example:1                  | URI:urn:example:1
       mailto:admin@example.org       | URI:mailto:admin@example.org
