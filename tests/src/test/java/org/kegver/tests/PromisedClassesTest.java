@@ -19,12 +19,9 @@ import org.junit.jupiter.api.Test;
 /** Everything that a program can name outside the packages called internal. */
 @Tag("architecture")
 class PromisedClassesTest {
-  /** Only the launcher names the first, and only EJBCA the others, whose members are EJBCA's. */
+  /** Only EJBCA names these, and their members are EJBCA's. */
   private static final List<String> ENTRY_POINTS =
-      List.of(
-          "org.kegver.web.Main",
-          "org.kegver.ca.ejbca.ReceiptExtension",
-          "org.kegver.ca.ejbca.RequestProcessor");
+      List.of("org.kegver.ca.ejbca.ReceiptExtension", "org.kegver.ca.ejbca.RequestProcessor");
 
   private static final List<JavaClass> OUTSIDE =
       ArchitectureTest.PRODUCT.stream()

@@ -1,7 +1,6 @@
-package org.kegver.web;
+package org.kegver.web.internal.start;
 
 import java.util.Arrays;
-import org.kegver.web.internal.start.Serve;
 
 /** Starts the service. */
 public final class Main {

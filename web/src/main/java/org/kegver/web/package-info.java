@@ -1,5 +1,0 @@
-/** The entry point of {@code kegver serve}. */
-@NullMarked
-package org.kegver.web;
-
-import org.jspecify.annotations.NullMarked;
