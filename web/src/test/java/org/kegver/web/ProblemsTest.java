@@ -48,6 +48,28 @@ class ProblemsTest {
         .doesNotContain("Tomcat");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"=7", "a%00=1", "name=%ff"})
+  void malformedParameters(String query) {
+    service.admin().get("/api/v1/enrollments?" + query).assertProblem(400, "bad-input");
+    service
+        .admin()
+        .get("/api/v1/ledger/checkpoints?after=x&" + query)
+        .assertProblem(400, "bad-input");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"multipart/form-data", "multipart/form-data; boundary=a", "a", "*/*"})
+  void aRouteIgnoresTheBodysType(String type) {
+    Reply reply =
+        service
+            .admin()
+            .with("Content-Type", type)
+            .post("/api/v1/verify", TestCa.sample("request.csr"));
+
+    assertThat(reply.assertStatus(200).text()).doesNotContain("malformed");
+  }
+
   @Test
   void aBrowsersAcceptHeaderChangesNothing() {
     Client browser = service.nobody().with("Accept", "text/html");

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Duration;
+import org.apache.tomcat.util.http.InvalidParameterException;
 import org.kegver.internal.Json;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -13,6 +14,7 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
+import org.springframework.security.web.firewall.RequestRejectedException;
 import org.springframework.transaction.TransactionException;
 import org.springframework.web.ErrorResponse;
 
@@ -57,6 +59,11 @@ public final class Problems {
     if (error instanceof TypeMismatchException mismatch) {
       return Refusal.badInput(
           "The value of " + mismatch.getPropertyName() + " has the wrong form.");
+    }
+    // Parameters and headers are parsed on first use. These messages quote them, so none is logged.
+    if (error instanceof InvalidParameterException || error instanceof RequestRejectedException) {
+      return Refusal.badInput(
+          "A parameter or a header is malformed: it lacks a name, is not UTF-8, or has a control character.");
     }
     if (error instanceof ErrorResponse known && known.getStatusCode().is4xxClientError()) {
       return new Refusal(

@@ -65,7 +65,10 @@ final class ProblemFilter extends OncePerRequestFilter {
     }
     try {
       chain.doFilter(request, new Intercepting(response));
-    } catch (ServletException | RuntimeException e) {
+    } catch (ServletException e) {
+      Problems.write(
+          response, Problems.refusal(e.getCause() instanceof Exception cause ? cause : e));
+    } catch (RuntimeException e) {
       Problems.write(response, Problems.refusal(e));
     }
   }

@@ -60,6 +60,17 @@ class SignInTest {
   }
 
   @Test
+  void malformedParametersAreTheVisitorsFault() {
+    Visitor officer = Visitor.signedIn(service, Visitor.hire(service, Role.OFFICER));
+    for (String path : List.of("/enrollments?", "/enrollments.csv?")) {
+      for (String query : List.of("=7", "a%00=1", "name=%ff")) {
+        officer.get(path + query).assertStatus(400);
+      }
+    }
+    new Visitor(service).post("/login", "", "a").assertStatus(400);
+  }
+
+  @Test
   void aStrangerLeavesNoSessionAndIsLedBackAfterSigningIn() {
     JdbcClient db = service.bean(JdbcClient.class);
     Visitor visitor = new Visitor(service);
