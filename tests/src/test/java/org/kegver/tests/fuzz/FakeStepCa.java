@@ -10,6 +10,8 @@ import java.time.Instant;
 import java.util.Date;
 import java.util.List;
 import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.kegver.Seeded;
@@ -32,6 +34,8 @@ record FakeStepCa(PrivateKey key, X509Certificate certificate) {
         .getCertificate(
             new JcaX509v3CertificateBuilder(
                     INTERMEDIATE, Pki.newSerial(), new Date(0), end, subject, pair.getPublic())
+                .addExtension(
+                    Extension.basicConstraints, true, new BasicConstraints(subject == INTERMEDIATE))
                 .build(Pki.signer(pair.getPrivate())));
   }
 }

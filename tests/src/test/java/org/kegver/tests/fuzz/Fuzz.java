@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.kegver.internal.Bytes;
@@ -14,6 +15,9 @@ import org.kegver.internal.Text;
 
 /** Runs Jazzer on each target in turn; see docs/testing.md. Jazzer calls back by method name. */
 public final class Fuzz {
+  /** For starting, and for the corpus of earlier runs. */
+  private static final int GRACE_SECONDS = 600;
+
   private static List<Parser> parsers;
 
   private Fuzz() {}
@@ -38,7 +42,7 @@ public final class Fuzz {
 
   private static boolean run(Target target, Path folder, String seconds) throws Exception {
     Path log = folder.resolve("log.txt");
-    int status =
+    Process jazzer =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseSerialGC",
@@ -71,8 +75,12 @@ public final class Fuzz {
             .directory(folder.toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
-            .start()
-            .waitFor();
+            .start();
+    // After a failed start, a service's threads would keep the process alive.
+    if (!jazzer.waitFor(Long.parseLong(seconds) + GRACE_SECONDS, TimeUnit.SECONDS)) {
+      jazzer.destroyForcibly();
+    }
+    int status = jazzer.waitFor();
     List<String> lines = Files.readAllLines(log, ISO_8859_1);
     List<String> findings =
         lines.stream()
@@ -99,13 +107,7 @@ public final class Fuzz {
 
   /** Jazzer reads the corpus after this, and adds to it. */
   public static void fuzzerInitialize(String[] arguments) throws Exception {
-    try {
-      parsers = Target.valueOf(arguments[0]).parsers(Files.createDirectories(Path.of("files")));
-    } catch (Exception | Error e) {
-      // A service's threads would keep the process alive.
-      System.err.println("== Java Exception: the target cannot start: " + e);
-      Runtime.getRuntime().halt(1);
-    }
+    parsers = Target.valueOf(arguments[0]).parsers(Files.createDirectories(Path.of("files")));
     for (int i = 0; i < parsers.size(); i++) {
       for (Bytes seed : parsers.get(i).seeds()) {
         Bytes input = Bytes.concat(List.of(Bytes.of(new byte[] {(byte) i}), seed));

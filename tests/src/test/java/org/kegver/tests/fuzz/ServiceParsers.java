@@ -52,7 +52,8 @@ final class ServiceParsers {
     service = TestService.startIn(folder, "kegver.step-ca.intermediate=step-ca.pem");
     // Any other connection remains a finding.
     int own = service.port();
-    BugDetectors.allowNetworkConnections((host, port) -> host.equals("127.0.0.1") && port == own);
+    BugDetectors.allowNetworkConnections(
+        (host, port) -> port == own && host.matches("localhost|127\\.0\\.0\\.1"));
     stepCa = service.as(fake.key(), List.of(fake.certificate()));
     enrolled = service.enroll(service.newCode(NAME, 2));
   }
