@@ -18,6 +18,9 @@ public record CrtKey(
     BigInteger inverseOfQ) {
   private static final SecureRandom RANDOM = new SecureRandom();
 
+  /** Those of 65537, whose powers {@link Limits#UNIT} takes for granted. */
+  private static final int USUAL_EXPONENT_BITS = 17;
+
   /** A result failed its check: the key's parts do not fit, or the machine has a fault. */
   public static final class Fault extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -83,8 +86,13 @@ public record CrtKey(
     return value;
   }
 
+  /** Blinding and checking each raise to e modulo n. At 256 bits that doubles the work. */
   long work() {
-    return Limits.work(p.bitLength(), p.bitLength()) + Limits.work(q.bitLength(), q.bitLength());
+    long n = publicKey.n().bitLength();
+    int longerThanUsual = Math.max(0, publicKey.e().bitLength() - USUAL_EXPONENT_BITS);
+    return Limits.work(p.bitLength(), p.bitLength())
+        + Limits.work(q.bitLength(), q.bitLength())
+        + 2L * longerThanUsual * n * n;
   }
 
   private static boolean isExponent(BigInteger exponent, BigInteger prime) {

@@ -12,7 +12,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.kegver.protocols.internal.offload.Call;
+import org.kegver.protocols.internal.offload.CrtKey;
+import org.kegver.protocols.internal.offload.Keys;
 import org.kegver.protocols.internal.offload.Limits;
+import org.kegver.protocols.internal.offload.RsaPublicKey;
 
 @Timeout(60)
 class FairQueueTest {
@@ -29,6 +32,18 @@ class FairQueueTest {
     List<Job> taken = take(90);
     assertThat(Collections.frequency(taken, large)).isEqualTo(10);
     assertThat(Collections.frequency(taken, small)).isEqualTo(80);
+  }
+
+  @Test
+  void aKeyWithTheLongestPublicExponentCostsNearlyTwoOrdinaryOnes() throws Exception {
+    Job ordinary = roots(Keys.PUBLIC.e());
+    Job costly = roots(ONE.shiftLeft(256).subtract(ONE));
+    queue.offer("ordinary", ordinary);
+    queue.offer("costly", costly);
+
+    assertThat(ordinary.call.work(0)).isEqualTo(Limits.UNIT);
+    assertThat(roots(BigInteger.valueOf(3)).call.work(0)).isEqualTo(Limits.UNIT);
+    assertThat(Collections.frequency(take(88), costly)).isEqualTo(30);
   }
 
   @Test
@@ -78,6 +93,15 @@ class FairQueueTest {
       jobs.add(queue.take().job());
     }
     return jobs;
+  }
+
+  /** The queue computes nothing, so the private exponents need not fit this one. */
+  private static Job roots(BigInteger e) {
+    CrtKey key = Keys.KEY;
+    CrtKey other =
+        new CrtKey(
+            new RsaPublicKey(Keys.N, e), key.p(), key.q(), key.dp(), key.dq(), key.inverseOfQ());
+    return new Job(new Call.SentKey(other, Collections.nCopies(Limits.MAX_LENGTH, ONE)));
   }
 
   private static Job job(int bits, int items) {
