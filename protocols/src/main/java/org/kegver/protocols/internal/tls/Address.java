@@ -55,6 +55,11 @@ public record Address(String host, int port) {
         : new Address("0.0.0.0", port);
   }
 
+  /** Whether the host is all zeros, which a server can listen on and nobody can dial. */
+  public boolean isEveryInterface() {
+    return host.matches("[0.:]+");
+  }
+
   boolean isNumeric() {
     return host.contains(":") || host.matches("\\d+(\\.\\d+){3}");
   }

@@ -2,23 +2,22 @@ package org.kegver.protocols.internal.tls;
 
 import java.io.ByteArrayInputStream;
 import java.security.GeneralSecurityException;
-import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.ECPublicKey;
-import java.util.Collection;
-import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Text;
+import org.kegver.internal.format.Der;
 import org.kegver.internal.format.FileKind;
 import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.Oids;
 import org.kegver.internal.format.Pem;
 import org.kegver.internal.format.UserFile;
+import org.kegver.internal.pkix.AltNames;
 
 /**
  * A party's self-signed certificate. Others trust these very bytes, so its dates and its issuer
@@ -29,7 +28,6 @@ public final class Card {
 
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
   private static final int MAX_BYTES = 4096;
-  private static final int URI_NAME = 6;
 
   private final Bytes der;
   private final X509Certificate certificate;
@@ -72,7 +70,7 @@ public final class Card {
       certificate.verify(key);
       return new Card(
           Bytes.of(certificate.getEncoded()), certificate, name, addressIn(certificate));
-    } catch (GeneralSecurityException e) {
+    } catch (GeneralSecurityException | FormatException e) {
       throw new InputException("the certificate is damaged; get it again from its owner");
     }
   }
@@ -123,15 +121,15 @@ public final class Card {
     return certificate.getSubjectX500Principal().getName().replaceFirst("^CN=", "");
   }
 
-  private static Optional<Address> addressIn(X509Certificate certificate)
-      throws CertificateException {
-    Collection<List<?>> names = certificate.getSubjectAlternativeNames();
-    return Objects.requireNonNullElse(names, List.<List<?>>of()).stream()
-        .filter(entry -> entry.get(0).equals(URI_NAME))
-        .map(entry -> String.valueOf(entry.get(1)))
-        .filter(uri -> uri.startsWith(SCHEME))
+  /** The JDK's own reader drops all names if it dislikes a host, such as one with a final dot. */
+  private static Optional<Address> addressIn(X509Certificate certificate) throws FormatException {
+    byte[] extension = certificate.getExtensionValue(Oids.SUBJECT_ALT_NAME);
+    Bytes names = extension == null ? Bytes.EMPTY : Der.lenient(Bytes.of(extension)).octets();
+    String prefix = "URI:" + SCHEME;
+    return AltNames.decode(names).stream()
+        .filter(name -> name.startsWith(prefix))
         .findFirst()
-        .map(uri -> Address.parse(uri.substring(SCHEME.length())));
+        .map(name -> Address.parse(name.substring(prefix.length())));
   }
 
   private static InputException foreign() {

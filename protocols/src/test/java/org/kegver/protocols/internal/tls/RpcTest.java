@@ -87,6 +87,26 @@ class RpcTest {
   }
 
   @Test
+  void aCardWhoseHostTheJdkCannotReadPassesTheHandshake() {
+    Identity dotted =
+        Identity.generate(
+            "dotted",
+            Optional.of(Address.parse("a.example.org.:1")),
+            Clock.systemUTC(),
+            new SecureRandom());
+    Address listen = new Address("127.0.0.1", 0);
+    Server own =
+        Rpc.start(Rpc.server(dotted, listen, List.of(dotted.card()), strangers::add), listen);
+    try {
+      // It offers no service, which a client learns only after the handshake.
+      assertThat(ask(dotted, dotted.card(), new Address("127.0.0.1", own.getPort()), 60_000))
+          .endsWith("is running another command or another version of KEGVER");
+    } finally {
+      own.shutdownNow();
+    }
+  }
+
+  @Test
   void aClientTrustsOnlyTheCardThatItDials() {
     assertThat(ask(web, Clusters.server("alice").card(), address, 60_000))
         .endsWith("showed the wrong certificate, one in the name of \"alice\"");
@@ -122,7 +142,8 @@ class RpcTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"a.example.org:1", "192.0.2.1:65535", "[2001:db8::1]:7101"})
+  @ValueSource(
+      strings = {"a.example.org:1", "192.0.2.1:65535", "[2001:db8::1]:7101", "a.example.org.:1"})
   void addressesSurviveACertificate(String text) {
     Card card =
         Identity.generate(
@@ -162,6 +183,20 @@ class RpcTest {
   })
   void onlyAnAddressOfThisMachineIsListenedOnAsItIs(String dialled, String listening) {
     assertThat(Address.parse(dialled).toListenOn()).hasToString(listening);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0.0.0.0:5, true",
+    "0:5, true",
+    "[::]:5, true",
+    "[0:0:0:0:0:0:0:0]:5, true",
+    "[::0.0.0.0]:5, true",
+    "[::1]:5, false",
+    "10.0.0.0:5, false"
+  })
+  void everyInterfaceIsKnownInEachSpelling(String text, boolean every) {
+    assertThat(Address.parse(text).isEveryInterface()).isEqualTo(every);
   }
 
   private static String ask(Identity who, Card whom, Address where, int millis) {

@@ -1,17 +1,13 @@
 package org.kegver.cli.internal.offload;
 
-import java.security.SecureRandom;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.kegver.cli.internal.shared.NewParty;
 import org.kegver.cli.internal.shared.SharedOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Text;
-import org.kegver.protocols.internal.cluster.Folder;
-import org.kegver.protocols.internal.tls.Address;
-import org.kegver.protocols.internal.tls.Identity;
+import org.kegver.protocols.internal.tls.Card;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -53,16 +49,10 @@ final class OffloadInitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Optional<Address> where = SharedOptions.address(address);
-    Folder folder = party.folder(shell);
-    Identity identity = Identity.generate(name, where, shell.clock(), new SecureRandom());
-    folder.create(identity);
-    say("TLS key      " + folder.tlsKeyFile() + " (secret; it stays on this machine)");
-    say("Certificate  " + folder.cardFile(name));
-    say("Fingerprint  " + identity.card().fingerprint().hex());
-    say("");
+    Card card = NewParty.make(shell, party.folder(shell), name, address);
+    shell.out().println();
     String next =
-        where.isPresent()
+        card.address().isPresent()
             ? "each client, who names it with --server"
             : "each server's operator, who gives it to `kegver offload serve --client`";
     Layout.paragraph(
@@ -71,9 +61,5 @@ final class OffloadInitCommand implements Callable<Integer> {
         "Next, send %s.crt to %s. Compare the fingerprint by another way than the file went."
             .formatted(name, next));
     return Exit.OK;
-  }
-
-  private void say(String line) {
-    shell.out().println(Text.printable(line));
   }
 }

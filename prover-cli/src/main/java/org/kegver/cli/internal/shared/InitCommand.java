@@ -2,12 +2,9 @@ package org.kegver.cli.internal.shared;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
@@ -17,9 +14,7 @@ import org.kegver.cli.internal.shell.Shell;
 import org.kegver.internal.Text;
 import org.kegver.protocols.internal.cluster.Cluster;
 import org.kegver.protocols.internal.cluster.Folder;
-import org.kegver.protocols.internal.tls.Address;
 import org.kegver.protocols.internal.tls.Card;
-import org.kegver.protocols.internal.tls.Identity;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -123,14 +118,9 @@ final class InitCommand implements Callable<Integer> {
   }
 
   private void makeIdentity(Folder folder, String party) {
-    Optional<Address> where = SharedOptions.address(address);
-    Identity identity = Identity.generate(party, where, shell.clock(), new SecureRandom());
-    folder.create(identity);
+    boolean serves = NewParty.make(shell, folder, party, address).address().isPresent();
     Path card = folder.cardFile(party);
-    line("TLS key", folder.tlsKeyFile() + " (secret; it stays on this machine)");
-    line("Certificate", card);
-    line("Fingerprint", identity.card().fingerprint().hex());
-    if (where.isPresent()) {
+    if (serves) {
       say(
           "Next, send "
               + card.getFileName()
@@ -190,9 +180,7 @@ final class InitCommand implements Callable<Integer> {
   }
 
   private void line(String label, Object value) {
-    shell
-        .out()
-        .println(String.format(Locale.ROOT, "%-13s%s", label, Text.printable(value.toString())));
+    NewParty.line(shell, label, value);
   }
 
   private void say(String text) {

@@ -5,10 +5,10 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.cli.internal.shell.Progress;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.Values;
 import org.kegver.internal.Text;
 import org.kegver.internal.math.Arithmetic;
 import org.kegver.protocols.internal.ceremony.Ceremony;
@@ -51,9 +51,9 @@ final class MeetingOptions {
 
   /** Fails before anything is asked or opened. */
   void check() {
-    within("--wait", waitSeconds, DAY_IN_SECONDS);
-    within("--timeout", timeoutSeconds, DAY_IN_SECONDS);
-    within("--threads", threads, MAX_THREADS);
+    Values.requireWithin("--wait", waitSeconds, 1, DAY_IN_SECONDS);
+    Values.requireWithin("--timeout", timeoutSeconds, 1, DAY_IN_SECONDS);
+    Values.requireWithin("--threads", threads, 1, MAX_THREADS);
     Optional.ofNullable(listen).ifPresent(Address::parse);
   }
 
@@ -82,12 +82,6 @@ final class MeetingOptions {
     } finally {
       // The loading would leave a temporary file if the process ended under it.
       Arithmetic.current();
-    }
-  }
-
-  private static void within(String option, int value, int max) {
-    if (value < 1 || value > max) {
-      throw new InputException(option + " takes 1 to " + max + ", not " + value);
     }
   }
 }
