@@ -14,15 +14,19 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.kegver.Seeded;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.format.FileKind;
 import org.kegver.internal.format.Pbes2;
 import org.kegver.internal.format.UserFile;
 import org.kegver.protocols.internal.net.PeerException;
+import org.kegver.protocols.internal.offload.CrtKey;
 import org.kegver.protocols.internal.offload.CryptoServer;
 import org.kegver.protocols.internal.offload.Limits;
 import org.kegver.protocols.internal.offload.RemoteServer;
+import org.kegver.protocols.internal.offload.RsaKeyFiles;
 import org.kegver.protocols.internal.offload.server.Loopback;
 import org.kegver.protocols.internal.offload.server.OffloadServer;
 import org.kegver.protocols.internal.offload.server.Settings;
@@ -57,6 +61,19 @@ class AidedKeygenTest {
     assertThat(key.getModulus().bitLength()).isEqualTo(1024);
     assertThat(List.of(key.getPrimeP(), key.getPrimeQ())).allMatch(p -> p.isProbablePrime(20));
     assertThat(made).hasToString("Made[secret]");
+  }
+
+  /** Each seed has two primes in its first batch. */
+  @ParameterizedTest
+  @CsvSource({"3072, lucky 116", "4096, lucky 80"})
+  void aStandardKeyOfALargerSizeIsWhole(int bits, String seed) {
+    AidedKeygen.Made made =
+        AidedKeygen.standard(bits).make(servers, null, Seeded.random(seed), tried -> {});
+
+    // Reading it tries a root.
+    CrtKey key = RsaKeyFiles.privateKey(made.privateKey().getBytes(UTF_8), () -> new char[0]);
+    assertThat(key.publicKey()).isEqualTo(RsaKeyFiles.publicKey(made.publicKey().getBytes(UTF_8)));
+    assertThat(key.publicKey().n().bitLength()).isEqualTo(bits);
   }
 
   @Test
