@@ -22,19 +22,16 @@ record Frame(Kind kind, Bytes data) {
   static final String SERVICE = "kegver.channel.v1.Channel";
   static final MethodDescriptor<Bytes, Bytes> METHOD = Methods.stream(SERVICE, "Link");
 
+  private static final List<Kind> KINDS = List.of(Kind.values());
+
   static Optional<Frame> decode(Bytes message) {
-    return message.isEmpty() || message.at(0) >= Kind.values().length
+    return message.isEmpty() || message.at(0) >= KINDS.size()
         ? Optional.empty()
-        : Optional.of(new Frame(Kind.values()[message.at(0)], message.slice(1, message.length())));
+        : Optional.of(new Frame(KINDS.get(message.at(0)), message.slice(1, message.length())));
   }
 
   Bytes encode() {
-    byte tag =
-        switch (kind) {
-          case HELLO -> 0;
-          case DATA -> 1;
-          case END -> 2;
-        };
+    byte tag = (byte) KINDS.indexOf(kind);
     return Bytes.concat(List.of(Bytes.of(new byte[] {tag}), data));
   }
 }

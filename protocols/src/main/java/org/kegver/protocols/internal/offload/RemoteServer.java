@@ -2,7 +2,6 @@ package org.kegver.protocols.internal.offload;
 
 import io.grpc.CallOptions;
 import io.grpc.ClientCall;
-import io.grpc.ConnectivityState;
 import io.grpc.Deadline;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
@@ -134,12 +133,8 @@ public final class RemoteServer implements CryptoServer {
 
   @SuppressWarnings("FutureReturnValueIgnored")
   private <T> void start(Question<T> question, CompletableFuture<T> answer) {
-    // gRPC would wait up to two minutes before it tried a server that has come back.
-    if (channel.getState(false) == ConnectivityState.TRANSIENT_FAILURE) {
-      channel.enterIdle();
-    }
     ClientCall<Bytes, Bytes> call =
-        channel.newCall(question.method, CallOptions.DEFAULT.withDeadline(question.deadline));
+        Rpc.newCall(channel, question.method, CallOptions.DEFAULT.withDeadline(question.deadline));
     call.start(new Listener<>(question, answer), new Metadata());
     // The second is asked for so that a server that sends one is found out at once.
     call.request(2);

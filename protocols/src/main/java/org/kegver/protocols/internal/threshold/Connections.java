@@ -2,7 +2,6 @@ package org.kegver.protocols.internal.threshold;
 
 import io.grpc.CallOptions;
 import io.grpc.ClientCall;
-import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
 import io.grpc.stub.ClientCalls;
@@ -40,12 +39,8 @@ final class Connections implements Servers, AutoCloseable {
   @Override
   @SuppressWarnings("FutureReturnValueIgnored")
   public CompletableFuture<Bytes> ask(int server, Bytes question) {
-    ManagedChannel channel = channels.get(server);
-    // gRPC would wait up to two minutes before it tried a server that has come back.
-    if (channel.getState(false) == ConnectivityState.TRANSIENT_FAILURE) {
-      channel.enterIdle();
-    }
-    ClientCall<Bytes, Bytes> call = channel.newCall(ShareServer.ASK, CallOptions.DEFAULT);
+    ClientCall<Bytes, Bytes> call =
+        Rpc.newCall(channels.get(server), ShareServer.ASK, CallOptions.DEFAULT);
     CompletableFuture<Bytes> answer = new CompletableFuture<>();
     ClientCalls.asyncUnaryCall(call, question, new Listener(cluster.address(server), answer));
     answer.whenComplete(

@@ -9,7 +9,6 @@ import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.kegver.InputException;
 import org.kegver.internal.Bytes;
@@ -26,8 +25,6 @@ import org.kegver.protocols.internal.tls.Stranger;
 public final class ShareServer implements AutoCloseable {
   private static final String SERVICE = "kegver.shared.use.v1";
   static final MethodDescriptor<Bytes, Bytes> ASK = Methods.unary(SERVICE, "Ask");
-
-  private static final int CLOSING_SECONDS = 5;
 
   private final ShareHolder holder;
   private final Server server;
@@ -80,13 +77,8 @@ public final class ShareServer implements AutoCloseable {
   /** Returns once the port is free. */
   @Override
   public void close() {
-    try {
-      server.shutdownNow().awaitTermination(CLOSING_SECONDS, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    } finally {
-      holder.close();
-    }
+    Rpc.awaitEnd(server.shutdownNow());
+    holder.close();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored")

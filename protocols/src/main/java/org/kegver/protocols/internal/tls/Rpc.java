@@ -1,10 +1,15 @@
 package org.kegver.protocols.internal.tls;
 
+import io.grpc.CallOptions;
+import io.grpc.ClientCall;
+import io.grpc.ConnectivityState;
 import io.grpc.Context;
 import io.grpc.Contexts;
 import io.grpc.Grpc;
+import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
 import io.grpc.Server;
 import io.grpc.ServerBuilder;
 import io.grpc.ServerCall;
@@ -52,6 +57,7 @@ public final class Rpc {
   private static final int WINDOW_BYTES = 8 << 20;
 
   private static final int CALLS_PER_CONNECTION = 64;
+  private static final int CLOSING_SECONDS = 5;
   private static final int CONNECT_MILLIS = 10_000;
   private static final int PING_SECONDS = 20;
   private static final Context.Key<Card> CALLER = Context.key("caller");
@@ -118,6 +124,15 @@ public final class Rpc {
     }
   }
 
+  /** Gives a server that was told to shut down a few seconds to end. */
+  public static void awaitEnd(Server stopping) {
+    try {
+      stopping.awaitTermination(CLOSING_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   /** A client of the one server that has this card. It connects at its first call. */
   public static ManagedChannelBuilder<?> client(Identity identity, Card server, Address address) {
     NettyChannelBuilder builder =
@@ -134,6 +149,18 @@ public final class Rpc {
         .proxyDetector(target -> null)
         .disableServiceConfigLookUp()
         .disableRetry();
+  }
+
+  /**
+   * A call that dials anew if the last attempt failed. By itself, gRPC would wait up to two minutes
+   * before it tried a server that has come back.
+   */
+  public static <Q, A> ClientCall<Q, A> newCall(
+      ManagedChannel client, MethodDescriptor<Q, A> method, CallOptions options) {
+    if (client.getState(false) == ConnectivityState.TRANSIENT_FAILURE) {
+      client.enterIdle();
+    }
+    return client.newCall(method, options);
   }
 
   /** Who made the call that this thread is serving. */

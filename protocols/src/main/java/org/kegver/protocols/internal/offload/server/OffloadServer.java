@@ -1,7 +1,6 @@
 package org.kegver.protocols.internal.offload.server;
 
 import io.grpc.Server;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.kegver.internal.math.Arithmetic;
 import org.kegver.protocols.internal.tls.Address;
@@ -11,8 +10,6 @@ import org.kegver.protocols.internal.tls.Stranger;
 
 /** A crypto server on the network. Only its clients get past the handshake. */
 public final class OffloadServer implements AutoCloseable {
-  private static final int CLOSING_SECONDS = 5;
-
   private final Service service;
   private final HealthService health = new HealthService();
   private final Workers workers;
@@ -65,22 +62,14 @@ public final class OffloadServer implements AutoCloseable {
   /** Takes no more calls, gives those in hand a few seconds, and closes. */
   public void drain() {
     health.stop();
-    awaitEnd(server.shutdown());
+    Rpc.awaitEnd(server.shutdown());
     close();
   }
 
   /** Breaks off all calls, and returns once the port is free. */
   @Override
   public void close() {
-    awaitEnd(server.shutdownNow());
+    Rpc.awaitEnd(server.shutdownNow());
     workers.close();
-  }
-
-  private static void awaitEnd(Server stopping) {
-    try {
-      stopping.awaitTermination(CLOSING_SECONDS, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
   }
 }

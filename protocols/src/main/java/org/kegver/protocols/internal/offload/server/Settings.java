@@ -33,7 +33,7 @@ public record Settings(int workers, int queue, int rate, int maxBits) {
 
   private static void within(String option, int value, int least, int most) {
     if (value < least || value > most) {
-      throw new InputException(option + " takes " + least + " to " + most);
+      throw new InputException(option + " takes " + least + " to " + most + ", not " + value);
     }
   }
 }
