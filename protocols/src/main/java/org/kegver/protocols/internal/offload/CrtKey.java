@@ -86,7 +86,7 @@ public record CrtKey(
     return value;
   }
 
-  /** Blinding and checking each raise to e modulo n. At 256 bits that doubles the work. */
+  /** Blinding and checking each raise to e modulo n. A 256-bit e nearly doubles the count. */
   long work() {
     long n = publicKey.n().bitLength();
     int longerThanUsual = Math.max(0, publicKey.e().bitLength() - USUAL_EXPONENT_BITS);
