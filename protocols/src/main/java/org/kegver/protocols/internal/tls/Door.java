@@ -2,6 +2,7 @@ package org.kegver.protocols.internal.tls;
 
 import io.grpc.netty.shaded.io.netty.channel.ChannelDuplexHandler;
 import io.grpc.netty.shaded.io.netty.channel.ChannelHandlerContext;
+import io.grpc.netty.shaded.io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.grpc.netty.shaded.io.netty.channel.ChannelPromise;
 import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioSocketChannel;
@@ -13,7 +14,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A listening socket that reports strangers. The JDK's TLS does not know where a peer calls from.
+ * A listening socket that reports strangers, since the JDK's TLS does not know where a peer calls
+ * from, and whose port is free once it is closed.
  */
 final class Door extends NioServerSocketChannel {
   private static final long LINGER_MILLIS = 1000;
@@ -22,6 +24,7 @@ final class Door extends NioServerSocketChannel {
 
   Door(Consumer<Stranger> strangers) {
     this.strangers = strangers;
+    pipeline().addFirst(new Release());
   }
 
   @Override
@@ -32,6 +35,20 @@ final class Door extends NioServerSocketChannel {
       socket.pipeline().addFirst(new Watch(Address.of(socket.remoteAddress())));
     }
     return count;
+  }
+
+  /** The JDK puts off closing a socket that a selector still holds, so this leaves it first. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  private final class Release extends ChannelOutboundHandlerAdapter {
+    @Override
+    public void close(ChannelHandlerContext context, ChannelPromise promise) {
+      if (javaChannel().isRegistered()) {
+        context.deregister();
+        context.executor().schedule(() -> close(context, promise), 1, TimeUnit.MILLISECONDS);
+      } else {
+        context.close(promise);
+      }
+    }
   }
 
   /** Sits between the socket and TLS. */
