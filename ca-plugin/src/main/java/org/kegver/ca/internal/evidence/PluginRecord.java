@@ -41,6 +41,9 @@ public record PluginRecord(
     require(
         fields.optionalText("keyHash").map(hash -> hash.matches("[0-9a-f]{64}")).orElse(true),
         "its keyHash is no hash");
+    require(
+        fields.optionalText("mode").map(mode -> mode.matches("online|offline")).orElse(true),
+        "its mode is neither online nor offline");
     read.json();
     return read;
   }
@@ -51,19 +54,18 @@ public record PluginRecord(
     for (String name :
         List.of(
             "profile",
-            "mode",
+            "profileMode",
             "subject",
             "keyHash",
             "verdict",
             "decision",
             "reason",
             "transcriptHash",
+            "mode",
             "request")) {
       json.put(name, fields.optionalText(name));
     }
-    return json.put(
-            "online", fields.has("online") ? Optional.of(fields.flag("online")) : Optional.empty())
-        .put("receipt", fields.flag("receipt"))
+    return json.put("receipt", fields.flag("receipt"))
         .put("findings", fields.texts("findings"))
         .put("durationMs", fields.optionalNumber("durationMs"));
   }
@@ -105,7 +107,7 @@ public record PluginRecord(
     boolean mustVerify =
         fields.flag("receipt")
             || (isAllowed()
-                && fields.optionalText("mode").equals(Optional.of(Mode.ENFORCE.toString())));
+                && fields.optionalText("profileMode").equals(Optional.of(Mode.ENFORCE.toString())));
     return mustVerify && !again.isOk()
         ? Optional.of(
             "The plugin passed the key as verified, but the request gets " + again.verdict() + ".")
