@@ -108,6 +108,16 @@ public final class Decisions {
     return seq;
   }
 
+  /** Lets a decision that has no request be shown and found by what a plugin's record says. */
+  public void describe(long seq, String subject, Optional<String> keyHash) {
+    db.sql("update enrollments set subject = ?, key_hash = ? where seq = ?")
+        .param(cut(subject, MAX_SUBJECT))
+        .param(keyHash.orElse(null))
+        .param(seq)
+        .update();
+    indexNames(seq, subject, List.of());
+  }
+
   public void recordCertificate(
       Ledger.Writer writer,
       long enrollment,
@@ -159,10 +169,14 @@ public final class Decisions {
         .param(receipt.map(ReceiptCodec.Value::online).orElse(null))
         .params(decided.usedCode(), decided.state().toString())
         .update();
-    for (String term : terms(subject, report.names())) {
+    indexNames(seq, subject, report.names());
+    count(decided, receipt.map(fields -> fields.online() ? "online" : "offline").orElse("none"));
+  }
+
+  private void indexNames(long seq, String subject, List<String> names) {
+    for (String term : terms(subject, names)) {
       db.sql("insert into enrollment_names (name, seq) values (?, ?)").params(term, seq).update();
     }
-    count(decided, receipt.map(fields -> fields.online() ? "online" : "offline").orElse("none"));
   }
 
   private void count(Decided decided, String assurance) {

@@ -20,6 +20,7 @@ import org.kegver.ca.internal.ledger.RecordedDecision;
 import org.kegver.ca.internal.ledger.RecordedPolicy;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Json;
+import org.kegver.internal.Text;
 import org.kegver.internal.format.FormatException;
 import org.kegver.internal.pkix.Request;
 import org.kegver.web.internal.enroll.Decisions;
@@ -54,6 +55,7 @@ final class Imports {
       Report report,
       Optional<String> disagreement,
       boolean receipt,
+      String subject,
       Optional<String> keyHash,
       Json json) {}
 
@@ -158,6 +160,7 @@ final class Imports {
               report,
               disagreement,
               record.fields().flag("receipt"),
+              Text.printable(record.fields().optionalText("subject").orElse("")),
               record.fields().optionalText("keyHash"),
               record.json());
       return writer ->
@@ -209,13 +212,7 @@ final class Imports {
                 record.isAllowed() ? State.HANDED_OVER : State.REFUSED,
                 details));
     if (checked.request().isEmpty()) {
-      checked
-          .keyHash()
-          .ifPresent(
-              hash ->
-                  db.sql("update enrollments set key_hash = ? where seq = ?")
-                      .params(hash, seq)
-                      .update());
+      decisions.describe(seq, checked.subject(), checked.keyHash());
     }
     remember(checked.identity(), seq);
     return new ImportResult(

@@ -152,6 +152,24 @@ class ImportTest {
   }
 
   @Test
+  void aRecordWhoseRequestIsLostIsShownAndFoundByItsSubject() {
+    Prover.Result made = prover().withSubject("CN=mislaid-7,O=Example").proveOffline();
+    String line = gate.decide(null, made.request()).auditRecord();
+    long seq = record(line, null, "flagged");
+
+    JsonNode found = SERVICE.admin().get("/api/v1/enrollments?name=Mislaid").json();
+    assertThat(found.at("/enrollments/0/enrollment").asLong()).isEqualTo(seq);
+    assertThat(found.at("/enrollments/0/subject").asString()).isEqualTo("CN=mislaid-7,O=Example");
+    assertThat(found.at("/enrollments/0/keyHash").asString())
+        .isEqualTo(made.report().keyHash().orElseThrow());
+
+    // PostgreSQL stores no NUL.
+    long odd = record(line.replace("mislaid-7", "a\\u0000b"), null, "flagged");
+    assertThat(SERVICE.bean(Decisions.class).get(odd).subject())
+        .isEqualTo("CN=a\\u0000b,O=Example");
+  }
+
+  @Test
   void aCertificateOfTheIssuerIsNoCredentialForBeingImported() throws Exception {
     Prover.Result made = prover().proveOffline();
     Decision decision = gate.decide(null, made.request());
@@ -177,6 +195,7 @@ class ImportTest {
     byte[] request = prover().proveOffline().request();
     String line = gate.decide(null, request).auditRecord();
     record("{}", request, "skipped");
+    record(line.replace("\"mode\":\"offline", "\"mode\":\"enforce"), request, "skipped");
     record(line.replaceFirst("\"request\":\"", "\"request\":\"../"), request, "skipped");
     record(line.replaceFirst("\"time\":\"\\d{4}", "\"time\":\"2099"), request, "skipped");
     for (String batch :
