@@ -26,8 +26,11 @@ public record Reply(HttpResponse<byte[]> response) {
     return new String(bytes(), UTF_8);
   }
 
+  /** Fails if this is an answer of the API that openapi.json does not describe so. */
   public JsonNode json() {
-    return JsonMapper.shared().readTree(bytes());
+    JsonNode json = JsonMapper.shared().readTree(bytes());
+    OpenApi.assertDescribes(this, json);
+    return json;
   }
 
   /** A field of the JSON object, as text. */

@@ -133,40 +133,25 @@ class RoutesTest {
     Enrolled enrolled = service.enroll();
     Client admin = service.admin();
     Client requester = service.as(enrolled.code());
-    Map<String, Reply> answers =
-        Map.of(
-            "ParameterSets", admin.get("/api/v1/parameters"),
-            "Requester", requester.get("/api/v1/requester"),
-            "Certified", Calls.enroll(requester, enrolled.result()),
-            "Report", admin.post("/api/v1/verify", enrolled.result().request()),
-            "Codes", admin.post(CodeRules.CODES, "{\"codes\":[{\"subject\":\"CN=a\"}]}"),
-            "Enrollments", admin.get("/api/v1/enrollments"),
-            "Enrollment", admin.get("/api/v1/enrollments/" + enrolled.number()),
-            "Marked", Calls.compromise(service, enrolled.keyHash()),
-            "Imported", admin.post("/api/v1/admin/import", "{\"certificates\":[\"AAAA\"]}"),
-            "Problem", requester.post(Calls.ENROLLMENTS, ""));
-    JsonNode schemas = openApi().at("/components/schemas");
+    List<Reply> answers =
+        List.of(
+            admin.get("/api/v1/parameters"),
+            requester.get("/api/v1/requester"),
+            Calls.enroll(requester, enrolled.result()),
+            admin.post("/api/v1/verify", enrolled.result().request()),
+            admin.post(CodeRules.CODES, "{\"codes\":[{\"subject\":\"CN=a\"}]}"),
+            admin.get("/api/v1/enrollments"),
+            admin.get("/api/v1/enrollments/" + enrolled.number()),
+            Calls.compromise(service, enrolled.keyHash()),
+            admin.post("/api/v1/admin/import", "{\"certificates\":[\"AAAA\"]}"),
+            admin.post("/api/v1/admin/backups", ""),
+            requester.post(Calls.ENROLLMENTS, ""));
 
-    answers.forEach((name, reply) -> assertFits(reply.json(), schemas.required(name)));
-    assertThat(schemas.at("/Verdict/enum").valueStream().map(JsonNode::asString))
+    answers.forEach(reply -> OpenApi.assertDescribes(reply, reply.json()));
+    assertThat(
+            openApi().at("/components/schemas/Verdict/enum").valueStream().map(JsonNode::asString))
         .containsExactlyInAnyOrderElementsOf(
             Stream.of(Verdict.values()).map(Verdict::code).toList());
-  }
-
-  private static void assertFits(JsonNode value, JsonNode schema) {
-    if (schema.has("$ref")) {
-      return;
-    }
-    String type =
-        value.isIntegralNumber() ? "integer" : value.getNodeType().name().toLowerCase(Locale.ROOT);
-    assertThat(schema.required("type").toString()).as("type of %s", value).contains(type);
-    if (value.isArray()) {
-      value.forEach(item -> assertFits(item, schema.required("items")));
-    } else if (value.isObject()) {
-      schema.required("required").forEach(name -> value.required(name.asString()));
-      value.forEachEntry(
-          (name, field) -> assertFits(field, schema.required("properties").required(name)));
-    }
   }
 
   private static JsonNode openApi() {
