@@ -88,7 +88,7 @@ class LedgerSamplesTest {
     Files.writeString(folder.resolve("changed.jsonl"), export.replaceFirst("allowed", "refused"));
     assertThat(programs.kegver(words(ANCHORED + "changed.jsonl")).assertStatus(1).out())
         .startsWith("changed: row 6");
-    assertThat(programs.kegver(words("ledger verify checkpoints.jsonl")).assertStatus(2).err())
+    assertThat(programs.kegver(words("ledger verify ledger.pem")).assertStatus(2).err())
         .contains("not an export");
   }
 }

@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,6 +77,26 @@ class WrongKindTest extends CommandFixture {
     write(name, Files.readAllBytes(Path.of("../tests/src/test/resources/ledger/v1", name)));
 
     kegver(command, name).assertRefused(name, kind, "`kegver ledger verify");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"checkpoints.jsonl, --checkpoints`", "evidence.zip, `kegver verify`"})
+  void ledgerVerifyNamesThePlaceOfTheOthers(String name, String place) throws IOException {
+    write(name, Files.readAllBytes(Path.of("../tests/src/test/resources/ledger/v1", name)));
+
+    kegver("ledger verify", name).assertRefused(name, place);
+  }
+
+  @Test
+  void anUnpackedEvidenceArchiveIsNamed() throws IOException {
+    try (ZipFile zip = new ZipFile("../tests/src/test/resources/ledger/v1/evidence.zip")) {
+      for (ZipEntry entry : Collections.list(zip.entries())) {
+        write("evidence-6/" + entry.getName(), zip.getInputStream(entry).readAllBytes());
+      }
+    }
+
+    kegver("verify evidence-6").assertRefused("evidence-6: this is an unpacked evidence archive");
+    kegver(VERIFY, "evidence-6").assertRefused("give its zip file");
   }
 
   private static List<String> others(String right) {

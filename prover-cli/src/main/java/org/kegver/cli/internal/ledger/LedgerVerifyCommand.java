@@ -27,6 +27,7 @@ import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Progress;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.cli.internal.verify.InOrder;
 import org.kegver.cli.internal.verify.LedgerKeyOptions;
 import org.kegver.cli.internal.verify.ReportView;
@@ -121,7 +122,7 @@ final class LedgerVerifyCommand implements Callable<Integer> {
 
   private Optional<Fault> follow(ChainCheck chain, Consumer<Entry> linked) {
     if (file != null) {
-      try (InputStream in = shell.open(file)) {
+      try (InputStream in = CaRecords.openLedger(shell, file)) {
         return chain.run(in, linked);
       } catch (IOException e) {
         throw Shell.failure(file, "cannot be read", e);

@@ -6,11 +6,12 @@ import java.io.PushbackInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.kegver.InputException;
 import org.kegver.ca.internal.dossier.Zip;
 import org.kegver.cli.internal.shell.Shell;
 
-/** Opens what a CA has kept, for {@code audit} and {@code ledger import}. */
+/** Opens what a CA has kept, for {@code audit} and the {@code ledger} commands. */
 public final class CaRecords {
   private static final int HEAD_BYTES = 64;
   private static final String ZIP =
@@ -30,11 +31,21 @@ public final class CaRecords {
    * A log or an export of certificates. A file that another command reads is refused as a whole.
    */
   public static InputStream open(Shell shell, Path file) throws IOException {
+    return open(shell, file, head -> false);
+  }
+
+  /** The same for a ledger's export. */
+  public static InputStream openLedger(Shell shell, Path file) throws IOException {
+    return open(shell, file, LedgerFiles::isExport);
+  }
+
+  private static InputStream open(Shell shell, Path file, Predicate<byte[]> wanted)
+      throws IOException {
     PushbackInputStream in = new PushbackInputStream(shell.open(file), HEAD_BYTES);
     try {
       byte[] head = in.readNBytes(HEAD_BYTES);
       Optional<String> advice = Zip.isZip(head) ? Optional.of(ZIP) : LedgerFiles.advice(head);
-      if (advice.isPresent()) {
+      if (advice.isPresent() && !wanted.test(head)) {
         throw new IOException(advice.orElseThrow());
       }
       in.unread(head);

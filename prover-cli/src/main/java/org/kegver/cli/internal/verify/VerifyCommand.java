@@ -96,6 +96,7 @@ public final class VerifyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    files.forEach(file -> LedgerFiles.refuseUnpackedEvidence(shell, file));
     var parameters = options.parameters(shell);
     Function<byte[], Report> verifier = options.verifier(shell, parameters);
     Function<byte[], Findings> evidence = options.evidence(shell, parameters);
