@@ -49,7 +49,8 @@ class SettingsTest {
 
   @BeforeAll
   static void start() throws IOException {
-    Path folder = TestService.newFolder();
+    // Spring reads hints from brackets in a location.
+    Path folder = Files.createDirectory(TestService.newFolder().resolve("data [a=b] [1]"));
     blocked = TestCa.offline(KeyType.of("ec-p256"));
     Files.writeString(folder.resolve("other-ca.pem"), TestCa.caCertificatePem());
     Files.writeString(folder.resolve("leaked.txt"), blocked.report().keyHash().orElseThrow());
@@ -61,6 +62,7 @@ class SettingsTest {
         kegver.policy.blocklists=leaked.txt
         kegver.tls.client-cas=other-ca.pem
         kegver.limits.queue=0
+        kegver.setup.name=Müller 東京 \\u00e9
         """);
     service =
         TestService.startIn(
@@ -73,6 +75,12 @@ class SettingsTest {
   @AfterAll
   static void stop() {
     service.close();
+  }
+
+  @Test
+  void theFileIsReadAsUtf8() {
+    assertThat(service.context().getEnvironment().getProperty("kegver.setup.name"))
+        .isEqualTo("Müller 東京 é");
   }
 
   @Test

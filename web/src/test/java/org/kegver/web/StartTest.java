@@ -11,6 +11,7 @@ import java.io.PrintStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -155,6 +156,11 @@ class StartTest {
     Files.writeString(
         folder.resolve("application.properties"), "\uFEFFkegver.policy.max-attempt=3");
     serve(folder).assertFailed(2, "byte order mark");
+    Files.writeString(
+        folder.resolve("application.properties"),
+        "kegver.setup.name=Müller",
+        StandardCharsets.ISO_8859_1);
+    serve(folder).assertFailed(2, "kegver.setup.name is not written in UTF-8");
   }
 
   @Test

@@ -83,10 +83,14 @@ public final class Serve {
     List<String> settings = new ArrayList<>(options.settings());
     // As an argument, or KEGVER_DATA would win over --data and part the ledger from its keys.
     settings.add("--" + Options.DATA + "=" + path);
+    // Not the working directory, whose application.properties may be another program's. That file
+    // is named once more, since Spring reads it as Latin-1 when it finds it in a folder.
+    String place = "optional:file:" + path + "/";
+    String locations =
+        "classpath:/," + place + "," + place + "application.properties[encoding=utf-8]";
     return new SpringApplicationBuilder(Service.class)
         .main(Service.class)
-        // Not the working directory, whose application.properties may be another program's.
-        .properties(Map.of("spring.config.location", "classpath:/,optional:file:" + path + "/"))
+        .properties(Map.of("spring.config.location", locations))
         .initializers(
             context -> {
               H2Files.recover(context.getEnvironment().getProperty("spring.datasource.url", ""));

@@ -14,6 +14,7 @@ import org.springframework.core.env.CommandLinePropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.PropertySource;
+import org.springframework.core.env.PropertySources;
 import org.springframework.stereotype.Component;
 
 /**
@@ -22,6 +23,8 @@ import org.springframework.stereotype.Component;
  */
 @Component
 final class SettingNames implements BeanFactoryPostProcessor {
+  private static final char UNDECODED = 0xfffd;
+
   @Override
   public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
     List<ConfigurationPropertyName> groups =
@@ -30,15 +33,14 @@ final class SettingNames implements BeanFactoryPostProcessor {
             .filter(Objects::nonNull)
             .map(group -> parse(group.prefix()))
             .toList();
-    List<String> given =
-        beans.getBean(ConfigurableEnvironment.class).getPropertySources().stream()
-            .flatMap(SettingNames::names)
-            .toList();
+    PropertySources sources = beans.getBean(ConfigurableEnvironment.class).getPropertySources();
+    List<String> given = sources.stream().flatMap(SettingNames::names).toList();
     // Java takes the mark for a part of the first name, and that setting would be lost.
     if (given.stream().anyMatch(name -> name.matches("(?s)\\P{ASCII}.*|.*\\x00.*"))) {
       throw new InputException(
-          "application.properties has a byte order mark or is UTF-16; save it as plain ASCII");
+          "application.properties has a byte order mark or is UTF-16; save it as plain UTF-8");
     }
+    sources.forEach(SettingNames::requireDecoded);
     List<String> unknown =
         given.stream()
             .filter(name -> name.matches("(?i)kegver[._].*") && !name.equals(Options.DATA))
@@ -46,6 +48,15 @@ final class SettingNames implements BeanFactoryPostProcessor {
             .toList();
     if (!unknown.isEmpty()) {
       throw new InputException("there is no such setting: " + String.join(", ", unknown));
+    }
+  }
+
+  /** The value is not quoted, in case it is a password. */
+  private static void requireDecoded(PropertySource<?> source) {
+    for (String name : names(source).toList()) {
+      if (String.valueOf(source.getProperty(name)).indexOf(UNDECODED) >= 0) {
+        throw new InputException("the setting " + name + " is not written in UTF-8");
+      }
     }
   }
 
