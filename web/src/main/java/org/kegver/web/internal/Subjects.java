@@ -14,4 +14,11 @@ public final class Subjects {
   public static List<String> attributes(String subject) {
     return ATTRIBUTE.matcher(subject).results().map(MatchResult::group).toList();
   }
+
+  /** The value of each attribute, without its keyword or escapes. */
+  public static List<String> values(String subject) {
+    return attributes(subject).stream()
+        .map(part -> part.substring(part.indexOf('=') + 1).replaceAll("\\\\(\\W)", "$1"))
+        .toList();
+  }
 }

@@ -198,10 +198,9 @@ public final class Decisions {
 
   /** Each name without its kind, and each value of the subject without its keyword or escapes. */
   private static List<String> terms(String subject, List<String> names) {
-    Stream<String> values =
-        Subjects.attributes(subject).stream()
-            .map(part -> part.substring(part.indexOf('=') + 1).replaceAll("\\\\(\\W)", "$1"));
-    return Stream.concat(values, names.stream().map(name -> name.substring(name.indexOf(':') + 1)))
+    return Stream.concat(
+            Subjects.values(subject).stream(),
+            names.stream().map(name -> name.substring(name.indexOf(':') + 1)))
         .filter(term -> !term.isEmpty())
         .map(term -> cut(term.toLowerCase(Locale.ROOT), MAX_TERM))
         .distinct()

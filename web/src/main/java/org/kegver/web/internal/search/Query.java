@@ -11,11 +11,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.kegver.Verdict;
 import org.kegver.ca.internal.Enums;
 import org.kegver.internal.Text;
 import org.kegver.internal.pkix.Certificate;
 import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.Subjects;
 
 /**
  * What to search for. An enrollment must meet all of it.
@@ -42,6 +44,9 @@ public record Query(
 
   /** The index holds no more of a name. */
   private static final int MAX_NAME = 255;
+
+  private static final Pattern SUBJECT = Pattern.compile("(?:cn?|ou?|l|st|dc|uid) ?=");
+  private static final Pattern COMMON_NAME = Pattern.compile(" ?cn ?=");
 
   private static final long DAY = Duration.ofDays(1).toMillis();
 
@@ -92,11 +97,23 @@ public record Query(
         + Character.toString(last + 1);
   }
 
-  /** People paste names as the pages show them, with DNS: or CN= in front. */
+  /**
+   * People paste names as the pages show them, with DNS: in front, and whole subjects. The index
+   * has single values, so a subject stands for its common name, or else for its first value.
+   */
   private static String name(String text) {
-    String name =
-        text.toLowerCase(Locale.ROOT)
-            .replaceFirst("^(?:(?:dns|email|ip|uri):|(?:cn|ou?|dc|uid)=)(?=.)", "");
+    String name = text.toLowerCase(Locale.ROOT);
+    if (SUBJECT.matcher(name).lookingAt()) {
+      String wanted =
+          Subjects.attributes(name).stream()
+              .filter(part -> COMMON_NAME.matcher(part).lookingAt())
+              .findFirst()
+              .orElse(name);
+      String value = Subjects.values(wanted).get(0).strip();
+      name = value.isEmpty() ? name : value;
+    } else {
+      name = name.replaceFirst("^(?:dns|email|ip|uri):(?=.)", "");
+    }
     // The last three are not characters, and have no successor that both databases agree on.
     if (name.length() > MAX_NAME
         || name.codePoints()
