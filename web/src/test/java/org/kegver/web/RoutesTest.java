@@ -9,6 +9,12 @@ import java.net.URLEncoder;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyPair;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.Date;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,12 +25,20 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.kegver.TestCa;
+import org.kegver.Seeded;
 import org.kegver.Verdict;
+import org.kegver.internal.Json;
+import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
+import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.security.Accounts;
 import org.kegver.web.internal.security.Role;
 import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
@@ -51,13 +65,17 @@ class RoutesTest {
           "admin-sessions", "admin-session",
           "none", "");
 
+  private static final X500Name INTERMEDIATE = new X500Name("CN=Intermediate");
+  private static final KeyPair STEP_CA = Seeded.keyPair("EC", 256, "step-ca");
+
   private static final Map<String, Client> CALLERS = new TreeMap<>();
   private static TestService service;
 
   @BeforeAll
-  static void start() throws IOException {
+  static void start() throws Exception {
     Path folder = TestService.newFolder();
-    Files.writeString(folder.resolve("step.pem"), TestCa.caCertificatePem());
+    Files.writeString(
+        folder.resolve("step.pem"), Pki.pem(List.of(Pki.der(ofStepCa(INTERMEDIATE)))));
     service = TestService.startIn(folder, "kegver.step-ca.intermediate=step.pem");
     CALLERS.put("nobody", withForm(service.nobody(), new TreeMap<>(), "/login"));
     CALLERS.put("code", service.as(service.newCode()));
@@ -152,6 +170,36 @@ class RoutesTest {
             openApi().at("/components/schemas/Verdict/enum").valueStream().map(JsonNode::asString))
         .containsExactlyInAnyOrderElementsOf(
             Stream.of(Verdict.values()).map(Verdict::code).toList());
+  }
+
+  @Test
+  void soDoTheAnswersToStepCa() throws Exception {
+    Client stepCa =
+        service.as(STEP_CA.getPrivate(), List.of(ofStepCa(new X500Name("CN=Step Online CA"))));
+    Code code = service.newCode();
+    Json request =
+        new Json()
+            .put("raw", Base64.getEncoder().encodeToString(service.request(code).request()))
+            .put("dnsNames", List.of(code.name()));
+
+    Reply allowed =
+        stepCa.post("/api/v1/step-ca", new Json().put("x509CertificateRequest", request));
+    assertThat(allowed.json().at("/data/names/0").asString()).isEqualTo("dns:" + code.name());
+    assertThat(stepCa.post("/api/v1/step-ca", "{}").json().at("/error/code").asString())
+        .isEqualTo("bad-input");
+  }
+
+  private static X509Certificate ofStepCa(X500Name subject) throws Exception {
+    Date end = Date.from(Instant.now().plus(Duration.ofDays(30)));
+    return new JcaX509CertificateConverter()
+        .getCertificate(
+            new JcaX509v3CertificateBuilder(
+                    INTERMEDIATE, Pki.newSerial(), new Date(0), end, subject, STEP_CA.getPublic())
+                .addExtension(
+                    Extension.basicConstraints,
+                    true,
+                    new BasicConstraints(subject.equals(INTERMEDIATE)))
+                .build(Pki.signer(STEP_CA.getPrivate())));
   }
 
   private static JsonNode openApi() {
