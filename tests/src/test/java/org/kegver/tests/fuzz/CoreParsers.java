@@ -61,6 +61,14 @@ final class CoreParsers {
   /** Of an EncryptedPrivateKeyInfo. */
   private static final String ITERATIONS = "0.1.0.1.1";
 
+  /** One random block in 65,536 has good padding and looks like DER. It is still no key. */
+  private static final Bytes OPENS_BY_CHANCE =
+      Bytes.of(
+          Base64.getDecoder()
+              .decode(
+                  "MGMwTwYJKoZIhvcNAQUNMEIwIQYJKoZIhvcNAQUMMBQEAXMCAQEwDAYIKoZIhvcNAgkF"
+                      + "ADAdBglghkgBZQMEASoEEMPEj/juY0TfOylVVJjhsPoEEIji0Z/al1aeRCxgF2Ef950="));
+
   private CoreParsers() {}
 
   /** Text as users save or type it. */
@@ -181,8 +189,8 @@ final class CoreParsers {
         Parser.ofDer(
             "encrypted key",
             NEVER,
-            CoreParsers::decrypt,
-            List.of(Edits.replace(encrypted, ITERATIONS, DerWriter.integer(1)))),
+            der -> decrypt(der, chain),
+            List.of(Edits.replace(encrypted, ITERATIONS, DerWriter.integer(1)), OPENS_BY_CHANCE)),
         Parser.ofDer(
             "private key",
             FORMAT,
@@ -245,7 +253,7 @@ final class CoreParsers {
   }
 
   /** Leaves out high counts of iterations, which are slow on purpose. */
-  private static void decrypt(Bytes der) {
+  private static void decrypt(Bytes der, List<Certificate> chain) {
     try {
       if (Edits.integerAt(der, ITERATIONS).bitLength() > 4) {
         return;
@@ -253,7 +261,8 @@ final class CoreParsers {
     } catch (RuntimeException noCountThere) {
       // Then no key is derived either.
     }
-    assertThatThrownBy(() -> Pbes2.decrypt(der, PASSWORD)).isInstanceOf(FormatException.class);
+    assertThatThrownBy(() -> CertifiedKey.of(Pbes2.decrypt(der, PASSWORD), chain))
+        .isInstanceOf(FormatException.class);
   }
 
   private static Bytes transcript(byte[] request) throws FormatException {
