@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.kegver.internal.Bytes;
+import org.kegver.internal.Enums;
 import org.kegver.internal.format.ReceiptCodec;
 import org.kegver.internal.pkix.AltNames;
 
@@ -39,7 +40,7 @@ public final class Report {
 
     /** The name in JSON, such as {@code not-reached}. */
     public String code() {
-      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+      return Enums.code(this);
     }
   }
 

@@ -1,6 +1,6 @@
 package org.kegver;
 
-import java.util.Locale;
+import org.kegver.internal.Enums;
 
 /** The checks of section 8, in order, with the verdict and the advice when each fails. */
 enum Step {
@@ -84,7 +84,7 @@ enum Step {
   }
 
   String code() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Enums.code(this);
   }
 
   private static final class Advice {

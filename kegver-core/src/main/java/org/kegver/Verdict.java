@@ -1,6 +1,6 @@
 package org.kegver;
 
-import java.util.Locale;
+import org.kegver.internal.Enums;
 
 /**
  * What verification found: {@link #OK}, or the first check of the protocol's section 8 that failed.
@@ -46,7 +46,7 @@ public enum Verdict {
 
   /** The name in the protocol, in JSON and in logs, such as {@code bad-proof}. */
   public String code() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Enums.code(this);
   }
 
   @Override

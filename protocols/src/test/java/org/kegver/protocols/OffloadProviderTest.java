@@ -228,6 +228,7 @@ class OffloadProviderTest {
       delimiter = '|',
       value = {
         "key site-encrypted.key | add \"password-file FILE\"",
+        "key site-encrypted.key;password-file site.crt | this is a PEM file, not a password",
         "key site.crt | this is a certificate, not a private key",
         "key tls-key.pem | not a plain RSA key",
         "held-key server1.crt | not plain RSA",

@@ -1,5 +1,7 @@
 package org.kegver.ca.internal;
 
+import org.kegver.internal.Enums;
+
 /** What a CA does with an enrollment. A verdict, in contrast, is about the transcript alone. */
 public enum Code {
   ALLOWED,

@@ -1,5 +1,7 @@
 package org.kegver.ca.internal;
 
+import org.kegver.internal.Enums;
+
 /** How strictly a certificate profile is gated. */
 public enum Mode {
   /** Only a verified key passes. */

@@ -1,9 +1,9 @@
 package org.kegver.internal.format;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import org.kegver.internal.Bytes;
+import org.kegver.internal.Enums;
 
 /**
  * The kinds of file that users bring, so that a wrong one can be named.
@@ -60,7 +60,7 @@ public enum FileKind {
 
   /** The kind's name in JSON, such as "ticket-request". */
   public String code() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Enums.code(this);
   }
 
   static FileKind ofLabel(String label) {

@@ -5,12 +5,17 @@ import java.io.InputStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.Function;
 import org.kegver.InputException;
+import org.kegver.internal.format.FormatException;
 import org.kegver.internal.format.Limits;
 
 /** Reads one byte past the limit on files and no more, which is enough for a reader to refuse. */
 public final class BoundedReads {
+  /** Makes something of a file's content. */
+  public interface Reader<T> {
+    T read(byte[] content) throws FormatException;
+  }
+
   private BoundedReads() {}
 
   public static byte[] read(InputStream in) throws IOException {
@@ -27,11 +32,13 @@ public final class BoundedReads {
   }
 
   /** What the reader makes of the file. Every error is an {@link InputException} that names it. */
-  public static <T> T read(Path file, Function<byte[], T> reader) {
+  public static <T> T read(Path file, Reader<T> reader) {
     try {
-      return reader.apply(read(file));
+      return reader.read(read(file));
     } catch (IOException e) {
       throw FileErrors.cannotRead(file, e);
+    } catch (FormatException e) {
+      throw new InputException(e.getMessage()).in(file.toString());
     } catch (InputException e) {
       throw e.in(file.toString());
     }

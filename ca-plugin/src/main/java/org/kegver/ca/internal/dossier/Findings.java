@@ -6,9 +6,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.kegver.Report;
 import org.kegver.Verdict;
-import org.kegver.ca.internal.Enums;
 import org.kegver.ca.internal.ledger.Checkpoint;
 import org.kegver.ca.internal.ledger.RecordedDecision;
+import org.kegver.internal.Enums;
 import org.kegver.internal.pkix.Certificate;
 
 /** What the check of an archive found. */

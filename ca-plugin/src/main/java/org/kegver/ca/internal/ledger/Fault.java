@@ -1,6 +1,6 @@
 package org.kegver.ca.internal.ledger;
 
-import org.kegver.ca.internal.Enums;
+import org.kegver.internal.Enums;
 import org.kegver.internal.Json;
 
 /**

@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.kegver.InputException;
@@ -213,7 +212,7 @@ public final class Folder {
     }
   }
 
-  private static <T> T read(Path file, String ifMissing, Function<byte[], T> reader) {
+  private static <T> T read(Path file, String ifMissing, BoundedReads.Reader<T> reader) {
     if (Files.notExists(file)) {
       throw new InputException(file + ": there is no such file; " + ifMissing);
     }

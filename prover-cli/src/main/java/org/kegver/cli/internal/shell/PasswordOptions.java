@@ -1,7 +1,6 @@
 package org.kegver.cli.internal.shell;
 
 import java.io.Console;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -10,14 +9,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
-import org.kegver.internal.format.TextDecoder;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.PasswordText;
 import picocli.CommandLine.Option;
 
 /** Where a password comes from: a prompt, a file or a variable, and never an argument. */
 public final class PasswordOptions {
-  /** OpenSSL cuts a longer password short, and could then not open the key. */
-  private static final int MAX_BYTES = 1023;
-
   @Option(names = "--password-prompt", description = "Encrypt under a password that you type.")
   boolean prompt;
 
@@ -85,7 +82,7 @@ public final class PasswordOptions {
           "give only one of --password-prompt, --password-file and --password-env");
     }
     if (file != null) {
-      return Optional.of(shell.read(file, PasswordOptions::firstLine));
+      return Optional.of(shell.read(file, PasswordText::firstLine));
     }
     // The name is not repeated in the error: it may be the password, given here by mistake.
     return Optional.ofNullable(variable)
@@ -98,20 +95,6 @@ public final class PasswordOptions {
                         () ->
                             new InputException(
                                 "the variable that --password-env names is empty or not set")));
-  }
-
-  private static char[] firstLine(byte[] content) {
-    String line = TextDecoder.decode(content).lines().findFirst().orElse("");
-    // A key named here by mistake would give a password that everyone knows.
-    if (line.startsWith("-----BEGIN ")) {
-      throw new InputException("this is a PEM file, not a password");
-    }
-    // Windows' `echo secret > file` adds a space, which the user would not know to type later.
-    if (!line.isBlank() && !line.equals(line.strip())) {
-      throw new InputException(
-          "the password begins or ends with a space; remove it or, if it is meant, use --password-env");
-    }
-    return checked(line.strip());
   }
 
   private static char[] ask(String question) {
@@ -129,15 +112,10 @@ public final class PasswordOptions {
   }
 
   private static char[] checked(String password) {
-    if (password.isEmpty()) {
-      throw new InputException("the password is empty");
+    try {
+      return PasswordText.checked(password);
+    } catch (FormatException e) {
+      throw new InputException(e.getMessage());
     }
-    if (password.indexOf(0xfffd) >= 0 || password.indexOf(0) >= 0) {
-      throw new InputException("the password is not valid text; save it as UTF-8");
-    }
-    if (password.getBytes(StandardCharsets.UTF_8).length > MAX_BYTES) {
-      throw new InputException("the password is longer than " + MAX_BYTES + " bytes");
-    }
-    return password.toCharArray();
   }
 }

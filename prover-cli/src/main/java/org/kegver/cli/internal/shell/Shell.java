@@ -24,11 +24,6 @@ import org.kegver.internal.io.FileErrors;
  * All that a command knows of its surroundings, so that tests and the demo can supply their own.
  */
 public final class Shell {
-  /** Makes something of a file's contents. */
-  public interface Reader<T> {
-    T read(byte[] content) throws FormatException;
-  }
-
   /** Work on what a file held. */
   public interface Work<T> {
     T get() throws FormatException;
@@ -153,7 +148,7 @@ public final class Shell {
   }
 
   /** Reads a file of the user's own. Any error names it. */
-  public <T> T read(Path file, Reader<T> reader) {
+  public <T> T read(Path file, BoundedReads.Reader<T> reader) {
     try {
       byte[] content = bytes(file);
       return about(file, () -> reader.read(content));

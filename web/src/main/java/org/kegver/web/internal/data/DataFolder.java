@@ -5,7 +5,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.kegver.InputException;
 import org.kegver.internal.io.BoundedReads;
@@ -48,7 +47,7 @@ public record DataFolder(Path path) {
     }
   }
 
-  public <T> T read(String name, Function<byte[], T> reader) {
+  public <T> T read(String name, BoundedReads.Reader<T> reader) {
     return BoundedReads.read(file(name), reader);
   }
 

@@ -1,6 +1,6 @@
 package org.kegver.web.internal.enroll;
 
-import org.kegver.ca.internal.Enums;
+import org.kegver.internal.Enums;
 
 /** How an enrollment reached the service. */
 public enum Route {

@@ -1,6 +1,6 @@
 package org.kegver.web.internal.enroll;
 
-import org.kegver.ca.internal.Enums;
+import org.kegver.internal.Enums;
 
 /** What came of a decision. */
 public enum State {

@@ -1,7 +1,7 @@
 package org.kegver.web.internal.pages;
 
 import java.util.List;
-import org.kegver.ca.internal.Enums;
+import org.kegver.internal.Enums;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.Secrets;
 import org.kegver.web.internal.security.Accounts;

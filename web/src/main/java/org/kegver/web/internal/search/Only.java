@@ -1,6 +1,6 @@
 package org.kegver.web.internal.search;
 
-import org.kegver.ca.internal.Enums;
+import org.kegver.internal.Enums;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.State;
 

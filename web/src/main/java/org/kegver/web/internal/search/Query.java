@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.kegver.Verdict;
-import org.kegver.ca.internal.Enums;
+import org.kegver.internal.Enums;
 import org.kegver.internal.Text;
 import org.kegver.internal.pkix.Certificate;
 import org.kegver.web.internal.Refusal;

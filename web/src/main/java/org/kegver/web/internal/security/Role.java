@@ -1,7 +1,7 @@
 package org.kegver.web.internal.security;
 
 import java.util.List;
-import org.kegver.ca.internal.Enums;
+import org.kegver.internal.Enums;
 import org.springframework.security.core.GrantedAuthority;
 import org.springframework.security.core.authority.SimpleGrantedAuthority;
 

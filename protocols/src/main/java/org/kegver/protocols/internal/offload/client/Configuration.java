@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.kegver.InputException;
 import org.kegver.internal.Text;
+import org.kegver.internal.format.PasswordText;
 import org.kegver.internal.format.TextDecoder;
 import org.kegver.internal.io.BoundedReads;
 import org.kegver.protocols.internal.cluster.Folder;
@@ -154,9 +155,7 @@ public final class Configuration {
     require(
         values.containsKey("password-file"),
         "the key has a password; add \"password-file FILE\" to " + FILE);
-    return BoundedReads.read(
-        named("password-file"),
-        file -> TextDecoder.decode(file).lines().findFirst().orElse("").strip().toCharArray());
+    return BoundedReads.read(named("password-file"), PasswordText::firstLine);
   }
 
   private static void require(boolean holds, String otherwise) {

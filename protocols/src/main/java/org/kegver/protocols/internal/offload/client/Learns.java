@@ -1,8 +1,8 @@
 package org.kegver.protocols.internal.offload.client;
 
 import java.util.Arrays;
-import java.util.Locale;
 import org.kegver.InputException;
+import org.kegver.internal.Enums;
 import org.kegver.internal.Text;
 
 /** The levels of trust, each named by what a server learns. */
@@ -28,6 +28,6 @@ public enum Learns {
   }
 
   public String code() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Enums.code(this);
   }
 }

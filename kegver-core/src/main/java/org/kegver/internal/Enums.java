@@ -1,4 +1,4 @@
-package org.kegver.ca.internal;
+package org.kegver.internal;
 
 import java.util.Arrays;
 import java.util.Locale;
