@@ -49,8 +49,8 @@ class SettingsTest {
 
   @BeforeAll
   static void start() throws IOException {
-    // Spring reads hints from brackets in a location.
-    Path folder = Files.createDirectory(TestService.newFolder().resolve("data [a=b] [1]"));
+    // Spring takes a location for a URL, and reads hints from brackets in it.
+    Path folder = Files.createDirectory(TestService.newFolder().resolve("data [a=b] [1] %41 #2"));
     blocked = TestCa.offline(KeyType.of("ec-p256"));
     Files.writeString(folder.resolve("other-ca.pem"), TestCa.caCertificatePem());
     Files.writeString(folder.resolve("leaked.txt"), blocked.report().keyHash().orElseThrow());

@@ -85,7 +85,8 @@ public final class Serve {
     settings.add("--" + Options.DATA + "=" + path);
     // Not the working directory, whose application.properties may be another program's. That file
     // is named once more, since Spring reads it as Latin-1 when it finds it in a folder.
-    String place = "optional:file:" + path + "/";
+    // It takes the place for a URL, and would find nothing behind a bare # or %.
+    String place = "optional:" + path.toFile().toURI();
     String locations =
         "classpath:/," + place + "," + place + "application.properties[encoding=utf-8]";
     return new SpringApplicationBuilder(Service.class)
