@@ -1,5 +1,6 @@
 package org.kegver.web.internal.start;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -35,8 +36,9 @@ record Options(Path data, Optional<String> account, List<String> settings) {
       }
     }
     Path path = Path.of(data.isEmpty() ? "kegver-data" : data).toAbsolutePath().normalize();
-    if (path.toString().matches("(?s).*([;,*]|\\$\\{).*")) {
-      throw new InputException("the data folder's path must not hold ; , * or ${");
+    // H2 takes any backslash for a separator, and would keep the ledger in another folder.
+    if (path.toString().replace(File.separatorChar, '/').matches("(?s).*([;,*\\\\]|\\$\\{).*")) {
+      throw new InputException("no name in the data folder's path may hold ; , * \\ or ${");
     }
     return new Options(path, account, List.copyOf(settings));
   }
