@@ -161,7 +161,7 @@
     <profile>
       <id>fuzz</id>
       <properties>
-        <fuzz.seconds>120</fuzz.seconds>
+        <fuzz.seconds>180</fuzz.seconds>
         <fuzz.targets>all</fuzz.targets>
       </properties>
       <dependencies>
