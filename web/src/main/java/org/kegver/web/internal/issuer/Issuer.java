@@ -3,6 +3,7 @@ package org.kegver.web.internal.issuer;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.pkix.Certificate;
 import org.kegver.internal.pkix.Request;
@@ -49,6 +50,14 @@ public interface Issuer extends ClientTrust {
   Duration longestAnswer();
 
   Answer issue(Order order);
+
+  /**
+   * Why the CA cannot sign now, as a sentence that anyone may see; empty if it can. Anonymous
+   * callers ask this through the health route, so it must be cheap.
+   */
+  default Optional<String> obstacle() {
+    return Optional.empty();
+  }
 
   /** Revokes for key compromise. Doing so twice is no error. */
   void revoke(Certificate certificate) throws IOException;
