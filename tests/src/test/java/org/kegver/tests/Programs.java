@@ -52,6 +52,8 @@ final class Programs {
     // The JVM announces the last three on standard error, which tests compare.
     List.of("JAVA_OPTS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
         .forEach(environment::remove);
+    // Tests call loopback alone, and name a proxy themselves if they want one.
+    environment.keySet().removeIf(name -> name.matches("(?i)(https?|all|no)_proxy"));
     environment.put("JAVA_HOME", JAVA_HOME.toString());
     environment.put("XDG_CACHE_HOME", folder.toAbsolutePath().resolve(".cache").toString());
     return new Programs(folder, environment, new byte[0], Duration.ofMinutes(2));

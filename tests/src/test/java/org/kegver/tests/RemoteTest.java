@@ -59,6 +59,7 @@ class RemoteTest extends ClientFixture {
     Map<String, String> lines = new LinkedHashMap<>();
     lines.put(LINE, "--ca URL is missing");
     lines.put(enroll("http://" + host), "https://");
+    lines.put(enroll("tls.pem"), "goes in --ca-file");
     lines.put(enroll("https://user:hunter2@" + host), "no user");
     lines.put(enroll() + " --ca-fingerprint " + server.fingerprint(), "only one");
     lines.put(LINE + " --ca-fingerprint abcd --ca " + relay.url(), "all 64");
@@ -73,6 +74,13 @@ class RemoteTest extends ClientFixture {
                 .contains(part)
                 .doesNotContain("hunter2"));
     assertThat(relay.count()).isZero();
+  }
+
+  @Test
+  void theAddressMayLackItsSchemeAndHaveCapitalsAndAFinalDot() throws Exception {
+    kegver(enroll(relay.url().replace("https://localhost", "LocalHost."))).assertStatus(0);
+
+    assertThat(text("out/current/ca.json")).contains('"' + relay.url() + '"');
   }
 
   @Test
@@ -125,8 +133,11 @@ class RemoteTest extends ClientFixture {
   void aStreamHasNoLimit() throws Exception {
     relay.next("long", call -> call.answer(200, " ".repeat(9 << 20)));
     Peer peer = new Peer(relay.url(), "", server.fingerprint());
+    Shell shell = Shell.ofProcess();
     Client client =
-        new CaOptions().client(Shell.ofProcess(), peer, new Credential.Bearer("unused"));
+        new CaOptions()
+            .client(
+                shell.child(folder, variables, shell.out()), peer, new Credential.Bearer("unused"));
 
     try (InputStream in = client.stream("/api/v1/long")) {
       assertThat(in.transferTo(OutputStream.nullOutputStream())).isEqualTo(9 << 20);

@@ -27,6 +27,10 @@ public final class Answer {
     this.body = body;
   }
 
+  int status() {
+    return status;
+  }
+
   public byte[] bytes() {
     return body.clone();
   }
@@ -50,12 +54,38 @@ public final class Answer {
     return string(object.path(field), field);
   }
 
-  /** A field that must be a list of strings. */
-  public List<String> texts(JsonNode object, String field) {
+  /** A field that must be a string, null or absent. */
+  public Optional<String> optionalText(JsonNode object, String field) {
+    return object.hasNonNull(field) ? Optional.of(text(object, field)) : Optional.empty();
+  }
+
+  /** A field that must be true or false. */
+  public boolean flag(JsonNode object, String field) {
+    if (!object.path(field).isBoolean()) {
+      throw lacks(field);
+    }
+    return object.path(field).booleanValue();
+  }
+
+  /** A field that must be a whole number. */
+  public long number(JsonNode object, String field) {
+    if (!object.path(field).isIntegralNumber() || !object.path(field).canConvertToLong()) {
+      throw lacks(field);
+    }
+    return object.path(field).longValue();
+  }
+
+  /** A field that must be a list. */
+  public List<JsonNode> items(JsonNode object, String field) {
     if (!object.path(field).isArray()) {
       throw lacks(field);
     }
-    return object.path(field).valueStream().map(item -> string(item, field)).toList();
+    return object.path(field).valueStream().toList();
+  }
+
+  /** A field that must be a list of strings. */
+  public List<String> texts(JsonNode object, String field) {
+    return items(object, field).stream().map(item -> string(item, field)).toList();
   }
 
   /** A refusal, if this is a problem that trying again will not cure. */

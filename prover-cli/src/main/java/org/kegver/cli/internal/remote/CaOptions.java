@@ -11,6 +11,7 @@ import org.kegver.cli.internal.shell.Values;
 import org.kegver.internal.format.FileKind;
 import org.kegver.internal.format.FormatException;
 import org.kegver.internal.format.Pem;
+import org.kegver.internal.pkix.Certificate;
 import picocli.CommandLine.Option;
 
 /** The options that say which service to call, and how to know it. */
@@ -41,6 +42,11 @@ public final class CaOptions {
     return url != null || file != null || fingerprint != null;
   }
 
+  /** Whether the options both name and pin a service, and so need nothing remembered. */
+  public boolean isComplete() {
+    return url != null && (file != null || fingerprint != null);
+  }
+
   public Peer peer(Shell shell) {
     if (url == null) {
       throw new InputException("--ca URL is missing");
@@ -51,6 +57,10 @@ public final class CaOptions {
   /** A remembered service, with whatever the options change. A new address keeps the old pin. */
   public Peer peer(Shell shell, Peer remembered) {
     String address = Objects.requireNonNullElse(url, remembered.url());
+    // Without a scheme, the name of a file would pass for that of a host.
+    if (url != null && url.matches("(?i)[^:]*\\.(pem|crt|cer|der)")) {
+      throw new InputException("--ca takes the service's URL; a certificate goes in --ca-file");
+    }
     if (file != null && fingerprint != null) {
       throw new InputException("give only one of --ca-file and --ca-fingerprint");
     }
@@ -69,6 +79,11 @@ public final class CaOptions {
   public Client client(Shell shell, Peer peer, Credential credential) {
     Values.requireAtLeast("--max-wait", maxWait, 0);
     return new Client(shell, peer, credential, Duration.ofSeconds(maxWait), Client.TIMEOUT);
+  }
+
+  /** Asks the service about a certificate, as {@link CertificateStatus#ask} does. */
+  public CertificateStatus status(Shell shell, Peer peer, Certificate certificate) {
+    return CertificateStatus.ask(client(shell, peer, new Credential.None()), certificate);
   }
 
   /** Only the certificates are kept, since the file may hold a key too. */

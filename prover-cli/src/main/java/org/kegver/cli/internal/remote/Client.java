@@ -2,27 +2,20 @@ package org.kegver.cli.internal.remote;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.net.http.HttpTimeoutException;
 import java.nio.ByteBuffer;
-import java.nio.channels.UnresolvedAddressException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Flow;
-import java.util.stream.Stream;
-import javax.net.ssl.SSLException;
 import org.kegver.cli.internal.shell.Progress;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Text;
 import org.kegver.protocols.internal.net.PeerException;
 
 /**
@@ -35,11 +28,15 @@ public final class Client {
   static final Duration TIMEOUT = Duration.ofMinutes(2);
 
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(20);
+  private static final Duration BRIEF_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(250);
   private static final int MAX_FAILURES = 4;
   private static final int MAX_ANSWER = 8 << 20;
   private static final Set<Integer> COME_BACK = Set.of(202, 429, 503);
   private static final Set<Integer> GATEWAY = Set.of(408, 502, 504);
+  private static final int PROXY_WANTS_PASSWORD = 407;
+  private static final String REDIRECTS =
+      "redirects, which is never followed; give the service's own address";
 
   private interface Reader<T> {
     T read(int status, Body body);
@@ -49,6 +46,7 @@ public final class Client {
   private final Peer peer;
   private final Credential credential;
   private final Duration timeout;
+  private final Optional<HttpProxy> proxy;
   private final HttpClient http;
   private Duration waitLeft;
 
@@ -58,13 +56,15 @@ public final class Client {
     this.credential = credential;
     this.timeout = timeout;
     this.waitLeft = maxWait;
-    this.http =
+    this.proxy = HttpProxy.of(shell, peer);
+    HttpClient.Builder builder =
         HttpClient.newBuilder()
             .sslContext(ServerTrust.context(peer, credential, shell.clock()))
             .version(HttpClient.Version.HTTP_1_1)
             .followRedirects(HttpClient.Redirect.NEVER)
-            .connectTimeout(CONNECT_TIMEOUT)
-            .build();
+            .connectTimeout(CONNECT_TIMEOUT);
+    proxy.ifPresent(used -> used.configure(builder));
+    this.http = builder.build();
   }
 
   public Peer peer() {
@@ -73,6 +73,39 @@ public final class Client {
 
   public Answer get(String path) {
     return call(request(path).build(), true, this::whole);
+  }
+
+  /**
+   * Tries once and briefly, for a caller that can do without the answer. Unlike the other calls, it
+   * also returns a refusal.
+   *
+   * @return nothing if the service is away or busy
+   */
+  Optional<Answer> getUnlessAway(String path) {
+    try {
+      HttpResponse<Flow.Publisher<List<ByteBuffer>>> response =
+          exchange(request(path).timeout(BRIEF_TIMEOUT).build());
+      int status = response.statusCode();
+      Body body = new Body(peer, BRIEF_TIMEOUT);
+      response.body().subscribe(body);
+      Answer answer = whole(status, body);
+      if (status / 100 == 3) {
+        throw peer.failure(REDIRECTS);
+      }
+      boolean away = status >= 500 || COME_BACK.contains(status) || GATEWAY.contains(status);
+      return away ? Optional.empty() : Optional.of(answer);
+    } catch (IOException e) {
+      ConnectionFailure failure = ConnectionFailure.of(e, peer, proxy, credential);
+      if (failure.isOutage()) {
+        return Optional.empty();
+      }
+      throw failure.exception();
+    } catch (PeerException e) {
+      if (e.isAnswerLost()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
   }
 
   /** A body of any length. Reading it throws {@link PeerException} if it stalls or breaks off. */
@@ -102,6 +135,7 @@ public final class Client {
         HttpRequest.newBuilder(URI.create(peer.url() + path))
             .timeout(timeout)
             .header("User-Agent", "kegver");
+    proxy.ifPresent(used -> used.authorize(request));
     return credential instanceof Credential.Bearer bearer
         ? request.header("Authorization", "Bearer " + bearer.secret())
         : request;
@@ -134,7 +168,7 @@ public final class Client {
       throw refusal.orElseThrow();
     }
     if (status / 100 == 3) {
-      throw peer.failure("redirects, which is never followed; give the service's own address");
+      throw peer.failure(REDIRECTS);
     }
     Optional<Duration> asked = RetryAfter.of(headers, shell.clock().instant());
     String said = "answered HTTP " + status + answer.explanation().replaceFirst("\\.$", "");
@@ -173,9 +207,21 @@ public final class Client {
 
   private HttpResponse<Flow.Publisher<List<ByteBuffer>>> send(HttpRequest request) {
     try {
-      return http.send(request, HttpResponse.BodyHandlers.ofPublisher());
+      return exchange(request);
     } catch (IOException e) {
-      throw explain(e);
+      throw ConnectionFailure.of(e, peer, proxy, credential).exception();
+    }
+  }
+
+  private HttpResponse<Flow.Publisher<List<ByteBuffer>>> exchange(HttpRequest request)
+      throws IOException {
+    try {
+      var response = http.send(request, HttpResponse.BodyHandlers.ofPublisher());
+      // Java hands on this one answer to a CONNECT as if it were the service's.
+      if (response.statusCode() == PROXY_WANTS_PASSWORD) {
+        throw ConnectionFailure.ofTunnel(PROXY_WANTS_PASSWORD, peer, proxy).exception();
+      }
+      return response;
     } catch (IllegalArgumentException e) {
       // Java reports a bad Content-Length so.
       throw peer.failure("sent an answer that is not valid HTTP");
@@ -183,37 +229,5 @@ public final class Client {
       Thread.currentThread().interrupt();
       throw peer.failure("was left, as this command was interrupted");
     }
-  }
-
-  private PeerException explain(IOException failure) {
-    List<Throwable> causes =
-        Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
-            .limit(16)
-            .toList();
-    for (Throwable cause : causes) {
-      if (cause instanceof ServerTrust.Untrusted) {
-        return peer.failure("is not trusted: its TLS certificate " + cause.getMessage());
-      }
-      if (cause instanceof UnresolvedAddressException) {
-        return peer.failure("cannot be reached: its host name is not known");
-      }
-    }
-    if (causes.stream().anyMatch(ConnectException.class::isInstance)) {
-      return peer.failure("cannot be reached: nothing accepts a connection there");
-    }
-    if (failure instanceof HttpTimeoutException) {
-      return peer.lost("did not answer in time");
-    }
-    String hint =
-        credential instanceof Credential.ClientCertificate
-            ? "; a server also hangs up on a client certificate from a CA that it does not know"
-            : "";
-    return peer.lost(
-        causes.stream()
-                .filter(SSLException.class::isInstance)
-                .findFirst()
-                .map(tls -> "failed in TLS: " + Text.quote(String.valueOf(tls.getMessage())))
-                .orElse("closed the connection without an answer")
-            + hint);
   }
 }

@@ -5,6 +5,9 @@ import org.kegver.internal.pkix.CertifiedKey;
 /** What a client proves itself with. */
 public sealed interface Credential {
 
+  /** For the routes that anyone may call. */
+  record None() implements Credential {}
+
   /** An enrollment code, or an account's token. */
   record Bearer(String secret) implements Credential {
     @Override

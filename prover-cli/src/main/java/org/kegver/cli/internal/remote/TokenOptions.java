@@ -16,6 +16,10 @@ public final class TokenOptions {
       description = "The environment variable that holds it. With neither, you are asked.")
   @Nullable String variable;
 
+  public boolean isGiven() {
+    return file != null || variable != null;
+  }
+
   public Credential credential(Shell shell) {
     return Secrets.read(shell, "token", file, variable);
   }
