@@ -53,6 +53,17 @@ class EnrollTest extends ClientFixture {
             new Openssl(programs())
                 .run("pkcs12 -in out/keystore.p12 -passin file:password.txt -noenc"))
         .contains("BEGIN PRIVATE KEY", text("out/cert.pem"));
+
+    Openssl openssl = new Openssl(programs());
+    assertThat(openssl.run("asn1parse -in out/key.pem")).contains(":%06X".formatted(600_000));
+    assertThat(
+            openssl
+                .run("pkcs12 -in out/keystore.p12 -passin file:password.txt -info -noout")
+                .lines()
+                .filter(line -> line.contains("Iteration")))
+        .as("the MAC, the key and the certificates")
+        .hasSize(3)
+        .allMatch(line -> line.matches(".*Iteration 600000\\b.*"));
   }
 
   @Test
@@ -64,7 +75,8 @@ class EnrollTest extends ClientFixture {
     assertThat(kegver(enroll()).assertStatus(0).out()).contains("has a valid certificate");
     assertThat(kegver(enroll() + " --san other.test").assertStatus(2).err()).contains("--force");
     assertThat(kegver(enroll(server.url())).assertStatus(2).err()).contains("another service");
-    assertThat(relay.count()).isEqualTo(calls);
+    String status = "ca/status/" + pair("out").encoded().sha256().hex();
+    assertThat(relay.count() - relay.bodies(status).size()).isEqualTo(calls);
 
     kegver(enroll() + " --force").assertStatus(0);
     assertThat(pair("out").key().hash()).isNotEqualTo(pair("out/versions/1").key().hash());

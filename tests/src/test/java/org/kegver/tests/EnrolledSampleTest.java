@@ -43,14 +43,19 @@ class EnrolledSampleTest extends ClientFixture {
   }
 
   @Test
-  void itsCertificateItsServiceAndItsOwedReloadAreStillKnown() {
+  void itsCertificateItsServiceAndItsOwedReloadAreStillKnown() throws IOException {
     clockOffset = Duration.between(Instant.now(), Instant.parse("2027-01-01T00:00:00Z"));
 
-    // With no code, this would stop before any call if it did not know the service from ca.json.
-    String same = "enroll --out out --ca https://localhost:18743 --ca-file";
-    assertThat(kegver(same, SAMPLE.resolve("tls.pem").toString()).assertStatus(0).out())
-        .contains("has a valid certificate", "63FD64409941A204382DBA46ACE39FD9");
-    kegver("renew out --ca " + relay.url() + " --reload", "touch reloaded").assertStatus(0);
+    // The sample's service is long gone, and this proxy says so without calling its port.
+    try (LoopbackProxy gone = new LoopbackProxy(server.port(), head -> 502)) {
+      variables.put("HTTPS_PROXY", gone.address());
+      // With no code, this would fail if it did not know the service from ca.json.
+      String same = "enroll --out out --ca https://localhost:18743 --ca-file";
+      assertThat(kegver(same, SAMPLE.resolve("tls.pem").toString()).assertStatus(0).out())
+          .contains("has a valid certificate", "63FD64409941A204382DBA46ACE39FD9");
+      kegver("renew out --reload", "touch reloaded").assertStatus(0);
+      assertThat(gone.heads()).isNotEmpty().allMatch(head -> head.contains(" localhost:18743 "));
+    }
     assertThat(file("reloaded")).exists();
   }
 

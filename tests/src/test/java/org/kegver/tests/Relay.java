@@ -115,6 +115,10 @@ final class Relay implements AutoCloseable {
     upstream = HttpClient.newBuilder().sslContext(context).build();
   }
 
+  void showNoCertificate() {
+    upstream = server.http();
+  }
+
   @Override
   public void close() {
     listener.stop(0);

@@ -40,7 +40,8 @@ class RenewTest extends ClientFixture {
     clockOffset = Duration.ofDays(59);
     Result early = kegver("renew out --ca " + relay.url(), "--reload", "touch ran").assertStatus(0);
     assertThat(early.out() + early.err()).isEmpty();
-    assertThat(relay.count()).isZero();
+    assertThat(relay.bodies("ca/status/" + first.encoded().sha256().hex())).hasSize(1);
+    assertThat(relay.count()).isOne();
     assertThat(file("ran")).doesNotExist();
 
     clockOffset = Duration.ofDays(61);

@@ -6,7 +6,6 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -14,11 +13,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.kegver.InputException;
 import org.kegver.cli.internal.key.KeyInProgress;
-import org.kegver.cli.internal.remote.ClientKeys;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.internal.io.DurableFiles;
 import org.kegver.internal.io.OwnerOnly;
-import org.kegver.internal.pkix.Certificate;
 
 /**
  * The folder of one certificate, locked against other runs.
@@ -33,10 +30,10 @@ final class CertificateFolder implements AutoCloseable {
   static final String FULL_CHAIN = "fullchain.pem";
   static final String KEY_STORE = "keystore.p12";
 
-  private static final String CURRENT = "current";
-  private static final String PENDING = "pending";
-  private static final String VERSIONS = "versions";
-  private static final List<String> PUBLISHED =
+  static final String CURRENT = "current";
+  static final String PENDING = "pending";
+  static final String VERSIONS = "versions";
+  static final List<String> PUBLISHED =
       List.of(KeyInProgress.KEY, CERTIFICATE, CHAIN, FULL_CHAIN, KEY_STORE);
 
   private final Path path;
@@ -53,10 +50,7 @@ final class CertificateFolder implements AutoCloseable {
 
   /** The system lets go of the lock when the process ends, so it is never stale. */
   static CertificateFolder open(Path path) throws IOException {
-    if (Files.exists(path) && !Files.isDirectory(path)) {
-      throw new InputException(path + " is not a folder");
-    }
-    requireOurs(path);
+    new FolderLinks(path).requireOurs();
     DurableFiles.createPrivateFolder(path);
     Path file = path.resolve(".lock");
     try {
@@ -77,18 +71,26 @@ final class CertificateFolder implements AutoCloseable {
     throw new InputException("another kegver is working on " + path + "; let it finish");
   }
 
-  private static void requireOurs(Path path) throws IOException {
-    for (String name : Stream.concat(PUBLISHED.stream(), Stream.of(CURRENT, PENDING)).toList()) {
-      Path file = path.resolve(name);
-      String inside = PUBLISHED.contains(name) ? CURRENT : VERSIONS;
-      if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)
-          && !(Files.isSymbolicLink(file) && Files.readSymbolicLink(file).startsWith(inside))) {
-        throw new InputException(
-            file
-                + " is not a link that KEGVER made, and is never overwritten; choose another"
-                + " folder, or copy this one with its links");
-      }
-    }
+  /** An error of the system, said of the very file if the system names one. */
+  static InputException failure(Path folder, IOException e) {
+    String file = e instanceof FileSystemException known ? known.getFile() : null;
+    return Shell.failure(file == null ? folder : Path.of(file), "cannot be used", e);
+  }
+
+  /** The link counts too, so that a key store that was deleted is made again. */
+  static boolean hasKeyStore(Path path) {
+    return Files.exists(path.resolve(CURRENT).resolve(KEY_STORE))
+        || Files.isSymbolicLink(path.resolve(KEY_STORE));
+  }
+
+  /** In rising order. */
+  static List<Long> versionNumbers(Path path) throws IOException {
+    return list(path.resolve(VERSIONS)).stream()
+        .map(version -> String.valueOf(version.getFileName()))
+        .filter(name -> name.matches("[0-9]{1,18}"))
+        .map(Long::valueOf)
+        .sorted()
+        .toList();
   }
 
   Path path() {
@@ -103,13 +105,8 @@ final class CertificateFolder implements AutoCloseable {
     return path.resolve(PENDING);
   }
 
-  /** The certificate in use. */
-  Certificate certificate(Shell shell) {
-    return ClientKeys.certificates(shell, current().resolve(CERTIFICATE)).get(0);
-  }
-
   boolean hasKeyStore() {
-    return Files.exists(current().resolve(KEY_STORE));
+    return hasKeyStore(path);
   }
 
   /** Whether a run left anything that is worth going on with. */
@@ -128,13 +125,7 @@ final class CertificateFolder implements AutoCloseable {
       }
       return;
     }
-    long last =
-        list(path.resolve(VERSIONS)).stream()
-            .map(version -> String.valueOf(version.getFileName()))
-            .filter(name -> name.matches("[0-9]{1,18}"))
-            .mapToLong(Long::parseLong)
-            .max()
-            .orElse(0);
+    long last = versionNumbers(path).stream().reduce(0L, Math::max);
     Path version = Path.of(VERSIONS, Long.toString(last + 1));
     DurableFiles.createPrivateFolder(path.resolve(version));
     Files.deleteIfExists(pending());
@@ -147,20 +138,47 @@ final class CertificateFolder implements AutoCloseable {
     DurableFiles.syncFolder(path);
   }
 
-  /** Puts the pending version in use. */
+  /** Puts the pending version in use, for the same users as the one before it. */
   void publish() throws IOException {
-    for (String name : PUBLISHED) {
-      if (Files.exists(pending().resolve(name)) && !Files.isSymbolicLink(path.resolve(name))) {
-        link(path.resolve(name), Path.of(CURRENT, name));
-      }
+    Path version = Files.readSymbolicLink(pending());
+    for (Path file : list(pending())) {
+      String name = String.valueOf(file.getFileName());
+      // A first key store holds the same secret as the key, and is for the same users.
+      boolean likeKey = name.equals(KEY_STORE) && !Files.exists(current().resolve(name));
+      FileAccess.copy(
+          current().resolve(likeKey ? KeyInProgress.KEY : name), path, version.resolve(name));
     }
+    FileAccess.copy(current(), path, version);
+    linkFilesOf(pending());
     Files.move(pending(), current(), StandardCopyOption.ATOMIC_MOVE);
     DurableFiles.syncFolder(path);
+  }
+
+  /** Makes the links to the files in use again, if any were deleted. They hold no data. */
+  void restoreLinks() throws IOException {
+    linkFilesOf(current());
+  }
+
+  /** Replaces a file of the version in use, for the same users. Never for a key. */
+  void replaceCurrent(String name, byte[] content) throws IOException {
+    Path draft = Files.readSymbolicLink(current()).resolve("." + name + ".new");
+    DurableFiles.replace(path.resolve(draft), content, DurableFiles.Access.DEFAULT);
+    FileAccess.copy(current().resolve(name), path, draft);
+    Files.move(path.resolve(draft), current().resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    DurableFiles.syncFolder(current());
   }
 
   @Override
   public void close() throws IOException {
     lock.close();
+  }
+
+  private void linkFilesOf(Path version) throws IOException {
+    for (String name : PUBLISHED) {
+      if (Files.exists(version.resolve(name)) && !Files.isSymbolicLink(path.resolve(name))) {
+        link(path.resolve(name), Path.of(CURRENT, name));
+      }
+    }
   }
 
   /** Links are relative, so that the folder can be moved, or mounted into a container. */

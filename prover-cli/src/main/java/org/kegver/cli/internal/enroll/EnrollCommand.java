@@ -10,6 +10,7 @@ import org.kegver.cli.internal.key.KeyInProgress;
 import org.kegver.cli.internal.key.KeyOptions;
 import org.kegver.cli.internal.key.KeyPassword;
 import org.kegver.cli.internal.remote.CaOptions;
+import org.kegver.cli.internal.remote.CertificateStatus;
 import org.kegver.cli.internal.remote.Credential;
 import org.kegver.cli.internal.remote.Peer;
 import org.kegver.cli.internal.remote.RequesterOptions;
@@ -76,7 +77,7 @@ public final class EnrollCommand implements Callable<Integer> {
     }
     Peer peer = ca.peer(shell);
     try (CertificateFolder folder = CertificateFolder.open(shell.resolve(out))) {
-      if (!force && !folder.isUnfinished() && isEnrolled(folder, peer)) {
+      if (isEnrolled(folder, peer)) {
         shell.out().println("This folder has a valid certificate. Only --force replaces it.");
       } else {
         enroll(folder, peer);
@@ -84,7 +85,7 @@ public final class EnrollCommand implements Callable<Integer> {
       summarise(folder);
       return Exit.OK;
     } catch (IOException e) {
-      throw Shell.failure(out, "cannot be used", e);
+      throw CertificateFolder.failure(out, e);
     }
   }
 
@@ -93,25 +94,35 @@ public final class EnrollCommand implements Callable<Integer> {
     Credential credential = credentials.credential(shell, password::forExistingFile);
     boolean keyStore = pkcs12 || folder.hasKeyStore();
     if (keyStore) {
-      Enrollment.requireKeyStorePassword(password);
+      KeyStoreFile.requirePassword(password);
+    }
+    // An unfinished renewal belongs to the old certificate, and its key lay beside the old key.
+    if (Enrollment.isRenewal(folder)) {
+      folder.abandon();
     }
     Enrollment enrollment =
-        new Enrollment(shell, folder, ca.client(shell, peer, credential), password);
+        new Enrollment(shell, folder, ca.client(shell, peer, credential), password, false);
     enrollment.withNewKey(options, KeyType.RSA_2048);
     enrollment.certify(keyStore);
     folder.publish();
   }
 
   /** Whether the work is done, as after a run that was killed at its very end. */
-  private boolean isEnrolled(CertificateFolder folder, Peer peer) {
-    if (!CertificateFolder.hasCertificate(folder.path())) {
+  private boolean isEnrolled(CertificateFolder folder, Peer peer) throws IOException {
+    if (folder.isUnfinished() && !Enrollment.isRenewal(folder)) {
       return false;
     }
-    Certificate certificate = folder.certificate(shell);
-    if (!shell.clock().instant().isBefore(certificate.notAfter())) {
+    if (force || !CertificateFolder.hasCertificate(folder.path())) {
       return false;
     }
-    if (!SavedPeer.read(shell, folder.current()).equals(peer)
+    CurrentVersion current = CurrentVersion.in(shell, folder.path());
+    Certificate certificate = current.certificate();
+    if (hasEnded(certificate, peer)) {
+      return false;
+    }
+    current.requireWhole();
+    folder.restoreLinks();
+    if (!current.savedPeer().equals(peer)
         || (pkcs12 && !folder.hasKeyStore())
         || !options.areMetBy(certificate.key(), certificate.subject(), names(certificate))) {
       throw new InputException(
@@ -122,8 +133,23 @@ public final class EnrollCommand implements Callable<Integer> {
     return true;
   }
 
+  /** Whether the certificate has expired, or the service says that it is revoked. */
+  private boolean hasEnded(Certificate certificate, Peer peer) {
+    if (!shell.clock().instant().isBefore(certificate.notAfter())) {
+      return true;
+    }
+    CertificateStatus status = ca.status(shell, peer, certificate);
+    if (status instanceof CertificateStatus.Revoked revoked) {
+      shell.error(
+          "note: the certificate in %s %s, so it is replaced".formatted(out, revoked.clause()));
+    } else if (status instanceof CertificateStatus.Away) {
+      shell.error("note: " + peer.url() + " is away, and cannot say if the certificate is revoked");
+    }
+    return status instanceof CertificateStatus.Revoked;
+  }
+
   private void summarise(CertificateFolder folder) {
-    Certificate certificate = folder.certificate(shell);
+    Certificate certificate = CurrentVersion.in(shell, folder.path()).certificate();
     PrintWriter writer = shell.out();
     String type = KeyOptions.typeOf(certificate.key()).map(KeyType::code).orElse("unknown type");
     writer.println("Key:     " + shown(KeyInProgress.KEY) + " (" + type + "; keep it secret)");
@@ -154,7 +180,7 @@ public final class EnrollCommand implements Callable<Integer> {
   }
 
   private Bytes names(Certificate certificate) {
-    return Shell.about(out.resolve(CertificateFolder.CERTIFICATE), certificate.extensions()::names);
+    return Shell.about(out.resolve(CertificateFolder.FULL_CHAIN), certificate.extensions()::names);
   }
 
   private String shown(String name) {

@@ -31,9 +31,12 @@ import org.kegver.internal.pkix.Request;
 import org.kegver.protocols.internal.net.PeerException;
 
 /** The steps that enroll and renew share. Each may be killed, and then run again. */
-record Enrollment(Shell shell, CertificateFolder folder, Client client, KeyPassword password) {
+record Enrollment(
+    Shell shell, CertificateFolder folder, Client client, KeyPassword password, boolean renewal) {
   private static final String REQUESTER = "requester.txt";
-  private static final String ALIAS = "kegver";
+
+  /** An empty file in a version that {@code renew} began. */
+  private static final String RENEWAL = "renewal";
 
   /** Refusals of the request itself, which no later run or other credential would change. */
   private static final Set<Integer> FINAL = Set.of(403, 422, 502);
@@ -89,7 +92,7 @@ record Enrollment(Shell shell, CertificateFolder folder, Client client, KeyPassw
     write(CertificateFolder.FULL_CHAIN, pem(chain));
     write(SavedPeer.FILE, SavedPeer.encode(client.peer()));
     if (keyStore) {
-      writeKeyStore(key);
+      KeyStoreFile.write(pending(CertificateFolder.KEY_STORE), key, password.forExistingFile());
     }
     if (!key.certificate().hasOnlyNamesOf(request)) {
       shell.error("note: the CA changed the subject, or added names");
@@ -97,27 +100,29 @@ record Enrollment(Shell shell, CertificateFolder folder, Client client, KeyPassw
     return key.certificate();
   }
 
-  /** Fails before any work unless a key store could be written. */
-  static void requireKeyStorePassword(KeyPassword password) {
-    String missing =
-        "PKCS#12 needs a password; use --password-prompt, --password-file or --password-env";
-    try {
-      CertifiedKey.requirePkcs12Password(
-          password.forNewFile().orElseThrow(() -> new InputException(missing)));
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage());
-    }
+  /** Whether the unfinished version, if there is one, was begun by {@code renew}. */
+  static boolean isRenewal(CertificateFolder folder) {
+    return Files.exists(folder.pending().resolve(RENEWAL));
   }
 
   /** The service would flag a ticket or a key that comes back under another requester. */
   private Requester begin() throws IOException {
     Requester requester = Requester.of(client);
     String line = Text.printable(requester.id()) + "\n";
-    if (folder.isUnfinished() && !Files.readString(pending(REQUESTER)).equals(line)) {
+    boolean resumed = folder.isUnfinished();
+    if (resumed && !Files.exists(pending(REQUESTER))) {
+      throw unfinished("that has lost its " + REQUESTER + "; restore that file");
+    }
+    if (resumed && !Files.readString(pending(REQUESTER)).equals(line)) {
       throw unfinished("of another requester; give the code or certificate that began it");
     }
     folder.begin();
     write(REQUESTER, line);
+    if (!resumed && renewal) {
+      write(RENEWAL, "");
+    } else if (!resumed) {
+      Files.deleteIfExists(pending(RENEWAL));
+    }
     return requester;
   }
 
@@ -137,17 +142,6 @@ record Enrollment(Shell shell, CertificateFolder folder, Client client, KeyPassw
 
   private Request request() {
     return shell.read(pending(KeyInProgress.REQUEST), Request::read);
-  }
-
-  private void writeKeyStore(CertifiedKey key) throws IOException {
-    try {
-      DurableFiles.replace(
-          pending(CertificateFolder.KEY_STORE),
-          key.pkcs12(ALIAS, password.forExistingFile()).toArray(),
-          DurableFiles.Access.OWNER);
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage());
-    }
   }
 
   private InputException unfinished(String clause) {

@@ -8,11 +8,10 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.KeyType;
-import org.kegver.cli.internal.key.KeyInProgress;
 import org.kegver.cli.internal.key.KeyOptions;
 import org.kegver.cli.internal.key.KeyPassword;
 import org.kegver.cli.internal.remote.CaOptions;
-import org.kegver.cli.internal.remote.ClientKeys;
+import org.kegver.cli.internal.remote.CertificateStatus;
 import org.kegver.cli.internal.remote.Credential;
 import org.kegver.cli.internal.remote.Peer;
 import org.kegver.cli.internal.shell.Exit;
@@ -21,6 +20,7 @@ import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.Values;
 import org.kegver.internal.Text;
 import org.kegver.internal.pkix.Certificate;
+import org.kegver.protocols.internal.net.PeerException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -30,8 +30,8 @@ import picocli.CommandLine.Option;
     name = "renew",
     description = {
       "Renew the certificate in a folder of `kegver enroll`, if it is due.",
-      "It proves itself with that certificate, and finds the service as the last run did. It"
-          + " prints nothing unless there is work, so run it daily."
+      "It finds the service as the last run did, and asks whether the certificate is revoked or"
+          + " should be renewed early. It prints nothing unless there is work, so run it daily."
     },
     footer = {"", "Example:", "  kegver renew /etc/kegver/www --reload 'nginx -s reload'"})
 public final class RenewCommand implements Callable<Integer> {
@@ -76,28 +76,91 @@ public final class RenewCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     checkOptions();
-    try (CertificateFolder folder = CertificateFolder.open(shell.resolve(path))) {
-      Optional<ReloadHook> hook =
-          Optional.ofNullable(reload).map(command -> new ReloadHook(shell, folder, command));
-      // An owed reload must not wait for a renewal that may fail, nor stand in its way.
-      boolean reloaded = hook.isEmpty() || hook.orElseThrow().runIfOwed();
-      if (force || folder.isUnfinished() || isDue(folder.certificate(shell))) {
-        Certificate certificate = renew(folder);
-        if (hook.isPresent()) {
-          hook.orElseThrow().owe();
-        }
-        folder.publish();
-        shell
-            .out()
-            .printf(
-                "Renewed %s: serial %s, expires %s%n",
-                Text.printable(path.toString()), certificate.serialHex(), certificate.notAfter());
-        reloaded = hook.isEmpty() || hook.orElseThrow().runIfOwed();
+    try {
+      new FolderLinks(shell.resolve(path)).requireEnrolled();
+      try (CertificateFolder folder = CertificateFolder.open(shell.resolve(path))) {
+        return run(folder);
       }
-      return reloaded ? Exit.OK : Exit.BAD_INPUT;
     } catch (IOException e) {
-      throw Shell.failure(path, "cannot be used", e);
+      throw CertificateFolder.failure(path, e);
     }
+  }
+
+  private int run(CertificateFolder folder) throws IOException {
+    folder.restoreLinks();
+    Optional<ReloadHook> hook =
+        Optional.ofNullable(reload).map(command -> new ReloadHook(shell, folder, command));
+    // An owed reload must not wait for a renewal that may fail, nor stand in its way.
+    boolean reloaded = hook.isEmpty() || hook.orElseThrow().runIfOwed();
+    CurrentVersion current = CurrentVersion.in(shell, folder.path());
+    Certificate certificate = current.certificate();
+    Peer peer = current.peer(ca);
+    KeyPassword password = new KeyPassword(shell, passwords);
+    boolean due = force || folder.isUnfinished() || isDue(certificate);
+    // What is wrong on this host is told before anything is sent.
+    Optional<Credential.ClientCertificate> own =
+        due ? Optional.of(current.credential(password::forExistingFile)) : Optional.empty();
+
+    CertificateStatus status = ask(folder, peer, certificate, due);
+    if (status instanceof CertificateStatus.Revoked revoked) {
+      shell.error(
+          "the certificate in %s %s; get a new code, and run `kegver enroll` on this folder"
+              .formatted(path, revoked.clause()));
+      return reloaded ? Exit.REJECTED : Exit.BAD_INPUT;
+    }
+    Optional<String> wish =
+        status instanceof CertificateStatus.Good good ? good.renew() : Optional.empty();
+    if (!due && wish.isEmpty()) {
+      current.requireWhole();
+      return reloaded ? Exit.OK : Exit.BAD_INPUT;
+    }
+
+    wish.ifPresent(
+        why -> shell.out().println("The service asks for a renewal: " + Text.printable(why)));
+    boolean newKey = status instanceof CertificateStatus.Good good && good.newKey();
+    Certificate renewed =
+        renew(
+            folder,
+            peer,
+            own.orElseGet(() -> current.credential(password::forExistingFile)),
+            password,
+            newKey);
+    if (hook.isPresent()) {
+      hook.orElseThrow().owe();
+    }
+    folder.publish();
+    shell
+        .out()
+        .printf(
+            "Renewed %s: serial %s, expires %s%n",
+            Text.printable(path.toString()), renewed.serialHex(), renewed.notAfter());
+    return hook.isEmpty() || hook.orElseThrow().runIfOwed() ? Exit.OK : Exit.BAD_INPUT;
+  }
+
+  /** Asks about the certificate, and stores a new address or pin unless the server belies it. */
+  private CertificateStatus ask(
+      CertificateFolder folder, Peer peer, Certificate certificate, boolean due)
+      throws IOException {
+    CertificateStatus status;
+    try {
+      status = ca.status(shell, peer, certificate);
+    } catch (PeerException e) {
+      if (due) {
+        // A fault of this one route must not let the certificate run out. Any other comes again.
+        return new CertificateStatus.Unknown();
+      }
+      throw e.advise(
+          ca.isGiven()
+              ? "the folder keeps the address and the pin that it had"
+              : "if the service has moved or has a new TLS certificate, run this once with --ca,"
+                  + " --ca-file or --ca-fingerprint");
+    }
+    boolean away = status instanceof CertificateStatus.Away;
+    // A renewal that is due stores them itself, once it has reached the service.
+    if (!(away && due) && SavedPeer.store(shell, folder, peer) && away) {
+      shell.error("note: the new address or pin is stored untried, as " + peer.url() + " is away");
+    }
+    return status;
   }
 
   private void checkOptions() {
@@ -110,10 +173,6 @@ public final class RenewCommand implements Callable<Integer> {
     if (reload != null && reload.isBlank()) {
       throw new InputException("--reload is empty");
     }
-    if (!CertificateFolder.hasCertificate(shell.resolve(path))) {
-      throw new InputException(
-          path + " holds no certificate from `kegver enroll`, or this user may not read it");
-    }
   }
 
   private boolean isDue(Certificate certificate) {
@@ -124,20 +183,22 @@ public final class RenewCommand implements Callable<Integer> {
     return !shell.clock().instant().isBefore(certificate.notAfter().minus(margin));
   }
 
-  private Certificate renew(CertificateFolder folder) throws IOException {
-    Peer peer = ca.peer(shell, SavedPeer.read(shell, folder.current()));
-    KeyPassword password = new KeyPassword(shell, passwords);
-    Credential.ClientCertificate own =
-        ClientKeys.credential(
-            shell,
-            folder.current().resolve(CertificateFolder.FULL_CHAIN),
-            folder.current().resolve(KeyInProgress.KEY),
-            password::forExistingFile);
+  private Certificate renew(
+      CertificateFolder folder,
+      Peer peer,
+      Credential.ClientCertificate own,
+      KeyPassword password,
+      boolean newKey)
+      throws IOException {
     if (folder.hasKeyStore()) {
-      Enrollment.requireKeyStorePassword(password);
+      KeyStoreFile.requirePassword(password);
     }
-    Enrollment enrollment = new Enrollment(shell, folder, ca.client(shell, peer, own), password);
-    if (keepKey) {
+    if (keepKey && newKey) {
+      shell.error("note: the service wants a new key, so --keep-key is passed over this time");
+    }
+    Enrollment enrollment =
+        new Enrollment(shell, folder, ca.client(shell, peer, own), password, true);
+    if (keepKey && !newKey) {
       enrollment.withSameKey(own.key());
     } else {
       enrollment.withNewKey(

@@ -1,5 +1,7 @@
 package org.kegver.cli.internal.enroll;
 
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.kegver.InputException;
@@ -30,6 +32,19 @@ final class SavedPeer {
 
   static Peer read(Shell shell, Path version) {
     return shell.read(version.resolve(FILE), SavedPeer::decode);
+  }
+
+  /** Makes this the service of the version in use, and says whether that was a change. */
+  static boolean store(Shell shell, CertificateFolder folder, Peer peer) throws IOException {
+    try {
+      if (read(shell, folder.current()).equals(peer)) {
+        return false;
+      }
+    } catch (InputException missingOrDamaged) {
+      // The options have named and pinned the service, which mends the file.
+    }
+    folder.replaceCurrent(FILE, encode(peer).getBytes(StandardCharsets.UTF_8));
+    return true;
   }
 
   /** A missing pin must not be taken for none, which would widen the trust. */

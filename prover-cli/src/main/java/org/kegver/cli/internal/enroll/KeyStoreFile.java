@@ -1,0 +1,44 @@
+package org.kegver.cli.internal.enroll;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.kegver.InputException;
+import org.kegver.cli.internal.key.KeyPassword;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.io.DurableFiles;
+import org.kegver.internal.pkix.CertifiedKey;
+
+/** The file keystore.p12. */
+final class KeyStoreFile {
+  private static final String ALIAS = "kegver";
+
+  /** As many as key.pem has. A guess at their one password can be tried on the weakest part. */
+  private static final String ROUNDS = "600000";
+
+  private KeyStoreFile() {}
+
+  /** Fails before any work unless a key store could be written. */
+  static void requirePassword(KeyPassword password) {
+    String missing =
+        "PKCS#12 needs a password; use --password-prompt, --password-file or --password-env";
+    try {
+      CertifiedKey.requirePkcs12Password(
+          password.forNewFile().orElseThrow(() -> new InputException(missing)));
+    } catch (FormatException e) {
+      throw new InputException(e.getMessage());
+    }
+  }
+
+  static void write(Path file, CertifiedKey key, char[] password) throws IOException {
+    // Java takes the rounds of the certificates and of the MAC from properties alone.
+    for (String part : List.of("keyPbe", "certPbe", "mac")) {
+      System.setProperty("keystore.pkcs12." + part + "IterationCount", ROUNDS);
+    }
+    try {
+      DurableFiles.replace(file, key.pkcs12(ALIAS, password).toArray(), DurableFiles.Access.OWNER);
+    } catch (FormatException e) {
+      throw new InputException(e.getMessage());
+    }
+  }
+}
