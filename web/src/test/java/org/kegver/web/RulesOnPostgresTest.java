@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.HikariPoolMXBean;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -134,6 +136,24 @@ class RulesOnPostgresTest implements TicketRules, CodeRules, KeyRules {
             IntStream.range(0, 30)
                 .anyMatch(i -> Calls.enroll(service.as(code), result).status() == 201))
         .isTrue();
+  }
+
+  @Test
+  void aDatabaseThatOnlyReadsIsNotReady() {
+    JdbcClient db = service.bean(JdbcClient.class);
+    String name = db.sql("select current_database()").query(String.class).single();
+    String setting = "alter database " + name + " set default_transaction_read_only = ";
+    HikariPoolMXBean pool = service.bean(HikariDataSource.class).getHikariPoolMXBean();
+    Readiness.awaitReady(service);
+    db.sql(setting + "on").update();
+    try {
+      pool.softEvictConnections();
+      Readiness.assertNotReady(service, "cannot be written");
+    } finally {
+      db.sql("begin read write; " + setting + "off; commit").update();
+      pool.softEvictConnections();
+    }
+    Readiness.awaitReady(service);
   }
 
   private static StartTest.Outcome serveOn(String url) throws IOException {

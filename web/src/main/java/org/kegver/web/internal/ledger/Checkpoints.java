@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.kegver.InputException;
@@ -25,6 +26,7 @@ import org.kegver.internal.io.FileErrors;
 import org.kegver.internal.io.OwnerOnly;
 import org.kegver.internal.proof.TicketKey;
 import org.kegver.web.internal.Columns;
+import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.Secrets;
 import org.kegver.web.internal.data.DataFolder;
 import org.slf4j.Logger;
@@ -53,8 +55,13 @@ public final class Checkpoints implements DisposableBean {
   private final Clock clock;
   private final TicketKey key;
 
-  /** The last that this instance put into its file. */
+  /** The last that this instance put into the database, or found in its file at the start. */
   private Optional<Checkpoint> last;
+
+  /** The newest that is meant for the file, and whether the file has yet to take it. */
+  private Optional<Checkpoint> forFile;
+
+  private boolean fileFails;
 
   private Instant nextTry = Instant.MIN;
 
@@ -88,13 +95,17 @@ public final class Checkpoints implements DisposableBean {
     } catch (IOException e) {
       throw FileErrors.cannotWrite(continuity.file(), e);
     }
+    this.forFile = last;
   }
 
   /**
-   * A checkpoint of the present head. Empty if the database no longer holds what was last signed,
-   * since a new signature would then vouch for the change.
+   * A checkpoint of the present head. Empty if the database no longer holds what it once did, since
+   * a new signature would then vouch for the change.
    */
   public synchronized Optional<Checkpoint> sign() {
+    if (!ledger.isIntact()) {
+      return Optional.empty();
+    }
     Optional<String> loss = last.flatMap(continuity::loss);
     if (loss.isPresent()) {
       LOG.atError()
@@ -106,15 +117,9 @@ public final class Checkpoints implements DisposableBean {
       return last;
     }
     // The file comes second, so that a crash never leaves it ahead of the database.
-    Checkpoint checkpoint = ledger.write(this::store);
-    last = Optional.of(checkpoint);
-    try {
-      AuditLog.append(continuity.file(), checkpoint.json().toString());
-    } catch (IOException e) {
-      LOG.atError()
-          .addKeyValue("reason", FileErrors.cause(e))
-          .log("the checkpoint file cannot be written");
-    }
+    last = Optional.of(ledger.write(this::store));
+    forFile = last;
+    writeFile();
     return last;
   }
 
@@ -139,6 +144,7 @@ public final class Checkpoints implements DisposableBean {
 
   @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.SECONDS)
   synchronized void signIfDue() {
+    catchUpFile();
     Instant now = clock.instant();
     if (now.isBefore(nextTry)) {
       return;
@@ -151,17 +157,55 @@ public final class Checkpoints implements DisposableBean {
       if ((unsigned >= MAX_UNSIGNED_ROWS || (unsigned != 0 && late)) && sign().isEmpty()) {
         nextTry = now.plus(Duration.ofMinutes(1));
       }
-    } catch (DataAccessException | TransactionException e) {
+    } catch (DataAccessException | TransactionException | Refusal e) {
       nextTry = now.plus(Duration.ofSeconds(15));
       LOG.atWarn()
-          .addKeyValue("error", e.getClass().getName())
+          .addKeyValue("error", e instanceof Refusal ? e.getMessage() : e.getClass().getName())
           .log("no checkpoint is signed, as the database failed");
     }
   }
 
   @Override
-  public void destroy() {
-    sign();
+  public synchronized void destroy() {
+    try {
+      sign();
+    } finally {
+      catchUpFile();
+    }
+  }
+
+  /**
+   * If the database has lost rows that were not yet signed, the file alone gets their checkpoint. A
+   * restart would otherwise forget the loss, and go on enrolling.
+   */
+  private void catchUpFile() {
+    Optional<Ledger.Head> lost =
+        ledger.lostHead().filter(head -> head.seq() > forFile.map(Checkpoint::seq).orElse(0L));
+    if (lost.isPresent()) {
+      Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
+      forFile = lost.map(head -> Checkpoint.sign(head.seq(), head.hash(), now, key.secret()));
+    }
+    if (lost.isPresent() || fileFails) {
+      writeFile();
+    }
+  }
+
+  private void writeFile() {
+    try {
+      AuditLog.append(continuity.file(), forFile.orElseThrow().json().toString());
+      if (fileFails) {
+        LOG.warn("the checkpoint file can be written again");
+      }
+      fileFails = false;
+    } catch (IOException e) {
+      if (!fileFails) {
+        LOG.atError()
+            .addKeyValue("reason", FileErrors.cause(e))
+            .log("the checkpoint file cannot be written, so tickets and enrollments are refused");
+      }
+      fileFails = true;
+    }
+    ledger.setCheckpointFileFails(fileFails);
   }
 
   private long unsignedRows() {

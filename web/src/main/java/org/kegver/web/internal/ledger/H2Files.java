@@ -1,17 +1,26 @@
 package org.kegver.web.internal.ledger;
 
-import java.net.URL;
+import com.zaxxer.hikari.HikariDataSource;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.h2.engine.Database;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
+import org.h2.message.DbException;
 import org.h2.mvstore.DataUtils;
 import org.h2.mvstore.MVStore;
 import org.h2.mvstore.MVStoreException;
@@ -31,11 +40,19 @@ public final class H2Files {
   private static final int TARGET_FILL_PERCENT = 50;
   private static final int COMPACTION_BYTES = 2 << 20;
 
+  /** Several times what the largest write and a compaction take together. */
+  private static final long RESERVE_BYTES = 16 << 20;
+
   private final JdbcTemplate jdbc;
+  private final Path file;
+  private final Optional<Object> identity;
+  private volatile boolean overwritten;
   private long writes;
 
   H2Files(JdbcTemplate jdbc) {
     this.jdbc = jdbc;
+    this.file = path(database());
+    this.identity = identity();
   }
 
   /**
@@ -75,13 +92,15 @@ public final class H2Files {
    * Runs a transaction while no other thread can write the file. H2 saves its tables one after
    * another, so a save during a commit would hold a part of it. The caller has the ledger's turn.
    */
-  <T> T alone(Supplier<T> transaction) {
+  <T> T alone(MVStore open, Supplier<T> transaction) {
     // H2 closes the database if the operation throws, so a task carries the outcome past it.
     FutureTask<T> task = new FutureTask<>(transaction::get);
     withStore(
+        open,
         store -> {
           // This stops the background writer, and with it the compaction that it would do.
           store.setAutoCommitDelay(0);
+          store.executeFilestoreOperation(() -> compareLength(store));
           if (++writes % WRITES_BETWEEN_COMPACTIONS == 0) {
             store.compact(TARGET_FILL_PERCENT, COMPACTION_BYTES);
           }
@@ -96,29 +115,94 @@ public final class H2Files {
     }
   }
 
-  /** Puts everything committed so far on the disk. */
-  void force() {
+  /**
+   * Puts everything committed so far on the disk. A writer names the store that it wrote to, since
+   * one that was opened later may lack its commit.
+   */
+  void force(MVStore open) {
     withStore(
+        open,
         store -> {
           store.commit();
           store.sync();
         });
   }
 
-  private void withStore(Consumer<MVStore> work) {
-    ConnectionCallback<MVStore> find = H2Files::store;
-    try {
-      work.accept(Objects.requireNonNull(jdbc.execute(find)));
-    } catch (MVStoreException e) {
-      throw new DataAccessResourceFailureException("the ledger's file cannot be written", e);
+  /** The store that is open now. If H2 has closed it, this fails and has it opened again. */
+  MVStore store() {
+    MVStore store = database().getStore().getMvStore();
+    withStore(store, open -> {});
+    return store;
+  }
+
+  /** Writes stop before the disk is full, so that H2 stays open for readers, such as the CRL. */
+  boolean hasRoom() {
+    return hasRoom(file);
+  }
+
+  /** H2 would go on writing to a file that has lost its name, and to one that was copied over. */
+  Optional<String> loss() {
+    return overwritten || !identity().equals(identity)
+        ? Optional.of(file + " was replaced or deleted")
+        : Optional.empty();
+  }
+
+  /** A file system that does not tell its size says zero. */
+  static boolean hasRoom(Path file) {
+    File disk = file.toFile();
+    return disk.getTotalSpace() == 0 || disk.getUsableSpace() >= RESERVE_BYTES;
+  }
+
+  static Path path(Database database) {
+    return Path.of(FileUtils.unwrap(database.getDatabasePath()) + ".mv.db");
+  }
+
+  static Database database(Connection connection) throws SQLException {
+    if (connection.unwrap(JdbcConnection.class).getSession() instanceof SessionLocal session
+        && session.getDatabase().isPersistent()) {
+      return session.getDatabase();
+    }
+    throw new InputException("H2 is supported only as a file; for a server, use PostgreSQL");
+  }
+
+  private Database database() {
+    ConnectionCallback<Database> find = H2Files::database;
+    return Objects.requireNonNull(jdbc.execute(find));
+  }
+
+  private void compareLength(MVStore store) {
+    long length = file.toFile().length();
+    // Zero also stands for an error, and H2's file always has a header.
+    if (length > 0 && length < store.getFileStore().size()) {
+      overwritten = true;
     }
   }
 
-  private static MVStore store(Connection connection) throws SQLException {
-    if (connection.unwrap(JdbcConnection.class).getSession() instanceof SessionLocal session
-        && session.getDatabase().isPersistent()) {
-      return session.getDatabase().getStore().getMvStore();
+  private Optional<Object> identity() {
+    try {
+      return Optional.ofNullable(Files.readAttributes(file, BasicFileAttributes.class).fileKey());
+    } catch (NoSuchFileException deleted) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw new DataAccessResourceFailureException("the ledger's file cannot be read", e);
     }
-    throw new InputException("H2 is supported only as a file; for a server, use PostgreSQL");
+  }
+
+  private void withStore(MVStore store, Consumer<MVStore> work) {
+    try {
+      if (store.isClosed()) {
+        throw new DataAccessResourceFailureException("H2 has closed the ledger's file");
+      }
+      work.accept(store);
+    } catch (MVStoreException | DbException e) {
+      // After a failed sync, only reading the file again can tell what it holds.
+      store.closeImmediately();
+      throw new DataAccessResourceFailureException("the ledger's file cannot be written", e);
+    } finally {
+      // The connections to a closed store still pass for valid, so the pool would keep them.
+      if (store.isClosed() && jdbc.getDataSource() instanceof HikariDataSource pool) {
+        pool.getHikariPoolMXBean().softEvictConnections();
+      }
+    }
   }
 }

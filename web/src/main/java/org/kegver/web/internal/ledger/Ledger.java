@@ -9,22 +9,29 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.h2.mvstore.MVStore;
 import org.kegver.InputException;
 import org.kegver.ca.internal.ledger.Entry;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Json;
 import org.kegver.web.internal.Columns;
+import org.kegver.web.internal.Refusal;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.dao.CannotAcquireLockException;
+import org.springframework.dao.DataAccessException;
+import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
@@ -55,12 +62,28 @@ public final class Ledger {
 
   private static final Duration WAIT_FOR_TURN = Duration.ofSeconds(30);
 
+  private static final String GONE_BACK =
+      "The database has lost rows that the service had recorded. Its operator must see to that.";
+  private static final String DISK_FULL = "The ledger's disk is full.";
+  private static final String NO_CHECKPOINT_FILE = "The checkpoint file cannot be written.";
+
+  /**
+   * Without the checkpoint file, a start could not tell that rows of these kinds were lost. Other
+   * writes go on, since a revocation must not wait for that file.
+   */
+  private static final Set<String> NEED_CHECKPOINT_FILE = Set.of("ticket", "decision");
+
+  /** The work's result, and the last row if the work added any. */
+  private record Written<T>(T result, Optional<Head> head) {}
+
   private final JdbcClient db;
   private final JdbcTemplate jdbc;
   private final TransactionTemplate transactions;
   private final Clock clock;
-  private final boolean embedded;
-  private final H2Files h2;
+  private final Optional<H2Files> h2;
+  private final LastSeen lastSeen;
+  private volatile boolean lastWriteFailed;
+  private volatile boolean checkpointFileFails;
 
   /** Threads wait here, and so not each with a connection of the pool. */
   private final ReentrantLock turn = new ReentrantLock(true);
@@ -68,20 +91,47 @@ public final class Ledger {
   Ledger(JdbcClient db, JdbcTemplate jdbc, TransactionTemplate transactions, Clock clock) {
     this.db = db;
     this.jdbc = jdbc;
-    this.h2 = new H2Files(jdbc);
     this.transactions = transactions;
     this.clock = clock;
     ConnectionCallback<String> product =
         connection -> connection.getMetaData().getDatabaseProductName();
-    this.embedded = "H2".equals(jdbc.execute(product));
+    boolean embedded = "H2".equals(jdbc.execute(product));
     if (!embedded) {
       requireUtf8(db);
     }
+    this.h2 = embedded ? Optional.of(new H2Files(jdbc)) : Optional.empty();
+    this.lastSeen = new LastSeen(db, () -> h2.flatMap(H2Files::loss));
+    lastSeen.follow(head());
   }
 
   /** Whether the database is H2, inside this process. */
   public boolean isEmbedded() {
-    return embedded;
+    return h2.isPresent();
+  }
+
+  /**
+   * Throws a {@link Refusal} with the status 503 if the database lacks a row that this instance has
+   * seen. Every write checks this. Call it too before signing what was read, such as a CRL. It
+   * costs one look-up by key.
+   */
+  public void requireIntact() {
+    if (!lastSeen.isIntact()) {
+      throw cannotRecord(GONE_BACK);
+    }
+  }
+
+  /** Why no enrollment can be recorded now, in a sentence that anyone may read. It only reads. */
+  public Optional<String> obstacle() {
+    if (!lastSeen.isIntact()) {
+      return Optional.of(GONE_BACK);
+    }
+    if (isDiskFull()) {
+      return Optional.of(DISK_FULL);
+    }
+    if (lastWriteFailed || isReadOnly()) {
+      return Optional.of("The database cannot be written.");
+    }
+    return checkpointFileFails ? Optional.of(NO_CHECKPOINT_FILE) : Optional.empty();
   }
 
   /**
@@ -93,24 +143,26 @@ public final class Ledger {
   }
 
   <T> T write(Duration patience, Function<Writer, T> work) {
-    T result;
-    awaitTurn(patience);
-    try {
-      Supplier<T> transaction =
-          () -> Objects.requireNonNull(transactions.execute(status -> writeLocked(work)));
-      result = embedded ? h2.alone(transaction) : transaction.get();
-    } finally {
-      turn.unlock();
+    if (isDiskFull()) {
+      throw cannotRecord(DISK_FULL);
     }
-    awaitDurable();
-    return result;
+    try {
+      Written<T> written = writeDurably(patience, work);
+      lastWriteFailed = false;
+      written.head().ifPresent(lastSeen::advance);
+      return written.result();
+    } catch (DataAccessException | TransactionException e) {
+      // A constraint refuses one row, and says nothing of the next.
+      if (!(e instanceof DataIntegrityViolationException)) {
+        lastWriteFailed = true;
+      }
+      throw e;
+    }
   }
 
   /** H2 shows a write to others before it is durable. Call this before handing on what was read. */
   public void awaitDurable() {
-    if (embedded) {
-      h2.force();
-    }
+    h2.ifPresent(files -> files.force(files.store()));
   }
 
   /** As {@link #write}, for work with no result. */
@@ -141,6 +193,74 @@ public final class Ledger {
         .list();
   }
 
+  /**
+   * Follows the writes of other instances, and finds out when a failed database works again. A
+   * service that is not ready gets no calls that would show it.
+   */
+  @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.SECONDS)
+  void watch() {
+    try {
+      if (h2.isPresent()) {
+        h2.orElseThrow().store();
+        lastSeen.isIntact();
+      } else {
+        lastSeen.follow(head());
+      }
+      if (lastWriteFailed) {
+        run(writer -> db.sql("update ledger_head set seq = seq where id = 1").update());
+      }
+    } catch (DataAccessException | TransactionException | Refusal stillFailing) {
+      // Health and each refused call report this, and the next run tries again.
+    }
+  }
+
+  /** The newest row that this instance has seen, if the database was last found to lack it. */
+  Optional<Head> lostHead() {
+    return lastSeen.head().filter(head -> lastSeen.isLost());
+  }
+
+  boolean isIntact() {
+    return lastSeen.isIntact();
+  }
+
+  void setCheckpointFileFails(boolean fails) {
+    checkpointFileFails = fails;
+  }
+
+  private static Refusal cannotRecord(String detail) {
+    return Refusal.unavailable("cannot-record", detail, Duration.ofSeconds(15));
+  }
+
+  private boolean isDiskFull() {
+    return h2.filter(files -> !files.hasRoom()).isPresent();
+  }
+
+  /** A standby of PostgreSQL answers reads as if all were well. */
+  private boolean isReadOnly() {
+    return h2.isPresent()
+        ? h2.orElseThrow().store().isReadOnly()
+        : db.sql("show transaction_read_only").query(String.class).single().equals("on");
+  }
+
+  private <T> Written<T> writeDurably(Duration patience, Function<Writer, T> work) {
+    Supplier<Written<T>> transaction =
+        () -> Objects.requireNonNull(transactions.execute(status -> writeLocked(work)));
+    MVStore store;
+    Written<T> written;
+    awaitTurn(patience);
+    try {
+      if (h2.isEmpty()) {
+        return transaction.get();
+      }
+      store = h2.orElseThrow().store();
+      written = h2.orElseThrow().alone(store, transaction);
+    } finally {
+      turn.unlock();
+    }
+    h2.orElseThrow().force(store);
+    return written;
+  }
+
   /** Another encoding refuses some names, or measures and orders them otherwise than we do. */
   private static void requireUtf8(JdbcClient db) {
     String encoding = db.sql("show server_encoding").query(String.class).single();
@@ -166,22 +286,24 @@ public final class Ledger {
     throw new CannotAcquireLockException("the writers ahead have not finished");
   }
 
-  private <T> T writeLocked(Function<Writer, T> work) {
-    if (!embedded) {
+  private <T> Written<T> writeLocked(Function<Writer, T> work) {
+    if (h2.isEmpty()) {
       jdbc.execute(POSTGRESQL_GUARDS);
     }
     Head before =
         db.sql("select seq, hash from ledger_head where id = 1 for update")
             .query(Ledger::readHead)
             .single();
+    requireIntact();
     Writer writer = new Writer(before, clock.instant().truncatedTo(ChronoUnit.MILLIS));
     T result = work.apply(writer);
-    if (writer.head.seq() != before.seq()) {
-      db.sql("update ledger_head set seq = ?, hash = ? where id = 1")
-          .params(writer.head.seq(), writer.head.hash().hex())
-          .update();
+    if (writer.head.seq() == before.seq()) {
+      return new Written<>(result, Optional.empty());
     }
-    return result;
+    db.sql("update ledger_head set seq = ?, hash = ? where id = 1")
+        .params(writer.head.seq(), writer.head.hash().hex())
+        .update();
+    return new Written<>(result, Optional.of(writer.head));
   }
 
   private static Head readHead(ResultSet row, int number) throws SQLException {
@@ -219,6 +341,9 @@ public final class Ledger {
 
     /** Adds a row, and returns its number. The body must hold no key, code, token or password. */
     public long append(String kind, Json body) {
+      if (checkpointFileFails && NEED_CHECKPOINT_FILE.contains(kind)) {
+        throw cannotRecord(NO_CHECKPOINT_FILE);
+      }
       Entry entry = new Entry(head.seq() + 1, now, kind, body.toString());
       head = new Head(entry.seq(), Entry.link(head.hash(), entry.digest()));
       db.sql("insert into ledger (seq, recorded_at, kind, body, hash) values (?, ?, ?, ?, ?)")

@@ -11,9 +11,11 @@ import java.util.stream.Stream;
 import org.flywaydb.core.api.FlywayException;
 import org.kegver.InputException;
 import org.kegver.internal.Text;
+import org.kegver.web.internal.Refusal;
 import org.springframework.beans.BeansException;
 import org.springframework.beans.factory.BeanCreationException;
 import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
+import org.springframework.http.HttpStatus;
 
 /** Finds the one line that an operator needs among the causes of a failed start. */
 final class StartFailures {
@@ -36,6 +38,11 @@ final class StartFailures {
                         + e.getMessage()
                         + "; choose another --port or server.address")
             .or(() -> first(causes, SQLException.class).map(StartFailures::database))
+            .or(
+                () ->
+                    first(causes, Refusal.class)
+                        .filter(refusal -> refusal.status() == HttpStatus.SERVICE_UNAVAILABLE)
+                        .map(Refusal::getMessage))
             .or(() -> first(causes, FlywayException.class).map(StartFailures::tables))
             .or(() -> provider(causes));
     if (own.isEmpty() && outside.isEmpty()) {

@@ -1,0 +1,103 @@
+package org.kegver.web.internal.health;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import org.kegver.web.internal.issuer.Issuer;
+import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.params.ParameterSets;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.dao.DataAccessException;
+import org.springframework.stereotype.Component;
+
+/**
+ * Says whether an enrollment could succeed now. Anyone may ask, so all callers share one check a
+ * second, which only reads. If it hangs, it holds only the thread that runs it.
+ */
+@Component("enrollment")
+final class EnrollmentHealth implements HealthIndicator {
+  private static final Logger LOG = LoggerFactory.getLogger(EnrollmentHealth.class);
+  private static final Duration FRESH = Duration.ofSeconds(1);
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+  /** One check, whose result is the reasons why the service cannot enroll. */
+  private record Check(Instant began, FutureTask<List<String>> task) {}
+
+  private final Ledger ledger;
+  private final ParameterSets sets;
+  private final Issuer issuer;
+  private final Clock clock;
+  private @Nullable Check latest;
+  private volatile List<String> logged = List.of();
+
+  EnrollmentHealth(Ledger ledger, ParameterSets sets, Issuer issuer, Clock clock) {
+    this.ledger = ledger;
+    this.sets = sets;
+    this.issuer = issuer;
+    this.clock = clock;
+  }
+
+  @Override
+  public Health health() {
+    List<String> reasons = await(current());
+    return reasons.isEmpty()
+        ? Health.up().build()
+        : Health.down().withDetail("reasons", reasons).build();
+  }
+
+  private synchronized Check current() {
+    if (latest == null || (latest.task().isDone() && age(latest).compareTo(FRESH) >= 0)) {
+      latest = new Check(clock.instant(), new FutureTask<>(this::findReasons));
+    }
+    return latest;
+  }
+
+  private List<String> await(Check check) {
+    // This returns at once if another caller runs the task, or has run it.
+    check.task().run();
+    try {
+      return check.task().get(PATIENCE.minus(age(check)).toMillis(), TimeUnit.MILLISECONDS);
+    } catch (TimeoutException e) {
+      return List.of("The database or the signer is slow to answer.");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return List.of("The service is stopping.");
+    } catch (ExecutionException e) {
+      throw new IllegalStateException("the health check failed", e);
+    }
+  }
+
+  private Duration age(Check check) {
+    return Duration.between(check.began(), clock.instant()).abs();
+  }
+
+  private List<String> findReasons() {
+    List<String> reasons = new ArrayList<>();
+    try {
+      ledger.obstacle().ifPresent(reasons::add);
+      if (sets.current().isEmpty()) {
+        reasons.add("The CA's parameters have expired or are distrusted.");
+      }
+    } catch (DataAccessException e) {
+      reasons.add("The database cannot be reached.");
+    }
+    issuer.obstacle().ifPresent(reasons::add);
+    if (!reasons.equals(logged)) {
+      LOG.atWarn()
+          .addKeyValue("reason", String.join(" ", reasons))
+          .log(reasons.isEmpty() ? "the service is ready again" : "the service is not ready");
+      logged = List.copyOf(reasons);
+    }
+    return logged;
+  }
+}

@@ -1,0 +1,69 @@
+package org.kegver.web.internal.ledger;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.h2.engine.Database;
+import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.stereotype.Component;
+
+/**
+ * Opens the pool's connections to H2. When a write fails, H2 closes its file as if it had crashed.
+ * The next connection opens it again, and would lose commits unless {@link H2Files#recover} ran
+ * first.
+ */
+final class H2Connections extends DriverManagerDataSource {
+  private static final Logger LOG = LoggerFactory.getLogger(H2Connections.class);
+
+  private final String url;
+  private @Nullable Database database;
+
+  private H2Connections(HikariDataSource pool) {
+    this.url = pool.getJdbcUrl();
+    setUrl(url);
+    setUsername(pool.getUsername());
+    setPassword(pool.getPassword());
+  }
+
+  @Override
+  protected synchronized Connection getConnectionFromDriver(
+      @Nullable String username, @Nullable String password) throws SQLException {
+    if (database != null && database.getStore().getMvStore().isClosed()) {
+      recover(database);
+    }
+    Connection connection = super.getConnectionFromDriver(username, password);
+    database = H2Files.database(connection);
+    return connection;
+  }
+
+  /** The pool tries again by itself, for as long as this fails. */
+  private void recover(Database closed) throws SQLException {
+    closed.shutdownImmediately();
+    if (!H2Files.hasRoom(H2Files.path(closed))) {
+      throw new SQLException("the ledger's disk is full");
+    }
+    try {
+      H2Files.recover(url);
+    } catch (InputException e) {
+      throw new SQLException(e.getMessage(), e);
+    }
+    LOG.warn("H2 had closed the ledger's file, which is opened again");
+  }
+
+  /** Runs before the pool has made its first connection. */
+  @Component
+  static final class Installer implements BeanPostProcessor {
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String name) {
+      if (bean instanceof HikariDataSource pool && pool.getJdbcUrl().startsWith("jdbc:h2:")) {
+        pool.setDataSource(new H2Connections(pool));
+      }
+      return bean;
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package org.kegver.web;
+
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.kegver.TestCa;
+import org.kegver.internal.Json;
+
+/** Readiness means that an enrollment could succeed. The ledger's tests cover its own faults. */
+class HealthTest {
+  @Test
+  void withoutCurrentParametersTheServiceIsAliveButNotReady() {
+    try (TestService service = TestService.start()) {
+      Readiness.assertReady(service);
+
+      service.clock().advance(Duration.ofDays(40_000));
+      Readiness.assertNotReady(service, "parameters");
+      service.clock().reset();
+      Readiness.assertReady(service);
+
+      service
+          .admin()
+          .post(
+              "/api/v1/admin/parameters/" + TestCa.parameters().fingerprint() + "/distrust",
+              new Json().put("from", service.clock().instant()))
+          .assertStatus(204);
+      Readiness.assertNotReady(service, "parameters");
+    }
+  }
+}
