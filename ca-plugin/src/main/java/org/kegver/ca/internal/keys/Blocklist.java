@@ -1,73 +1,93 @@
 package org.kegver.ca.internal.keys;
 
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStream;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.math.BigInteger;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.bouncycastle.math.ec.ECFieldElement;
+import org.bouncycastle.util.BigIntegers;
 import org.kegver.InputException;
 import org.kegver.internal.Bytes;
-import org.kegver.internal.format.TextDecoder;
-import org.kegver.internal.io.FileErrors;
 import org.kegver.internal.pkix.SubjectKey;
 
 /** Hashes of keys that must never be certified, in the forms that operators already have. */
 public final class Blocklist {
-  private static final long MAX_BYTES = 256L << 20;
   private static final int DEBIAN_BYTES = 10;
-  private static final int MAX_LINE = 4096;
+  private static final int SHA256_BYTES = 32;
   private static final BigInteger USUAL_EXPONENT = BigInteger.valueOf(65537);
 
-  /** What {@code openssl dgst} and BSD's tools print before a hash. */
-  private static final Pattern DIGEST_LABEL = Pattern.compile("^[\\w-]* ?\\(.*\\) ?= ");
+  private final PackedHashes debian = new PackedHashes(DEBIAN_BYTES);
+  private final PackedHashes sha256 = new PackedHashes(SHA256_BYTES);
+  private long bytes;
 
-  private static final Pattern SEPARATORS = Pattern.compile("[\\s\\p{Z},;|\"']+");
-  private static final Pattern HASH =
-      Pattern.compile("\\p{XDigit}{64}|\\p{XDigit}{40}|\\p{XDigit}{20}");
+  private Blocklist() {}
 
-  private final Set<Bytes> hashes;
-
-  private Blocklist(Set<Bytes> hashes) {
-    this.hashes = hashes;
-  }
-
-  /** Reads the files. A line that is no hash is an error: skipping it could let a key through. */
-  public static Blocklist read(List<Path> files) {
-    Set<Bytes> hashes = new HashSet<>();
-    for (Path file : files) {
-      try {
-        read(file, hashes);
-      } catch (IOException e) {
-        throw FileErrors.cannotRead(file, e);
-      }
+  /**
+   * Reads files, and folders of them. They may fill half the heap, and leave the rest to the CA.
+   */
+  public static Blocklist read(List<Path> lists) {
+    try {
+      return read(lists, Runtime.getRuntime().maxMemory() / 2);
+    } catch (OutOfMemoryError othersHoldTheHeap) {
+      // All that was read is unreachable here, so the process can go on.
+      throw doesNotFit("the blocklists do not fit in what is free");
     }
-    return new Blocklist(hashes);
   }
 
-  /** A hash of the entries, whatever their order and their files, for a record of the policy. */
+  static Blocklist read(List<Path> lists, long room) {
+    Blocklist blocklist = new Blocklist();
+    for (Path list : lists) {
+      BlocklistFile.read(
+          list,
+          hash -> {
+            blocklist.bytes += hash.length;
+            if (blocklist.bytes > room) {
+              throw doesNotFit("with " + list + ", the blocklists take more than half");
+            }
+            blocklist.setFor(hash).add(hash);
+          });
+    }
+    blocklist.debian.sort();
+    blocklist.sha256.sort();
+    return blocklist;
+  }
+
+  private static InputException doesNotFit(String clause) {
+    return new InputException(
+        "%s of Java's heap of %s MiB; make the heap larger than the lists' files, with -Xmx in JAVA_OPTS"
+            .formatted(clause, Runtime.getRuntime().maxMemory() >> 20));
+  }
+
+  /**
+   * For a record of the policy: SHA-256 of the entries in hexadecimal, sorted, with a line feed
+   * between each two. Ledgers hold this value, so it must not change.
+   */
   public Bytes digest() {
-    return Bytes.utf8(hashes.stream().map(Bytes::hex).sorted().collect(Collectors.joining("\n")))
-        .sha256();
+    MessageDigest digest = algorithm("SHA-256");
+    AtomicBoolean begun = new AtomicBoolean();
+    PackedHashes.inOrder(
+        List.of(debian, sha256),
+        hash -> {
+          String line = (begun.getAndSet(true) ? "\n" : "") + HexFormat.of().formatHex(hash);
+          digest.update(line.getBytes(US_ASCII));
+        });
+    return Bytes.of(digest.digest());
   }
 
   public int size() {
-    return hashes.size();
+    return debian.size() + sha256.size();
   }
 
   public Optional<Finding> find(SubjectKey key) {
-    return hashesOf(key).stream().anyMatch(hashes::contains)
+    return hashesOf(key).stream().map(Bytes::toArray).anyMatch(hash -> setFor(hash).contains(hash))
         ? Optional.of(
             Finding.serious(
                 Finding.BLOCKLIST,
@@ -76,67 +96,47 @@ public final class Blocklist {
         : Optional.empty();
   }
 
-  private static void read(Path file, Set<Bytes> hashes) throws IOException {
-    if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()
-        || Files.size(file) > MAX_BYTES) {
-      throw new IOException("a blocklist must be an ordinary file of at most 256 MiB");
-    }
-    try (InputStream in = Files.newInputStream(file);
-        BufferedReader lines = TextDecoder.reader(in)) {
-      int number = 0;
-      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-        number++;
-        hashes.addAll(parse(line, file, number));
-      }
-    }
+  private PackedHashes setFor(byte[] hash) {
+    return hash.length == DEBIAN_BYTES ? debian : sha256;
   }
 
-  /** The first field must be a hash. So may others be, and to miss one would let a key through. */
-  private static List<Bytes> parse(String line, Path file, int number) {
-    if (line.strip().startsWith("#")) {
-      return List.of();
-    }
-    if (line.length() > MAX_LINE) {
-      throw new InputException(
-          "%s, line %s: it is too long; put each hash on a line of its own"
-              .formatted(file, number));
-    }
-    String entry = DIGEST_LABEL.matcher(line.split("#", 2)[0].strip()).replaceFirst("");
-    List<String> fields =
-        SEPARATORS.splitAsStream(entry.replace(":", "")).filter(f -> !f.isEmpty()).toList();
-    if (!fields.isEmpty() && !HASH.matcher(fields.get(0)).matches()) {
-      // The line is not quoted, in case a private key was given here by mistake.
-      throw new InputException(
-          "%s, line %s: this is not a hash of 64, 40 or 20 hexadecimal digits; a comment begins with #"
-              .formatted(file, number));
-    }
-    return fields.stream()
-        .filter(HASH.asMatchPredicate())
-        .map(hex -> Bytes.fromHex(hex.length() == 40 ? hex.substring(2 * DEBIAN_BYTES) : hex))
-        .toList();
-  }
-
-  /** Boulder and crt.sh hash the whole key; for RSA, EJBCA and Debian each hash the modulus. */
+  /**
+   * Boulder and crt.sh hash the whole key, and EJBCA the modulus with its sign byte. dwk_blocklists
+   * hashes the modulus or the X coordinate, which its reader dwklint writes with no leading zero.
+   */
   private static List<Bytes> hashesOf(SubjectKey key) {
     List<Bytes> forms = new ArrayList<>(List.of(key.hash()));
     if (key instanceof SubjectKey.Rsa rsa) {
       // A leaked modulus is as leaked under another exponent.
       forms.add(new SubjectKey.Rsa(rsa.modulus(), USUAL_EXPONENT, true).hash());
       forms.add(Bytes.of(rsa.modulus().toByteArray()).sha256());
+      forms.add(unsigned(rsa.modulus()).sha256());
       forms.add(debian(rsa.modulus()));
+    } else if (key instanceof SubjectKey.Ec ec) {
+      ECFieldElement x = ec.key().getQ().normalize().getAffineXCoord();
+      forms.add(unsigned(x.toBigInteger()).sha256());
+      // A list made from encoded points keeps the leading zeros.
+      forms.add(Bytes.of(x.getEncoded()).sha256());
     }
     return forms;
+  }
+
+  private static Bytes unsigned(BigInteger number) {
+    return Bytes.of(BigIntegers.asUnsignedByteArray(number));
   }
 
   /** The last half of the SHA-1 of the line that {@code openssl rsa -modulus} prints. */
   private static Bytes debian(BigInteger modulus) {
     String digits = Bytes.of(modulus.toByteArray()).hex().replaceFirst("^0+", "");
     byte[] line = Bytes.utf8("Modulus=" + digits.toUpperCase(Locale.ROOT) + "\n").toArray();
+    return Bytes.of(algorithm("SHA-1").digest(line)).slice(DEBIAN_BYTES, 2 * DEBIAN_BYTES);
+  }
+
+  private static MessageDigest algorithm(String name) {
     try {
-      return Bytes.of(MessageDigest.getInstance("SHA-1").digest(line))
-          .slice(DEBIAN_BYTES, 2 * DEBIAN_BYTES);
+      return MessageDigest.getInstance(name);
     } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every Java platform has SHA-1", e);
+      throw new IllegalStateException("every Java platform has " + name, e);
     }
   }
 }

@@ -8,14 +8,19 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bouncycastle.asn1.x9.ECNamedCurveTable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.Edits;
 import org.kegver.Seeded;
 import org.kegver.TestCa;
@@ -40,6 +45,16 @@ class BlocklistTest {
   private static final String EJBCA =
       "579ce68b730a96fd4d5761c9a0d36b1939e1f75cfedc17ac2a2993a0a3fb91f7";
 
+  /** SHA-256 of the modulus alone, as in dwk_blocklists. */
+  private static final String DWK =
+      "b47398aed95df5ca8b41405a182be5a93a8f9dc8aaf8adaef460731c39285685";
+
+  /** A P-521 key from OpenSSL whose X begins with a zero byte, as half of them do. */
+  private static final String P521 =
+      "MIGbMBAGByqGSM49AgEGBSuBBAAjA4GGAAQARj2WQq7ZmVy2xthB7xOChDgFc1utRbqOo+Zl"
+          + "dK39C10J8NP9Cv8hEN29IIdCupriZPvYpz9jUUMKCBfwwenRD58BkZHRXvmMeM9ye2tcGEIR"
+          + "fGDOtlX7ZsJch2DzybmE/5BBzhAh2ghdhNcveIHOXPes3rUw/RFOi+1w+0Ec8NZbi64=";
+
   private static final String OTHER = "0123456789".repeat(2);
 
   @TempDir Path folder;
@@ -50,6 +65,7 @@ class BlocklistTest {
         DEBIAN,
         DEBIAN.substring(20),
         EJBCA,
+        DWK,
         EJBCA + ",RSA2048,leaked",
         "\ufeff# Leaked\r\n\r\n " + KEY.toUpperCase(Locale.ROOT) + "\u00a0\r\n,,\r\n",
         KEY.replaceAll("(..)(?!$)", "$1:"),
@@ -110,6 +126,51 @@ class BlocklistTest {
   @MethodSource("damagedLines")
   void aLineThatIsNoHashIsNamed(String line) {
     assertRefused(() -> read(OTHER + "\n\n" + line), "list.txt, line 3: ");
+  }
+
+  /** SHA-256 of X without its zero byte, and with it. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "d64c468205401f2eb7946e6759966507dad08121c6238c22be97112048b9fab0",
+        "65cf7411fae2c05fba70b56e387b0dee4cec50434418845759069a4c45f5e25a"
+      })
+  void aPointIsBlockedByItsXCoordinate(String hash) throws Exception {
+    Blocklist list = read(hash);
+    Bytes der = Bytes.of(Base64.getDecoder().decode(P521));
+
+    assertThat(list.find(SubjectKey.decode(Der.lenient(der)))).isPresent();
+    assertThat(list.find(SubjectKey.of(Seeded.keyPair("EC", 521, "good").getPublic()))).isEmpty();
+  }
+
+  @Test
+  void aLongListKeepsEveryEntryAndTheDigestThatLedgersHold() throws Exception {
+    List<SubjectKey> keys =
+        IntStream.range(0, 20_000)
+            .<SubjectKey>mapToObj(i -> new SubjectKey.Other("2.999", Bytes.utf8("key " + i)))
+            .toList();
+    List<String> lines = new ArrayList<>();
+    for (SubjectKey key : keys.subList(0, 10_000)) {
+      lines.addAll(List.of(key.hash().hex(), key.hash().hex().substring(0, 20), KEY));
+    }
+
+    Blocklist list = read(String.join("\n", lines));
+
+    assertThat(list.size()).isEqualTo(20_001);
+    assertThat(keys.stream().filter(key -> list.find(key).isPresent()).toList())
+        .isEqualTo(keys.subList(0, 10_000));
+    assertThat(list.digest())
+        .isEqualTo(Bytes.utf8(String.join("\n", new TreeSet<>(lines))).sha256());
+    assertThat(read("").digest()).isEqualTo(Bytes.EMPTY.sha256());
+  }
+
+  @Test
+  void listsThatDoNotFitAreRefusedWithTheRemedy() throws Exception {
+    List<Path> lists = List.of(Files.writeString(folder.resolve("big.txt"), KEY + "\n" + DWK));
+
+    assertThat(Blocklist.read(lists, 64).size()).isEqualTo(2);
+    assertRefused(() -> Blocklist.read(lists, 63), "big.txt, the blocklists take more than half");
+    assertRefused(() -> Blocklist.read(lists, 63), "-Xmx");
   }
 
   private Blocklist read(String text) throws IOException {
