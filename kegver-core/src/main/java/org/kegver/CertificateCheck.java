@@ -5,15 +5,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.Checklist.Rejected;
+import org.kegver.internal.Text;
 import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.AddedNames;
 import org.kegver.internal.pkix.Certificate;
 import org.kegver.internal.pkix.Request;
 
 /**
- * The last step of section 8, for an auditor.
+ * The last steps of section 8, for an auditor.
  *
  * @param chain the certificate among others of its file; empty outside an audit
- * @param issuers the CA's certificates; empty if its signature is not to be checked
+ * @param issuers the CA's certificates; without any, no certificate passes
  */
 record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, boolean atReceiptTime) {
   /** The time that the Receipt records. If the Receipt proves false, the verdict will say so. */
@@ -40,27 +42,65 @@ record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, bool
   void check(Checklist list, Facts facts) throws Rejected {
     if (chain.isEmpty()) {
       list.skip(Step.CERTIFICATE);
+      list.skip(Step.ISSUER_GIVEN);
       return;
     }
     Request request = facts.request.orElseThrow();
-    Certificate certificate =
-        list.require(
-            Step.CERTIFICATE,
-            Certificate.holding(request.key(), chain),
-            "the certificate holds another key");
-    Optional<Receipt> receipt =
-        list.read(
-            Step.CERTIFICATE,
-            "the certificate's Receipt is malformed: ",
-            () -> Receipt.of(certificate));
-    if (receipt.isPresent()) {
-      checkReceipt(list, receipt.orElseThrow(), facts);
+    List<Certificate> holders =
+        chain.stream().filter(link -> link.key().hash().equals(request.key().hash())).toList();
+    list.require(Step.CERTIFICATE, !holders.isEmpty(), "the certificate holds another key");
+    for (Certificate certificate : holders) {
+      Optional<Receipt> receipt = receipt(list, certificate);
+      if (receipt.isPresent()) {
+        checkReceipt(list, receipt.orElseThrow(), facts);
+      }
+      checkNames(list, certificate, request);
+      checkSignature(list, certificate);
     }
     list.require(
+        Step.ISSUER_GIVEN,
+        !issuers.isEmpty(),
+        "the certificate's signature was not checked, so anyone could have made it and its Receipt");
+    explain(holders.get(0), receipt(list, holders.get(0)), facts);
+  }
+
+  private static Optional<Receipt> receipt(Checklist list, Certificate certificate)
+      throws Rejected {
+    return list.read(
         Step.CERTIFICATE,
-        issuers.isEmpty() || certificate.isSignedByOneOf(issuers),
-        "the certificate is not signed by the CA whose certificate was given");
-    explain(certificate, receipt, facts);
+        "the certificate's Receipt is malformed: ",
+        () -> Receipt.of(certificate));
+  }
+
+  private static void checkNames(Checklist list, Certificate certificate, Request request)
+      throws Rejected {
+    String malformed = "the certificate is malformed: ";
+    List<String> added =
+        list.read(Step.CERTIFICATE, malformed, () -> AddedNames.of(certificate, request));
+    if (!added.isEmpty()) {
+      throw list.fail(
+          Step.CERTIFICATE,
+          "the certificate has the name " + Text.quote(added.get(0)) + ", which the request lacks");
+    }
+    boolean isCa = list.read(Step.CERTIFICATE, malformed, certificate.extensions()::isCa);
+    list.require(
+        Step.CERTIFICATE,
+        !isCa,
+        "the certificate is a CA's, so it lets the key vouch for names that the request lacks");
+  }
+
+  private void checkSignature(Checklist list, Certificate certificate) throws Rejected {
+    if (issuers.isEmpty()) {
+      list.require(
+          Step.CERTIFICATE,
+          !certificate.isSignedByOneOf(List.of(certificate)),
+          "the certificate is self-signed, so no CA vouches for it");
+    } else {
+      list.require(
+          Step.CERTIFICATE,
+          certificate.isIssuedByOneOf(issuers),
+          "the certificate is not signed by the CA whose certificate was given");
+    }
   }
 
   private static void checkReceipt(Checklist list, Receipt receipt, Facts facts) throws Rejected {
@@ -79,7 +119,9 @@ record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, bool
   }
 
   private void explain(Certificate certificate, Optional<Receipt> receipt, Facts facts) {
-    List<String> proved = new ArrayList<>(List.of("The certificate holds this key."));
+    List<String> proved =
+        new ArrayList<>(
+            List.of("The certificate holds this key, and no name that the request lacks."));
     List<String> notProved = new ArrayList<>();
     receipt.ifPresentOrElse(
         found ->
@@ -88,17 +130,11 @@ record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, bool
         () ->
             notProved.add(
                 "That the CA verified this transcript when it issued: the certificate has no Receipt."));
-    if (issuers.isEmpty()) {
-      notProved.add(
-          "That the certificate and any Receipt in it are the CA's: its signature was not checked,"
-              + " as the CA's certificate was not given.");
-    } else {
-      proved.add("The certificate is signed by the CA whose certificate was given.");
-    }
-    // A CA may change names, so this is a remark and no verdict.
+    proved.add("The certificate is signed by the CA whose certificate was given.");
     if (!certificate.hasOnlyNamesOf(facts.request.orElseThrow())) {
       notProved.add(
-          "That the key was made for the certificate's subject and names: they differ from the request's.");
+          "That the key was made for the certificate's exact subject: the CA changed it, though it"
+              + " added no name of a holder.");
     }
     facts.provedOfCertificate = proved;
     facts.notProvedOfCertificate = notProved;

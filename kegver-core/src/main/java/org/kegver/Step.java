@@ -70,8 +70,12 @@ enum Step {
       "Ask the CA for a counted ticket, or to reset the count, and make a new key."),
   CERTIFICATE(
       Verdict.CERTIFICATE_MISMATCH,
-      "The certificate holds this key, and any Receipt in it names this transcript.",
-      "Check that the certificate, the request and the CA's certificate belong together.");
+      "The certificate holds this key and no added name, and any Receipt in it names this transcript.",
+      "Check that the certificate, the request and the CA's certificate belong together."),
+  ISSUER_GIVEN(
+      Verdict.ISSUER_NOT_CHECKED,
+      "The CA's certificate was at hand, and that CA signed the certificate.",
+      "Give the CA's certificate with `--ca-cert`.");
 
   final Verdict verdict;
   final String description;

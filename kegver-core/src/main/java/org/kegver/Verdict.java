@@ -41,6 +41,8 @@ public enum Verdict {
   TOO_MANY_ATTEMPTS,
   /** The certificate given for an audit does not belong to this request. */
   CERTIFICATE_MISMATCH,
+  /** A certificate was given for an audit, but no CA's certificate to check its signature with. */
+  ISSUER_NOT_CHECKED,
   /** Every check passed. {@link Report#proved} says what that means; it is less offline. */
   OK;
 

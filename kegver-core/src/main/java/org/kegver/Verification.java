@@ -8,6 +8,7 @@ import java.util.Optional;
 import org.kegver.Checklist.Rejected;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Text;
+import org.kegver.internal.format.AttestationCodec;
 import org.kegver.internal.format.Der;
 import org.kegver.internal.format.TranscriptCodec;
 import org.kegver.internal.pkix.Request;
@@ -23,12 +24,14 @@ final class Verification {
 
   private final List<Parameters> known;
   private final Policy policy;
+  private final boolean strictStatements;
   private final Facts facts;
   private final Checklist list = new Checklist();
 
-  Verification(List<Parameters> known, Policy policy, Instant time) {
+  Verification(List<Parameters> known, Policy policy, Instant time, boolean strictStatements) {
     this.known = known;
     this.policy = policy;
+    this.strictStatements = strictStatements;
     this.facts = new Facts(time);
   }
 
@@ -62,7 +65,9 @@ final class Verification {
   private TranscriptCodec.Value readTranscript(Request request) throws Rejected {
     Optional<Der> found =
         list.read(
-            Step.ATTESTATION, "the attestation attribute is malformed: ", request::transcript);
+            Step.ATTESTATION,
+            "the attestation attribute is malformed: ",
+            () -> AttestationCodec.findTranscript(request.attestations(), strictStatements));
     Der statement =
         list.require(
             Step.TRANSCRIPT_PRESENT,

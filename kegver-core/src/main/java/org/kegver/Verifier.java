@@ -20,18 +20,21 @@ public final class Verifier {
   private final Clock clock;
   private final Optional<Instant> fixedTime;
   private final List<Certificate> issuers;
+  private final boolean strictStatements;
 
   private Verifier(
       List<Parameters> parameters,
       Policy policy,
       Clock clock,
       Optional<Instant> fixedTime,
-      List<Certificate> issuers) {
+      List<Certificate> issuers,
+      boolean strictStatements) {
     this.parameters = parameters;
     this.policy = policy;
     this.clock = clock;
     this.fixedTime = fixedTime;
     this.issuers = issuers;
+    this.strictStatements = strictStatements;
   }
 
   /** A verifier with the default policy. Give it old and new parameters to rotate them. */
@@ -42,31 +45,44 @@ public final class Verifier {
   /** As {@link #of(Parameters...)}. */
   public static Verifier of(Collection<Parameters> parameters) {
     return new Verifier(
-        List.copyOf(parameters), Policy.DEFAULT, Clock.systemUTC(), Optional.empty(), List.of());
+        List.copyOf(parameters),
+        Policy.DEFAULT,
+        Clock.systemUTC(),
+        Optional.empty(),
+        List.of(),
+        false);
   }
 
   public Verifier withPolicy(Policy rules) {
-    return new Verifier(parameters, rules, clock, fixedTime, issuers);
+    return new Verifier(parameters, rules, clock, fixedTime, issuers, strictStatements);
   }
 
   public Verifier withClock(Clock source) {
-    return new Verifier(parameters, policy, source, fixedTime, issuers);
+    return new Verifier(parameters, policy, source, fixedTime, issuers, strictStatements);
   }
 
   /** Verifies as of this time, whatever the clock or a Receipt says. */
   public Verifier at(Instant time) {
-    return new Verifier(parameters, policy, clock, Optional.of(time), issuers);
+    return new Verifier(parameters, policy, clock, Optional.of(time), issuers, strictStatements);
   }
 
   /**
-   * Makes {@link #audit} check that a certificate is signed with the key of one of the CA
-   * certificates in this file. Nothing else about them is checked: no path, dates or revocation.
+   * Gives {@link #audit} the CA certificates in this file, one of which must have signed the
+   * certificate. Their paths, dates and revocation are not checked.
    *
    * @throws InputException if the file holds no certificate
    */
   public Verifier withIssuers(byte[] certificatesFile) {
     List<Certificate> given = Inputs.read(() -> Certificate.readAll(certificatesFile));
-    return new Verifier(parameters, policy, clock, fixedTime, given);
+    return new Verifier(parameters, policy, clock, fixedTime, given, strictStatements);
+  }
+
+  /**
+   * Gives {@code malformed-transcript} if another vendor's attestation statement has more than its
+   * two fields. Records may hold that verdict for such a request, and this reproduces them.
+   */
+  public Verifier withStrictStatements() {
+    return new Verifier(parameters, policy, clock, fixedTime, issuers, true);
   }
 
   /** Verifies a request, from the contents of a file in PEM, DER or base64. */
@@ -75,8 +91,9 @@ public final class Verifier {
   }
 
   /**
-   * Verifies a request again, and checks that the certificate holds its key and, if it has a
-   * Receipt, names its transcript. The time of verification is the Receipt's.
+   * Verifies a request again, and checks that the certificate holds its key and no name that it
+   * lacks, and that any Receipt names its transcript. The time of verification is the Receipt's.
+   * Without {@link #withIssuers}, the best verdict is {@link Verdict#ISSUER_NOT_CHECKED}.
    *
    * @param certificateFile the certificate, alone or in a chain
    * @throws InputException if the certificate cannot be read
@@ -87,7 +104,7 @@ public final class Verifier {
 
   private Report run(byte[] request, List<Certificate> chain) {
     Instant time = fixedTime.orElseGet(clock::instant).truncatedTo(ChronoUnit.SECONDS);
-    return new Verification(parameters, policy, time)
+    return new Verification(parameters, policy, time, strictStatements)
         .run(request, new CertificateCheck(chain, issuers, fixedTime.isEmpty()));
   }
 }

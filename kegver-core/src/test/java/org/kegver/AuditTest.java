@@ -29,17 +29,24 @@ class AuditTest {
   private static final String CERTIFICATE = TestCa.certificatePem(KEY, RECEIPT.toArray());
   private static final String CA = TestCa.caCertificatePem();
   private static final Verifier YEARS_LATER =
-      TestCa.verifier().withClock(Clock.offset(Vectors.CLOCK, Duration.ofDays(1000)));
+      TestCa.auditor().withClock(Clock.offset(Vectors.CLOCK, Duration.ofDays(1000)));
 
   @Test
-  void verifiesAtTheReceiptsTimeAndSaysThatNoSignatureWasChecked() {
+  void verifiesAtTheReceiptsTime() {
     Report report = audit(YEARS_LATER, CERTIFICATE);
 
     assertVerdict(YEARS_LATER.verify(REQUEST), Verdict.TICKET_NOT_CURRENT);
     assertVerdict(report, Verdict.OK);
     assertThat(report.verifiedAt()).isEqualTo(Vectors.TIME);
-    assertThat(report.notProved()).anyMatch(text -> text.contains("signature was not checked"));
-    assertThat(report.notProved()).noneMatch(text -> text.contains("differ from the request's"));
+    assertThat(report.notProved()).noneMatch(text -> text.contains("exact subject"));
+  }
+
+  @Test
+  void noCertificatePassesWithoutTheCasOwn() {
+    Report report = audit(TestCa.verifier(), CERTIFICATE + CA);
+
+    assertVerdict(report, Verdict.ISSUER_NOT_CHECKED, "--ca-cert");
+    assertThat(report.receipt()).isEmpty();
   }
 
   @Test
@@ -67,19 +74,19 @@ class AuditTest {
 
     assertThat(Receipt.ofCertificate(plain.getBytes(UTF_8))).isEmpty();
     assertVerdict(audit(YEARS_LATER, plain), Verdict.TICKET_NOT_CURRENT);
-    assertThat(audit(TestCa.verifier(), plain).notProved())
+    assertThat(audit(TestCa.auditor(), plain).notProved())
         .anyMatch(text -> text.contains("has no Receipt"));
   }
 
   @Test
-  void otherNamesInTheCertificateAreARemark() {
+  void aSanThatRepeatsTheRequestsCommonNameIsNoOtherName() {
     Prover.Result result =
         TestCa.prover(KeyType.EC_P256).withNames("other.example.org").proveOffline();
     Report report =
         YEARS_LATER.audit(result.request(), TestCa.certificatePem(result).getBytes(UTF_8));
 
     assertVerdict(report, Verdict.OK);
-    assertThat(report.notProved()).anyMatch(text -> text.contains("differ from the request's"));
+    assertThat(report.notProved()).noneMatch(text -> text.contains("exact subject"));
   }
 
   @Test
@@ -127,7 +134,7 @@ class AuditTest {
     Bytes redated = Edits.replace(RECEIPT, "4", DerWriter.time(Vectors.TIME.plusSeconds(1)));
     byte[] forged = Edits.replace(Edits.der(CERTIFICATE), "0.7.0.1.1", octets(redated)).toArray();
 
-    assertVerdict(YEARS_LATER.audit(REQUEST, forged), Verdict.OK);
+    assertVerdict(TestCa.verifier().audit(REQUEST, forged), Verdict.ISSUER_NOT_CHECKED);
     assertVerdict(
         YEARS_LATER.withIssuers(CA.getBytes(UTF_8)).audit(REQUEST, forged),
         Verdict.CERTIFICATE_MISMATCH,

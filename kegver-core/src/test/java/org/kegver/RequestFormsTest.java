@@ -1,5 +1,6 @@
 package org.kegver;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.kegver.Expect.assertVerdict;
 import static org.kegver.internal.format.DerWriter.element;
@@ -8,11 +9,14 @@ import static org.kegver.internal.format.DerWriter.octets;
 import static org.kegver.internal.format.DerWriter.sequence;
 import static org.kegver.internal.format.DerWriter.utf8;
 
+import java.util.Base64;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Text;
+import org.kegver.internal.format.DerWriter;
 import org.kegver.internal.format.Tag;
 
 /** Requests as real tools build them, beside the one form that we write. */
@@ -67,5 +71,42 @@ class RequestFormsTest {
 
     assertThat(report.subject()).contains("CN=\\<b\\>\\,=1\\+1\\0A\\1B[2J");
     assertThat(report.names()).containsExactly("DNS:" + Text.printable("a\n\u001b[2J"));
+  }
+
+  @Test
+  void base64urlAsAcmeSendsIt() {
+    byte[] request = Forger.RSA.request().toArray();
+    String bare = Base64.getUrlEncoder().withoutPadding().encodeToString(request);
+
+    assertThat(bare).contains("-", "_");
+    for (String text :
+        List.of(bare, '"' + bare + "\"\r\n", Base64.getUrlEncoder().encodeToString(request))) {
+      assertVerdict(TestCa.verifier().verify(text.getBytes(UTF_8)), Verdict.OK);
+    }
+    assertVerdict(
+        TestCa.verifier().verify(bare.replace('_', '/').getBytes(UTF_8)),
+        Verdict.MALFORMED_REQUEST);
+  }
+
+  @Test
+  void anotherVendorsStatementMayHaveFurtherFieldsButOursMayNot() {
+    String statements = Forger.BUNDLE + ".0";
+    Bytes hint = element(Tag.IA5_STRING, Bytes.utf8("verifier.example.org"));
+    Bytes other = DerWriter.oid("2.999");
+    Bytes hinted = Edits.append(FORGER.info(), statements, sequence(other, integer(1), hint));
+
+    assertVerdict(FORGER.verifyInfo(hinted), Verdict.OK);
+    assertVerdict(
+        FORGER.verifyInfo(Edits.remove(hinted, statements + ".0")), Verdict.NO_TRANSCRIPT);
+    assertVerdict(
+        TestCa.verifier().withStrictStatements().verify(FORGER.key().sign(hinted).toArray()),
+        Verdict.MALFORMED_TRANSCRIPT);
+    for (Bytes malformed :
+        List.of(
+            Edits.append(FORGER.info(), statements + ".0", hint),
+            Edits.append(FORGER.info(), statements, sequence(other)),
+            Edits.append(hinted, statements + ".1", Bytes.fromHex("1605")))) {
+      assertVerdict(FORGER.verifyInfo(malformed), Verdict.MALFORMED_TRANSCRIPT);
+    }
   }
 }

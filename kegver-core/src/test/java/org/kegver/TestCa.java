@@ -71,6 +71,11 @@ public final class TestCa {
     return Verifier.of(PARAMETERS).withClock(Vectors.CLOCK);
   }
 
+  /** The same, with this CA's certificate to check an audited certificate with. */
+  public static Verifier auditor() {
+    return verifier().withIssuers(caCertificatePem().getBytes(UTF_8));
+  }
+
   /** A prover for {@link #SUBJECT} and {@link #NAME} at {@link Vectors#TIME}, newly seeded. */
   public static Prover prover(KeyType type) {
     return Prover.of(PARAMETERS)
@@ -145,6 +150,30 @@ public final class TestCa {
   /** A certificate for {@link #NAME} alone. */
   public static String certificateWithoutSubject(PublicKey key) {
     return certificatePem(new X500Name(new RDN[0]), key, new byte[0]);
+  }
+
+  /** A certificate for the result's key and Receipt, with any subject and further extensions. */
+  public static String certificatePem(Prover.Result result, String subject, Extension... more) {
+    return certificatePem(CA_KEY, result, subject, more);
+  }
+
+  /** The same, signed with any key. */
+  public static String certificatePem(
+      KeyPair issuer, Prover.Result result, String subject, Extension... more) {
+    try {
+      X509v3CertificateBuilder builder =
+          builder(new X500Name(subject), result.keyPair().getPublic())
+              .addExtension(
+                  new ASN1ObjectIdentifier(Receipt.OID),
+                  false,
+                  result.report().receipt().orElseThrow().encoded());
+      for (Extension extension : more) {
+        builder.addExtension(extension);
+      }
+      return Pem.write(FileKind.CERTIFICATE, Bytes.of(builder.build(signer(issuer)).getEncoded()));
+    } catch (IOException | OperatorCreationException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   private static String certificatePem(X500Name subject, PublicKey key, byte[] receipt) {

@@ -46,7 +46,8 @@ class VerdictOrderTest {
             "bad-blum-proof",
             "key-not-allowed",
             "too-many-attempts",
-            "certificate-mismatch");
+            "certificate-mismatch",
+            "issuer-not-checked");
   }
 
   @Test
@@ -58,7 +59,7 @@ class VerdictOrderTest {
   @ParameterizedTest
   @EnumSource
   void faultWinsOverAllLaterOnes(Step first) {
-    Report report = verify(EnumSet.range(first, Step.CERTIFICATE));
+    Report report = verify(EnumSet.range(first, Step.ISSUER_GIVEN));
     List<Report.Outcome> outcomes = report.checks().stream().map(Report.Check::outcome).toList();
 
     assertVerdict(report, first.verdict);
@@ -80,10 +81,14 @@ class VerdictOrderTest {
                 Set.of(faults.contains(Step.KEY_ALLOWED) ? KeyType.EC_P256 : KeyType.RSA_2048))
             .withMaxAttempt(faults.contains(Step.ATTEMPTS) ? 1 : Forger.ATTEMPT);
     KeyPair certified = (faults.contains(Step.CERTIFICATE) ? Forger.EC : FORGER).key().pair();
-    return Verifier.of(
-            faults.contains(Step.PARAMETERS_KNOWN) ? Vectors.parameters() : TestCa.parameters())
-        .withPolicy(policy)
-        .at(faults.contains(Step.PARAMETERS_VALID) ? Instant.EPOCH : time)
+    Verifier verifier =
+        Verifier.of(
+                faults.contains(Step.PARAMETERS_KNOWN) ? Vectors.parameters() : TestCa.parameters())
+            .withPolicy(policy)
+            .at(faults.contains(Step.PARAMETERS_VALID) ? Instant.EPOCH : time);
+    return (faults.contains(Step.ISSUER_GIVEN)
+            ? verifier
+            : verifier.withIssuers(TestCa.caCertificatePem().getBytes(UTF_8)))
         .audit(
             (faults.contains(Step.REQUEST_SIGNATURE) ? Edits.flipLastBit(request) : request)
                 .toArray(),

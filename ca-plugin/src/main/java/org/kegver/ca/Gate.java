@@ -19,9 +19,11 @@ import org.kegver.ca.internal.config.ConfigWatcher;
 import org.kegver.ca.internal.config.GateConfig;
 import org.kegver.ca.internal.evidence.Archive;
 import org.kegver.ca.internal.evidence.AuditRecord;
+import org.kegver.ca.internal.evidence.RefusalQuota;
 import org.kegver.internal.Text;
 import org.kegver.internal.io.AuditLog;
 import org.kegver.internal.io.FileErrors;
+import org.kegver.internal.pkix.Request;
 
 /**
  * Decides on enrollments by a configuration file, and records each. Safe across threads.
@@ -33,20 +35,22 @@ public final class Gate {
   private static final System.Logger LOG = System.getLogger(Gate.class.getName());
 
   private final ConfigWatcher watcher;
+  private final RefusalQuota quota;
   private final Clock clock;
 
-  private Gate(ConfigWatcher watcher, Clock clock) {
+  private Gate(ConfigWatcher watcher, RefusalQuota quota, Clock clock) {
     this.watcher = watcher;
+    this.quota = quota;
     this.clock = clock;
   }
 
   /** A gate on this file, which is not read until it is needed. */
   public static Gate of(Path configFile) {
-    return new Gate(new ConfigWatcher(configFile), Clock.systemUTC());
+    return new Gate(new ConfigWatcher(configFile), new RefusalQuota(), Clock.systemUTC());
   }
 
   public Gate withClock(Clock source) {
-    return new Gate(watcher, source);
+    return new Gate(watcher, quota, source);
   }
 
   /**
@@ -82,7 +86,10 @@ public final class Gate {
     Instant now = clock.instant();
     AuditRecord record =
         new AuditRecord(
-            now, Optional.ofNullable(profile), () -> Duration.ofNanos(System.nanoTime() - start));
+            now,
+            Optional.ofNullable(profile),
+            Optional.empty(),
+            () -> Duration.ofNanos(System.nanoTime() - start));
     GateConfig config;
     try {
       config = watcher.current();
@@ -97,13 +104,17 @@ public final class Gate {
   }
 
   /** The request is archived first, so that no record names a request that is not there. */
-  private static Decision record(
+  private Decision record(
       GateConfig config, AuditRecord record, Ruling ruling, Enrollment enrollment) {
     Optional<String> archived = Optional.empty();
     if (enrollment.request().isPresent()) {
+      Request request = enrollment.request().orElseThrow();
+      Archive archive = new Archive(config.archive());
+      if (!ruling.isAllowed() && !archive.has(request) && !quota.take(request, record.time())) {
+        return log(config, record.leavingOut(request), ruling, archived);
+      }
       try {
-        archived =
-            Optional.of(new Archive(config.archive()).store(enrollment.request().orElseThrow()));
+        archived = Optional.of(archive.store(request));
       } catch (IOException e) {
         String cause = cannotWrite("archive", e);
         LOG.log(Level.ERROR, () -> "KEGVER: " + cause);

@@ -42,10 +42,17 @@ class GateConfigurationTest extends GateFixture {
   }
 
   @Test
-  void aRequiredTicketRefusesAnOfflineKey() throws IOException {
-    configure("require-ticket = true");
+  void anOfflineKeyIsRefusedUnlessTheOperatorChoosesOtherwise() throws IOException {
+    byte[] offline = TestCa.offline(KeyType.EC_P256).request();
+    for (String setting : List.of("", "require-ticket = true")) {
+      configure(setting);
+      assertThat(gate.decide("enforce", offline).toString()).contains("ticket-required");
+      assertThat(gate.decide("if-present", offline).toString()).contains("ticket-required");
+      assertThat(gate.decide("audit", offline).receipt()).isEmpty();
+    }
 
-    assertThat(gate.decide("if-present", GOOD.request()).toString()).contains("ticket-required");
+    configure("require-ticket = false");
+    assertThat(gate.decide("enforce", offline).receipt()).isPresent();
   }
 
   @ParameterizedTest
@@ -151,7 +158,7 @@ class GateConfigurationTest extends GateFixture {
   @Test
   void newParametersInAFolderArePickedUp() throws IOException {
     byte[] request = Vectors.file("ec-p256.csr");
-    write("gate.conf", BASE.replace("params.pem", "sets"));
+    write("gate.conf", BASE.replace("params.pem", "sets") + "require-ticket = false");
     Files.createDirectory(folder.resolve("sets"));
     assertFailsClosed("the folder has no files");
 
@@ -183,6 +190,18 @@ class GateConfigurationTest extends GateFixture {
     assertFailsClosed("leaked.txt: cannot be read");
   }
 
+  @Test
+  void aCloneOfPublishedBlocklistsIsReadAndFollowed() throws IOException {
+    write("lists/README.md", "# Lists\nDebian weak keys");
+    write("lists/LICENSE", "Some licence");
+    write("lists/.git/HEAD", "ref");
+    configure("blocklist = lists");
+    assertFailsClosed("the folder has no blocklist");
+
+    write("lists/sha256_xcoord_secp256r1.csv", hash(GOOD.keyPair()));
+    assertThat(gate.decide("enforce", GOOD.request()).code()).isEqualTo("blocked-key");
+  }
+
   private void assertFailsClosed(String message) {
     assertRefused(gate::checkConfiguration, message);
     Decision decision = gate.decide("audit", GOOD.request());
@@ -198,7 +217,9 @@ class GateConfigurationTest extends GateFixture {
     Files.write(folder.resolve("trapdoor.pem"), TestCa.sample("trapdoor.pem"));
     configure("trapdoor = trapdoor.pem\n");
 
-    assertThat(gate.decide("enforce", TestCa.offline(KeyType.RSA_2048).request()).receipt())
+    assertThat(
+            gate.decide("enforce", TestCa.online(KeyType.RSA_2048, Vectors.TIME, 1).request())
+                .receipt())
         .isPresent();
 
     Files.write(folder.resolve("params.pem"), Vectors.file("params.pem"));

@@ -132,7 +132,7 @@ class GateEvidenceTest extends GateFixture {
     String name = parse(decision.auditRecord()).get("request").asText();
     byte[] request = Files.readAllBytes(folder.resolve("archive").resolve(name));
     Verifier later =
-        TestCa.verifier().withClock(Clock.offset(Vectors.CLOCK, Duration.ofDays(20 * 365)));
+        TestCa.auditor().withClock(Clock.offset(Vectors.CLOCK, Duration.ofDays(20 * 365)));
 
     assertVerdict(later.verify(request), Verdict.TICKET_NOT_CURRENT);
     assertVerdict(later.audit(request, certificate.getBytes(UTF_8)), Verdict.OK);
@@ -209,6 +209,10 @@ class GateEvidenceTest extends GateFixture {
     String name = "archive/" + parse(frozen.get(0)).get("request").asText();
     byte[] request = Vectors.resource(SAMPLES + name);
     assertThat(folder.resolve(name)).hasBinaryContent(request);
-    assertVerdict(TestCa.verifier().audit(request, TestCa.sample("certificate.pem")), Verdict.OK);
+    assertVerdict(
+        TestCa.verifier()
+            .withIssuers(TestCa.sample("ca.pem"))
+            .audit(request, TestCa.sample("certificate.pem")),
+        Verdict.OK);
   }
 }

@@ -28,7 +28,7 @@ abstract class GateFixture {
       "parameters = params.pem\naudit-log = log/audit.jsonl\narchive = archive\n";
   static final String PROFILES =
       "profile.enforce = enforce\nprofile.if-present = if-present\nprofile.audit = audit\n";
-  static final Prover.Result GOOD = TestCa.offline(KeyType.EC_P256);
+  static final Prover.Result GOOD = TestCa.online(KeyType.EC_P256, Vectors.TIME, 1);
   static final KeyPair PLAIN_KEY = Seeded.keyPair("RSA", 2048, "plain");
   static final byte[] PLAIN = TestCa.plainRequest(PLAIN_KEY);
 

@@ -27,7 +27,8 @@ import org.kegver.internal.proof.SecretKey;
 class GateModesTest extends GateFixture {
   private static final KeyPair WEAK = Seeded.keyPair("RSA", 1024, "weak");
   private static final KeyPair LEAKED = Seeded.keyPair("EC", 256, "leaked");
-  private static final Prover.Result LEAKED_VERIFIED = TestCa.offline(KeyType.EC_P384);
+  private static final Prover.Result LEAKED_VERIFIED =
+      TestCa.online(KeyType.EC_P384, Vectors.TIME, 1);
 
   @ParameterizedTest
   @CsvSource({

@@ -65,7 +65,7 @@ class LedgerCommandsTest {
     Path config =
         Files.writeString(
             folder.resolve("kegver.conf"),
-            "parameters = params.pem\naudit-log = audit.jsonl\narchive = archive\n");
+            "parameters = params.pem\naudit-log = audit.jsonl\narchive = archive\nrequire-ticket = false\n");
     String[] names =
         IntStream.range(0, 300)
             .mapToObj(i -> "a".repeat(50) + i + ".example.org")

@@ -7,8 +7,10 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -95,7 +97,7 @@ class OpensslCaTest {
 
     for (String name : requests.keySet()) {
       write("archive/" + name + ".csr", requests.get(name).requestPem());
-      kegver(VERIFY + "--receipt-out %1$s.ext archive/%1$s.csr".formatted(name), 0);
+      kegver(VERIFY + "--allow-offline --receipt-out %1$s.ext archive/%1$s.csr".formatted(name), 0);
       openssl.run(sign.formatted(name));
       openssl.run("verify -CAfile ca.pem issued/" + name + ".pem");
     }
@@ -108,6 +110,18 @@ class OpensslCaTest {
         kegver(
             "audit --params params.pem --archive archive --ca-cert ca.pem --all --json issued", 0);
     assertThat(audit.column("namesDiffer")).hasSize(4).containsOnly("false");
+    String files =
+        requests.keySet().stream()
+            .map(name -> " -certfile issued/" + name + ".pem")
+            .collect(Collectors.joining());
+    for (String form : List.of("DER", "PEM")) {
+      openssl.run("crl2pkcs7 -nocrl -out issued.p7b -outform " + form + files);
+      openssl.run("crl2pkcs7 -nocrl -out ca.p7b -certfile ca.pem -outform " + form);
+      assertThat(
+              kegver("audit --params params.pem --archive archive --ca-cert ca.p7b issued.p7b", 0)
+                  .out())
+          .startsWith("4 certificates audited: 0 without");
+    }
     assertThat(openssl.run("x509 -noout -ext subjectAltName -in issued/many-and-no-subject.pem"))
         .contains("critical", "DNS:n0.example.org", "DNS:n299.example.org");
   }
@@ -139,7 +153,7 @@ class OpensslCaTest {
   @Test
   void aListOfIssuedKeysRefusesARequestThatComesAgain() throws IOException {
     String line = VERIFY + "--blocklist issued.txt --receipt-out %s.ext a.csr";
-    write("a.csr", TestCa.offline(KeyType.EC_P256).requestPem());
+    write("a.csr", TestCa.online(KeyType.EC_P256).requestPem());
     write("issued.txt", "");
     write("issued.txt", kegver(line.formatted("first") + " --json", 0).column("keyHash").get(0));
 

@@ -55,6 +55,7 @@ class PromisedJsonTest {
     Files.createDirectory(folder.resolve("archive"));
     Files.writeString(folder.resolve("archive/request"), made.requestPem());
     Files.writeString(folder.resolve("certificate"), TestCa.certificatePem(made));
+    Files.writeString(folder.resolve("issuer"), TestCa.caCertificatePem());
     Files.writeString(folder.resolve("key-and-request"), made.privateKeyPem() + made.requestPem());
     Files.write(folder.resolve("receipt"), made.report().receipt().orElseThrow().encoded());
     Files.write(folder.resolve("cut.zip"), Arrays.copyOf(read("ledger/evidence.zip"), 5000));
@@ -79,7 +80,7 @@ class PromisedJsonTest {
           verify, unreadable file   | verify --params core/params.pem | absent
           verify, intact evidence   | verify | ledger/evidence-compromised.zip
           verify, rejected evidence | verify | cut.zip
-          audit                     | audit --params core/params.pem --archive archive --all | certificate absent
+          audit                     | audit --params core/params.pem --archive archive --ca-cert issuer --all | certificate absent
           ledger verify             | ledger verify | ledger/ledger.jsonl cut.jsonl
           """)
   void fieldsOf(String shape, String command, String files) throws IOException {

@@ -137,6 +137,7 @@ class RealEjbcaTest {
         parameters = params.pem
         audit-log = audit.jsonl
         archive = archive
+        require-ticket = false
         profile.if-present = if-present
         profile.audit = audit
         """);

@@ -46,6 +46,7 @@ interface KeyRules {
     assertThat(receipt(enrolled.certificatePem()).online()).isTrue();
     assertThat(
             Verifier.of(TestCa.parameters())
+                .withIssuers(service().nobody().get("/api/v1/ca/certificates").bytes())
                 .audit(result.request(), enrolled.certificatePem().getBytes(UTF_8))
                 .isOk())
         .isTrue();

@@ -285,7 +285,7 @@ class EnrollmentsTest {
   private static void assertIsFor(Sent sent, Optional<Receipt> receipt) {
     String certificate = TestCa.certificatePem(sent.key(), receipt.orElseThrow().encoded());
 
-    assertThat(TestCa.verifier().at(hoursOn(24)).audit(sent.der(), certificate.getBytes()).isOk())
+    assertThat(TestCa.auditor().at(hoursOn(24)).audit(sent.der(), certificate.getBytes()).isOk())
         .isTrue();
   }
 

@@ -45,6 +45,7 @@ final class Fakes {
         parameters = vectors.pem
         audit-log = audit.jsonl
         archive = archive
+        require-ticket = false
         mode = audit
         profile.enforce = enforce
         profile.if-present = if-present

@@ -77,7 +77,7 @@ public final class Armor {
         : Optional.empty();
   }
 
-  /** The bytes, if the text is base64 and filler alone. */
+  /** The bytes, if the text is filler and either base64 or base64url, as ACME sends. */
   public static Optional<Bytes> base64(String text) {
     String plain = text.replace("\n", "").replace("\r", "");
     // Most files have nothing but line ends, and the patterns would cost more than a verification's
@@ -96,8 +96,10 @@ public final class Armor {
   }
 
   private static Optional<Bytes> decode(String plain) {
+    boolean url = plain.indexOf('-') >= 0 || plain.indexOf('_') >= 0;
+    Base64.Decoder decoder = url ? Base64.getUrlDecoder() : Base64.getDecoder();
     try {
-      return Optional.of(Bytes.of(Base64.getDecoder().decode(plain)));
+      return Optional.of(Bytes.of(decoder.decode(plain)));
     } catch (IllegalArgumentException notBase64) {
       return Optional.empty();
     }

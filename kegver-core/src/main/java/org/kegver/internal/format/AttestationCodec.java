@@ -13,8 +13,14 @@ import org.kegver.internal.Bytes;
 public final class AttestationCodec {
   private AttestationCodec() {}
 
-  /** Our statement, if any, given each attestation attribute's SET of values. */
-  public static Optional<Der> findTranscript(List<Der> valueSets) throws FormatException {
+  /**
+   * Our statement, if any, given each attestation attribute's SET of values.
+   *
+   * @param strict whether to refuse further fields in other vendors' statements, such as the hint
+   *     that earlier drafts of the attribute define
+   */
+  public static Optional<Der> findTranscript(List<Der> valueSets, boolean strict)
+      throws FormatException {
     List<Der> bundles = new ArrayList<>();
     for (Der values : valueSets) {
       bundles.addAll(values.items(Tag.SET));
@@ -33,10 +39,15 @@ public final class AttestationCodec {
     for (Der attestation : attestations) {
       Fields fields = attestation.sequence();
       String type = fields.next().oid();
-      Der statement = fields.last();
+      Der statement = fields.next();
       if (type.equals(Oids.TRANSCRIPT)) {
         transcripts.add(statement);
+      } else {
+        while (!strict && fields.hasNext()) {
+          fields.next();
+        }
       }
+      fields.end();
     }
     require(transcripts.size() <= 1, "there is more than one transcript");
     return transcripts.stream().findFirst();

@@ -83,6 +83,9 @@ public enum FileKind {
 
   /** The kind that the DER has the shape of. */
   public static FileKind ofContent(Bytes der) {
+    if (Pkcs7.isSignedData(der)) {
+      return PKCS7;
+    }
     try {
       String outline = outline(Der.lenient(der), true);
       // Table 1 of Malkin, Wu and Boneh has only integers, as PKCS#1 has. Its count tells them

@@ -10,7 +10,7 @@ import org.kegver.internal.Bytes;
 
 /**
  * The one tolerant reader of users' files: DER, PEM in any text encoding and among other text, or
- * bare base64. It goes by what a file holds, never by its name.
+ * bare base64 or base64url. It goes by what a file holds, never by its name.
  */
 public final class UserFile {
   private static final int MAX_BLOCKS = 1000;
@@ -64,12 +64,14 @@ public final class UserFile {
     return all.get(0);
   }
 
-  /** Every item of this kind; at least one. */
+  /** Every item of this kind; at least one. Certificates may also be in PKCS#7 bundles. */
   public List<Bytes> all(FileKind wanted) throws FormatException {
     List<Bytes> found = new ArrayList<>();
     for (Item item : items) {
       if (item.kind() == wanted) {
         found.add(item.content().der());
+      } else if (item.kind() == FileKind.PKCS7 && wanted == FileKind.CERTIFICATE) {
+        found.addAll(Pkcs7.certificates(item.content().der()));
       }
     }
     if (!found.isEmpty()) {

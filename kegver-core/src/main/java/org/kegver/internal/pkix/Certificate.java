@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.format.Der;
 import org.kegver.internal.format.Fields;
@@ -33,7 +32,7 @@ public record Certificate(
     SubjectKey key,
     Extensions extensions) {
 
-  /** Every certificate of a file in any form; at least one. */
+  /** Every certificate of a file in any form, PKCS#7 included; at least one. */
   public static List<Certificate> readAll(byte[] file) throws FormatException {
     List<Certificate> certificates = new ArrayList<>();
     for (Bytes der : UserFile.read(file).all(FileKind.CERTIFICATE)) {
@@ -86,6 +85,25 @@ public record Certificate(
     return issuers.stream().anyMatch(this::isSignedBy);
   }
 
+  /**
+   * Whether one of those is a CA, with another key than this certificate's, and signed it. A file
+   * of CA certificates often holds the holder's own too, which must vouch for nothing.
+   */
+  public boolean isIssuedByOneOf(List<Certificate> issuers) {
+    return issuers.stream()
+        .filter(ca -> ca.mayIssue() && !ca.key.canonical().equals(key.canonical()))
+        .anyMatch(this::isSignedBy);
+  }
+
+  /** A root of X.509 version 1 has no extension in which to say that it is a CA. */
+  private boolean mayIssue() {
+    try {
+      return extensions.isCa() || (extensions.all().isEmpty() && subject.equals(issuer));
+    } catch (FormatException unreadableConstraints) {
+      return false;
+    }
+  }
+
   private boolean isSignedBy(Certificate candidate) {
     try {
       signed.verify(candidate.key());
@@ -99,9 +117,8 @@ public record Certificate(
   public boolean hasOnlyNamesOf(Request request) {
     try {
       return subject.text().equals(request.subject().text())
-          && Set.copyOf(AltNames.describe(request.names()))
-              .containsAll(AltNames.describe(extensions.names()));
-    } catch (FormatException twoLists) {
+          && AddedNames.of(this, request).isEmpty();
+    } catch (FormatException unreadableNames) {
       return false;
     }
   }

@@ -28,25 +28,44 @@ import org.kegver.internal.format.Tag;
 public record DistinguishedName(Bytes encoded, String text) {
   private static final HexFormat ESCAPES = HexFormat.of().withPrefix("\\").withUpperCase();
 
+  /**
+   * One type and value.
+   *
+   * @param string the value, if it is text
+   * @param text both, as RFC 4514 writes them
+   */
+  record Attribute(String keyword, Optional<String> string, String text) {}
+
   public static DistinguishedName decode(Der name) throws FormatException {
     Deque<String> parts = new ArrayDeque<>();
     for (Der part : name.items(Tag.SEQUENCE)) {
-      List<String> attributes = new ArrayList<>();
-      for (Der attribute : part.items(Tag.SET)) {
-        Fields fields = attribute.sequence();
-        String keyword = NameAttribute.ofOid(fields.next().oid()).keyword();
-        Der value = fields.last();
-        attributes.add(
-            keyword
-                + "="
-                + string(value)
-                    .map(DistinguishedName::escape)
-                    .orElseGet(() -> "#" + value.encoded().hex()));
-      }
+      List<String> attributes = attributesOf(part).stream().map(Attribute::text).toList();
       require(!attributes.isEmpty(), "a part of a name is empty");
       parts.addFirst(String.join("+", attributes));
     }
     return new DistinguishedName(name.encoded(), String.join(",", parts));
+  }
+
+  List<Attribute> attributes() throws FormatException {
+    List<Attribute> all = new ArrayList<>();
+    for (Der part : Der.lenient(encoded).items(Tag.SEQUENCE)) {
+      all.addAll(attributesOf(part));
+    }
+    return all;
+  }
+
+  private static List<Attribute> attributesOf(Der part) throws FormatException {
+    List<Attribute> attributes = new ArrayList<>();
+    for (Der attribute : part.items(Tag.SET)) {
+      Fields fields = attribute.sequence();
+      String keyword = NameAttribute.ofOid(fields.next().oid()).keyword();
+      Der value = fields.last();
+      Optional<String> string = string(value);
+      String shown =
+          string.map(DistinguishedName::escape).orElseGet(() -> "#" + value.encoded().hex());
+      attributes.add(new Attribute(keyword, string, keyword + "=" + shown));
+    }
+    return attributes;
   }
 
   private static Optional<String> string(Der value) throws FormatException {

@@ -52,6 +52,16 @@ public record Extensions(List<Extension> all) {
     return atMostOne(Oids.RECEIPT, "Receipt");
   }
 
+  /** Whether basicConstraints lets the key sign certificates (RFC 5280, 4.2.1.9). */
+  public boolean isCa() throws FormatException {
+    Optional<Bytes> value = atMostOne(Oids.BASIC_CONSTRAINTS, "basicConstraints");
+    if (value.isEmpty()) {
+      return false;
+    }
+    Optional<Der> flag = Der.lenient(value.orElseThrow()).sequence().optional(Tag.BOOLEAN);
+    return flag.isPresent() && flag.orElseThrow().bool();
+  }
+
   private Optional<Bytes> atMostOne(String type, String name) throws FormatException {
     List<Bytes> values =
         all.stream()

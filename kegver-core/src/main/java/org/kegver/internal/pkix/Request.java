@@ -75,7 +75,7 @@ public record Request(
 
   /** Our statement in the attestation attribute, if there is one. */
   public Optional<Der> transcript() throws FormatException {
-    return AttestationCodec.findTranscript(attestations);
+    return AttestationCodec.findTranscript(attestations, false);
   }
 
   /** Writes and signs a request, in DER. */

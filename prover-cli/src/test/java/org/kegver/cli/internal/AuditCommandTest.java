@@ -19,7 +19,8 @@ import org.kegver.Vectors;
 import org.kegver.cli.internal.verify.TimeConverter;
 
 class AuditCommandTest extends CommandFixture {
-  private static final String AUDIT = "audit --params params.pem --archive archive ";
+  private static final String WITHOUT_CA = "audit --params params.pem --archive archive ";
+  private static final String AUDIT = WITHOUT_CA + "--ca-cert ca.pem ";
   private static final Prover.Result ONLINE = TestCa.online(KeyType.EC_P256, Vectors.TIME, 1);
   private static final Prover.Result OFFLINE = TestCa.offline(KeyType.EC_P256);
   private static final PublicKey STRANGER = Seeded.keyPair("EC", 256, "stranger").getPublic();
@@ -42,12 +43,31 @@ class AuditCommandTest extends CommandFixture {
 
   @Test
   void goodEvidenceIsCountedAndListedOnlyIfAsked() {
-    assertThat(kegver(AUDIT + "--ca-cert ca.pem good.pem").assertStatus(0).out())
+    assertThat(kegver(AUDIT + "good.pem").assertStatus(0).out())
         .startsWith(
             "2 certificates audited: 0 without good evidence, 1 verified online, 1 verified offline.")
         .doesNotContain("give --ca-cert");
     assertThat(kegver(AUDIT + "--all good.pem").assertStatus(0).out())
-        .contains("ok (online): serial ", "ok (offline): serial ", "give --ca-cert");
+        .contains("ok (online): serial ", "ok (offline): serial ");
+  }
+
+  @Test
+  void nothingPassesWithoutTheCasCertificate() throws IOException {
+    write("own.pem", TestCa.certificatePem(ONLINE.keyPair(), ONLINE, TestCa.SUBJECT));
+
+    Run run = kegver(WITHOUT_CA + "--json good.pem own.pem").assertStatus(1);
+
+    assertThat(run.column("status"))
+        .containsExactly("issuer-not-checked", "issuer-not-checked", "certificate-mismatch");
+    assertThat(run.err()).contains("give --ca-cert");
+  }
+
+  @Test
+  void aNameThatTheRequestLacksIsListed() throws IOException {
+    write("bank.pem", TestCa.certificatePem(ONLINE, "CN=bank.test"));
+
+    assertThat(kegver(AUDIT + "bank.pem").assertStatus(1).prose())
+        .contains("certificate-mismatch", "\"CN=bank.test\", which the request lacks");
   }
 
   @Test
@@ -113,7 +133,7 @@ class AuditCommandTest extends CommandFixture {
 
     assertThat(kegver(AUDIT + "--json --require-ticket good.pem").assertStatus(1).field("status"))
         .isEqualTo("ticket-required");
-    assertThat(kegver(AUDIT + "--json --ca-cert certificate.pem good.pem").column("status"))
+    assertThat(kegver(WITHOUT_CA + "--json --ca-cert certificate.pem good.pem").column("status"))
         .containsExactly("certificate-mismatch", "certificate-mismatch");
   }
 

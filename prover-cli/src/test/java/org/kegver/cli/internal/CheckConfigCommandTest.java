@@ -26,6 +26,7 @@ class CheckConfigCommandTest extends CommandFixture {
             TestCa.parameters().fingerprint(),
             "Profile \"Web\": audit",
             "Any other profile: enforce",
+            "Keys made offline: refused",
             "Hashes on blocklists: 0",
             file("var/archive").toString())
         .doesNotContain("NOT NOW");

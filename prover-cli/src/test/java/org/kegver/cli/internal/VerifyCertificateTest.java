@@ -11,7 +11,8 @@ import org.kegver.TestCa;
 
 /** {@code verify --cert}, on a request whose ticket ran out months ago. */
 class VerifyCertificateTest extends CommandFixture {
-  private static final String AUDIT = VERIFY + " request.csr --cert certificate.pem";
+  private static final String WITHOUT_CA = VERIFY + " request.csr --cert certificate.pem";
+  private static final String AUDIT = WITHOUT_CA + " --ca-cert ca.pem";
 
   @BeforeEach
   void openTheArchive() throws IOException {
@@ -29,23 +30,38 @@ class VerifyCertificateTest extends CommandFixture {
   }
 
   @Test
-  void saysThatTheSignatureWasNotChecked() {
-    assertThat(kegver(AUDIT).assertStatus(0).prose()).contains("signature was not checked");
-    assertThat(kegver(AUDIT + " --json").field("certificateSignatureChecked")).isEqualTo("false");
+  void noCertificatePassesUnlessItsSignatureWasChecked() {
+    Run run = kegver(WITHOUT_CA + " --json").assertStatus(1);
+
+    assertThat(run.field("verdict")).isEqualTo("issuer-not-checked");
+    assertThat(run.field("certificateSignatureChecked")).isEqualTo("false");
+    kegver(WITHOUT_CA.replace("verify", "inspect")).assertStatus(1);
+    kegver("inspect request.csr --cert certificate.pem --ca-cert ca.pem")
+        .assertRefused("--params is missing");
+  }
+
+  @Test
+  void aNameThatTheRequestLacksIsAMismatch() throws IOException {
+    Prover.Result ours = TestCa.offline(KeyType.EC_P256);
+    write("request.csr", ours.request());
+    write("ca.pem", TestCa.caCertificatePem());
+    write("certificate.pem", TestCa.certificatePem(ours, "CN=bank.test"));
+
+    assertThat(kegver(AUDIT).assertStatus(1).prose()).contains("certificate-mismatch", "bank.test");
+    kegver(AUDIT.replace("verify", "inspect")).assertStatus(1);
   }
 
   @Test
   void checksTheSignatureWithTheCasCertificate() {
-    assertThat(kegver(AUDIT + " --ca-cert ca.pem").assertStatus(0).prose())
+    assertThat(kegver(AUDIT).assertStatus(0).prose())
         .contains("signed by the CA whose certificate was given")
         .doesNotContain("not checked");
-    assertThat(kegver(AUDIT + " --ca-cert ca.pem --json").field("certificateSignatureChecked"))
-        .isEqualTo("true");
+    assertThat(kegver(AUDIT + " --json").field("certificateSignatureChecked")).isEqualTo("true");
   }
 
   @Test
   void anotherIssuerIsAMismatch() {
-    assertThat(kegver(AUDIT + " --ca-cert certificate.pem").assertStatus(1).prose())
+    assertThat(kegver(WITHOUT_CA + " --ca-cert certificate.pem").assertStatus(1).prose())
         .contains("certificate-mismatch", "not signed by");
   }
 
@@ -67,6 +83,7 @@ class VerifyCertificateTest extends CommandFixture {
   void withoutAReceiptItVerifiesNowAndSaysSo() throws IOException {
     Prover.Result ours = TestCa.offline(KeyType.EC_P256);
     write("request.csr", ours.request());
+    write("ca.pem", TestCa.caCertificatePem());
     write("certificate.pem", TestCa.certificatePem(ours.keyPair().getPublic()));
 
     assertThat(kegver(AUDIT).assertStatus(0).prose()).contains("as of " + now, "has no Receipt");

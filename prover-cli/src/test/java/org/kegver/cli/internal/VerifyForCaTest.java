@@ -13,15 +13,17 @@ import org.kegver.Prover;
 import org.kegver.Receipt;
 import org.kegver.Seeded;
 import org.kegver.TestCa;
+import org.kegver.Vectors;
 import org.kegver.internal.Bytes;
 
 /** The findings of {@code verify}, its {@code --blocklist} and its {@code --receipt-out}. */
 class VerifyForCaTest extends CommandFixture {
-  private static final Prover.Result GOOD = TestCa.offline(KeyType.EC_P256);
+  private static final Prover.Result GOOD = TestCa.online(KeyType.EC_P256, Vectors.TIME, 1);
 
   @BeforeEach
   void writeRequests() throws IOException {
     write("good.pem", GOOD.requestPem());
+    write("offline.pem", TestCa.offline(KeyType.EC_P256).requestPem());
     write("plain.der", TestCa.plainRequest(Seeded.keyPair("EC", 256, "plain")));
     write("weak.der", TestCa.plainRequest(Seeded.keyPair("RSA", 1024, "weak")));
     write("leaked.txt", GOOD.report().keyHash().orElseThrow());
@@ -48,7 +50,7 @@ class VerifyForCaTest extends CommandFixture {
     String line = VERIFY + " --blocklist empty.txt --blocklist leaked.txt good.pem";
 
     assertThat(kegver(line).assertStatus(1).out())
-        .startsWith("good.pem: ok (offline), REFUSED as blocked-key");
+        .startsWith("good.pem: ok (online), REFUSED as blocked-key");
     Run json = kegver(line + " --json").assertStatus(1);
     assertThat(json.field("verdict")).isEqualTo("ok");
     assertThat(json.field("decision")).isEqualTo("blocked-key");
@@ -69,7 +71,7 @@ class VerifyForCaTest extends CommandFixture {
     Run piped = kegver(VERIFY + " --receipt-out - good.pem").assertStatus(0);
 
     assertThat(file("a.ext")).hasContent(piped.out());
-    assertThat(piped.err()).contains("ok (offline)");
+    assertThat(piped.err()).contains("ok (online)");
     assertThat(piped.out().lines().filter(line -> !line.startsWith("#")))
         .containsExactly(
             "subjectAltName = DER:3011820f" + Bytes.utf8(TestCa.NAME).hex(),
@@ -80,7 +82,10 @@ class VerifyForCaTest extends CommandFixture {
   @ParameterizedTest
   @CsvSource({
     "plain.der, 1",
-    "--require-ticket good.pem, 1",
+    "offline.pem, 1",
+    "--require-ticket offline.pem, 1",
+    "--allow-offline --max-attempt 1 offline.pem, 1",
+    "--allow-offline --require-ticket good.pem, 2",
     "--blocklist leaked.txt good.pem, 1",
     "absent.pem, 2",
     "good.pem good.pem, 2"
@@ -89,5 +94,16 @@ class VerifyForCaTest extends CommandFixture {
     kegver(VERIFY + " --receipt-out a.ext " + arguments).assertStatus(status);
 
     assertThat(file("a.ext")).doesNotExist();
+  }
+
+  @Test
+  void anOfflineKeyGetsAReceiptOnlyIfTheOperatorSaysSo() {
+    kegver(VERIFY + " offline.pem").assertStatus(0);
+    assertThat(kegver(VERIFY + " --receipt-out a.ext offline.pem").assertStatus(1).prose())
+        .contains("ticket-required", "--allow-offline");
+
+    kegver(VERIFY + " --allow-offline --receipt-out a.ext offline.pem").assertStatus(0);
+
+    assertThat(file("a.ext")).content().contains(Receipt.OID);
   }
 }

@@ -85,10 +85,12 @@ final class ConfigReader {
     if (archive.normalize().startsWith(auditLog.normalize())) {
       throw settings.required("audit-log").error("it must be a file, but the archive lies there");
     }
+    Policy policy = policy();
     return new GateConfig(
         parameters,
-        Verifier.of(withTrapdoors(parameters)).withPolicy(policy()),
-        new Rules(Blocklist.read(files("blocklist"))),
+        policy,
+        Verifier.of(withTrapdoors(parameters)).withPolicy(policy),
+        new Rules(blocklist()),
         settings
             .optional("mode")
             .map(setting -> setting.parse(ConfigReader::mode))
@@ -96,6 +98,19 @@ final class ConfigReader {
         Map.copyOf(profiles),
         auditLog,
         archive);
+  }
+
+  /**
+   * The lists are given as they are named, since only a blocklist knows what to skip in a folder.
+   */
+  private Blocklist blocklist() {
+    List<Path> lists = new ArrayList<>();
+    for (Setting setting : settings.each("blocklist")) {
+      Path list = setting.parse(value -> Settings.path(folder, value));
+      setting.parse(value -> sources.expand(list));
+      lists.add(list);
+    }
+    return Blocklist.read(lists);
   }
 
   private List<Parameters> withTrapdoors(List<Parameters> parameters) {
@@ -108,7 +123,8 @@ final class ConfigReader {
   }
 
   private Policy policy() {
-    Policy policy = Policy.DEFAULT;
+    // An offline key shows nothing against a bad generator, so the operator must choose to take it.
+    Policy policy = Policy.DEFAULT.withRequireTicket(true);
     policy = apply(policy, "key-types", ConfigReader::keyTypes, policy::withKeyTypes);
     policy = apply(policy, "require-ticket", ConfigReader::bool, policy::withRequireTicket);
     policy =

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.kegver.Parameters;
+import org.kegver.Policy;
 import org.kegver.Verifier;
 import org.kegver.ca.internal.Mode;
 import org.kegver.ca.internal.Rules;
@@ -11,6 +12,7 @@ import org.kegver.ca.internal.Rules;
 /** A configuration that has passed every check, with the files that it names already read. */
 public record GateConfig(
     List<Parameters> parameters,
+    Policy policy,
     Verifier verifier,
     Rules rules,
     Mode defaultMode,

@@ -18,12 +18,11 @@ import org.kegver.ca.internal.ledger.Checkpoint;
 import org.kegver.ca.internal.ledger.JsonObject;
 import org.kegver.ca.internal.ledger.RecordCheck;
 import org.kegver.ca.internal.ledger.RecordedDecision;
+import org.kegver.ca.internal.ledger.RecordedIssuers;
 import org.kegver.ca.internal.ledger.RowProof;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Text;
-import org.kegver.internal.format.FileKind;
 import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Pem;
 import org.kegver.internal.pkix.Certificate;
 
 /** Checks one archive offline, a named check at a time. */
@@ -75,6 +74,7 @@ public final class DossierCheck {
     checkParameters(dossier.origin());
     Verifier verifier = checkTranscripts(dossier);
     Optional<Certificate> certificate = checkCertificate(dossier);
+    verifier = withIssuers(verifier, dossier);
     Report report = report(verifier, dossier.origin().requestFile(), certificate);
     if (report.isOk() && pins.policy().isPresent()) {
       report =
@@ -229,22 +229,26 @@ public final class DossierCheck {
     } else {
       begun.add(Check.ISSUER);
       require(
-          certificate.isSignedByOneOf(pins.issuers()),
+          certificate.isIssuedByOneOf(pins.issuers()),
           "the certificate is not signed by the CA whose certificate was given");
     }
     return Optional.of(certificate);
   }
 
-  private Report report(Verifier verifier, byte[] request, Optional<Certificate> certificate) {
-    if (certificate.isEmpty()) {
-      return verifier.verify(request);
+  /** Without a pin, the chain in the certificate's row serves, and is listed as taken on trust. */
+  private Verifier withIssuers(Verifier verifier, Dossier dossier) throws FormatException {
+    List<Bytes> issuers = pins.issuers().stream().map(Certificate::encoded).toList();
+    if (issuers.isEmpty() && dossier.certificate().isPresent()) {
+      issuers = dossier.certificate().orElseThrow().base64List("chain");
     }
-    String issuers =
-        pins.issuers().stream()
-            .map(ca -> Pem.write(FileKind.CERTIFICATE, ca.encoded()))
-            .collect(Collectors.joining());
-    return (issuers.isEmpty() ? verifier : verifier.withIssuers(Bytes.utf8(issuers).toArray()))
-        .audit(request, certificate.orElseThrow().encoded().toArray());
+    return RecordedIssuers.verifier(verifier, issuers);
+  }
+
+  private static Report report(
+      Verifier verifier, byte[] request, Optional<Certificate> certificate) {
+    return certificate.isEmpty()
+        ? verifier.verify(request)
+        : verifier.audit(request, certificate.orElseThrow().encoded().toArray());
   }
 
   private static List<String> warnings(Dossier dossier, Report report) throws FormatException {

@@ -3,6 +3,7 @@ package org.kegver.ca.internal.evidence;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.kegver.internal.format.FileKind;
@@ -18,10 +19,9 @@ import org.kegver.internal.pkix.Request;
 public record Archive(Path folder) {
   /** Stores the request durably, and returns its path within the folder. */
   public String store(Request request) throws IOException {
-    String key = request.key().hash().hex();
-    String name = key.substring(0, 2) + "/" + key + "-" + request.encoded().sha256().hex() + ".pem";
+    String name = name(request);
     Path file = folder.resolve(name);
-    byte[] pem = Pem.write(FileKind.REQUEST, request.encoded()).getBytes(StandardCharsets.US_ASCII);
+    byte[] pem = pem(request);
     DurableFiles.createPrivateFolder(DurableFiles.folderOf(file));
     try {
       DurableFiles.create(file, pem, DurableFiles.Access.OWNER);
@@ -33,5 +33,18 @@ public record Archive(Path folder) {
       DurableFiles.syncFolder(DurableFiles.folderOf(file));
     }
     return name;
+  }
+
+  public boolean has(Request request) {
+    return Files.exists(folder.resolve(name(request)));
+  }
+
+  static byte[] pem(Request request) {
+    return Pem.write(FileKind.REQUEST, request.encoded()).getBytes(StandardCharsets.US_ASCII);
+  }
+
+  private static String name(Request request) {
+    String key = request.key().hash().hex();
+    return key.substring(0, 2) + "/" + key + "-" + request.encoded().sha256().hex() + ".pem";
   }
 }

@@ -32,6 +32,10 @@ public final class Auditor {
   public static final String NO_REQUEST = "no-request";
   public static final String NO_RECEIPT = "no-receipt";
 
+  /** With these, the request is the right one, and no other in the archive can do better. */
+  private static final List<String> ONLY_THE_CERTIFICATE_LACKS =
+      List.of(NO_RECEIPT, Verdict.ISSUER_NOT_CHECKED.code());
+
   /** Without a Receipt only notBefore dates an enrollment, and CAs backdate it by up to these. */
   private static final List<Duration> BACKDATING =
       List.of(Duration.ZERO, Duration.ofHours(1), Duration.ofHours(48));
@@ -83,7 +87,7 @@ public final class Auditor {
     Optional<Result> best = Optional.empty();
     for (Archived candidate : candidates(certificate)) {
       Result result = check(certificate, hasReceipt, candidate.file());
-      if (result.isOk() || result.status().equals(NO_RECEIPT)) {
+      if (result.isOk() || ONLY_THE_CERTIFICATE_LACKS.contains(result.status())) {
         return result;
       }
       best = best.or(() -> Optional.of(result));
@@ -126,7 +130,7 @@ public final class Auditor {
         hasReceipt
             ? verifier.audit(request, certificate.encoded().toArray())
             : verifyAtIssuance(certificate, request);
-    if (report.isOk() && !hasReceipt) {
+    if (!hasReceipt && (report.isOk() || report.verdict() == Verdict.ISSUER_NOT_CHECKED)) {
       return new Result(
           NO_RECEIPT,
           "Its archived request verifies, but it has no Receipt, so nothing shows that the CA checked before it issued.",

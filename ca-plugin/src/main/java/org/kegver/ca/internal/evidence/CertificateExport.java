@@ -13,25 +13,34 @@ import org.kegver.internal.Bytes;
 import org.kegver.internal.format.Armor;
 import org.kegver.internal.format.FileKind;
 import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.Pkcs7;
 import org.kegver.internal.format.TextDecoder;
 import org.kegver.internal.format.UserFile;
 import org.kegver.internal.pkix.Certificate;
 
 /**
- * Reads a CA's export of any length: PEM blocks, one certificate in DER or base64, or a table with
- * a column of either. What it cannot read it reports, since an audit must not lose a certificate.
+ * Reads a CA's export of any length: PEM blocks, one certificate or PKCS#7 bundle in DER or base64,
+ * or a table with a column of either. What it cannot read it reports, since an audit must not lose
+ * a certificate.
  */
 public final class CertificateExport {
   /** More than any certificate within the limit on DER takes as text. */
   private static final int MAX_PIECE = 1 << 20;
 
+  /** A PKCS#7 bundle is read whole, so its file or PEM block has a limit. */
+  private static final int MAX_BUNDLE = 32 << 20;
+
+  private static final String LONG_BUNDLE =
+      "this PKCS#7 bundle is larger than 32 MiB; unpack it with `openssl pkcs7 -print_certs`";
+
   private static final String BEGIN = "-----BEGIN";
+  private static final Pattern BUNDLE_BEGINS = Pattern.compile(BEGIN + " (?:PKCS ?#?7|CMS)");
 
   /** A block that is a cell of a table, whose other rows may have lost theirs. */
   private static final Pattern BLOCK_IN_CELL = Pattern.compile("(?m)(?:\\S[,;|\t]\"?|^\")" + BEGIN);
 
   /** How base64 of a certificate begins. */
-  private static final Pattern BASE64 = Pattern.compile("MI[IG][A-Za-z0-9+/]{57}");
+  private static final Pattern BASE64 = Pattern.compile("MI[IG][\\w+/-]{57}");
 
   /** A cell that no heading has: a fingerprint, base64, a number or a missing value. */
   private static final Pattern DATA =
@@ -46,8 +55,8 @@ public final class CertificateExport {
    */
   public record Entry(long line, Optional<Certificate> certificate, String problem) {}
 
-  private interface Reading {
-    Certificate get() throws FormatException;
+  private interface Reading<T> {
+    T get() throws FormatException;
   }
 
   private final Consumer<Entry> entries;
@@ -68,7 +77,9 @@ public final class CertificateExport {
     byte[] head = in.readNBytes(MAX_PIECE);
     in.reset();
     String text = TextDecoder.decode(head);
-    if (head.length < MAX_PIECE && isOneBareItem(head)) {
+    if (Pkcs7.isSignedData(Bytes.of(head))) {
+      export.readBinaryBundle(in);
+    } else if (head.length < MAX_PIECE && isOneBareItem(head)) {
       export.readWhole(head);
     } else if (text.contains(BEGIN) && !BLOCK_IN_CELL.matcher(text).find()) {
       export.readBlocks(TextDecoder.reader(in));
@@ -101,14 +112,42 @@ public final class CertificateExport {
     }
   }
 
+  private void readBinaryBundle(InputStream in) throws IOException {
+    Bytes bundle = Bytes.of(in.readNBytes(MAX_BUNDLE + 1));
+    if (bundle.length() > MAX_BUNDLE) {
+      fail(LONG_BUNDLE);
+    } else {
+      readBundle(() -> bundle);
+    }
+  }
+
+  private void readBundle(Reading<Bytes> bundle) {
+    try {
+      for (Bytes der : Pkcs7.certificates(bundle.get())) {
+        emit(() -> Certificate.decode(der));
+      }
+    } catch (FormatException e) {
+      fail(e.getMessage());
+    }
+  }
+
   /** Cuts the text before each BEGIN line, so that each piece has one block. */
   private void readBlocks(Reader text) throws IOException {
+    boolean longBundle = false;
     for (int c = next(text); c >= 0; c = next(text)) {
       piece.append((char) c);
       if (c == 'N' && piece.indexOf(BEGIN, piece.length() - BEGIN.length()) >= 0) {
         piece.setLength(piece.length() - BEGIN.length());
         endBlock();
         piece.append(BEGIN);
+        longBundle = false;
+      } else if (piece.length() == MAX_PIECE) {
+        longBundle = BUNDLE_BEGINS.matcher(piece).lookingAt();
+      } else if (longBundle) {
+        if (piece.length() > MAX_BUNDLE) {
+          fail(LONG_BUNDLE + "; the rest was not read");
+          return;
+        }
       } else if ((piece.length() > MAX_PIECE && c == '\n') || piece.length() > 2 * MAX_PIECE) {
         endBlock();
       }
@@ -134,7 +173,7 @@ public final class CertificateExport {
     FileKind kind = block.body().map(CertificateExport::kindOf).orElse(FileKind.UNKNOWN);
     switch (kind == FileKind.UNKNOWN ? block.kind() : kind) {
       case CERTIFICATE -> emit(() -> Certificate.decode(block.decode()));
-      case PKCS7 -> fail("this is a PKCS#7 bundle; unpack it with `openssl pkcs7 -print_certs`");
+      case PKCS7 -> readBundle(block::decode);
       case PKCS12, UNKNOWN -> fail("this PEM block is of a kind that may hide certificates");
       default -> {}
     }
@@ -211,6 +250,8 @@ public final class CertificateExport {
       blocks.forEach(this::readBlock);
     } else if (kind == FileKind.CERTIFICATE) {
       emit(() -> Certificate.decode(Armor.base64(cell).orElseThrow()));
+    } else if (kind == FileKind.PKCS7) {
+      readBundle(() -> Armor.base64(cell).orElseThrow());
     } else if (kind == FileKind.UNKNOWN && BASE64.matcher(cell).lookingAt()) {
       fail("this row holds a damaged certificate");
     }
@@ -233,7 +274,7 @@ public final class CertificateExport {
     pieceLine = line;
   }
 
-  private void emit(Reading reading) {
+  private void emit(Reading<Certificate> reading) {
     try {
       entries.accept(new Entry(pieceLine, Optional.of(reading.get()), ""));
       count++;

@@ -5,11 +5,14 @@ import static org.kegver.internal.format.FormatException.require;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.Verdict;
+import org.kegver.Verifier;
 import org.kegver.ca.internal.Code;
 import org.kegver.ca.internal.Mode;
 import org.kegver.ca.internal.ledger.JsonObject;
+import org.kegver.ca.internal.ledger.RecordedVerdict;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Json;
 import org.kegver.internal.Text;
@@ -24,6 +27,8 @@ public record PluginRecord(
     JsonObject fields, Instant time, String decision, String reason, Optional<String> archived) {
   /** Only what {@link Archive} writes, so that a record cannot point outside the archive. */
   private static final String ARCHIVED = "[0-9a-f]{2}/[0-9a-f]{64}-[0-9a-f]{64}\\.pem";
+
+  private static final String OMITTED = "omittedRequest";
 
   public static PluginRecord read(JsonObject fields) throws FormatException {
     require(fields.number("version") == 1, "its version is not 1");
@@ -65,6 +70,10 @@ public record PluginRecord(
             "request")) {
       json.put(name, fields.optionalText(name));
     }
+    // A record's identity is the hash of this text, so a field that it lacks must add nothing.
+    if (fields.has(OMITTED)) {
+      json.put(OMITTED, fields.hex(OMITTED, 32).hex());
+    }
     return json.put("receipt", fields.flag("receipt"))
         .put("findings", fields.texts("findings"))
         .put("durationMs", fields.optionalNumber("durationMs"));
@@ -75,13 +84,30 @@ public record PluginRecord(
     return Bytes.utf8(json().toString()).sha256();
   }
 
+  /**
+   * The policy as far as the record shows it. A refusal for want of a ticket shows that the plugin
+   * asked for one, so that one log may span a change of that setting.
+   */
+  public Policy policy(Policy given) throws FormatException {
+    return fields.optionalText("verdict").equals(Optional.of(Verdict.TICKET_REQUIRED.code()))
+        ? given.withRequireTicket(true)
+        : given;
+  }
+
+  /** The verifier as of this record. */
+  public Verifier verifier(Verifier current) throws FormatException {
+    return RecordedVerdict.verifier(
+        current.at(time), fields.optionalText("verdict"), fields.optionalText("transcriptHash"));
+  }
+
   /** How the record differs from what its request shows now, as a sentence. */
   public Optional<String> disagreement(Optional<Bytes> request, Report again)
       throws FormatException {
     Optional<String> verdict = fields.optionalText("verdict");
     if (request.isEmpty()) {
       boolean hadNone =
-          verdict.map(Verdict.MALFORMED_REQUEST.code()::equals).orElse(true)
+          (verdict.map(Verdict.MALFORMED_REQUEST.code()::equals).orElse(true)
+                  || (fields.has(OMITTED) && !isAllowed()))
               && !fields.flag("receipt");
       return archived.isEmpty() && hadNone
           ? Optional.empty()

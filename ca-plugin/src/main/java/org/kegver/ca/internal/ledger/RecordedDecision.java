@@ -68,10 +68,13 @@ public record RecordedDecision(
   /** A verifier as of this decision, under what the body of its policy's row asks of its route. */
   public Verifier verifier(List<Parameters> known, JsonObject policyBody) throws FormatException {
     Optional<String> named = parameters();
-    return Verifier.of(
-            known.stream().filter(set -> named.equals(Optional.of(set.fingerprint()))).toList())
-        .withPolicy(RecordedPolicy.read(policyBody, route))
-        .at(report.time("verifiedAt"));
+    Verifier verifier =
+        Verifier.of(
+                known.stream().filter(set -> named.equals(Optional.of(set.fingerprint()))).toList())
+            .withPolicy(RecordedPolicy.read(policyBody, route))
+            .at(report.time("verifiedAt"));
+    return RecordedVerdict.verifier(
+        verifier, report.optionalText("verdict"), report.optionalText("transcriptHash"));
   }
 
   /**

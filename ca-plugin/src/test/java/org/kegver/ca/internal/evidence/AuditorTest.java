@@ -30,7 +30,7 @@ class AuditorTest {
   private static final PublicKey KEY = GOOD.keyPair().getPublic();
 
   @TempDir Path folder;
-  private Auditor auditor = new Auditor(TestCa.verifier());
+  private Auditor auditor = new Auditor(TestCa.auditor());
 
   @Test
   void theGoodRequestIsFoundAmongOthersForItsKey() throws Exception {
@@ -85,14 +85,16 @@ class AuditorTest {
   }
 
   @Test
-  void otherNamesAreRemarkedOn() throws Exception {
-    Prover.Result made = TestCa.prover(KeyType.EC_P256).withNames("other.example").proveOffline();
-    add("request", made.request());
+  void anAddedNameIsAMismatchAndAnAddedOrganisationARemark() throws Exception {
+    add("good", GOOD.request());
 
-    Auditor.Result result = audit(TestCa.certificatePem(made));
+    Auditor.Result renamed = audit(TestCa.certificatePem(GOOD, "CN=bank.test"));
+    Auditor.Result amended = audit(TestCa.certificatePem(GOOD, TestCa.SUBJECT + ",O=Example"));
 
-    assertThat(result.isOk()).isTrue();
-    assertThat(result.namesDiffer()).isTrue();
+    assertThat(renamed.status()).isEqualTo("certificate-mismatch");
+    assertThat(renamed.namesDiffer()).isTrue();
+    assertThat(amended.isOk()).isTrue();
+    assertThat(amended.namesDiffer()).isTrue();
   }
 
   @Test

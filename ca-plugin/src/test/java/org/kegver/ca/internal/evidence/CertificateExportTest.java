@@ -8,6 +8,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -19,6 +20,10 @@ import org.kegver.Edits;
 import org.kegver.KeyType;
 import org.kegver.TestCa;
 import org.kegver.internal.Bytes;
+import org.kegver.internal.format.DerWriter;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.Pem;
+import org.kegver.internal.format.Tag;
 
 class CertificateExportTest {
   private static final String PEM = new String(TestCa.sample("certificate.pem"), UTF_8);
@@ -64,7 +69,13 @@ class CertificateExportTest {
         arguments("neither line", PEM + WRAPPED + "\n" + PEM, "c!c"),
         arguments("cut within BEGIN", PEM + "-----BEGIN CERT", "c!"),
         arguments("a lost line", PEM.replaceFirst("MII.*\n", "") + PEM, "!c"),
-        arguments("PKCS#7", PEM + "-----BEGIN PKCS7-----\nAAAA\n-----END PKCS7-----\n", "c!"),
+        arguments("PKCS#7 among PEM", PEM + Pem.write(FileKind.PKCS7, bundle(2)) + PEM, "cccc"),
+        arguments("PKCS#7 in base64", base64(bundle(2)), "cc"),
+        arguments("PKCS#7 in cells", header + ("a," + base64(bundle(2)) + "\n").repeat(2), "cccc"),
+        arguments("PKCS#7 with nothing in it", PEM + Pem.write(FileKind.PKCS7, bundle(0)), "c!"),
+        arguments("base64url", (FLAT.replace('+', '-').replace('/', '_') + "\n").repeat(2), "cc"),
+        arguments(
+            "PKCS#7 damaged", PEM + "-----BEGIN PKCS7-----\nAAAA\n-----END PKCS7-----\n", "c!"),
         arguments("a cut cell", header + row + "b," + CUT + "\n" + row, "c!c"),
         arguments("an empty first cell", header + "b,\n" + row, "!c"),
         arguments("no header and no first cell", "17,\n" + row, "!c"),
@@ -107,6 +118,36 @@ class CertificateExportTest {
     assertThat(read(("a,b\r\nx,\"" + WRAPPED + "\"\r\ny,\r\n").getBytes(UTF_8)))
         .map(CertificateExport.Entry::line)
         .containsExactly(2L, length + 2);
+  }
+
+  @Test
+  void aBundleMayBeLongerThanOtherFilesUpToItsOwnLimit() throws IOException {
+    int count = (5 << 20) / DER.length();
+    String pem = Pem.write(FileKind.PKCS7, bundle(count)) + PEM;
+
+    assertThat(outline(bundle(count).toArray())).isEqualTo("c".repeat(count));
+    assertThat(outline(pem.getBytes(UTF_8))).isEqualTo("c".repeat(count + 1));
+    assertThat(outline(bundle(2).slice(0, DER.length() + 100).toArray())).isEqualTo("!");
+    assertThat(read(bundle(7 * count).toArray()))
+        .singleElement()
+        .satisfies(entry -> assertThat(entry.problem()).contains("32 MiB"));
+  }
+
+  private static Bytes bundle(int copies) {
+    Bytes none = DerWriter.element(Tag.SET, Bytes.EMPTY);
+    Bytes signedData =
+        DerWriter.sequence(
+            DerWriter.integer(1),
+            none,
+            DerWriter.sequence(DerWriter.oid("1.2.840.113549.1.7.1")),
+            DerWriter.element(Tag.constructed(0), Bytes.concat(Collections.nCopies(copies, DER))),
+            none);
+    return DerWriter.sequence(
+        DerWriter.oid("1.2.840.113549.1.7.2"), DerWriter.explicit(0, signedData));
+  }
+
+  private static String base64(Bytes der) {
+    return Base64.getEncoder().encodeToString(der.toArray());
   }
 
   private static String outline(byte[] export) throws IOException {

@@ -67,7 +67,8 @@ public final class AuditCommand implements Callable<Integer> {
   @Option(
       names = "--ca-cert",
       paramLabel = "FILE",
-      description = "Check that one of the CAs in this file signed each certificate.")
+      description =
+          "The CAs, one of which must have signed each certificate. None passes without it.")
   @Nullable Path issuerFile;
 
   @Option(
@@ -96,7 +97,8 @@ public final class AuditCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "EXPORT",
-      description = "The certificates: PEM, DER, CSV with a column of base64, or folders of these.")
+      description =
+          "The certificates: PEM, DER, PKCS#7, CSV with a column of base64, or folders of these.")
   List<Path> exports = new ArrayList<>();
 
   public AuditCommand(Shell shell) {
@@ -128,7 +130,7 @@ public final class AuditCommand implements Callable<Integer> {
     PrintWriter summary = json || csv ? shell.err() : shell.out();
     tally.summary().forEach(summary::println);
     if (issuerFile == null) {
-      summary.println("No certificate's signature was checked; give --ca-cert for that.");
+      summary.println("No certificate's signature was checked, so none can pass; give --ca-cert.");
     }
     return tally.status();
   }

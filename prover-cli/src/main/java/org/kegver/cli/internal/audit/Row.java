@@ -54,8 +54,8 @@ record Row(Path file, long line, Optional<Certificate> certificate, Auditor.Resu
     String mode = result.mode().map(found -> " (" + found.code() + ")").orElse("");
     out.println(result.status() + mode + ": " + Text.printable(what));
     Layout.paragraph(out, "  ", result.reason());
-    if (result.namesDiffer()) {
-      out.println("  Its subject or names differ from those that the key was made for.");
+    if (result.isOk() && result.namesDiffer()) {
+      out.println("  The CA changed its subject, without adding a name.");
     }
   }
 

@@ -52,7 +52,7 @@ final class Tally {
     }
     if (otherNames > 0) {
       lines.add(
-          "Verified, but with another subject or other names than the request's: "
+          "Verified, with a subject that the CA changed without adding a name: "
               + otherNames
               + "; see --all.");
     }

@@ -45,6 +45,7 @@ public final class CheckConfigCommand implements Callable<Integer> {
     new TreeMap<>(config.profiles())
         .forEach((name, mode) -> print("Profile " + Text.quote(name) + ": " + mode));
     print("Any other profile: " + config.defaultMode());
+    print("Keys made offline: " + (config.policy().requireTicket() ? "refused" : "ACCEPTED"));
     print("Hashes on blocklists: " + config.rules().blocklist().size());
     print("Audit log: " + config.auditLog());
     print("Archive:   " + config.archive());

@@ -90,6 +90,7 @@ public final class InspectCommand implements Callable<Integer> {
     if (kind != FileKind.REQUEST) {
       requireRequestOptionsAbsent(kind.description());
     }
+    options.requireParametersForChecks();
     List<Bytes> items = read.all(kind);
     Bytes der = items.get(0);
     Explanation explanation =

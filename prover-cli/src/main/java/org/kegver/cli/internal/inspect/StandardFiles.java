@@ -15,7 +15,7 @@ import org.kegver.internal.pkix.Certificate;
 /** Explains certificates, their Receipts, and keys. It never shows a secret. */
 final class StandardFiles {
   private static final String HOW_TO_CHECK =
-      "To check the key itself, run `kegver verify --cert` with the request that the CA archived.";
+      "To check the key itself, run `kegver verify --cert` with the CA's certificate and the request that it archived.";
 
   private StandardFiles() {}
 

@@ -36,7 +36,8 @@ public final class VerifierOptions {
   @Option(
       names = "--cert",
       paramLabel = "FILE",
-      description = "Also check that this certificate holds the key, and check its Receipt.")
+      description =
+          "Also check this certificate's key, names and Receipt. It passes only with --ca-cert.")
   @Nullable Path certificateFile;
 
   @Option(
@@ -56,6 +57,13 @@ public final class VerifierOptions {
     return certificateFile != null || !policy.policy().equals(Policy.DEFAULT);
   }
 
+  /** A check that was asked for must not be left out for want of parameters. */
+  public void requireParametersForChecks() {
+    if (needsRequest()) {
+      policy.requireParameters();
+    }
+  }
+
   /** The time that was given, or else now. */
   public Instant time(Shell shell) {
     return time != null ? time : shell.clock().instant();
@@ -63,7 +71,11 @@ public final class VerifierOptions {
 
   /** What makes a report of a request's file. Every file that the options name is read first. */
   public Function<byte[], Report> verifier(Shell shell, List<Parameters> parameters) {
-    Verifier now = policy.verifier(shell, parameters);
+    return verifier(shell, parameters, policy.policy());
+  }
+
+  Function<byte[], Report> verifier(Shell shell, List<Parameters> parameters, Policy rules) {
+    Verifier now = policy.verifier(shell, parameters).withPolicy(rules);
     Verifier verifier = time == null ? now : now.at(time);
     if (certificateFile == null) {
       return verifier::verify;

@@ -10,6 +10,7 @@ import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
+import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.Verdict;
 import org.kegver.ca.internal.Code;
@@ -71,15 +72,21 @@ public final class VerifyCommand implements Callable<Integer> {
   @Option(
       names = "--blocklist",
       paramLabel = "FILE",
-      description = "Refuse the keys whose hashes are in this file. Repeat it for more.")
+      description = "Refuse the keys whose hashes are in this file or folder. Repeat it for more.")
   List<Path> blocklists = new ArrayList<>();
 
   @Option(
       names = "--receipt-out",
       paramLabel = "FILE",
       description =
-          "If the one request passes, write its Receipt and names for OpenSSL's -extfile.")
+          "If the one request passes, write its Receipt and names for OpenSSL's -extfile. It needs a ticket.")
   @Nullable Path receiptFile;
+
+  @Option(
+      names = "--allow-offline",
+      description =
+          "Let --receipt-out pass a key that was made offline, and so may be predictable.")
+  boolean allowOffline;
 
   @Option(names = "--json", description = "Print one JSON object a line.")
   boolean json;
@@ -98,7 +105,7 @@ public final class VerifyCommand implements Callable<Integer> {
   public Integer call() {
     files.forEach(file -> LedgerFiles.refuseUnpackedEvidence(shell, file));
     var parameters = options.parameters(shell);
-    Function<byte[], Report> verifier = options.verifier(shell, parameters);
+    Function<byte[], Report> verifier = options.verifier(shell, parameters, policy());
     Function<byte[], Findings> evidence = options.evidence(shell, parameters);
     Blocklist blocklist = Blocklist.read(blocklists.stream().map(shell::resolve).toList());
     List<FileWalk.Entry> entries = FileWalk.expand(shell, files);
@@ -132,6 +139,15 @@ public final class VerifyCommand implements Callable<Integer> {
                       unreadable));
     }
     return unreadable > 0 ? Exit.BAD_INPUT : rejected > 0 ? Exit.REJECTED : Exit.OK;
+  }
+
+  /** A Receipt leads to a certificate, so it needs a ticket, as the gate and the service do. */
+  private Policy policy() {
+    Policy given = options.policy.policy();
+    if (allowOffline && given.requireTicket()) {
+      throw new InputException("give either --allow-offline or --require-ticket");
+    }
+    return receiptFile == null || allowOffline ? given : given.withRequireTicket(true);
   }
 
   private Outcome verify(
@@ -219,6 +235,10 @@ public final class VerifyCommand implements Callable<Integer> {
             + ReportView.headline(report)
             + (ruling.code() == Code.BLOCKED_KEY ? ", REFUSED as " + ruling.code() : ""));
     Layout.paragraph(out, "  ", report.reason());
+    if (report.verdict() == Verdict.TICKET_REQUIRED && !options.policy.requireTicket) {
+      Layout.paragraph(
+          out, "  ", "To give such a key a Receipt all the same, add --allow-offline.");
+    }
     for (Finding finding : ruling.findings()) {
       Layout.paragraph(out, finding.advisory() ? "  Note: " : "  Weak: ", finding.toString());
     }

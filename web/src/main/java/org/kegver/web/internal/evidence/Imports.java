@@ -103,7 +103,7 @@ final class Imports {
     if (batch.has("parameters")) {
       addParameters(actor, batch.text("parameters"));
     }
-    Verifier verifier = verifications.verifier().withPolicy(policy);
+    Verifier verifier = verifications.verifier();
     List<Step> steps = new ArrayList<>();
     records.forEach(item -> steps.add(prepare(actor, item, verifier, policy)));
     certificates.forEach(der -> steps.add(writer -> issued.attach(writer, der)));
@@ -127,7 +127,7 @@ final class Imports {
     }
   }
 
-  private Step prepare(String actor, JsonObject item, Verifier verifier, Policy policy) {
+  private Step prepare(String actor, JsonObject item, Verifier verifier, Policy given) {
     try {
       PluginRecord record = PluginRecord.read(item.only("record", "request").object("record"));
       Optional<Bytes> request =
@@ -141,9 +141,10 @@ final class Imports {
       if (known.isPresent()) {
         return writer -> ImportResult.known(known.orElseThrow());
       }
+      Policy policy = record.policy(given);
+      Verifier then = record.verifier(verifier.withPolicy(policy));
       Report report =
-          verifications.queued(
-              () -> verifier.at(record.time()).verify(request.orElse(Bytes.EMPTY).toArray()));
+          verifications.queued(() -> then.verify(request.orElse(Bytes.EMPTY).toArray()));
       Optional<String> disagreement = record.disagreement(request, report);
       if (report.verdict() == Verdict.UNKNOWN_PARAMETERS && disagreement.isPresent()) {
         return writer ->

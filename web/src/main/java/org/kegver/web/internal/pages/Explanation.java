@@ -93,6 +93,12 @@ record Explanation(
         transcript.filter(read -> report.isOk()).map(read -> picture(report, read)).orElse(null));
   }
 
+  Explanation withNotProved(String sentence) {
+    List<String> open = new ArrayList<>(notProved);
+    open.add(sentence);
+    return new Explanation(checks, tally, proved, List.copyOf(open), picture);
+  }
+
   private static void addTranscript(
       Map<String, List<Show.Fact>> numbers, TranscriptCodec.Value transcript) {
     add(numbers, "context", "Context", transcript.context().hex());

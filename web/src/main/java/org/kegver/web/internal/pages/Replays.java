@@ -8,9 +8,12 @@ import java.util.stream.Stream;
 import org.kegver.Parameters;
 import org.kegver.Policy;
 import org.kegver.Report;
+import org.kegver.Verdict;
 import org.kegver.Verifier;
 import org.kegver.ca.internal.ledger.Entry;
+import org.kegver.ca.internal.ledger.RecordedIssuers;
 import org.kegver.ca.internal.ledger.RecordedPolicy;
+import org.kegver.ca.internal.ledger.RecordedVerdict;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Text;
 import org.kegver.internal.format.FormatException;
@@ -37,6 +40,10 @@ final class Replays {
    */
   record Replay(
       Optional<Report> report, Optional<Explanation> explanation, List<String> differences) {}
+
+  private static final String ISSUER_UNKNOWN =
+      "That the CA signed the certificate: the ledger lacks the CA's certificate. Download the"
+          + " evidence, and check it with kegver verify --ca-cert.";
 
   private final Ledger ledger;
   private final Bodies bodies;
@@ -82,18 +89,24 @@ final class Replays {
             .map(ParameterSets.Stored::parameters)
             .toList();
     Verifier verifier =
-        Verifier.of(known)
-            .withPolicy(policy)
-            .at(Instant.parse(recorded.path("verifiedAt").asString()));
-    Optional<byte[]> certificate =
-        row.certificate()
-            .map(issued -> Bodies.der(bodies.of(issued.seq()).path("certificate")).toArray());
-    Report report =
+        RecordedVerdict.verifier(
+            Verifier.of(known)
+                .withPolicy(policy)
+                .at(Instant.parse(recorded.path("verifiedAt").asString())),
+            Optional.of(recorded.path("verdict").asString("")),
+            Optional.of(recorded.path("transcriptHash"))
+                .filter(JsonNode::isString)
+                .map(JsonNode::asString));
+    Optional<JsonNode> issued = row.certificate().map(found -> bodies.of(found.seq()));
+    Report audited =
         verifications.queued(
             () ->
-                certificate.isPresent()
-                    ? verifier.audit(request, certificate.orElseThrow())
+                issued.isPresent()
+                    ? audit(verifier, request, issued.orElseThrow())
                     : verifier.verify(request));
+    // An imported certificate has no chain. That belies no record, so the request stands alone.
+    boolean issuerUnknown = audited.verdict() == Verdict.ISSUER_NOT_CHECKED;
+    Report report = issuerUnknown ? verifications.queued(() -> verifier.verify(request)) : audited;
     String verdict = recorded.path("verdict").asString("");
     if (!report.verdict().code().equals(verdict)) {
       differences.add(
@@ -114,10 +127,24 @@ final class Replays {
     }
     Optional<Parameters> used =
         report.parametersFingerprint().flatMap(sets::find).map(ParameterSets.Stored::parameters);
+    Explanation explanation = Explanation.of(report, request, policy, used);
     return new Replay(
         Optional.of(report),
-        Optional.of(Explanation.of(report, request, policy, used)),
+        Optional.of(issuerUnknown ? explanation.withNotProved(ISSUER_UNKNOWN) : explanation),
         differences);
+  }
+
+  private static Report audit(Verifier verifier, byte[] request, JsonNode issued) {
+    List<Bytes> chain = issued.path("chain").valueStream().map(Bodies::der).toList();
+    try {
+      return RecordedIssuers.verifier(verifier, chain)
+          .audit(request, Bodies.der(issued.path("certificate")).toArray());
+    } catch (FormatException e) {
+      throw new Refusal(
+          HttpStatus.INTERNAL_SERVER_ERROR,
+          "ledger-damaged",
+          Text.sentence(e.getMessage()) + " Have the whole ledger checked.");
+    }
   }
 
   private Policy policy(JsonNode decision) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.charset.StandardCharsets;
+import java.security.KeyPair;
 import java.security.PublicKey;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ import org.kegver.ca.internal.ledger.RowProof;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.format.FileKind;
 import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.Pem;
 import org.kegver.internal.format.UserFile;
 import org.kegver.internal.pkix.Certificate;
 import org.kegver.web.TestService;
@@ -245,8 +247,23 @@ class EvidenceTest {
             TestCa.certificatePem(key, other.result().report().receipt().orElseThrow().encoded())),
         NONE,
         Check.CERTIFICATE);
-    assertThat(intact(withCertificate(TestCa.certificatePem(key)), NONE).notProved())
-        .anyMatch(text -> text.contains("has no Receipt"));
+  }
+
+  @Test
+  void withoutAPinTheCertificateMustStillBeItsChainsAndHaveNoOtherName() throws FormatException {
+    KeyPair key = enrolled.result().keyPair();
+    byte[] certificate = der(FileKind.CERTIFICATE, enrolled.certificatePem()).toArray();
+    certificate[certificate.length - 1] ^= 1;
+    Map<String, String> reasons =
+        Map.of(
+            Pem.write(FileKind.CERTIFICATE, Bytes.of(certificate)), "not signed by the CA",
+            TestCa.certificatePem(key.getPublic()), "which the request lacks");
+
+    for (Map.Entry<String, String> forged : reasons.entrySet()) {
+      Findings.Intact found = intact(withCertificate(forged.getKey()), NONE);
+      assertThat(found.isGood()).isFalse();
+      assertThat(found.report().reason()).contains(forged.getValue());
+    }
   }
 
   static byte[] fetch(TestService service, long seq) {

@@ -13,21 +13,26 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.kegver.Edits;
 import org.kegver.Prover;
 import org.kegver.Seeded;
 import org.kegver.TestCa;
 import org.kegver.Verdict;
 import org.kegver.ca.Decision;
 import org.kegver.ca.Gate;
+import org.kegver.ca.internal.dossier.DossierCheck;
 import org.kegver.ca.internal.dossier.Findings;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Json;
 import org.kegver.internal.format.FileKind;
 import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.Certificate;
 import org.kegver.internal.pkix.Request;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.data.Pki;
@@ -59,7 +64,7 @@ class ImportTest {
     Path config =
         Files.writeString(
             folder.resolve("kegver.conf"),
-            "parameters = params.pem\naudit-log = audit.jsonl\narchive = archive\nprofile.Old = if-present\n");
+            "parameters = params.pem\naudit-log = audit.jsonl\narchive = archive\nrequire-ticket = false\nprofile.Old = if-present\n");
     gate = Gate.of(config).withClock(Clock.fixed(THEN, ZoneOffset.UTC));
   }
 
@@ -88,7 +93,10 @@ class ImportTest {
     EnrollmentRow row = SERVICE.bean(Decisions.class).get(seq);
     assertThat(row.decidedAt()).isEqualTo(THEN);
     assertThat(row.state()).isEqualTo(State.ISSUED);
-    assertThat(evidence(seq).isGood()).isTrue();
+    assertThat(evidence(seq).report().verdict()).isEqualTo(Verdict.ISSUER_NOT_CHECKED);
+    List<Certificate> ca = Certificate.readAll(TestCa.caCertificatePem().getBytes(UTF_8));
+    DossierCheck.Pins pins = new DossierCheck.Pins(List.of(), List.of(), ca, Optional.empty());
+    assertThat(EvidenceTest.intact(EvidenceTest.fetch(SERVICE, seq), pins).isGood()).isTrue();
     assertThat(evidence(seq).onTrust()).anyMatch(text -> text.contains("imported"));
 
     assertThatThrownBy(
@@ -188,6 +196,37 @@ class ImportTest {
         .as(made.keyPair().getPrivate(), Pki.certificates(pem.getBytes(UTF_8)))
         .get("/api/v1/requester")
         .assertStatus(401);
+  }
+
+  @Test
+  void aGateUnderItsDefaultsNeedsNoPolicyToBeImported() throws IOException {
+    Files.writeString(
+        folder.resolve("kegver.conf"),
+        "parameters = params.pem\naudit-log = audit.jsonl\narchive = archive\n");
+    byte[] offline = prover().proveOffline().request();
+    Prover.Pending pending = prover().commit();
+    byte[] online = pending.finish(TestCa.ticket(pending.ticketRequest(), THEN, 0)).request();
+
+    long seq = record(gate.decide(null, offline).auditRecord(), offline, "added");
+
+    assertThat(evidence(seq).report().verdict()).isEqualTo(Verdict.TICKET_REQUIRED);
+    String allowed = gate.decide(null, online).auditRecord();
+    record(allowed.replace("\"ok\"", "\"ticket-required\""), online, "flagged");
+    record(allowed.replace("\"ok\"", "\"malformed-transcript\""), online, "flagged");
+  }
+
+  @Test
+  void onlyARefusalMayHaveLeftItsRequestOut() {
+    String[] names =
+        IntStream.range(0, 1500)
+            .mapToObj(i -> "a".repeat(50) + i + ".example.org")
+            .toArray(String[]::new);
+    Bytes request = Bytes.of(prover().withNames(names).proveOffline().request());
+    String line = gate.decide(null, Edits.flipLastBit(request).toArray()).auditRecord();
+
+    assertThat(line).contains("\"request\":null");
+    assertThat(evidence(record(line, null, "added")).isGood()).isFalse();
+    record(line.replace("not-verified", "allowed"), null, "flagged");
   }
 
   @Test
