@@ -2,9 +2,13 @@ package org.kegver.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.security.GeneralSecurityException;
 import java.security.KeyPair;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509CRL;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -23,10 +27,12 @@ import org.bouncycastle.pkcs.jcajce.JcaPKCS10CertificationRequestBuilder;
 import org.kegver.Prover;
 import org.kegver.ca.internal.ledger.Entry;
 import org.kegver.internal.Bytes;
+import org.kegver.internal.Json;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.ledger.Ledger;
+import tools.jackson.databind.JsonNode;
 
 /** Steps that the tests of the service's rules share. */
 final class Calls {
@@ -68,6 +74,42 @@ final class Calls {
     return service
         .admin()
         .post("/api/v1/admin/keys/" + keyHash + "/compromise", "{\"reason\": \"stolen\"}");
+  }
+
+  static Reply revoke(Client client, Json order) {
+    return client.post("/api/v1/revocations", order);
+  }
+
+  static JsonNode status(TestService service, TestService.Enrolled enrolled) {
+    String hash = Pki.der(enrolled.certificate()).sha256().hex();
+    return service.nobody().get("/api/v1/ca/status/" + hash).assertStatus(200).json();
+  }
+
+  /** Enrolls a new key with an earlier certificate. */
+  static TestService.Enrolled renew(TestService service, TestService.Enrolled earlier) {
+    Client holder = service.as(earlier);
+    Prover.Result made = TestService.request(holder, service.prover(earlier.code().name()));
+    Reply reply = enroll(holder, made).assertStatus(201);
+    return new TestService.Enrolled(
+        earlier.code(),
+        made,
+        reply.json().required("enrollment").asLong(),
+        reply.field("certificate"),
+        reply.field("chain"));
+  }
+
+  /** The present CA's CRL. */
+  static X509CRL crl(TestService service) {
+    return crl(service.nobody().get("/api/v1/ca/crl").assertStatus(200).bytes());
+  }
+
+  static X509CRL crl(byte[] der) {
+    try {
+      return (X509CRL)
+          CertificateFactory.getInstance("X.509").generateCRL(new ByteArrayInputStream(der));
+    } catch (GeneralSecurityException e) {
+      throw new AssertionError(e);
+    }
   }
 
   /** The recorded decision that an answer names. */

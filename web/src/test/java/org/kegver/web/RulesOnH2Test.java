@@ -7,7 +7,7 @@ import org.junit.jupiter.api.BeforeAll;
 /**
  * The rules on the embedded database. They move the clock, so the service is not the shared one.
  */
-class RulesOnH2Test implements TicketRules, CodeRules, KeyRules {
+class RulesOnH2Test implements TicketRules, CodeRules, KeyRules, RevocationRules {
   private static TestService service;
 
   @BeforeAll

@@ -27,7 +27,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.util.FileSystemUtils;
 
 /** The same rules on a real PostgreSQL, and what only a server can show. */
-class RulesOnPostgresTest implements TicketRules, CodeRules, KeyRules {
+class RulesOnPostgresTest implements TicketRules, CodeRules, KeyRules, RevocationRules {
   private static TestPostgres postgres;
   private static String database;
   private static TestService service;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.cert.X509CRLEntry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.zip.ZipEntry;
@@ -12,7 +13,6 @@ import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Test;
 import org.kegver.Receipt;
 import org.kegver.web.internal.data.Pki;
-import org.kegver.web.internal.enroll.Revocations;
 import org.kegver.web.internal.security.Accounts;
 
 /**
@@ -43,8 +43,9 @@ class SampleDatabaseTest {
               .assertStatus(201);
       assertThat(Receipt.ofCertificate(renewed.field("certificate").getBytes(UTF_8)))
           .contains(first);
-      assertThat(service.bean(Revocations.class).revokedSerials())
-          .containsOnlyKeys(
+      assertThat(Calls.crl(service).getRevokedCertificates())
+          .map(X509CRLEntry::getSerialNumber)
+          .containsExactly(
               Pki.certificates(service.file("revoked.pem").getBytes(UTF_8))
                   .get(0)
                   .getSerialNumber());

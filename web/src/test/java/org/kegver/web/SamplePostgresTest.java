@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.cert.X509CRLEntry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Test;
 import org.kegver.web.internal.data.Pki;
-import org.kegver.web.internal.enroll.Revocations;
 
 /**
  * A frozen data folder with pg_dump's copy of its database, which every later release must open.
@@ -59,8 +59,9 @@ class SamplePostgresTest {
         service.as(service.file("code.txt")).post(Calls.ENROLLMENTS, service.file("request.pem"));
     assertThat(again.assertStatus(200).field("certificate").strip())
         .isEqualTo(service.file("certificate.pem"));
-    assertThat(service.bean(Revocations.class).revokedSerials())
-        .containsOnlyKeys(
+    assertThat(Calls.crl(service).getRevokedCertificates())
+        .map(X509CRLEntry::getSerialNumber)
+        .containsExactly(
             Pki.certificates(service.file("revoked.pem").getBytes(UTF_8)).get(0).getSerialNumber());
     assertThat(
             service.admin().get(Calls.ENROLLMENTS + "?name=www").json().findValuesAsString("route"))

@@ -239,7 +239,7 @@ class SettingsTest {
   void aCrlAddressMustFitACertificate() {
     Duration some = Duration.ofSeconds(1);
     Function<String, CaSettings> with =
-        url -> new CaSettings(CaSettings.Kind.BUILT_IN, some, url, "", some);
+        url -> new CaSettings(CaSettings.Kind.BUILT_IN, some, url, "", null, "", some);
 
     assertThat(with.apply("http://ca.example/a%20b.crl").crlUrl()).endsWith(".crl");
     for (String url :

@@ -1,7 +1,6 @@
 package org.kegver.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -13,7 +12,6 @@ import java.security.SecureRandom;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -21,7 +19,6 @@ import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.kegver.Prover;
 import org.kegver.TestCa;
 import org.kegver.internal.Bytes;
@@ -34,10 +31,8 @@ import org.kegver.protocols.internal.threshold.DealtCluster;
 import org.kegver.protocols.internal.threshold.SharedKey;
 import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
-import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Pki;
-import org.kegver.web.internal.issuer.BuiltInCa;
-import org.kegver.web.internal.issuer.CaSettings;
+import org.kegver.web.internal.issuer.Issuer;
 
 /** The built-in CA on a key that is shared 2 of 3. */
 class SharedCaTest {
@@ -110,7 +105,8 @@ class SharedCaTest {
     cluster.run();
     service.clock().advance(Duration.ofHours(2));
     assertThat(crl()).isEqualTo(second);
-    Calls.compromise(service, enrolled.keyHash()).assertStatus(200);
+    assertThat(Calls.compromise(service, enrolled.keyHash()).assertStatus(200).field("owed"))
+        .isEqualTo("1");
     service.nobody().get(CRL).assertProblem(503, "issuer-unavailable");
 
     cluster.run(0, 1);
@@ -119,16 +115,42 @@ class SharedCaTest {
   }
 
   @Test
-  void aMissingOrForeignCertificateStopsTheStart(@TempDir Path data) throws IOException {
-    Duration some = Duration.ofSeconds(10);
-    var settings =
-        new CaSettings(CaSettings.Kind.BUILT_IN, some, "", cluster.client().toString(), some);
+  void theIssuerSaysWhetherEnoughServersAreUp() {
+    Issuer issuer = service.bean(Issuer.class);
+    cluster.run(0, 1);
+    service.enroll();
+    assertThat(issuer.obstacle()).isEmpty();
 
-    assertThatThrownBy(() -> new BuiltInCa(new DataFolder(data), settings, Clock.systemUTC()))
-        .hasMessageContaining("kegver shared ca-cert");
+    cluster.run(2);
+    Code code = service.newCode();
+    Prover.Result made = service.request(code);
+    Calls.enroll(service.as(code), made).assertStatus(503);
+    assertThat(issuer.obstacle())
+        .hasValueSatisfying(why -> assertThat(why).contains("cannot sign"));
+  }
+
+  @Test
+  void aMissingOrForeignCertificateStopsTheStart() throws IOException {
+    Path data = StartTest.prepared();
+    String setting = "--kegver.ca.shared-key=" + cluster.client();
+
+    StartTest.serve(data, setting).assertFailed(2, "kegver shared ca-cert");
     Files.writeString(data.resolve("ca.pem"), TestCa.caCertificatePem());
-    assertThatThrownBy(() -> new BuiltInCa(new DataFolder(data), settings, Clock.systemUTC()))
-        .hasMessageContaining("ca.pem: the first certificate is for another key");
+    StartTest.serve(data, setting)
+        .assertFailed(2, "ca.pem: the first certificate is for another key");
+  }
+
+  @Test
+  void aPublicLinterAcceptsItsCertificatesAndItsCrl() throws Exception {
+    cluster.run(0, 1);
+    Enrolled enrolled = service.enroll();
+    service.clock().advance(Duration.ofHours(2));
+
+    OutsideTools.assertLintsClean(Pki.der(enrolled.certificate()), "CERTIFICATE");
+    OutsideTools.assertLintsClean(
+        Pki.der(Pki.certificates(enrolled.chainPem().getBytes(StandardCharsets.UTF_8)).get(0)),
+        "CERTIFICATE");
+    OutsideTools.assertLintsClean(Bytes.of(crl().getEncoded()), "X509 CRL");
   }
 
   private static X509CRL crl() throws GeneralSecurityException {

@@ -2,13 +2,16 @@ package org.kegver.protocols.internal.threshold;
 
 import io.grpc.CallOptions;
 import io.grpc.ClientCall;
+import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.StreamObserver;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.cluster.Cluster;
 import org.kegver.protocols.internal.net.PeerException;
@@ -22,6 +25,8 @@ import org.kegver.protocols.internal.tls.Rpc;
 final class Connections implements Servers, AutoCloseable {
   /** A proof for a 4096-bit key has 68 KB. */
   private static final int MAX_ANSWER_BYTES = 128 << 10;
+
+  private static final Duration DIALLING = Duration.ofSeconds(1);
 
   private final Cluster cluster;
   private final List<ManagedChannel> channels = new ArrayList<>();
@@ -50,6 +55,23 @@ final class Connections implements Servers, AutoCloseable {
           }
         });
     return answer;
+  }
+
+  /** Dials the servers that are not connected, and gives them a moment to answer. */
+  boolean reachesQuorum() {
+    channels.forEach(ManagedChannel::resetConnectBackoff);
+    long end = System.nanoTime() + DIALLING.toNanos();
+    while (channels.stream().filter(Connections::isReady).count() < cluster.quorum().threshold()) {
+      if (System.nanoTime() - end > 0) {
+        return false;
+      }
+      LockSupport.parkNanos(DIALLING.toNanos() / 50);
+    }
+    return true;
+  }
+
+  private static boolean isReady(ManagedChannel channel) {
+    return channel.getState(true) == ConnectivityState.READY;
   }
 
   @Override

@@ -57,6 +57,11 @@ public final class SharedKey implements AutoCloseable {
     return combiner;
   }
 
+  /** Whether enough servers are connected. This asks them nothing, and waits a second at most. */
+  public boolean isReachable() {
+    return connections.reachesQuorum();
+  }
+
   @Override
   public void close() {
     connections.close();

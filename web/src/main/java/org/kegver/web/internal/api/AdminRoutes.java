@@ -10,7 +10,6 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.kegver.internal.Json;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.enroll.Revocations;
 import org.kegver.web.internal.params.ParameterSets;
 import org.kegver.web.internal.params.Rotation;
 import org.kegver.web.internal.requester.Grant;
@@ -38,19 +37,14 @@ final class AdminRoutes {
 
   record CodeOrders(@Nullable List<@Nullable CodeOrder> codes) {}
 
-  record Compromise(@Nullable String reason) {}
-
   record Distrust(@Nullable Instant from, @Nullable String reason) {}
 
   private final Requesters requesters;
-  private final Revocations revocations;
   private final Rotation rotation;
   private final ParameterSets sets;
 
-  AdminRoutes(
-      Requesters requesters, Revocations revocations, Rotation rotation, ParameterSets sets) {
+  AdminRoutes(Requesters requesters, Rotation rotation, ParameterSets sets) {
     this.requesters = requesters;
-    this.revocations = revocations;
     this.rotation = rotation;
     this.sets = sets;
   }
@@ -82,21 +76,6 @@ final class AdminRoutes {
   ResponseEntity<Void> disable(Principal actor, @PathVariable String id) {
     requesters.disable(actor.getName(), id);
     return ResponseEntity.noContent().build();
-  }
-
-  @PostMapping("/keys/{keyHash}/compromise")
-  ResponseEntity<byte[]> compromise(
-      Principal actor, @PathVariable String keyHash, HttpServletRequest request) {
-    Revocations.Marked marked =
-        revocations.markCompromised(
-            actor.getName(), keyHash, text(Http.json(request, Compromise.class).reason()));
-    return Http.json(
-        HttpStatus.OK,
-        new Json()
-            .put("keyHash", marked.keyHash())
-            .put("revoked", marked.revoked())
-            .put("owed", marked.owed())
-            .put("elsewhere", marked.elsewhere()));
   }
 
   @PostMapping("/parameters")

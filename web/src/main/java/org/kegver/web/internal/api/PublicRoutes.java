@@ -1,36 +1,26 @@
 package org.kegver.web.internal.api;
 
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.Parameters;
 import org.kegver.internal.Json;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.data.Pki;
-import org.kegver.web.internal.enroll.Revocations;
-import org.kegver.web.internal.issuer.BuiltInCa;
-import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.params.ParameterSets;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** What anyone may read. */
+/** The parameters, which anyone may read. */
 @RestController
 @RequestMapping("/api/v1")
 final class PublicRoutes {
   private final ParameterSets sets;
-  private final Issuer issuer;
-  private final Revocations revocations;
 
-  PublicRoutes(ParameterSets sets, Issuer issuer, Revocations revocations) {
+  PublicRoutes(ParameterSets sets) {
     this.sets = sets;
-    this.issuer = issuer;
-    this.revocations = revocations;
   }
 
   @GetMapping("/parameters")
@@ -56,24 +46,6 @@ final class PublicRoutes {
             .orElseThrow(() -> Refusal.notFound("parameter set"))
             .parameters()
             .pem());
-  }
-
-  @GetMapping("/ca/certificates")
-  ResponseEntity<byte[]> certificates() {
-    return Http.text(
-        HttpStatus.OK,
-        "application/pem-certificate-chain",
-        Pki.pem(issuer.clientCas().stream().map(Pki::der).toList()));
-  }
-
-  @GetMapping("/ca/crl")
-  ResponseEntity<byte[]> crl() throws IOException {
-    if (!(issuer instanceof BuiltInCa ca)) {
-      throw Refusal.notFound("list here: the issuer publishes its own");
-    }
-    return ResponseEntity.ok()
-        .contentType(MediaType.parseMediaType("application/pkix-crl"))
-        .body(ca.crl(revocations.revokedSerials()));
   }
 
   private static Json describe(ParameterSets.Stored set, boolean current) {

@@ -77,7 +77,8 @@ public record Identity(PrivateKey key, List<X509Certificate> chain) {
     return "Identity[" + certificate().getSubjectX500Principal() + "]";
   }
 
-  private boolean isPair() {
+  /** Whether the key is that of the first certificate. */
+  public boolean isPair() {
     try {
       var signer = Pki.signer(key);
       var verifier =
@@ -102,10 +103,16 @@ public record Identity(PrivateKey key, List<X509Certificate> chain) {
             name,
             pair.getPublic());
     try {
-      builder.addExtension(
-          Extension.subjectKeyIdentifier,
-          false,
-          new JcaX509ExtensionUtils().createSubjectKeyIdentifier(pair.getPublic()));
+      JcaX509ExtensionUtils ids = new JcaX509ExtensionUtils();
+      builder
+          .addExtension(
+              Extension.subjectKeyIdentifier,
+              false,
+              ids.createSubjectKeyIdentifier(pair.getPublic()))
+          .addExtension(
+              Extension.authorityKeyIdentifier,
+              false,
+              ids.createAuthorityKeyIdentifier(pair.getPublic()));
       purpose.addTo(builder);
       return Pem.write(FileKind.PRIVATE_KEY, Bytes.of(pair.getPrivate().getEncoded()))
           + Pki.pem(List.of(Bytes.of(builder.build(Pki.signer(pair.getPrivate())).getEncoded())));

@@ -11,6 +11,7 @@ import java.security.cert.CertificateEncodingException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.security.interfaces.ECKey;
 import java.security.spec.ECGenParameterSpec;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,10 +82,11 @@ public final class Pki {
     return new BigInteger(1, Secrets.random(16).toArray()).clearBit(127).setBit(0);
   }
 
+  /** The hash is as strong as the curve, as RFC 5480 advises and browsers' policies demand. */
   public static ContentSigner signer(PrivateKey key) throws IOException {
     String algorithm =
         switch (key.getAlgorithm()) {
-          case "EC" -> "SHA256withECDSA";
+          case "EC" -> ecdsa(((ECKey) key).getParams().getOrder().bitLength());
           case "RSA" -> "SHA256withRSA";
           default -> throw new InputException("the key is neither RSA nor EC");
         };
@@ -93,6 +95,10 @@ public final class Pki {
     } catch (OperatorCreationException e) {
       throw new IOException("the key cannot sign", e);
     }
+  }
+
+  private static String ecdsa(int curveBits) {
+    return (curveBits <= 256 ? "SHA256" : curveBits <= 384 ? "SHA384" : "SHA512") + "withECDSA";
   }
 
   static KeyPair newKey() {

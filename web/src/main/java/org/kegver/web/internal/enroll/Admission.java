@@ -35,9 +35,16 @@ final class Admission {
   /** The request was allowed before, and gets what it got then. */
   record Repeat(EnrollmentRow earlier) implements Outcome {}
 
-  record Allow(String requesterId, boolean byCode, Bytes receipt, String reason)
+  /**
+   * The request is allowed.
+   *
+   * @param clientKey the key whose certificate asked for a new key or for its ticket
+   */
+  record Allow(
+      String requesterId, boolean byCode, Optional<String> clientKey, Bytes receipt, String reason)
       implements Outcome {}
 
+  private final RenewalLines lines;
   private final KeyHistory keys;
   private final Tickets tickets;
   private final Decisions decisions;
@@ -51,7 +58,9 @@ final class Admission {
       Decisions decisions,
       Requesters requesters,
       ParameterSets sets,
-      PolicySettings policy) {
+      PolicySettings policy,
+      RenewalLines lines) {
+    this.lines = lines;
     this.keys = keys;
     this.tickets = tickets;
     this.decisions = decisions;
@@ -77,7 +86,8 @@ final class Admission {
       return new Refuse(requesterId, gate(submission.ruling()));
     }
     Optional<Objection> objection =
-        toKeyOrNames(submission, keyHash.orElseThrow(), known, requesterId);
+        toKeyOrNames(submission, keyHash.orElseThrow(), known, requesterId)
+            .or(() -> submission.caller().flatMap(lines::toCredential));
     if (objection.isPresent()) {
       return new Refuse(requesterId, objection.orElseThrow());
     }
@@ -89,7 +99,7 @@ final class Admission {
     Outcome outcome =
         known.isPresent()
             ? again(submission, known.orElseThrow(), byCode, writer.now())
-            : first(submission, holder, requesterId, byCode);
+            : first(submission, holder, requesterId, byCode, writer.now());
     return outcome instanceof Allow
         ? Objection.to(requesters.get(requesterId), byCode, writer.now())
             .<Outcome>map(found -> new Refuse(requesterId, found))
@@ -104,10 +114,7 @@ final class Admission {
       return Optional.of(Objection.compromised());
     }
     if (known
-        .filter(
-            key ->
-                !key.requesterId().equals(requesterId)
-                    || !key.namesHash().equals(KeyHistory.namesHash(report)))
+        .filter(key -> !key.requesterId().equals(requesterId) || !key.isFor(report))
         .isPresent()) {
       return Optional.of(
           Objection.flagged(
@@ -125,7 +132,11 @@ final class Admission {
   }
 
   private Outcome first(
-      Submission submission, Optional<Tickets.Holder> holder, String requesterId, boolean byCode) {
+      Submission submission,
+      Optional<Tickets.Holder> holder,
+      String requesterId,
+      boolean byCode,
+      Instant now) {
     Report report = submission.report();
     if (!report.isOk()) {
       return new Refuse(
@@ -146,8 +157,16 @@ final class Admission {
               "ticket-not-yours",
               "The service did not give this ticket to this requester. Make a new key."));
     }
-    return new Allow(
-        requesterId, byCode, Bytes.of(report.receipt().orElseThrow().encoded()), report.reason());
+    Optional<String> clientKey =
+        submission
+            .caller()
+            .flatMap(Caller::clientKey)
+            .or(() -> holder.flatMap(Tickets.Holder::clientKey));
+    Bytes receipt = Bytes.of(report.receipt().orElseThrow().encoded());
+    return clientKey
+        .flatMap(key -> lines.toNewKey(key, now))
+        .<Outcome>map(objection -> new Refuse(requesterId, objection))
+        .orElseGet(() -> new Allow(requesterId, byCode, clientKey, receipt, report.reason()));
   }
 
   /** A key that the ledger has verified, for the same requester and names. */
@@ -180,7 +199,9 @@ final class Admission {
     String reason = "The key was verified at " + receipt.verifiedAt() + ", and keeps that Receipt.";
     return toRenewal(submission, receipt, now)
         .<Outcome>map(objection -> new Refuse(known.requesterId(), objection))
-        .orElseGet(() -> new Allow(known.requesterId(), byCode, known.receipt(), reason));
+        .orElseGet(
+            () ->
+                new Allow(known.requesterId(), byCode, Optional.empty(), known.receipt(), reason));
   }
 
   private static boolean isRepeat(
@@ -197,6 +218,7 @@ final class Admission {
                     now.isBefore(issued.notAfter())
                         && !caller.certificateHash().equals(Optional.of(issued.hash())));
     return unreceived.isPresent()
+        && latest.revokedAt().isEmpty()
         && (!submission.isPlain()
             || (submission.requestHash().equals(latest.requestHash())
                 && now.isBefore(latest.decidedAt().plus(RETRY_WINDOW))));

@@ -18,6 +18,7 @@ import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
 
 /** Writes decisions and certificates into the ledger and its indexes, and finds them again. */
 @Component
@@ -49,10 +50,15 @@ public final class Decisions {
       State state,
       Json details) {}
 
+  /** A certificate's row of the ledger: who issued it, and it and its CAs' certificates in DER. */
+  record Stored(String issuer, Bytes certificate, List<Bytes> chain) {}
+
+  private final Bodies bodies;
   private final JdbcClient db;
   private final KeyHistory keys;
 
-  Decisions(JdbcClient db, KeyHistory keys) {
+  Decisions(JdbcClient db, KeyHistory keys, Bodies bodies) {
+    this.bodies = bodies;
     this.db = db;
     this.keys = keys;
   }
@@ -76,6 +82,14 @@ public final class Decisions {
         .list()
         .stream()
         .findFirst();
+  }
+
+  Stored certificateOf(EnrollmentRow row) {
+    JsonNode body = bodies.of(row.certificate().orElseThrow().seq());
+    return new Stored(
+        body.path("issuer").asString(),
+        Bodies.der(body.path("certificate")),
+        body.path("chain").valueStream().map(Bodies::der).toList());
   }
 
   /** Returns the number of the decision. */

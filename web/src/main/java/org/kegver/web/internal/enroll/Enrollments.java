@@ -28,6 +28,7 @@ public final class Enrollments {
   /** A decision, and whether this call holds the lease to ask the issuer. */
   private record Recorded(Admission.Outcome outcome, long seq, boolean leased) {}
 
+  private final RenewalLines lines;
   private final Verifications verifications;
   private final Admission admission;
   private final Decisions decisions;
@@ -47,7 +48,9 @@ public final class Enrollments {
       Requesters requesters,
       PolicyInForce policy,
       Ledger ledger,
-      MeterRegistry metrics) {
+      MeterRegistry metrics,
+      RenewalLines lines) {
+    this.lines = lines;
     this.verifications = verifications;
     this.admission = admission;
     this.decisions = decisions;
@@ -117,6 +120,7 @@ public final class Enrollments {
         new Json()
             .put("policy", policy.seq())
             .put("clientCertificate", submission.caller().flatMap(Caller::certificateHash))
+            .put("clientKey", submission.caller().flatMap(Caller::clientKey))
             .put("findings", submission.ruling().findings().stream().map(Finding::json).toList());
     Optional<Bytes> request = submission.request().map(Request::encoded);
     if (outcome instanceof Admission.Refuse refuse) {
@@ -155,6 +159,7 @@ public final class Enrollments {
                 Optional.of(allow.receipt()),
                 state,
                 details));
+    lines.add(writer, seq, submission, allow.clientKey());
     submission.ticket().ifPresent(ticket -> tickets.markUsed(writer, ticket));
     if (allow.byCode()) {
       requesters.addUses(writer, allow.requesterId(), 1);

@@ -10,6 +10,8 @@ import org.kegver.internal.pkix.Certificate;
 import org.kegver.internal.pkix.Request;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.issuer.Issuer;
+import org.kegver.web.internal.issuer.IssuingCas;
+import org.kegver.web.internal.issuer.RevocationReason;
 import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.requester.Requesters;
@@ -45,6 +47,7 @@ public final class Issuance {
   /** Send the same request again after this long. */
   public record Waiting(long enrollment, String reason, Duration retryAfter) implements Answer {}
 
+  private final IssuingCas cas;
   private final Issuer issuer;
   private final Ledger ledger;
   private final Bodies bodies;
@@ -60,7 +63,9 @@ public final class Issuance {
       Decisions decisions,
       Requesters requesters,
       Revocations revocations,
-      JdbcClient db) {
+      JdbcClient db,
+      IssuingCas cas) {
+    this.cas = cas;
     this.issuer = issuer;
     this.ledger = ledger;
     this.bodies = bodies;
@@ -100,7 +105,10 @@ public final class Issuance {
     }
     EnrollmentRow row = decisions.get(seq);
     if (row.revokedAt().isPresent()) {
-      throw Objection.compromised().refusal();
+      throw (revocations.reason(seq).equals(Optional.of(RevocationReason.KEY_COMPROMISE))
+              ? Objection.compromised()
+              : Objection.revoked("The certificate for this request has been revoked."))
+          .refusal();
     }
     if (row.certificate().isEmpty()) {
       return new Waiting(seq, "The certificate is being issued.", SOON);
@@ -109,12 +117,8 @@ public final class Issuance {
       // Another call recorded the certificate, and may still be waiting for the disk.
       ledger.awaitDurable();
     }
-    JsonNode body = bodies.of(row.certificate().orElseThrow().seq());
-    return new Certified(
-        row,
-        Bodies.der(body.path("certificate")),
-        body.path("chain").valueStream().map(Bodies::der).toList(),
-        repeated);
+    Decisions.Stored stored = decisions.certificateOf(row);
+    return new Certified(row, stored.certificate(), stored.chain(), repeated);
   }
 
   /** The order is always that of the recorded request, whatever a retry sent. */
@@ -145,8 +149,12 @@ public final class Issuance {
           }
           decisions.recordCertificate(
               writer, order.enrollment(), issuer.name(), certificate, issued.chain());
-          // The key may have been marked while the issuer worked.
-          revocations.revokeIfCompromised(writer, certificate.key().hash().hex());
+          cas.note(
+              IssuingCas.id(issued.chain()).orElseThrow(),
+              issuer.name(),
+              certificate,
+              issued.chain());
+          revocations.applyOrdered(writer, order.enrollment());
         });
   }
 

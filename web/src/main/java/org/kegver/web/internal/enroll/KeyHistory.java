@@ -1,11 +1,13 @@
 package org.kegver.web.internal.enroll;
 
+import java.util.List;
 import java.util.Optional;
 import org.kegver.Report;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Json;
 import org.kegver.internal.format.FormatException;
 import org.kegver.internal.format.ReceiptCodec;
+import org.kegver.web.internal.issuer.ImpliedName;
 import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -20,7 +22,14 @@ public final class KeyHistory {
    * @param latestSeq the last decision that allowed it
    */
   public record Known(
-      String requesterId, String namesHash, long firstSeq, long latestSeq, Bytes receipt) {}
+      String requesterId, String namesHash, long firstSeq, long latestSeq, Bytes receipt) {
+    /** A renewal may also ask for the name that the built-in CA took from the key's subject. */
+    boolean isFor(Report report) {
+      return namesHash.equals(KeyHistory.namesHash(report))
+          || (ImpliedName.isAllOf(report.names(), report.subject().orElse(""))
+              && namesHash.equals(KeyHistory.namesHash(report, List.of())));
+    }
+  }
 
   private final JdbcClient db;
 
@@ -52,10 +61,14 @@ public final class KeyHistory {
 
   /** The same for two requests that differ only in the order or the string types of their names. */
   public static String namesHash(Report report) {
+    return namesHash(report, report.names());
+  }
+
+  private static String namesHash(Report report, List<String> altNames) {
     Json names =
         new Json()
             .put("subject", report.subject())
-            .put("names", report.names().stream().distinct().sorted().toList());
+            .put("names", altNames.stream().distinct().sorted().toList());
     return Bytes.utf8(names.toString()).sha256().hex();
   }
 

@@ -28,6 +28,10 @@ record Objection(HttpStatus status, String code, String reason, boolean flagged)
     return flagged("key-compromised", "This key is marked as compromised. Make a new key.");
   }
 
+  static Objection revoked(String reason) {
+    return forbidden("certificate-revoked", reason);
+  }
+
   static Objection distrusted() {
     return unfit(
         "parameters-distrusted",

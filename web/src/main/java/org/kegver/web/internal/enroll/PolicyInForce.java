@@ -32,6 +32,7 @@ public final class PolicyInForce {
             .put("keyTypes", settings.keyTypes().stream().sorted().toList())
             .put("maxTicketAge", settings.maxTicketAge())
             .put("maxAttempt", settings.maxAttempt())
+            .put("maxNewKeys", settings.maxNewKeys())
             .put("maxKeyAge", settings.maxKeyAge())
             .put("offlineRoutes", settings.offlineRoutes().stream().sorted().toList())
             .put("blocklist", blocklist.digest().hex());

@@ -15,6 +15,7 @@ import org.springframework.boot.convert.DurationUnit;
  * What the service asks of a key.
  *
  * @param maxAttempt how many tickets a requester gets between two new keys that are certified
+ * @param maxNewKeys how many new keys one line of renewals may enroll in 7 days
  * @param maxKeyAge how long after its first verification a key may be certified again
  * @param offlineRoutes where a transcript without a ticket is accepted
  */
@@ -23,14 +24,15 @@ public record PolicySettings(
     @DefaultValue({"rsa-2048", "rsa-3072", "rsa-4096", "ec-p256", "ec-p384"}) Set<KeyType> keyTypes,
     @DefaultValue("30") @DurationUnit(ChronoUnit.DAYS) Duration maxTicketAge,
     @DefaultValue("10") int maxAttempt,
+    @DefaultValue("10") int maxNewKeys,
     @DefaultValue("730") @DurationUnit(ChronoUnit.DAYS) Duration maxKeyAge,
     @DefaultValue Set<Route> offlineRoutes,
     @DefaultValue List<String> blocklists) {
 
   public PolicySettings {
-    if (maxAttempt < 1 || maxKeyAge.isNegative()) {
+    if (maxAttempt < 1 || maxNewKeys < 1 || maxKeyAge.isNegative()) {
       throw new InputException(
-          "kegver.policy: max-attempt must be at least 1, and max-key-age at least 0");
+          "kegver.policy: max-attempt and max-new-keys must be at least 1, and max-key-age at least 0");
     }
   }
 

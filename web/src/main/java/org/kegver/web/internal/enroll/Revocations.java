@@ -1,147 +1,207 @@
 package org.kegver.web.internal.enroll;
 
-import java.io.IOException;
-import java.math.BigInteger;
 import java.time.Instant;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.concurrent.TimeUnit;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.kegver.internal.Json;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.Certificate;
-import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.issuer.Issuer;
-import org.kegver.web.internal.ledger.Bodies;
+import org.kegver.web.internal.issuer.IssuingCas;
+import org.kegver.web.internal.issuer.RevocationReason;
 import org.kegver.web.internal.ledger.Ledger;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.kegver.web.internal.requester.Requesters;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
-import tools.jackson.databind.JsonNode;
 
-/** Compromised keys, and the revocation of their certificates. */
+/**
+ * Records revocations and compromised keys. {@link OwedRevocations} then makes them take effect.
+ */
 @Component
 public final class Revocations {
-  private static final Logger LOG = LoggerFactory.getLogger(Revocations.class);
+  /**
+   * A certificate that a revocation reaches.
+   *
+   * @param revokedAt empty in a preview, unless it is revoked already
+   * @param owed whether its issuer's CRL may still lack it
+   * @param already whether it was revoked before this call
+   */
+  public record Reached(
+      long enrollment,
+      String serial,
+      String subject,
+      RevocationReason reason,
+      Optional<Instant> revokedAt,
+      boolean owed,
+      boolean already) {}
 
   /**
-   * What came of marking a key.
+   * What came of a revocation, or would.
    *
-   * @param revoked certificates that their issuer has revoked
-   * @param owed those whose issuer has not confirmed it yet; the service keeps trying
-   * @param elsewhere enrollments whose certificate the service never saw, to be revoked by hand
+   * @param elsewhere enrollments whose certificate the service has not seen, to be revoked by hand
    */
-  public record Marked(String keyHash, long revoked, long owed, long elsewhere) {}
+  public record Outcome(List<Reached> certificates, long elsewhere) {
+    public long owed() {
+      return certificates.stream().filter(Reached::owed).count();
+    }
+
+    public long revoked() {
+      return certificates.stream().filter(one -> one.revokedAt().isPresent()).count() - owed();
+    }
+  }
+
+  /** A row of the table of revocations, with whether the issuer has yet to confirm it. */
+  private record Recorded(RevocationReason reason, boolean owed) {}
 
   private final Ledger ledger;
-  private final Bodies bodies;
+  private final Decisions decisions;
   private final KeyHistory keys;
-  private final Issuer issuer;
+  private final Requesters requesters;
+  private final OwedRevocations owed;
   private final JdbcClient db;
 
-  Revocations(Ledger ledger, Bodies bodies, KeyHistory keys, Issuer issuer, JdbcClient db) {
+  Revocations(
+      Ledger ledger,
+      Decisions decisions,
+      KeyHistory keys,
+      Requesters requesters,
+      OwedRevocations owed,
+      JdbcClient db) {
     this.ledger = ledger;
-    this.bodies = bodies;
+    this.decisions = decisions;
     this.keys = keys;
-    this.issuer = issuer;
+    this.requesters = requesters;
+    this.owed = owed;
     this.db = db;
   }
 
+  /** What {@link #revoke} would reach now. */
+  public Outcome preview(RevocationTargets.Target target) {
+    return describe(target);
+  }
+
   /**
-   * Refuses the key for good, also one that the service has not seen, and revokes its certificates.
+   * Revokes for good. The target is worked out under the ledger's lock, so that no renewal can slip
+   * in between.
+   *
+   * @param note the actor's own words, for the rows that mark a key
    */
-  public Marked markCompromised(String actor, String givenHash, String reason) {
-    String keyHash = givenHash.strip().toLowerCase(Locale.ROOT);
-    if (!keyHash.matches("[0-9a-f]{64}")) {
-      throw Refusal.badInput("A key hash has 64 hexadecimal digits.");
-    }
-    ledger.run(
-        writer -> {
-          if (!keys.isCompromised(keyHash)) {
-            long seq =
-                writer.action(
-                    actor,
-                    "mark-compromised",
-                    new Json().put("keyHash", keyHash).put("reason", reason));
-            db.sql("insert into compromised_keys (key_hash, seq, marked_at) values (?, ?, ?)")
-                .params(keyHash, seq, writer.now().toEpochMilli())
-                .update();
-            revokeIfCompromised(writer, keyHash);
-          }
-        });
-    tell(rows("key_hash = ? and revocation_owed", keyHash));
-    long owed = rows("key_hash = ? and revocation_owed", keyHash).size();
-    return new Marked(
-        keyHash,
-        rows("key_hash = ? and revoked_at is not null", keyHash).size() - owed,
-        owed,
-        rows("key_hash = ? and state = ?", keyHash, State.HANDED_OVER.toString()).size());
+  public Outcome revoke(String actor, String note, Supplier<RevocationTargets.Target> choice) {
+    RevocationTargets.Target target =
+        ledger.write(
+            writer -> {
+              RevocationTargets.Target chosen = choice.get();
+              chosen.requester().ifPresent(id -> requesters.disable(writer, actor, id));
+              chosen.keys().forEach(key -> mark(writer, actor, key, note));
+              chosen.enrollments().forEach(row -> record(writer, actor, row, chosen.reason()));
+              return chosen;
+            });
+    owed.settle(target.enrollments().stream().map(EnrollmentRow::seq).toList());
+    return describe(target);
   }
 
-  /** The serial numbers that the present issuer has revoked, and when. */
-  public Map<BigInteger, Instant> revokedSerials() {
-    Map<BigInteger, Instant> serials = new LinkedHashMap<>();
-    for (EnrollmentRow row : rows("revoked_at >= 0 and not revocation_owed")) {
-      serials.put(
-          new BigInteger(row.certificate().orElseThrow().serial(), 16),
-          row.revokedAt().orElseThrow());
-    }
-    return serials;
+  /** Why an enrollment's certificate is revoked, if it is. */
+  public Optional<RevocationReason> reason(long enrollment) {
+    return find(enrollment).map(Recorded::reason);
   }
 
-  void revokeIfCompromised(Ledger.Writer writer, String keyHash) {
-    if (keys.isCompromised(keyHash)) {
-      db.sql(
-              "update enrollments set revoked_at = ?, revocation_owed = true where key_hash = ? and certificate_seq is not null and revoked_at is null")
-          .params(writer.now().toEpochMilli(), keyHash)
+  /** Revokes a certificate that has just been recorded, if that was ordered while it was made. */
+  void applyOrdered(Ledger.Writer writer, long enrollment) {
+    if (find(enrollment).isPresent()) {
+      apply(writer, decisions.get(enrollment));
+    }
+  }
+
+  private void mark(Ledger.Writer writer, String actor, String keyHash, String note) {
+    if (!keys.isCompromised(keyHash)) {
+      long seq =
+          writer.action(
+              actor, "mark-compromised", new Json().put("keyHash", keyHash).put("reason", note));
+      db.sql("insert into compromised_keys (key_hash, seq, marked_at) values (?, ?, ?)")
+          .params(keyHash, seq, writer.now().toEpochMilli())
           .update();
     }
   }
 
-  @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.MINUTES)
-  void retry() {
-    tell(rows("revoked_at >= 0 and revocation_owed"));
-  }
-
-  /** A certificate of an earlier issuer stays owed, since nobody here can revoke it. */
-  private void tell(List<EnrollmentRow> owed) {
-    for (EnrollmentRow row : owed) {
-      JsonNode body = bodies.of(row.certificate().orElseThrow().seq());
-      if (!body.path("issuer").asString().equals(issuer.name())) {
-        continue;
-      }
-      try {
-        issuer.revoke(Certificate.decode(Bodies.der(body.path("certificate"))));
-        ledger.run(writer -> confirm(writer, row));
-      } catch (IOException | FormatException e) {
-        LOG.atWarn()
-            .addKeyValue("enrollment", row.seq())
-            .addKeyValue("reason", e.getMessage())
-            .log("the issuer did not revoke");
-      }
+  /** The first reason stands, except that a later key compromise outweighs any other. */
+  private void record(
+      Ledger.Writer writer, String actor, EnrollmentRow row, RevocationReason reason) {
+    Optional<RevocationReason> earlier = reason(row.seq());
+    if (row.state() == State.HANDED_OVER
+        || earlier.filter(first -> outweighs(first, reason) == first).isPresent()) {
+      return;
+    }
+    long seq =
+        writer.action(
+            actor,
+            "revoke",
+            new Json()
+                .put("enrollment", row.seq())
+                .put("serial", row.certificate().map(EnrollmentRow.Issued::serial))
+                .put("reason", reason));
+    db.sql(
+            earlier.isPresent()
+                ? "update revocations set reason = ?, seq = ? where enrollment = ?"
+                : "insert into revocations (reason, seq, enrollment) values (?, ?, ?)")
+        .params(reason.toString(), seq, row.seq())
+        .update();
+    if (earlier.isEmpty() && row.certificate().isPresent()) {
+      apply(writer, row);
     }
   }
 
-  private void confirm(Ledger.Writer writer, EnrollmentRow row) {
-    if (db.sql("update enrollments set revocation_owed = false where seq = ? and revocation_owed")
-            .param(row.seq())
-            .update()
-        == 1) {
-      writer.append(
-          "revocation",
-          new Json()
-              .put("enrollment", row.seq())
-              .put("serial", row.certificate().orElseThrow().serial()));
-    }
+  private void apply(Ledger.Writer writer, EnrollmentRow row) {
+    db.sql("update revocations set ca_id = ?, seq = ? where enrollment = ?")
+        .param(IssuingCas.id(decisions.certificateOf(row).chain()).orElse(null))
+        .params(writer.head().seq(), row.seq())
+        .update();
+    db.sql("update enrollments set revoked_at = ?, revocation_owed = true where seq = ?")
+        .params(writer.now().toEpochMilli(), row.seq())
+        .update();
   }
 
-  private List<EnrollmentRow> rows(String condition, Object... values) {
-    return db.sql("select * from enrollments where " + condition)
-        .params(values)
-        .query(EnrollmentRow::read)
-        .list();
+  private static RevocationReason outweighs(RevocationReason first, RevocationReason later) {
+    return later == RevocationReason.KEY_COMPROMISE ? later : first;
+  }
+
+  private Outcome describe(RevocationTargets.Target target) {
+    List<Reached> reached = new ArrayList<>();
+    for (EnrollmentRow before : target.enrollments()) {
+      EnrollmentRow row = decisions.get(before.seq());
+      Optional<Recorded> recorded = find(row.seq());
+      row.certificate()
+          .ifPresent(
+              issued ->
+                  reached.add(
+                      new Reached(
+                          row.seq(),
+                          issued.serial(),
+                          row.subject(),
+                          outweighs(
+                              recorded.map(Recorded::reason).orElse(target.reason()),
+                              target.reason()),
+                          row.revokedAt(),
+                          recorded.filter(Recorded::owed).isPresent(),
+                          before.revokedAt().isPresent())));
+    }
+    // An outside CA whose answer was lost may have issued a certificate that we never saw.
+    long unseen =
+        target.enrollments().stream()
+            .map(row -> decisions.get(row.seq()))
+            .filter(
+                row ->
+                    row.state() == State.HANDED_OVER
+                        || (row.state() == State.PENDING && owed.isIssuerOutside()))
+            .count();
+    return new Outcome(List.copyOf(reached), unseen);
+  }
+
+  private Optional<Recorded> find(long enrollment) {
+    return db.sql(
+            "select reason, revocation_owed from revocations join enrollments on enrollments.seq = enrollment where enrollment = ?")
+        .param(enrollment)
+        .query(
+            (row, number) ->
+                new Recorded(RevocationReason.parse(row.getString(1)), row.getBoolean(2)))
+        .optional();
   }
 }

@@ -9,6 +9,7 @@ import org.kegver.Ticket;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Json;
 import org.kegver.internal.Text;
+import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.params.ParameterSets;
@@ -26,9 +27,14 @@ import org.springframework.stereotype.Component;
 public final class Tickets {
   private static final Logger LOG = LoggerFactory.getLogger(Tickets.class);
 
-  /** Who was given a ticket, and whether for its code. */
-  record Holder(String requesterId, boolean byCode) {}
+  /**
+   * Who was given a ticket, and whether for its code.
+   *
+   * @param clientKey the hash of the key whose certificate asked for it
+   */
+  record Holder(String requesterId, boolean byCode, Optional<String> clientKey) {}
 
+  private final RenewalLines lines;
   private final JdbcClient db;
   private final Ledger ledger;
   private final ParameterSets sets;
@@ -42,7 +48,9 @@ public final class Tickets {
       ParameterSets sets,
       Requesters requesters,
       PolicySettings policy,
-      MeterRegistry metrics) {
+      MeterRegistry metrics,
+      RenewalLines lines) {
+    this.lines = lines;
     this.db = db;
     this.ledger = ledger;
     this.sets = sets;
@@ -78,9 +86,13 @@ public final class Tickets {
    * The holder, if the service gave this very ticket. A good signature alone does not show that.
    */
   Optional<Holder> holder(Ticket ticket) {
-    return db.sql("select requester_id, by_code from tickets where binding = ? and ticket_hash = ?")
+    return db.sql(
+            "select requester_id, by_code, key_hash from tickets left join ticket_clients on ticket_clients.binding = tickets.binding"
+                + " where tickets.binding = ? and ticket_hash = ?")
         .params(ticket.binding(), hash(ticket))
-        .query((row, number) -> new Holder(row.getString(1), row.getBoolean(2)))
+        .query(
+            (row, number) ->
+                new Holder(row.getString(1), row.getBoolean(2), new Columns(row).text("key_hash")))
         .optional();
   }
 
@@ -103,7 +115,10 @@ public final class Tickets {
 
   private Ticket issue(Ledger.Writer writer, Caller caller, Ticket.Request request) {
     Requester requester = requesters.get(caller.requesterId());
-    Optional<Objection> objection = Objection.to(requester, caller.usesCode(), writer.now());
+    Optional<Objection> objection =
+        Objection.to(requester, caller.usesCode(), writer.now())
+            .or(() -> lines.toCredential(caller))
+            .or(() -> caller.clientKey().flatMap(key -> lines.toNewKey(key, writer.now())));
     if (objection.isPresent()) {
       throw objection.orElseThrow().refusal();
     }
@@ -133,6 +148,7 @@ public final class Tickets {
                 .put("requester", requester.id())
                 .put("binding", ticket.binding())
                 .put("attempt", attempt)
+                .put("clientKey", caller.clientKey())
                 .put("request", request.pem())
                 .put("ticket", ticket.pem()));
     db.sql(
@@ -145,6 +161,13 @@ public final class Tickets {
             writer.now().toEpochMilli(),
             caller.usesCode())
         .update();
+    caller
+        .clientKey()
+        .ifPresent(
+            key ->
+                db.sql("insert into ticket_clients (binding, key_hash) values (?, ?)")
+                    .params(ticket.binding(), key)
+                    .update());
     requesters.setAttempts(writer, requester.id(), attempt);
     return ticket;
   }

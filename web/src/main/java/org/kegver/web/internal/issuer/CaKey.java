@@ -1,29 +1,28 @@
 package org.kegver.web.internal.issuer;
 
 import java.io.IOException;
-import java.math.BigInteger;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.Map;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.AuthorityKeyIdentifier;
+import org.bouncycastle.asn1.x509.SubjectKeyIdentifier;
+import org.bouncycastle.cert.X509CertificateHolder;
+import org.bouncycastle.cert.bc.BcX509ExtensionUtils;
 import org.bouncycastle.operator.ContentSigner;
 import org.kegver.web.internal.data.Identity;
 import org.kegver.web.internal.data.Pki;
 
-/** The built-in CA's key and certificates. */
+/** The key and the certificates of a built-in CA, present or earlier. */
 interface CaKey extends AutoCloseable {
-  /** Makes a CRL. */
-  interface CrlMaker {
-    byte[] make() throws IOException;
-  }
-
   /** The key's holders cannot sign now. The message is a sentence that anyone may see. */
   final class UnavailableException extends RuntimeException {
+    static final String MESSAGE = "The servers that hold the CA's key cannot sign now.";
+
     private static final long serialVersionUID = 1L;
 
     UnavailableException() {
-      super("The servers that hold the CA's key cannot sign now.");
+      super(MESSAGE);
     }
   }
 
@@ -33,14 +32,32 @@ interface CaKey extends AutoCloseable {
   /** For one signature, which may end in {@link UnavailableException}. */
   ContentSigner signer() throws IOException;
 
+  default String id() {
+    return IssuingCas.id(chain().get(0));
+  }
+
+  /** The CA's name, exactly as its certificate has it. */
+  default X500Name name() {
+    return X500Name.getInstance(chain().get(0).getSubjectX500Principal().getEncoded());
+  }
+
+  /** How certificates and CRLs point at this key. */
+  default AuthorityKeyIdentifier identifier() throws IOException {
+    X509CertificateHolder own = new X509CertificateHolder(Pki.der(chain().get(0)).toArray());
+    SubjectKeyIdentifier stated = SubjectKeyIdentifier.fromExtensions(own.getExtensions());
+    return stated != null
+        ? new AuthorityKeyIdentifier(stated.getKeyIdentifier())
+        : new BcX509ExtensionUtils().createAuthorityKeyIdentifier(own.getSubjectPublicKeyInfo());
+  }
+
   /** How long a signature may wait for others. */
   default Duration longestWait() {
     return Duration.ZERO;
   }
 
-  /** A current CRL of exactly these certificates. */
-  default byte[] crl(Map<BigInteger, Instant> revoked, CrlMaker maker) throws IOException {
-    return maker.make();
+  /** Whether a signature is likely to succeed now. Finding out signs nothing. */
+  default boolean isAvailable() {
+    return true;
   }
 
   @Override

@@ -2,6 +2,7 @@ package org.kegver.web.internal.issuer;
 
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -10,7 +11,9 @@ import org.springframework.boot.convert.DurationUnit;
 /**
  * Who issues, and how the built-in CA does.
  *
- * @param crlUrl what certificates name as the address of the CRL; empty for none
+ * @param crlUrl what the present CA's certificates name as their CRL; empty for the service's own
+ * @param publicUrl where clients reach the plain HTTP port; empty to derive that
+ * @param httpPort the plain HTTP port; null to choose one, and −1 for none
  * @param sharedKey the folder of a shared key's client, to sign with that key; empty for none
  * @param sharedTimeout how long to wait for that key's servers
  */
@@ -19,6 +22,8 @@ public record CaSettings(
     @DefaultValue("built-in") Kind issuer,
     @DefaultValue("90") @DurationUnit(ChronoUnit.DAYS) Duration lifetime,
     @DefaultValue("") String crlUrl,
+    @DefaultValue("") String publicUrl,
+    @Nullable Integer httpPort,
     @DefaultValue("") String sharedKey,
     @DefaultValue("10") @DurationUnit(ChronoUnit.SECONDS) Duration sharedTimeout) {
   /** The values of {@code kegver.ca.issuer}. */
@@ -38,6 +43,15 @@ public record CaSettings(
     if (!crlUrl.matches("|[A-Za-z][A-Za-z0-9+.-]*://[!-~]+")) {
       throw new InputException(
           "kegver.ca.crl-url must be a URL in ASCII with no space, like http://ca.example.org/ca.crl");
+    }
+    // Clients do not fetch a CRL over TLS, which could need the same CRL in turn.
+    if (!publicUrl.matches("|http://[!-~&&[^/?#@]]+(/[!-~&&[^?#]]*)?")) {
+      throw new InputException(
+          "kegver.ca.public-url must be a plain HTTP URL in ASCII, like http://ca.example.org");
+    }
+    if (httpPort != null && (httpPort < (publicUrl.isEmpty() ? 0 : -1) || httpPort > 65_535)) {
+      throw new InputException(
+          "kegver.ca.http-port must be from 0 to 65535, or -1 for none along with kegver.ca.public-url");
     }
     if (!sharedKey.isEmpty() && issuer != Kind.BUILT_IN) {
       throw new InputException("kegver.ca.shared-key is for the built-in issuer only");

@@ -31,12 +31,13 @@ import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.issuer.EjbcaOrders.Progress;
 import org.kegver.web.internal.issuer.EjbcaRest.Calls;
 import org.kegver.web.internal.issuer.EjbcaRest.Reply;
+import org.springframework.core.annotation.Order;
 
 /**
  * An unmodified EJBCA, through its REST API. That issues anew for each call, so a later try first
  * looks for what an earlier one may have got.
  */
-final class Ejbca implements Issuer {
+final class Ejbca implements OutsideIssuer {
   private static final String CA_FILE = "ejbca-ca.pem";
   private static final String CERTIFICATES = "/v1/certificate/";
   private static final Pattern APPROVAL = Pattern.compile("/(-?\\d{1,10})/finalize$");
@@ -110,18 +111,18 @@ final class Ejbca implements Issuer {
   }
 
   @Override
-  public void revoke(Certificate certificate) throws IOException {
-    revoke(rest.begin(), certificate, "KEY_COMPROMISE");
+  public void revoke(Certificate certificate, RevocationReason reason) throws IOException {
+    revoke(rest.begin(), certificate, reason);
   }
 
-  private static void revoke(Calls calls, Certificate certificate, String reason)
+  private static void revoke(Calls calls, Certificate certificate, RevocationReason reason)
       throws IOException {
     String path =
         CERTIFICATES
             + URLEncoder.encode(caName(certificate.issuer()), UTF_8).replace("+", "%20")
             + "/"
             + certificate.serial().toString(16);
-    Reply reply = calls.send("PUT", path + "/revoke?reason=" + reason, Optional.empty());
+    Reply reply = calls.send("PUT", path + "/revoke?reason=" + ejbcaName(reason), Optional.empty());
     // EJBCA says 409 for a certificate that is revoked already, but for other things too.
     Reply state =
         reply.status() == 409
@@ -132,6 +133,11 @@ final class Ejbca implements Issuer {
         || state.text("revocation_reason").equals("CERTIFICATE_HOLD")) {
       throw new IOException("EJBCA has not revoked: " + reply.describe());
     }
+  }
+
+  /** EJBCA's RevocationReasons has RFC 5280's names in upper case, but for one plural. */
+  private static String ejbcaName(RevocationReason reason) {
+    return reason == RevocationReason.PRIVILEGE_WITHDRAWN ? "PRIVILEGES_WITHDRAWN" : reason.name();
   }
 
   /**
@@ -219,7 +225,7 @@ final class Ejbca implements Issuer {
 
   private static String withdraw(Calls calls, Certificate certificate) {
     try {
-      revoke(calls, certificate, "CESSATION_OF_OPERATION");
+      revoke(calls, certificate, RevocationReason.CESSATION_OF_OPERATION);
       return "It has been revoked.";
     } catch (IOException e) {
       return "An administrator must revoke it, since " + e.getMessage() + ".";

@@ -1,6 +1,5 @@
 package org.kegver.web.internal.issuer;
 
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -58,7 +57,4 @@ public interface Issuer extends ClientTrust {
   default Optional<String> obstacle() {
     return Optional.empty();
   }
-
-  /** Revokes for key compromise. Doing so twice is no error. */
-  void revoke(Certificate certificate) throws IOException;
 }

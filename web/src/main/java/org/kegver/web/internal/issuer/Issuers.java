@@ -1,6 +1,5 @@
 package org.kegver.web.internal.issuer;
 
-import java.io.IOException;
 import java.time.Clock;
 import org.kegver.web.internal.data.DataFolder;
 import org.springframework.context.annotation.Bean;
@@ -11,10 +10,15 @@ import org.springframework.context.annotation.Configuration;
 class Issuers {
   @Bean
   Issuer issuer(
-      CaSettings settings, EjbcaSettings ejbca, EjbcaOrders orders, DataFolder folder, Clock clock)
-      throws IOException {
+      CaSettings settings,
+      EjbcaSettings ejbca,
+      EjbcaOrders orders,
+      CaKeys keys,
+      PublicAddresses addresses,
+      DataFolder folder,
+      Clock clock) {
     return switch (settings.issuer()) {
-      case BUILT_IN -> new BuiltInCa(folder, settings, clock);
+      case BUILT_IN -> new BuiltInCa(keys.present().orElseThrow(), settings, addresses, clock);
       case EJBCA -> new Ejbca(ejbca, folder, orders, clock);
     };
   }

@@ -8,6 +8,7 @@ import org.kegver.internal.Text;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.KeyHistory;
+import org.kegver.web.internal.enroll.RevocationTargets;
 import org.kegver.web.internal.enroll.Revocations;
 import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledger;
@@ -26,6 +27,7 @@ import tools.jackson.databind.JsonNode;
 /** One enrollment: was this key made properly, and how do we know? */
 @Controller
 final class EnrollmentPage {
+  private final RevocationTargets targets;
   private final Search search;
   private final Replays replays;
   private final Ledger ledger;
@@ -43,7 +45,9 @@ final class EnrollmentPage {
       KeyHistory keys,
       Requesters requesters,
       Revocations revocations,
-      Clock clock) {
+      Clock clock,
+      RevocationTargets targets) {
+    this.targets = targets;
     this.search = search;
     this.replays = replays;
     this.ledger = ledger;
@@ -73,10 +77,12 @@ final class EnrollmentPage {
   String compromise(
       @PathVariable long id,
       @RequestParam String reason,
+      @RequestParam(defaultValue = "false") boolean onlyThisKey,
       @RequestAttribute Viewer viewer,
       RedirectAttributes next) {
     String keyHash = search.get(id).row().keyHash().orElseThrow(() -> Refusal.notFound("key"));
-    Revocations.Marked marked = revocations.markCompromised(viewer.name(), keyHash, reason);
+    Revocations.Outcome marked =
+        revocations.revoke(viewer.name(), reason, () -> targets.key(keyHash, !onlyThisKey));
     next.addFlashAttribute(
         "done",
         "The key is marked as compromised. "
@@ -101,6 +107,10 @@ final class EnrollmentPage {
     Replays.Replay replay = replays.run(row);
     boolean compromised = row.keyHash().filter(keys::isCompromised).isPresent();
     List<String> warnings = warnings(hit, compromised);
+    List<Revocations.Reached> line =
+        row.keyHash()
+            .map(hash -> revocations.preview(targets.key(hash, true)).certificates())
+            .orElse(List.of());
     String subject = report.path("subject").asString("");
     Kind kind = Kind.of(row);
     boolean doubted =
@@ -128,7 +138,11 @@ final class EnrollmentPage {
         .addAttribute("first", row.isRenewal() ? row.origin().orElseThrow().seq() : null)
         .addAttribute("facts", facts(row, body))
         .addAttribute("now", Show.time(clock.instant()))
-        .addAttribute("canMark", row.keyHash().isPresent() && !compromised);
+        .addAttribute("line", line)
+        .addAttribute(
+            "canMark",
+            row.keyHash().isPresent()
+                && (!compromised || line.stream().anyMatch(other -> !other.already())));
   }
 
   private static String headline(Kind kind) {
@@ -140,10 +154,10 @@ final class EnrollmentPage {
     };
   }
 
-  private static List<String> warnings(Search.Hit hit, boolean compromised) {
+  private List<String> warnings(Search.Hit hit, boolean compromised) {
     List<String> warnings = new ArrayList<>();
     if (compromised) {
-      warnings.add("An administrator has marked this key as compromised.");
+      warnings.add("This key is marked as compromised.");
     }
     hit.row()
         .revokedAt()
@@ -154,7 +168,13 @@ final class EnrollmentPage {
                         ? "Its certificate was to be revoked at "
                             + Show.time(time)
                             + ", and the issuer has not confirmed that."
-                        : "Its certificate was revoked at " + Show.time(time) + "."));
+                        : "Its certificate was revoked at "
+                            + Show.time(time)
+                            + revocations
+                                .reason(hit.row().seq())
+                                .map(why -> " (" + why + ")")
+                                .orElse("")
+                            + "."));
     if (hit.distrusted()) {
       warnings.add(
           "The CA has distrusted the parameters for the time at which this key was verified. Its checks may pass, but they no longer show how it was made.");

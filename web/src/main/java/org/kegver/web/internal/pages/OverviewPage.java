@@ -46,6 +46,7 @@ final class OverviewPage {
 
   record TicketLine(String requester, String label, int count, String latest, int attempts) {}
 
+  private final IssuerAttention issuers;
   private final Figures figures;
   private final Search search;
   private final ParameterSets sets;
@@ -53,7 +54,13 @@ final class OverviewPage {
   private final Clock clock;
 
   OverviewPage(
-      Figures figures, Search search, ParameterSets sets, Requesters requesters, Clock clock) {
+      Figures figures,
+      Search search,
+      ParameterSets sets,
+      Requesters requesters,
+      Clock clock,
+      IssuerAttention issuers) {
+    this.issuers = issuers;
     this.figures = figures;
     this.search = search;
     this.sets = sets;
@@ -167,6 +174,7 @@ final class OverviewPage {
     long first = firstDay(days);
     String since = "&from=" + LocalDate.ofEpochDay(first);
     List<Attention> items = new ArrayList<>(parameters(viewer.admin() ? "/admin/parameters" : ""));
+    items.addAll(issuers.items());
     add(
         items,
         figures.count(Only.REVOCATION_OWED, Long.MIN_VALUE),
@@ -174,7 +182,7 @@ final class OverviewPage {
         new Attention(
             "bad",
             " still owed",
-            "The issuer has not confirmed it.",
+            "Clients may still accept the certificate: its CA has not confirmed the revocation.",
             "/enrollments?only=revocation-owed"));
     add(
         items,

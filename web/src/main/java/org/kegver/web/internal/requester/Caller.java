@@ -6,11 +6,22 @@ import java.util.Optional;
  * A requester, as it has proved itself in one call.
  *
  * @param grant the names that this proof is good for
- * @param certificateHash of the client certificate; empty if the proof was the requester's code
+ * @param certificate empty if the proof was the requester's code
  */
-public record Caller(String requesterId, Grant grant, Optional<String> certificateHash) {
+public record Caller(String requesterId, Grant grant, Optional<ClientCertificate> certificate) {
+  /** The SHA-256 of a client certificate, and that of its key. */
+  public record ClientCertificate(String hash, String keyHash) {}
+
+  public Optional<String> certificateHash() {
+    return certificate.map(ClientCertificate::hash);
+  }
+
+  public Optional<String> clientKey() {
+    return certificate.map(ClientCertificate::keyHash);
+  }
+
   /** Only a code has an expiry and a number of uses; renewing with a certificate spends nothing. */
   public boolean usesCode() {
-    return certificateHash.isEmpty();
+    return certificate.isEmpty();
   }
 }

@@ -113,6 +113,13 @@ public final class Requesters {
         .optional();
   }
 
+  /** The oldest requester. */
+  public Optional<Requester> first() {
+    return db.sql("select * from requesters order by seq limit 1")
+        .query(Requesters::read)
+        .optional();
+  }
+
   /** The requesters added before a ledger row, newest first. */
   public List<Requester> before(long seq, int limit) {
     return db.sql("select * from requesters where seq < ? order by seq desc limit ?")
@@ -134,11 +141,22 @@ public final class Requesters {
 
   /** Shuts out the requester's code and its certificates, for good. It revokes nothing. */
   public void disable(String actor, String id) {
-    ledger.run(
-        writer -> {
-          writer.action(actor, "disable-requester", new Json().put("requester", get(id).id()));
-          db.sql("update requesters set disabled = true where id = ?").param(id).update();
-        });
+    ledger.run(writer -> disable(writer, actor, id));
+  }
+
+  public void disable(Ledger.Writer writer, String actor, String id) {
+    if (!get(id).disabled()) {
+      writer.action(actor, "disable-requester", new Json().put("requester", id));
+      db.sql("update requesters set disabled = true where id = ?").param(id).update();
+    }
+  }
+
+  /** Lets the code expire now. The certificates that came from it still renew. */
+  public void endCode(Ledger.Writer writer, String actor, String id) {
+    writer.action(actor, "end-code", new Json().put("requester", id));
+    db.sql("update requesters set expires_at = ? where id = ?")
+        .params(writer.now().toEpochMilli() - 1, id)
+        .update();
   }
 
   public void setAttempts(Ledger.Writer writer, String id, int attempts) {

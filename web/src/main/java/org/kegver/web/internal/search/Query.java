@@ -1,6 +1,5 @@
 package org.kegver.web.internal.search;
 
-import java.math.BigInteger;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
@@ -15,7 +14,7 @@ import java.util.regex.Pattern;
 import org.kegver.Verdict;
 import org.kegver.internal.Enums;
 import org.kegver.internal.Text;
-import org.kegver.internal.pkix.Certificate;
+import org.kegver.web.internal.Pasted;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.Subjects;
 
@@ -74,13 +73,13 @@ public record Query(
     }
     return new Query(
         field.apply("name").map(Query::name),
-        field.apply("serial").map(Query::serial),
-        field.apply("keyHash").map(text -> hash(text, "A key hash")),
+        field.apply("serial").map(Pasted::serial),
+        field.apply("keyHash").map(text -> Pasted.hash(text, "A key hash")),
         field.apply("verdict").map(text -> oneOf(Verdict.values(), text).code()),
         from,
         to,
         field.apply("only").map(text -> oneOf(Only.values(), text)),
-        field.apply("distrusted").map(text -> hash(text, "A fingerprint")),
+        field.apply("distrusted").map(text -> Pasted.hash(text, "A fingerprint")),
         field.apply("after"));
   }
 
@@ -129,27 +128,6 @@ public record Query(
               + " characters, and no control character.");
     }
     return name;
-  }
-
-  private static String serial(String text) {
-    String digits = digits(text.replaceFirst("(?i)^serial=", ""));
-    if (!digits.matches("-?[0-9a-f]{1,130}")) {
-      throw Refusal.badInput("A serial number is hexadecimal, with or without colons.");
-    }
-    return Certificate.serialHex(new BigInteger(digits, 16));
-  }
-
-  private static String hash(String text, String what) {
-    String digits = digits(text);
-    if (!digits.matches("[0-9a-f]{64}")) {
-      throw Refusal.badInput(what + " has 64 hexadecimal digits.");
-    }
-    return digits;
-  }
-
-  /** Windows' certificate dialog puts an invisible mark before what is copied from it. */
-  private static String digits(String text) {
-    return text.toLowerCase(Locale.ROOT).replaceAll("[\\s\\h:\\p{Cf}]", "").replaceFirst("^0x", "");
   }
 
   private static long day(String text) {

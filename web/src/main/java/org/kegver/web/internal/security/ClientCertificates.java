@@ -17,7 +17,7 @@ import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.enroll.EnrollmentRow;
-import org.kegver.web.internal.enroll.KeyHistory;
+import org.kegver.web.internal.enroll.RenewalLines;
 import org.kegver.web.internal.enroll.Route;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.requester.Caller;
@@ -29,9 +29,9 @@ import org.springframework.stereotype.Component;
 /** Tells the requester from a client certificate, which is good for its own names and no others. */
 @Component
 final class ClientCertificates implements ClientTrust {
+  private final RenewalLines lines;
   private final CaCertificates others;
   private final Decisions decisions;
-  private final KeyHistory keys;
   private final Requesters requesters;
   private final Ledger ledger;
   private final Clock clock;
@@ -40,13 +40,13 @@ final class ClientCertificates implements ClientTrust {
       TlsSettings settings,
       DataFolder folder,
       Decisions decisions,
-      KeyHistory keys,
       Requesters requesters,
       Ledger ledger,
-      Clock clock) {
+      Clock clock,
+      RenewalLines lines) {
+    this.lines = lines;
     this.others = CaCertificates.read(folder, settings.clientCas());
     this.decisions = decisions;
-    this.keys = keys;
     this.requesters = requesters;
     this.ledger = ledger;
     this.clock = clock;
@@ -75,10 +75,12 @@ final class ClientCertificates implements ClientTrust {
     if (now.isAfter(certificate.notAfter())) {
       throw refusal("has expired");
     }
-    if (keys.isCompromised(certificate.key().hash().hex())) {
-      throw refusal("is for a key that is marked as compromised");
-    }
     String hash = der.sha256().hex();
+    var shown = new Caller.ClientCertificate(hash, certificate.key().hash().hex());
+    Optional<String> flaw = lines.flaw(shown);
+    if (flaw.isPresent()) {
+      throw refusal(flaw.orElseThrow());
+    }
     // An imported certificate was given to no requester of this service.
     Optional<String> ours =
         decisions
@@ -88,7 +90,8 @@ final class ClientCertificates implements ClientTrust {
     if (ours.isEmpty() && !others.vouchFor(chain)) {
       throw refusal("is neither in the ledger nor from a CA that may enroll");
     }
-    return new Caller(ours.orElseGet(() -> register(certificate, grant)), grant, Optional.of(hash));
+    return new Caller(
+        ours.orElseGet(() -> register(certificate, grant)), grant, Optional.of(shown));
   }
 
   /** Another CA's subject stays the same requester when that CA renews its certificate. */

@@ -59,6 +59,8 @@ class RouteSecurity {
                     .hasRole(requester)
                     .requestMatchers(HttpMethod.GET, "/api/v1/requester")
                     .hasRole(requester)
+                    .requestMatchers(HttpMethod.POST, "/api/v1/revocations")
+                    .hasAnyRole(requester, Role.ADMIN.name())
                     .requestMatchers("/api/v1/verify", "/api/v1/openapi.json")
                     .hasAnyRole(requester, officer)
                     .requestMatchers(HttpMethod.GET, "/api/v1/enrollments/**", "/api/v1/ledger/**")

@@ -1,14 +1,10 @@
 package org.kegver.web.internal.start;
 
-import java.time.Duration;
-import java.util.List;
 import org.kegver.web.internal.Secrets;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.params.ParameterSets;
 import org.kegver.web.internal.params.Rotation;
-import org.kegver.web.internal.requester.Grant;
-import org.kegver.web.internal.requester.Requesters;
 import org.kegver.web.internal.security.Accounts;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,21 +20,15 @@ final class FirstStart implements InitializingBean {
   static final String ADMIN = "admin";
   static final String PASSWORD_FILE = "admin-password.txt";
   static final String TOKEN_FILE = "admin-token.txt";
-  static final String CODE_FILE = "demo-code.txt";
 
   private static final Logger LOG = LoggerFactory.getLogger(FirstStart.class);
   private static final String ACTOR = "(first start)";
 
-  /** RFC 2606 keeps this name from ever being real. */
-  private static final Requesters.Order DEMO =
-      new Requesters.Order(
-          "First start", Grant.parse("", List.of("demo.kegver.test")), Duration.ofDays(7), 5);
-
+  private final DemoCode demo;
   private final DataFolder folder;
   private final Rotation rotation;
   private final ParameterSets sets;
   private final Accounts accounts;
-  private final Requesters requesters;
   private final Ledger ledger;
 
   FirstStart(
@@ -46,13 +36,13 @@ final class FirstStart implements InitializingBean {
       Rotation rotation,
       ParameterSets sets,
       Accounts accounts,
-      Requesters requesters,
-      Ledger ledger) {
+      Ledger ledger,
+      DemoCode demo) {
+    this.demo = demo;
     this.folder = folder;
     this.rotation = rotation;
     this.sets = sets;
     this.accounts = accounts;
-    this.requesters = requesters;
     this.ledger = ledger;
   }
 
@@ -63,15 +53,15 @@ final class FirstStart implements InitializingBean {
     // An instance with the wrong storage key fails here, and not at its first ticket.
     sets.all().stream().filter(ParameterSets.Stored::ours).forEach(sets::issuer);
     if (!accounts.all().isEmpty()) {
+      demo.withdrawIfHarmful("(start)");
       return;
     }
     String password = folder.line(PASSWORD_FILE, () -> Secrets.create(""));
     String token = folder.line(TOKEN_FILE, () -> Secrets.create(Accounts.TOKEN_PREFIX));
-    String code = folder.line(CODE_FILE, () -> Secrets.create(Requesters.CODE_PREFIX));
     ledger.run(
         writer -> {
           if (accounts.createFirst(writer, ACTOR, ADMIN, password, token)) {
-            requesters.create(writer, ACTOR, DEMO, code);
+            demo.offer(writer, ACTOR);
           }
         });
   }

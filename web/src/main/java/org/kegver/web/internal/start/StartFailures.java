@@ -12,6 +12,7 @@ import org.flywaydb.core.api.FlywayException;
 import org.kegver.InputException;
 import org.kegver.internal.Text;
 import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.issuer.PublicPorts;
 import org.springframework.beans.BeansException;
 import org.springframework.beans.factory.BeanCreationException;
 import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
@@ -37,6 +38,7 @@ final class StartFailures {
                     "cannot listen: "
                         + e.getMessage()
                         + "; choose another --port or server.address")
+            .or(() -> first(causes, PublicPorts.TakenException.class).map(Exception::getMessage))
             .or(() -> first(causes, SQLException.class).map(StartFailures::database))
             .or(
                 () ->

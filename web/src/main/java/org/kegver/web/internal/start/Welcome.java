@@ -3,12 +3,11 @@ package org.kegver.web.internal.start;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.time.Clock;
 import org.kegver.internal.Text;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Pki;
-import org.kegver.web.internal.requester.Requester;
-import org.kegver.web.internal.requester.Requesters;
+import org.kegver.web.internal.issuer.CaKeys;
+import org.kegver.web.internal.issuer.PublicAddresses;
 import org.kegver.web.internal.security.Accounts;
 import org.kegver.web.internal.security.TlsSettings;
 import org.springframework.core.env.Environment;
@@ -19,29 +18,32 @@ import org.springframework.stereotype.Component;
  */
 @Component
 final class Welcome {
+  private final PublicAddresses addresses;
+  private final CaKeys caKeys;
+  private final DemoCode demo;
   private final DataFolder folder;
   private final TlsSettings settings;
   private final ServerTls tls;
-  private final Requesters requesters;
   private final Accounts accounts;
   private final Environment environment;
-  private final Clock clock;
 
   Welcome(
       DataFolder folder,
       TlsSettings settings,
       ServerTls tls,
-      Requesters requesters,
       Accounts accounts,
       Environment environment,
-      Clock clock) {
+      DemoCode demo,
+      CaKeys caKeys,
+      PublicAddresses addresses) {
+    this.addresses = addresses;
+    this.caKeys = caKeys;
+    this.demo = demo;
     this.folder = folder;
     this.settings = settings;
     this.tls = tls;
-    this.requesters = requesters;
     this.accounts = accounts;
     this.environment = environment;
-    this.clock = clock;
   }
 
   /** In one write, so that a script that waits for the first line finds the rest. */
@@ -71,7 +73,8 @@ final class Welcome {
               + path(FirstStart.PASSWORD_FILE));
     }
     out.println("  TLS fingerprint: " + Pki.der(tls.certificate()).sha256().hex());
-    if (demoCodeWorks()) {
+    caKeys.presentId().ifPresent(id -> out.println("  CRL:             " + addresses.crlUrl(id)));
+    if (demo.works()) {
       out.println("To get a key and a certificate, run:");
       out.println(
           "  %s enroll --ca %s --ca-file %s --code-file %s --out demo"
@@ -79,19 +82,10 @@ final class Welcome {
                   Text.shellWord(System.getenv().getOrDefault("KEGVER_COMMAND", "kegver")),
                   url,
                   path("tls.pem"),
-                  path(FirstStart.CODE_FILE)));
+                  path(DemoCode.FILE)));
+    } else {
+      out.println("To let a host enroll, make it a code on the pages or with `kegver codes`.");
     }
-  }
-
-  private boolean demoCodeWorks() {
-    return folder.has(FirstStart.CODE_FILE)
-        && requesters
-            .withCode(folder.line(FirstStart.CODE_FILE, () -> ""))
-            .filter(requester -> !requester.disabled())
-            .flatMap(Requester::code)
-            .filter(
-                code -> code.uses() < code.maxUses() && clock.instant().isBefore(code.expiresAt()))
-            .isPresent();
   }
 
   private String path(String file) {

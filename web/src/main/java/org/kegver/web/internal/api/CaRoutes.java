@@ -1,0 +1,94 @@
+package org.kegver.web.internal.api;
+
+import java.security.cert.X509Certificate;
+import java.util.List;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Json;
+import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.enroll.CertificateStatuses;
+import org.kegver.web.internal.issuer.CaKeys;
+import org.kegver.web.internal.issuer.Crls;
+import org.kegver.web.internal.issuer.Issuer;
+import org.kegver.web.internal.issuer.IssuingCas;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** What anyone may read about the CAs and their certificates. */
+@RestController
+@RequestMapping("/api/v1/ca")
+final class CaRoutes {
+  private final Issuer issuer;
+  private final IssuingCas cas;
+  private final CaKeys keys;
+  private final Crls crls;
+  private final CertificateStatuses statuses;
+
+  CaRoutes(Issuer issuer, IssuingCas cas, CaKeys keys, Crls crls, CertificateStatuses statuses) {
+    this.issuer = issuer;
+    this.cas = cas;
+    this.keys = keys;
+    this.crls = crls;
+    this.statuses = statuses;
+  }
+
+  @GetMapping("/certificates")
+  ResponseEntity<byte[]> certificates() {
+    return Http.text(HttpStatus.OK, "application/pem-certificate-chain", pem(issuer.clientCas()));
+  }
+
+  @GetMapping("/crl")
+  ResponseEntity<byte[]> presentCrl() {
+    return answer(crls.present());
+  }
+
+  @GetMapping("/issuers")
+  ResponseEntity<byte[]> issuers() {
+    return Http.json(
+        HttpStatus.OK, new Json().put("issuers", cas.all().stream().map(this::describe).toList()));
+  }
+
+  @GetMapping("/issuers/{id}/crl")
+  ResponseEntity<byte[]> crl(@PathVariable String id) {
+    return answer(crls.of(id));
+  }
+
+  @GetMapping("/status/{certificateHash}")
+  ResponseEntity<byte[]> status(@PathVariable String certificateHash) {
+    CertificateStatuses.Status status = statuses.of(certificateHash);
+    return Http.json(
+        HttpStatus.OK,
+        new Json()
+            .put("status", status.revokedAt().isPresent() ? "revoked" : "good")
+            .put("revokedAt", status.revokedAt())
+            .put("reason", status.reason())
+            .put("renew", status.renew())
+            .put("newKey", status.newKey()));
+  }
+
+  private Json describe(IssuingCas.Ca ca) {
+    return new Json()
+        .put("id", ca.id())
+        .put("subject", ca.certificate().getSubjectX500Principal().getName())
+        .put("issuer", ca.issuer())
+        .put("present", issuer.clientCas().stream().map(IssuingCas::id).anyMatch(ca.id()::equals))
+        .put("hasKey", keys.has(ca.id()))
+        .put("lastExpiry", ca.lastExpiry())
+        .put("crlUrl", ca.crlUrl())
+        .put("chain", pem(ca.chain()));
+  }
+
+  private static String pem(List<X509Certificate> chain) {
+    return Pki.pem(chain.stream().map(Pki::der).toList());
+  }
+
+  private static ResponseEntity<byte[]> answer(Bytes crl) {
+    return ResponseEntity.ok()
+        .contentType(MediaType.parseMediaType("application/pkix-crl"))
+        .body(crl.toArray());
+  }
+}

@@ -1,0 +1,155 @@
+package org.kegver.web.internal.enroll;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.kegver.internal.Json;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.Certificate;
+import org.kegver.web.internal.Columns;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.issuer.CaKeys;
+import org.kegver.web.internal.issuer.Crls;
+import org.kegver.web.internal.issuer.Issuer;
+import org.kegver.web.internal.issuer.IssuingCas;
+import org.kegver.web.internal.issuer.OutsideIssuer;
+import org.kegver.web.internal.issuer.RevocationReason;
+import org.kegver.web.internal.ledger.Ledger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+
+/**
+ * Gets each recorded revocation onto its CA's CRL. Until that has happened it is owed, which the
+ * overview, the search and the metrics show, and the service tries again each minute.
+ */
+@Component
+final class OwedRevocations {
+  private static final Logger LOG = LoggerFactory.getLogger(OwedRevocations.class);
+
+  /** A revocation that has not taken effect. An imported certificate has no CA. */
+  private record Debt(long enrollment, RevocationReason reason, Optional<String> caId) {}
+
+  private final Ledger ledger;
+  private final Decisions decisions;
+  private final Issuer issuer;
+  private final CaKeys caKeys;
+  private final Crls crls;
+  private final JdbcClient db;
+
+  OwedRevocations(
+      Ledger ledger,
+      Decisions decisions,
+      Issuer issuer,
+      IssuingCas cas,
+      CaKeys caKeys,
+      Crls crls,
+      JdbcClient db,
+      MeterRegistry metrics) {
+    this.ledger = ledger;
+    this.decisions = decisions;
+    this.issuer = issuer;
+    this.caKeys = caKeys;
+    this.crls = crls;
+    this.db = db;
+    cas.inUse().stream()
+        .filter(ca -> ca.isBuiltIn() && !caKeys.has(ca.id()))
+        .forEach(ca -> oweAgain(ca.id()));
+    Gauge.builder("kegver.revocations.owed", this::count).register(metrics);
+  }
+
+  boolean isIssuerOutside() {
+    return issuer instanceof OutsideIssuer;
+  }
+
+  /** Tries at once for those of these enrollments that are owed. */
+  void settle(List<Long> enrollments) {
+    settleAll(enrollments.stream().flatMap(seq -> debts("enrollment = ?", seq).stream()).toList());
+  }
+
+  @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.MINUTES)
+  void retry() {
+    settleAll(debts("revocation_owed = ?", true));
+  }
+
+  /** A CA whose key is gone publishes no CRL, so its revocations have ceased to have effect. */
+  private void oweAgain(String caId) {
+    ledger.run(
+        writer ->
+            db.sql(
+                    "update enrollments set revocation_owed = true where not_after > ? and seq in (select enrollment from revocations where ca_id = ?)")
+                .params(writer.now().toEpochMilli(), caId)
+                .update());
+  }
+
+  private void settleAll(List<Debt> debts) {
+    List<Debt> settled = debts.stream().filter(this::publish).toList();
+    if (!settled.isEmpty()) {
+      ledger.run(writer -> settled.forEach(debt -> confirm(writer, debt)));
+    }
+  }
+
+  /** Returns whether the CA now lists the certificate. Nobody here can tell any other CA. */
+  private boolean publish(Debt debt) {
+    try {
+      Optional<String> ours = debt.caId().filter(caKeys::has);
+      if (ours.isPresent()) {
+        crls.of(ours.orElseThrow());
+        return true;
+      }
+      if (issuer instanceof OutsideIssuer outside) {
+        Decisions.Stored stored = decisions.certificateOf(decisions.get(debt.enrollment()));
+        if (stored.issuer().equals(outside.name())) {
+          outside.revoke(Certificate.decode(stored.certificate()), debt.reason());
+          return true;
+        }
+      }
+    } catch (IOException | FormatException | Refusal e) {
+      LOG.atWarn()
+          .addKeyValue("enrollment", debt.enrollment())
+          .addKeyValue("reason", e.getMessage())
+          .log("the issuer did not revoke");
+    }
+    return false;
+  }
+
+  private void confirm(Ledger.Writer writer, Debt debt) {
+    if (db.sql("update enrollments set revocation_owed = false where seq = ? and revocation_owed")
+            .param(debt.enrollment())
+            .update()
+        == 1) {
+      writer.append(
+          "revocation",
+          new Json()
+              .put("enrollment", debt.enrollment())
+              .put("serial", decisions.get(debt.enrollment()).certificate().orElseThrow().serial())
+              .put("reason", debt.reason()));
+    }
+  }
+
+  private long count() {
+    return db.sql("select count(*) from enrollments where revocation_owed = true")
+        .query(Long.class)
+        .single();
+  }
+
+  private List<Debt> debts(String condition, Object value) {
+    return db.sql(
+            "select enrollment, reason, ca_id from enrollments join revocations on enrollments.seq = enrollment"
+                + " where revocation_owed and "
+                + condition)
+        .param(value)
+        .query(
+            (row, number) ->
+                new Debt(
+                    row.getLong("enrollment"),
+                    RevocationReason.parse(row.getString("reason")),
+                    new Columns(row).text("ca_id")))
+        .list();
+  }
+}

@@ -1,0 +1,150 @@
+package org.kegver.web.internal.enroll;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.kegver.internal.Text;
+import org.kegver.web.internal.issuer.RevocationReason;
+import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.requester.Caller;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/**
+ * Lines of renewals. A use of a code begins a line, and each key that is enrolled with a
+ * certificate joins the line of that certificate's key. So a line is one host's keys over the
+ * years, along with any that a thief of one of them has enrolled.
+ */
+@Component
+public final class RenewalLines {
+  private static final Duration WEEK = Duration.ofDays(7);
+
+  private final JdbcClient db;
+  private final Decisions decisions;
+  private final KeyHistory keys;
+  private final PolicySettings policy;
+
+  RenewalLines(JdbcClient db, Decisions decisions, KeyHistory keys, PolicySettings policy) {
+    this.db = db;
+    this.decisions = decisions;
+    this.keys = keys;
+    this.policy = policy;
+  }
+
+  /** This key and all others of its line. A key from another CA has no row, but can begin one. */
+  public Set<String> keysWith(String keyHash) {
+    String line = lineOf(keyHash);
+    Set<String> found = new LinkedHashSet<>(List.of(keyHash, line));
+    found.addAll(
+        db.sql("select key_hash from key_lines where line = ? order by added_at")
+            .param(line)
+            .query((row, number) -> row.getString(1))
+            .list());
+    return found;
+  }
+
+  /** Why a certificate no longer proves who its holder is, as a clause; empty if it does. */
+  public Optional<String> flaw(Caller.ClientCertificate shown) {
+    if (keys.isCompromised(shown.keyHash())) {
+      return Optional.of("is for a key that is marked as compromised");
+    }
+    return decisions.withCertificate(shown.hash()).flatMap(this::flaw);
+  }
+
+  /** A write asks again, since the certificate may have been revoked while the call waited. */
+  Optional<Objection> toCredential(Caller caller) {
+    return caller
+        .certificate()
+        .flatMap(this::flaw)
+        .map(
+            clause ->
+                Objection.revoked("The client certificate " + clause + ". Enroll with a code."));
+  }
+
+  /** Why the holder of a client certificate for this key may not enroll another key now. */
+  Optional<Objection> toNewKey(String clientKey, Instant now) {
+    if (keys.isCompromised(clientKey)) {
+      return Optional.of(
+          Objection.flagged(
+              "key-compromised",
+              "The ticket was given for a key that is marked as compromised. Enroll with a code."));
+    }
+    long recent =
+        db.sql("select count(*) from key_lines where line = ? and added_at > ?")
+            .params(lineOf(clientKey), now.minus(WEEK).toEpochMilli())
+            .query(Long.class)
+            .single();
+    return recent < policy.maxNewKeys()
+        ? Optional.empty()
+        : Optional.of(
+            Objection.forbidden(
+                "too-many-keys",
+                "This host has enrolled "
+                    + Text.count(recent, "new key")
+                    + " in 7 days, which is the limit. Renew the present key, or wait."));
+  }
+
+  /** Adds an allowed enrollment to its line. A key that is renewed stays where it is. */
+  void add(Ledger.Writer writer, long seq, Submission submission, Optional<String> clientKey) {
+    String keyHash = submission.report().keyHash().orElseThrow();
+    if (find(keyHash).isEmpty()) {
+      db.sql("insert into key_lines (key_hash, line, added_at) values (?, ?, ?)")
+          .params(keyHash, clientKey.map(this::lineOf).orElse(keyHash), writer.now().toEpochMilli())
+          .update();
+    }
+    submission
+        .caller()
+        .flatMap(Caller::certificateHash)
+        .flatMap(decisions::withCertificate)
+        .ifPresent(
+            earlier ->
+                db.sql("insert into replacements (seq, replaces) values (?, ?)")
+                    .params(seq, earlier.seq())
+                    .update());
+  }
+
+  /**
+   * A certificate outlives one replacement, because its holder may have lost the answer. Once the
+   * replacement has itself been replaced, the holder has evidently moved on.
+   */
+  private Optional<String> flaw(EnrollmentRow row) {
+    if (row.revokedAt().isPresent()) {
+      return Optional.of("is revoked");
+    }
+    if (exists(
+        "join replacements later on later.replaces = newer.seq join enrollments on enrollments.seq = later.seq"
+            + " where newer.replaces = ? and certificate_seq is not null",
+        row.seq())) {
+      return Optional.of("has been replaced twice");
+    }
+    // Otherwise a retired host would come back with the certificate before its last.
+    return exists(
+            "join revocations on enrollment = newer.seq where newer.replaces = ? and reason <> ?",
+            row.seq(),
+            RevocationReason.SUPERSEDED.toString())
+        ? Optional.of("was replaced by one that is revoked")
+        : Optional.empty();
+  }
+
+  private boolean exists(String rest, Object... values) {
+    return db.sql("select newer.seq from replacements newer " + rest + " limit 1")
+        .params(values)
+        .query(Long.class)
+        .optional()
+        .isPresent();
+  }
+
+  private String lineOf(String keyHash) {
+    return find(keyHash).orElse(keyHash);
+  }
+
+  private Optional<String> find(String keyHash) {
+    return db.sql("select line from key_lines where key_hash = ?")
+        .param(keyHash)
+        .query(String.class)
+        .optional();
+  }
+}

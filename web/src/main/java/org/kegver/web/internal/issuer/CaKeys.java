@@ -1,0 +1,191 @@
+package org.kegver.web.internal.issuer;
+
+import java.time.Clock;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.kegver.InputException;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Text;
+import org.kegver.internal.format.FileKind;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.Pem;
+import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.data.Identity;
+import org.kegver.web.internal.data.Pki;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * The keys of the present built-in CA and of the earlier ones. Each start keeps a copy of the
+ * present key, so that replacing ca.pem and ca-key.pem cannot end the earlier CA's CRL.
+ */
+@Component
+public final class CaKeys implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(CaKeys.class);
+  private static final String CERTIFICATES = "ca.pem";
+  private static final String KEY = "ca-key.pem";
+  private static final String KEPT = "kept-cas";
+
+  private final DataFolder folder;
+  private final CaSettings settings;
+  private final IssuingCas cas;
+  private final Optional<CaKey> present;
+  private final Map<String, CaKey> byId = new HashMap<>();
+
+  CaKeys(DataFolder folder, CaSettings settings, IssuingCas cas, Clock clock) {
+    this.folder = folder;
+    this.settings = settings;
+    this.cas = cas;
+    this.present =
+        settings.issuer() == CaSettings.Kind.BUILT_IN
+            ? Optional.of(openPresent(clock.instant()))
+            : Optional.empty();
+    present.ifPresent(key -> byId.put(key.id(), key));
+    for (IssuingCas.Ca ca : cas.all()) {
+      if (ca.isBuiltIn() && !byId.containsKey(ca.id())) {
+        openEarlier(ca, clock.instant()).ifPresent(key -> byId.put(ca.id(), key));
+      }
+    }
+  }
+
+  /** Whether certificates come from the CA that the service made for trying it out. */
+  public boolean isDevelopmentCa() {
+    return present.filter(key -> DevelopmentCa.is(key.chain().get(0))).isPresent();
+  }
+
+  /** Whether the service has the key of the CA with this id. */
+  public boolean has(String caId) {
+    return byId.containsKey(caId);
+  }
+
+  /** Where an operator puts the key of an earlier CA, below the data folder. */
+  public static String keptKeyFile(String caId) {
+    return KEPT + "/" + caId + "-key.pem";
+  }
+
+  /** The id of the CA that signs new certificates; empty if the issuer is not the built-in one. */
+  public Optional<String> presentId() {
+    return present.map(CaKey::id);
+  }
+
+  /** Empty if the issuer is not the built-in one. */
+  Optional<CaKey> present() {
+    return present;
+  }
+
+  Optional<CaKey> find(String caId) {
+    return Optional.ofNullable(byId.get(caId));
+  }
+
+  boolean isEmpty() {
+    return byId.isEmpty();
+  }
+
+  @Override
+  public void close() {
+    byId.values().forEach(CaKey::close);
+  }
+
+  private CaKey openPresent(Instant now) {
+    CaKey key = settings.sharedKey().isEmpty() ? openFiles(now) : openShared();
+    try {
+      CaChain chain = new CaChain(key.chain());
+      if (cas.find(key.id()).isPresent()) {
+        // Its certificates need a CRL even if it turns out to be unfit and has to be replaced.
+        keep(key);
+        chain.checkFit();
+      } else {
+        chain.checkFit();
+        // A CA that expires in use only stops issuing, so that the pages and its CRL stay up.
+        chain.checkValidAt(now);
+        requireOwnCrlAddress();
+        keep(key);
+      }
+      return key;
+    } catch (FormatException e) {
+      key.close();
+      throw new InputException(folder.file(CERTIFICATES) + ": " + e.getMessage());
+    }
+  }
+
+  private CaKey openFiles(Instant now) {
+    // Otherwise a lost file or setting would move every client to a new development CA.
+    if (!folder.has(CERTIFICATES)
+        && !folder.has(KEY)
+        && cas.all().stream().anyMatch(ca -> !DevelopmentCa.is(ca.certificate()))) {
+      throw new InputException(
+          folder.file(CERTIFICATES)
+              + " and ca-key.pem are missing, and this ledger's certificates come from your own CA; put the files back, or check kegver.ca.issuer");
+    }
+    return new CaKey.InFile(DevelopmentCa.ensure(folder, now));
+  }
+
+  private CaKey openShared() {
+    if (!folder.has(CERTIFICATES)) {
+      throw new InputException(
+          folder.file(CERTIFICATES)
+              + " must hold the shared key's certificate; `kegver shared ca-cert` makes one");
+    }
+    return new SharedCaKey(folder, settings.sharedKey(), CERTIFICATES, settings.sharedTimeout());
+  }
+
+  private void requireOwnCrlAddress() throws FormatException {
+    FormatException.require(
+        cas.inUse().stream().noneMatch(ca -> ca.crlUrl().equals(Optional.of(settings.crlUrl()))),
+        "this is a new CA, and an earlier one's certificates name kegver.ca.crl-url for their CRL; give this CA another address, or remove the setting");
+  }
+
+  private void keep(CaKey key) {
+    DataFolder.open(folder.file(KEPT));
+    folder.ensure(
+        keptCertificateFile(key.id()), () -> Pki.pem(key.chain().stream().map(Pki::der).toList()));
+    if (key instanceof CaKey.InFile own) {
+      folder.ensure(
+          keptKeyFile(key.id()),
+          () -> Pem.write(FileKind.PRIVATE_KEY, Bytes.of(own.identity().key().getEncoded())));
+    } else {
+      folder.ensure(keptClientFile(key.id()), () -> settings.sharedKey() + "\n");
+    }
+  }
+
+  /** A key that is gone does not stop the start. The revocations that need it stay owed. */
+  private Optional<CaKey> openEarlier(IssuingCas.Ca ca, Instant now) {
+    try {
+      return Optional.of(openKept(ca));
+    } catch (InputException e) {
+      if (now.isBefore(ca.lastExpiry())) {
+        LOG.atError()
+            .addKeyValue("ca", Text.printable(ca.certificate().getSubjectX500Principal().getName()))
+            .addKeyValue("reason", e.getMessage())
+            .log("an earlier CA's CRL cannot be signed, so its revocations stay owed");
+      }
+      return Optional.empty();
+    }
+  }
+
+  private CaKey openKept(IssuingCas.Ca ca) {
+    String keyFile = keptKeyFile(ca.id());
+    if (!folder.has(keyFile) && folder.has(keptClientFile(ca.id()))) {
+      String client = folder.line(keptClientFile(ca.id()), () -> "");
+      return new SharedCaKey(
+          folder, client, keptCertificateFile(ca.id()), settings.sharedTimeout());
+    }
+    DataFolder.open(folder.file(KEPT));
+    Identity identity = new Identity(folder.read(keyFile, Pki::privateKey), ca.chain());
+    if (!identity.isPair()) {
+      throw new InputException(folder.file(keyFile) + " is not this CA's key");
+    }
+    return new CaKey.InFile(identity);
+  }
+
+  private static String keptCertificateFile(String caId) {
+    return KEPT + "/" + caId + ".pem";
+  }
+
+  private static String keptClientFile(String caId) {
+    return KEPT + "/" + caId + "-shared-key.txt";
+  }
+}

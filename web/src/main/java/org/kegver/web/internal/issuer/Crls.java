@@ -1,0 +1,177 @@
+package org.kegver.web.internal.issuer;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigInteger;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Date;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.bouncycastle.asn1.x509.CRLNumber;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.cert.X509v2CRLBuilder;
+import org.jspecify.annotations.Nullable;
+import org.kegver.internal.Bytes;
+import org.kegver.web.internal.Columns;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.ledger.Ledger;
+import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/**
+ * The CRL of each built-in CA, present or earlier.
+ *
+ * <p>Anyone may ask for one, and must not thereby make the service or a shared key's servers work.
+ * So a CRL is reused for an hour, or while its key cannot sign for as long as it is valid. One that
+ * lacks a revocation is never reused.
+ */
+@Component
+public final class Crls {
+  private static final Duration LIFE = Duration.ofDays(7);
+  private static final Duration FRESH = Duration.ofHours(1);
+  private static final Duration RETRY = Duration.ofSeconds(5);
+
+  /** RFC 5280, 3.3: an entry may go once it has been on a CRL issued after its expiry. */
+  private static final Duration LISTED_AFTER_EXPIRY = Duration.ofDays(30);
+
+  /**
+   * A signed CRL.
+   *
+   * @param version the ledger row of its latest revocation
+   */
+  private record Signed(long version, Instant made, Bytes der) {}
+
+  private final CaKeys keys;
+  private final Ledger ledger;
+  private final JdbcClient db;
+  private final Clock clock;
+  private final Map<String, Cache> caches = new ConcurrentHashMap<>();
+
+  Crls(CaKeys keys, Ledger ledger, JdbcClient db, Clock clock) {
+    this.keys = keys;
+    this.ledger = ledger;
+    this.db = db;
+    this.clock = clock;
+  }
+
+  /** The present CA's CRL, as {@link #of}. */
+  public Bytes present() {
+    return of(
+        keys.presentId()
+            .orElseThrow(() -> Refusal.notFound("list here: the issuer publishes its own")));
+  }
+
+  /** A CRL in DER with all of this CA's revocations so far, or a refusal. */
+  public Bytes of(String caId) {
+    ledger.requireIntact();
+    CaKey key = keys.find(caId).orElseThrow(() -> Refusal.notFound("CA whose key the service has"));
+    long version =
+        db.sql("select coalesce(max(seq), 0) from revocations where ca_id = ?")
+            .param(caId)
+            .query(Long.class)
+            .single();
+    Cache cache = caches.computeIfAbsent(caId, id -> new Cache(key));
+    return cache
+        .reuse(version, FRESH)
+        .or(() -> cache.renew(version))
+        .or(() -> cache.reuse(version, LIFE.minus(BuiltInCa.BACKDATING)))
+        .orElseThrow(
+            () ->
+                Refusal.unavailable(
+                    "issuer-unavailable",
+                    CaKey.UnavailableException.MESSAGE + " Ask again later.",
+                    Duration.ofSeconds(15)));
+  }
+
+  /**
+   * The number is the time. The dates are backdated as a certificate's are, since Java's clients
+   * pass over a revocation that lies in their future.
+   */
+  private Bytes sign(CaKey key, Instant now) throws IOException {
+    X509v2CRLBuilder builder =
+        new X509v2CRLBuilder(key.name(), backdated(now))
+            .setNextUpdate(backdated(now.plus(LIFE)))
+            .addExtension(Extension.authorityKeyIdentifier, false, key.identifier())
+            .addExtension(
+                Extension.cRLNumber, false, new CRLNumber(BigInteger.valueOf(now.toEpochMilli())));
+    RowCallbackHandler add =
+        row ->
+            builder.addCRLEntry(
+                new BigInteger(row.getString("serial"), 16),
+                backdated(Collections.min(List.of(now, new Columns(row).time("revoked_at")))),
+                RevocationReason.parse(row.getString("reason")).crlCode());
+    db.sql(
+            "select serial, revoked_at, reason from revocations join enrollments on enrollments.seq = enrollment"
+                + " where ca_id = ? and not_after > ? order by enrollment")
+        .params(key.id(), now.minus(LISTED_AFTER_EXPIRY).toEpochMilli())
+        .query(add);
+    return Bytes.of(builder.build(key.signer()).getEncoded());
+  }
+
+  private static Date backdated(Instant time) {
+    return Date.from(time.minus(BuiltInCa.BACKDATING));
+  }
+
+  /** One CA's last CRL. */
+  private final class Cache {
+    private final CaKey key;
+    private final ReentrantLock signing = new ReentrantLock();
+    private volatile @Nullable Signed last;
+    private Instant lastFailure = Instant.MIN;
+
+    Cache(CaKey key) {
+      this.key = key;
+    }
+
+    Optional<Bytes> reuse(long version, Duration maxAge) {
+      return Optional.ofNullable(last)
+          .filter(crl -> crl.version() >= version && isWithin(crl.made(), maxAge))
+          .map(Signed::der);
+    }
+
+    /** One caller at a time signs, and the others do not queue up behind a stalled one. */
+    Optional<Bytes> renew(long version) {
+      try {
+        if (!signing.tryLock(2, TimeUnit.SECONDS)) {
+          return Optional.empty();
+        }
+      } catch (InterruptedException stopping) {
+        Thread.currentThread().interrupt();
+        return Optional.empty();
+      }
+      try {
+        return reuse(version, FRESH)
+            .or(() -> isWithin(lastFailure, RETRY) ? Optional.empty() : make(version));
+      } finally {
+        signing.unlock();
+      }
+    }
+
+    private Optional<Bytes> make(long version) {
+      Instant now = clock.instant();
+      try {
+        Bytes der = sign(key, now);
+        last = new Signed(version, now, der);
+        return Optional.of(der);
+      } catch (CaKey.UnavailableException e) {
+        lastFailure = clock.instant();
+        return Optional.empty();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
+    private boolean isWithin(Instant start, Duration length) {
+      Instant now = clock.instant();
+      return !now.isBefore(start) && now.isBefore(start.plus(length));
+    }
+  }
+}

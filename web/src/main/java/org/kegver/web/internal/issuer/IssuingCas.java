@@ -1,0 +1,148 @@
+package org.kegver.web.internal.issuer;
+
+import java.nio.charset.StandardCharsets;
+import java.security.cert.X509Certificate;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.bouncycastle.asn1.x509.CRLDistPoint;
+import org.bouncycastle.asn1.x509.DistributionPointName;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Text;
+import org.kegver.internal.pkix.Certificate;
+import org.kegver.web.internal.Columns;
+import org.kegver.web.internal.data.ClientTrust;
+import org.kegver.web.internal.data.Pki;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/**
+ * Every CA that has signed a certificate of the ledger. TLS lets their certificates through, so
+ * that those of an earlier CA can renew under the present one.
+ */
+@Component
+public final class IssuingCas implements ClientTrust {
+  /**
+   * One CA.
+   *
+   * @param issuer as in the setting {@code kegver.ca.issuer}
+   * @param chain its own certificate first
+   * @param crlUrl the CRL address that its newest certificate names
+   * @param lastExpiry when the last of its certificates expires
+   */
+  public record Ca(
+      String id,
+      String issuer,
+      List<X509Certificate> chain,
+      Optional<String> crlUrl,
+      Instant lastExpiry) {
+    public X509Certificate certificate() {
+      return chain.get(0);
+    }
+
+    public boolean isBuiltIn() {
+      return issuer.equals(BuiltInCa.NAME);
+    }
+  }
+
+  private final JdbcClient db;
+  private final Clock clock;
+
+  public IssuingCas(JdbcClient db, Clock clock) {
+    this.db = db;
+    this.clock = clock;
+  }
+
+  /** A CA is its name and its key, so it keeps its id when its own certificate is renewed. */
+  public static String id(X509Certificate ca) {
+    return Bytes.concat(
+            List.of(
+                Bytes.of(ca.getSubjectX500Principal().getEncoded()),
+                Bytes.of(ca.getPublicKey().getEncoded())))
+        .sha256()
+        .slice(0, 16)
+        .hex();
+  }
+
+  /** The id of the first CA of a chain in DER; empty if the chain is. */
+  public static Optional<String> id(List<Bytes> chain) {
+    return chain.stream().findFirst().map(der -> id(Pki.certificates(der.toArray()).get(0)));
+  }
+
+  /** The one whose certificates last longest comes first. */
+  public List<Ca> all() {
+    return db.sql("select * from issuing_cas order by last_expiry desc, id")
+        .query(IssuingCas::read)
+        .list();
+  }
+
+  /** Those that have a certificate that has not expired. */
+  public List<Ca> inUse() {
+    Instant now = clock.instant();
+    return all().stream().filter(ca -> !now.isAfter(ca.lastExpiry())).toList();
+  }
+
+  public Optional<Ca> find(String id) {
+    return db.sql("select * from issuing_cas where id = ?")
+        .param(Text.printable(id))
+        .query(IssuingCas::read)
+        .optional();
+  }
+
+  @Override
+  public List<X509Certificate> clientCas() {
+    return inUse().stream().map(Ca::certificate).toList();
+  }
+
+  /** Notes that this CA has signed a certificate. The caller holds the ledger's lock. */
+  public void note(String caId, String issuer, Certificate certificate, List<Bytes> chain) {
+    long expiry = certificate.notAfter().toEpochMilli();
+    String crlUrl = crlUrl(certificate).orElse(null);
+    int updated =
+        db.sql(
+                "update issuing_cas set chain = ?, crl_url = ?, last_expiry = greatest(last_expiry, ?) where id = ?")
+            .param(Pki.pem(chain))
+            .param(crlUrl)
+            .params(expiry, caId)
+            .update();
+    if (updated == 0) {
+      db.sql(
+              "insert into issuing_cas (id, issuer, chain, crl_url, last_expiry) values (?, ?, ?, ?, ?)")
+          .params(caId, issuer, Pki.pem(chain))
+          .param(crlUrl)
+          .param(expiry)
+          .update();
+    }
+  }
+
+  private static Optional<String> crlUrl(Certificate certificate) {
+    return certificate.extensions().all().stream()
+        .filter(extension -> extension.type().equals(Extension.cRLDistributionPoints.getId()))
+        .map(extension -> CRLDistPoint.getInstance(extension.value().toArray()))
+        .flatMap(points -> Arrays.stream(points.getDistributionPoints()))
+        .flatMap(point -> Stream.ofNullable(point.getDistributionPoint()))
+        .filter(name -> name.getType() == DistributionPointName.FULL_NAME)
+        .flatMap(name -> Arrays.stream(GeneralNames.getInstance(name.getName()).getNames()))
+        .filter(name -> name.getTagNo() == GeneralName.uniformResourceIdentifier)
+        .map(name -> Text.printable(name.getName().toString()))
+        .findFirst();
+  }
+
+  private static Ca read(ResultSet row, int number) throws SQLException {
+    Columns columns = new Columns(row);
+    return new Ca(
+        row.getString("id"),
+        row.getString("issuer"),
+        Pki.certificates(row.getString("chain").getBytes(StandardCharsets.US_ASCII)),
+        columns.text("crl_url"),
+        columns.time("last_expiry"));
+  }
+}

@@ -1,0 +1,92 @@
+package org.kegver.web.internal.issuer;
+
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.security.cert.CertificateParsingException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
+import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.data.Pki;
+import org.springframework.boot.web.server.autoconfigure.ServerProperties;
+import org.springframework.stereotype.Component;
+import org.springframework.util.function.SingletonSupplier;
+
+/** The plain HTTP addresses that certificates name for their CRL and their issuer's certificate. */
+@Component
+public final class PublicAddresses {
+  private final PublicPorts ports;
+  private final SingletonSupplier<String> base;
+
+  PublicAddresses(
+      CaSettings settings, ServerProperties server, DataFolder folder, PublicPorts ports) {
+    this.ports = ports;
+    // A first start makes tls.pem after the issuer.
+    this.base =
+        SingletonSupplier.of(
+            () ->
+                settings.publicUrl().isEmpty()
+                    ? "http://" + host(folder, server) + ":" + ports.named().orElseThrow()
+                    : settings.publicUrl().replaceFirst("/$", ""));
+  }
+
+  /** Whether other machines cannot reach the service. */
+  public static boolean isLoopback(ServerProperties server) {
+    return server.getAddress() != null && server.getAddress().isLoopbackAddress();
+  }
+
+  public String crlUrl(String caId) {
+    return base.obtain() + PublicFiles.crlPath(caId);
+  }
+
+  public String certificateUrl(String caId) {
+    return base.obtain() + PublicFiles.certificatePath(caId);
+  }
+
+  /** Keeps these addresses working until a certificate's end. */
+  void keepUntil(Instant end) {
+    ports.keepUntil(end);
+  }
+
+  /**
+   * Clients know the service by the names of its TLS certificate, which outlast the setting that
+   * they came from. Without such a name, it is the address on which the service listens.
+   */
+  private static String host(DataFolder folder, ServerProperties server) {
+    String host =
+        tlsNames(folder).stream()
+            .filter(name -> !name.matches("(?i)\\*.*|(.*\\.)?localhost|127\\.[0-9.]+|[0:]+1"))
+            .findFirst()
+            .orElseGet(() -> listeningAddress(server.getAddress()));
+    return host.contains(":") ? "[" + host.replaceFirst("%.*", "") + "]" : host;
+  }
+
+  private static String listeningAddress(@Nullable InetAddress address) {
+    if (address != null && !address.isAnyLocalAddress()) {
+      return address.getHostAddress();
+    }
+    try {
+      return InetAddress.getLocalHost().getCanonicalHostName();
+    } catch (UnknownHostException e) {
+      throw new InputException("this machine has no name; set kegver.ca.public-url");
+    }
+  }
+
+  private static List<String> tlsNames(DataFolder folder) {
+    try {
+      Collection<List<?>> names =
+          folder.read("tls.pem", Pki::certificates).get(0).getSubjectAlternativeNames();
+      return Stream.ofNullable(names)
+          .flatMap(Collection::stream)
+          .filter(name -> List.of(GeneralName.dNSName, GeneralName.iPAddress).contains(name.get(0)))
+          .map(name -> name.get(1).toString())
+          .toList();
+    } catch (CertificateParsingException e) {
+      throw new InputException(folder.file("tls.pem") + ": its names cannot be read");
+    }
+  }
+}

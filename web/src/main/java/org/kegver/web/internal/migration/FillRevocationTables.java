@@ -1,0 +1,165 @@
+package org.kegver.web.internal.migration;
+
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import org.flywaydb.core.api.MigrationVersion;
+import org.flywaydb.core.api.migration.Context;
+import org.flywaydb.core.api.migration.JavaMigration;
+import org.jspecify.annotations.Nullable;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.Certificate;
+import org.kegver.web.internal.Columns;
+import org.kegver.web.internal.issuer.IssuingCas;
+import org.kegver.web.internal.issuer.RevocationReason;
+import org.kegver.web.internal.ledger.Bodies;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Fills the tables of V3__revocation.sql from the rows that a ledger already has. */
+@Component
+final class FillRevocationTables implements JavaMigration {
+  private static final int PAGE = 1000;
+
+  /** A quote inside a value is escaped, so nobody's text can pass for this field. */
+  private static final String FIELD = "\"clientCertificate\":\"";
+
+  /** An allowed enrollment, with the certificate row that followed, if any did. */
+  private record Allowed(
+      long seq,
+      String keyHash,
+      long decidedAt,
+      boolean verified,
+      Optional<Long> certificateSeq,
+      boolean revoked) {}
+
+  /** The enrollment whose certificate asked for another. */
+  private record Earlier(long seq, String line) {}
+
+  @Override
+  public MigrationVersion getVersion() {
+    return MigrationVersion.fromVersion("3.1");
+  }
+
+  @Override
+  public String getDescription() {
+    return "fill revocation tables";
+  }
+
+  @Override
+  public @Nullable Integer getChecksum() {
+    return null;
+  }
+
+  @Override
+  public boolean canExecuteInTransaction() {
+    return true;
+  }
+
+  @Override
+  public void migrate(Context context) throws FormatException {
+    JdbcClient db =
+        JdbcClient.create(new SingleConnectionDataSource(context.getConnection(), true));
+    // H2 commits these apart from Flyway's note that they are done, so a kill can repeat them.
+    for (String table : List.of("issuing_cas", "revocations", "key_lines", "replacements")) {
+      db.sql("delete from " + table).update();
+    }
+    for (List<Allowed> page = after(db, 0);
+        !page.isEmpty();
+        page = after(db, page.get(page.size() - 1).seq())) {
+      for (Allowed enrollment : page) {
+        if (enrollment.verified()) {
+          addToLine(db, enrollment);
+        }
+        if (enrollment.certificateSeq().isPresent()) {
+          addCertificate(db, enrollment, enrollment.certificateSeq().orElseThrow());
+        }
+      }
+    }
+  }
+
+  private static List<Allowed> after(JdbcClient db, long seq) {
+    return db.sql(
+            "select * from enrollments where seq > ? and (first_seq is not null or certificate_seq is not null) order by seq limit ?")
+        .params(seq, PAGE)
+        .query(
+            (row, number) ->
+                new Allowed(
+                    row.getLong("seq"),
+                    row.getString("key_hash"),
+                    row.getLong("decided_at"),
+                    new Columns(row).number("first_seq").isPresent(),
+                    new Columns(row).number("certificate_seq"),
+                    new Columns(row).number("revoked_at").isPresent()))
+        .list();
+  }
+
+  /** The database cuts the one field out, since a whole decision has tens of kilobytes. */
+  private static void addToLine(JdbcClient db, Allowed enrollment) {
+    Optional<Earlier> earlier =
+        db.sql(
+                "select substring(body from position(? in body) + ? for 64) from ledger where seq = ?")
+            .params(FIELD, FIELD.length(), enrollment.seq())
+            .query(String.class)
+            .optional()
+            .filter(hash -> hash.matches("[0-9a-f]{64}"))
+            .flatMap(hash -> withCertificate(db, hash));
+    earlier.ifPresent(
+        found ->
+            db.sql("insert into replacements (seq, replaces) values (?, ?)")
+                .params(enrollment.seq(), found.seq())
+                .update());
+    if (db.sql("select line from key_lines where key_hash = ?")
+        .param(enrollment.keyHash())
+        .query(String.class)
+        .optional()
+        .isEmpty()) {
+      db.sql("insert into key_lines (key_hash, line, added_at) values (?, ?, ?)")
+          .params(
+              enrollment.keyHash(),
+              earlier.map(Earlier::line).orElse(enrollment.keyHash()),
+              enrollment.decidedAt())
+          .update();
+    }
+  }
+
+  private static Optional<Earlier> withCertificate(JdbcClient db, String hash) {
+    return db.sql(
+            "select seq, line from enrollments join key_lines on key_lines.key_hash = enrollments.key_hash where certificate_hash = ? limit 1")
+        .param(hash)
+        .query((row, number) -> new Earlier(row.getLong(1), row.getString(2)))
+        .optional();
+  }
+
+  /** Until this version, a key compromise was the only reason for a revocation. */
+  private static void addCertificate(JdbcClient db, Allowed enrollment, long row)
+      throws FormatException {
+    JsonNode body =
+        JsonMapper.shared()
+            .readTree(
+                db.sql("select body from ledger where seq = ?")
+                    .param(row)
+                    .query(String.class)
+                    .single());
+    List<Bytes> chain = body.path("chain").valueStream().map(Bodies::der).toList();
+    Optional<String> caId = IssuingCas.id(chain);
+    if (caId.isPresent()) {
+      new IssuingCas(db, Clock.systemUTC())
+          .note(
+              caId.orElseThrow(),
+              body.path("issuer").asString(),
+              Certificate.decode(Bodies.der(body.path("certificate"))),
+              chain);
+    }
+    if (enrollment.revoked()) {
+      db.sql("insert into revocations (enrollment, reason, seq, ca_id) values (?, ?, ?, ?)")
+          .params(enrollment.seq(), RevocationReason.KEY_COMPROMISE.toString(), row)
+          .param(caId.orElse(null))
+          .update();
+    }
+  }
+}

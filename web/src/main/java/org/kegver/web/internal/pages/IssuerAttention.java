@@ -1,0 +1,55 @@
+package org.kegver.web.internal.pages;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.kegver.internal.Text;
+import org.kegver.web.internal.issuer.CaKeys;
+import org.kegver.web.internal.issuer.Issuer;
+import org.kegver.web.internal.issuer.IssuingCas;
+import org.kegver.web.internal.issuer.PublicPorts;
+import org.kegver.web.internal.pages.OverviewPage.Attention;
+import org.springframework.stereotype.Component;
+
+/** What the overview says when a CA cannot issue, or cannot publish its CRL. */
+@Component
+final class IssuerAttention {
+  private final Issuer issuer;
+  private final IssuingCas cas;
+  private final CaKeys keys;
+  private final PublicPorts ports;
+
+  IssuerAttention(Issuer issuer, IssuingCas cas, CaKeys keys, PublicPorts ports) {
+    this.issuer = issuer;
+    this.cas = cas;
+    this.keys = keys;
+    this.ports = ports;
+  }
+
+  List<Attention> items() {
+    List<Attention> items = new ArrayList<>();
+    issuer.obstacle().ifPresent(why -> items.add(bad("No certificate can be issued", why)));
+    for (IssuingCas.Ca ca : cas.inUse()) {
+      if (ca.isBuiltIn() && !keys.has(ca.id())) {
+        items.add(
+            bad(
+                "An earlier CA has no CRL",
+                "The key of %s is gone, and its certificates last until %s. To revoke them, put it into %s in the data folder, and restart."
+                    .formatted(
+                        Text.printable(ca.certificate().getSubjectX500Principal().getName()),
+                        Show.time(ca.lastExpiry()),
+                        CaKeys.keptKeyFile(ca.id()))));
+      }
+    }
+    for (int port : ports.lost()) {
+      items.add(
+          bad(
+              "Another program has port " + port,
+              "Certificates name that port for their CRL. The service opens it once it is free."));
+    }
+    return items;
+  }
+
+  private static Attention bad(String title, String note) {
+    return new Attention("bad", title, note, "");
+  }
+}

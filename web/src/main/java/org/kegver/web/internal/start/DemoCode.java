@@ -1,0 +1,84 @@
+package org.kegver.web.internal.start;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.issuer.CaKeys;
+import org.kegver.web.internal.issuer.PublicAddresses;
+import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.requester.Grant;
+import org.kegver.web.internal.requester.Requester;
+import org.kegver.web.internal.requester.Requesters;
+import org.springframework.boot.web.server.autoconfigure.ServerProperties;
+import org.springframework.stereotype.Component;
+
+/**
+ * The code that lets a newcomer try the service at once. It works only with the development CA and
+ * on loopback, where its certificates are worth nothing.
+ */
+@Component
+final class DemoCode {
+  static final String FILE = "demo-code.txt";
+
+  /** RFC 2606 keeps this name from ever being real. */
+  private static final Requesters.Order ORDER =
+      new Requesters.Order(
+          "First start", Grant.parse("", List.of("demo.kegver.test")), Duration.ofDays(7), 5);
+
+  private final DataFolder folder;
+  private final Requesters requesters;
+  private final Ledger ledger;
+  private final Clock clock;
+  private final boolean harmless;
+
+  DemoCode(
+      DataFolder folder,
+      Requesters requesters,
+      Ledger ledger,
+      Clock clock,
+      CaKeys caKeys,
+      ServerProperties server) {
+    this.folder = folder;
+    this.requesters = requesters;
+    this.ledger = ledger;
+    this.clock = clock;
+    this.harmless = caKeys.isDevelopmentCa() && PublicAddresses.isLoopback(server);
+  }
+
+  /** Makes the code at the first start, if it can do no harm. */
+  void offer(Ledger.Writer writer, String actor) {
+    if (harmless) {
+      String code = folder.line(FILE, () -> Secrets.create(Requesters.CODE_PREFIX));
+      requesters.create(writer, actor, ORDER, code);
+    }
+  }
+
+  /** Ends the code once the service has the operator's own CA, or a public address. */
+  void withdrawIfHarmful(String actor) {
+    if (!harmless) {
+      working()
+          .ifPresent(demo -> ledger.run(writer -> requesters.endCode(writer, actor, demo.id())));
+    }
+  }
+
+  boolean works() {
+    return folder.has(FILE) && working().isPresent();
+  }
+
+  /** The file may have been moved, so the code is found as the ledger's first requester. */
+  private Optional<Requester> working() {
+    return requesters
+        .first()
+        .filter(first -> first.label().equals(ORDER.label()) && first.grant().equals(ORDER.grant()))
+        .filter(
+            demo ->
+                !demo.disabled()
+                    && demo.code()
+                        .filter(code -> code.uses() < code.maxUses())
+                        .filter(code -> clock.instant().isBefore(code.expiresAt()))
+                        .isPresent());
+  }
+}

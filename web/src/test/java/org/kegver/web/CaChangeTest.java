@@ -1,0 +1,147 @@
+package org.kegver.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.cert.X509CRL;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.kegver.TestCa;
+import org.kegver.internal.Json;
+import org.kegver.web.TestService.Enrolled;
+import org.kegver.web.internal.issuer.PublicPorts;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.util.FileSystemUtils;
+import tools.jackson.databind.JsonNode;
+
+/** The operator replaces ca.pem and ca-key.pem, upgrades, or loses a key or a port. */
+class CaChangeTest {
+  @Test
+  void anEarlierCaKeepsItsCrlAndItsCertificatesRenewUnderTheNewOne() throws Exception {
+    Path folder = TestService.newFolder();
+    Enrolled stolen;
+    Enrolled good;
+    try (TestService before = TestService.startIn(folder)) {
+      stolen = before.enroll();
+      good = before.enroll();
+      assertThat(Calls.status(before, good).path("renew").isNull()).isTrue();
+    }
+    OwnCa next = new OwnCa("Next").under(new OwnCa("Root"));
+
+    try (TestService after = TestService.startIn(next.installIn(folder))) {
+      assertThat(Calls.compromise(after, stolen.keyHash()).field("revoked")).isEqualTo("1");
+      assertThat(Calls.crl(after).getRevokedCertificates()).isNull();
+      assertThat(Calls.status(after, good).path("renew").asString()).contains("replaced");
+
+      Enrolled renewed = Calls.renew(after, good);
+
+      renewed.certificate().verify(next.chain().get(0).getPublicKey());
+      assertThat(Calls.status(after, renewed).path("renew").isNull()).isTrue();
+      assertThat(issuers(after).findValuesAsString("present")).containsExactly("true", "false");
+      Calls.ticket(after.as(after.file("demo-code.txt")), after.prover("demo.kegver.test"))
+          .assertProblem(403, "code-expired");
+      assertThat(OutsideTools.verifyWithCrl(stolen)).contains("certificate revoked");
+      assertThat(OutsideTools.verifyWithCrl(good)).isEqualTo("stdin: OK\n");
+      assertThat(OutsideTools.verifyWithCrl(renewed)).isEqualTo("stdin: OK\n");
+    }
+
+    Files.delete(folder.resolve("ca.pem"));
+    Files.delete(folder.resolve("ca-key.pem"));
+    StartTest.serve(folder, "--port", "0").assertFailed(2, "come from your own CA");
+  }
+
+  @Test
+  void withoutTheEarlierKeyItsRevocationsAreOwedUntilItIsBack() throws Exception {
+    Path folder = TestService.newFolder();
+    Enrolled first;
+    Enrolled second;
+    String id;
+    try (TestService before = TestService.startIn(folder)) {
+      first = before.enroll();
+      second = before.enroll();
+      Calls.compromise(before, first.keyHash()).assertStatus(200);
+      id = issuers(before).at("/0/id").asString();
+    }
+    byte[] key = Files.readAllBytes(folder.resolve("ca-key.pem"));
+    FileSystemUtils.deleteRecursively(folder.resolve("kept-cas"));
+
+    try (TestService gone = TestService.startIn(new OwnCa("Next").installIn(folder))) {
+      Reply reply = Calls.compromise(gone, second.keyHash());
+
+      assertThat(List.of(reply.field("revoked"), reply.field("owed"))).containsExactly("0", "1");
+      assertThat(gone.admin().get("/actuator/prometheus").text())
+          .contains("kegver_revocations_owed 2.0");
+      gone.nobody().get("/api/v1/ca/issuers/" + id + "/crl").assertProblem(404, "not-found");
+    }
+    Files.write(folder.resolve("kept-cas/" + id + "-key.pem"), key);
+
+    try (TestService back = TestService.startIn(folder)) {
+      assertThat(Calls.compromise(back, second.keyHash()).field("owed")).isEqualTo("0");
+      X509CRL crl = Calls.crl(back.nobody().get("/api/v1/ca/issuers/" + id + "/crl").bytes());
+      assertThat(List.of(first, second)).allMatch(one -> crl.isRevoked(one.certificate()));
+    }
+  }
+
+  @Test
+  void twoCasCannotShareOneCrlAddress() throws Exception {
+    Path folder = TestService.newFolder();
+    String setting = "--kegver.ca.crl-url=http://pki.example.org/ca.crl";
+    try (TestService before = TestService.startIn(folder, setting)) {
+      before.enroll();
+    }
+
+    StartTest.serve(new OwnCa("Next").installIn(folder), "--port", "0", setting)
+        .assertFailed(2, "give this CA another address");
+  }
+
+  @Test
+  void anUpgradeFindsTheLinesAndAStolenPortDoesNotStopTheStart() throws Exception {
+    Path folder = TestService.newFolder();
+    Enrolled first;
+    Enrolled third;
+    int port;
+    try (TestService before = TestService.startIn(folder)) {
+      first = before.enroll(before.newCode("old.example.org", 2));
+      third = Calls.renew(before, Calls.renew(before, first));
+      before.enroll(first.code());
+      port = URI.create(issuers(before).at("/0/crlUrl").asString()).getPort();
+      JdbcClient db = before.bean(JdbcClient.class);
+      db.sql("drop table issuing_cas, revocations, key_lines, replacements").update();
+      db.sql("delete from \"flyway_schema_history\" where \"version\" >= '3'").update();
+    }
+
+    try (ServerSocket thief = new ServerSocket(port, 1, InetAddress.getByName("127.0.0.1"));
+        TestService after = TestService.startIn(folder)) {
+      after.as(first).get("/api/v1/requester").assertProblem(401, "bad-credentials");
+      assertThat(Calls.compromise(after, third.keyHash()).field("revoked")).isEqualTo("3");
+      assertThat(after.bean(PublicPorts.class).lost()).containsExactly(thief.getLocalPort());
+      assertThat(OutsideTools.verifyWithCrl(after.enroll())).isEqualTo("stdin: OK\n");
+    }
+  }
+
+  @Test
+  void distrustedParametersAskForANewKeyAtOnce() {
+    try (TestService service = TestService.start()) {
+      Enrolled host = service.enroll();
+      String fingerprint = TestCa.parameters().fingerprint();
+
+      service
+          .admin()
+          .post(
+              "/api/v1/admin/parameters/" + fingerprint + "/distrust",
+              new Json().put("from", "2000-01-01T00:00:00Z").put("reason", "leak"))
+          .assertStatus(204);
+
+      assertThat(Calls.status(service, host).path("renew").asString()).contains("parameters");
+      assertThat(Calls.status(service, host).path("newKey").asBoolean()).isTrue();
+    }
+  }
+
+  private static JsonNode issuers(TestService service) {
+    return service.nobody().get("/api/v1/ca/issuers").assertStatus(200).json().path("issuers");
+  }
+}
