@@ -50,7 +50,9 @@ final class Relay implements AutoCloseable {
               .method(exchange.getRequestMethod(), HttpRequest.BodyPublishers.ofString(body));
       Optional.ofNullable(exchange.getRequestHeaders().getFirst("Authorization"))
           .ifPresent(value -> request.header("Authorization", value));
-      return relay.upstream.send(request.build(), HttpResponse.BodyHandlers.ofString());
+      // The client asks for a status with no certificate, since a revoked one would be refused.
+      HttpClient http = route(this).startsWith("ca/status/") ? relay.server.http() : relay.upstream;
+      return http.send(request.build(), HttpResponse.BodyHandlers.ofString());
     }
 
     void answer(int status, String text, String... headers) throws IOException {

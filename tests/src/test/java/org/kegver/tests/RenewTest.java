@@ -67,6 +67,18 @@ class RenewTest extends ClientFixture {
   }
 
   @Test
+  void goingBackWorksForOneVersion() {
+    kegver(RENEW).assertStatus(0);
+    programs().run("ln", "-sfn", "versions/1", "out/current").assertStatus(0);
+    kegver(RENEW).assertStatus(0);
+    kegver(RENEW).assertStatus(0);
+
+    programs().run("ln", "-sfn", "versions/1", "out/current").assertStatus(0);
+
+    assertThat(kegver(RENEW).assertStatus(1).err()).contains("replaced");
+  }
+
+  @Test
   void anExpiredCertificateNeedsANewCode() {
     clockOffset = Duration.ofDays(91);
 

@@ -27,6 +27,7 @@ import org.kegver.cli.internal.ledger.LedgerGroup;
 import org.kegver.cli.internal.offload.OffloadGroup;
 import org.kegver.cli.internal.remote.RefusedException;
 import org.kegver.cli.internal.remote.Secrets;
+import org.kegver.cli.internal.revoke.RevokeCommand;
 import org.kegver.cli.internal.shared.SharedGroup;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.PasswordOptions;
@@ -50,6 +51,7 @@ public final class Cli {
           "demo",
           "enroll",
           "renew",
+          "revoke",
           "serve",
           "codes",
           "setup",
@@ -126,6 +128,7 @@ public final class Cli {
       case "demo" -> new DemoCommand(shell, Cli::run);
       case "enroll" -> new EnrollCommand(shell);
       case "renew" -> new RenewCommand(shell);
+      case "revoke" -> new RevokeCommand(shell);
       case "serve" -> new ServeCommand();
       case "codes" -> new CodesCommand(shell);
       case "setup" -> new SetupCommand(shell);

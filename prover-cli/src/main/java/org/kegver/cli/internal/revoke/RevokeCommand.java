@@ -1,0 +1,209 @@
+package org.kegver.cli.internal.revoke;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
+import org.kegver.cli.internal.enroll.CurrentVersion;
+import org.kegver.cli.internal.remote.CaOptions;
+import org.kegver.cli.internal.remote.CertificateStatus;
+import org.kegver.cli.internal.remote.Client;
+import org.kegver.cli.internal.remote.ClientKeys;
+import org.kegver.cli.internal.remote.Credential;
+import org.kegver.cli.internal.remote.Peer;
+import org.kegver.cli.internal.remote.RefusedException;
+import org.kegver.cli.internal.remote.TokenOptions;
+import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.PasswordOptions;
+import org.kegver.cli.internal.shell.Shell;
+import org.kegver.internal.Json;
+import org.kegver.internal.pkix.Certificate;
+import org.kegver.protocols.internal.net.PeerException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code kegver revoke}. */
+@Command(
+    name = "revoke",
+    description = {
+      "Revoke certificates: your own, or any as an administrator.",
+      "A holder gives its folder, or its certificate and key, and revokes that certificate with its"
+          + " earlier and later renewals. An administrator gives a token, and --serial or"
+          + " --requester. It exits with 3 while a revocation has not taken effect."
+    },
+    footer = {
+      "",
+      "Examples:",
+      "  kegver revoke /etc/kegver/www --reason cessationOfOperation",
+      "  kegver revoke --ca https://ca.example.org:8443 --ca-file tls.pem \\",
+      "      --token-file admin-token.txt --serial 63FD6440 --reason keyCompromise"
+    })
+public final class RevokeCommand implements Callable<Integer> {
+  private final Shell shell;
+
+  @Parameters(arity = "0..1", paramLabel = "DIR", description = "The --out of `kegver enroll`.")
+  @Nullable Path folder;
+
+  @Option(
+      names = "--reason",
+      required = true,
+      paramLabel = "NAME",
+      description =
+          "One of unspecified, keyCompromise, affiliationChanged, superseded and"
+              + " cessationOfOperation, or for an administrator privilegeWithdrawn.")
+  String reason;
+
+  @Option(names = "--serial", paramLabel = "HEX", description = "The one certificate to revoke.")
+  @Nullable String serial;
+
+  @Option(
+      names = "--requester",
+      paramLabel = "ID",
+      description = "Revoke all that this requester holds, and disable it.")
+  @Nullable String requester;
+
+  @Option(
+      names = "--only-this-key",
+      description = "With keyCompromise, spare the other keys of its line of renewals.")
+  boolean onlyThisKey;
+
+  @Option(names = "--dry-run", description = "List what would be revoked, and change nothing.")
+  boolean dryRun;
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  @Mixin CaOptions ca = new CaOptions();
+
+  @Mixin TokenOptions token = new TokenOptions();
+
+  @Option(
+      names = "--client-cert",
+      paramLabel = "FILE",
+      description = "Your certificate and its chain, in place of a folder.")
+  @Nullable Path certificateFile;
+
+  @Option(names = "--client-key", paramLabel = "FILE", description = "That certificate's key.")
+  @Nullable Path keyFile;
+
+  @Option(
+      names = "--password-file",
+      paramLabel = "FILE",
+      description = "Its first line is the password of your key.")
+  @Nullable Path passwordFile;
+
+  @Option(
+      names = "--password-env",
+      paramLabel = "NAME",
+      description = "The environment variable that holds that password.")
+  @Nullable String passwordVariable;
+
+  public RevokeCommand(Shell shell) {
+    this.shell = shell;
+  }
+
+  @Override
+  public Integer call() {
+    checkOptions();
+    if (folder != null) {
+      CurrentVersion current = CurrentVersion.in(shell, shell.resolve(folder));
+      return asHolder(current.peer(ca), current.credential(this::password));
+    }
+    Peer peer = ca.peer(shell);
+    if (certificateFile != null && keyFile != null) {
+      return asHolder(peer, ClientKeys.credential(shell, certificateFile, keyFile, this::password));
+    }
+    return send(ca.client(shell, peer, token.credential(shell))).report(shell, json, dryRun);
+  }
+
+  private void checkOptions() {
+    if ((certificateFile == null) != (keyFile == null)) {
+      throw new InputException("--client-cert and --client-key go together");
+    }
+    boolean holder = folder != null || certificateFile != null;
+    if ((folder != null && certificateFile != null) || (holder && token.isGiven())) {
+      throw new InputException("give only one of a folder, a client certificate and a token");
+    }
+    if (holder && requester != null) {
+      throw new InputException("--requester is for an administrator, with a token");
+    }
+    if (!holder && (serial == null) == (requester == null)) {
+      throw new InputException(
+          "give your own certificate's folder, or as an administrator one of --serial and"
+              + " --requester");
+    }
+    if (requester != null && requester.isBlank()) {
+      throw new InputException("--requester is empty");
+    }
+    serialNumber();
+  }
+
+  /** A revoked certificate is refused as a credential, also when only the answer was lost. */
+  private int asHolder(Peer peer, Credential.ClientCertificate own) {
+    try {
+      return send(ca.client(shell, peer, own)).report(shell, json, dryRun);
+    } catch (RefusedException e) {
+      Certificate certificate = own.key().certificate();
+      if (e.status() != 401
+          || !(ca.status(shell, peer, certificate) instanceof CertificateStatus.Revoked revoked)) {
+        throw e;
+      }
+      boolean another = serialNumber().filter(n -> !n.equals(certificate.serial())).isPresent();
+      if (another || (isCompromise(reason) && !isCompromise(revoked.reason()))) {
+        shell.error(
+            "your certificate %s, and is no credential; ask an administrator for this revocation"
+                .formatted(revoked.clause()));
+        return Exit.REJECTED;
+      }
+      return Outcome.of(certificate, revoked).report(shell, json, dryRun);
+    }
+  }
+
+  private Outcome send(Client client) {
+    Json order =
+        new Json()
+            .put("reason", reason.strip())
+            .put("onlyThisKey", onlyThisKey)
+            .put("dryRun", dryRun);
+    serialNumber().ifPresent(number -> order.put("serial", Certificate.serialHex(number)));
+    if (requester != null) {
+      order.put("requester", requester.strip());
+    }
+    try {
+      return Outcome.of(
+          client.postRepeatable(
+              "/api/v1/revocations", "application/json", order.toString().getBytes(UTF_8)));
+    } catch (PeerException e) {
+      throw dryRun ? e : e.advise("the revocation is not confirmed, so run the same command again");
+    }
+  }
+
+  /** From the forms in which we, OpenSSL, keytool and Windows print one. */
+  private Optional<BigInteger> serialNumber() {
+    if (serial == null) {
+      return Optional.empty();
+    }
+    String digits =
+        serial.replaceAll("(?i)^\\s*(serial( number)?[=:]?\\s*)?(0x)?|[:\\h\\v\\p{Cf}]", "");
+    if (!digits.matches("\\p{XDigit}{1,128}")) {
+      throw new InputException(
+          "--serial takes hexadecimal digits, as `openssl x509 -noout -serial` prints them");
+    }
+    return Optional.of(new BigInteger(digits, 16));
+  }
+
+  /** The service ignores case and hyphens in a reason. */
+  private static boolean isCompromise(String name) {
+    return name.replaceAll("[^A-Za-z]", "").equalsIgnoreCase("keyCompromise");
+  }
+
+  private char[] password() {
+    return PasswordOptions.from(passwordFile, passwordVariable).forExistingFile(shell);
+  }
+}
