@@ -8,7 +8,8 @@ import com.sun.jna.Pointer;
 import java.util.Map;
 
 /**
- * The functions of OpenSSL 3 that we call. A pointer is a long, so this is for 64-bit systems only.
+ * The functions that we call, which OpenSSL 3 and 4 declare alike. A pointer is a long, so this is
+ * for 64-bit systems only.
  */
 final class LibCrypto {
   static final int VERSION_STRING = 6;

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.kegver.internal.math.Arithmetic;
 
-/** Looks for the system's OpenSSL 3. */
+/** Looks for the system's OpenSSL 4 or 3. */
 public final class OpenSslProvider implements Arithmetic.Provider {
   private static final String UNPACK_PROPERTY = "jna.tmpdir";
   private static final Optional<Arithmetic> FOUND = find();
@@ -62,12 +62,14 @@ public final class OpenSslProvider implements Arithmetic.Provider {
    */
   private static List<String> candidates() {
     return switch (System.getProperty("os.name", "")) {
-      case "Linux" -> List.of("libcrypto.so.3");
+      case "Linux" -> List.of("libcrypto.so.4", "libcrypto.so.3");
       case "Mac OS X" ->
           // Homebrew's folders belong to an ordinary user, whom root must not trust.
           "root".equals(System.getProperty("user.name"))
               ? List.of()
               : List.of(
+                  "/opt/homebrew/opt/openssl@4/lib/libcrypto.4.dylib",
+                  "/usr/local/opt/openssl@4/lib/libcrypto.4.dylib",
                   "/opt/homebrew/opt/openssl@3/lib/libcrypto.3.dylib",
                   "/usr/local/opt/openssl@3/lib/libcrypto.3.dylib");
       default -> List.of();

@@ -18,8 +18,8 @@ class OpenSslArithmeticTest extends BackEndProperties {
         .load()
         .orElseGet(
             () -> {
-              System.err.println("SKIPPED: OpenSSL 3 is not installed");
-              return abort("OpenSSL 3 is not installed");
+              System.err.println("SKIPPED: OpenSSL 3 or 4 is not installed");
+              return abort("OpenSSL 3 or 4 is not installed");
             });
   }
 
