@@ -31,19 +31,25 @@ public final class AltNameParser {
   /** ß, ẞ, ς and the joiners: the JDK's IDNA2003 maps them to another domain than browsers do. */
   private static final Pattern DEVIATION = Pattern.compile("[\\u00df\\u1e9e\\u03c2\\u200c\\u200d]");
 
+  private static final Pattern WITH_PORT = Pattern.compile("(?:[^:/]*|\\[.*]):\\d+(?:/.*)?");
+
+  /** A URI may hold commas and semicolons, but after these the list ends or another name begins. */
+  private static final Pattern LIST = Pattern.compile("[,;](?:$|[^,;/=?.:@]*+[.:@])");
+
+  private static final String IS_A_LIST = "it is a list; give each name on its own";
+
   private AltNameParser() {}
 
   /** The DER of the GeneralName. OpenSSL's prefixes, such as {@code DNS:}, are accepted too. */
   public static Bytes parse(String text) throws FormatException {
-    String name = text.strip();
+    String name = trim(text);
     require(!name.isEmpty(), "it is empty");
     require(name.length() <= MAX_LENGTH, "it is longer than " + MAX_LENGTH + " characters");
     require(name.codePoints().noneMatch(Text::isControl), "it has a control character");
     require(
         name.indexOf(0xfffd) < 0,
         "it has bytes that are not valid text; check that the terminal uses UTF-8");
-    require(
-        !name.matches("(?i).*, *(DNS|IP|email|URI):.*"), "it is a list; give each name on its own");
+    require(!name.matches("(?i).*, *(DNS|IP|email|URI):.*"), IS_A_LIST);
     Matcher prefixed = PREFIX.matcher(name);
     if (prefixed.matches()) {
       String rest = prefixed.group(2);
@@ -58,12 +64,33 @@ public final class AltNameParser {
       return address(name);
     }
     require(
-        !name.matches("[^:/]*:\\d+") || name.startsWith("tel:"),
+        !WITH_PORT.matcher(name).matches() || name.startsWith("tel:"),
         "a name has no port; leave it out");
     if (SCHEME.matcher(name).matches()) {
-      return uri(name);
+      Bytes uri = uri(name);
+      require(
+          !name.contains(","),
+          "it has a comma; give each name on its own, or write URI: before a URI with a comma");
+      require(
+          !name.matches("[^:.]*+\\.[^:]*+:(?!//).*"),
+          "a host name has no colon; if this is a URI, write URI: before it");
+      return uri;
     }
     return name.contains("@") ? email(name) : dns(name);
+  }
+
+  /** As {@link #parse}, where only a DNS name or an IP address can serve. */
+  public static Bytes parseHost(String text) throws FormatException {
+    Bytes name = parse(text);
+    require(
+        name.at(0) == AltNames.DNS || name.at(0) == AltNames.IP,
+        "it is not a host name or an IP address; give the host alone, as in example.org");
+    return name;
+  }
+
+  /** Text that was copied from a page or a spreadsheet often ends in a no-break space. */
+  static String trim(String text) {
+    return text.replace('\u00a0', ' ').replace('\u202f', ' ').strip();
   }
 
   private static Bytes dns(String name) throws FormatException {
@@ -73,7 +100,8 @@ public final class AltNameParser {
     return element(AltNames.DNS, Bytes.utf8(ascii));
   }
 
-  private static String domain(String name) throws FormatException {
+  /** The name in lower-case ASCII, without a final dot. */
+  static String domain(String name) throws FormatException {
     require(!name.contains(","), "it has a comma; give each name on its own");
     require(!name.contains("*"), "a wildcard stands alone at the front, as in *.example.org");
     require(
@@ -95,6 +123,7 @@ public final class AltNameParser {
   }
 
   private static Bytes email(String name) throws FormatException {
+    require(!name.contains(",") && !name.contains(";"), IS_A_LIST);
     int at = name.lastIndexOf('@');
     require(
         at > 0 && MAILBOX.matcher(name.substring(0, at)).matches(),
@@ -105,6 +134,7 @@ public final class AltNameParser {
 
   /** RFC 5280, 7.4: an international host is written as in DNS, and the rest is percent-encoded. */
   private static Bytes uri(String name) throws FormatException {
+    require(!LIST.matcher(name).find(), IS_A_LIST);
     try {
       URI uri = new URI(name);
       require(uri.isAbsolute(), "a URI needs a scheme, such as https:");

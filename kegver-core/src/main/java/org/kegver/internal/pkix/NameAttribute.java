@@ -13,7 +13,8 @@ import java.util.Optional;
  */
 record NameAttribute(String oid, int tag, int maxLength, List<String> keywords) {
   static final int UNBOUNDED = 32768;
-  static final String COUNTRY = "2.5.4.6";
+  private static final String COUNTRY = "2.5.4.6";
+  private static final String JURISDICTION_COUNTRY = "1.3.6.1.4.1.311.60.2.1.3";
 
   private static final List<NameAttribute> KNOWN =
       List.of(
@@ -43,7 +44,7 @@ record NameAttribute(String oid, int tag, int maxLength, List<String> keywords) 
           of("1.2.840.113549.1.9.2", UTF8_STRING, 255, "unstructuredName"),
           of("1.3.6.1.4.1.311.60.2.1.1", UTF8_STRING, 128, "jurisdictionL"),
           of("1.3.6.1.4.1.311.60.2.1.2", UTF8_STRING, 128, "jurisdictionST"),
-          of("1.3.6.1.4.1.311.60.2.1.3", PRINTABLE_STRING, 2, "jurisdictionC"));
+          of(JURISDICTION_COUNTRY, PRINTABLE_STRING, 2, "jurisdictionC"));
 
   private static NameAttribute of(String oid, int tag, int maxLength, String... keywords) {
     return new NameAttribute(oid, tag, maxLength, List.of(keywords));
@@ -61,6 +62,11 @@ record NameAttribute(String oid, int tag, int maxLength, List<String> keywords) 
     return KNOWN.stream()
         .filter(known -> known.keywords.stream().anyMatch(keyword::equalsIgnoreCase))
         .findFirst();
+  }
+
+  /** Whether the value is a code of ISO 3166, which is written in capitals. */
+  boolean isCountry() {
+    return oid.equals(COUNTRY) || oid.equals(JURISDICTION_COUNTRY);
   }
 
   String keyword() {

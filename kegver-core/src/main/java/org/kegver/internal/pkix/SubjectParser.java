@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.bouncycastle.asn1.ASN1PrintableString;
 import org.kegver.internal.Bytes;
@@ -174,8 +175,8 @@ public final class SubjectParser {
         name + " has bytes that are not valid text; check that the terminal uses UTF-8");
     require(value.codePoints().noneMatch(Text::isControl), name + " has a control character");
     require(
-        !type.oid().equals(NameAttribute.COUNTRY) || value.matches("[A-Za-z]{2}"),
-        "C must be a country code of two letters, such as DE");
+        !type.isCountry() || value.matches("[A-Za-z]{2}"),
+        name + " must be a country code of two letters, such as DE");
     require(
         length <= type.maxLength(),
         name + " has " + length + " characters, and may have at most " + type.maxLength());
@@ -185,7 +186,8 @@ public final class SubjectParser {
     require(
         type.tag() != Tag.IA5_STRING || value.chars().allMatch(c -> c < 0x80),
         name + " may hold only ASCII");
-    return element(type.tag(), Bytes.utf8(value));
+    return element(
+        type.tag(), Bytes.utf8(type.isCountry() ? value.toUpperCase(Locale.ROOT) : value));
   }
 
   private boolean isHexPair(int index) {

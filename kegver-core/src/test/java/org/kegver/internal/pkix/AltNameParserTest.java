@@ -49,6 +49,9 @@ class AltNameParserTest {
       spiffe://example.org/web       | URI:spiffe://example.org/web
       email://u@example.org          | email://u@example.org
       dns://example.org/a            | URI:dns://example.org/a
+      URI:ldap://example.org/o=a,c=b | URI:ldap://example.org/o=a,c=b
+      sip:a@example.org;lr           | URI:sip:a@example.org;lr
+      example.org\u00a0              | DNS:example.org
       urn:example:1                  | URI:urn:example:1
       mailto:admin@example.org       | URI:mailto:admin@example.org
       IP Address:192.0.2.1           | IP:192.0.2.1
@@ -75,6 +78,18 @@ class AltNameParserTest {
       *.*.example.org                | wildcard
       a.example.org,b.example.org    | each name on its own
       DNS:example.org, IP:192.0.2.1  | each name on its own
+      spiffe://a.test/a,spiffe://a.test/b     | each name on its own
+      spiffe://a.test/a, spiffe://a.test/b    | each name on its own
+      spiffe://a.test/a;spiffe://a.test/b     | each name on its own
+      URI:spiffe://a.test/a,spiffe://a.test/b | each name on its own
+      URI:urn:a:1,www.example.org    | each name on its own
+      spiffe://a.test/a,localhost    | each name on its own
+      spiffe://a.test/a,             | each name on its own
+      a@example.org,b@example.org    | each name on its own
+      example.org:8443/              | no port
+      [2001:db8::1]:443              | no port
+      example.org:https              | no colon
+      DNS.1:example.org              | no colon
       straße.example                 | xn--
       example.org:443                | no port
       192.0.2.1:443                  | no port
@@ -105,6 +120,14 @@ class AltNameParserTest {
       """)
   void isRefused(String typed, String message) {
     assertMalformed(() -> AltNameParser.parse(typed), message);
+  }
+
+  @Test
+  void aHostIsADnsNameOrAnAddress() throws Exception {
+    assertThat(AltNameParser.parseHost("A.test.")).isEqualTo(AltNameParser.parse("DNS:a.test"));
+    assertThat(AltNameParser.parseHost("[::1]")).isEqualTo(AltNameParser.parse("IP:::1"));
+    assertMalformed(() -> AltNameParser.parseHost("https://a.test"), "the host alone");
+    assertMalformed(() -> AltNameParser.parseHost("root@a.test"), "the host alone");
   }
 
   @Test

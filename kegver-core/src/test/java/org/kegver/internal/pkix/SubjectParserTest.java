@@ -70,6 +70,8 @@ class SubjectParserTest {
       textBlock =
           """
       cn = a , o = b              | CN=a,O=b
+      CN=de,c=de                  | CN=de,C=DE
+      /jurisdictionC=Se/C=de      | C=DE,jurisdictionC=SE
       CN=a,O=b,                   | CN=a,O=b
       'CN=a, O=b, '               | CN=a,O=b
       /O=b/CN=a/                  | CN=a,O=b

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.kegver.InputException;
 import org.kegver.internal.Text;
 import org.kegver.protocols.internal.tls.Address;
@@ -14,11 +15,14 @@ import org.kegver.protocols.internal.tls.Card;
 public record Endpoint(Card card, Address address) {
   public static final int MAX_SERVERS = 64;
 
+  /** What was meant for an address, even as a URL, and is no file's name. */
+  private static final Pattern ADDRESS = Pattern.compile("[^/\\\\:]*+:(?://.*|[^/\\\\]*+/?)");
+
   /** Reads {@code FILE}, whose certificate gives the address, or {@code FILE=HOST:PORT}. */
   public static Endpoint parse(String text, Function<Path, Card> reader) {
     int split = text.lastIndexOf('=');
     Optional<Address> given =
-        split > 0 && text.substring(split).matches("=[^/\\\\:]*+:[^/\\\\]*+")
+        split > 0 && ADDRESS.matcher(text.substring(split + 1)).matches()
             ? Optional.of(Address.parse(text.substring(split + 1)))
             : Optional.empty();
     String file = given.isPresent() ? text.substring(0, split) : text;

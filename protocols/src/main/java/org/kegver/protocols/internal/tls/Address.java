@@ -4,10 +4,10 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
-import java.net.URI;
-import java.net.URISyntaxException;
 import org.kegver.InputException;
 import org.kegver.internal.Text;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.HostAndPort;
 
 /**
  * A host and a TCP port.
@@ -16,28 +16,20 @@ import org.kegver.internal.Text;
  * @param port 0 asks a listener to pick a free one; {@link #parse} does not accept it
  */
 public record Address(String host, int port) {
-  private static final int MAX_PORT = 65_535;
-  private static final int MAX_LENGTH = 260;
-
   /** Reads {@code host:port}, or {@code [IPv6]:port}. */
   public static Address parse(String text) {
     try {
-      URI uri = new URI("//" + text);
-      String host = uri.getHost();
-      if (host != null
-          && text.length() <= MAX_LENGTH
-          && text.equals(host + ":" + uri.getPort())
-          && uri.getPort() >= 1
-          && uri.getPort() <= MAX_PORT) {
-        return new Address(host.replaceAll("[\\[\\]]", ""), uri.getPort());
-      }
-    } catch (URISyntaxException malformed) {
-      // Said below.
+      HostAndPort parsed = HostAndPort.parse(text);
+      FormatException.require(parsed.port().isPresent(), "the port is missing");
+      return new Address(parsed.host().replaceAll("[\\[\\]]", ""), parsed.port().orElseThrow());
+    } catch (FormatException e) {
+      throw new InputException(
+          Text.quote(text)
+              + " is not an address: "
+              + e.getMessage()
+              + ". Write a host and a port, as in alice.example.org:7101, 192.0.2.1:7101 or"
+              + " [2001:db8::1]:7101");
     }
-    throw new InputException(
-        Text.quote(text)
-            + " is not an address; write a host and a port, as in alice.example.org:7101,"
-            + " 192.0.2.1:7101 or [2001:db8::1]:7101");
   }
 
   static Address of(InetSocketAddress socket) {

@@ -10,6 +10,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.bouncycastle.asn1.ASN1Encoding;
 import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
 import org.bouncycastle.cert.X509CertificateHolder;
@@ -23,6 +24,7 @@ import org.kegver.internal.format.FormatException;
 import org.kegver.internal.format.Tag;
 import org.kegver.internal.pkix.AltNames;
 import org.kegver.internal.pkix.Certificate;
+import org.kegver.internal.pkix.NameMatching;
 import org.kegver.internal.pkix.Request;
 import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.Refusal;
@@ -134,7 +136,7 @@ final class EstRoutes {
     }
   }
 
-  /** RFC 7030, 4.2.2. Order and string types may differ, since a CA may have changed them. */
+  /** RFC 7030, 4.2.2. The order of the names, the case and the string types may differ. */
   private static void requireSameNames(Caller caller, Request asked, X509Certificate shown) {
     List<String> names = AltNames.describe(asked.names());
     if (caller.grant().excess(asked.subject().text(), names).isPresent()) {
@@ -143,8 +145,8 @@ final class EstRoutes {
     }
     try {
       Certificate present = Certificate.decode(Pki.der(shown));
-      if (!asked.subject().text().equals(present.subject().text())
-          || !Set.copyOf(names).equals(Set.copyOf(AltNames.decode(present.extensions().names())))) {
+      if (!NameMatching.isSameSubject(asked.subject().text(), present.subject().text())
+          || !folded(names).equals(folded(AltNames.decode(present.extensions().names())))) {
         throw new Refusal(
             HttpStatus.FORBIDDEN,
             "names-differ",
@@ -153,6 +155,10 @@ final class EstRoutes {
     } catch (FormatException e) {
       throw Refusal.badInput("The client certificate cannot be read.");
     }
+  }
+
+  private static Set<String> folded(List<String> names) {
+    return names.stream().map(NameMatching::foldAltName).collect(Collectors.toSet());
   }
 
   private static ResponseEntity<byte[]> answer(HttpServletRequest request, Issuance.Answer answer)

@@ -3,6 +3,7 @@ package org.kegver.web.internal.requester;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Text;
 import org.kegver.internal.format.Der;
@@ -10,12 +11,13 @@ import org.kegver.internal.format.FormatException;
 import org.kegver.internal.pkix.AltNameParser;
 import org.kegver.internal.pkix.AltNames;
 import org.kegver.internal.pkix.DistinguishedName;
+import org.kegver.internal.pkix.NameMatching;
 import org.kegver.internal.pkix.SubjectParser;
 import org.kegver.web.internal.Refusal;
 
 /**
  * The names that a requester may ask for. There are no patterns: {@code *.example.org} grants that
- * wildcard name, and no name below it.
+ * wildcard name, and no name below it. The case of a subject or a domain does not matter.
  *
  * @param subject as RFC 4514 writes it; if empty, a subject may only be a CN that is one of the
  *     names
@@ -52,9 +54,9 @@ public record Grant(String subject, List<String> names) {
       return Optional.of(
           "This requester may not ask for the subject " + Text.quote(askedSubject) + ".");
     }
-    Set<String> granted = Set.copyOf(names);
+    Set<String> granted = names.stream().map(NameMatching::foldAltName).collect(Collectors.toSet());
     return askedNames.stream()
-        .filter(name -> !granted.contains(name))
+        .filter(name -> !granted.contains(NameMatching.foldAltName(name)))
         .findFirst()
         .map(name -> "This requester may not ask for the name " + Text.quote(name) + ".");
   }
@@ -62,11 +64,14 @@ public record Grant(String subject, List<String> names) {
   private boolean allowsSubject(String asked) {
     // A name with a comma or a plus could spell more attributes than the one CN.
     return asked.isEmpty()
-        || asked.equals(subject)
+        || NameMatching.isSameSubject(asked, subject)
         || (subject.isEmpty()
             && asked.matches("CN=[\\w.*@:-]+")
             && names.stream()
-                .anyMatch(name -> asked.equals("CN=" + name.substring(name.indexOf(':') + 1))));
+                .anyMatch(
+                    name ->
+                        NameMatching.isSameSubject(
+                            asked, "CN=" + name.substring(name.indexOf(':') + 1))));
   }
 
   private static String parseSubject(String subject) {

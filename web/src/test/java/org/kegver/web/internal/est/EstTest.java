@@ -8,6 +8,7 @@ import java.security.KeyPair;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import org.bouncycastle.asn1.DERPrintableString;
@@ -28,6 +29,8 @@ import org.kegver.web.TestService;
 import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
 import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.requester.Grant;
+import org.kegver.web.internal.requester.Requesters;
 
 /** EST on the wire. The module tests has it with another project's client. */
 class EstTest {
@@ -135,6 +138,31 @@ class EstTest {
     }
     assertRefused(
         client.post(REENROLL, body(service.request(service.newCode()))), 403, "names-not-allowed");
+  }
+
+  /** Version 0.1.0 kept the case of a country, in codes and in certificates. */
+  @Test
+  void aCodeAndACertificateWithALowerCaseCountryEnrollAndRenew() throws Exception {
+    String name = service.newCode().name();
+    Grant stored = new Grant("CN=Till,C=de", List.of("DNS:" + name));
+    Requesters.Created created =
+        service
+            .bean(Requesters.class)
+            .create("test", List.of(new Requesters.Order("", stored, Duration.ofDays(1), 2)))
+            .get(0);
+    Code code = new Code(created.requester().id(), created.code(), name);
+    Prover typed = service.prover(name).withSubject("CN=TILL,C=de");
+    // In hexadecimal, the CN is a PrintableString and the country stays in lower case.
+    Prover old = typed.withSubject("CN=#130454696c6c,C=#13026465");
+
+    Enrolled fresh = service.enroll(code, TestService.request(service.as(code), typed));
+    Enrolled first = service.enroll(code, TestService.request(service.as(code), old));
+    Client holder = service.as(first);
+    Reply renewed = holder.post(REENROLL, body(TestService.request(holder, typed)));
+
+    assertThat(List.of(fresh.certificate(), first.certificate(), certificates(renewed).get(0)))
+        .extracting(certificate -> certificate.getSubjectX500Principal().getName())
+        .containsExactly("CN=TILL,C=DE", "CN=Till,C=de", "CN=TILL,C=DE");
   }
 
   @Test
