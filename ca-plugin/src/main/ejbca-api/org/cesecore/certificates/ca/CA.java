@@ -1,4 +1,4 @@
 package org.cesecore.certificates.ca;
 
-/** The issuing CA. We call nothing on it. */
+/** The issuing CA. We call it only by reflection, since its versions differ. */
 public interface CA {}

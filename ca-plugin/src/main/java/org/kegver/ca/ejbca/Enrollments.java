@@ -16,6 +16,10 @@ import org.kegver.ca.Decision;
 import org.kegver.ca.Gate;
 import org.kegver.ca.ejbca.HandOver.Answered;
 import org.kegver.ca.ejbca.HandOver.Processed;
+import org.kegver.ca.internal.Code;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.AlternativeKey;
+import org.kegver.internal.pkix.Request;
 
 /** What the two hooks do. EJBCA makes and discards their instances at will, so state lives here. */
 final class Enrollments {
@@ -47,18 +51,25 @@ final class Enrollments {
       throws CertificateExtensionException {
     handOver.clear();
     Optional<byte[]> request = Internals.pkcs10(message);
+    boolean hybrid = hasAlternativeKey(request);
     Decision decision =
-        request.isPresent()
+        request.isPresent() && !hybrid
             ? gate.decide(profile, request.orElseThrow())
             : gate.decideWithoutRequest(profile, keyOf(message));
     if (!decision.isAllowed()) {
-      throw refusal(decision);
+      throw refusal(decision, hybrid);
     }
     handOver.put(new Processed(message, Optional.ofNullable(profile), decision));
   }
 
-  /** The extension's part. Each call for one certificate gets the same answer, and one record. */
-  Optional<Receipt> receipt(Optional<String> profile, EndEntityInformation user, PublicKey key)
+  /**
+   * The extension's part. Each call for one certificate gets the same answer, and one record.
+   *
+   * @param hybridCa whether the CA can certify an alternative key. EJBCA shows the extension only
+   *     the first key, and some paths pass no processor, so there a second cannot be ruled out.
+   */
+  Optional<Receipt> receipt(
+      Optional<String> profile, EndEntityInformation user, PublicKey key, boolean hybridCa)
       throws CertificateExtensionException {
     HandOver.Note note = handOver.get().orElse(null);
     if (note instanceof Answered last && last.isAbout(user) && last.decision().isFor(key)) {
@@ -67,16 +78,23 @@ final class Enrollments {
     handOver.clear();
     Optional<Processed> processed =
         note instanceof Processed left && left.isAbout(user) ? Optional.of(left) : Optional.empty();
+    Optional<byte[]> sent = processed.flatMap(left -> Internals.pkcs10(left.message()));
+    Optional<byte[]> stored = storedRequest(user);
+    boolean hybrid = hybridCa || hasAlternativeKey(sent) || hasAlternativeKey(stored);
+    // If the end entity has an old request stored, EJBCA certifies that key and not the one sent.
+    // The sent request goes first, so that the gate sees the difference.
+    Optional<byte[]> evidence = hybrid ? Optional.empty() : sent.or(() -> stored);
     Decision decision =
         processed
             .filter(left -> covers(left, profile, key))
             .map(Processed::decision)
-            .orElseGet(() -> decide(profile.orElse(null), processed, user, key));
+            .filter(earlier -> !hybrid || earlier.receipt().isEmpty())
+            .orElseGet(() -> decide(profile.orElse(null), evidence, key));
     if (decision.isAllowed()) {
       handOver.put(new Answered(user, decision));
       return decision.receipt();
     }
-    CertificateExtensionException refusal = refusal(decision);
+    CertificateExtensionException refusal = refusal(decision, hybrid);
     if (processed.isPresent()) {
       throw refusal;
     }
@@ -90,20 +108,22 @@ final class Enrollments {
         && (note.profile().equals(profile) || note.decision().receipt().isPresent());
   }
 
-  /**
-   * If the end entity has an old request stored, EJBCA certifies that key and not the one sent. The
-   * processor's request goes first, so that the gate sees the difference.
-   */
-  private Decision decide(
-      @Nullable String profile,
-      Optional<Processed> processed,
-      EndEntityInformation user,
-      PublicKey key) {
-    return processed
-        .flatMap(note -> Internals.pkcs10(note.message()))
-        .or(() -> storedRequest(user))
-        .map(request -> gate.decide(profile, request, key))
+  private Decision decide(@Nullable String profile, Optional<byte[]> request, PublicKey key) {
+    return request
+        .map(file -> gate.decide(profile, file, key))
         .orElseGet(() -> gate.decideWithoutRequest(profile, key));
+  }
+
+  /**
+   * A transcript says nothing of a second key, and a Receipt would seem to vouch for both. So the
+   * first key of such a request is judged as one that came without a request.
+   */
+  private static boolean hasAlternativeKey(Optional<byte[]> request) {
+    try {
+      return request.isPresent() && AlternativeKey.isIn(Request.read(request.orElseThrow()));
+    } catch (FormatException leftToTheGate) {
+      return false;
+    }
   }
 
   private static Optional<byte[]> storedRequest(EndEntityInformation user) {
@@ -123,7 +143,14 @@ final class Enrollments {
     throw new CertificateExtensionException("KEGVER found no readable public key in this request.");
   }
 
-  private static CertificateExtensionException refusal(Decision decision) {
-    return new CertificateExtensionException("KEGVER refused this request (" + decision + ")");
+  private static CertificateExtensionException refusal(Decision decision, boolean hybrid) {
+    String why =
+        hybrid && decision.code().equals(Code.NOT_VERIFIED.toString())
+            ? decision.code()
+                + ": A hybrid request or a hybrid CA can put an alternative key into the"
+                + " certificate, and no transcript covers that key. Send a request with one key to"
+                + " a CA that has no alternative signing algorithm."
+            : decision.toString();
+    return new CertificateExtensionException("KEGVER refused this request (" + why + ")");
   }
 }

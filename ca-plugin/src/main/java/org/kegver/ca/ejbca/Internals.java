@@ -4,11 +4,13 @@ import java.io.IOException;
 import java.lang.reflect.Field;
 import java.util.Optional;
 import org.bouncycastle.util.Encodable;
+import org.cesecore.certificates.ca.CA;
 import org.cesecore.certificates.certificate.request.RequestMessage;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What EJBCA's hooks do not offer, reached by reflection. If another version lacks it, the answer
- * is empty, which can only make the gate stricter.
+ * What EJBCA's hooks do not offer, reached by reflection. If another version lacks a request or a
+ * profile's name, the answer is empty, which can only make the gate stricter.
  */
 final class Internals {
   private static final String HELPER = "org.ejbca.core.model.util.EjbLocalHelper";
@@ -35,6 +37,19 @@ final class Internals {
                   .invoke(session, id));
     } catch (ReflectiveOperationException | RuntimeException | LinkageError outsideAServer) {
       return Optional.empty();
+    }
+  }
+
+  /** Whether the CA has an alternative signing algorithm. EJBCA 8.2 has no such setting. */
+  static boolean isHybrid(@Nullable CA ca) {
+    try {
+      return ca != null
+          && call(call(ca, "getCAToken"), "getAlternativeSignatureAlgorithm") instanceof String name
+          && !name.isBlank();
+    } catch (NoSuchMethodException noHybridCertificates) {
+      return false;
+    } catch (ReflectiveOperationException | RuntimeException unknown) {
+      return true;
     }
   }
 

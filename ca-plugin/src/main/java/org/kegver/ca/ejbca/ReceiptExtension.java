@@ -66,7 +66,7 @@ public class ReceiptExtension extends CertificateExtension implements CustomCert
             .filter(given -> !given.isEmpty())
             .or(() -> Internals.profileName(user.getCertificateProfileId()));
     return Enrollments.ofThisServer()
-        .receipt(name, user, userKey)
+        .receipt(name, user, userKey, Internals.isHybrid(ca))
         .map(Receipt::encoded)
         .orElse(null);
   }

@@ -32,6 +32,12 @@ import org.cesecore.certificates.endentity.EndEntityInformation;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.kegver.HybridRequests;
+import org.kegver.HybridRequests.Place;
+import org.kegver.KeyType;
 import org.kegver.Receipt;
 import org.kegver.TestCa;
 import org.kegver.Vectors;
@@ -39,6 +45,7 @@ import org.kegver.ca.Gate;
 import org.kegver.ca.ejbca.Fakes.BareKey;
 import org.kegver.ca.ejbca.Fakes.PKCS10RequestMessage;
 import org.kegver.ca.ejbca.Fakes.Sent;
+import org.kegver.internal.format.FormatException;
 
 /** The two hooks together, called in the orders in which EJBCA calls them. */
 class EnrollmentsTest {
@@ -260,6 +267,38 @@ class EnrollmentsTest {
     assertThat(records(folder)).hasSize(threads);
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void anAlternativeKeyIsRefusedWhetherItIsSentOrStored(Place place) throws Exception {
+    Sent hybrid = hybrid(place);
+    assertThat(TestCa.verifier().verify(hybrid.der()).isOk()).isTrue();
+
+    assertRefused(() -> process("enforce", "web", hybrid), "alternative key");
+    assertRefusedWrapped(
+        () -> receipt("enforce", user("web", hybrid.der()), hybrid.key()), "alternative key");
+    process("enforce", "web", VERIFIED);
+    assertRefused(
+        () -> receipt("enforce", user("web", hybrid.der()), VERIFIED.key()), "alternative key");
+    process("audit", "web", hybrid);
+    assertRefused(
+        () -> receipt("enforce", user("web", VERIFIED.der()), hybrid.key()), "alternative key");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"if-present", "audit"})
+  void theLaxerModesGiveAHybridRequestNoReceipt(String profile) throws Exception {
+    Sent hybrid = hybrid(Place.ATTRIBUTE);
+
+    process(profile, "web", hybrid);
+
+    assertThat(receipt(profile, user("web"), hybrid.key())).isEmpty();
+    assertThat(records(folder)).singleElement().asString().contains("\"receipt\":false");
+  }
+
+  private static Sent hybrid(Place place) throws FormatException {
+    return new Sent(HybridRequests.of(TestCa.offline(KeyType.EC_P256), place), VERIFIED.key());
+  }
+
   private void assertFiveCallsAgree(EndEntityInformation user) throws Exception {
     byte[] first = receipt("enforce", user, VERIFIED.key()).orElseThrow().encoded();
     for (int call = 2; call <= 5; call++) {
@@ -275,7 +314,7 @@ class EnrollmentsTest {
 
   private Optional<Receipt> receipt(String profile, EndEntityInformation user, PublicKey key)
       throws CertificateExtensionException {
-    return enrollments.receipt(Optional.ofNullable(profile), user, key);
+    return enrollments.receipt(Optional.ofNullable(profile), user, key, false);
   }
 
   private static Instant hoursOn(long hours) {

@@ -11,6 +11,7 @@ import org.bouncycastle.asn1.cmp.PKIMessage;
 import org.bouncycastle.asn1.pkcs.CertificationRequest;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.pkcs.PKCS10CertificationRequest;
+import org.cesecore.certificates.ca.CA;
 import org.cesecore.certificates.certificate.request.RequestMessage;
 import org.cesecore.certificates.endentity.EndEntityInformation;
 import org.cesecore.certificates.endentity.ExtendedInformation;
@@ -104,6 +105,17 @@ final class Fakes {
   private static Sent plain(String algorithm, int bits) {
     var key = Seeded.keyPair(algorithm, bits, "a plain key for EJBCA");
     return new Sent(TestCa.plainRequest(key), key.getPublic());
+  }
+
+  /** A CA of a version with hybrid certificates. It stands for its own token too. */
+  public record CaWithToken(String algorithm) implements CA {
+    public CaWithToken getCAToken() {
+      return this;
+    }
+
+    public String getAlternativeSignatureAlgorithm() {
+      return algorithm;
+    }
   }
 
   /** A key with no PKCS#10 request, as in CRMF. */

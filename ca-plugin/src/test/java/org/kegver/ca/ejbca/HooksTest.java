@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.security.PublicKey;
 import java.util.Properties;
 import java.util.ServiceLoader;
+import org.cesecore.certificates.ca.CA;
 import org.cesecore.certificates.ca.ExtendedUserDataHandler;
 import org.cesecore.certificates.certificate.certextensions.CertificateExtensionException;
 import org.cesecore.certificates.certificate.certextensions.CustomCertificateExtension;
@@ -89,6 +90,21 @@ class HooksTest {
         .isEqualTo(extension.getValueEncoded(user, null, null, key, null, null, Receipt.OID))
         .isEqualTo(
             extension.getValue(user, null, null, key, null, null).toASN1Primitive().getEncoded());
+  }
+
+  @Test
+  void aHybridCaGetsNoReceiptSinceItsSecondKeyIsNotShown() throws Exception {
+    ReceiptExtension extension = new ReceiptExtension();
+    byte[] stored = VERIFIED.der();
+    PublicKey key = VERIFIED.key();
+    CA plain = new Fakes.CaWithToken(null);
+    CA hybrid = new Fakes.CaWithToken("ML-DSA-44");
+
+    assertThat(extension.getValueEncoded(user("web", stored), plain, null, key, null, null))
+        .isNotEmpty();
+    assertThatThrownBy(
+            () -> extension.getValueEncoded(user("web", stored), hybrid, null, key, null, null))
+        .hasMessageContainingAll("not-verified", "hybrid CA");
   }
 
   @Test

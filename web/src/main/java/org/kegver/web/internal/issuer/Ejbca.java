@@ -92,8 +92,8 @@ final class Ejbca implements OutsideIssuer {
       Progress progress = orders.get(order.enrollment());
       Optional<Certificate> earlier =
           order.again()
-              ? new EjbcaSearch(calls, orders, order)
-                  .find(username(order.request()), clock.instant())
+              ? new EjbcaSearch(calls, orders, order, username(order.request()))
+                  .find(clock.instant())
               : Optional.empty();
       if (earlier.isPresent()) {
         return deliver(calls, order, earlier.orElseThrow());
@@ -104,7 +104,11 @@ final class Ejbca implements OutsideIssuer {
           .isPresent()) {
         return new Unavailable("EJBCA may still be at work on an earlier try.");
       }
+      Inspection.checkRequest(order.request());
       return ask(calls, order, progress.approval());
+    } catch (FormatException e) {
+      orders.set(order.enrollment(), Progress.NONE);
+      return new Refused("The request was not sent to EJBCA: " + e.getMessage() + ".");
     } catch (IOException e) {
       return new Unavailable(Text.sentence(String.valueOf(e.getMessage())));
     }

@@ -9,6 +9,7 @@ import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
+import java.nio.channels.UnresolvedAddressException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.Base64;
@@ -145,6 +146,9 @@ final class EjbcaRest {
 
   private static IOException failure(ExecutionException failed) {
     for (Throwable cause = failed.getCause(); cause != null; cause = cause.getCause()) {
+      if (cause.getCause() instanceof UnresolvedAddressException) {
+        return new NotSent("the host name of kegver.ejbca.url is not known");
+      }
       if (cause instanceof ConnectException || cause instanceof HttpConnectTimeoutException) {
         return new NotSent("EJBCA cannot be reached");
       }
@@ -152,7 +156,7 @@ final class EjbcaRest {
         return new NotSent("TLS with EJBCA failed: " + Text.quote(cause.getMessage() + ""));
       }
       if (cause instanceof TooLarge) {
-        return new IOException("EJBCA's answer is larger than 4 MiB", failed);
+        return new TooLarge();
       }
     }
     return new IOException("the connection to EJBCA broke off", failed);
@@ -166,8 +170,13 @@ final class EjbcaRest {
     }
   }
 
-  private static final class TooLarge extends IOException {
+  /** An answer that was not read to its end. A search can ask again for fewer rows. */
+  static final class TooLarge extends IOException {
     private static final long serialVersionUID = 1L;
+
+    TooLarge() {
+      super("EJBCA's answer is larger than 4 MiB");
+    }
   }
 
   private static final class BoundedBody implements HttpResponse.BodySubscriber<byte[]> {

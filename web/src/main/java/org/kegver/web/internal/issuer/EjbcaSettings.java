@@ -4,7 +4,12 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.HostAndPort;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
@@ -44,24 +49,33 @@ record EjbcaSettings(
   String api() {
     try {
       URI parsed = new URI(url.strip());
-      if ("https".equalsIgnoreCase(parsed.getScheme())
-          && parsed.getHost() != null
-          && parsed.getPort() <= 0xffff
-          && parsed.getRawUserInfo() == null
-          && parsed.getRawQuery() == null
-          && parsed.getRawFragment() == null) {
-        String path =
-            StringUtils.trimTrailingCharacter(parsed.getRawPath(), '/')
-                .replaceFirst("/ejbca-rest-api(/v1)?$", "");
-        return "https://"
-            + parsed.getRawAuthority()
-            + (path.isEmpty() ? "/ejbca" : path)
-            + "/ejbca-rest-api";
-      }
-    } catch (URISyntaxException reportedBelow) {
-      // The value is not quoted, in case it holds a password.
+      FormatException.require(
+          "https".equalsIgnoreCase(parsed.getScheme()) && parsed.getRawAuthority() != null,
+          "it does not begin with https:// and a host");
+      FormatException.require(!url.contains("@"), "it has a user name");
+      FormatException.require(
+          parsed.getRawQuery() == null && parsed.getRawFragment() == null, "it has a ? or a #");
+      HostAndPort server = HostAndPort.parse(Objects.requireNonNull(parsed.getRawAuthority()));
+      String path =
+          StringUtils.trimTrailingCharacter(parsed.getRawPath(), '/')
+              .replaceFirst("/ejbca-rest-api(/v1)?$", "");
+      // TLS names a server without the final dot (RFC 6066, section 3), and Java refuses one.
+      return "https://"
+          + StringUtils.trimTrailingCharacter(server.host(), '.')
+          + (server.port().isPresent() ? ":" + server.port().orElseThrow() : "")
+          + (path.isEmpty() ? "/ejbca" : path)
+          + "/ejbca-rest-api";
+    } catch (URISyntaxException e) {
+      throw badUrl(e.getReason().toLowerCase(Locale.ROOT));
+    } catch (FormatException e) {
+      throw badUrl(e.getMessage());
     }
-    throw new InputException("kegver.ejbca.url must be like https://ca.example.org:8443/ejbca");
+  }
+
+  /** The value is not quoted, in case it holds a password. */
+  private static InputException badUrl(@Nullable String cause) {
+    return new InputException(
+        "kegver.ejbca.url: " + cause + "; it must be like https://ca.example.org:8443/ejbca");
   }
 
   private static void require(String name, String value) {

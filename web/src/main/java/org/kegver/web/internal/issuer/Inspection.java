@@ -4,14 +4,15 @@ import static org.kegver.internal.format.FormatException.require;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.bouncycastle.asn1.x509.Extension;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Text;
 import org.kegver.internal.format.FormatException;
 import org.kegver.internal.pkix.AltNames;
+import org.kegver.internal.pkix.AlternativeKey;
 import org.kegver.internal.pkix.Certificate;
+import org.kegver.internal.pkix.NameMatching;
 import org.kegver.internal.pkix.Request;
 import org.kegver.web.internal.Subjects;
 
@@ -25,18 +26,27 @@ final class Inspection {
 
   private Inspection() {}
 
+  /** Throws why another CA must not get the request, as a clause. */
+  static void checkRequest(Request request) throws FormatException {
+    require(
+        !AlternativeKey.isIn(request),
+        "it has an alternative key, which no transcript covers; send a request with one key");
+  }
+
   /** Throws what is wrong with the certificate, as a clause. */
   static void check(Certificate certificate, Request request) throws FormatException {
-    List<String> asked = new ArrayList<>(Subjects.attributes(request.subject().text()));
+    List<String> asked =
+        new ArrayList<>(Subjects.attributes(NameMatching.foldCase(request.subject().text())));
     for (String attribute : Subjects.attributes(certificate.subject().text())) {
       require(
-          asked.remove(attribute),
+          asked.remove(NameMatching.foldCase(attribute)),
           "its subject has " + Text.quote(attribute) + ", which was not requested");
     }
-    List<String> names = AltNames.decode(request.names()).stream().map(Inspection::fold).toList();
+    List<String> names =
+        AltNames.decode(request.names()).stream().map(NameMatching::foldAltName).toList();
     for (String name : AltNames.decode(certificate.extensions().names())) {
       require(
-          names.contains(fold(name)),
+          names.contains(NameMatching.foldAltName(name)),
           "it has the name " + Text.quote(name) + ", which was not requested");
     }
     require(
@@ -44,6 +54,9 @@ final class Inspection {
             .filter(extension -> extension.type().equals(Extension.basicConstraints.getId()))
             .allMatch(extension -> extension.value().equals(END_ENTITY)),
         "it is a CA's certificate");
+    require(
+        !AlternativeKey.isIn(certificate.extensions()),
+        "it has an alternative key, which was not verified");
   }
 
   /** Those of the CAs that lead up from the certificate, the nearest first. */
@@ -59,9 +72,5 @@ final class Inspection {
 
   private static Optional<Certificate> signer(Certificate certificate, List<Certificate> cas) {
     return cas.stream().filter(ca -> certificate.isSignedByOneOf(List.of(ca))).findFirst();
-  }
-
-  private static String fold(String name) {
-    return name.startsWith("DNS:") ? name.toLowerCase(Locale.ROOT) : name;
   }
 }

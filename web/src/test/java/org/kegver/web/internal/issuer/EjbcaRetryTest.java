@@ -2,16 +2,23 @@ package org.kegver.web.internal.issuer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.function.UnaryOperator;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.kegver.HybridRequests;
+import org.kegver.Seeded;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.pkix.Request;
 import org.kegver.web.TestService;
@@ -67,6 +74,73 @@ class EjbcaRetryTest {
 
     assertThat(issuer.issue(order(true))).isInstanceOf(Issuer.Issued.class).isEqualTo(lost);
     assertThat(ejbca.issued).hasSize(1);
+  }
+
+  /** Rows of 30 KB are what a request for RSA-2048 makes. Pages of the larger ones must shrink. */
+  @ParameterizedTest
+  @CsvSource({"150, 30000", "40, 200000"})
+  void version2IsReadToItsLastPage(int others, int rowBytes) throws Exception {
+    Issuer.Answer lost = issuer.issue(order(false));
+    issueForOtherKeys(others);
+    ejbca.rowBytes = rowBytes;
+    ejbca.next("search", NOTHING);
+
+    assertThat(issuer.issue(order(true))).isInstanceOf(Issuer.Issued.class).isEqualTo(lost);
+    assertThat(ejbca.forms).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"420, 0", "150, 30000"})
+  void version1AloneFindsACertificateAmongMany(int others, int rowBytes) throws Exception {
+    issuer.issue(order(false));
+    MockEjbca.Stored lost = ejbca.issued.remove(0);
+    issueForOtherKeys(others);
+    ejbca.issued.add(lost);
+    ejbca.rowBytes = rowBytes;
+    ejbca.next("search-v2", bare(404));
+
+    assertThat(issuer.issue(order(true)))
+        .isInstanceOfSatisfying(
+            Issuer.Issued.class,
+            issued -> assertThat(issued.certificate()).isEqualTo(Bytes.of(lost.der())));
+    assertThat(ejbca.forms).hasSize(1);
+  }
+
+  @Test
+  void manyCertificatesOfOtherKeysDoNotHoldUpARetry() throws Exception {
+    issuer.issue(order(false));
+    ejbca.issued.clear();
+    issueForOtherKeys(150);
+    ejbca.rowBytes = 30_000;
+
+    assertThat(issuer.issue(order(true))).isInstanceOf(Issuer.Issued.class);
+    assertThat(ejbca.forms).hasSize(2);
+  }
+
+  /** The same end entity gets them, and each two expire in the same second. */
+  private static void issueForOtherKeys(int count) throws IOException {
+    SubjectPublicKeyInfo other =
+        SubjectPublicKeyInfo.getInstance(
+            Seeded.keyPair("EC", 256, "other").getPublic().getEncoded());
+    ejbca.profile = c -> new MockEjbca.Content(c.subject(), c.names(), other, false, c.by());
+    for (int i = 0; i < count; i++) {
+      ejbca.expiry = ejbca.expiry.plusSeconds(i % 2);
+      ejbca.issue(ejbca.forms.get(0));
+    }
+    ejbca.profile = UnaryOperator.identity();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aHybridRequestIsNotSent(HybridRequests.Place place) throws Exception {
+    Request hybrid = Request.read(HybridRequests.of(enrolled.result(), place));
+
+    assertThat(
+            issuer.issue(new Issuer.Order(enrolled.number(), "test", hybrid, Bytes.EMPTY, false)))
+        .isInstanceOf(Issuer.Refused.class)
+        .asString()
+        .contains("alternative key");
+    assertThat(ejbca.forms).isEmpty();
   }
 
   @Test

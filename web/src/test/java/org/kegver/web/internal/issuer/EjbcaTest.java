@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
@@ -220,6 +221,15 @@ class EjbcaTest {
     assertThat(renewed.field("certificate")).isNotEqualTo(first.certificatePem());
   }
 
+  @Test
+  void refusesAndRevokesACertificateWithAnAlternativeKey() {
+    byte[] key = made.keyPair().getPublic().getEncoded();
+    ejbca.extensions = List.of(new Extension(Extension.subjectAltPublicKeyInfo, false, key));
+
+    assertThat(send().assertProblem(502, "issuer-refused").field("detail"))
+        .contains("alternative key", "It has been revoked.");
+  }
+
   static Stream<Arguments> unwantedCertificates() {
     X500Name subject = new X500Name("CN=other.example.org");
     GeneralNames names = new GeneralNames(new GeneralName(GeneralName.dNSName, "x.example.org"));
@@ -357,6 +367,28 @@ class EjbcaTest {
     assertThatThrownBy(() -> settings(url, 1).api())
         .isInstanceOf(InputException.class)
         .hasMessageNotContaining("secret");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "HTTPS://CA.Example.org.:8443, ca.example.org:8443",
+    "https://münchen.example.org, xn--mnchen-3ya.example.org",
+    "https://[2001:db8::1]:8443, [2001:db8::1]:8443"
+  })
+  void takesAHostAsItIsTyped(String url, String server) {
+    assertThat(settings(url, 1).api()).isEqualTo("https://" + server + "/ejbca/ejbca-rest-api");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ca.example.org:8443, does not begin with https://",
+    "https://ejbca_ca_1:8443, an underscore",
+    "https://ca.example.org:0, the port must be",
+    "https://2001:db8::1, in brackets",
+    "https://ca .example.org, illegal character"
+  })
+  void namesWhatIsWrongWithAHost(String url, String cause) {
+    assertThatThrownBy(() -> settings(url, 1).api()).hasMessageContaining(cause);
   }
 
   private Reply send() {

@@ -14,7 +14,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.Certificate;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
@@ -88,6 +91,11 @@ final class MockEjbca implements AutoCloseable {
   final List<JsonNode> forms = new CopyOnWriteArrayList<>();
   final Map<BigInteger, String> revoked = new ConcurrentHashMap<>();
   volatile UnaryOperator<Content> profile = UnaryOperator.identity();
+  volatile List<Extension> extensions = List.of();
+  volatile Instant expiry = Instant.now().plus(Duration.ofDays(20));
+
+  /** What each row of a search holds beside its certificate. */
+  volatile int rowBytes;
 
   private final Map<String, Queue<Fault>> faults = new ConcurrentHashMap<>();
   private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -150,6 +158,8 @@ final class MockEjbca implements AutoCloseable {
     List.of(issued, forms).forEach(List::clear);
     revoked.clear();
     clearFaults();
+    extensions = List.of();
+    rowBytes = 0;
     profile = UnaryOperator.identity();
   }
 
@@ -201,18 +211,20 @@ final class MockEjbca implements AutoCloseable {
                 false,
                 ca));
     BigInteger serial = Pki.newSerial();
-    byte[] der =
+    X509v3CertificateBuilder builder =
         new X509v3CertificateBuilder(
                 new X500Name("CN=" + CA_NAME),
                 serial,
                 Date.from(Instant.now().minusSeconds(600)),
-                Date.from(Instant.now().plus(Duration.ofDays(20))),
+                Date.from(expiry),
                 content.subject(),
                 content.key())
             .addExtension(Extension.basicConstraints, true, new BasicConstraints(content.ca()))
-            .addExtension(Extension.subjectAlternativeName, false, content.names())
-            .build(Pki.signer(content.by().key()))
-            .getEncoded();
+            .addExtension(Extension.subjectAlternativeName, false, content.names());
+    for (Extension extension : extensions) {
+      builder.addExtension(extension);
+    }
+    byte[] der = builder.build(Pki.signer(content.by().key())).getEncoded();
     issued.add(new Stored(form.path("username").asString(), serial, der));
     return certificate(serial, der);
   }
@@ -267,38 +279,61 @@ final class MockEjbca implements AutoCloseable {
     }
   }
 
+  /** This version has no order, so it gives the oldest rows, as a database may. */
   private void search(HttpExchange exchange, JsonNode query) throws IOException {
+    int rows = query.path("max_number_of_results").asInt();
     List<Json> found =
         matching(query)
+            .limit(rows)
             .map(one -> certificate(one.serial(), Base64.getMimeEncoder().encode(one.der())))
+            .map(row -> row.put("padding", "x".repeat(rowBytes)))
             .toList();
-    send(exchange, 200, new Json().put("certificates", found).put("more_results", false));
+    send(
+        exchange,
+        200,
+        new Json().put("certificates", found).put("more_results", found.size() == rows));
   }
 
-  /** Without a page, this one only counts. */
+  /** Without a page, this one only counts. Without an order, its pages would not be stable. */
   private void searchV2(HttpExchange exchange, JsonNode query) throws IOException {
+    List<Stored> all = new ArrayList<>(matching(query).toList());
+    if (query.at("/sort/property").asString().equals("UPDATE_TIME")
+        && query.at("/sort/operation").asString().equals("DESC")) {
+      Collections.reverse(all);
+    } else {
+      Collections.shuffle(all);
+    }
+    long rows = query.at("/pagination/page_size").asInt(0);
     List<Json> found =
-        matching(query)
-            .filter(one -> query.at("/pagination/current_page").asInt(0) == 1)
-            .limit(query.at("/pagination/page_size").asInt(0))
+        all.stream()
+            .skip(rows * (query.at("/pagination/current_page").asInt(1) - 1))
+            .limit(rows)
             .map(one -> Base64.getMimeEncoder().encode(one.der()))
             .map(text -> new Json().put("base64Cert", Base64.getEncoder().encodeToString(text)))
+            .map(row -> row.put("certificateRequest", "x".repeat(rowBytes)))
             .toList();
     send(exchange, 200, new Json().put("certificates", found));
   }
 
   private Stream<Stored> matching(JsonNode query) {
-    JsonNode username =
-        query
-            .path("criteria")
-            .valueStream()
-            .filter(criterion -> criterion.path("property").asString().equals("QUERY"))
-            .findFirst()
-            .orElseThrow()
-            .path("value");
     return issued.stream()
-        .filter(one -> one.username().equals(username.asString()))
-        .filter(one -> !revoked.containsKey(one.serial()));
+        .filter(one -> !revoked.containsKey(one.serial()))
+        .filter(one -> query.path("criteria").valueStream().allMatch(each -> meets(one, each)));
+  }
+
+  /** Both bounds of a date are strict. */
+  private static boolean meets(Stored one, JsonNode criterion) {
+    String value = criterion.path("value").asString();
+    Instant expiry = Certificate.getInstance(one.der()).getEndDate().getDate().toInstant();
+    return switch (criterion.path("property").asString()
+        + " "
+        + criterion.path("operation").asString()) {
+      case "QUERY EQUAL" -> one.username().equals(value);
+      case "STATUS EQUAL" -> value.equals("CERT_ACTIVE");
+      case "EXPIRE_DATE AFTER" -> expiry.isAfter(Instant.parse(value));
+      case "EXPIRE_DATE BEFORE" -> expiry.isBefore(Instant.parse(value));
+      default -> throw new IllegalArgumentException("unknown criterion " + criterion);
+    };
   }
 
   private void revocation(HttpExchange exchange, String[] path, JsonNode body) throws IOException {

@@ -1,0 +1,67 @@
+package org.kegver;
+
+import static org.kegver.internal.format.DerWriter.oid;
+import static org.kegver.internal.format.DerWriter.sequence;
+import static org.kegver.internal.format.DerWriter.setOf;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.format.AttestationCodec;
+import org.kegver.internal.format.FormatException;
+import org.kegver.internal.format.Oids;
+import org.kegver.internal.format.Tag;
+import org.kegver.internal.pkix.AltNames;
+import org.kegver.internal.pkix.Extensions;
+import org.kegver.internal.pkix.Request;
+
+/** Requests with a good transcript for an RSA or P-256 key, and a second key beside it. */
+public final class HybridRequests {
+  private static final String ALTERNATIVE_KEY = "2.5.29.72";
+
+  /** Where the request has its second key. */
+  public enum Place {
+    ATTRIBUTE,
+    EXTENSION,
+    MICROSOFT_EXTENSION
+  }
+
+  private HybridRequests() {}
+
+  /** The request in DER, signed again. */
+  public static byte[] of(Prover.Result made, Place place) throws FormatException {
+    Request request = Request.read(made.request());
+    Bytes second = Bytes.of(Seeded.keyPair("EC", 256, "a second key").getPublic().getEncoded());
+    List<Bytes> extensions = new ArrayList<>();
+    List<Bytes> attributes = new ArrayList<>();
+    extensions.add(AltNames.extension(request.subject().encoded(), request.names()).encode());
+    if (place == Place.ATTRIBUTE) {
+      attributes.add(attribute(ALTERNATIVE_KEY, second));
+    } else {
+      extensions.add(new Extensions.Extension(ALTERNATIVE_KEY, false, second).encode());
+    }
+    attributes.add(
+        attribute(
+            place == Place.MICROSOFT_EXTENSION
+                ? Oids.MICROSOFT_EXTENSION_REQUEST
+                : Oids.EXTENSION_REQUEST,
+            sequence(extensions)));
+    attributes.add(
+        attribute(
+            Oids.ATTESTATION,
+            AttestationCodec.encode(request.transcript().orElseThrow().encoded())));
+    List<Bytes> info = new ArrayList<>();
+    request
+        .signed()
+        .contents()
+        .items(Tag.SEQUENCE)
+        .subList(0, 3)
+        .forEach(field -> info.add(field.encoded()));
+    info.add(setOf(Tag.constructed(0), attributes));
+    return Forger.keyOf(made.keyPair()).sign(sequence(info)).toArray();
+  }
+
+  private static Bytes attribute(String type, Bytes value) {
+    return sequence(oid(type), setOf(Tag.SET, List.of(value)));
+  }
+}
