@@ -3,7 +3,7 @@ package org.kegver.web.internal.pages;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
-import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.kegver.InputException;
@@ -32,7 +32,8 @@ record OidcSettings(
     }
   }
 
-  Optional<Role> role(Map<String, Object> claims) {
+  /** The values of the roles claim; empty if these claims lack it. */
+  Optional<Collection<?>> roles(Map<String, Object> claims) {
     // A claim may be named by a URL, whose dots are no path.
     Object value = claims.get(rolesClaim);
     if (value == null) {
@@ -41,8 +42,12 @@ record OidcSettings(
         value = value instanceof Map<?, ?> map ? map.get(part) : null;
       }
     }
-    Collection<?> values =
-        value instanceof Collection<?> many ? many : Collections.singleton(value);
+    return Optional.ofNullable(value)
+        .map(found -> found instanceof Collection<?> many ? many : List.of(found));
+  }
+
+  Optional<Role> role(Map<String, Object> claims) {
+    Collection<?> values = roles(claims).orElse(List.of());
     if (!admin.isEmpty() && values.contains(admin)) {
       return Optional.of(Role.ADMIN);
     }

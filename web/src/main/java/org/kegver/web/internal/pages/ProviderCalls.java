@@ -3,31 +3,55 @@ package org.kegver.web.internal.pages;
 import java.net.http.HttpClient;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
+import org.kegver.internal.Text;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.http.converter.FormHttpMessageConverter;
+import org.springframework.security.oauth2.client.endpoint.OAuth2AccessTokenResponseClient;
+import org.springframework.security.oauth2.client.endpoint.OAuth2AuthorizationCodeGrantRequest;
 import org.springframework.security.oauth2.client.endpoint.RestClientAuthorizationCodeTokenResponseClient;
 import org.springframework.security.oauth2.client.http.OAuth2ErrorResponseErrorHandler;
 import org.springframework.security.oauth2.client.oidc.authentication.OidcIdTokenDecoderFactory;
 import org.springframework.security.oauth2.client.oidc.authentication.OidcIdTokenValidator;
+import org.springframework.security.oauth2.client.oidc.userinfo.OidcUserRequest;
 import org.springframework.security.oauth2.client.oidc.userinfo.OidcUserService;
 import org.springframework.security.oauth2.client.registration.ClientRegistration;
 import org.springframework.security.oauth2.client.userinfo.DefaultOAuth2UserService;
+import org.springframework.security.oauth2.core.DelegatingOAuth2TokenValidator;
+import org.springframework.security.oauth2.core.OAuth2AuthenticationException;
+import org.springframework.security.oauth2.core.OAuth2AuthorizationException;
+import org.springframework.security.oauth2.core.OAuth2Error;
+import org.springframework.security.oauth2.core.OAuth2ErrorCodes;
+import org.springframework.security.oauth2.core.OAuth2TokenValidator;
+import org.springframework.security.oauth2.core.OAuth2TokenValidatorResult;
 import org.springframework.security.oauth2.core.http.converter.OAuth2AccessTokenResponseHttpMessageConverter;
+import org.springframework.security.oauth2.core.oidc.OidcIdToken;
+import org.springframework.security.oauth2.core.oidc.user.OidcUser;
+import org.springframework.security.oauth2.jwt.Jwt;
 import org.springframework.security.oauth2.jwt.JwtDecoderFactory;
+import org.springframework.security.oauth2.jwt.JwtException;
+import org.springframework.security.oauth2.jwt.JwtTimestampValidator;
 import org.springframework.security.oauth2.jwt.JwtValidators;
 import org.springframework.security.oauth2.jwt.NimbusJwtDecoder;
 import org.springframework.web.client.RestClient;
+import org.springframework.web.client.RestClientResponseException;
 import org.springframework.web.client.RestTemplate;
 
 /**
- * The three calls of a sign-in, as Spring Security makes them, but each with a time-out that covers
- * its whole answer. Spring's own clients would wait for ever for a token or for the user info.
+ * The calls of a sign-in, as Spring Security makes them, but each with a time-out that covers its
+ * whole answer. Spring's own clients would wait for ever for a token or for the user info.
  */
 @Configuration(proxyBeanMethods = false)
-@SuppressWarnings("removal") // Spring Security takes nothing but a RestTemplate for two of them.
+@SuppressWarnings(
+    "removal") // Spring Security takes nothing but a RestTemplate for the keys and the user info.
 class ProviderCalls {
+  private static final Logger LOG = LoggerFactory.getLogger(ProviderCalls.class);
+
   private final JdkClientHttpRequestFactory requests;
 
   ProviderCalls(OidcSettings settings) {
@@ -40,7 +64,7 @@ class ProviderCalls {
     requests.setReadTimeout(settings.timeout());
   }
 
-  RestClientAuthorizationCodeTokenResponseClient tokens() {
+  OAuth2AccessTokenResponseClient<OAuth2AuthorizationCodeGrantRequest> tokens() {
     var tokens = new RestClientAuthorizationCodeTokenResponseClient();
     tokens.setRestClient(
         RestClient.builder()
@@ -52,33 +76,115 @@ class ProviderCalls {
                         .addCustomConverter(new OAuth2AccessTokenResponseHttpMessageConverter()))
             .defaultStatusHandler(new OAuth2ErrorResponseErrorHandler())
             .build());
-    return tokens;
+    return grant -> {
+      try {
+        return tokens.getTokenResponse(grant);
+      } catch (OAuth2AuthorizationException e) {
+        logRefusal(
+            grant.getClientRegistration(),
+            "the call for the token failed: " + cause(e.getError(), e));
+        throw e;
+      }
+    };
   }
 
   /** Spring Security finds this one by its type. It takes RS256 alone, as Spring's own does. */
   @Bean
   JwtDecoderFactory<ClientRegistration> idTokenDecoders() {
     return registration -> {
-      NimbusJwtDecoder decoder =
-          NimbusJwtDecoder.withJwkSetUri(
-                  Objects.requireNonNull(registration.getProviderDetails().getJwkSetUri()))
-              .restOperations(new RestTemplate(requests))
-              .build();
+      NimbusJwtDecoder decoder = decoder(registration);
       decoder.setJwtValidator(
           JwtValidators.createDefaultWithValidators(
               List.of(new OidcIdTokenValidator(registration))));
       decoder.setClaimSetConverter(OidcIdTokenDecoderFactory.createDefaultClaimTypeConverter());
-      return decoder;
+      return token -> {
+        try {
+          return decoder.decode(token);
+        } catch (JwtException e) {
+          logRefusal(registration, "the ID token is not valid: " + e.getMessage());
+          throw e;
+        }
+      };
     };
   }
 
-  OidcUserService users() {
+  /**
+   * The access token, if the provider signed it for this client and for the ID token's user. Its
+   * audience is the servers that it opens, which in Keycloak is "account", so the client is in azp.
+   *
+   * @throws JwtException if it is not such a token
+   */
+  Jwt accessToken(OidcUserRequest request) {
+    String client = request.getClientRegistration().getClientId();
+    OidcIdToken id = request.getIdToken();
+    NimbusJwtDecoder decoder = decoder(request.getClientRegistration());
+    decoder.setJwtValidator(
+        new DelegatingOAuth2TokenValidator<>(
+            new JwtTimestampValidator(),
+            check("it has no expiry", token -> token.getExpiresAt() != null),
+            check("it has another issuer", token -> isSame("iss", token, id)),
+            check("it is about another user", token -> isSame("sub", token, id)),
+            check(
+                "it is for another client",
+                token ->
+                    token.hasClaim("azp")
+                        ? client.equals(token.getClaimAsString("azp"))
+                        : Objects.requireNonNullElse(token.getAudience(), List.of())
+                            .contains(client))));
+    return decoder.decode(request.getAccessToken().getTokenValue());
+  }
+
+  OidcUser user(OidcUserRequest request) {
     RestTemplate rest = new RestTemplate(requests);
     rest.setErrorHandler(new OAuth2ErrorResponseErrorHandler());
     DefaultOAuth2UserService info = new DefaultOAuth2UserService();
     info.setRestOperations(rest);
     OidcUserService users = new OidcUserService();
     users.setOauth2UserService(info);
-    return users;
+    try {
+      return users.loadUser(request);
+    } catch (OAuth2AuthenticationException e) {
+      logRefusal(
+          request.getClientRegistration(),
+          "the call for the user info failed: " + cause(e.getError(), e));
+      throw e;
+    }
+  }
+
+  /** The page tells a stranger little, so the operator finds the reason here. */
+  static void logRefusal(ClientRegistration provider, String reason) {
+    LOG.warn(
+        "a sign-in through {} was refused: {}",
+        provider.getRegistrationId(),
+        Text.printable(reason));
+  }
+
+  /** The messages of these failures quote the provider's answer, which may hold a token. */
+  private static String cause(OAuth2Error error, Exception failure) {
+    Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
+    return Text.quote(error.getErrorCode())
+        + ", "
+        + (root instanceof RestClientResponseException answer
+            ? "HTTP " + answer.getStatusCode().value()
+            : root.getClass().getSimpleName());
+  }
+
+  private NimbusJwtDecoder decoder(ClientRegistration registration) {
+    return NimbusJwtDecoder.withJwkSetUri(
+            Objects.requireNonNull(registration.getProviderDetails().getJwkSetUri()))
+        .restOperations(new RestTemplate(requests))
+        .build();
+  }
+
+  private static boolean isSame(String claim, Jwt token, OidcIdToken id) {
+    return Objects.equals(id.getClaimAsString(claim), token.getClaimAsString(claim));
+  }
+
+  private static OAuth2TokenValidator<Jwt> check(String otherwise, Predicate<Jwt> holds) {
+    return token ->
+        holds.test(token)
+            ? OAuth2TokenValidatorResult.success()
+            : OAuth2TokenValidatorResult.failure(
+                new OAuth2Error(OAuth2ErrorCodes.INVALID_TOKEN, otherwise, null));
   }
 }

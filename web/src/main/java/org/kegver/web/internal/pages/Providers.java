@@ -2,17 +2,18 @@ package org.kegver.web.internal.pages;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.kegver.InputException;
 import org.kegver.internal.Text;
 import org.kegver.web.internal.security.Role;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.security.oauth2.client.oidc.userinfo.OidcUserRequest;
-import org.springframework.security.oauth2.client.oidc.userinfo.OidcUserService;
 import org.springframework.security.oauth2.client.registration.ClientRegistration;
 import org.springframework.security.oauth2.client.registration.ClientRegistrationRepository;
 import org.springframework.security.oauth2.core.OAuth2AuthenticationException;
 import org.springframework.security.oauth2.core.oidc.user.DefaultOidcUser;
 import org.springframework.security.oauth2.core.oidc.user.OidcUser;
+import org.springframework.security.oauth2.jwt.JwtException;
 import org.springframework.stereotype.Component;
 import org.springframework.util.StringUtils;
 
@@ -25,14 +26,14 @@ final class Providers {
 
   private final List<Link> links = new ArrayList<>();
   private final OidcSettings settings;
-  private final OidcUserService users;
+  private final ProviderCalls calls;
 
   Providers(
       ObjectProvider<ClientRegistrationRepository> repository,
       OidcSettings settings,
       ProviderCalls calls) {
     this.settings = settings;
-    this.users = calls.users();
+    this.calls = calls;
     if (repository.getIfAvailable() instanceof Iterable<?> all) {
       for (Object each : all) {
         ClientRegistration registration = (ClientRegistration) each;
@@ -62,11 +63,8 @@ final class Providers {
   }
 
   OidcUser user(OidcUserRequest request) {
-    OidcUser user = users.loadUser(request);
-    Role role =
-        settings
-            .role(user.getClaims())
-            .orElseThrow(() -> new OAuth2AuthenticationException(NO_ROLE));
+    OidcUser user = calls.user(request);
+    Role role = role(request, user);
     String name =
         request
             .getClientRegistration()
@@ -78,5 +76,40 @@ final class Providers {
         user.getIdToken(),
         user.getUserInfo(),
         name == null || name.isEmpty() ? "sub" : name);
+  }
+
+  /** By default, Keycloak puts the roles into the access token and nowhere else. */
+  private Role role(OidcUserRequest request, OidcUser user) {
+    String claim = "the claim " + Text.quote(settings.rolesClaim());
+    Map<String, Object> claims = user.getClaims();
+    if (settings.roles(claims).isEmpty()) {
+      try {
+        claims = calls.accessToken(request).getClaims();
+      } catch (JwtException e) {
+        throw noRole(
+            request,
+            claim
+                + " is not in the ID token or the user info, and the access token is not valid: "
+                + e.getMessage());
+      }
+    }
+    String cause =
+        settings.roles(claims).isEmpty()
+            ? " is not in the ID token, the user info or the access token"
+            : " has neither "
+                + Text.quote(settings.admin())
+                + " nor "
+                + Text.quote(settings.officer());
+    return settings.role(claims).orElseThrow(() -> noRole(request, claim + cause));
+  }
+
+  private static OAuth2AuthenticationException noRole(OidcUserRequest request, String cause) {
+    ProviderCalls.logRefusal(
+        request.getClientRegistration(),
+        "for the user "
+            + Text.quote(String.valueOf(request.getIdToken().getSubject()))
+            + ", "
+            + cause);
+    return new OAuth2AuthenticationException(NO_ROLE);
   }
 }
