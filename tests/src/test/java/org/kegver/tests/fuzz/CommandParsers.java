@@ -18,8 +18,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.kegver.Edits;
 import org.kegver.Vectors;
+import org.kegver.ca.internal.devices.DeviceList;
 import org.kegver.cli.internal.Cli;
-import org.kegver.cli.internal.codes.DeviceLists;
 import org.kegver.cli.internal.enroll.SavedPeers;
 import org.kegver.cli.internal.remote.Replies;
 import org.kegver.cli.internal.shared.BinaryInput;
@@ -40,7 +40,7 @@ final class CommandParsers {
         new Parser(
             "device list",
             INPUT,
-            file -> assertPrintable(DeviceLists.notes(file.toArray())),
+            file -> assertPrintable(DeviceList.read(file.toArray()).notes()),
             Stream.of(
                     "a.example\n# b\n192.0.2.1;\n",
                     "names\nname,days\na.example,1\n",

@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.kegver.InputException;
+import org.kegver.ca.internal.devices.Device;
+import org.kegver.ca.internal.devices.DeviceList;
 import org.kegver.ca.internal.evidence.Csv;
 import org.kegver.cli.internal.remote.Answer;
 import org.kegver.cli.internal.remote.CaOptions;
@@ -30,7 +32,7 @@ import tools.jackson.databind.JsonNode;
     name = "codes",
     description = {
       "Make an enrollment code for each device of a list.",
-      "The list has one name a line, or is CSV with a header of the columns names, subject, label,"
+      "The list has one device a line, or is CSV with a header of the columns names, subject, label,"
           + " days or uses. All codes are made, or none. It needs an administrator's token."
     },
     footer = {

@@ -1,21 +1,17 @@
 package org.kegver.web.internal.pages;
 
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.kegver.ca.internal.evidence.Csv;
 import org.kegver.internal.Text;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.requester.Grant;
 import org.kegver.web.internal.requester.Requester;
 import org.kegver.web.internal.requester.Requesters;
 import org.springframework.stereotype.Controller;
@@ -25,6 +21,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.multipart.MultipartFile;
 import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 
 /** Enrollment codes, and the requesters that hold them. */
@@ -68,6 +65,7 @@ final class CodePages {
     return "codes";
   }
 
+  /** Shows what the code would grant, and makes it once that is confirmed. */
   @PostMapping
   String one(
       @RequestParam String label,
@@ -75,50 +73,42 @@ final class CodePages {
       @RequestParam String names,
       @RequestParam int days,
       @RequestParam int uses,
+      @RequestParam(defaultValue = "false") boolean confirmed,
       @RequestAttribute Viewer viewer,
       HttpServletResponse response,
       Model model) {
-    return create(
-        viewer,
-        response,
-        model,
-        () ->
-            List.of(
-                new Requesters.Order(
-                    label.strip(),
-                    Grant.parse(subject.strip(), words(names)),
-                    Duration.ofDays(days),
-                    uses)));
+    try {
+      CodePlan plan = CodePlan.ofOne(label, subject, names, days, uses);
+      return confirmed ? create(viewer, plan, model) : preview(PAGE, plan, model);
+    } catch (Refusal refusal) {
+      return refuse(refusal, response, model);
+    }
   }
 
+  /**
+   * Shows what the codes of a list would grant.
+   *
+   * @param confirmedList the list that a preview showed, which its form sends back to be made
+   */
   @PostMapping("/bulk")
   String bulk(
-      @RequestParam String devices,
+      @RequestParam(defaultValue = "") String devices,
+      @RequestParam Optional<MultipartFile> file,
+      @RequestParam Optional<String> confirmedList,
       @RequestParam int days,
       @RequestParam int uses,
       @RequestAttribute Viewer viewer,
       HttpServletResponse response,
-      Model model) {
-    return create(
-        viewer,
-        response,
-        model,
-        () -> {
-          List<Requesters.Order> orders = new ArrayList<>();
-          List<String> lines = devices.lines().toList();
-          for (int line = 0; line < lines.size(); line++) {
-            List<String> names = words(lines.get(line));
-            try {
-              if (!names.isEmpty()) {
-                orders.add(
-                    new Requesters.Order("", Grant.parse("", names), Duration.ofDays(days), uses));
-              }
-            } catch (Refusal refusal) {
-              throw Refusal.badInput("Line " + (line + 1) + ": " + refusal.getMessage());
-            }
-          }
-          return orders;
-        });
+      Model model)
+      throws IOException {
+    try {
+      if (confirmedList.isPresent()) {
+        return create(viewer, CodePlan.ofConfirmed(confirmedList.orElseThrow(), days, uses), model);
+      }
+      return preview(PAGE + "/bulk", CodePlan.ofList(given(devices, file), days, uses), model);
+    } catch (Refusal refusal) {
+      return refuse(refusal, response, model);
+    }
   }
 
   @PostMapping("/reset-attempts")
@@ -144,44 +134,55 @@ final class CodePages {
         });
   }
 
-  /** The codes are in this one answer. A redirect would have to store them in the session. */
-  private String create(
-      Viewer viewer,
-      HttpServletResponse response,
-      Model model,
-      Supplier<List<Requesters.Order>> orders) {
-    try {
-      List<Requesters.Created> made = requesters.create(viewer.name(), orders.get());
-      String csv =
-          Csv.row(List.of("requester", "label", "code"))
-              + made.stream()
-                  .map(
-                      each ->
-                          Csv.row(
-                              List.of(
-                                  each.requester().id(), each.requester().label(), each.code())))
-                  .collect(Collectors.joining());
-      model
-          .addAttribute("title", Text.count(made.size(), "new enrollment code"))
-          .addAttribute("back", PAGE)
-          .addAttribute(
-              "secrets",
-              made.stream()
-                  .map(
-                      each -> Show.Fact.code(Text.printable(each.requester().label()), each.code()))
-                  .toList())
-          .addAttribute(
-              "csv", Base64.getEncoder().encodeToString(csv.getBytes(StandardCharsets.UTF_8)));
-      return "secrets";
-    } catch (Refusal refusal) {
-      response.setStatus(refusal.status().value());
-      model.addAttribute("problem", refusal.getMessage() + " No code was made.");
-      return list(Optional.empty(), "", model);
+  private static byte[] given(String text, Optional<MultipartFile> file) throws IOException {
+    Optional<MultipartFile> chosen = file.filter(upload -> !upload.isEmpty());
+    if (chosen.isPresent() != text.isBlank()) {
+      throw Refusal.badInput(
+          chosen.isPresent()
+              ? "Give a file or pasted text, not both."
+              : "Paste a list, or choose a file that is not empty.");
     }
+    return chosen.isPresent()
+        ? chosen.orElseThrow().getBytes()
+        : text.getBytes(StandardCharsets.UTF_8);
   }
 
-  private static List<String> words(String text) {
-    return Arrays.stream(text.split("[\\s\\h,;]+", -1)).filter(word -> !word.isEmpty()).toList();
+  private static String preview(String action, CodePlan plan, Model model) {
+    model
+        .addAttribute("action", action)
+        .addAttribute("count", Text.count(plan.orders().size(), "code"))
+        .addAttribute("plan", plan);
+    return "codes-preview";
+  }
+
+  /** The codes are in this one answer. A redirect would have to store them in the session. */
+  private String create(Viewer viewer, CodePlan plan, Model model) {
+    List<Requesters.Created> made = requesters.create(viewer.name(), plan.orders());
+    String csv =
+        Csv.row(List.of("requester", "label", "code"))
+            + made.stream()
+                .map(
+                    each ->
+                        Csv.row(
+                            List.of(each.requester().id(), each.requester().label(), each.code())))
+                .collect(Collectors.joining());
+    model
+        .addAttribute("title", Text.count(made.size(), "new enrollment code"))
+        .addAttribute("back", PAGE)
+        .addAttribute(
+            "secrets",
+            made.stream()
+                .map(each -> Show.Fact.code(Text.printable(each.requester().label()), each.code()))
+                .toList())
+        .addAttribute(
+            "csv", Base64.getEncoder().encodeToString(csv.getBytes(StandardCharsets.UTF_8)));
+    return "secrets";
+  }
+
+  private String refuse(Refusal refusal, HttpServletResponse response, Model model) {
+    response.setStatus(refusal.status().value());
+    model.addAttribute("problem", refusal.getMessage() + " No code was made.");
+    return list(Optional.empty(), "", model);
   }
 
   private Line line(Requester requester) {

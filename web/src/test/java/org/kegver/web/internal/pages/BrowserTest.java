@@ -243,8 +243,12 @@ class BrowserTest {
     page.navigate("/admin/codes");
     page.click("text=Reset attempts");
     assertThat(page.locator("[role=status]")).containsText("back at 0");
-    page.fill("[name=devices]", "a.example\n\nb.example, c.example\n");
+    page.fill("[name=devices]", "a.example\n\nb.example c.example\n");
     page.click("#bulk button");
+    assertThat(page.locator("#granted .code"))
+        .hasText(new String[] {"DNS:a.example", "DNS:b.example", "DNS:c.example"});
+    Chromium.shoot(page, "codes-preview");
+    page.click("#confirm button");
     assertThat(page.locator(".secrets dd")).hasCount(2);
     String code = page.locator(".secrets dd").last().innerText();
     Assertions.assertThat(service.as(code).get("/api/v1/requester").text())

@@ -2,6 +2,10 @@ package org.kegver.web.internal.pages;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
@@ -18,21 +22,29 @@ import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Date;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.internal.Json;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.security.Role;
+import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Signs in through a mock provider on loopback. */
@@ -42,9 +54,13 @@ class OidcTest {
   private static String issuer;
   private static TestService service;
   private static volatile String idToken = "";
+  private static volatile String accessToken = "";
 
   /** The path whose answer pauses after its first byte, for longer than the service waits. */
   private static volatile String stalled = "";
+
+  private final Logger logger = (Logger) LoggerFactory.getLogger(ProviderCalls.class);
+  private final ListAppender<ILoggingEvent> log = new ListAppender<>();
 
   @BeforeAll
   static void start() throws IOException, JOSEException {
@@ -67,7 +83,7 @@ class OidcTest {
         "/token",
         () ->
             new Json()
-                .put("access_token", "unused")
+                .put("access_token", accessToken)
                 .put("token_type", "Bearer")
                 .put("id_token", idToken));
     provider.start();
@@ -89,6 +105,71 @@ class OidcTest {
     provider.stop(0);
   }
 
+  @BeforeEach
+  void listen() {
+    accessToken = "opaque-secret";
+    logger.setLevel(Level.WARN);
+    logger.addAppender(log);
+    log.start();
+  }
+
+  @AfterEach
+  void noTokenWasLogged() {
+    logger.detachAppender(log);
+    logger.setLevel(null);
+    assertThat(logged()).doesNotContain(accessToken, "eyJ");
+  }
+
+  @Test
+  void keycloaksRolesAreReadFromItsAccessToken() throws JOSEException {
+    accessToken = keycloakToken(key, Collections.emptyMap());
+
+    signIn(null, key, "Overview").get("/admin/codes").assertStatus(200);
+    // Roles in the ID token are the provider's word to this client, and nothing adds to them.
+    signIn("kegver-officer", key, "Overview").get("/admin/codes").assertStatus(403);
+  }
+
+  @Test
+  void anAccessTokenWithoutAzpMustHaveTheClientInItsAudience() throws JOSEException {
+    Map<String, Object> changes = new HashMap<>();
+    changes.put("azp", null);
+    changes.put("aud", "kegver");
+    accessToken = keycloakToken(key, changes);
+
+    assertThat(signIn(null, key, "Overview").isSignedIn()).isTrue();
+  }
+
+  static Stream<Arguments> wrongAccessTokens() {
+    return Stream.of(
+        Arguments.of("iss", "https://other.example", "another issuer"),
+        Arguments.of("sub", "other", "another user"),
+        Arguments.of("sub", null, "another user"),
+        Arguments.of("azp", "other", "another client"),
+        Arguments.of("azp", null, "another client"),
+        Arguments.of("exp", null, "no expiry"),
+        Arguments.of("exp", Date.from(Instant.now().minusSeconds(300)), "expired"),
+        Arguments.of("realm_access", null, "the user info or the access token"),
+        Arguments.of("realm_access", Map.of("roles", List.of("other")), "has neither"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("wrongAccessTokens")
+  void aWrongAccessTokenGivesNoRoleAndTheLogSaysWhy(String claim, Object value, String reason)
+      throws JOSEException {
+    accessToken = keycloakToken(key, Collections.singletonMap(claim, value));
+
+    assertThat(signIn(null, key, "no role here").isSignedIn()).isFalse();
+    assertThat(logged()).contains("through bank", "\"admin\"", "realm_access.roles", reason);
+  }
+
+  @Test
+  void anAccessTokenSignedWithAnotherKeyGivesNoRole() throws JOSEException {
+    accessToken = keycloakToken(new RSAKeyGenerator(2048).generate(), Collections.emptyMap());
+
+    assertThat(signIn(null, key, "no role here").isSignedIn()).isFalse();
+    assertThat(logged()).contains("access token is not valid", "signature");
+  }
+
   @Test
   void theClaimGivesTheRole() throws JOSEException {
     Visitor officer = signIn(List.of("other", "kegver-officer"), key, "Overview");
@@ -96,7 +177,7 @@ class OidcTest {
     assertThat(officer.get("/password").text()).contains("through a provider");
     Visitor admin = signIn("kegver-admin", key, "Overview");
     admin
-        .post("/admin/codes/bulk", "devices", "a.example", "days", "1", "uses", "1")
+        .confirm(admin.post("/admin/codes/bulk", "devices", "a.example", "days", "1", "uses", "1"))
         .assertStatus(200);
     assertThat(
             service
@@ -120,6 +201,7 @@ class OidcTest {
             signIn("kegver-admin", new RSAKeyGenerator(2048).generate(), "provider failed")
                 .isSignedIn())
         .isFalse();
+    assertThat(logged()).contains("ID token is not valid", "signature");
   }
 
   @ParameterizedTest
@@ -140,6 +222,7 @@ class OidcTest {
     } finally {
       stalled = "";
     }
+    assertThat(logged()).contains("a sign-in through bank was refused");
   }
 
   @Test
@@ -180,9 +263,7 @@ class OidcTest {
             .claim("nonce", Visitor.find(authorize, "nonce=([^&]+)"))
             .claim("realm_access", roles == null ? null : Map.of("roles", roles));
     changes.forEach(claims::claim);
-    SignedJWT token = new SignedJWT(new JWSHeader(JWSAlgorithm.RS256), claims.build());
-    token.sign(new RSASSASigner(signer));
-    idToken = token.serialize();
+    idToken = sign(claims, signer);
     assertThat(
             visitor.follow(
                 visitor.get(
@@ -190,6 +271,33 @@ class OidcTest {
                         + Visitor.find(authorize, "state=([^&]+)"))))
         .contains(expected);
     return visitor;
+  }
+
+  /** An access token with the claims that Keycloak gives a client by default. */
+  private static String keycloakToken(RSAKey signer, Map<String, Object> changes)
+      throws JOSEException {
+    JWTClaimsSet.Builder claims =
+        new JWTClaimsSet.Builder()
+            .issuer(issuer)
+            .subject("admin")
+            .audience("account")
+            .issueTime(Date.from(Instant.now().minusSeconds(600)))
+            .expirationTime(Date.from(Instant.now().plusSeconds(600)))
+            .claim("typ", "Bearer")
+            .claim("azp", "kegver")
+            .claim("realm_access", Map.of("roles", List.of("offline_access", "kegver-admin")));
+    changes.forEach(claims::claim);
+    return sign(claims, signer);
+  }
+
+  private static String sign(JWTClaimsSet.Builder claims, RSAKey signer) throws JOSEException {
+    SignedJWT token = new SignedJWT(new JWSHeader(JWSAlgorithm.RS256), claims.build());
+    token.sign(new RSASSASigner(signer));
+    return token.serialize();
+  }
+
+  private String logged() {
+    return log.list.stream().map(ILoggingEvent::getFormattedMessage).toList().toString();
   }
 
   private static void answer(String path, Supplier<Object> json) {

@@ -16,6 +16,7 @@ import org.kegver.web.TestService;
 import org.kegver.web.internal.Secrets;
 import org.kegver.web.internal.security.Accounts;
 import org.kegver.web.internal.security.Role;
+import org.springframework.web.util.HtmlUtils;
 
 /** A browser without scripts or rendering: cookies and forms, and no following of redirects. */
 final class Visitor {
@@ -61,10 +62,35 @@ final class Visitor {
   Reply post(String path, String... fields) {
     return postWithoutToken(
         path,
-        Stream.concat(
-                Stream.of("_csrf", find(get("/login").text(), "name=\"_csrf\" value=\"([^\"]+)")),
-                Stream.of(fields))
+        Stream.concat(Stream.of("_csrf", csrfToken()), Stream.of(fields)).toArray(String[]::new));
+  }
+
+  /** Sends a form with a file, as a browser does. */
+  Reply upload(String path, String file, String... fields) {
+    StringBuilder body = new StringBuilder();
+    String part = "--edge\r\nContent-Disposition: form-data; name=\"%s\"%s\r\n\r\n%s\r\n";
+    body.append(part.formatted("_csrf", "", csrfToken()));
+    for (int i = 0; i < fields.length; i += 2) {
+      body.append(part.formatted(fields[i], "", fields[i + 1]));
+    }
+    body.append(part.formatted("file", "; filename=\"list.csv\"", file)).append("--edge--\r\n");
+    return client.with("Content-Type", "multipart/form-data; boundary=edge").post(path, body);
+  }
+
+  /** Sends the form that confirms a preview. */
+  Reply confirm(Reply preview) {
+    String form = find(preview.assertStatus(200).text(), "(?s)(id=\"confirm\".*?)</form>");
+    return postWithoutToken(
+        find(form, "action=\"([^\"]+)"),
+        Pattern.compile("name=\"([^\"]+)\" value=\"([^\"]*)")
+            .matcher(form)
+            .results()
+            .flatMap(field -> Stream.of(field.group(1), HtmlUtils.htmlUnescape(field.group(2))))
             .toArray(String[]::new));
+  }
+
+  private String csrfToken() {
+    return find(get("/login").text(), "name=\"_csrf\" value=\"([^\"]+)");
   }
 
   Reply postWithoutToken(String path, String... fields) {

@@ -1,4 +1,4 @@
-package org.kegver.cli.internal.codes;
+package org.kegver.ca.internal.devices;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -28,11 +28,42 @@ class DeviceListTest {
         "Host name~a.test~b.test\u00a0~",
         "sep=;~Label;Names;;~x;a.test;;~;;;~\"y;\"\"~z\";b.test~",
         "Devices~~Name\tFQDN\tRoom~Lobby printer\ta.test\t1~Till\tb.test\t2~",
+        "Devices~~Hostname~a.test~b.test",
+        "Hosts~Hamburg~Exported by the help desk~FQDN~a.test~b.test",
+        "Devices,March 2026~Location,Hostname~Harbour,a.test~Main Street,b.test",
+        "Hostname,Type~a.test,Device~b.test,Host",
         "Fleet of 2026,,~names, days~a.test, 7.00~names, days~b.test~"
       })
   void theseAreTheSameTwoDevices(String text) {
     assertThat(read(text).devices().stream().map(Device::names))
         .containsExactly(List.of("DNS:a.test"), List.of("DNS:b.test"));
+  }
+
+  @Test
+  void aTitleAndALocationGrantNothing() {
+    DeviceList list =
+        read(
+            "\ufeffCash machines,,~,,~Hostname,IP address,Location~"
+                + "cm-1.example.org,192.0.2.1,Harbour~cm-2.example.org,192.0.2.2,Main Street");
+
+    assertThat(list.devices().stream().map(Device::names))
+        .containsExactly(
+            List.of("DNS:cm-1.example.org", "IP:192.0.2.1"),
+            List.of("DNS:cm-2.example.org", "IP:192.0.2.2"));
+    assertThat(list.notes())
+        .containsExactly("line 1 is taken for a title", "the column \"Location\" is not used");
+  }
+
+  @Test
+  void aLineWithoutAHeaderMayHoldSeveralNames() {
+    assertThat(read("a.test IP:192.0.2.2~DNS:till").devices().stream().map(Device::names))
+        .containsExactly(List.of("DNS:a.test", "IP:192.0.2.2"), List.of("DNS:till"));
+  }
+
+  @Test
+  void aListOfShortNamesNeedsNoPrefix() {
+    assertThat(read("host~till~printer").devices().stream().map(Device::names))
+        .containsExactly(List.of("DNS:till"), List.of("DNS:printer"));
   }
 
   @Test
@@ -57,6 +88,11 @@ class DeviceListTest {
           a.test~~b..test              | line 3: the name
           a.test,Berlin                | line 1: without a header
           Gerät~a.test                 | line 1: this may be a heading
+          host~a.test~Hamburg~b.test   | line 3: this may be a heading
+          Fleet2026~Hostname~a.test    | line 2: this may be a heading
+          Hostname~email~www           | line 2: both this and line 1
+          Cash machines~a.test         | line 1: "Cash machines" may be words
+          host~https://a.test/         | give the host alone
           name~Lobby printer           | line 2: "Lobby printer" may be words
           names~a.test~Total           | line 3: the name "Total"
           label,names~"x~y",a.test~z,  | line 4: there is neither

@@ -1,10 +1,10 @@
-package org.kegver.cli.internal.codes;
+package org.kegver.ca.internal.devices;
 
 import java.util.List;
 import java.util.Optional;
 
 /** One row of the operator's list, which gets one code. */
-record Device(
+public record Device(
     int line,
     String label,
     String subject,

@@ -1,18 +1,16 @@
-package org.kegver.cli.internal.codes;
+package org.kegver.ca.internal.devices;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.kegver.InputException;
-import org.kegver.cli.internal.codes.Table.Row;
+import org.kegver.ca.internal.devices.Table.Row;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Text;
 import org.kegver.internal.format.Der;
@@ -30,50 +28,32 @@ import org.kegver.internal.pkix.SubjectParser;
  *
  * @param notes what was left out, to tell the user
  */
-record DeviceList(List<Device> devices, List<String> notes) {
-  private static final int MAX_TITLE_ROWS = 10;
+public record DeviceList(List<Device> devices, List<String> notes) {
   private static final int MAX_COLUMNS = 1000;
 
-  /** A name with neither a dot nor a number. */
-  private static final String WORD = "DNS:([a-z_-]+|xn--[^.]+)";
+  /** A name with no dot, number or prefix. It could as well be a heading or a place. */
+  private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{M}_-]++");
 
-  private enum Column {
-    NAMES("names|sans?|dns(names?)?|hosts?|hostnames?|fqdns?|ips?|ipaddress(es)?|emails?|uris?"),
-    /** The names, unless another column has those. */
-    NAME("name|devices?|devicename"),
-    SUBJECT("subject|dn"),
-    LABEL("label"),
-    DAYS("days"),
-    USES("uses"),
-    OTHER(".*");
+  /** A device, and its name as it was typed if that one word is all that the row grants. */
+  private record Entry(Device device, Optional<String> word) {}
 
-    private final String headings;
-
-    Column(String headings) {
-      this.headings = headings;
-    }
-
-    static Column of(String heading) {
-      String word = heading.toLowerCase(Locale.ROOT).replaceAll("[\\s_-]", "");
-      return Stream.of(values()).filter(c -> word.matches(c.headings)).findFirst().orElse(OTHER);
-    }
-
-    boolean grants() {
-      return this == NAMES || this == NAME || this == SUBJECT;
-    }
-  }
-
-  static DeviceList read(byte[] file) {
+  /**
+   * Reads the contents of a file.
+   *
+   * @throws InputException if it is no such list; the message names the line
+   */
+  public static DeviceList read(byte[] file) {
     String text = text(file);
     Optional<InputException> failure = Optional.empty();
     List<Row> best = List.of();
-    int header = -1;
+    int header = Header.NONE;
     // The separator is the one under which the header has the most columns.
     for (char separator : new char[] {',', ';', '\t', '|'}) {
       try {
         List<Row> rows = Table.read(text, separator);
-        int found = header(rows);
-        if (found >= 0 && (header < 0 || width(rows, found) > width(best, header))) {
+        int found = Header.find(rows);
+        if (found != Header.NONE
+            && (header == Header.NONE || width(rows, found) > width(best, header))) {
           best = rows;
           header = found;
         }
@@ -81,10 +61,10 @@ record DeviceList(List<Device> devices, List<String> notes) {
         failure = failure.or(() -> Optional.of(e));
       }
     }
-    if (header < 0 && failure.isPresent()) {
+    if (header == Header.NONE && failure.isPresent()) {
       throw failure.orElseThrow();
     }
-    DeviceList list = header < 0 ? plain(text) : table(best, header, text);
+    DeviceList list = header == Header.NONE ? plain(text) : table(best, header, text);
     if (list.devices.isEmpty()) {
       throw new InputException("the file lists no device");
     }
@@ -115,49 +95,37 @@ record DeviceList(List<Device> devices, List<String> notes) {
     return rows.get(index).cells().size();
   }
 
-  /** The header's index, or −1. Only titles may stand above it, and no device. */
-  private static int header(List<Row> rows) {
-    for (int i = 0; i < Math.min(rows.size(), MAX_TITLE_ROWS + 1); i++) {
-      List<String> cells = rows.get(i).cells();
-      boolean isTitle = cells.size() == 1 && i + 1 < rows.size() && width(rows, i + 1) > 1;
-      if (isHeader(rows.get(i)) && !(isTitle && isHeader(rows.get(i + 1)))) {
-        return i;
-      }
-      // Possessive, since Java would otherwise recurse for each label.
-      if (cells.size() == 1 && cells.get(0).matches("[\\w*-]++(?:\\.[\\w-]++)++|[\\w-]*\\d")) {
-        return -1;
-      }
-    }
-    return -1;
-  }
-
-  private static boolean isHeader(Row row) {
-    return row.cells().stream().map(Column::of).anyMatch(Column::grants);
-  }
-
+  /** Without a header nothing says what a second column holds, so there may be only one. */
   private static DeviceList plain(String text) {
-    List<Device> devices = new ArrayList<>();
+    List<Entry> entries = new ArrayList<>();
     for (Row row : Table.read(text, ',')) {
-      String name = row.cell(0).replaceFirst("(?<!;);++$", "");
-      if (row.cells().size() > 1 || name.matches("(?s).*[\\s;|=].*")) {
+      String names = row.cell(0).replaceFirst("(?<!;);++$", "");
+      if (row.cells().size() > 1 || names.matches("(?s).*[\\t\\n;|=].*")) {
         throw Table.error(
             row.line(),
-            "without a header, a line holds one name; for more, begin the file with a header of"
-                + " the columns names, subject, label, days or uses");
+            "without a header, a line holds only names, with spaces between; for columns, begin"
+                + " the list with a header of the columns names, subject, label, days or uses");
       }
-      if (!name.isEmpty()) {
-        devices.add(
-            new Device(
-                row.line(), "", "", names(row, List.of(name)), Optional.empty(), Optional.empty()));
+      if (!names.isEmpty()) {
+        entries.add(entry(new Row(row.line(), List.of(names)), List.of(Column.NAMES)));
       }
     }
-    if (devices.size() > 1
-        && devices.get(0).names().get(0).matches(WORD)
-        && !devices.get(1).names().get(0).matches(WORD)) {
-      throw Table.error(
-          devices.get(0).line(), "this may be a heading; make the first line the word names");
+    return new DeviceList(withoutStrayWords(entries), List.of());
+  }
+
+  /** A lone word among fuller names is more likely a heading, a section or a remark than a host. */
+  private static List<Device> withoutStrayWords(List<Entry> entries) {
+    boolean onlyWords = entries.stream().allMatch(entry -> entry.word().isPresent());
+    for (Entry entry : entries) {
+      if (!onlyWords && entry.word().isPresent()) {
+        throw Table.error(
+            entry.device().line(),
+            "this may be a heading; remove "
+                + Text.quote(entry.word().orElseThrow())
+                + ", or write DNS: before it if it is a name");
+      }
     }
-    return new DeviceList(devices, List.of());
+    return entries.stream().map(Entry::device).toList();
   }
 
   private static DeviceList table(List<Row> rows, int index, String text) {
@@ -177,7 +145,8 @@ record DeviceList(List<Device> devices, List<String> notes) {
       }
     }
     List<Column> columns = new ArrayList<>(header.cells().stream().map(Column::of).toList());
-    boolean named = columns.contains(Column.NAMES) || columns.contains(Column.SUBJECT);
+    boolean named =
+        columns.stream().anyMatch(Column::holdsNames) || columns.contains(Column.SUBJECT);
     for (int i = 0; i < columns.size(); i++) {
       if (columns.get(i) == Column.NAME) {
         Column spare = columns.contains(Column.LABEL) ? Column.OTHER : Column.LABEL;
@@ -188,34 +157,38 @@ record DeviceList(List<Device> devices, List<String> notes) {
         }
       }
       Column column = columns.get(i);
-      if (column == Column.OTHER && !header.cell(i).isEmpty()) {
-        notes.add("the column " + Text.quote(header.cell(i)) + " is not used");
-      } else if (column != Column.OTHER && column != Column.NAMES && columns.indexOf(column) < i) {
+      if (column == Column.OTHER) {
+        notes.add(
+            header.cell(i).isEmpty()
+                ? "column " + (i + 1) + " has no heading, and is not used"
+                : "the column " + Text.quote(header.cell(i)) + " is not used");
+      } else if (!column.holdsNames() && columns.indexOf(column) < i) {
         throw Table.error(
             header.line(), "the column " + Text.quote(header.cell(i)) + " is there twice");
       }
     }
-    return new DeviceList(
+    List<Entry> entries =
         rows.subList(index + 1, rows.size()).stream()
             .filter(row -> !row.cells().equals(header.cells()))
-            .map(row -> device(row, columns))
-            .toList(),
-        notes);
+            .map(row -> entry(row, columns))
+            .toList();
+    return new DeviceList(withoutStrayWords(entries), List.copyOf(notes));
   }
 
-  private static Device device(Row row, List<Column> columns) {
+  private static Entry entry(Row row, List<Column> columns) {
     if (row.cells().size() > columns.size()) {
       throw Table.error(
           row.line(), "there are more cells than headings; put quotes around a cell with a comma");
     }
     Function<Column, String> cell = c -> columns.contains(c) ? row.cell(columns.indexOf(c)) : "";
     List<String> words = new ArrayList<>();
+    List<Bytes> names = new ArrayList<>();
     for (int i = 0; i < row.cells().size(); i++) {
-      List<String> split =
-          Pattern.compile("[\\s,;]+").splitAsStream(row.cell(i)).filter(w -> !w.isEmpty()).toList();
-      if (columns.get(i) != Column.NAMES) {
+      if (!columns.get(i).holdsNames()) {
         continue;
       }
+      List<String> split =
+          Pattern.compile("[\\s,;]+").splitAsStream(row.cell(i)).filter(w -> !w.isEmpty()).toList();
       if (split.size() > 1 && split.stream().anyMatch(word -> !word.matches(".*[.:@].*"))) {
         throw Table.error(
             row.line(),
@@ -223,18 +196,24 @@ record DeviceList(List<Device> devices, List<String> notes) {
                 + " may be words, and not names; among several, write a short name as DNS:name");
       }
       words.addAll(split);
+      for (String word : split) {
+        names.add(name(row, columns.get(i), word));
+      }
     }
     String subject = subject(row, cell.apply(Column.SUBJECT));
     if (subject.isEmpty() && words.isEmpty()) {
       throw Table.error(row.line(), "there is neither a name nor a subject");
     }
-    return new Device(
-        row.line(),
-        cell.apply(Column.LABEL).replaceAll("\\s+", " "),
-        subject,
-        names(row, words),
-        number(row, "days", cell.apply(Column.DAYS)),
-        number(row, "uses", cell.apply(Column.USES)));
+    Device device =
+        new Device(
+            row.line(),
+            cell.apply(Column.LABEL).replaceAll("\\s+", " "),
+            subject,
+            AltNames.describe(AltNames.encode(names)),
+            number(row, "days", cell.apply(Column.DAYS)),
+            number(row, "uses", cell.apply(Column.USES)));
+    boolean isWord = subject.isEmpty() && words.size() == 1 && WORD.matcher(words.get(0)).matches();
+    return new Entry(device, isWord ? Optional.of(words.get(0)) : Optional.empty());
   }
 
   private static String subject(Row row, String text) {
@@ -245,19 +224,17 @@ record DeviceList(List<Device> devices, List<String> notes) {
     }
   }
 
-  private static List<String> names(Row row, List<String> words) {
-    List<Bytes> names = new ArrayList<>();
-    for (String word : words) {
-      try {
-        FormatException.require(
-            !word.matches("(?i)total|sum|none|null|na|nan|tbd"),
-            "it may be a remark; if it is a name, write DNS: before it");
-        names.add(AltNameParser.parse(word));
-      } catch (FormatException e) {
-        throw Table.error(row.line(), "the name " + Text.quote(word) + ": " + e.getMessage());
-      }
+  private static Bytes name(Row row, Column column, String word) {
+    try {
+      FormatException.require(
+          !word.matches("(?i)total|sum|none|null|na|nan|tbd"),
+          "it may be a remark; if it is a name, write DNS: before it");
+      return column == Column.HOSTS && !word.matches("(?i)(URI|email):.*")
+          ? AltNameParser.parseHost(word)
+          : AltNameParser.parse(word);
+    } catch (FormatException e) {
+      throw Table.error(row.line(), "the name " + Text.quote(word) + ": " + e.getMessage());
     }
-    return AltNames.describe(AltNames.encode(names));
   }
 
   /** A spreadsheet may write 7 as 7.00, but 1.000 could be a thousand. */

@@ -1,4 +1,4 @@
-package org.kegver.cli.internal.codes;
+package org.kegver.ca.internal.devices;
 
 import java.util.ArrayList;
 import java.util.List;
