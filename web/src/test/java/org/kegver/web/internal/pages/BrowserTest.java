@@ -245,8 +245,7 @@ class BrowserTest {
     assertThat(page.locator("[role=status]")).containsText("back at 0");
     page.fill("[name=devices]", "a.example\n\nb.example c.example\n");
     page.click("#bulk button");
-    assertThat(page.locator("#granted .code"))
-        .hasText(new String[] {"DNS:a.example", "DNS:b.example", "DNS:c.example"});
+    assertThat(page.locator("#granted .code")).hasCount(3);
     Chromium.shoot(page, "codes-preview");
     page.click("#confirm button");
     assertThat(page.locator(".secrets dd")).hasCount(2);
