@@ -202,6 +202,7 @@ class BrowserTest {
     page.fill("[name=subject]", subject);
     page.fill("[name=label]", HOSTILE);
     page.click("#one button");
+    page.click("#confirm button");
     assertThat(page.locator(".secrets dt")).hasText(HOSTILE);
     String code = page.innerText(".secrets dd");
     Assertions.assertThat(download(page, "text=Save as CSV")).contains(code);
