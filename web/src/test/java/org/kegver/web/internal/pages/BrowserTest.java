@@ -247,7 +247,6 @@ class BrowserTest {
     page.fill("[name=devices]", "a.example\n\nb.example c.example\n");
     page.click("#bulk button");
     assertThat(page.locator("#granted .code")).hasCount(3);
-    Chromium.shoot(page, "codes-preview");
     page.click("#confirm button");
     assertThat(page.locator(".secrets dd")).hasCount(2);
     String code = page.locator(".secrets dd").last().innerText();
