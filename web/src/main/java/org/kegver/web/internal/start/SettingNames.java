@@ -1,25 +1,37 @@
 package org.kegver.web.internal.start;
 
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.kegver.InputException;
+import org.kegver.web.internal.start.SettingVariables.Setting;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.env.OriginTrackedMapPropertySource;
 import org.springframework.core.env.CommandLinePropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.MutablePropertySources;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.PropertySources;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.stereotype.Component;
 
 /**
  * Refuses a misspelt group of settings, such as kegver.polcy, which would leave a default in force
- * without a word. Each group checks its own names.
+ * without a word. Each group checks its own names in arguments and files, but Spring lets any
+ * variable or system property pass, so those are checked here too.
  */
 @Component
 final class SettingNames implements BeanFactoryPostProcessor {
@@ -33,7 +45,8 @@ final class SettingNames implements BeanFactoryPostProcessor {
             .filter(Objects::nonNull)
             .map(group -> parse(group.prefix()))
             .toList();
-    PropertySources sources = beans.getBean(ConfigurableEnvironment.class).getPropertySources();
+    MutablePropertySources sources =
+        beans.getBean(ConfigurableEnvironment.class).getPropertySources();
     List<String> given = sources.stream().flatMap(SettingNames::names).toList();
     // Java takes the mark for a part of the first name, and that setting would be lost.
     if (given.stream().anyMatch(name -> name.matches("(?s)\\P{ASCII}.*|.*\\x00.*"))) {
@@ -41,14 +54,79 @@ final class SettingNames implements BeanFactoryPostProcessor {
           "application.properties has a byte order mark or is UTF-16; save it as plain UTF-8");
     }
     sources.forEach(SettingNames::requireDecoded);
+    List<Setting> settings = settings(beans);
+    List<String> values = sources.stream().flatMap(SettingNames::values).toList();
     List<String> unknown =
-        given.stream()
-            .filter(name -> name.matches("(?i)kegver[._].*") && !name.equals(Options.DATA))
-            .filter(name -> groups.stream().noneMatch(group -> group.isAncestorOf(parse(name))))
+        Stream.of(
+                given.stream()
+                    .filter(name -> name.matches("(?i)kegver[._].*") && !name.equals(Options.DATA))
+                    .filter(name -> !isIn(groups, name)),
+                // Outside our groups, a system property may be the gate's or another program's.
+                map(sources, StandardEnvironment.SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME)
+                    .keySet()
+                    .stream()
+                    .filter(name -> isIn(groups, name) && !isSetting(settings, parse(name))),
+                SettingVariables.unknown(
+                    map(sources, StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME),
+                    settings,
+                    values)
+                    .stream())
+            .flatMap(names -> names)
             .toList();
     if (!unknown.isEmpty()) {
       throw new InputException("there is no such setting: " + String.join(", ", unknown));
     }
+    hideMisreadVariables(sources, settings);
+  }
+
+  private static void hideMisreadVariables(MutablePropertySources sources, List<Setting> settings) {
+    String name = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
+    Map<String, Object> variables = new HashMap<>(map(sources, name));
+    if (variables.keySet().removeAll(SettingVariables.misread(variables, settings))) {
+      sources.replace(name, new SystemEnvironmentPropertySource(name, variables));
+    }
+  }
+
+  /** Each component of each of our records of settings. */
+  private static List<Setting> settings(ConfigurableListableBeanFactory beans) {
+    List<Setting> settings = new ArrayList<>();
+    for (String bean : beans.getBeanNamesForAnnotation(ConfigurationProperties.class)) {
+      Class<?> type = Objects.requireNonNull(beans.getType(bean));
+      ConfigurationProperties group = type.getAnnotation(ConfigurationProperties.class);
+      if (group != null && type.isRecord()) {
+        for (RecordComponent component : type.getRecordComponents()) {
+          settings.add(
+              new Setting(
+                  parse(group.prefix())
+                      .append(DataObjectPropertyName.toDashedForm(component.getName())),
+                  Collection.class.isAssignableFrom(component.getType())));
+        }
+      }
+    }
+    return settings;
+  }
+
+  private static boolean isIn(List<ConfigurationPropertyName> groups, String name) {
+    return name.matches("(?i)kegver[._].*")
+        && groups.stream().anyMatch(group -> group.isAncestorOf(parse(name)));
+  }
+
+  private static boolean isSetting(List<Setting> settings, ConfigurationPropertyName name) {
+    return settings.stream()
+        .anyMatch(
+            setting ->
+                setting.name().equals(name) || (setting.list() && setting.name().isParentOf(name)));
+  }
+
+  private static Map<String, Object> map(PropertySources sources, String name) {
+    return ((MapPropertySource) Objects.requireNonNull(sources.get(name))).getSource();
+  }
+
+  private static Stream<String> values(PropertySource<?> source) {
+    return source instanceof EnumerablePropertySource<?> listed
+        ? Arrays.stream(listed.getPropertyNames())
+            .map(name -> String.valueOf(listed.getProperty(name)))
+        : Stream.empty();
   }
 
   /** The value is not quoted, in case it is a password. */
@@ -60,7 +138,7 @@ final class SettingNames implements BeanFactoryPostProcessor {
     }
   }
 
-  /** Variables and system properties are shared with other programs, and with the launcher. */
+  /** The names in arguments and files, which no other program shares. */
   private static Stream<String> names(PropertySource<?> source) {
     return source instanceof CommandLinePropertySource
             || source instanceof OriginTrackedMapPropertySource
