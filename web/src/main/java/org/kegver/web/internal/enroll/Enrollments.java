@@ -7,6 +7,7 @@ import org.kegver.ca.internal.keys.Finding;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Json;
 import org.kegver.internal.pkix.Request;
+import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.requester.Caller;
@@ -16,7 +17,8 @@ import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /**
- * One enrollment from request to answer. Every decision is in the ledger before anyone hears it.
+ * One enrollment from request to answer. Every decision is in the ledger before anyone hears it,
+ * but for the refusals that {@link RefusalAllowances} keeps out.
  */
 @Component
 public final class Enrollments {
@@ -25,12 +27,17 @@ public final class Enrollments {
   /** Another CA may issue, with this Receipt. */
   public record Authorized(long enrollment, Bytes receipt, boolean online) {}
 
-  /** A decision, and whether this call holds the lease to ask the issuer. */
-  private record Recorded(Admission.Outcome outcome, long seq, boolean leased) {}
+  /**
+   * A decision, and whether this call holds the lease to ask the issuer.
+   *
+   * @param seq empty for a refusal beyond its requester's allowance
+   */
+  private record Recorded(Admission.Outcome outcome, Optional<Long> seq, boolean leased) {}
 
   private final RenewalLines lines;
   private final Verifications verifications;
   private final Admission admission;
+  private final RefusalAllowances allowances;
   private final Decisions decisions;
   private final Issuance issuance;
   private final Tickets tickets;
@@ -42,6 +49,7 @@ public final class Enrollments {
   Enrollments(
       Verifications verifications,
       Admission admission,
+      RefusalAllowances allowances,
       Decisions decisions,
       Issuance issuance,
       Tickets tickets,
@@ -53,6 +61,7 @@ public final class Enrollments {
     this.lines = lines;
     this.verifications = verifications;
     this.admission = admission;
+    this.allowances = allowances;
     this.decisions = decisions;
     this.issuance = issuance;
     this.tickets = tickets;
@@ -66,17 +75,18 @@ public final class Enrollments {
   public Issuance.Answer enroll(Route route, Caller caller, byte[] file) {
     Enrollment enrollment = Enrollment.of(file);
     Recorded recorded = decide(route, Optional.of(caller), enrollment);
+    long seq = recorded.seq().orElseThrow();
     Optional<Issuer.Order> fresh =
         recorded.outcome() instanceof Admission.Allow allow
             ? Optional.of(
                 new Issuer.Order(
-                    recorded.seq(),
+                    seq,
                     allow.requesterId(),
                     enrollment.request().orElseThrow(),
                     allow.receipt(),
                     false))
             : Optional.empty();
-    return issuance.answer(recorded.seq(), recorded.leased(), fresh);
+    return issuance.answer(seq, recorded.leased(), fresh);
   }
 
   /**
@@ -86,7 +96,8 @@ public final class Enrollments {
   public Authorized authorize(Route route, byte[] file) {
     Recorded recorded = decide(route, Optional.empty(), Enrollment.of(file));
     Bytes receipt = ((Admission.Allow) recorded.outcome()).receipt();
-    return new Authorized(recorded.seq(), receipt, KeyHistory.fields(receipt).online());
+    return new Authorized(
+        recorded.seq().orElseThrow(), receipt, KeyHistory.fields(receipt).online());
   }
 
   private Recorded decide(Route route, Optional<Caller> caller, Enrollment enrollment) {
@@ -98,11 +109,9 @@ public final class Enrollments {
     if (recorded.outcome() instanceof Admission.Refuse refuse) {
       Objection objection = refuse.objection();
       note(submission, recorded.seq(), objection.code());
-      throw objection
-          .refusal()
-          .with("verdict", verdict)
-          .with("decision", objection.code())
-          .with("enrollment", recorded.seq());
+      Refusal refusal =
+          objection.refusal().with("verdict", verdict).with("decision", objection.code());
+      throw recorded.seq().map(seq -> refusal.with("enrollment", seq)).orElse(refusal);
     }
     note(
         submission,
@@ -114,7 +123,9 @@ public final class Enrollments {
   private Recorded record(Ledger.Writer writer, Submission submission, Admission.Outcome outcome) {
     if (outcome instanceof Admission.Repeat repeat) {
       return new Recorded(
-          outcome, repeat.earlier().seq(), issuance.tryLease(writer, repeat.earlier().seq()));
+          outcome,
+          Optional.of(repeat.earlier().seq()),
+          issuance.tryLease(writer, repeat.earlier().seq()));
     }
     Json details =
         new Json()
@@ -124,6 +135,9 @@ public final class Enrollments {
             .put("findings", submission.ruling().findings().stream().map(Finding::json).toList());
     Optional<Bytes> request = submission.request().map(Request::encoded);
     if (outcome instanceof Admission.Refuse refuse) {
+      if (!allowances.admitsWhole(writer, submission, refuse)) {
+        return new Recorded(outcome, Optional.empty(), false);
+      }
       Objection why = refuse.objection();
       Decisions.Decided refused =
           new Decisions.Decided(
@@ -139,9 +153,10 @@ public final class Enrollments {
               Optional.empty(),
               State.REFUSED,
               details);
-      return new Recorded(outcome, decisions.record(writer, refused), false);
+      return new Recorded(outcome, Optional.of(decisions.record(writer, refused)), false);
     }
     Admission.Allow allow = (Admission.Allow) outcome;
+    allowances.countRetryAfterIssuer(writer, submission);
     State state = submission.caller().isPresent() ? State.PENDING : State.HANDED_OVER;
     long seq =
         decisions.record(
@@ -169,17 +184,21 @@ public final class Enrollments {
         && !decisions.get(seq).isRenewal()) {
       requesters.setAttempts(writer, allow.requesterId(), 0);
     }
-    return new Recorded(outcome, seq, issuance.tryLease(writer, seq));
+    return new Recorded(outcome, Optional.of(seq), issuance.tryLease(writer, seq));
   }
 
-  private void note(Submission submission, long seq, String decision) {
+  private void note(Submission submission, Optional<Long> seq, String decision) {
     String route = submission.route().toString();
     String verdict = submission.report().verdict().code();
     metrics
         .counter("kegver.enrollments", "route", route, "verdict", verdict, "decision", decision)
         .increment();
+    if (seq.isEmpty()) {
+      metrics.counter("kegver.refusals.without.evidence", "decision", decision).increment();
+    }
     LOG.atInfo()
-        .addKeyValue("enrollment", seq)
+        .addKeyValue("enrollment", seq.orElse(null))
+        .addKeyValue("requester", submission.caller().map(Caller::requesterId).orElse(""))
         .addKeyValue("route", route)
         .addKeyValue("verdict", verdict)
         .addKeyValue("decision", decision)

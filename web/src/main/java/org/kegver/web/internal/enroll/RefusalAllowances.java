@@ -1,0 +1,189 @@
+package org.kegver.web.internal.enroll;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.kegver.Report;
+import org.kegver.ca.internal.ReportJson;
+import org.kegver.internal.Bytes;
+import org.kegver.internal.Json;
+import org.kegver.web.internal.LimitSettings;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.Subjects;
+import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.requester.Caller;
+import org.kegver.web.internal.requester.Requesters;
+import org.springframework.http.HttpStatus;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/**
+ * Bounds what refused requests can store, since nothing is ever deleted from the ledger.
+ *
+ * <p>A refusal is a whole decision while its requester's allowance lasts, then a short row of
+ * hashes, and at last only a line of the log. Flagged refusals and those of a spent code have
+ * allowances of their own, so that a flood of others cannot hide them, nor they the others.
+ */
+@Component
+final class RefusalAllowances {
+  private static final long FOR_EVER = -1;
+
+  /** One request may take this part of an allowance, so that huge ones cannot use it up. */
+  private static final int LARGEST_PART = 4;
+
+  /** A spent code gets this part of a day's allowance, once. */
+  private static final int SPENT_CODE_PART = 4;
+
+  /** A decision's fields of fixed size, and its row in the index of enrollments. */
+  private static final int BYTES_FOR_DECISION = 1024;
+
+  /** What a name costs in the search index, beside its text. */
+  private static final int BYTES_FOR_TERM = 32;
+
+  private record Allowance(String owner, String kind, long day, int rows, long bytes) {}
+
+  private record Used(int wholeRows, int shortRows, long bytes) {}
+
+  private final JdbcClient db;
+  private final Requesters requesters;
+  private final int rowsPerDay;
+  private final long bytesPerDay;
+
+  RefusalAllowances(JdbcClient db, Requesters requesters, LimitSettings limits) {
+    this.db = db;
+    this.requesters = requesters;
+    this.rowsPerDay = limits.refusalsPerDay();
+    this.bytesPerDay = limits.refusedBytesPerDay().toBytes();
+  }
+
+  /**
+   * Whether this refusal may be recorded as a decision. If not, it has been given a short row, as
+   * far as those last.
+   */
+  boolean admitsWhole(Ledger.Writer writer, Submission submission, Admission.Refuse refuse) {
+    Allowance allowance = allowance(writer.now(), submission, refuse);
+    Used used = used(allowance);
+    long bytes = size(submission) + Bytes.utf8(refuse.objection().reason()).length();
+    if (bytes <= allowance.bytes() / LARGEST_PART && take(allowance, used, bytes)) {
+      return true;
+    }
+    if (used.shortRows() < allowance.rows()) {
+      writer.append("refusal", shortRow(submission, refuse));
+      save(allowance, new Used(used.wholeRows(), used.shortRows() + 1, used.bytes()));
+    }
+    return false;
+  }
+
+  /**
+   * A key that the issuer refused spends nothing, and each further try is a new decision with its
+   * request. This counts those tries, and throws once they have used up a day's allowance.
+   */
+  void countRetryAfterIssuer(Ledger.Writer writer, Submission submission) {
+    String keyHash = submission.report().keyHash().orElseThrow();
+    if (db.sql(
+            "select e.seq from verified_keys k join enrollments e on e.seq = k.latest_seq where k.key_hash = ? and e.state = ?")
+        .params(keyHash, State.FAILED.toString())
+        .query(Long.class)
+        .optional()
+        .isEmpty()) {
+      return;
+    }
+    long today = day(writer.now());
+    Allowance allowance = new Allowance(keyHash, "issuer", today, rowsPerDay, bytesPerDay);
+    // The largest request must still get one more try a day.
+    if (!take(allowance, used(allowance), Math.min(size(submission), bytesPerDay))) {
+      Instant tomorrow = LocalDate.ofEpochDay(today + 1).atStartOfDay().toInstant(ZoneOffset.UTC);
+      throw new Refusal(
+              HttpStatus.TOO_MANY_REQUESTS,
+              "rate-limited",
+              "The issuer has refused this key too often today. Try again tomorrow, or make a new key.")
+          .retryAfter(Duration.between(writer.now(), tomorrow));
+    }
+  }
+
+  private Allowance allowance(Instant now, Submission submission, Admission.Refuse refuse) {
+    String id = refuse.requesterId();
+    String kind = refuse.objection().flagged() ? "flagged" : "refused";
+    // A request is often refused for its own faults before its code is looked at.
+    boolean spent =
+        submission.caller().filter(Caller::usesCode).isPresent()
+            && Objection.to(requesters.get(id), true, now).isPresent();
+    return spent
+        ? new Allowance(
+            id,
+            "spent-" + kind,
+            FOR_EVER,
+            Math.max(1, rowsPerDay / SPENT_CODE_PART),
+            bytesPerDay / SPENT_CODE_PART)
+        : new Allowance(id, kind, day(now), rowsPerDay, bytesPerDay);
+  }
+
+  private boolean take(Allowance allowance, Used used, long bytes) {
+    if (used.wholeRows() >= allowance.rows() || used.bytes() + bytes > allowance.bytes()) {
+      return false;
+    }
+    save(allowance, new Used(used.wholeRows() + 1, used.shortRows(), used.bytes() + bytes));
+    return true;
+  }
+
+  private Used used(Allowance allowance) {
+    return db.sql(
+            "select whole_rows, short_rows, stored_bytes from refusal_allowances where owner = ? and kind = ? and epoch_day = ?")
+        .params(allowance.owner(), allowance.kind(), allowance.day())
+        .query((row, number) -> new Used(row.getInt(1), row.getInt(2), row.getLong(3)))
+        .optional()
+        .orElse(new Used(0, 0, 0));
+  }
+
+  private void save(Allowance allowance, Used used) {
+    db.sql("delete from refusal_allowances where owner = ? and kind = ?")
+        .params(allowance.owner(), allowance.kind())
+        .update();
+    db.sql(
+            "insert into refusal_allowances (owner, kind, epoch_day, whole_rows, short_rows, stored_bytes) values (?, ?, ?, ?, ?, ?)")
+        .params(allowance.owner(), allowance.kind(), allowance.day())
+        .params(used.wholeRows(), used.shortRows(), used.bytes())
+        .update();
+  }
+
+  /** The request in base64, what the report says of it, and each name in two indexes. */
+  private static long size(Submission submission) {
+    Report report = submission.report();
+    String subject = report.subject().orElse("");
+    long terms =
+        Stream.of(Subjects.attributes(subject), report.names())
+            .flatMap(List::stream)
+            .mapToLong(term -> 2L * (Bytes.utf8(term).length() + BYTES_FOR_TERM))
+            .sum();
+    return BYTES_FOR_DECISION
+        + requestBytes(submission).orElse(0) * 4L / 3
+        + Bytes.utf8(ReportJson.facts(report).toString()).length()
+        + terms;
+  }
+
+  /** Nothing in it is text that the sender chose. */
+  private static Json shortRow(Submission submission, Admission.Refuse refuse) {
+    return new Json()
+        .put("route", submission.route())
+        .put("requester", refuse.requesterId())
+        .put("decision", refuse.objection().code())
+        .put("flagged", refuse.objection().flagged())
+        .put("clientCertificate", submission.caller().flatMap(Caller::certificateHash))
+        .put("verdict", submission.report().verdict().code())
+        .put("keyHash", submission.report().keyHash())
+        .put("requestHash", submission.requestHash())
+        .put("requestBytes", requestBytes(submission));
+  }
+
+  private static Optional<Integer> requestBytes(Submission submission) {
+    return submission.request().map(request -> request.encoded().length());
+  }
+
+  private static long day(Instant time) {
+    return LocalDate.ofInstant(time, ZoneOffset.UTC).toEpochDay();
+  }
+}
