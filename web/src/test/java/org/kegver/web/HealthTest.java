@@ -8,9 +8,13 @@ import org.kegver.internal.Json;
 /** Readiness means that an enrollment could succeed. The ledger's tests cover its own faults. */
 class HealthTest {
   @Test
-  void withoutCurrentParametersTheServiceIsAliveButNotReady() {
-    try (TestService service = TestService.start()) {
+  void withoutASignerOrCurrentParametersTheServiceIsAliveButNotReady() throws Exception {
+    OwnCa ca = new OwnCa("Root").lasting(Duration.ofDays(20));
+    try (TestService service = TestService.startIn(ca.installIn(TestService.newFolder()))) {
       Readiness.assertReady(service);
+
+      service.clock().advance(Duration.ofDays(21));
+      Readiness.assertNotReady(service, "CN=Root");
 
       service.clock().advance(Duration.ofDays(40_000));
       Readiness.assertNotReady(service, "parameters");

@@ -5,6 +5,9 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.catalina.connector.ClientAbortException;
 import org.apache.tomcat.util.http.InvalidParameterException;
 import org.kegver.internal.Json;
 import org.slf4j.Logger;
@@ -22,10 +25,21 @@ import org.springframework.web.ErrorResponse;
 public final class Problems {
   private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
 
+  private static final String BROKEN = "The body did not arrive whole, or the connection broke.";
+
   private Problems() {}
+
+  /** For a call whose body cannot be read, or whose answer cannot be sent. */
+  public static Refusal brokenCall() {
+    return Refusal.badInput(BROKEN);
+  }
 
   public static void write(HttpServletResponse response, Refusal refusal) throws IOException {
     if (response.isCommitted()) {
+      // Tomcat has dealt with that already. Anyone can hang up, so it must not fill the log.
+      if (refusal.getMessage().equals(BROKEN)) {
+        return;
+      }
       // Part of another answer has gone out. Only breaking the connection shows that it is not
       // whole.
       throw new IOException("the answer broke off: " + refusal.code());
@@ -81,6 +95,10 @@ public final class Problems {
           "cannot-record",
           "The ledger cannot be reached, so nothing was answered. Try again shortly.",
           Duration.ofSeconds(5));
+    }
+    if (Stream.<Throwable>iterate(error, Objects::nonNull, Throwable::getCause)
+        .anyMatch(ClientAbortException.class::isInstance)) {
+      return brokenCall();
     }
     LOG.error("a call failed", error);
     return new Refusal(

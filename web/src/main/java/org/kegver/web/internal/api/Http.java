@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import org.kegver.internal.Json;
 import org.kegver.internal.Text;
+import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.Refusal;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -37,7 +38,7 @@ public final class Http {
     try {
       return request.getInputStream().readAllBytes();
     } catch (IOException e) {
-      throw Refusal.badInput("The body did not arrive whole.");
+      throw Problems.brokenCall();
     }
   }
 

@@ -21,6 +21,7 @@ final class H2Connections extends DriverManagerDataSource {
   private static final Logger LOG = LoggerFactory.getLogger(H2Connections.class);
 
   private final String url;
+  private volatile int loginTimeout;
   private @Nullable Database database;
 
   private H2Connections(HikariDataSource pool) {
@@ -28,6 +29,17 @@ final class H2Connections extends DriverManagerDataSource {
     setUrl(url);
     setUsername(pool.getUsername());
     setPassword(pool.getPassword());
+  }
+
+  /** The pool sets this, and waits this long at its close for a connection that is being made. */
+  @Override
+  public void setLoginTimeout(int seconds) {
+    loginTimeout = seconds;
+  }
+
+  @Override
+  public int getLoginTimeout() {
+    return loginTimeout;
   }
 
   @Override

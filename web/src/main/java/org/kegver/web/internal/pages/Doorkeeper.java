@@ -6,17 +6,25 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpSession;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.connections.ClientConnection;
 import org.kegver.web.internal.security.RateLimits;
 import org.springframework.security.authentication.AnonymousAuthenticationToken;
 import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.security.oauth2.client.authentication.OAuth2AuthenticationToken;
 import org.springframework.web.filter.OncePerRequestFilter;
 
 /** Ends sessions that are out of date, names the viewer, and slows the guessing of passwords. */
 final class Doorkeeper extends OncePerRequestFilter {
+  /** The limit on wrong tries is for each address, so many addresses could take all threads. */
+  private static final int MAX_SIGN_INS_AT_ONCE = 16;
+
+  private final Semaphore places = new Semaphore(MAX_SIGN_INS_AT_ONCE);
   private final LocalSessions sessions;
   private final Providers providers;
   private final RateLimits limits;
@@ -34,11 +42,41 @@ final class Doorkeeper extends OncePerRequestFilter {
   protected void doFilterInternal(
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws ServletException, IOException {
-    request.setAttribute(Viewer.ATTRIBUTE, viewer(request));
-    if (!request.getMethod().equals("POST") || !request.getServletPath().equals("/login")) {
+    Viewer viewer = viewer(request);
+    request.setAttribute(Viewer.ATTRIBUTE, viewer);
+    if (viewer.signedIn()) {
+      ClientConnection.belongsToAccount(request, viewer.name());
+    }
+    if (!isSignIn(request)) {
       chain.doFilter(request, response);
       return;
     }
+    // This reads the form, so that a slow sender holds no place and counts as no try.
+    request.getParameterMap();
+    if (!places.tryAcquire()) {
+      problems.write(
+          request,
+          response,
+          Refusal.unavailable(
+              "busy", "Too many people are signing in. Try again shortly.", Duration.ofSeconds(2)));
+      return;
+    }
+    try {
+      signIn(request, response, chain);
+    } finally {
+      places.release();
+    }
+  }
+
+  /** Each of these costs a hash of a password, or calls to a provider. */
+  private static boolean isSignIn(HttpServletRequest request) {
+    String path = request.getServletPath();
+    return (request.getMethod().equals("POST") && path.equals("/login"))
+        || path.startsWith("/login/oauth2/");
+  }
+
+  private void signIn(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+      throws ServletException, IOException {
     try {
       // A try counts as wrong until it proves right, or many at once would all get past the limit.
       limits.countFailure(request.getRemoteAddr());
@@ -47,8 +85,9 @@ final class Doorkeeper extends OncePerRequestFilter {
       return;
     }
     chain.doFilter(request, response);
-    if (SecurityContextHolder.getContext().getAuthentication()
-        instanceof UsernamePasswordAuthenticationToken) {
+    Authentication after = SecurityContextHolder.getContext().getAuthentication();
+    if (after instanceof UsernamePasswordAuthenticationToken
+        || after instanceof OAuth2AuthenticationToken) {
       limits.forgiveFailure(request.getRemoteAddr());
     }
   }

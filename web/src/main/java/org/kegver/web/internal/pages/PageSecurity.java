@@ -38,6 +38,7 @@ class PageSecurity {
       LocalSessions sessions,
       Providers providers,
       ProviderCalls calls,
+      SignInCookie begun,
       RateLimits limits,
       ProblemPages problems) {
     http.authorizeHttpRequests(
@@ -88,6 +89,7 @@ class PageSecurity {
       http.oauth2Login(
           oidc ->
               oidc.loginPage("/login")
+                  .authorizationEndpoint(start -> start.authorizationRequestRepository(begun))
                   .tokenEndpoint(token -> token.accessTokenResponseClient(calls.tokens()))
                   .userInfoEndpoint(info -> info.oidcUserService(providers::user))
                   .failureHandler(

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.connections.ClientConnection;
 import org.kegver.web.internal.requester.Caller;
 import org.kegver.web.internal.requester.Requesters;
 import org.springframework.http.HttpHeaders;
@@ -79,6 +80,11 @@ public final class Credentials extends OncePerRequestFilter {
       authenticate(request)
           .ifPresent(
               authentication -> {
+                if (authentication.getPrincipal() instanceof Caller caller) {
+                  ClientConnection.belongsToRequester(request, caller.requesterId());
+                } else {
+                  ClientConnection.belongsToAccount(request, authentication.getName());
+                }
                 SecurityContext context = SecurityContextHolder.createEmptyContext();
                 context.setAuthentication(authentication);
                 SecurityContextHolder.setContext(context);

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -42,6 +43,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.internal.Json;
+import org.kegver.web.Reply;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.security.Role;
 import org.slf4j.LoggerFactory;
@@ -49,6 +51,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Signs in through a mock provider on loopback. */
 class OidcTest {
+  private static final AtomicInteger TOKEN_CALLS = new AtomicInteger();
   private static HttpServer provider;
   private static RSAKey key;
   private static String issuer;
@@ -81,11 +84,13 @@ class OidcTest {
     answer("/keys", () -> new JWKSet(key.toPublicJWK()));
     answer(
         "/token",
-        () ->
-            new Json()
-                .put("access_token", accessToken)
-                .put("token_type", "Bearer")
-                .put("id_token", idToken));
+        () -> {
+          TOKEN_CALLS.incrementAndGet();
+          return new Json()
+              .put("access_token", accessToken)
+              .put("token_type", "Bearer")
+              .put("id_token", idToken);
+        });
     provider.start();
     String client = "spring.security.oauth2.client.";
     service =
@@ -223,6 +228,37 @@ class OidcTest {
       stalled = "";
     }
     assertThat(logged()).contains("a sign-in through bank was refused");
+  }
+
+  @Test
+  void aSignInComesBackOnlyWithItsOwnCookieAndInTime() {
+    Reply begun = service.nobody().get("/oauth2/authorization/bank");
+    String state = Visitor.find(begun.header("Location"), "state=([^&]+)");
+    String cookie = begun.header("Set-Cookie").split(";", 2)[0];
+    assertThat(begun.header("Set-Cookie")).contains("__Host-", "Secure", "HttpOnly");
+    String changed = cookie.substring(0, cookie.length() - 1) + (cookie.endsWith("0") ? 1 : 0);
+
+    assertThat(asksForTokens(cookie, state)).isTrue();
+    assertThat(asksForTokens(cookie, "other")).isFalse();
+    assertThat(asksForTokens(changed, state)).isFalse();
+    assertThat(asksForTokens("__Host-sign-in=zz", state)).isFalse();
+    service.clock().advance(Duration.ofMinutes(31));
+    try {
+      assertThat(asksForTokens(cookie, state)).isFalse();
+    } finally {
+      service.clock().reset();
+    }
+  }
+
+  private static boolean asksForTokens(String cookie, String state) {
+    idToken = "no token";
+    int before = TOKEN_CALLS.get();
+    service
+        .nobody()
+        .with("Cookie", cookie)
+        .get("/login/oauth2/code/bank?code=1&state=" + state)
+        .assertStatus(302);
+    return TOKEN_CALLS.get() > before;
   }
 
   @Test
