@@ -56,9 +56,6 @@ final class H2Connections extends DriverManagerDataSource {
   /** The pool tries again by itself, for as long as this fails. */
   private void recover(Database closed) throws SQLException {
     closed.shutdownImmediately();
-    if (!H2Files.hasRoom(H2Files.path(closed))) {
-      throw new SQLException("the ledger's disk is full");
-    }
     try {
       H2Files.recover(url);
     } catch (InputException e) {

@@ -51,7 +51,7 @@ public final class H2Files {
 
   H2Files(JdbcTemplate jdbc) {
     this.jdbc = jdbc;
-    this.file = path(database());
+    this.file = Path.of(FileUtils.unwrap(database().getDatabasePath()) + ".mv.db");
     this.identity = identity();
   }
 
@@ -137,7 +137,9 @@ public final class H2Files {
 
   /** Writes stop before the disk is full, so that H2 stays open for readers, such as the CRL. */
   boolean hasRoom() {
-    return hasRoom(file);
+    File disk = file.toFile();
+    // A file system that does not tell its size says zero.
+    return disk.getTotalSpace() == 0 || disk.getUsableSpace() >= RESERVE_BYTES;
   }
 
   /** H2 would go on writing to a file that has lost its name, and to one that was copied over. */
@@ -145,16 +147,6 @@ public final class H2Files {
     return overwritten || !identity().equals(identity)
         ? Optional.of(file + " was replaced or deleted")
         : Optional.empty();
-  }
-
-  /** A file system that does not tell its size says zero. */
-  static boolean hasRoom(Path file) {
-    File disk = file.toFile();
-    return disk.getTotalSpace() == 0 || disk.getUsableSpace() >= RESERVE_BYTES;
-  }
-
-  static Path path(Database database) {
-    return Path.of(FileUtils.unwrap(database.getDatabasePath()) + ".mv.db");
   }
 
   static Database database(Connection connection) throws SQLException {

@@ -2,6 +2,7 @@ package org.kegver.web.internal.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
@@ -24,6 +25,7 @@ import org.kegver.web.TestService;
 import org.kegver.web.internal.Secrets;
 import org.kegver.web.internal.ledger.FailingFiles.Fault;
 import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.TransactionException;
 
 /** H2 on a disk that fills up, and then has room again. */
@@ -100,6 +102,17 @@ class FullDiskTest {
                   .field("detail"))
           .contains("disk is full");
       service.nobody().get("/api/v1/ca/crl").assertStatus(200);
+
+      // The pages' sessions do not pass the ledger, so H2 itself can meet the full disk.
+      JdbcClient db = service.bean(JdbcClient.class);
+      assertThatThrownBy(
+              () ->
+                  db.sql("insert into parameter_sets (fingerprint, seq, pem) values ('', 0, ?)")
+                      .param("a".repeat(5 << 20))
+                      .update())
+          .isInstanceOf(DataAccessException.class);
+      Readiness.await(
+          "the CRL is served again", () -> service.nobody().get("/api/v1/ca/crl").status() == 200);
 
       Files.delete(filler);
       Readiness.awaitReady(service);
