@@ -18,7 +18,9 @@ import java.util.stream.Stream;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.internal.Bytes;
+import org.kegver.internal.format.Der;
 import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.AltNameParser;
 
 /**
  * The proxy that the environment names, by curl's rules; Java reads none of these variables. It
@@ -115,8 +117,8 @@ record HttpProxy(String variable, String host, int port, String authorization) {
   private static boolean inNetwork(String entry, String host) {
     String[] parts = entry.split("/", 2);
     try {
-      Bytes address = ServiceUrl.address(host);
-      Bytes network = ServiceUrl.address(parts[0]);
+      Bytes address = address(host);
+      Bytes network = address(parts[0]);
       int size = network.length() * Byte.SIZE;
       int prefix = parts.length == 1 ? size : Integer.parseUnsignedInt(parts[1]);
       BigInteger difference =
@@ -125,5 +127,11 @@ record HttpProxy(String variable, String host, int port, String authorization) {
     } catch (FormatException | NumberFormatException notANetwork) {
       return false;
     }
+  }
+
+  /** The 4 or 16 bytes of an IP address. Java would look other text up in DNS. */
+  private static Bytes address(String text) throws FormatException {
+    Der name = Der.lenient(AltNameParser.parse("IP:" + text.replaceAll("^\\[|]$", "")));
+    return name.content(name.tag());
   }
 }

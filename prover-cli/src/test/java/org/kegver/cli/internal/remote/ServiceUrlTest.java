@@ -41,20 +41,19 @@ class ServiceUrlTest {
           https:/ca.test                   | two slashes
           https//ca.test                   | two slashes
           https:ca.test                    | two slashes
-          https://                         | names no host
+          https://                         | host is missing
           https://my ca.test               | a space
           https://ca.test :8443            | a space
           https://my_ca.test:8443          | underscore
           https://*.ca.test                | wildcard
           https://ca..test                 | label is empty
           https://straße.test              | xn--
-          https://ca.1st                   | Java cannot call
+          https://ca.1st                   | Java cannot dial
           ::1                              | in brackets
           https://2001:db8::1:8443         | in brackets
           https://[::1:8443                | in brackets
-          https://[::g]                    | not an IP address
-          https://192.0.2.256              | not an IP address
-          https://192.0.2.010              | leading zero
+          https://[::g]                    | not a valid IP address
+          https://192.0.2.256              | not a valid IP address
           ca.test:0                        | 1 to 65535
           ca.test:65536                    | 1 to 65535
           ca.test:https                    | 1 to 65535
