@@ -2,7 +2,6 @@ package org.kegver.web.internal.ledger;
 
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,9 +16,8 @@ final class LastSeen {
 
   private final JdbcClient db;
   private final Supplier<Optional<String>> lossOfFile;
-  private final AtomicReference<Optional<Ledger.Head>> head =
-      new AtomicReference<>(Optional.empty());
   private final AtomicBoolean lost = new AtomicBoolean();
+  private volatile Optional<Ledger.Head> head = Optional.empty();
 
   LastSeen(JdbcClient db, Supplier<Optional<String>> lossOfFile) {
     this.db = db;
@@ -27,13 +25,14 @@ final class LastSeen {
   }
 
   Optional<Ledger.Head> head() {
-    return head.get();
+    return head;
   }
 
   /** Takes a row that this instance has written itself. */
-  void advance(Ledger.Head written) {
-    head.updateAndGet(
-        known -> known.filter(row -> row.seq() >= written.seq()).or(() -> Optional.of(written)));
+  synchronized void advance(Ledger.Head written) {
+    if (head.filter(row -> row.seq() >= written.seq()).isEmpty()) {
+      head = Optional.of(written);
+    }
   }
 
   /** Takes the head that the database showed, if its chain continues the one seen so far. */
