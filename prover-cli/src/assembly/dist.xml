@@ -37,6 +37,7 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>SECURITY.md</include>
         <include>CONTRIBUTING.md</include>
         <include>docs/**</include>

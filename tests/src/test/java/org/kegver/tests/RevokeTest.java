@@ -122,6 +122,7 @@ class RevokeTest extends ClientFixture {
 
     assertThat(json(result).get("owed").isNull()).isTrue();
     assertThat(json(result).findValuesAsText("serial")).containsExactly(first.serialHex());
+    assertThat(json(result).at("/certificates/0/owed").toString()).isEqualTo("false");
     assertThat(result.err()).contains("only an administrator");
     assertThat(kegver(line + "keyCompromise").assertStatus(1).err())
         .contains("superseded", "ask an administrator");

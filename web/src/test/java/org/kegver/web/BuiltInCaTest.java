@@ -77,6 +77,7 @@ class BuiltInCaTest {
         .as(host)
         .post(Calls.ENROLLMENTS, Calls.plain(host.result().keyPair(), "only.example.org"))
         .assertStatus(201);
+    service.as(host).post("/.well-known/est/simplereenroll", host.result().request()).assertStatus(200);
   }
 
   @Test

@@ -73,6 +73,7 @@ class CaChangeTest {
       Reply reply = Calls.compromise(gone, second.keyHash());
 
       assertThat(List.of(reply.field("revoked"), reply.field("owed"))).containsExactly("0", "1");
+      assertThat(Calls.status(gone, first).path("owed").asBoolean()).isTrue();
       assertThat(gone.admin().get("/actuator/prometheus").text())
           .contains("kegver_revocations_owed 2.0");
       gone.nobody().get("/api/v1/ca/issuers/" + id + "/crl").assertProblem(404, "not-found");

@@ -25,8 +25,9 @@ public sealed interface CertificateStatus {
    * The certificate is revoked.
    *
    * @param reason its name in RFC 5280
+   * @param owed whether its CA's CRL may still lack it
    */
-  record Revoked(String time, String reason) implements CertificateStatus {
+  record Revoked(String time, String reason, boolean owed) implements CertificateStatus {
     /** A predicate, to follow the certificate's name. */
     public String clause() {
       return "was revoked at %s (%s)".formatted(time, reason);
@@ -53,7 +54,7 @@ public sealed interface CertificateStatus {
       case "revoked" ->
           new Revoked(
               answer.optionalText(json, "revokedAt").orElse("an unknown time"),
-              answer.optionalText(json, "reason").orElse("unspecified"));
+              answer.optionalText(json, "reason").orElse("unspecified"), answer.flag(json, "owed"));
       default -> throw peer.failure("gave the certificate a status that this KEGVER does not know");
     };
   }

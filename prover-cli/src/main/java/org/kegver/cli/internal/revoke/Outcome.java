@@ -37,7 +37,7 @@ record Outcome(Optional<Totals> totals, List<Entry> certificates) {
       String subject,
       String reason,
       Optional<String> revokedAt,
-      Optional<Boolean> owed,
+      boolean owed,
       boolean already) {}
 
   static Outcome of(Answer answer) {
@@ -61,7 +61,7 @@ record Outcome(Optional<Totals> totals, List<Entry> certificates) {
                 own.subject().text(),
                 status.reason(),
                 Optional.of(status.time()),
-                Optional.empty(),
+ status.owed(),
                 true)));
   }
 
@@ -77,9 +77,9 @@ record Outcome(Optional<Totals> totals, List<Entry> certificates) {
     }
     if (totals.isEmpty()) {
       shell.error(
-          "note: a revoked certificate is no credential, so only an administrator can see whether"
-              + " a CRL lists it, and what became of the rest of its line");
-      return Exit.OK;
+          "note: a revoked certificate is no credential, so only an administrator can see what"
+              + " became of the rest of its line");
+      return certificates.stream().anyMatch(Entry::owed) ? Exit.PEER_FAILED : Exit.OK;
     }
     Totals counts = totals.orElseThrow();
     if (dryRun) {
@@ -127,7 +127,7 @@ record Outcome(Optional<Totals> totals, List<Entry> certificates) {
     String state = entry.already() ? "Already revoked" : "Revoked";
     if (entry.revokedAt().isEmpty()) {
       state = "Would revoke";
-    } else if (entry.owed().orElse(false)) {
+    } else if (entry.owed()) {
       state = "Owed";
     }
     String when = entry.revokedAt().map(time -> ", " + time).orElse("");
@@ -143,7 +143,7 @@ record Outcome(Optional<Totals> totals, List<Entry> certificates) {
         answer.text(item, "subject"),
         answer.text(item, "reason"),
         answer.optionalText(item, "revokedAt"),
-        Optional.of(answer.flag(item, "owed")),
+        answer.flag(item, "owed"),
         answer.flag(item, "already"));
   }
 }

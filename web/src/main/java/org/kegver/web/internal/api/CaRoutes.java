@@ -66,7 +66,8 @@ final class CaRoutes {
             .put("status", status.revokedAt().isPresent() ? "revoked" : "good")
             .put("revokedAt", status.revokedAt())
             .put("reason", status.reason())
-            .put("renew", status.renew())
+            .put("owed", status.owed())
+.put("renew", status.renew())
             .put("newKey", status.newKey()));
   }
 

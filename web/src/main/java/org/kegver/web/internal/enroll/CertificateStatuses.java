@@ -17,12 +17,13 @@ public final class CertificateStatuses {
   /**
    * How a certificate stands.
    *
+   * @param owed whether it is revoked, and its CA's CRL may still lack it
    * @param renew why the service wants a renewal now, as a sentence
    * @param newKey whether a renewal of the same key would be refused
    */
   public record Status(
       Optional<Instant> revokedAt,
-      Optional<RevocationReason> reason,
+      Optional<RevocationReason> reason, boolean owed,
       Optional<String> renew,
       boolean newKey) {}
 
@@ -54,7 +55,7 @@ public final class CertificateStatuses {
             .filter(found -> found.route() != Route.IMPORT)
             .orElseThrow(() -> Refusal.notFound("certificate"));
     if (row.revokedAt().isPresent()) {
-      return new Status(row.revokedAt(), revocations.reason(row.seq()), Optional.empty(), false);
+      return new Status(row.revokedAt(), revocations.reason(row.seq()), revocations.isOwed(row.seq()), Optional.empty(), false);
     }
     EnrollmentRow.Origin origin = row.origin().orElseThrow();
     boolean distrusted =
@@ -67,7 +68,7 @@ public final class CertificateStatuses {
     } else if (isFromEarlierCa(row)) {
       renew = Optional.of("The CA that signed this certificate has been replaced.");
     }
-    return new Status(Optional.empty(), Optional.empty(), renew, distrusted);
+    return new Status(Optional.empty(), Optional.empty(), false, renew, distrusted);
   }
 
   private boolean isFromEarlierCa(EnrollmentRow row) {

@@ -104,6 +104,10 @@ public final class Revocations {
     return find(enrollment).map(Recorded::reason);
   }
 
+  boolean isOwed(long enrollment) {
+    return find(enrollment).filter(Recorded::owed).isPresent();
+  }
+
   /** Revokes a certificate that has just been recorded, if that was ordered while it was made. */
   void applyOrdered(Ledger.Writer writer, long enrollment) {
     if (find(enrollment).isPresent()) {

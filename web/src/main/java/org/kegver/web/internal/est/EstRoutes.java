@@ -1,5 +1,6 @@
 package org.kegver.web.internal.est;
 
+import org.kegver.web.internal.issuer.ImpliedName;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -145,8 +146,10 @@ final class EstRoutes {
     }
     try {
       Certificate present = Certificate.decode(Pki.der(shown));
-      if (!NameMatching.isSameSubject(asked.subject().text(), present.subject().text())
-          || !folded(names).equals(folded(AltNames.decode(present.extensions().names())))) {
+      List<String> held = AltNames.decode(present.extensions().names());
+      // A device sends its old request again, without the name that the CA took from its subject.
+      boolean sameNames = folded(names).equals(folded(held)) || (names.isEmpty() && ImpliedName.isAllOf(held, present.subject().text()));
+      if (!sameNames || !NameMatching.isSameSubject(asked.subject().text(), present.subject().text())) {
         throw new Refusal(
             HttpStatus.FORBIDDEN,
             "names-differ",
