@@ -8,6 +8,7 @@ import org.kegver.Checklist.Rejected;
 import org.kegver.internal.Text;
 import org.kegver.internal.format.FormatException;
 import org.kegver.internal.pkix.AddedNames;
+import org.kegver.internal.pkix.AlternativeKey;
 import org.kegver.internal.pkix.Certificate;
 import org.kegver.internal.pkix.Request;
 
@@ -54,6 +55,10 @@ record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, bool
       if (receipt.isPresent()) {
         checkReceipt(list, receipt.orElseThrow(), facts);
       }
+      list.require(
+          Step.CERTIFICATE,
+          !AlternativeKey.isIn(certificate.extensions()),
+          "the certificate has an alternative key, which no transcript covers");
       checkNames(list, certificate, request);
       checkSignature(list, certificate);
     }

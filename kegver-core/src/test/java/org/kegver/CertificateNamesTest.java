@@ -101,6 +101,18 @@ class CertificateNamesTest {
   }
 
   @Test
+  void aCertificateMayNotHoldASecondKey() {
+    Extension second =
+        new Extension(
+            Extension.subjectAltPublicKeyInfo, false, GOOD.keyPair().getPublic().getEncoded());
+
+    assertVerdict(
+        audit(TestCa.auditor(), TestCa.certificatePem(GOOD, TestCa.SUBJECT, second)),
+        Verdict.CERTIFICATE_MISMATCH,
+        "alternative key");
+  }
+
+  @Test
   void aSelfSignedCertificateNeverPasses() {
     String own = TestCa.certificatePem(GOOD.keyPair(), GOOD, TestCa.SUBJECT);
     Extension ca =

@@ -11,7 +11,7 @@ import org.kegver.internal.proof.Curve;
 import org.kegver.internal.proof.SecretKey;
 
 /** The holder of an honest request's key, who can change any part and sign again. */
-record Forger(SigningKey key, Bytes request) {
+public record Forger(SigningKey key, Bytes request) {
   /** Paths within the CertificationRequestInfo. */
   static final String ATTRIBUTES = "3";
 
@@ -34,7 +34,7 @@ record Forger(SigningKey key, Bytes request) {
   }
 
   /** For an RSA or P-256 key. */
-  static SigningKey keyOf(KeyPair pair) {
+  public static SigningKey keyOf(KeyPair pair) {
     return new SigningKey(
         pair.getPrivate() instanceof RSAPrivateCrtKey rsa
             ? new SecretKey.Rsa(rsa.getPrimeP(), rsa.getPrimeQ())

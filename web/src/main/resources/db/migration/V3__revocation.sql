@@ -37,6 +37,12 @@ create table if not exists key_lines (
 );
 create index if not exists keys_by_line on key_lines (line, added_at);
 
+-- Keys that were marked as compromised before lines existed, and whose line has unmarked keys.
+-- An administrator decides on each, since the mark may only have stood for a retired key.
+create table if not exists uncut_lines (
+  key_hash varchar(64) primary key
+);
+
 -- Each allowed enrollment that was asked for with the certificate of an earlier one.
 create table if not exists replacements (
   seq      bigint primary key,

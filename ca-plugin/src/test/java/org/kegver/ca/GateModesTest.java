@@ -13,7 +13,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.kegver.Edits;
+import org.kegver.HybridRequests;
 import org.kegver.KeyType;
 import org.kegver.Prover;
 import org.kegver.Seeded;
@@ -29,6 +31,18 @@ class GateModesTest extends GateFixture {
   private static final KeyPair LEAKED = Seeded.keyPair("EC", 256, "leaked");
   private static final Prover.Result LEAKED_VERIFIED =
       TestCa.online(KeyType.EC_P384, Vectors.TIME, 1);
+
+  @ParameterizedTest
+  @EnumSource
+  void aHybridRequestEarnsNoReceipt(HybridRequests.Place place) throws Exception {
+    byte[] hybrid = HybridRequests.of(GOOD, place);
+
+    Decision refused = gate.decide("enforce", hybrid);
+
+    assertThat(refused.isAllowed()).isFalse();
+    assertThat(refused.reason()).contains("alternative key");
+    assertThat(gate.decide("audit", hybrid).receipt()).isEmpty();
+  }
 
   @ParameterizedTest
   @CsvSource({

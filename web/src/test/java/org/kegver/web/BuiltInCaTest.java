@@ -11,6 +11,8 @@ import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import javax.security.auth.x500.X500Principal;
 import org.bouncycastle.asn1.x509.AuthorityInformationAccess;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.GeneralName;
@@ -19,11 +21,13 @@ import org.bouncycastle.asn1.x509.KeyPurposeId;
 import org.bouncycastle.asn1.x509.NameConstraints;
 import org.bouncycastle.cert.X509CertificateHolder;
 import org.junit.jupiter.api.Test;
+import org.kegver.Forger;
 import org.kegver.KeyType;
 import org.kegver.Prover;
 import org.kegver.TestCa;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Json;
+import org.kegver.internal.pkix.Request;
 import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
 import org.kegver.web.internal.data.Pki;
@@ -77,7 +81,27 @@ class BuiltInCaTest {
         .as(host)
         .post(Calls.ENROLLMENTS, Calls.plain(host.result().keyPair(), "only.example.org"))
         .assertStatus(201);
-    service.as(host).post("/.well-known/est/simplereenroll", host.result().request()).assertStatus(200);
+    service
+        .as(host)
+        .post("/.well-known/est/simplereenroll", host.result().request())
+        .assertStatus(200);
+  }
+
+  @Test
+  void aKeyIsStillItsOwnersWhenACaHasSortedItsSubject() {
+    Enrolled host = enroll("ec-p256", "CN=Till,O=Example");
+    Bytes sorted =
+        Request.write(
+            Forger.keyOf(host.result().keyPair()),
+            Bytes.of(new X500Principal("O=Example,CN=Till").getEncoded()),
+            Bytes.EMPTY,
+            Optional.empty());
+
+    // This CA sorts nothing, so its certificate does not grant that order. The key is not flagged.
+    service
+        .as(host)
+        .post(Calls.ENROLLMENTS, sorted.toArray())
+        .assertProblem(403, "names-not-allowed");
   }
 
   @Test

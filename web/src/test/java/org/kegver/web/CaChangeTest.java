@@ -2,17 +2,25 @@ package org.kegver.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.X509CRL;
+import java.security.interfaces.ECKey;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.kegver.TestCa;
+import org.kegver.internal.Bytes;
 import org.kegver.internal.Json;
+import org.kegver.internal.format.Der;
+import org.kegver.internal.format.DerWriter;
+import org.kegver.internal.format.Tag;
 import org.kegver.web.TestService.Enrolled;
+import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.enroll.Revocations;
 import org.kegver.web.internal.issuer.PublicPorts;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.util.FileSystemUtils;
@@ -109,18 +117,52 @@ class CaChangeTest {
       first = before.enroll(before.newCode("old.example.org", 2));
       third = Calls.renew(before, Calls.renew(before, first));
       before.enroll(first.code());
+      before
+          .admin()
+          .post(
+              "/api/v1/admin/keys/" + third.keyHash() + "/compromise",
+              new Json().put("onlyThisKey", true))
+          .assertStatus(200);
       port = URI.create(issuers(before).at("/0/crlUrl").asString()).getPort();
       JdbcClient db = before.bean(JdbcClient.class);
-      db.sql("drop table issuing_cas, revocations, key_lines, replacements").update();
+      db.sql("drop table issuing_cas, revocations, key_lines, replacements, uncut_lines").update();
       db.sql("delete from \"flyway_schema_history\" where \"version\" >= '3'").update();
     }
 
     try (ServerSocket thief = new ServerSocket(port, 1, InetAddress.getByName("127.0.0.1"));
         TestService after = TestService.startIn(folder)) {
       after.as(first).get("/api/v1/requester").assertProblem(401, "bad-credentials");
+      assertThat(Calls.crl(after).getRevokedCertificates()).hasSize(1);
+      assertThat(after.bean(Revocations.class).uncutLines()).containsExactly(third.number());
       assertThat(Calls.compromise(after, third.keyHash()).field("revoked")).isEqualTo("3");
+      assertThat(after.bean(Revocations.class).uncutLines()).isEmpty();
       assertThat(after.bean(PublicPorts.class).lost()).containsExactly(thief.getLocalPort());
       assertThat(OutsideTools.verifyWithCrl(after.enroll())).isEqualTo("stdin: OK\n");
+    }
+  }
+
+  @Test
+  void aRevokedCertificateDoesNotPassForAnotherCasWithItsSignatureTurned() throws Exception {
+    Path folder = new OwnCa("Trusted").installIn(TestService.newFolder());
+    try (TestService service = TestService.startIn(folder, "kegver.tls.client-cas=ca.pem")) {
+      Enrolled host = service.enroll();
+      Calls.revoke(service.as(host), new Json().put("reason", "superseded")).assertStatus(200);
+      List<Der> parts = Der.strict(Pki.der(host.certificate())).items(Tag.SEQUENCE);
+      List<BigInteger> rs = Der.strict(Bytes.of(host.certificate().getSignature())).integers(2);
+      BigInteger order = ((ECKey) host.certificate().getPublicKey()).getParams().getOrder();
+      Bytes turned =
+          DerWriter.sequence(
+              parts.get(0).encoded(),
+              parts.get(1).encoded(),
+              DerWriter.bitString(
+                  DerWriter.integers(List.of(rs.get(0), order.subtract(rs.get(1))))));
+
+      Reply reply =
+          service
+              .as(host.result().keyPair().getPrivate(), Pki.certificates(turned.toArray()))
+              .get("/api/v1/requester");
+
+      assertThat(reply.assertProblem(401, "bad-credentials").field("detail")).contains("altered");
     }
   }
 

@@ -202,6 +202,7 @@ interface RevocationRules {
 
     Reply reply = service().as(first).get(WHO_AM_I).assertProblem(401, "bad-credentials");
     assertThat(reply.field("detail")).contains("replaced twice");
+    assertThat(Calls.status(service(), first).path("renew").asString()).contains("replaced twice");
     service().as(afterALostAnswer).get(WHO_AM_I).assertStatus(200);
   }
 

@@ -4,6 +4,7 @@ import java.security.PublicKey;
 import java.util.Optional;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.format.FormatException;
+import org.kegver.internal.pkix.AlternativeKey;
 import org.kegver.internal.pkix.Request;
 import org.kegver.internal.pkix.SubjectKey;
 
@@ -33,6 +34,15 @@ public record Enrollment(
   boolean hasOtherKey() {
     return request.isPresent()
         && !request.map(read -> read.key().hash()).equals(key.map(SubjectKey::hash));
+  }
+
+  /** Whether the request is hybrid, and so asks to have a second key certified. */
+  boolean hasAlternativeKey() {
+    try {
+      return request.isPresent() && AlternativeKey.isIn(request.orElseThrow());
+    } catch (FormatException e) {
+      throw new IllegalStateException("a request that was read cannot be read again", e);
+    }
   }
 
   private static Optional<Request> read(byte[] file) {

@@ -66,6 +66,13 @@ public record Rules(Blocklist blocklist) {
                       + " Send a request from `kegver request`, by a way that the CA gates.");
       return Optional.of(new Objection(Code.NOT_VERIFIED, reason));
     }
+    // A Receipt would seem to vouch for both keys.
+    if (!isPlain(report) && enrollment.hasAlternativeKey()) {
+      return Optional.of(
+          new Objection(
+              Code.KEY_MISMATCH,
+              "The request has an alternative key, which no transcript covers. Send a request with one key."));
+    }
     return serious.isEmpty() ? Optional.empty() : Optional.of(new Objection(Code.WEAK_KEY, weak));
   }
 

@@ -19,6 +19,7 @@ import org.kegver.internal.format.FormatException;
 import org.kegver.internal.pkix.AltNameParser;
 import org.kegver.internal.pkix.AltNames;
 import org.kegver.internal.pkix.DistinguishedName;
+import org.kegver.internal.pkix.NameMatching;
 import org.kegver.internal.pkix.SubjectKey;
 import org.kegver.internal.pkix.SubjectParser;
 import picocli.CommandLine.Option;
@@ -76,9 +77,9 @@ public final class KeyOptions {
       return (keyType == null || typeOf(key).equals(Optional.of(keyType)))
           && AltNames.describe(itsNames).containsAll(AltNames.describe(AltNames.encode(wanted)))
           && (subject == null
-              || DistinguishedName.decode(Der.lenient(SubjectParser.parse(subject)))
-                  .text()
-                  .equals(itsSubject.text()));
+              || NameMatching.isSameSubject(
+                  DistinguishedName.decode(Der.lenient(SubjectParser.parse(subject))).text(),
+                  itsSubject.text()));
     } catch (FormatException e) {
       throw new InputException("--subject or --san: " + e.getMessage());
     }

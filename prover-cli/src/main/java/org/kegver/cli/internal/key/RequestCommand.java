@@ -20,6 +20,7 @@ import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Progress;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.internal.pkix.NameMatching;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -195,7 +196,8 @@ public final class RequestCommand implements Callable<Integer> {
     }
     Ticket.Request given = prover.commit().ticketRequest();
     if ((options.keyType != null && given.keyType() != saved.keyType())
-        || (options.subject != null && !given.subject().equals(saved.subject()))
+        || (options.subject != null
+            && !NameMatching.isSameSubject(given.subject(), saved.subject()))
         || (!options.names.isEmpty() && !given.names().equals(saved.names()))) {
       throw new InputException(
           "the key type, subject and names were fixed by `kegver ticket ask`, and these differ;"

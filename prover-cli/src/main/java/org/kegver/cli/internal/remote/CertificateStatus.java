@@ -54,7 +54,8 @@ public sealed interface CertificateStatus {
       case "revoked" ->
           new Revoked(
               answer.optionalText(json, "revokedAt").orElse("an unknown time"),
-              answer.optionalText(json, "reason").orElse("unspecified"), answer.flag(json, "owed"));
+              answer.optionalText(json, "reason").orElse("unspecified"),
+              answer.flag(json, "owed"));
       default -> throw peer.failure("gave the certificate a status that this KEGVER does not know");
     };
   }

@@ -61,7 +61,7 @@ record Outcome(Optional<Totals> totals, List<Entry> certificates) {
                 own.subject().text(),
                 status.reason(),
                 Optional.of(status.time()),
- status.owed(),
+                status.owed(),
                 true)));
   }
 

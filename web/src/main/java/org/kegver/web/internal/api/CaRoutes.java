@@ -67,7 +67,7 @@ final class CaRoutes {
             .put("revokedAt", status.revokedAt())
             .put("reason", status.reason())
             .put("owed", status.owed())
-.put("renew", status.renew())
+            .put("renew", status.renew())
             .put("newKey", status.newKey()));
   }
 

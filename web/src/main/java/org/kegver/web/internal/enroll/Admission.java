@@ -114,7 +114,7 @@ final class Admission {
       return Optional.of(Objection.compromised());
     }
     if (known
-        .filter(key -> !key.requesterId().equals(requesterId) || !key.isFor(report))
+        .filter(key -> !key.requesterId().equals(requesterId) || !keys.isFor(key, report))
         .isPresent()) {
       return Optional.of(
           Objection.flagged(

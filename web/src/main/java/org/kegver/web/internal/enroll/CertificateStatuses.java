@@ -9,6 +9,7 @@ import org.kegver.web.internal.issuer.IssuingCas;
 import org.kegver.web.internal.issuer.RevocationReason;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.params.ParameterSets;
+import org.kegver.web.internal.requester.Requesters;
 import org.springframework.stereotype.Component;
 
 /** Tells a certificate's holder whether it is revoked, and whether to renew it early. */
@@ -23,10 +24,13 @@ public final class CertificateStatuses {
    */
   public record Status(
       Optional<Instant> revokedAt,
-      Optional<RevocationReason> reason, boolean owed,
+      Optional<RevocationReason> reason,
+      boolean owed,
       Optional<String> renew,
       boolean newKey) {}
 
+  private final Requesters requesters;
+  private final RenewalLines lines;
   private final Ledger ledger;
   private final Decisions decisions;
   private final Revocations revocations;
@@ -38,7 +42,11 @@ public final class CertificateStatuses {
       Decisions decisions,
       Revocations revocations,
       ParameterSets sets,
-      Issuer issuer) {
+      Issuer issuer,
+      RenewalLines lines,
+      Requesters requesters) {
+    this.requesters = requesters;
+    this.lines = lines;
     this.ledger = ledger;
     this.decisions = decisions;
     this.revocations = revocations;
@@ -55,15 +63,23 @@ public final class CertificateStatuses {
             .filter(found -> found.route() != Route.IMPORT)
             .orElseThrow(() -> Refusal.notFound("certificate"));
     if (row.revokedAt().isPresent()) {
-      return new Status(row.revokedAt(), revocations.reason(row.seq()), revocations.isOwed(row.seq()), Optional.empty(), false);
+      return new Status(
+          row.revokedAt(),
+          revocations.reason(row.seq()),
+          revocations.isOwed(row.seq()),
+          Optional.empty(),
+          false);
     }
     EnrollmentRow.Origin origin = row.origin().orElseThrow();
     boolean distrusted =
         sets.find(origin.parameters())
             .filter(set -> set.isTrustedAt(origin.verifiedAt()))
             .isEmpty();
-    Optional<String> renew = Optional.empty();
-    if (distrusted) {
+    // A renewal that is bound to fail is asked for now, so that the holder has time to act.
+    Optional<String> renew = lines.flaw(row).map(clause -> "This certificate " + clause + ".");
+    if (requesters.get(row.requesterId()).disabled()) {
+      renew = Optional.of("An administrator has disabled this certificate's requester.");
+    } else if (distrusted) {
       renew = Optional.of("The CA no longer trusts the parameters under which this key was made.");
     } else if (isFromEarlierCa(row)) {
       renew = Optional.of("The CA that signed this certificate has been replaced.");

@@ -84,6 +84,17 @@ public final class Decisions {
         .findFirst();
   }
 
+  /** Whether the ledger has a certificate with this one's key and serial number. */
+  public boolean hasSerialAndKeyOf(Certificate certificate) {
+    return db.sql(
+                "select count(*) from enrollments where serial = ? and key_hash = ? and route <> ?")
+            .params(
+                certificate.serialHex(), certificate.key().hash().hex(), Route.IMPORT.toString())
+            .query(Long.class)
+            .single()
+        > 0;
+  }
+
   Stored certificateOf(EnrollmentRow row) {
     JsonNode body = bodies.of(row.certificate().orElseThrow().seq());
     return new Stored(

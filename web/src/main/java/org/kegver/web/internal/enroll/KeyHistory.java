@@ -2,15 +2,21 @@ package org.kegver.web.internal.enroll;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.kegver.Report;
 import org.kegver.internal.Bytes;
 import org.kegver.internal.Json;
 import org.kegver.internal.format.FormatException;
 import org.kegver.internal.format.ReceiptCodec;
+import org.kegver.internal.pkix.NameMatching;
+import org.kegver.web.internal.Subjects;
 import org.kegver.web.internal.issuer.ImpliedName;
+import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
 
 /** Each verified key, with the requester and the names that it belongs to for good. */
 @Component
@@ -22,18 +28,13 @@ public final class KeyHistory {
    * @param latestSeq the last decision that allowed it
    */
   public record Known(
-      String requesterId, String namesHash, long firstSeq, long latestSeq, Bytes receipt) {
-    /** A renewal may also ask for the name that the built-in CA took from the key's subject. */
-    boolean isFor(Report report) {
-      return namesHash.equals(KeyHistory.namesHash(report))
-          || (ImpliedName.isAllOf(report.names(), report.subject().orElse(""))
-              && namesHash.equals(KeyHistory.namesHash(report, List.of())));
-    }
-  }
+      String requesterId, String namesHash, long firstSeq, long latestSeq, Bytes receipt) {}
 
+  private final Bodies bodies;
   private final JdbcClient db;
 
-  KeyHistory(JdbcClient db) {
+  KeyHistory(JdbcClient db, Bodies bodies) {
+    this.bodies = bodies;
     this.db = db;
   }
 
@@ -51,6 +52,27 @@ public final class KeyHistory {
         .optional();
   }
 
+  /**
+   * Whether a request has the names that the key was verified for. A renewal takes its names from
+   * the certificate, in which a CA may have sorted the subject or repeated its host as a name.
+   */
+  boolean isFor(Known key, Report report) {
+    if (key.namesHash().equals(namesHash(report))) {
+      return true;
+    }
+    JsonNode first = bodies.of(key.firstSeq()).path("report");
+    String subject = report.subject().orElse("");
+    Set<String> names =
+        first.path("names").valueStream().map(JsonNode::asString).collect(Collectors.toSet());
+    return sorted(first.path("subject").asString("")).equals(sorted(subject))
+        && (names.equals(Set.copyOf(report.names()))
+            || (names.isEmpty() && ImpliedName.isAllOf(report.names(), subject)));
+  }
+
+  private static List<String> sorted(String subject) {
+    return Subjects.attributes(NameMatching.foldCase(subject)).stream().sorted().toList();
+  }
+
   public boolean isCompromised(String keyHash) {
     return db.sql("select seq from compromised_keys where key_hash = ?")
         .param(keyHash)
@@ -61,14 +83,10 @@ public final class KeyHistory {
 
   /** The same for two requests that differ only in the order or the string types of their names. */
   public static String namesHash(Report report) {
-    return namesHash(report, report.names());
-  }
-
-  private static String namesHash(Report report, List<String> altNames) {
     Json names =
         new Json()
             .put("subject", report.subject())
-            .put("names", altNames.stream().distinct().sorted().toList());
+            .put("names", report.names().stream().distinct().sorted().toList());
     return Bytes.utf8(names.toString()).sha256().hex();
   }
 

@@ -3,6 +3,7 @@ package org.kegver.web.internal.enroll;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
+import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -35,6 +36,7 @@ final class OwedRevocations {
   /** A revocation that has not taken effect. An imported certificate has no CA. */
   private record Debt(long enrollment, RevocationReason reason, Optional<String> caId) {}
 
+  private final Clock clock;
   private final Ledger ledger;
   private final Decisions decisions;
   private final Issuer issuer;
@@ -50,7 +52,9 @@ final class OwedRevocations {
       CaKeys caKeys,
       Crls crls,
       JdbcClient db,
-      MeterRegistry metrics) {
+      MeterRegistry metrics,
+      Clock clock) {
+    this.clock = clock;
     this.ledger = ledger;
     this.decisions = decisions;
     this.issuer = issuer;
@@ -60,7 +64,7 @@ final class OwedRevocations {
     cas.inUse().stream()
         .filter(ca -> ca.isBuiltIn() && !caKeys.has(ca.id()))
         .forEach(ca -> oweAgain(ca.id()));
-    Gauge.builder("kegver.revocations.owed", this::count).register(metrics);
+    Gauge.builder("kegver.revocations.owed", () -> unexpiredDebts().size()).register(metrics);
   }
 
   boolean isIssuerOutside() {
@@ -74,7 +78,7 @@ final class OwedRevocations {
 
   @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.MINUTES)
   void retry() {
-    settleAll(debts("revocation_owed = ?", true));
+    settleAll(unexpiredDebts());
   }
 
   /** A CA whose key is gone publishes no CRL, so its revocations have ceased to have effect. */
@@ -132,16 +136,15 @@ final class OwedRevocations {
     }
   }
 
-  private long count() {
-    return db.sql("select count(*) from enrollments where revocation_owed = true")
-        .query(Long.class)
-        .single();
+  /** No client takes an expired certificate, so its revocation is no longer worth an alarm. */
+  private List<Debt> unexpiredDebts() {
+    return debts("not_after > ?", clock.millis());
   }
 
   private List<Debt> debts(String condition, Object value) {
     return db.sql(
             "select enrollment, reason, ca_id from enrollments join revocations on enrollments.seq = enrollment"
-                + " where revocation_owed and "
+                + " where revocation_owed = true and "
                 + condition)
         .param(value)
         .query(

@@ -110,7 +110,7 @@ public final class RenewalLines {
    * A certificate outlives one replacement, because its holder may have lost the answer. Once the
    * replacement has itself been replaced, the holder has evidently moved on.
    */
-  private Optional<String> flaw(EnrollmentRow row) {
+  Optional<String> flaw(EnrollmentRow row) {
     if (row.revokedAt().isPresent()) {
       return Optional.of("is revoked");
     }

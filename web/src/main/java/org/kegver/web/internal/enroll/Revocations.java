@@ -104,6 +104,14 @@ public final class Revocations {
     return find(enrollment).map(Recorded::reason);
   }
 
+  /** The first enrollment of each key that an earlier version marked without its line. */
+  public List<Long> uncutLines() {
+    return db.sql(
+            "select first_seq from uncut_lines join verified_keys on verified_keys.key_hash = uncut_lines.key_hash order by first_seq")
+        .query((row, number) -> row.getLong(1))
+        .list();
+  }
+
   boolean isOwed(long enrollment) {
     return find(enrollment).filter(Recorded::owed).isPresent();
   }
@@ -116,6 +124,7 @@ public final class Revocations {
   }
 
   private void mark(Ledger.Writer writer, String actor, String keyHash, String note) {
+    db.sql("delete from uncut_lines where key_hash = ?").param(keyHash).update();
     if (!keys.isCompromised(keyHash)) {
       long seq =
           writer.action(
@@ -148,7 +157,7 @@ public final class Revocations {
                 : "insert into revocations (reason, seq, enrollment) values (?, ?, ?)")
         .params(reason.toString(), seq, row.seq())
         .update();
-    if (earlier.isEmpty() && row.certificate().isPresent()) {
+    if (row.certificate().isPresent()) {
       apply(writer, row);
     }
   }
@@ -158,7 +167,8 @@ public final class Revocations {
         .param(IssuingCas.id(decisions.certificateOf(row).chain()).orElse(null))
         .params(writer.head().seq(), row.seq())
         .update();
-    db.sql("update enrollments set revoked_at = ?, revocation_owed = true where seq = ?")
+    db.sql(
+            "update enrollments set revoked_at = coalesce(revoked_at, ?), revocation_owed = true where seq = ?")
         .params(writer.now().toEpochMilli(), row.seq())
         .update();
   }

@@ -1,6 +1,5 @@
 package org.kegver.web.internal.est;
 
-import org.kegver.web.internal.issuer.ImpliedName;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -34,6 +33,7 @@ import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.Enrollments;
 import org.kegver.web.internal.enroll.Issuance;
 import org.kegver.web.internal.enroll.Route;
+import org.kegver.web.internal.issuer.ImpliedName;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.requester.Caller;
 import org.kegver.web.internal.security.Credentials;
@@ -148,8 +148,11 @@ final class EstRoutes {
       Certificate present = Certificate.decode(Pki.der(shown));
       List<String> held = AltNames.decode(present.extensions().names());
       // A device sends its old request again, without the name that the CA took from its subject.
-      boolean sameNames = folded(names).equals(folded(held)) || (names.isEmpty() && ImpliedName.isAllOf(held, present.subject().text()));
-      if (!sameNames || !NameMatching.isSameSubject(asked.subject().text(), present.subject().text())) {
+      boolean sameNames =
+          folded(names).equals(folded(held))
+              || (names.isEmpty() && ImpliedName.isAllOf(held, present.subject().text()));
+      if (!sameNames
+          || !NameMatching.isSameSubject(asked.subject().text(), present.subject().text())) {
         throw new Refusal(
             HttpStatus.FORBIDDEN,
             "names-differ",

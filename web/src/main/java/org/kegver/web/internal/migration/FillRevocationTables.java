@@ -65,7 +65,8 @@ final class FillRevocationTables implements JavaMigration {
     JdbcClient db =
         JdbcClient.create(new SingleConnectionDataSource(context.getConnection(), true));
     // H2 commits these apart from Flyway's note that they are done, so a kill can repeat them.
-    for (String table : List.of("issuing_cas", "revocations", "key_lines", "replacements")) {
+    for (String table :
+        List.of("issuing_cas", "revocations", "key_lines", "replacements", "uncut_lines")) {
       db.sql("delete from " + table).update();
     }
     for (List<Allowed> page = after(db, 0);
@@ -80,6 +81,15 @@ final class FillRevocationTables implements JavaMigration {
         }
       }
     }
+    db.sql(
+            """
+        insert into uncut_lines
+        select distinct marked.key_hash from compromised_keys marked
+        join key_lines own on own.key_hash = marked.key_hash
+        join key_lines other on other.line = own.line
+        where not exists (select 1 from compromised_keys too where too.key_hash = other.key_hash)
+        """)
+        .update();
   }
 
   private static List<Allowed> after(JdbcClient db, long seq) {

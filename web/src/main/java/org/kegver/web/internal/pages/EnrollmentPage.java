@@ -142,7 +142,9 @@ final class EnrollmentPage {
         .addAttribute(
             "canMark",
             row.keyHash().isPresent()
-                && (!compromised || line.stream().anyMatch(other -> !other.already())));
+                && (!compromised
+                    || revocations.uncutLines().contains(id)
+                    || line.stream().anyMatch(other -> !other.already())));
   }
 
   private static String headline(Kind kind) {

@@ -3,6 +3,7 @@ package org.kegver.web.internal.pages;
 import java.util.ArrayList;
 import java.util.List;
 import org.kegver.internal.Text;
+import org.kegver.web.internal.enroll.Revocations;
 import org.kegver.web.internal.issuer.CaKeys;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.issuer.IssuingCas;
@@ -10,15 +11,18 @@ import org.kegver.web.internal.issuer.PublicPorts;
 import org.kegver.web.internal.pages.OverviewPage.Attention;
 import org.springframework.stereotype.Component;
 
-/** What the overview says when a CA cannot issue, or cannot publish its CRL. */
+/** What the overview says when a CA cannot issue, or a revocation does not have its effect. */
 @Component
 final class IssuerAttention {
+  private final Revocations revocations;
   private final Issuer issuer;
   private final IssuingCas cas;
   private final CaKeys keys;
   private final PublicPorts ports;
 
-  IssuerAttention(Issuer issuer, IssuingCas cas, CaKeys keys, PublicPorts ports) {
+  IssuerAttention(
+      Issuer issuer, IssuingCas cas, CaKeys keys, PublicPorts ports, Revocations revocations) {
+    this.revocations = revocations;
     this.issuer = issuer;
     this.cas = cas;
     this.keys = keys;
@@ -45,6 +49,16 @@ final class IssuerAttention {
           bad(
               "Another program has port " + port,
               "Certificates name that port for their CRL. The service opens it once it is free."));
+    }
+    for (long enrollment : revocations.uncutLines()) {
+      items.add(
+          new Attention(
+              "bad",
+              "A compromised key's renewals are not revoked",
+              "The key of enrollment "
+                  + enrollment
+                  + " was marked alone. Mark it again, with or without the rest of its line.",
+              "/enrollments/" + enrollment));
     }
     return items;
   }

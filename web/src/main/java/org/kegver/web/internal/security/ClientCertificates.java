@@ -87,6 +87,10 @@ final class ClientCertificates implements ClientTrust {
             .withCertificate(hash)
             .filter(row -> row.route() != Route.IMPORT)
             .map(EnrollmentRow::requesterId);
+    // Anyone can turn an ECDSA signature into a second valid one, and so change the hash.
+    if (ours.isEmpty() && decisions.hasSerialAndKeyOf(certificate)) {
+      throw refusal("is an altered copy of one in the ledger");
+    }
     if (ours.isEmpty() && !others.vouchFor(chain)) {
       throw refusal("is neither in the ledger nor from a CA that may enroll");
     }

@@ -107,7 +107,7 @@ final class ServerTls implements SslBundleRegistrar {
     List<Bytes> names = new ArrayList<>();
     for (String text : texts) {
       try {
-        names.add(AltNameParser.parse(text));
+        names.add(AltNameParser.parseHost(text));
       } catch (FormatException e) {
         throw new InputException("kegver.tls.names: " + Text.quote(text) + ": " + e.getMessage());
       }

@@ -20,6 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.HybridRequests;
 import org.kegver.Seeded;
 import org.kegver.internal.Bytes;
+import org.kegver.internal.pkix.Certificate;
 import org.kegver.internal.pkix.Request;
 import org.kegver.web.TestService;
 import org.kegver.web.TestService.Enrolled;
@@ -141,6 +142,16 @@ class EjbcaRetryTest {
         .asString()
         .contains("alternative key");
     assertThat(ejbca.forms).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"PRIVILEGE_WITHDRAWN, PRIVILEGES_WITHDRAWN", "SUPERSEDED, SUPERSEDED"})
+  void aReasonIsSentByEjbcasName(RevocationReason reason, String name) throws Exception {
+    Issuer.Issued issued = (Issuer.Issued) issuer.issue(order(false));
+
+    ((OutsideIssuer) issuer).revoke(Certificate.decode(issued.certificate()), reason);
+
+    assertThat(ejbca.revoked.values()).containsExactly(name);
   }
 
   @Test
