@@ -52,18 +52,20 @@ class RoutesTest {
 
   /** Who gets past security. Tokens count only for programs, and sessions only for pages. */
   private static final Map<String, String> GROUPS =
-      Map.of(
-          "anyone",
-              "nobody code certificate monitor-token officer-token admin-token monitor-session officer-session admin-session",
-          "certificates", "certificate",
-          "requesters", "code certificate",
-          "requesters,officer-tokens", "code certificate officer-token admin-token",
-          "tokens", "monitor-token officer-token admin-token",
-          "officer-tokens", "officer-token admin-token",
-          "admin-tokens", "admin-token",
-          "officer-sessions", "officer-session admin-session",
-          "admin-sessions", "admin-session",
-          "none", "");
+      Map.ofEntries(
+          Map.entry(
+              "anyone",
+              "nobody code certificate monitor-token officer-token admin-token monitor-session officer-session admin-session"),
+          Map.entry("certificates", "certificate"),
+          Map.entry("certificates,admin-tokens", "certificate admin-token"),
+          Map.entry("requesters", "code certificate"),
+          Map.entry("requesters,officer-tokens", "code certificate officer-token admin-token"),
+          Map.entry("tokens", "monitor-token officer-token admin-token"),
+          Map.entry("officer-tokens", "officer-token admin-token"),
+          Map.entry("admin-tokens", "admin-token"),
+          Map.entry("officer-sessions", "officer-session admin-session"),
+          Map.entry("admin-sessions", "admin-session"),
+          Map.entry("none", ""));
 
   private static final X500Name INTERMEDIATE = new X500Name("CN=Intermediate");
   private static final KeyPair STEP_CA = Seeded.keyPair("EC", 256, "step-ca");
@@ -213,6 +215,7 @@ class RoutesTest {
       case "[{code:[]},{certificate:[]},{token:[officer]}]" -> "requesters,officer-tokens";
       case "[{token:[officer]}]" -> "officer-tokens";
       case "[{token:[admin]}]" -> "admin-tokens";
+      case "[{token:[admin]},{certificate:[]}]" -> "certificates,admin-tokens";
       case "[{stepCa:[]}]" -> "none";
       default -> security;
     };

@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.kegver.web.internal.connections.SlowClients;
 import org.kegver.web.internal.ledger.Ledger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,6 +57,7 @@ public final class PublicPorts implements AutoCloseable {
 
   private final PublicFiles files;
   private final @Nullable InetAddress address;
+  private final SlowClients slowClients;
   private final Ledger ledger;
   private final JdbcClient db;
   private final Clock clock;
@@ -69,12 +71,14 @@ public final class PublicPorts implements AutoCloseable {
       Crls crls,
       CaKeys keys,
       IssuingCas cas,
+      SlowClients slowClients,
       Ledger ledger,
       JdbcClient db,
       Clock clock)
       throws TakenException {
     this.files = new PublicFiles(crls, keys, cas);
     this.address = server.getAddress();
+    this.slowClients = slowClients;
     this.ledger = ledger;
     this.db = db;
     this.clock = clock;
@@ -162,6 +166,7 @@ public final class PublicPorts implements AutoCloseable {
     }
     TomcatServletWebServerFactory factory = new TomcatServletWebServerFactory(port);
     factory.setAddress(address);
+    slowClients.customize(factory);
     factory.addContextCustomizers(context -> context.setSwallowAbortedUploads(false));
     factory.addConnectorCustomizers(
         connector -> {
