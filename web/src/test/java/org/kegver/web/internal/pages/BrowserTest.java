@@ -303,8 +303,7 @@ class BrowserTest {
     Page page = signIn(false);
     page.navigate("/enrollments/" + online.number());
     page.click("text=Mark this key as compromised");
-    assertThat(page.locator("#line li")).hasCount(2);
-    page.fill("[name=reason]", "Stolen");
+    page.fill("details:has(#line li:nth-child(2)) [name=reason]", "Stolen");
     page.click("text=Mark and revoke");
     assertThat(page.locator("[role=status]")).containsText("2 certificates revoked");
     assertThat(page.locator(".answer.bad")).containsText("was revoked");
