@@ -21,7 +21,10 @@
 
   <modules>
     <module>kegver-core</module>
+    <module>kegver-openssl</module>
     <module>ca-plugin</module>
+    <module>kegver-evidence</module>
+    <module>kegver-client</module>
     <module>protocols</module>
     <module>web</module>
     <module>prover-cli</module>
@@ -104,6 +107,21 @@
       <dependency>
         <groupId>org.kegver</groupId>
         <artifactId>ca-plugin</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.kegver</groupId>
+        <artifactId>kegver-openssl</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.kegver</groupId>
+        <artifactId>kegver-evidence</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.kegver</groupId>
+        <artifactId>kegver-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -12,7 +12,7 @@
 
   <artifactId>protocols</artifactId>
   <name>KEGVER protocols</name>
-  <description>Everything with several machines, and the optional native arithmetic.</description>
+  <description>Everything with several machines: shared keys, and the crypto server.</description>
 
   <properties>
     <module.name>org.kegver.protocols</module.name>
@@ -25,9 +25,8 @@
       <artifactId>kegver-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>net.java.dev.jna</groupId>
-      <artifactId>jna</artifactId>
-      <version>${jna.version}</version>
+      <groupId>org.kegver</groupId>
+      <artifactId>kegver-openssl</artifactId>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>

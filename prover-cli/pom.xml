@@ -28,7 +28,11 @@
     </dependency>
     <dependency>
       <groupId>org.kegver</groupId>
-      <artifactId>ca-plugin</artifactId>
+      <artifactId>kegver-evidence</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.kegver</groupId>
+      <artifactId>kegver-client</artifactId>
     </dependency>
     <dependency>
       <groupId>org.kegver</groupId>

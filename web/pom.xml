@@ -51,7 +51,7 @@
   <dependencies>
     <dependency>
       <groupId>org.kegver</groupId>
-      <artifactId>ca-plugin</artifactId>
+      <artifactId>kegver-evidence</artifactId>
     </dependency>
     <dependency>
       <groupId>org.kegver</groupId>

@@ -5,12 +5,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.Checklist.Rejected;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.AddedNames;
-import org.kegver.internal.pkix.AlternativeKey;
-import org.kegver.internal.pkix.Certificate;
-import org.kegver.internal.pkix.Request;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.AddedNames;
+import org.kegver.sibling.pkix.AlternativeKey;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.Request;
 
 /**
  * The last steps of section 8, for an auditor.

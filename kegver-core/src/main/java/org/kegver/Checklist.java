@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.kegver.Report.Outcome;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.proof.ProofException;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.proof.ProofException;
 
 /** Runs the steps of one verification, stops at the first that fails, and keeps the outcomes. */
 final class Checklist {

@@ -9,16 +9,16 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.StateCodec;
-import org.kegver.internal.format.TicketRequestCodec;
-import org.kegver.internal.format.TranscriptCodec;
-import org.kegver.internal.pkix.Request;
-import org.kegver.internal.pkix.SigningKey;
-import org.kegver.internal.proof.FramedHash;
-import org.kegver.internal.proof.Hedge;
+import org.kegver.internal.codec.StateCodec;
+import org.kegver.internal.codec.TicketRequestCodec;
+import org.kegver.internal.codec.TranscriptCodec;
 import org.kegver.internal.proof.Seed;
 import org.kegver.internal.proof.Share;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.pkix.SigningKey;
+import org.kegver.sibling.proof.FramedHash;
+import org.kegver.sibling.proof.Hedge;
 
 /** A share between the two steps of proving. {@link Prover} sees to it that it meets one seed. */
 final class CommittedShare {

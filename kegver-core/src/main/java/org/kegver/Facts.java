@@ -3,9 +3,9 @@ package org.kegver;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.TranscriptCodec;
-import org.kegver.internal.pkix.Request;
+import org.kegver.internal.codec.TranscriptCodec;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.pkix.Request;
 
 /** What one verification has read so far. A {@link Report} copies it, and is immutable. */
 final class Facts {

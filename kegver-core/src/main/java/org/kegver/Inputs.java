@@ -1,9 +1,9 @@
 package org.kegver;
 
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.UserFile;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
 
 /** Turns the internal error for bad input into the public one. */
 final class Inputs {

@@ -5,14 +5,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.kegver.internal.Text;
-import org.kegver.internal.pkix.SubjectKey;
 import org.kegver.internal.proof.Curve;
 import org.kegver.internal.proof.EcShare;
-import org.kegver.internal.proof.Hedge;
 import org.kegver.internal.proof.RsaShare;
 import org.kegver.internal.proof.Share;
 import org.kegver.internal.proof.Unigen;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.SubjectKey;
+import org.kegver.sibling.proof.Hedge;
 
 /** The kinds of key that a transcript can cover. RSA keys have the exponent 65537. */
 public enum KeyType {

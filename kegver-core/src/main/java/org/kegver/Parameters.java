@@ -10,22 +10,21 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.ParametersCodec;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.format.TicketKeyCodec;
-import org.kegver.internal.format.TrapdoorCodec;
-import org.kegver.internal.math.SafePrimes;
-import org.kegver.internal.proof.FramedHash;
-import org.kegver.internal.proof.FujisakiOkamoto;
-import org.kegver.internal.proof.Hedge;
-import org.kegver.internal.proof.ProofException;
+import org.kegver.internal.codec.ParametersCodec;
+import org.kegver.internal.codec.TicketKeyCodec;
+import org.kegver.internal.codec.TrapdoorCodec;
+import org.kegver.internal.primes.SafePrimes;
 import org.kegver.internal.proof.SetupProof;
 import org.kegver.internal.proof.TicketKey;
-import org.kegver.internal.proof.Trapdoor;
 import org.kegver.internal.proof.TrustedSetups;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.proof.FramedHash;
+import org.kegver.sibling.proof.FujisakiOkamoto;
+import org.kegver.sibling.proof.Hedge;
+import org.kegver.sibling.proof.ProofException;
+import org.kegver.sibling.proof.Trapdoor;
 
 /**
  * What a CA publishes once, and every transcript is made for. Immutable.
@@ -124,7 +123,7 @@ public final class Parameters {
   }
 
   public String pem() {
-    return Pem.write(FileKind.PARAMETERS, der);
+    return FileKind.PARAMETERS.pem(der);
   }
 
   @Override
@@ -294,13 +293,12 @@ public final class Parameters {
 
     /** The secret key for {@link Ticket.Issuer}. Whoever has it can try seeds freely. */
     public String ticketKeyPem() {
-      return Pem.write(FileKind.PRIVATE_KEY, TicketKeyCodec.encode(ticketKey));
+      return FileKind.PRIVATE_KEY.pem(TicketKeyCodec.encode(ticketKey));
     }
 
     /** The secret with which RSA transcripts can be forged. Only {@link #withTrapdoor} uses it. */
     public String trapdoorPem() {
-      return Pem.write(
-          FileKind.TRAPDOOR,
+      return FileKind.TRAPDOOR.pem(
           TrapdoorCodec.encode(new TrapdoorCodec.Value(parameters.id(), trapdoor)));
     }
   }

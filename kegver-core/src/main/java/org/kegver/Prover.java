@@ -11,16 +11,15 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.DerWriter;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.Pbes2;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.format.StateCodec;
-import org.kegver.internal.pkix.AltNameParser;
-import org.kegver.internal.pkix.AltNames;
-import org.kegver.internal.pkix.SubjectParser;
+import org.kegver.internal.codec.StateCodec;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Pbes2;
+import org.kegver.sibling.pkix.AltNameParser;
+import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.SubjectParser;
 
 /**
  * Makes a key jointly with a CA, and a certificate request that proves it. Immutable.
@@ -202,7 +201,7 @@ public final class Prover {
       }
       Bytes state = share.encode(password);
       saved = true;
-      return Pem.write(FileKind.STATE, state);
+      return FileKind.STATE.pem(state);
     }
 
     /**
@@ -260,7 +259,7 @@ public final class Prover {
     }
 
     public String requestPem() {
-      return Pem.write(FileKind.REQUEST, request);
+      return FileKind.REQUEST.pem(request);
     }
 
     /** What a verifier will find, if the ticket is still current then. */
@@ -270,13 +269,13 @@ public final class Prover {
 
     /** The private key as PKCS#8, not encrypted. */
     public String privateKeyPem() {
-      return Pem.write(FileKind.PRIVATE_KEY, pkcs8());
+      return FileKind.PRIVATE_KEY.pem(pkcs8());
     }
 
     /** The private key as PKCS#8 under a password: PBES2 with PBKDF2-HMAC-SHA256 and AES-256. */
     public String privateKeyPem(char[] password) {
       require(password.length > 0, "the password is empty");
-      return Pem.write(FileKind.ENCRYPTED_PRIVATE_KEY, Pbes2.encrypt(pkcs8(), password, random));
+      return FileKind.ENCRYPTED_PRIVATE_KEY.pem(Pbes2.encrypt(pkcs8(), password, random));
     }
 
     private Bytes pkcs8() {

@@ -3,11 +3,11 @@ package org.kegver;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Oids;
-import org.kegver.internal.format.ReceiptCodec;
-import org.kegver.internal.pkix.Certificate;
+import org.kegver.internal.codec.ReceiptCodec;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Oids;
+import org.kegver.sibling.pkix.Certificate;
 
 /**
  * A CA's statement, inside a certificate, that it verified a transcript. It names the transcript

@@ -4,10 +4,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Enums;
-import org.kegver.internal.format.ReceiptCodec;
-import org.kegver.internal.pkix.AltNames;
+import org.kegver.internal.codec.ReceiptCodec;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.AltNames;
 
 /**
  * The outcome of one verification. Immutable; it holds neither the transcript nor the ticket.
@@ -40,7 +40,7 @@ public final class Report {
 
     /** The name in JSON, such as {@code not-reached}. */
     public String code() {
-      return Enums.code(this);
+      return Text.code(this);
     }
   }
 

@@ -1,6 +1,6 @@
 package org.kegver;
 
-import org.kegver.internal.Enums;
+import org.kegver.sibling.base.Text;
 
 /** The checks of section 8, in order, with the verdict and the advice when each fails. */
 enum Step {
@@ -88,7 +88,7 @@ enum Step {
   }
 
   String code() {
-    return Enums.code(this);
+    return Text.code(this);
   }
 
   private static final class Advice {

@@ -10,18 +10,17 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.format.TicketCodec;
-import org.kegver.internal.format.TicketKeyCodec;
-import org.kegver.internal.format.TicketRequestCodec;
-import org.kegver.internal.format.UserFile;
-import org.kegver.internal.pkix.AltNames;
-import org.kegver.internal.pkix.DistinguishedName;
-import org.kegver.internal.proof.FramedHash;
+import org.kegver.internal.codec.TicketCodec;
+import org.kegver.internal.codec.TicketKeyCodec;
+import org.kegver.internal.codec.TicketRequestCodec;
 import org.kegver.internal.proof.TicketKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.DistinguishedName;
+import org.kegver.sibling.proof.FramedHash;
 
 /**
  * The CA's fresh randomness for one committed share, signed. It is confidential: with it, whoever
@@ -63,7 +62,7 @@ public final class Ticket {
   }
 
   public String pem() {
-    return Pem.write(FileKind.TICKET, TicketCodec.encode(value));
+    return FileKind.TICKET.pem(TicketCodec.encode(value));
   }
 
   TicketCodec.Value value() {
@@ -125,7 +124,7 @@ public final class Ticket {
     }
 
     public String pem() {
-      return Pem.write(FileKind.TICKET_REQUEST, TicketRequestCodec.encode(value));
+      return FileKind.TICKET_REQUEST.pem(TicketRequestCodec.encode(value));
     }
 
     TicketRequestCodec.Value value() {

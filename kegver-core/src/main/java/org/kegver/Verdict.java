@@ -1,6 +1,6 @@
 package org.kegver;
 
-import org.kegver.internal.Enums;
+import org.kegver.sibling.base.Text;
 
 /**
  * What verification found: {@link #OK}, or the first check of the protocol's section 8 that failed.
@@ -48,7 +48,7 @@ public enum Verdict {
 
   /** The name in the protocol, in JSON and in logs, such as {@code bad-proof}. */
   public String code() {
-    return Enums.code(this);
+    return Text.code(this);
   }
 
   @Override

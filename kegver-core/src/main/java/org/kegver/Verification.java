@@ -6,17 +6,17 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.Checklist.Rejected;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.AttestationCodec;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.TranscriptCodec;
-import org.kegver.internal.pkix.Request;
-import org.kegver.internal.pkix.SubjectKey;
+import org.kegver.internal.codec.AttestationCodec;
+import org.kegver.internal.codec.TranscriptCodec;
 import org.kegver.internal.proof.EcProof;
 import org.kegver.internal.proof.KeyProof;
 import org.kegver.internal.proof.RsaProof;
 import org.kegver.internal.proof.Seed;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.pkix.SubjectKey;
 
 /** One run of the protocol's section 8, a named check at a time. */
 final class Verification {

@@ -6,7 +6,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import org.kegver.internal.pkix.Certificate;
+import org.kegver.sibling.pkix.Certificate;
 
 /**
  * Verifies certificate requests. Immutable and safe across threads.

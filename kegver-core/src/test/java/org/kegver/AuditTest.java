@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 import static org.kegver.Expect.assertRefused;
 import static org.kegver.Expect.assertVerdict;
-import static org.kegver.internal.format.DerWriter.integer;
-import static org.kegver.internal.format.DerWriter.octets;
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.octets;
 
 import java.security.PublicKey;
 import java.time.Clock;
@@ -17,9 +17,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.DerWriter;
-import org.kegver.internal.pkix.Extensions;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.pkix.Extensions;
 
 class AuditTest {
   private static final byte[] REQUEST = Forger.EC_ONLINE.request().toArray();

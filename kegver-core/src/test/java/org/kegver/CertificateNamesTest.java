@@ -10,10 +10,10 @@ import org.bouncycastle.asn1.x509.Extension;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.AltNameParser;
-import org.kegver.internal.pkix.AltNames;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.pkix.AltNameParser;
+import org.kegver.sibling.pkix.AltNames;
 
 /** Which certificates a request is evidence for: their names, their powers and their signers. */
 class CertificateNamesTest {

@@ -1,16 +1,16 @@
 package org.kegver;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.kegver.internal.format.DerWriter.element;
-import static org.kegver.internal.format.DerWriter.sequence;
+import static org.kegver.sibling.format.DerWriter.element;
+import static org.kegver.sibling.format.DerWriter.sequence;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.UserFile;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.UserFile;
 
 /** Changes DER at a path such as "3.0", the first field of the fourth, and mends the lengths. */
 public final class Edits {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.kegver.internal.format.FormatException;
+import org.kegver.sibling.base.FormatException;
 
 /** The three ways in which input is turned down. */
 public final class Expect {

@@ -5,9 +5,9 @@ import static java.math.BigInteger.TWO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 import static org.kegver.Expect.assertVerdict;
-import static org.kegver.internal.format.DerWriter.bitString;
-import static org.kegver.internal.format.DerWriter.integer;
-import static org.kegver.internal.format.DerWriter.octets;
+import static org.kegver.sibling.format.DerWriter.bitString;
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.octets;
 
 import java.math.BigInteger;
 import java.security.interfaces.ECPrivateKey;
@@ -20,13 +20,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.TrapdoorCodec;
-import org.kegver.internal.pkix.SigningKey;
+import org.kegver.internal.codec.TrapdoorCodec;
 import org.kegver.internal.proof.Curve;
-import org.kegver.internal.proof.FramedHash;
 import org.kegver.internal.proof.SecretKey;
 import org.kegver.internal.proof.Seed;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.pkix.SigningKey;
+import org.kegver.sibling.proof.FramedHash;
 
 /** Whole requests whose proof fails one check. Those that need a dishonest prover are in proof/. */
 class ForgedProofTest {

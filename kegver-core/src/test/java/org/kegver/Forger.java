@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.security.KeyPair;
 import java.security.interfaces.ECPrivateKey;
 import java.security.interfaces.RSAPrivateCrtKey;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.pkix.SigningKey;
 import org.kegver.internal.proof.Curve;
 import org.kegver.internal.proof.SecretKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.pkix.SigningKey;
 
 /** The holder of an honest request's key, who can change any part and sign again. */
 public record Forger(SigningKey key, Bytes request) {

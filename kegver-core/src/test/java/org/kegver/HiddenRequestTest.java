@@ -3,17 +3,16 @@ package org.kegver;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.kegver.Expect.assertVerdict;
-import static org.kegver.internal.format.DerWriter.element;
-import static org.kegver.internal.format.DerWriter.oid;
-import static org.kegver.internal.format.DerWriter.sequence;
-import static org.kegver.internal.format.DerWriter.utf8;
+import static org.kegver.sibling.format.DerWriter.element;
+import static org.kegver.sibling.format.DerWriter.oid;
+import static org.kegver.sibling.format.DerWriter.sequence;
+import static org.kegver.sibling.format.DerWriter.utf8;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.format.Tag;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Tag;
 
 /** Files that hold a good request, and from which OpenSSL would read and sign another. */
 class HiddenRequestTest {
@@ -47,7 +46,7 @@ class HiddenRequestTest {
     Bytes der = forger.key().sign(Edits.append(forger.info(), Forger.ATTRIBUTES, attribute));
 
     assertRefused(der);
-    assertRefused(Bytes.utf8(Pem.write(FileKind.REQUEST, der)));
+    assertRefused(Bytes.utf8(FileKind.REQUEST.pem(der)));
   }
 
   private static void assertRefused(Bytes... parts) {

@@ -1,19 +1,19 @@
 package org.kegver;
 
-import static org.kegver.internal.format.DerWriter.oid;
-import static org.kegver.internal.format.DerWriter.sequence;
-import static org.kegver.internal.format.DerWriter.setOf;
+import static org.kegver.sibling.format.DerWriter.oid;
+import static org.kegver.sibling.format.DerWriter.sequence;
+import static org.kegver.sibling.format.DerWriter.setOf;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.AttestationCodec;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Oids;
-import org.kegver.internal.format.Tag;
-import org.kegver.internal.pkix.AltNames;
-import org.kegver.internal.pkix.Extensions;
-import org.kegver.internal.pkix.Request;
+import org.kegver.internal.codec.AttestationCodec;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Oids;
+import org.kegver.sibling.format.Tag;
+import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.Extensions;
+import org.kegver.sibling.pkix.Request;
 
 /** Requests with a good transcript for an RSA or P-256 key, and a second key beside it. */
 public final class HybridRequests {

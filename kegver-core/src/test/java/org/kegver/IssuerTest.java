@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.kegver.Expect.assertRefused;
-import static org.kegver.internal.format.DerWriter.octets;
+import static org.kegver.sibling.format.DerWriter.octets;
 
 import java.io.IOException;
 import java.math.BigInteger;
@@ -15,9 +15,9 @@ import java.util.HashSet;
 import java.util.Set;
 import org.bouncycastle.math.ec.ECPoint;
 import org.junit.jupiter.api.Test;
-import org.kegver.internal.Bytes;
 import org.kegver.internal.proof.Curve;
-import org.kegver.internal.proof.FramedHash;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.proof.FramedHash;
 
 class IssuerTest {
   private final Ticket.Issuer issuer = TestCa.issuer().withClock(Vectors.CLOCK);

@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.kegver.Expect.assertRefused;
 import static org.kegver.Expect.assertVerdict;
-import static org.kegver.internal.format.DerWriter.bitString;
-import static org.kegver.internal.format.DerWriter.element;
-import static org.kegver.internal.format.DerWriter.integer;
-import static org.kegver.internal.format.DerWriter.integers;
-import static org.kegver.internal.format.DerWriter.octets;
-import static org.kegver.internal.format.DerWriter.oid;
-import static org.kegver.internal.format.DerWriter.sequence;
+import static org.kegver.sibling.format.DerWriter.bitString;
+import static org.kegver.sibling.format.DerWriter.element;
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.integers;
+import static org.kegver.sibling.format.DerWriter.octets;
+import static org.kegver.sibling.format.DerWriter.oid;
+import static org.kegver.sibling.format.DerWriter.sequence;
 
 import java.math.BigInteger;
 import java.security.interfaces.RSAPublicKey;
@@ -23,14 +23,13 @@ import org.bouncycastle.asn1.x9.ECNamedCurveTable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.Oids;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.format.Tag;
-import org.kegver.internal.pkix.SubjectKey;
 import org.kegver.internal.proof.Unigen;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Oids;
+import org.kegver.sibling.format.Tag;
+import org.kegver.sibling.pkix.SubjectKey;
 
 class LimitsTest {
   private static final Forger FORGER = Forger.RSA_ONLINE;
@@ -44,14 +43,13 @@ class LimitsTest {
 
     assertThat(request.length()).isEqualTo(size);
     assertVerdict(TestCa.verifier().verify(request.toArray()), verdict);
-    assertVerdict(
-        TestCa.verifier().verify(Pem.write(FileKind.REQUEST, request).getBytes(UTF_8)), verdict);
+    assertVerdict(TestCa.verifier().verify(FileKind.REQUEST.pem(request).getBytes(UTF_8)), verdict);
   }
 
   @ParameterizedTest
   @CsvSource({"4194304, OK", "4194305, MALFORMED_REQUEST"})
   void fileOfExactlyThisManyBytes(int size, Verdict verdict) {
-    String pem = Pem.write(FileKind.REQUEST, FORGER.request());
+    String pem = FileKind.REQUEST.pem(FORGER.request());
 
     assertVerdict(
         TestCa.verifier().verify((pem + "#".repeat(size - pem.length())).getBytes(UTF_8)), verdict);

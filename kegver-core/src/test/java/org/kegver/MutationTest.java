@@ -10,10 +10,9 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.Pem;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.FileKind;
 
 class MutationTest {
   private static final String SEED = "2002";
@@ -96,8 +95,7 @@ class MutationTest {
 
     assertPrintable(TestCa.verifier().verify(mutate(request, mutations)));
     assertPrintable(
-        TestCa.verifier()
-            .verify(mutate(Bytes.utf8(Pem.write(FileKind.REQUEST, request)), mutations)));
+        TestCa.verifier().verify(mutate(Bytes.utf8(FileKind.REQUEST.pem(request)), mutations)));
     assertPrintable(
         TestCa.verifier().verify(mutate(Edits.der(Vectors.file("plain.csr")), mutations)));
     assertPrintable(

@@ -17,8 +17,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.Tag;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.Tag;
 
 /** Section 5: one share, one seed, also when the generator repeats itself. */
 class OneSeedTest {

@@ -2,8 +2,8 @@ package org.kegver;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.kegver.Expect.assertVerdict;
-import static org.kegver.internal.format.DerWriter.bitString;
-import static org.kegver.internal.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.bitString;
+import static org.kegver.sibling.format.DerWriter.integer;
 
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
@@ -20,7 +20,7 @@ import org.bouncycastle.pkcs.jcajce.JcaPKCS10CertificationRequestBuilder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /** An ordinary request is told that it lacks a transcript, whatever signed it. */
 class OtherSignaturesTest {

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.kegver.Expect.assertRefused;
 import static org.kegver.Expect.assertVerdict;
-import static org.kegver.internal.format.DerWriter.integer;
-import static org.kegver.internal.format.DerWriter.utf8;
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.utf8;
 
 import java.math.BigInteger;
 import java.time.Duration;
@@ -21,10 +21,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.TrapdoorCodec;
-import org.kegver.internal.proof.Trapdoor;
+import org.kegver.internal.codec.TrapdoorCodec;
 import org.kegver.internal.proof.TrustedSetups;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.proof.Trapdoor;
 
 /** Sections 3 and 4, for parameters. */
 class ParametersTest {

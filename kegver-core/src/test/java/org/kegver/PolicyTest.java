@@ -3,7 +3,7 @@ package org.kegver;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.kegver.Expect.assertRefused;
 import static org.kegver.Expect.assertVerdict;
-import static org.kegver.internal.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.integer;
 
 import java.time.Clock;
 import java.time.Duration;

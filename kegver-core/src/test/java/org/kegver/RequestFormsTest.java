@@ -3,21 +3,21 @@ package org.kegver;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.kegver.Expect.assertVerdict;
-import static org.kegver.internal.format.DerWriter.element;
-import static org.kegver.internal.format.DerWriter.integer;
-import static org.kegver.internal.format.DerWriter.octets;
-import static org.kegver.internal.format.DerWriter.sequence;
-import static org.kegver.internal.format.DerWriter.utf8;
+import static org.kegver.sibling.format.DerWriter.element;
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.octets;
+import static org.kegver.sibling.format.DerWriter.sequence;
+import static org.kegver.sibling.format.DerWriter.utf8;
 
 import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.DerWriter;
-import org.kegver.internal.format.Tag;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.format.Tag;
 
 /** Requests as real tools build them, beside the one form that we write. */
 class RequestFormsTest {

@@ -5,7 +5,7 @@ import static java.math.BigInteger.TWO;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.kegver.Expect.assertVerdict;
-import static org.kegver.internal.format.DerWriter.explicit;
+import static org.kegver.sibling.format.DerWriter.explicit;
 
 import java.math.BigInteger;
 import java.security.PublicKey;
@@ -22,11 +22,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.pkix.Request;
-import org.kegver.internal.pkix.SubjectKey;
-import org.kegver.internal.proof.FramedHash;
 import org.kegver.internal.proof.Seed;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.pkix.SubjectKey;
+import org.kegver.sibling.proof.FramedHash;
 
 class RoundTripTest {
   @ParameterizedTest

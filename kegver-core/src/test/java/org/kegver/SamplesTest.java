@@ -9,12 +9,12 @@ import java.security.Signature;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.TicketKeyCodec;
-import org.kegver.internal.format.TrapdoorCodec;
-import org.kegver.internal.proof.FramedHash;
-import org.kegver.internal.proof.FujisakiOkamoto;
-import org.kegver.internal.proof.Trapdoor;
+import org.kegver.internal.codec.TicketKeyCodec;
+import org.kegver.internal.codec.TrapdoorCodec;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.proof.FramedHash;
+import org.kegver.sibling.proof.FujisakiOkamoto;
+import org.kegver.sibling.proof.Trapdoor;
 
 /** Files that an earlier release wrote must keep their meaning. */
 class SamplesTest {

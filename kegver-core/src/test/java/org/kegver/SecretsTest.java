@@ -21,15 +21,15 @@ import org.bouncycastle.pkcs.jcajce.JcePKCSPBEInputDecryptorProviderBuilder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.Armor;
-import org.kegver.internal.format.StateCodec;
-import org.kegver.internal.format.TicketKeyCodec;
-import org.kegver.internal.format.TrapdoorCodec;
+import org.kegver.internal.codec.StateCodec;
+import org.kegver.internal.codec.TicketKeyCodec;
+import org.kegver.internal.codec.TrapdoorCodec;
 import org.kegver.internal.proof.Curve;
-import org.kegver.internal.proof.Opening;
 import org.kegver.internal.proof.SecretKey;
-import org.kegver.internal.proof.Trapdoor;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.Armor;
+import org.kegver.sibling.proof.Opening;
+import org.kegver.sibling.proof.Trapdoor;
 
 class SecretsTest {
   private static final Prover.Result RESULT = TestCa.offline(KeyType.EC_P256);

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.kegver.Expect.assertRefused;
 import static org.kegver.Expect.assertVerdict;
-import static org.kegver.internal.format.DerWriter.element;
-import static org.kegver.internal.format.DerWriter.integer;
-import static org.kegver.internal.format.DerWriter.sequence;
-import static org.kegver.internal.format.DerWriter.utf8;
+import static org.kegver.sibling.format.DerWriter.element;
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.sequence;
+import static org.kegver.sibling.format.DerWriter.utf8;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -16,10 +16,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.format.Tag;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Tag;
 
 /** Every SIZE and range of section 3. */
 class ShapeTest {
@@ -42,8 +41,7 @@ class ShapeTest {
   @Test
   void ticketWithAFieldOfAnotherSize() {
     for (Bytes forged : resized(Edits.der(TestCa.sample("ticket.pem")), Set.of())) {
-      assertRefused(
-          () -> Ticket.read(Pem.write(FileKind.TICKET, forged).getBytes(UTF_8)), "not readable");
+      assertRefused(() -> Ticket.read(FileKind.TICKET.pem(forged).getBytes(UTF_8)), "not readable");
     }
   }
 

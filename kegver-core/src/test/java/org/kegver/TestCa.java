@@ -26,9 +26,8 @@ import org.bouncycastle.operator.ContentSigner;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bouncycastle.pkcs.jcajce.JcaPKCS10CertificationRequestBuilder;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.Pem;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.FileKind;
 
 /** A CA on the frozen 2048-bit setup of samples/v1, which is valid from 2026 for a century. */
 public final class TestCa {
@@ -170,7 +169,7 @@ public final class TestCa {
       for (Extension extension : more) {
         builder.addExtension(extension);
       }
-      return Pem.write(FileKind.CERTIFICATE, Bytes.of(builder.build(signer(issuer)).getEncoded()));
+      return FileKind.CERTIFICATE.pem(Bytes.of(builder.build(signer(issuer)).getEncoded()));
     } catch (IOException | OperatorCreationException e) {
       throw new IllegalStateException(e);
     }
@@ -205,8 +204,7 @@ public final class TestCa {
 
   private static String sign(X509v3CertificateBuilder certificate)
       throws IOException, OperatorCreationException {
-    return Pem.write(
-        FileKind.CERTIFICATE, Bytes.of(certificate.build(signer(CA_KEY)).getEncoded()));
+    return FileKind.CERTIFICATE.pem(Bytes.of(certificate.build(signer(CA_KEY)).getEncoded()));
   }
 
   private static ContentSigner signer(KeyPair key) throws OperatorCreationException {

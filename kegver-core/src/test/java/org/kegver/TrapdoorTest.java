@@ -4,13 +4,13 @@ import static java.math.BigInteger.ONE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.kegver.Expect.assertRefused;
 import static org.kegver.Expect.assertVerdict;
-import static org.kegver.internal.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.integer;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 class TrapdoorTest {
   private static final Bytes TRAPDOOR = Edits.der(TestCa.sample("trapdoor.pem"));

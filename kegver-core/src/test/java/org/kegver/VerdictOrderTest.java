@@ -3,9 +3,9 @@ package org.kegver;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.kegver.Expect.assertVerdict;
-import static org.kegver.internal.format.DerWriter.integer;
-import static org.kegver.internal.format.DerWriter.oid;
-import static org.kegver.internal.format.DerWriter.sequence;
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.oid;
+import static org.kegver.sibling.format.DerWriter.sequence;
 
 import java.security.KeyPair;
 import java.time.Duration;
@@ -18,8 +18,8 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.pkix.SigningKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.pkix.SigningKey;
 
 class VerdictOrderTest {
   private static final Forger FORGER = Forger.RSA_ONLINE;

@@ -6,7 +6,7 @@ import org.kegver.Receipt;
 import org.kegver.Report;
 import org.kegver.Verdict;
 import org.kegver.ca.internal.Ruling;
-import org.kegver.internal.pkix.SubjectKey;
+import org.kegver.sibling.pkix.SubjectKey;
 
 /** What the CA is to do with an enrollment. Immutable. */
 public final class Decision {

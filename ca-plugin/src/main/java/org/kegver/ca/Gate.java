@@ -20,10 +20,10 @@ import org.kegver.ca.internal.config.GateConfig;
 import org.kegver.ca.internal.evidence.Archive;
 import org.kegver.ca.internal.evidence.AuditRecord;
 import org.kegver.ca.internal.evidence.RefusalQuota;
-import org.kegver.internal.Text;
-import org.kegver.internal.io.AuditLog;
-import org.kegver.internal.io.FileErrors;
-import org.kegver.internal.pkix.Request;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.io.AuditLog;
+import org.kegver.sibling.io.FileErrors;
+import org.kegver.sibling.pkix.Request;
 
 /**
  * Decides on enrollments by a configuration file, and records each. Safe across threads.

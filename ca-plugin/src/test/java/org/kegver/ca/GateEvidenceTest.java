@@ -32,8 +32,8 @@ import org.kegver.TestCa;
 import org.kegver.Vectors;
 import org.kegver.Verdict;
 import org.kegver.Verifier;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.DerWriter;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.DerWriter;
 
 class GateEvidenceTest extends GateFixture {
   private static final Instant ENROLLED = Instant.parse("2026-06-01T12:01:00Z");

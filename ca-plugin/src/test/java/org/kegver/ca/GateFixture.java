@@ -20,7 +20,7 @@ import org.kegver.Prover;
 import org.kegver.Seeded;
 import org.kegver.TestCa;
 import org.kegver.Vectors;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /** A gate on the test CA, with a profile named after each mode. */
 abstract class GateFixture {

@@ -21,10 +21,10 @@ import org.kegver.Prover;
 import org.kegver.Seeded;
 import org.kegver.TestCa;
 import org.kegver.Vectors;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.pkix.SigningKey;
 import org.kegver.internal.proof.Curve;
 import org.kegver.internal.proof.SecretKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.pkix.SigningKey;
 
 class GateModesTest extends GateFixture {
   private static final KeyPair WEAK = Seeded.keyPair("RSA", 1024, "weak");

@@ -11,9 +11,9 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.kegver.Edits;
 import org.kegver.Vectors;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.DerWriter;
-import org.kegver.internal.format.Tag;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.format.Tag;
 
 /** What refused requests can store. */
 class GateRefusalsTest extends GateFixture {

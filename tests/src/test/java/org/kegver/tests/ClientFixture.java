@@ -27,11 +27,11 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.io.TempDir;
 import org.kegver.cli.internal.Cli;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.UserFile;
-import org.kegver.internal.pkix.Certificate;
-import org.kegver.internal.pkix.CertifiedKey;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.CertifiedKey;
 import org.kegver.tests.Programs.Result;
 
 /**

@@ -19,8 +19,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.KeyType;
 import org.kegver.TestCa;
 import org.kegver.cli.internal.key.KeyInProgress;
-import org.kegver.internal.Json;
-import org.kegver.internal.pkix.Request;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.pkix.Request;
 
 /** Kills and lost answers. The code has one use, so a second key could not get a certificate. */
 class EnrollInterruptedTest extends ClientFixture {

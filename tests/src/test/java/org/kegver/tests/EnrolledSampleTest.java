@@ -17,8 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.kegver.TestCa;
-import org.kegver.internal.Json;
-import org.kegver.internal.pkix.Request;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.pkix.Request;
 
 /** A folder that `enroll` and `renew` once wrote, which every later release must go on with. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "links need a privilege")

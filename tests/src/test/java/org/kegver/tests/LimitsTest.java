@@ -33,10 +33,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.kegver.KeyType;
 import org.kegver.Prover;
 import org.kegver.TestCa;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Oids;
-import org.kegver.internal.pkix.Request;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Oids;
+import org.kegver.sibling.pkix.Request;
 import org.kegver.tests.Programs.Result;
 
 /** Input at and past the limits of section 3 gets its verdict in a small heap. */

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import org.kegver.KeyType;
 import org.kegver.Parameters;
 import org.kegver.Prover;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 import org.kegver.web.Client;
 import org.kegver.web.Reply;
 import tools.jackson.databind.JsonNode;

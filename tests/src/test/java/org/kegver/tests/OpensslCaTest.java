@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.cesecore.certificates.ca.CA;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,16 +24,15 @@ import org.kegver.Prover;
 import org.kegver.Receipt;
 import org.kegver.TestCa;
 import org.kegver.ca.internal.evidence.OpenSslExtensions;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.DerWriter;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.pkix.Certificate;
-import org.kegver.internal.pkix.Request;
-import org.kegver.internal.pkix.SigningKey;
 import org.kegver.internal.proof.Curve;
 import org.kegver.internal.proof.SecretKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.pkix.SigningKey;
 
 /** The recipe of docs/gate.md for an OpenSSL CA. */
 class OpensslCaTest {
@@ -138,7 +138,7 @@ class OpensslCaTest {
     SigningKey key = new SigningKey(new SecretKey.Ec(Curve.P256, BigInteger.TEN));
     Bytes der = Request.write(key, DerWriter.sequence(), names, Optional.empty());
     Receipt receipt = TestCa.offline(KeyType.EC_P256).report().receipt().orElseThrow();
-    write("archive/a.csr", Pem.write(FileKind.REQUEST, der));
+    write("archive/a.csr", FileKind.REQUEST.pem(der));
     write("a.ext", OpenSslExtensions.write(Request.read(der.toArray()), receipt));
 
     openssl.run(sign.formatted("a"));

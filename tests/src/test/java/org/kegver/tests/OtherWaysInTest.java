@@ -23,7 +23,7 @@ import org.kegver.Prover;
 import org.kegver.Receipt;
 import org.kegver.TestCa;
 import org.kegver.Ticket;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 import org.kegver.tests.Programs.Result;
 
 /** The service with the real step-ca, certbot and strongSwan's EST client, all on loopback. */

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Text;
 
 @DisabledOnOs(OS.WINDOWS)
 class OwnGeneratorTest {

@@ -24,16 +24,16 @@ import org.kegver.KeyType;
 import org.kegver.Prover;
 import org.kegver.TestCa;
 import org.kegver.Vectors;
-import org.kegver.ca.internal.generator.Judgement;
 import org.kegver.ca.internal.keys.Finding;
 import org.kegver.cli.internal.Cli;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Tag;
-import org.kegver.internal.format.UserFile;
+import org.kegver.evidence.internal.generator.Judgement;
 import org.kegver.protocols.internal.share.ShareCodec;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Tag;
+import org.kegver.sibling.format.UserFile;
 
 /** Runs each command that has --json, in this process. SharedKeygenTest covers its own. */
 class PromisedJsonTest {

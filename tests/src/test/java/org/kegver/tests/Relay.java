@@ -28,10 +28,10 @@ import java.util.function.UnaryOperator;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.UserFile;
-import org.kegver.internal.pkix.Certificate;
-import org.kegver.internal.pkix.CertifiedKey;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.CertifiedKey;
 
 /**
  * A loopback proxy in front of a {@link Server}, with that one's TLS identity. It can misbehave.

@@ -6,8 +6,8 @@ import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.kegver.internal.Json;
-import org.kegver.internal.pkix.Certificate;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.pkix.Certificate;
 import org.kegver.tests.Programs.Result;
 
 /** What {@code renew} makes of the service's word, or its silence, when nothing is due. */

@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.Receipt;
-import org.kegver.internal.Text;
-import org.kegver.internal.pkix.Certificate;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.Certificate;
 import org.kegver.tests.Programs.Result;
 
 /** {@code kegver renew}, against the real service and real nginx. */

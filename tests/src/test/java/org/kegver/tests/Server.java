@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.kegver.TestCa;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 
 /**
  * A real {@code kegver serve} process on a free loopback port, with the test CA's parameters.

@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.cluster.Cluster;
 import org.kegver.protocols.internal.cluster.Folder;
 import org.kegver.protocols.internal.share.KeyShare;
@@ -22,6 +21,7 @@ import org.kegver.protocols.internal.threshold.ShareHolder;
 import org.kegver.protocols.internal.threshold.ShareServer;
 import org.kegver.protocols.internal.tls.Identity;
 import org.kegver.protocols.internal.twoparty.Pairs;
+import org.kegver.sibling.base.Bytes;
 
 /** Real processes make a key with no dealer, and OpenSSL judges what comes of it. */
 class SharedKeygenTest {

@@ -36,11 +36,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.kegver.Seeded;
 import org.kegver.cli.internal.Cli;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.Pem;
 import org.kegver.protocols.SharedKeyProvider;
 import org.kegver.protocols.internal.threshold.DealtCluster;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.FileKind;
 import org.kegver.tests.Programs.Result;
 
 /** The commands and the provider for a shared key, against OpenSSL and the JDK's tools. */
@@ -222,7 +221,7 @@ class SharedUseTest {
                       .setProvider(provider)
                       .build((PrivateKey) store.getKey("shared", null)));
       Files.writeString(
-          folder.resolve("leaf.pem"), Pem.write(FileKind.CERTIFICATE, Bytes.of(leaf.getEncoded())));
+          folder.resolve("leaf.pem"), FileKind.CERTIFICATE.pem(Bytes.of(leaf.getEncoded())));
     }
   }
 

@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.UUID;
 import org.bouncycastle.util.BigIntegers;
 import org.kegver.Seeded;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 
 /**
  * A real step-ca on loopback, set up without the step command. Its provisioners "gated" (JWK) and

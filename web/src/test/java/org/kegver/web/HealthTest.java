@@ -3,7 +3,7 @@ package org.kegver.web;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.kegver.TestCa;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 
 /** Readiness means that an enrollment could succeed. The ledger's tests cover its own faults. */
 class HealthTest {

@@ -17,7 +17,7 @@ import org.kegver.Receipt;
 import org.kegver.Seeded;
 import org.kegver.TestCa;
 import org.kegver.Verifier;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
 import org.kegver.web.internal.data.Pki;

@@ -12,7 +12,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.web.TestService.Enrolled;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;

@@ -22,9 +22,8 @@ import org.bouncycastle.cert.jcajce.JcaX509ExtensionUtils;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.kegver.Seeded;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.Pem;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.FileKind;
 import org.kegver.web.internal.data.Pki;
 
 /** A CA as an operator would bring it, or with one thing wrong. */
@@ -83,7 +82,7 @@ public final class OwnCa {
     Files.writeString(folder.resolve("ca.pem"), Pki.pem(chain().stream().map(Pki::der).toList()));
     Files.writeString(
         folder.resolve("ca-key.pem"),
-        Pem.write(FileKind.PRIVATE_KEY, Bytes.of(key.getPrivate().getEncoded())));
+        FileKind.PRIVATE_KEY.pem(Bytes.of(key.getPrivate().getEncoded())));
     return folder;
   }
 

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.kegver.Prover;
 import org.kegver.Seeded;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
 import org.kegver.web.internal.Refusal;

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.kegver.Prover;
 import org.kegver.Receipt;
 import org.kegver.TestCa;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
 import tools.jackson.databind.JsonNode;

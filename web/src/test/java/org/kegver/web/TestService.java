@@ -21,7 +21,7 @@ import org.kegver.Parameters;
 import org.kegver.Prover;
 import org.kegver.TestCa;
 import org.kegver.Ticket;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.Secrets;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Pki;

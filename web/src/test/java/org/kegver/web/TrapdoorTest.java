@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.kegver.KeyType;
 import org.kegver.Parameters;
 import org.kegver.TestCa;
-import org.kegver.internal.io.OwnerOnly;
+import org.kegver.sibling.io.OwnerOnly;
 import org.kegver.web.internal.params.Rotation;
 
 class TrapdoorTest {

@@ -17,9 +17,9 @@ import org.kegver.ca.Gate;
 import org.kegver.ca.ejbca.HandOver.Answered;
 import org.kegver.ca.ejbca.HandOver.Processed;
 import org.kegver.ca.internal.Code;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.AlternativeKey;
-import org.kegver.internal.pkix.Request;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.pkix.AlternativeKey;
+import org.kegver.sibling.pkix.Request;
 
 /** What the two hooks do. EJBCA makes and discards their instances at will, so state lives here. */
 final class Enrollments {

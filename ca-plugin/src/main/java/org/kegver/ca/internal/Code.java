@@ -1,6 +1,6 @@
 package org.kegver.ca.internal;
 
-import org.kegver.internal.Enums;
+import org.kegver.sibling.base.Text;
 
 /** What a CA does with an enrollment. A verdict, in contrast, is about the transcript alone. */
 public enum Code {
@@ -15,6 +15,6 @@ public enum Code {
   /** The name in records and messages. */
   @Override
   public String toString() {
-    return Enums.code(this);
+    return Text.code(this);
   }
 }

@@ -2,11 +2,11 @@ package org.kegver.ca.internal;
 
 import java.security.PublicKey;
 import java.util.Optional;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.AlternativeKey;
-import org.kegver.internal.pkix.Request;
-import org.kegver.internal.pkix.SubjectKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.pkix.AlternativeKey;
+import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.pkix.SubjectKey;
 
 /**
  * What a CA is asked to certify.

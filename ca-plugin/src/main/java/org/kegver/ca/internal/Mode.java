@@ -1,6 +1,6 @@
 package org.kegver.ca.internal;
 
-import org.kegver.internal.Enums;
+import org.kegver.sibling.base.Text;
 
 /** How strictly a certificate profile is gated. */
 public enum Mode {
@@ -14,6 +14,6 @@ public enum Mode {
   /** The name in the configuration and in records. */
   @Override
   public String toString() {
-    return Enums.code(this);
+    return Text.code(this);
   }
 }

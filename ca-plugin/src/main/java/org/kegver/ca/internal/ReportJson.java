@@ -1,7 +1,7 @@
 package org.kegver.ca.internal;
 
 import org.kegver.Report;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 
 /** A report as JSON, the same from the command, the service and the ledger. */
 public final class ReportJson {

@@ -5,8 +5,8 @@ import java.util.Optional;
 import org.kegver.Receipt;
 import org.kegver.Report;
 import org.kegver.ca.internal.keys.Finding;
-import org.kegver.internal.Text;
-import org.kegver.internal.pkix.SubjectKey;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.SubjectKey;
 
 /**
  * A decision, with all that led to it.

@@ -3,10 +3,10 @@ package org.kegver.ca.internal;
 import java.util.List;
 import org.kegver.InputException;
 import org.kegver.Parameters;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.TrapdoorCodec;
-import org.kegver.internal.format.UserFile;
+import org.kegver.internal.codec.TrapdoorCodec;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
 
 /** Matches a trapdoor to the one of a CA's parameter sets that it opens. */
 public final class Trapdoors {

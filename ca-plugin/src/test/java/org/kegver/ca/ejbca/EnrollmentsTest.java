@@ -45,7 +45,7 @@ import org.kegver.ca.Gate;
 import org.kegver.ca.ejbca.Fakes.BareKey;
 import org.kegver.ca.ejbca.Fakes.PKCS10RequestMessage;
 import org.kegver.ca.ejbca.Fakes.Sent;
-import org.kegver.internal.format.FormatException;
+import org.kegver.sibling.base.FormatException;
 
 /** The two hooks together, called in the orders in which EJBCA calls them. */
 class EnrollmentsTest {

@@ -20,8 +20,8 @@ import org.kegver.Prover;
 import org.kegver.Seeded;
 import org.kegver.TestCa;
 import org.kegver.Vectors;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.Request;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.pkix.Request;
 
 /** What EJBCA passes to the hooks, built on our declarations, and keys to enroll. */
 final class Fakes {

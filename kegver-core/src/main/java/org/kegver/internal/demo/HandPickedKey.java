@@ -2,15 +2,14 @@ package org.kegver.internal.demo;
 
 import java.math.BigInteger;
 import java.security.SecureRandom;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.math.PrimeSearch;
-import org.kegver.internal.pkix.Request;
-import org.kegver.internal.pkix.SigningKey;
+import org.kegver.internal.primes.PrimeSearch;
 import org.kegver.internal.proof.SecretKey;
 import org.kegver.internal.proof.Unigen;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.pkix.SigningKey;
 
 /** A weak RSA-2048 key of two neighbouring primes. Its private half is never handed out. */
 public final class HandPickedKey {
@@ -26,8 +25,7 @@ public final class HandPickedKey {
         new BigInteger(PRIME_BITS, random).setBit(PRIME_BITS - 1).setBit(PRIME_BITS - 2).setBit(0);
     BigInteger p = primeAfter(start);
     SigningKey key = new SigningKey(new SecretKey.Rsa(p, primeAfter(p)));
-    return Pem.write(
-        FileKind.REQUEST,
+    return FileKind.REQUEST.pem(
         Request.write(
             key,
             honest.subject().encoded(),

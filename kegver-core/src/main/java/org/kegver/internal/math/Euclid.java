@@ -30,7 +30,7 @@ public final class Euclid {
   }
 
   /** The gcd, for a value below the modulus. The low word of each quotient is told in turn. */
-  static BigInteger gcd(BigInteger modulus, BigInteger value, LongConsumer quotients) {
+  public static BigInteger gcd(BigInteger modulus, BigInteger value, LongConsumer quotients) {
     Euclid run = new Euclid(modulus, value, quotients);
     // Cofactors that start at zero stay there, and cost nothing.
     run.cofactor = BigInteger.ZERO;

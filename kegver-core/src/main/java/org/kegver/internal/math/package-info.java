@@ -1,4 +1,4 @@
-/** Modular arithmetic behind one interface, sieves and prime search. */
+/** Euclid's algorithm. */
 @NullMarked
 package org.kegver.internal.math;
 

@@ -1,17 +1,19 @@
 package org.kegver.internal.proof;
 
 import static java.math.BigInteger.ONE;
-import static org.kegver.internal.proof.ProofException.require;
+import static org.kegver.sibling.proof.ProofException.require;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.math.Arithmetic;
-import org.kegver.internal.math.Crt;
 import org.kegver.internal.math.Euclid;
-import org.kegver.internal.math.Integers;
+import org.kegver.internal.primes.Crt;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.math.Integers;
+import org.kegver.sibling.proof.FramedHash;
+import org.kegver.sibling.proof.ProofException;
 
 /**
  * Section 7.4. Statement: n has at most two distinct prime factors, because for each of 128 hashed

@@ -6,7 +6,7 @@ import org.bouncycastle.asn1.x9.X9ECParameters;
 import org.bouncycastle.crypto.ec.CustomNamedCurves;
 import org.bouncycastle.math.ec.ECPoint;
 import org.bouncycastle.math.ec.FixedPointCombMultiplier;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /** The curves of the protocol. Both have cofactor 1, so every point is in the group. */
 public enum Curve {

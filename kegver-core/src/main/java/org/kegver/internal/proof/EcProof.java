@@ -1,11 +1,13 @@
 package org.kegver.internal.proof;
 
-import static org.kegver.internal.proof.ProofException.require;
+import static org.kegver.sibling.proof.ProofException.require;
 
 import java.math.BigInteger;
 import java.util.Optional;
 import org.bouncycastle.math.ec.ECPoint;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.proof.FramedHash;
+import org.kegver.sibling.proof.ProofException;
 
 /**
  * Section 6. Statement: the key is the committed point Y₁ plus the seed's scalar times G.

@@ -6,7 +6,8 @@ import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.proof.Hedge;
 
 /** Section 6: the user's scalar x₁, committed as the point x₁·G. */
 public final class EcShare implements Share {

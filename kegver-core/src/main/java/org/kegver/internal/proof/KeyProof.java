@@ -1,6 +1,6 @@
 package org.kegver.internal.proof;
 
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /** The part of a transcript that ties a key to a seed. */
 public sealed interface KeyProof permits RsaProof, EcProof {

@@ -1,7 +1,11 @@
 package org.kegver.internal.proof;
 
 import java.math.BigInteger;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.proof.FramedHash;
+import org.kegver.sibling.proof.FujisakiOkamoto;
+import org.kegver.sibling.proof.IntegerProof;
+import org.kegver.sibling.proof.ProofException;
 
 /** Section 7: the commitment Cv, and the two proofs that {@link RsaShare} makes about it. */
 public record RsaProof(BigInteger shareCommitment, IntegerProof integers, BlumProof blum)

@@ -7,8 +7,13 @@ import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.math.Integers;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Integers;
+import org.kegver.sibling.proof.FramedHash;
+import org.kegver.sibling.proof.FujisakiOkamoto;
+import org.kegver.sibling.proof.Hedge;
+import org.kegver.sibling.proof.IntegerProof;
+import org.kegver.sibling.proof.Opening;
 
 /** Section 7: the user's shares v₁ and v₂ of the two starts, committed as Cv. */
 public final class RsaShare implements Share {

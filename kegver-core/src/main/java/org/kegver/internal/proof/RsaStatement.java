@@ -4,7 +4,10 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.proof.FramedHash;
+import org.kegver.sibling.proof.IntegerProof;
+import org.kegver.sibling.proof.RangeEquation;
 
 /**
  * Section 7.2. Statement: n is the product of two numbers, each in the window that a committed

@@ -1,6 +1,7 @@
 package org.kegver.internal.proof;
 
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.proof.FramedHash;
 
 /** Section 5: the chain of hashes from a request's names to the seed of its key. */
 public final class Seed {

@@ -1,13 +1,18 @@
 package org.kegver.internal.proof;
 
-import static org.kegver.internal.proof.ProofException.require;
+import static org.kegver.sibling.proof.ProofException.require;
 
 import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.math.Integers;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Integers;
+import org.kegver.sibling.proof.FramedHash;
+import org.kegver.sibling.proof.FujisakiOkamoto;
+import org.kegver.sibling.proof.Hedge;
+import org.kegver.sibling.proof.ProofException;
+import org.kegver.sibling.proof.Trapdoor;
 
 /**
  * Section 4. Statement: every generator is a power of h, so commitments hide from the CA.

@@ -4,7 +4,7 @@ import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * The user's secret half of a key. A share must meet one seed only: two RSA keys from one share can

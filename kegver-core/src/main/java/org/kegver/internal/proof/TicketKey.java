@@ -3,7 +3,8 @@ package org.kegver.internal.proof;
 import java.security.SecureRandom;
 import org.bouncycastle.crypto.params.Ed25519PrivateKeyParameters;
 import org.bouncycastle.math.ec.rfc8032.Ed25519;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.proof.FramedHash;
 
 /** The CA's Ed25519 key, which signs tickets and nothing else. */
 public record TicketKey(Bytes secret) {

@@ -2,7 +2,7 @@ package org.kegver.internal.proof;
 
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * The fingerprints of parameters whose setup proof has passed, which section 4 lets a prover

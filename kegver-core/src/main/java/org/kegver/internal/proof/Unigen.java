@@ -6,9 +6,10 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.math.Integers;
-import org.kegver.internal.math.PrimeSearch;
+import org.kegver.internal.primes.PrimeSearch;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Integers;
+import org.kegver.sibling.proof.FramedHash;
 
 /**
  * Section 7.1: the user's share and the seed's share pick, together, the window in which a prime

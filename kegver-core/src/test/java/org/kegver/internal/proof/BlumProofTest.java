@@ -13,9 +13,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.kegver.Edits;
-import org.kegver.internal.Bytes;
 import org.kegver.internal.math.Euclid;
-import org.kegver.internal.math.Integers;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Integers;
+import org.kegver.sibling.proof.FramedHash;
 
 /** Section 7.4, on moduli of 1024 bits for speed. */
 class BlumProofTest {

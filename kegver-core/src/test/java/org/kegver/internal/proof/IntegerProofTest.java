@@ -19,9 +19,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.Edits;
 import org.kegver.Seeded;
 import org.kegver.TestCa;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.ParametersCodec;
+import org.kegver.internal.codec.ParametersCodec;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.proof.FramedHash;
+import org.kegver.sibling.proof.FujisakiOkamoto;
+import org.kegver.sibling.proof.Hedge;
+import org.kegver.sibling.proof.IntegerProof;
+import org.kegver.sibling.proof.Opening;
+import org.kegver.sibling.proof.ProofException;
 
 /** Dishonest provers for section 7.3, each of which fails one check. */
 class IntegerProofTest {

@@ -11,12 +11,12 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.UserFile;
 import org.kegver.protocols.internal.cluster.Folder;
 import org.kegver.protocols.internal.offload.Endpoint;
 import org.kegver.protocols.internal.offload.server.Loopback;
 import org.kegver.protocols.internal.offload.server.Settings;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
 
 class AidedKeygenCommandTest extends CommandFixture {
   private static final String KEYGEN = "offload keygen --key-out key.pem --out public.pem";

@@ -31,10 +31,10 @@ import org.kegver.Parameters;
 import org.kegver.TestCa;
 import org.kegver.Vectors;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.ParametersCodec;
-import org.kegver.internal.format.UserFile;
+import org.kegver.internal.codec.ParametersCodec;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
 
 /** Runs the command in this process, in a folder that starts with the test CA's params.pem. */
 abstract class CommandFixture {

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.Vectors;
 import org.kegver.cli.internal.demo.DemoCommand;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.format.DerWriter;
+import org.kegver.sibling.format.DerWriter;
 
 /** Other people's text never acts on a terminal or forges a line. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "its file names cannot hold these characters")

@@ -17,13 +17,13 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.cluster.Folder;
 import org.kegver.protocols.internal.offload.Health;
 import org.kegver.protocols.internal.offload.Wire;
 import org.kegver.protocols.internal.tls.Address;
 import org.kegver.protocols.internal.tls.Card;
 import org.kegver.protocols.internal.tls.Rpc;
+import org.kegver.sibling.base.Bytes;
 
 @Timeout(120)
 class OffloadCommandsTest extends CommandFixture {

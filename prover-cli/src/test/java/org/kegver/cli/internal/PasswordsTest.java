@@ -15,10 +15,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.TestCa;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.Pbes2;
-import org.kegver.internal.format.UserFile;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Pbes2;
+import org.kegver.sibling.format.UserFile;
 
 class PasswordsTest extends CommandFixture {
   static Stream<Arguments> passwordFiles() {

@@ -10,9 +10,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.UserFile;
 import org.kegver.protocols.internal.share.ShareCodec;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
 
 class SharedInitTest extends CommandFixture {
   private static final Path SAMPLES =

@@ -14,8 +14,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.kegver.TestCa;
 import org.kegver.Ticket;
 import org.kegver.Vectors;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.UserFile;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
 
 class TicketIssueCommandTest extends CommandFixture {
   private static final String ISSUE = "ticket issue --params params.pem";

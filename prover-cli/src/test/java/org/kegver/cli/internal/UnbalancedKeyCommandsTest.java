@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.kegver.internal.format.DerWriter.explicit;
-import static org.kegver.internal.format.DerWriter.integer;
-import static org.kegver.internal.format.DerWriter.sequence;
-import static org.kegver.internal.format.DerWriter.utf8;
+import static org.kegver.sibling.format.DerWriter.explicit;
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.sequence;
+import static org.kegver.sibling.format.DerWriter.utf8;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,13 +27,13 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.format.Tag;
-import org.kegver.internal.format.UserFile;
+import org.kegver.protocols.internal.run.Run;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Tag;
+import org.kegver.sibling.format.UserFile;
 
 /** The commands that use an unbalanced key, on the frozen samples, and those that must not. */
 class UnbalancedKeyCommandsTest extends CommandFixture {
@@ -157,7 +157,7 @@ class UnbalancedKeyCommandsTest extends CommandFixture {
     Files.createSymbolicLink(file("out/current"), Path.of("versions/1"));
     Bytes der = UserFile.read(bytes("key.pem")).one(FileKind.UNBALANCED_KEY);
     for (FileKind label : List.of(FileKind.UNBALANCED_KEY, FileKind.PRIVATE_KEY)) {
-      write("out/versions/1/key.pem", Pem.write(label, der));
+      write("out/versions/1/key.pem", label.pem(der));
       kegver("renew out --force --keep-key").assertRefused(KEY + ", not a private key");
       assertThat(file("out/pending")).doesNotExist();
     }

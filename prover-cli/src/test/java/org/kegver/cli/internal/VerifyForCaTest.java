@@ -14,7 +14,7 @@ import org.kegver.Receipt;
 import org.kegver.Seeded;
 import org.kegver.TestCa;
 import org.kegver.Vectors;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /** The findings of {@code verify}, its {@code --blocklist} and its {@code --receipt-out}. */
 class VerifyForCaTest extends CommandFixture {

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.kegver.KeyType;
-import org.kegver.internal.math.Arithmetic;
+import org.kegver.sibling.math.Arithmetic;
 
 /** Runs every benchmark, and rewrites the tables and the chart of docs/performance.md. */
 public final class Benchmarks {

@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import org.kegver.KeyType;
 import org.kegver.Parameters;
 import org.kegver.Prover;
-import org.kegver.internal.Bytes;
 import org.kegver.internal.proof.TrustedSetups;
+import org.kegver.sibling.base.Bytes;
 
 /** A default setup and a request of each type, made once and read by every forked JVM. */
 public final class Workload {

@@ -26,23 +26,23 @@ import org.kegver.Edits;
 import org.kegver.TestCa;
 import org.kegver.Vectors;
 import org.kegver.ca.internal.config.ConfigWatcher;
-import org.kegver.ca.internal.dossier.Dossier;
-import org.kegver.ca.internal.dossier.DossierCheck;
-import org.kegver.ca.internal.dossier.Zip;
-import org.kegver.ca.internal.evidence.CertificateExport;
-import org.kegver.ca.internal.evidence.PluginRecord;
 import org.kegver.ca.internal.keys.Blocklist;
-import org.kegver.ca.internal.ledger.Anchors;
-import org.kegver.ca.internal.ledger.ChainCheck;
-import org.kegver.ca.internal.ledger.Checkpoint;
-import org.kegver.ca.internal.ledger.CheckpointFile;
-import org.kegver.ca.internal.ledger.Entry;
-import org.kegver.ca.internal.ledger.LedgerKey;
-import org.kegver.ca.internal.ledger.RecordCheck;
-import org.kegver.ca.internal.ledger.RowProof;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.TextDecoder;
+import org.kegver.evidence.internal.archive.ArchiveCheck;
+import org.kegver.evidence.internal.archive.EvidenceArchive;
+import org.kegver.evidence.internal.archive.Zip;
+import org.kegver.evidence.internal.audit.CertificateExport;
+import org.kegver.evidence.internal.audit.PluginRecord;
+import org.kegver.evidence.internal.ledger.Anchors;
+import org.kegver.evidence.internal.ledger.ChainCheck;
+import org.kegver.evidence.internal.ledger.Checkpoint;
+import org.kegver.evidence.internal.ledger.CheckpointFile;
+import org.kegver.evidence.internal.ledger.Entry;
+import org.kegver.evidence.internal.ledger.LedgerKey;
+import org.kegver.evidence.internal.ledger.RecordCheck;
+import org.kegver.evidence.internal.ledger.RowProof;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
 
 /** The parsers of ca-plugin. */
 final class CaParsers {
@@ -53,8 +53,8 @@ final class CaParsers {
   private static final String STAND_IN = "@parameters";
 
   private static final Bytes LEDGER_KEY = Bytes.utf8("a ledger key").sha256();
-  private static final DossierCheck.Pins NO_PINS =
-      new DossierCheck.Pins(List.of(), List.of(), List.of(), Optional.empty());
+  private static final ArchiveCheck.Pins NO_PINS =
+      new ArchiveCheck.Pins(List.of(), List.of(), List.of(), Optional.empty());
 
   private CaParsers() {}
 
@@ -72,7 +72,7 @@ final class CaParsers {
             INPUT,
             file -> {
               // The files that it names are read, so none may lie outside the folder.
-              String names = TextDecoder.decode(file.toArray());
+              String names = Text.decode(file.toArray());
               if (Stream.of("/", File.separator, "..").noneMatch(names::contains)) {
                 new ConfigWatcher(Files.write(conf, file.toArray())).current();
               }
@@ -163,7 +163,7 @@ final class CaParsers {
             "proof.jsonl",
             NEVER,
             proof ->
-                DossierCheck.check(
+                ArchiveCheck.check(
                     Zip.write(Map.of("proof.jsonl", proof), Vectors.TIME), NO_PINS, PARSER),
             "{\"format\":\"kegver-evidence\",\"version\":1,\"enrollment\":1}\n"
                 + proofs.get(0).json()),
@@ -184,7 +184,7 @@ final class CaParsers {
     RecordCheck records = new RecordCheck(PARSER);
     proofs.forEach(row -> records.accept(row.entry()).get());
     // In the sample, row 8 is a renewal.
-    DossierCheck.check(new Dossier(8, proofs, PARSER).zip(Vectors.TIME), NO_PINS, PARSER);
+    ArchiveCheck.check(new EvidenceArchive(8, proofs, PARSER).zip(Vectors.TIME), NO_PINS, PARSER);
   }
 
   /** Each line is a row's kind, a space, and its body. */

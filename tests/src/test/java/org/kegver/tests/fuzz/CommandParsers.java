@@ -18,7 +18,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.kegver.Edits;
 import org.kegver.Vectors;
-import org.kegver.ca.internal.devices.DeviceList;
 import org.kegver.cli.internal.Cli;
 import org.kegver.cli.internal.enroll.SavedPeers;
 import org.kegver.cli.internal.remote.Replies;
@@ -26,8 +25,9 @@ import org.kegver.cli.internal.shared.BinaryInput;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.verify.TimeConverter;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
+import org.kegver.evidence.internal.devices.DeviceList;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import picocli.CommandLine.TypeConversionException;
 
 /** The parsers of prover-cli. */

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Text;
 
 /** Runs Jazzer on each target in turn; see docs/testing.md. Jazzer calls back by method name. */
 public final class Fuzz {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * Repeats one piece of a text until it is long. That finds the recursion and the quadratic time

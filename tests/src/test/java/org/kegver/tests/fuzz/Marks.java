@@ -2,11 +2,11 @@ package org.kegver.tests.fuzz;
 
 import java.io.ByteArrayOutputStream;
 import java.util.List;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.DerWriter;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Tag;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.format.Tag;
 
 /**
  * DER with brackets in place of lengths, so that a mutation can add or drop bytes deep inside and

@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.kegver.Seeded;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.ceremony.Greetings;
 import org.kegver.protocols.internal.keygen.Progress;
 import org.kegver.protocols.internal.multiparty.Credentials;
@@ -35,6 +34,7 @@ import org.kegver.protocols.internal.run.Workers;
 import org.kegver.protocols.internal.twoparty.MaliciousKeygen;
 import org.kegver.protocols.internal.twoparty.Pairs;
 import org.kegver.protocols.internal.twoparty.SemiHonestKeygen;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * The messages of shared generation, whose decoders lie within its steps. An honest run in memory

@@ -15,14 +15,14 @@ import java.util.List;
 import org.kegver.Edits;
 import org.kegver.TestCa;
 import org.kegver.Vectors;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.DerWriter;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Tag;
-import org.kegver.internal.format.UserFile;
 import org.kegver.internal.proof.SetupProof;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Tag;
+import org.kegver.sibling.format.UserFile;
 
 /** The frozen samples and vectors, cut down so that mutations meet structure and not digits. */
 final class Seeds {

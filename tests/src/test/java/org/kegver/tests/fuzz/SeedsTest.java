@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /** Keeps the fuzzer's targets in step with the parsers, without the fuzzer. */
 class SeedsTest {

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.kegver.Edits;
 import org.kegver.TestCa;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.web.Client;
 import org.kegver.web.Reply;
 import org.kegver.web.TestService;

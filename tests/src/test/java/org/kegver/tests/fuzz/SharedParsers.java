@@ -17,9 +17,6 @@ import java.util.List;
 import org.kegver.Edits;
 import org.kegver.Seeded;
 import org.kegver.Vectors;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.DerWriter;
-import org.kegver.internal.format.FormatException;
 import org.kegver.protocols.internal.aided.UnbalancedCodec;
 import org.kegver.protocols.internal.ceremony.HandOverLog;
 import org.kegver.protocols.internal.cluster.ClusterFile;
@@ -38,6 +35,9 @@ import org.kegver.protocols.internal.share.ShareCodec;
 import org.kegver.protocols.internal.threshold.Questions;
 import org.kegver.protocols.internal.tls.Card;
 import org.kegver.protocols.internal.tls.Identity;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.DerWriter;
 
 /** The files of protocols, and its messages that stand alone. Nothing here opens a connection. */
 final class SharedParsers {

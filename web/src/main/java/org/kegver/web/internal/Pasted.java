@@ -2,7 +2,7 @@ package org.kegver.web.internal;
 
 import java.math.BigInteger;
 import java.util.Locale;
-import org.kegver.internal.pkix.Certificate;
+import org.kegver.sibling.pkix.Certificate;
 
 /** Hexadecimal numbers as people paste them from OpenSSL, a browser or Windows. */
 public final class Pasted {

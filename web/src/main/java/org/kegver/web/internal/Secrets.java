@@ -1,7 +1,7 @@
 package org.kegver.web.internal;
 
 import java.security.SecureRandom;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /** Codes, tokens and first passwords. They are random enough that a fast hash protects them. */
 public final class Secrets {

@@ -21,11 +21,10 @@ import org.kegver.ca.internal.Rules;
 import org.kegver.ca.internal.Trapdoors;
 import org.kegver.ca.internal.config.Settings.Setting;
 import org.kegver.ca.internal.keys.Blocklist;
-import org.kegver.internal.Enums;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.Limits;
-import org.kegver.internal.io.BoundedReads;
-import org.kegver.internal.io.DurableFiles;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.Limits;
+import org.kegver.sibling.io.BoundedReads;
+import org.kegver.sibling.io.DurableFiles;
 
 /** Reads a configuration and all that it names, and refuses whatever it does not understand. */
 final class ConfigReader {
@@ -165,7 +164,7 @@ final class ConfigReader {
   }
 
   private static Mode mode(String value) {
-    return Enums.find(Mode.values(), value.toLowerCase(Locale.ROOT))
+    return Text.constant(Mode.values(), value.toLowerCase(Locale.ROOT))
         .orElseThrow(
             () -> new InputException(Text.quote(value) + " is not enforce, if-present or audit"));
   }

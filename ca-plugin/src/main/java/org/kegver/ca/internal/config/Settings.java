@@ -9,8 +9,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.kegver.InputException;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.TextDecoder;
+import org.kegver.sibling.base.Text;
 
 /**
  * Lines of {@code name = value}. {@link java.util.Properties} would drop the backslashes of a path,
@@ -42,7 +41,7 @@ final class Settings {
   private final List<Setting> all = new ArrayList<>();
 
   Settings(byte[] file) {
-    List<String> lines = TextDecoder.decode(file).replace('\u00a0', ' ').lines().toList();
+    List<String> lines = Text.decode(file).replace('\u00a0', ' ').lines().toList();
     for (int i = 0; i < lines.size(); i++) {
       String line = withoutComment(lines.get(i)).strip();
       if (!line.isEmpty()) {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.kegver.InputException;
-import org.kegver.internal.io.FileErrors;
+import org.kegver.sibling.io.FileErrors;
 
 /** The files that a configuration was read from, each as it stood just before it was read. */
 final class Sources {

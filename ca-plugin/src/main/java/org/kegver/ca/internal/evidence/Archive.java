@@ -6,11 +6,10 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.io.BoundedReads;
-import org.kegver.internal.io.DurableFiles;
-import org.kegver.internal.pkix.Request;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.io.BoundedReads;
+import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.pkix.Request;
 
 /**
  * A folder of requests, owner-only, each named by its key's hash and its own. A sender chooses no
@@ -40,7 +39,7 @@ public record Archive(Path folder) {
   }
 
   static byte[] pem(Request request) {
-    return Pem.write(FileKind.REQUEST, request.encoded()).getBytes(StandardCharsets.US_ASCII);
+    return FileKind.REQUEST.pem(request.encoded()).getBytes(StandardCharsets.US_ASCII);
   }
 
   private static String name(Request request) {

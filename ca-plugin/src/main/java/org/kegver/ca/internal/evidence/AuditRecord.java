@@ -8,9 +8,9 @@ import java.util.function.Supplier;
 import org.kegver.Report;
 import org.kegver.ca.internal.Ruling;
 import org.kegver.ca.internal.keys.Finding;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Json;
-import org.kegver.internal.pkix.Request;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.pkix.Request;
 
 /**
  * The record of one decision. It holds neither the transcript nor the ticket.

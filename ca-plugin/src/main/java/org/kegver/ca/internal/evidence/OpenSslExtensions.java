@@ -3,11 +3,11 @@ package org.kegver.ca.internal.evidence;
 import java.util.ArrayList;
 import java.util.List;
 import org.kegver.Receipt;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.AltNames;
-import org.kegver.internal.pkix.Request;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.Request;
 
 /** A file for {@code -extfile} of {@code openssl x509 -req} and {@code openssl ca}. */
 public final class OpenSslExtensions {

@@ -3,7 +3,7 @@ package org.kegver.ca.internal.evidence;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import org.kegver.internal.pkix.Request;
+import org.kegver.sibling.pkix.Request;
 
 /**
  * Bounds the room that refused requests take in an archive. No certificate rests on them, and a

@@ -15,8 +15,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.bouncycastle.math.ec.ECFieldElement;
 import org.bouncycastle.util.BigIntegers;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.pkix.SubjectKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.pkix.SubjectKey;
 
 /** Hashes of keys that must never be certified, in the forms that operators already have. */
 public final class Blocklist {

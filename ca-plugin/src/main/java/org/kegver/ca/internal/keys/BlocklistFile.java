@@ -13,8 +13,8 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.kegver.InputException;
-import org.kegver.internal.format.TextDecoder;
-import org.kegver.internal.io.FileErrors;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.io.FileErrors;
 
 /** Reads the hashes in a list. A line that is no hash is an error: to skip it could pass a key. */
 final class BlocklistFile {
@@ -76,7 +76,7 @@ final class BlocklistFile {
       throw new IOException("a blocklist must be an ordinary file of at most 256 MiB");
     }
     try (InputStream in = Files.newInputStream(file);
-        Reader text = TextDecoder.reader(in)) {
+        Reader text = Text.reader(in)) {
       char[] buffer = new char[1 << 16];
       char[] line = new char[MAX_LINE + 1];
       int length = 0;

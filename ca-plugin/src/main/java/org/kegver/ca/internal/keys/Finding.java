@@ -1,7 +1,7 @@
 package org.kegver.ca.internal.keys;
 
-import org.kegver.internal.Json;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.base.Text;
 
 /**
  * Something wrong with a public key.

@@ -3,7 +3,7 @@ package org.kegver.ca.internal.keys;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.kegver.internal.math.Arithmetic;
+import org.kegver.sibling.math.Arithmetic;
 
 /**
  * The mark of CVE-2017-15361: such a modulus is a power of 65537 modulo the product of the primes

@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.Fields;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Oids;
-import org.kegver.internal.math.Arithmetic;
-import org.kegver.internal.math.Integers;
-import org.kegver.internal.pkix.SubjectKey;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.Fields;
+import org.kegver.sibling.format.Oids;
+import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.math.Integers;
+import org.kegver.sibling.pkix.SubjectKey;
 
 /**
  * The symptoms of a weak key that the Baseline Requirements list. None of them shows how a key was

@@ -24,13 +24,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.Edits;
 import org.kegver.Seeded;
 import org.kegver.TestCa;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.DerWriter;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Oids;
-import org.kegver.internal.pkix.Request;
-import org.kegver.internal.pkix.SubjectKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.format.Oids;
+import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.pkix.SubjectKey;
 
 /** The hashes are those of the key of samples/v1/request.csr, and were not computed by KEGVER. */
 class BlocklistTest {

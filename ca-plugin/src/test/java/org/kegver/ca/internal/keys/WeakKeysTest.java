@@ -15,11 +15,11 @@ import org.kegver.Edits;
 import org.kegver.KeyType;
 import org.kegver.Seeded;
 import org.kegver.TestCa;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.DerWriter;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.SubjectKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.pkix.SubjectKey;
 
 /** Each weak key fails one check and no other. */
 class WeakKeysTest {

@@ -4,12 +4,11 @@ import java.security.SecureRandom;
 import java.util.List;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.pkix.SigningKey;
 import org.kegver.internal.proof.SecretKey;
 import org.kegver.protocols.internal.offload.CryptoServer;
 import org.kegver.protocols.internal.run.Coins;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.pkix.SigningKey;
 
 /**
  * Makes a key with servers that never see it. A server that fails ends the run with a {@code
@@ -58,11 +57,11 @@ public final class AidedKeygen {
       UnbalancedPublicKey publicKey = new UnbalancedPublicKey(found.modulus(), unbalanced.sizes());
       UnbalancedKey key = new UnbalancedKey(publicKey, found.candidates().get(0));
       return new Made(
-          Pem.write(FileKind.UNBALANCED_KEY, UnbalancedCodec.encode(key, password, random)),
-          Pem.write(FileKind.UNBALANCED_PUBLIC_KEY, UnbalancedCodec.encode(publicKey)));
+          FileKind.UNBALANCED_KEY.pem(UnbalancedCodec.encode(key, password, random)),
+          FileKind.UNBALANCED_PUBLIC_KEY.pem(UnbalancedCodec.encode(publicKey)));
     }
     SigningKey key =
         new SigningKey(new SecretKey.Rsa(found.candidates().get(0), found.candidates().get(1)));
-    return new Made(key.pem(password, random), Pem.write(FileKind.PUBLIC_KEY, key.publicKeyInfo()));
+    return new Made(key.pem(password, random), FileKind.PUBLIC_KEY.pem(key.publicKeyInfo()));
   }
 }

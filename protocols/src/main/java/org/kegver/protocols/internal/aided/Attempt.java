@@ -5,8 +5,8 @@ import static java.math.BigInteger.TWO;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.function.Predicate;
-import org.kegver.internal.math.Arithmetic;
 import org.kegver.protocols.internal.offload.Power;
+import org.kegver.sibling.math.Arithmetic;
 
 /**
  * One try at a key. A server sees the modulus and its own exponents, and nothing else.

@@ -4,10 +4,10 @@ import static java.math.BigInteger.ONE;
 
 import java.math.BigInteger;
 import java.util.Arrays;
-import org.kegver.internal.math.Sieve;
 import org.kegver.internal.proof.Unigen;
 import org.kegver.protocols.internal.keygen.TrialDivision;
 import org.kegver.protocols.internal.run.Coins;
+import org.kegver.sibling.math.Sieve;
 
 /**
  * Random numbers with no small factor, each drawn afresh.

@@ -9,10 +9,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.bouncycastle.crypto.agreement.DHStandardGroups;
-import org.kegver.internal.math.Arithmetic;
 import org.kegver.protocols.internal.offload.CryptoServer;
 import org.kegver.protocols.internal.run.Coins;
 import org.kegver.protocols.internal.tls.Rpc;
+import org.kegver.sibling.math.Arithmetic;
 
 /**
  * The client's CPU time for a key, with servers and alone. The number of attempts for one key is

@@ -7,9 +7,9 @@ import static org.kegver.protocols.internal.aided.Attempt.HIDING_BITS;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import org.kegver.internal.math.Arithmetic;
-import org.kegver.internal.math.Integers;
 import org.kegver.protocols.internal.run.Coins;
+import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.math.Integers;
 
 /** One of the paper's three ways to have servers test numbers that they do not see. */
 sealed interface Method {

@@ -1,24 +1,24 @@
 package org.kegver.protocols.internal.aided;
 
 import static java.math.BigInteger.ONE;
-import static org.kegver.internal.format.DerWriter.integer;
-import static org.kegver.internal.format.DerWriter.sequence;
-import static org.kegver.internal.format.DerWriter.utf8;
-import static org.kegver.internal.format.FormatException.require;
+import static org.kegver.sibling.base.FormatException.require;
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.sequence;
+import static org.kegver.sibling.format.DerWriter.utf8;
 
 import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.Fields;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.StoredSecret;
-import org.kegver.internal.format.UserFile;
 import org.kegver.internal.proof.Unigen;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.Fields;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.StoredSecret;
+import org.kegver.sibling.format.UserFile;
 
 /**
  * The types UnbalancedPublicKey and UnbalancedKey of docs/offload-keygen.md. They are unlike any

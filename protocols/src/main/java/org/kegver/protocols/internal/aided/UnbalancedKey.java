@@ -6,10 +6,10 @@ import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.util.Optional;
 import org.bouncycastle.util.BigIntegers;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.math.Arithmetic;
-import org.kegver.internal.math.Integers;
 import org.kegver.internal.proof.Unigen;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.math.Integers;
 
 /** One prime of an unbalanced modulus. It decrypts, and cannot sign. Safe across threads. */
 public final class UnbalancedKey {

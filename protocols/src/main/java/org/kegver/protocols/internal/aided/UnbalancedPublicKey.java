@@ -3,12 +3,12 @@ package org.kegver.protocols.internal.aided;
 import java.math.BigInteger;
 import java.security.SecureRandom;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.math.Arithmetic;
-import org.kegver.internal.math.Integers;
 import org.kegver.internal.proof.Unigen;
 import org.kegver.protocols.internal.rsa.Hash;
 import org.kegver.protocols.internal.rsa.Oaep;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.math.Integers;
 
 /**
  * The public part of an unbalanced key (section 2.2). It is no {@link java.security.PublicKey}, so

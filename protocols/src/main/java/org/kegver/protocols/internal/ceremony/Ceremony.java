@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.kegver.Parameters;
-import org.kegver.internal.Bytes;
 import org.kegver.internal.proof.SecretKey;
 import org.kegver.protocols.internal.keygen.Found;
 import org.kegver.protocols.internal.keygen.Progress;
@@ -31,6 +30,7 @@ import org.kegver.protocols.internal.share.KeyShare;
 import org.kegver.protocols.internal.share.SharedPublicKey;
 import org.kegver.protocols.internal.twoparty.MaliciousKeygen;
 import org.kegver.protocols.internal.twoparty.SemiHonestKeygen;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * One server's part in one generation. Whatever ends it early, the others are told, and nothing of

@@ -10,15 +10,14 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.io.DurableFiles;
-import org.kegver.internal.io.DurableFiles.Access;
-import org.kegver.internal.io.FileErrors;
 import org.kegver.protocols.internal.cluster.Folder;
 import org.kegver.protocols.internal.share.KeyShare;
 import org.kegver.protocols.internal.share.PublicKeyCodec;
 import org.kegver.protocols.internal.share.ShareCodec;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.io.DurableFiles.Access;
+import org.kegver.sibling.io.FileErrors;
 
 /**
  * Stores a share and the public key in a server's folder, under other names until all servers have
@@ -50,7 +49,7 @@ public final class FolderStore implements ShareStore {
 
   @Override
   public void prepare(KeyShare share) {
-    String plain = Pem.write(FileKind.PUBLIC_KEY, PublicKeyCodec.publicKeyInfo(share.key()));
+    String plain = FileKind.PUBLIC_KEY.pem(PublicKeyCodec.publicKeyInfo(share.key()));
     create(folder.shareFile(), encoder.apply(share), Access.OWNER);
     try {
       create(folder.sharedPublicFile(), PublicKeyCodec.pem(share.key()), Access.DEFAULT);

@@ -7,10 +7,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntFunction;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.proof.FramedHash;
 import org.kegver.protocols.internal.net.CheatingException;
 import org.kegver.protocols.internal.net.Link;
 import org.kegver.protocols.internal.net.MessageReader;
@@ -19,6 +15,10 @@ import org.kegver.protocols.internal.net.PeerException;
 import org.kegver.protocols.internal.run.Coins;
 import org.kegver.protocols.internal.run.PlainRounds;
 import org.kegver.protocols.internal.run.Seat;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.proof.FramedHash;
 
 /**
  * The first two rounds. The servers compare their terms, toss the run's identifier, and check that

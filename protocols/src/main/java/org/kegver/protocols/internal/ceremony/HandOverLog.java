@@ -9,11 +9,11 @@ import java.util.Base64;
 import java.util.Scanner;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Json;
-import org.kegver.internal.io.AuditLog;
-import org.kegver.internal.io.FileErrors;
 import org.kegver.protocols.internal.cluster.Folder;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.io.AuditLog;
+import org.kegver.sibling.io.FileErrors;
 
 /**
  * A CA's record of the runs with a user, a line of JSON for each event. Every run that starts lets

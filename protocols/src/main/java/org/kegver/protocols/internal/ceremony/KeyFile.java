@@ -2,10 +2,10 @@ package org.kegver.protocols.internal.ceremony;
 
 import java.security.SecureRandom;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.pkix.SigningKey;
 import org.kegver.internal.proof.SecretKey;
 import org.kegver.protocols.internal.cluster.Folder;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.pkix.SigningKey;
 
 /** Where the user of a hand-over keeps the whole key. */
 public final class KeyFile {

@@ -3,7 +3,7 @@ package org.kegver.protocols.internal.ceremony;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * What all servers must agree on before they begin.

@@ -13,11 +13,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.proof.FramedHash;
 import org.kegver.protocols.internal.share.Quorum;
 import org.kegver.protocols.internal.tls.Address;
 import org.kegver.protocols.internal.tls.Card;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.proof.FramedHash;
 
 /** The servers that hold a key between them, where they are, and who may use the key. */
 public final class Cluster {

@@ -9,12 +9,11 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.kegver.InputException;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.Limits;
-import org.kegver.internal.format.TextDecoder;
 import org.kegver.protocols.internal.share.Quorum;
 import org.kegver.protocols.internal.tls.Address;
 import org.kegver.protocols.internal.tls.Card;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.Limits;
 
 /** The text of cluster.conf, which docs/shared-files.md describes. */
 public final class ClusterFile {
@@ -47,7 +46,7 @@ public final class ClusterFile {
 
   /** Whether the file says that it is one of these. */
   public static boolean matches(byte[] file) {
-    return TextDecoder.decode(file)
+    return Text.decode(file)
         .lines()
         .map(ClusterFile::words)
         .filter(words -> !words.isEmpty())
@@ -150,7 +149,7 @@ public final class ClusterFile {
       throw new InputException(
           "this is not a cluster's configuration, which begins with the line \"" + MAGIC + " 1\"");
     }
-    List<String> lines = TextDecoder.decode(file).lines().limit(MAX_LINES + 1L).toList();
+    List<String> lines = Text.decode(file).lines().limit(MAX_LINES + 1L).toList();
     if (lines.size() > MAX_LINES) {
       throw new InputException("the file has more than " + Text.count(MAX_LINES, "line"));
     }

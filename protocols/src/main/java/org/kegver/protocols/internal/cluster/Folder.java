@@ -12,19 +12,18 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.kegver.InputException;
 import org.kegver.Parameters;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.io.BoundedReads;
-import org.kegver.internal.io.DurableFiles;
-import org.kegver.internal.io.DurableFiles.Access;
-import org.kegver.internal.io.FileErrors;
 import org.kegver.protocols.internal.share.KeyShare;
 import org.kegver.protocols.internal.share.PublicKeyCodec;
 import org.kegver.protocols.internal.share.ShareCodec;
 import org.kegver.protocols.internal.share.SharedPublicKey;
 import org.kegver.protocols.internal.tls.Card;
 import org.kegver.protocols.internal.tls.Identity;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.io.BoundedReads;
+import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.io.DurableFiles.Access;
+import org.kegver.sibling.io.FileErrors;
 
 /** One party's files. Every error is an {@link InputException} that names the file. */
 public final class Folder {
@@ -156,7 +155,7 @@ public final class Folder {
   /** Stores a whole key. */
   public void createKey(String privatePem, Bytes publicKeyInfo) {
     create(keyFile(), privatePem, Access.OWNER);
-    create(publicFile(), Pem.write(FileKind.PUBLIC_KEY, publicKeyInfo), Access.DEFAULT);
+    create(publicFile(), FileKind.PUBLIC_KEY.pem(publicKeyInfo), Access.DEFAULT);
   }
 
   /** Stores a new identity, and makes the folder if need be. */

@@ -3,9 +3,9 @@ package org.kegver.protocols.internal.grpc;
 import io.grpc.MethodDescriptor;
 import java.util.List;
 import java.util.Optional;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.net.Channel;
 import org.kegver.protocols.internal.tls.Methods;
+import org.kegver.sibling.base.Bytes;
 
 /** What one gRPC message holds: a byte for its kind, and for data, the protocol's message. */
 record Frame(Kind kind, Bytes data) {

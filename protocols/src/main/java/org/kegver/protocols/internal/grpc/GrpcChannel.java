@@ -13,7 +13,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.cluster.Cluster;
 import org.kegver.protocols.internal.net.Channel;
 import org.kegver.protocols.internal.net.PeerException;
@@ -22,6 +21,7 @@ import org.kegver.protocols.internal.tls.Card;
 import org.kegver.protocols.internal.tls.Identity;
 import org.kegver.protocols.internal.tls.Rpc;
 import org.kegver.protocols.internal.tls.Stranger;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * A {@link Channel} between the servers of a cluster. Each listens and dials, so of each pair only

@@ -9,10 +9,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.net.Channel;
 import org.kegver.protocols.internal.net.PeerException;
 import org.kegver.protocols.internal.tls.Failures;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * One call between two servers, with a bounded queue each way.

@@ -6,11 +6,11 @@ import io.grpc.ServerCall;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.tls.Address;
 import org.kegver.protocols.internal.tls.Card;
 import org.kegver.protocols.internal.tls.Identity;
 import org.kegver.protocols.internal.tls.Rpc;
+import org.kegver.sibling.base.Bytes;
 
 /** Another server, and the search for the one link to it. */
 final class Peer {

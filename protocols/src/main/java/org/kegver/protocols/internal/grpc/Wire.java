@@ -4,7 +4,7 @@ import io.grpc.ClientCall;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.Status;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /** A call from either end. Only one thread at a time may use it. */
 interface Wire {

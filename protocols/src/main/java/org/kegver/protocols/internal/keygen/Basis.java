@@ -5,8 +5,8 @@ import static java.math.BigInteger.ONE;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import org.kegver.internal.math.Arithmetic;
-import org.kegver.internal.math.Integers;
+import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.math.Integers;
 
 /** Small primes, and the Chinese remainder theorem over them. */
 public final class Basis {

@@ -7,14 +7,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.math.Arithmetic;
-import org.kegver.internal.math.Integers;
-import org.kegver.internal.proof.FramedHash;
 import org.kegver.protocols.internal.net.MessageReader;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.run.Run;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.math.Integers;
+import org.kegver.sibling.proof.FramedHash;
 
 /**
  * Tests that n is a product of two primes, without revealing them (Boneh and Franklin).

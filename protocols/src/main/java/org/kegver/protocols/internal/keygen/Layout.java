@@ -3,8 +3,8 @@ package org.kegver.protocols.internal.keygen;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Map;
-import org.kegver.internal.math.Integers;
-import org.kegver.internal.math.Sieve;
+import org.kegver.sibling.math.Integers;
+import org.kegver.sibling.math.Sieve;
 
 /**
  * Where the primes lie. Each server holds x and y in [0, R), and p = 4(X + Σx) + 3, with q from y

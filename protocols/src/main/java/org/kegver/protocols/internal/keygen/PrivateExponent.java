@@ -6,9 +6,9 @@ import static java.math.BigInteger.ZERO;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
-import org.kegver.internal.math.Arithmetic;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.run.Run;
+import org.kegver.sibling.math.Arithmetic;
 
 /**
  * Additive shares of d. Each server writes its s as e·h + w and reveals w. With f = 4(K − Σw) and ζ

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.kegver.internal.math.Arithmetic;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.run.Coins;
 import org.kegver.protocols.internal.run.Deviation;
@@ -16,6 +15,7 @@ import org.kegver.protocols.internal.run.Run;
 import org.kegver.protocols.internal.share.KeyShare;
 import org.kegver.protocols.internal.share.Quorum;
 import org.kegver.protocols.internal.share.SharedPublicKey;
+import org.kegver.sibling.math.Arithmetic;
 
 /**
  * Turns one share of d for each server into the pieces of a {@link Quorum}, and confirms them by

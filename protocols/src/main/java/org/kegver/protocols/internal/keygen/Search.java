@@ -9,11 +9,11 @@ import java.util.Queue;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Text;
 import org.kegver.protocols.internal.run.Coins;
 import org.kegver.protocols.internal.run.Deviation;
 import org.kegver.protocols.internal.run.Run;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Text;
 
 /**
  * Goes through candidates in batches, and yields those that pass one round of the test, in order.

@@ -4,8 +4,8 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import org.kegver.internal.math.Integers;
-import org.kegver.internal.math.Sieve;
+import org.kegver.sibling.math.Integers;
+import org.kegver.sibling.math.Sieve;
 
 /**
  * Looks for small factors. Several primes are packed into each word, so that one pass over the

@@ -2,14 +2,14 @@ package org.kegver.protocols.internal.multiparty;
 
 import java.math.BigInteger;
 import java.util.List;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.proof.FramedHash;
 import org.kegver.protocols.internal.net.Link;
 import org.kegver.protocols.internal.net.MessageReader;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.run.Coins;
 import org.kegver.protocols.internal.run.Seat;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.proof.FramedHash;
 
 /**
  * Ends a run, and opens its sender's seed. Whoever passes an alarm on shows the signature of the

@@ -3,11 +3,11 @@ package org.kegver.protocols.internal.multiparty;
 import java.security.SecureRandom;
 import java.util.List;
 import org.bouncycastle.math.ec.rfc8032.Ed25519;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.proof.FramedHash;
 import org.kegver.protocols.internal.net.MessageReader;
 import org.kegver.protocols.internal.run.Coins;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.proof.FramedHash;
 
 /**
  * A server's two secrets for one run: the seed of its coins, which it opens if a check fails, and

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.bouncycastle.crypto.agreement.DHStandardGroups;
 import org.bouncycastle.crypto.params.DHParameters;
-import org.kegver.internal.math.Arithmetic;
 import org.kegver.protocols.internal.keygen.Biprimality;
 import org.kegver.protocols.internal.keygen.Candidate;
 import org.kegver.protocols.internal.keygen.Layout;
@@ -18,6 +17,7 @@ import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.run.Coins;
 import org.kegver.protocols.internal.run.Deviation;
 import org.kegver.protocols.internal.run.Run;
+import org.kegver.sibling.math.Arithmetic;
 
 /**
  * Detects a cheater (Malkin, Wu and Boneh, section 6). Each server in turn splits its shares among

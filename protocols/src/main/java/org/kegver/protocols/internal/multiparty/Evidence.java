@@ -3,11 +3,11 @@ package org.kegver.protocols.internal.multiparty;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.Stream;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.proof.FramedHash;
 import org.kegver.protocols.internal.net.MessageReader;
 import org.kegver.protocols.internal.net.MessageWriter;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.proof.FramedHash;
 
 /**
  * Shows a third server what one server sent another, without the message itself.

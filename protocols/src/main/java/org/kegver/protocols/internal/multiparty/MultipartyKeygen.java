@@ -5,9 +5,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.math.Arithmetic;
-import org.kegver.internal.proof.FramedHash;
 import org.kegver.protocols.internal.keygen.Biprimality;
 import org.kegver.protocols.internal.keygen.Candidate;
 import org.kegver.protocols.internal.keygen.DistributedSieve;
@@ -24,6 +21,9 @@ import org.kegver.protocols.internal.run.Deviation;
 import org.kegver.protocols.internal.run.Run;
 import org.kegver.protocols.internal.share.KeyShare;
 import org.kegver.protocols.internal.share.Quorum;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.proof.FramedHash;
 
 /** The protocol for three or more servers, from the first candidate to a confirmed share. */
 public final class MultipartyKeygen implements Search.Method {

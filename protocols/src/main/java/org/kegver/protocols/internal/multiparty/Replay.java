@@ -9,8 +9,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
 import org.kegver.protocols.internal.net.CheatingException;
 import org.kegver.protocols.internal.net.Link;
 import org.kegver.protocols.internal.net.MessageReader;
@@ -20,6 +18,8 @@ import org.kegver.protocols.internal.run.Deviation;
 import org.kegver.protocols.internal.run.Run;
 import org.kegver.protocols.internal.run.Seat;
 import org.kegver.protocols.internal.run.Workers;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 
 /**
  * Names a cheater. The key is given up, so all servers open their seeds, and each plays the run

@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.net.CheatingException;
 import org.kegver.protocols.internal.net.Link;
 import org.kegver.protocols.internal.run.Deviation;
@@ -13,6 +12,7 @@ import org.kegver.protocols.internal.run.Rounds;
 import org.kegver.protocols.internal.run.Run;
 import org.kegver.protocols.internal.run.Seat;
 import org.kegver.protocols.internal.run.Workers;
+import org.kegver.sibling.base.Bytes;
 
 /** Rounds whose messages are signed, and remembered by digest for a {@link Replay}. */
 public final class SignedRounds implements Rounds {

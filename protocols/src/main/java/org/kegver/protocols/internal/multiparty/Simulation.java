@@ -11,7 +11,6 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.run.Coins;
 import org.kegver.protocols.internal.run.Deviation;
 import org.kegver.protocols.internal.run.Exchanges;
@@ -19,6 +18,7 @@ import org.kegver.protocols.internal.run.Rounds;
 import org.kegver.protocols.internal.run.Run;
 import org.kegver.protocols.internal.run.Seat;
 import org.kegver.protocols.internal.run.Workers;
+import org.kegver.sibling.base.Bytes;
 
 /** Plays every server from its opened seed, to learn what honest ones would have sent. */
 final class Simulation {

@@ -2,7 +2,7 @@ package org.kegver.protocols.internal.net;
 
 import java.time.Duration;
 import java.util.List;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * One party's private, authenticated and ordered links to the others. A protocol knows nothing else

@@ -1,14 +1,14 @@
 package org.kegver.protocols.internal.net;
 
-import static org.kegver.internal.format.FormatException.require;
+import static org.kegver.sibling.base.FormatException.require;
 
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.math.Integers;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.math.Integers;
 
 /** Reads what {@link MessageWriter} wrote. Every field has a range, and is refused outside it. */
 public final class MessageReader {

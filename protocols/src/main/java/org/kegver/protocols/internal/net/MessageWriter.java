@@ -3,8 +3,8 @@ package org.kegver.protocols.internal.net;
 import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;
 import java.util.List;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.math.Integers;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Integers;
 
 /** Writes a message between servers: big-endian fields, which {@link MessageReader} reads back. */
 public final class MessageWriter {

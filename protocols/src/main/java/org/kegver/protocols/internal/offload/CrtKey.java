@@ -5,8 +5,8 @@ import static java.math.BigInteger.ONE;
 import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.security.interfaces.RSAPrivateCrtKey;
-import org.kegver.internal.math.Arithmetic;
-import org.kegver.internal.math.Integers;
+import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.math.Integers;
 
 /** An RSA private key of two primes, with the fields of RFC 8017, section 3.2. */
 public record CrtKey(

@@ -7,9 +7,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.kegver.InputException;
-import org.kegver.internal.Text;
 import org.kegver.protocols.internal.tls.Address;
 import org.kegver.protocols.internal.tls.Card;
+import org.kegver.sibling.base.Text;
 
 /** A server's certificate, and where to reach it. */
 public record Endpoint(Card card, Address address) {

@@ -2,8 +2,8 @@ package org.kegver.protocols.internal.offload;
 
 import io.grpc.MethodDescriptor;
 import java.util.List;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.tls.Methods;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * gRPC's standard health protocol, grpc.health.v1. Each of its two messages has one field, so they

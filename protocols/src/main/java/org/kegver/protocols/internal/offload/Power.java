@@ -1,7 +1,7 @@
 package org.kegver.protocols.internal.offload;
 
 import java.math.BigInteger;
-import org.kegver.internal.math.Arithmetic;
+import org.kegver.sibling.math.Arithmetic;
 
 /** One power to compute: the modulus is odd, the base is below it, and nothing is negative. */
 public record Power(BigInteger base, BigInteger exponent, BigInteger modulus) {

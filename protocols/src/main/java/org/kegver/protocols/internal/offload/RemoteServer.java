@@ -13,14 +13,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
 import org.kegver.protocols.internal.net.CheatingException;
 import org.kegver.protocols.internal.net.MessageReader;
 import org.kegver.protocols.internal.net.PeerException;
 import org.kegver.protocols.internal.tls.Failures;
 import org.kegver.protocols.internal.tls.Identity;
 import org.kegver.protocols.internal.tls.Rpc;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 
 /**
  * A crypto server over gRPC. Nothing is dialled before the first call. Futures complete on a

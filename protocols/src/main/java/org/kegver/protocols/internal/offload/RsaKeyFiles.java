@@ -4,18 +4,18 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.function.Supplier;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.Fields;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Oids;
-import org.kegver.internal.format.Pbes2;
-import org.kegver.internal.format.Tag;
-import org.kegver.internal.format.TextDecoder;
-import org.kegver.internal.format.UserFile;
-import org.kegver.internal.pkix.Certificate;
-import org.kegver.internal.pkix.SubjectKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.Fields;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Oids;
+import org.kegver.sibling.format.Pbes2;
+import org.kegver.sibling.format.Tag;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.SubjectKey;
 
 /** Reads users' RSA keys, however they were saved. */
 public final class RsaKeyFiles {
@@ -26,7 +26,7 @@ public final class RsaKeyFiles {
   /** PKCS#8 or PKCS#1. The password is asked for only if the key has one. */
   public static CrtKey privateKey(byte[] file, Supplier<char[]> password) {
     Limits.require(
-        !TextDecoder.decode(file).contains("Proc-Type: 4,ENCRYPTED"),
+        !Text.decode(file).contains("Proc-Type: 4,ENCRYPTED"),
         "the key is encrypted in OpenSSL's old way; `openssl pkcs8 -topk8` converts it");
     try {
       UserFile content = UserFile.read(file);

@@ -1,7 +1,7 @@
 package org.kegver.protocols.internal.offload;
 
 import java.math.BigInteger;
-import org.kegver.internal.math.Arithmetic;
+import org.kegver.sibling.math.Arithmetic;
 
 /** The public half of an RSA key. It checks results, and names a key that a server holds. */
 public record RsaPublicKey(BigInteger n, BigInteger e) {

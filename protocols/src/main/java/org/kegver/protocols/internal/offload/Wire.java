@@ -5,12 +5,12 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.math.Integers;
 import org.kegver.protocols.internal.net.MessageReader;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.tls.Methods;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.math.Integers;
 
 /**
  * The methods that compute, and their messages. A base or a result has the length of its modulus,

@@ -11,14 +11,14 @@ import org.bouncycastle.crypto.hash2curve.HashToCurveProfile;
 import org.bouncycastle.crypto.hash2curve.HashToEllipticCurve;
 import org.bouncycastle.math.ec.ECAlgorithms;
 import org.bouncycastle.math.ec.ECPoint;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
 import org.kegver.internal.proof.Curve;
-import org.kegver.internal.proof.FramedHash;
 import org.kegver.protocols.internal.net.MessageReader;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.run.Coins;
 import org.kegver.protocols.internal.run.Run;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.proof.FramedHash;
 
 /**
  * 128 random oblivious transfers on P-256, in one round (Masny and Rindal, CCS 2019). The sender

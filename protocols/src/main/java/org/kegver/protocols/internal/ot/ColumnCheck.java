@@ -1,7 +1,7 @@
 package org.kegver.protocols.internal.ot;
 
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.run.Keystream;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * The hash of the consistency check: for a column cut into blocks of 128 bits, L = the last block +

@@ -3,10 +3,10 @@ package org.kegver.protocols.internal.ot;
 import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.List;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.run.Coins;
 import org.kegver.protocols.internal.run.Keystream;
 import org.kegver.protocols.internal.run.Run;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * The choosing side of the extension (Ishai, Kilian, Nissim and Petrank). It has both seeds of each

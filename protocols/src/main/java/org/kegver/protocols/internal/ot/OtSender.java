@@ -3,11 +3,11 @@ package org.kegver.protocols.internal.ot;
 import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.List;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.run.Coins;
 import org.kegver.protocols.internal.run.Deviation;
 import org.kegver.protocols.internal.run.Keystream;
 import org.kegver.protocols.internal.run.Run;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * The side of the extension that learns both pads. It has a secret bit Δⱼ and one seed for each

@@ -4,8 +4,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.util.List;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.run.Keystream;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * The extension's bit matrix has 128 columns, and a row for each transfer. It is kept in tiles of

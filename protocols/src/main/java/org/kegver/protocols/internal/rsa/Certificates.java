@@ -1,7 +1,7 @@
 package org.kegver.protocols.internal.rsa;
 
-import static org.kegver.internal.format.DerWriter.bitString;
-import static org.kegver.internal.format.DerWriter.sequence;
+import static org.kegver.sibling.format.DerWriter.bitString;
+import static org.kegver.sibling.format.DerWriter.sequence;
 
 import java.io.IOException;
 import java.math.BigInteger;
@@ -28,12 +28,12 @@ import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.asn1.x509.Time;
 import org.bouncycastle.asn1.x509.V3TBSCertificateGenerator;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.DerWriter;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.Certificate;
-import org.kegver.internal.pkix.CertifiedKey;
-import org.kegver.internal.pkix.Request;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.CertifiedKey;
+import org.kegver.sibling.pkix.Request;
 
 /** A key's own request and certificates. Subjects, names and results are in DER. */
 public final class Certificates {

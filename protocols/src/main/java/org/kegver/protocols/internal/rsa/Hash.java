@@ -17,7 +17,7 @@ import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.crypto.Digest;
 import org.bouncycastle.crypto.util.DigestFactory;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /** The hashes of the paddings. The first two serve only OAEP, which collisions do not harm. */
 public enum Hash {

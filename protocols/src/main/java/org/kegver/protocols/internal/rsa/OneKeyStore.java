@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
-import org.kegver.internal.io.BoundedReads;
+import org.kegver.sibling.io.BoundedReads;
 
 /**
  * A key store with one {@link OpaqueKey}, which cannot be changed and has no password. The store's

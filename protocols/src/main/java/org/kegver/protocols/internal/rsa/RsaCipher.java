@@ -22,9 +22,9 @@ import javax.crypto.spec.OAEPParameterSpec;
 import javax.crypto.spec.PSource;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.net.CheatingException;
 import org.kegver.protocols.internal.net.PeerException;
+import org.kegver.sibling.base.Bytes;
 
 /** Decrypts OAEP with an {@link OpaqueKey}. Encrypting is left to the platform's providers. */
 final class RsaCipher extends CipherSpi {

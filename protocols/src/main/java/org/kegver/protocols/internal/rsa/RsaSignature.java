@@ -17,9 +17,9 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.net.CheatingException;
 import org.kegver.protocols.internal.net.PeerException;
+import org.kegver.sibling.base.Bytes;
 
 /** Signs with an {@link OpaqueKey}. Verifying is left to the platform's providers. */
 final class RsaSignature extends SignatureSpi {

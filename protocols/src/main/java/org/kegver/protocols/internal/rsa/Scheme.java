@@ -10,8 +10,8 @@ import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
 import org.bouncycastle.asn1.pkcs.RSASSAPSSparams;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.math.Integers;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Integers;
 
 /**
  * A way to sign (RFC 8017, section 8).

@@ -7,7 +7,7 @@ import org.bouncycastle.crypto.CryptoException;
 import org.bouncycastle.crypto.encodings.PKCS1Encoding;
 import org.bouncycastle.crypto.signers.PSSSigner;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /** All that decides a signature's padded value, so that anyone can build the same. */
 public record SignatureInput(Scheme scheme, Bytes digest, Bytes salt) {

@@ -4,8 +4,8 @@ import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.proof.FramedHash;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.proof.FramedHash;
 
 /**
  * A party's secret randomness. It all follows from one seed, so that a run can be replayed once the

@@ -1,7 +1,7 @@
 package org.kegver.protocols.internal.run;
 
 import java.util.List;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /** The ways in which a party speaks: privately, openly, and openly without hearing others first. */
 public interface Conversation extends Rounds {

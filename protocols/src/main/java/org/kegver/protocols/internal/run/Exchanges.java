@@ -4,8 +4,8 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.proof.FramedHash;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.proof.FramedHash;
 
 /** A conversation whose exchanges are salted hashes first, and the messages a round later. */
 public final class Exchanges implements Conversation {

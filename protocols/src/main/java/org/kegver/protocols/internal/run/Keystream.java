@@ -4,7 +4,7 @@ import java.security.GeneralSecurityException;
 import javax.crypto.Cipher;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /** AES in counter mode from zero, as an endless stream that follows from a key. */
 public final class Keystream {

@@ -3,9 +3,9 @@ package org.kegver.protocols.internal.run;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.net.Link;
 import org.kegver.protocols.internal.net.PeerException;
+import org.kegver.sibling.base.Bytes;
 
 /** Rounds over a link, where no third party will need to be shown what was said. */
 public record PlainRounds(Link link) implements Rounds {

@@ -1,7 +1,7 @@
 package org.kegver.protocols.internal.run;
 
 import java.util.List;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /** Moves a protocol's messages. In each round, every party sends one to every other. */
 public interface Rounds {

@@ -4,12 +4,12 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.proof.FramedHash;
 import org.kegver.protocols.internal.net.MessageReader;
 import org.kegver.protocols.internal.net.MessageReader.Decoder;
 import org.kegver.protocols.internal.net.MessageWriter;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.proof.FramedHash;
 
 /** All that a protocol needs of its surroundings. Lists of what was said are by party. */
 public final class Run {

@@ -1,7 +1,7 @@
 package org.kegver.protocols.internal.run;
 
 import java.util.List;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * A party's place in a run.

@@ -1,25 +1,24 @@
 package org.kegver.protocols.internal.share;
 
-import static org.kegver.internal.format.DerWriter.integer;
-import static org.kegver.internal.format.DerWriter.sequence;
-import static org.kegver.internal.format.FormatException.require;
+import static org.kegver.sibling.base.FormatException.require;
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.sequence;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.DerWriter;
-import org.kegver.internal.format.Fields;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.format.Tag;
-import org.kegver.internal.format.UserFile;
-import org.kegver.internal.math.Arithmetic;
-import org.kegver.internal.pkix.SubjectKey;
 import org.kegver.protocols.internal.tls.Card;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.format.Fields;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Tag;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.pkix.SubjectKey;
 
 /** The type SharedPublicKey of docs/shared-files.md, around the public format of Table 1. */
 public final class PublicKeyCodec {
@@ -42,7 +41,7 @@ public final class PublicKeyCodec {
   }
 
   public static String pem(SharedPublicKey key) {
-    return Pem.write(FileKind.SHARED_PUBLIC_KEY, encode(key));
+    return FileKind.SHARED_PUBLIC_KEY.pem(encode(key));
   }
 
   /** The key as any other RSA key is written: a SubjectPublicKeyInfo. */

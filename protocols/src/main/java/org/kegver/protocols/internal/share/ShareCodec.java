@@ -1,23 +1,22 @@
 package org.kegver.protocols.internal.share;
 
-import static org.kegver.internal.format.DerWriter.integer;
-import static org.kegver.internal.format.DerWriter.sequence;
-import static org.kegver.internal.format.FormatException.require;
+import static org.kegver.sibling.base.FormatException.require;
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.sequence;
 
 import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.Fields;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.format.StoredSecret;
-import org.kegver.internal.format.UserFile;
-import org.kegver.internal.math.Arithmetic;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.Fields;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.StoredSecret;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.math.Arithmetic;
 
 /** The type Share of docs/shared-files.md, around the private format of Table 1. */
 public final class ShareCodec {
@@ -73,7 +72,7 @@ public final class ShareCodec {
   }
 
   public static String pem(KeyShare share, char @Nullable [] password, SecureRandom random) {
-    return Pem.write(FileKind.SHARE, encode(share, password, random));
+    return FileKind.SHARE.pem(encode(share, password, random));
   }
 
   /** Reads a file in any form. */

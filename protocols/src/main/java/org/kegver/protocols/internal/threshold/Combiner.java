@@ -12,13 +12,13 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.kegver.InputException;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.math.Arithmetic;
 import org.kegver.protocols.internal.net.CheatingException;
 import org.kegver.protocols.internal.net.PeerException;
 import org.kegver.protocols.internal.rsa.PrivateOperation;
 import org.kegver.protocols.internal.rsa.SignatureInput;
 import org.kegver.protocols.internal.share.SharedPublicKey;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.math.Arithmetic;
 
 /** The private operation of a shared key: asks all servers, and multiplies what some answer. */
 final class Combiner implements PrivateOperation {

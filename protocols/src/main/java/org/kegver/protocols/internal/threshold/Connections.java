@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.cluster.Cluster;
 import org.kegver.protocols.internal.net.PeerException;
 import org.kegver.protocols.internal.tls.Address;
@@ -20,6 +19,7 @@ import org.kegver.protocols.internal.tls.Card;
 import org.kegver.protocols.internal.tls.Failures;
 import org.kegver.protocols.internal.tls.Identity;
 import org.kegver.protocols.internal.tls.Rpc;
+import org.kegver.sibling.base.Bytes;
 
 /** The servers over gRPC. Nothing is dialled before the first question. */
 final class Connections implements Servers, AutoCloseable {

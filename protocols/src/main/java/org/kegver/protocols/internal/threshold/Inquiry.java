@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import org.kegver.internal.format.FormatException;
 import org.kegver.protocols.internal.share.SharedPublicKey;
+import org.kegver.sibling.base.FormatException;
 
 /**
  * Finds out who gave wrong powers. It names a server only for what an honest one never does: being

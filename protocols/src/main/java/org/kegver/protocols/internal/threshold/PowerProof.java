@@ -5,15 +5,15 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.math.Arithmetic;
-import org.kegver.internal.math.FixedBases;
-import org.kegver.internal.math.Integers;
-import org.kegver.internal.proof.FramedHash;
 import org.kegver.protocols.internal.net.MessageReader;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.share.SharedPublicKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.math.FixedBases;
+import org.kegver.sibling.math.Integers;
+import org.kegver.sibling.proof.FramedHash;
 
 /**
  * A proof that y = x^s, where the prover knows s and everyone knows w = g^s modulo n.

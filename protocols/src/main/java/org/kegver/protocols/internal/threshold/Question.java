@@ -4,10 +4,6 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.math.Arithmetic;
-import org.kegver.internal.proof.FramedHash;
 import org.kegver.protocols.internal.net.MessageReader;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.rsa.Hash;
@@ -16,6 +12,10 @@ import org.kegver.protocols.internal.rsa.SignatureInput;
 import org.kegver.protocols.internal.share.KeyShare;
 import org.kegver.protocols.internal.share.Quorum;
 import org.kegver.protocols.internal.share.SharedPublicKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.proof.FramedHash;
 
 /**
  * What a client asks of a server.

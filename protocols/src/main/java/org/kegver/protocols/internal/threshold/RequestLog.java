@@ -5,14 +5,14 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.Json;
-import org.kegver.internal.io.AuditLog;
-import org.kegver.internal.proof.FramedHash;
 import org.kegver.protocols.internal.rsa.Hash;
 import org.kegver.protocols.internal.rsa.Scheme;
 import org.kegver.protocols.internal.rsa.SignatureInput;
 import org.kegver.protocols.internal.share.KeyShare;
 import org.kegver.protocols.internal.share.PublicKeyCodec;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.io.AuditLog;
+import org.kegver.sibling.proof.FramedHash;
 
 /** A server's log of requests, in JSON lines. docs/shared-use.md describes the fields. */
 final class RequestLog {

@@ -10,8 +10,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.net.PeerException;
+import org.kegver.sibling.base.Bytes;
 
 /** Questions to several servers at once, whose replies are taken as they come until a deadline. */
 final class Round implements AutoCloseable {

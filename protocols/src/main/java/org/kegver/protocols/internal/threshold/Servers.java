@@ -1,7 +1,7 @@
 package org.kegver.protocols.internal.threshold;
 
 import java.util.concurrent.CompletableFuture;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /** A client's way to the holders of a key's shares. */
 interface Servers {

@@ -17,14 +17,14 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.io.FileErrors;
-import org.kegver.internal.math.Arithmetic;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.net.PeerException;
 import org.kegver.protocols.internal.share.KeyShare;
 import org.kegver.protocols.internal.share.SharedPublicKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.io.FileErrors;
+import org.kegver.sibling.math.Arithmetic;
 
 /** Answers clients' questions with one share. It knows nothing of sockets. */
 public final class ShareHolder implements AutoCloseable {

@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.cluster.Cluster;
 import org.kegver.protocols.internal.share.KeyShare;
 import org.kegver.protocols.internal.tls.Address;
@@ -20,6 +19,7 @@ import org.kegver.protocols.internal.tls.Identity;
 import org.kegver.protocols.internal.tls.Methods;
 import org.kegver.protocols.internal.tls.Rpc;
 import org.kegver.protocols.internal.tls.Stranger;
+import org.kegver.sibling.base.Bytes;
 
 /** A {@link ShareHolder} on the network. Only the cluster's clients get past the handshake. */
 public final class ShareServer implements AutoCloseable {

@@ -9,15 +9,14 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Oids;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.format.UserFile;
-import org.kegver.internal.pkix.AltNames;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Oids;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.pkix.AltNames;
 
 /**
  * A party's self-signed certificate. Others trust these very bytes, so its dates and its issuer
@@ -109,7 +108,7 @@ public final class Card {
   }
 
   public String pem() {
-    return Pem.write(FileKind.CERTIFICATE, der);
+    return FileKind.CERTIFICATE.pem(der);
   }
 
   public X509Certificate certificate() {

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Text;
 
 /** Words for a call that failed. */
 public final class Failures {

@@ -1,13 +1,13 @@
 package org.kegver.protocols.internal.tls;
 
-import static org.kegver.internal.format.DerWriter.bitString;
-import static org.kegver.internal.format.DerWriter.element;
-import static org.kegver.internal.format.DerWriter.explicit;
-import static org.kegver.internal.format.DerWriter.integer;
-import static org.kegver.internal.format.DerWriter.octets;
-import static org.kegver.internal.format.DerWriter.oid;
-import static org.kegver.internal.format.DerWriter.sequence;
-import static org.kegver.internal.format.DerWriter.utf8;
+import static org.kegver.sibling.format.DerWriter.bitString;
+import static org.kegver.sibling.format.DerWriter.element;
+import static org.kegver.sibling.format.DerWriter.explicit;
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.octets;
+import static org.kegver.sibling.format.DerWriter.oid;
+import static org.kegver.sibling.format.DerWriter.sequence;
+import static org.kegver.sibling.format.DerWriter.utf8;
 
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
@@ -27,14 +27,13 @@ import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.DerWriter;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Oids;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.format.Tag;
-import org.kegver.internal.format.UserFile;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Oids;
+import org.kegver.sibling.format.Tag;
+import org.kegver.sibling.format.UserFile;
 
 /** A party's own card, and the private key that proves it. */
 public final class Identity {
@@ -121,7 +120,7 @@ public final class Identity {
 
   /** The private key in PKCS#8, with no password. */
   public String keyPem() {
-    return Pem.write(FileKind.PRIVATE_KEY, Bytes.of(key.getEncoded()));
+    return FileKind.PRIVATE_KEY.pem(Bytes.of(key.getEncoded()));
   }
 
   private static byte[] sign(PrivateKey key, Bytes contents) throws GeneralSecurityException {

@@ -8,7 +8,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /** gRPC methods whose messages are plain bytes. */
 public final class Methods {

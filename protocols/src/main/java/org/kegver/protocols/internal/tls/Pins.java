@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.X509ExtendedTrustManager;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /** Trusts exactly these cards. No authority, date or host name has a say. */
 final class Pins extends X509ExtendedTrustManager {

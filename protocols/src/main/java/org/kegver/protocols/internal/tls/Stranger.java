@@ -3,7 +3,7 @@ package org.kegver.protocols.internal.tls;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Text;
 
 /**
  * Someone whom a server refused.

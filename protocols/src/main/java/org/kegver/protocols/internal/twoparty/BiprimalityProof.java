@@ -8,16 +8,16 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.kegver.internal.math.Arithmetic;
-import org.kegver.internal.math.Integers;
-import org.kegver.internal.proof.FujisakiOkamoto;
-import org.kegver.internal.proof.IntegerProof;
 import org.kegver.protocols.internal.keygen.Biprimality;
 import org.kegver.protocols.internal.keygen.Candidate;
 import org.kegver.protocols.internal.keygen.Layout;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.run.Deviation;
 import org.kegver.protocols.internal.run.Run;
+import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.math.Integers;
+import org.kegver.sibling.proof.FujisakiOkamoto;
+import org.kegver.sibling.proof.IntegerProof;
 
 /**
  * The biprimality test on tossed bases, in which each party proves that it raised the base to the x

@@ -1,7 +1,7 @@
 package org.kegver.protocols.internal.twoparty;
 
 import java.math.BigInteger;
-import org.kegver.internal.proof.Opening;
+import org.kegver.sibling.proof.Opening;
 
 /**
  * What a party holds once both have committed. The values begin with x and y.

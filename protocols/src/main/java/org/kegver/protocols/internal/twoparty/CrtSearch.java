@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.keygen.Basis;
 import org.kegver.protocols.internal.keygen.Biprimality;
 import org.kegver.protocols.internal.keygen.Candidate;
@@ -16,6 +15,7 @@ import org.kegver.protocols.internal.keygen.Progress;
 import org.kegver.protocols.internal.keygen.Search;
 import org.kegver.protocols.internal.keygen.TrialDivision;
 import org.kegver.protocols.internal.run.Run;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * The search of two parties. Each modulus is multiplied modulo many small primes and joined by the

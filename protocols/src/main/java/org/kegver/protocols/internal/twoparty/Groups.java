@@ -3,17 +3,17 @@ package org.kegver.protocols.internal.twoparty;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.kegver.Parameters;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.ParametersCodec;
-import org.kegver.internal.format.UserFile;
-import org.kegver.internal.proof.FujisakiOkamoto;
-import org.kegver.internal.proof.ProofException;
+import org.kegver.internal.codec.ParametersCodec;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.net.PeerException;
 import org.kegver.protocols.internal.run.Deviation;
 import org.kegver.protocols.internal.run.Run;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.proof.FujisakiOkamoto;
+import org.kegver.sibling.proof.ProofException;
 
 /**
  * The commitment groups of both parties. A commitment binds only one who lacks the trapdoor, so

@@ -8,9 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.kegver.Parameters;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.math.Arithmetic;
-import org.kegver.internal.pkix.SubjectKey;
 import org.kegver.internal.proof.SecretKey;
 import org.kegver.protocols.internal.keygen.Candidate;
 import org.kegver.protocols.internal.keygen.Found;
@@ -26,6 +23,9 @@ import org.kegver.protocols.internal.run.Deviation;
 import org.kegver.protocols.internal.run.Run;
 import org.kegver.protocols.internal.share.KeyShare;
 import org.kegver.protocols.internal.share.Quorum;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.pkix.SubjectKey;
 
 /**
  * The protocol for two parties of whom one may cheat: a search that stays private whatever the

@@ -5,14 +5,6 @@ import java.security.SecureRandom;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.math.Integers;
-import org.kegver.internal.proof.FramedHash;
-import org.kegver.internal.proof.FujisakiOkamoto;
-import org.kegver.internal.proof.Hedge;
-import org.kegver.internal.proof.IntegerProof;
-import org.kegver.internal.proof.Opening;
-import org.kegver.internal.proof.ProofException;
 import org.kegver.protocols.internal.keygen.Candidate;
 import org.kegver.protocols.internal.keygen.Layout;
 import org.kegver.protocols.internal.keygen.PrivateExponent;
@@ -22,6 +14,14 @@ import org.kegver.protocols.internal.run.Coins;
 import org.kegver.protocols.internal.run.Deviation;
 import org.kegver.protocols.internal.run.Run;
 import org.kegver.protocols.internal.twoparty.ProductStatement.Revealed;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.math.Integers;
+import org.kegver.sibling.proof.FramedHash;
+import org.kegver.sibling.proof.FujisakiOkamoto;
+import org.kegver.sibling.proof.Hedge;
+import org.kegver.sibling.proof.IntegerProof;
+import org.kegver.sibling.proof.Opening;
+import org.kegver.sibling.proof.ProofException;
 
 /**
  * Each party commits to its shares of the survivor's factors, and they prove to each other that

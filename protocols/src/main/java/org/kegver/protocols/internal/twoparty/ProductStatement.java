@@ -7,11 +7,11 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.proof.FramedHash;
-import org.kegver.internal.proof.IntegerProof;
-import org.kegver.internal.proof.RangeEquation;
 import org.kegver.protocols.internal.keygen.Layout;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.proof.FramedHash;
+import org.kegver.sibling.proof.IntegerProof;
+import org.kegver.sibling.proof.RangeEquation;
 
 /**
  * Statement: a party's committed x and y are in [0, R), and all that it revealed after the

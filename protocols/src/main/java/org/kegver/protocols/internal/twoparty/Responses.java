@@ -3,11 +3,11 @@ package org.kegver.protocols.internal.twoparty;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.math.Integers;
-import org.kegver.internal.proof.IntegerProof;
 import org.kegver.protocols.internal.net.MessageReader;
 import org.kegver.protocols.internal.net.MessageWriter;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.math.Integers;
+import org.kegver.sibling.proof.IntegerProof;
 
 /** A proof's responses on the wire. Reading one checks its bound, which is that of its mask. */
 final class Responses {

@@ -17,10 +17,6 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.kegver.Seeded;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.Pbes2;
-import org.kegver.internal.format.UserFile;
 import org.kegver.protocols.internal.net.PeerException;
 import org.kegver.protocols.internal.offload.CrtKey;
 import org.kegver.protocols.internal.offload.CryptoServer;
@@ -31,6 +27,10 @@ import org.kegver.protocols.internal.offload.server.Loopback;
 import org.kegver.protocols.internal.offload.server.OffloadServer;
 import org.kegver.protocols.internal.offload.server.Settings;
 import org.kegver.protocols.internal.run.Coins;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Pbes2;
+import org.kegver.sibling.format.UserFile;
 
 /** Whole keys, with real servers on loopback. */
 @Timeout(120)

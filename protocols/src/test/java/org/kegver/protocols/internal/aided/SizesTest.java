@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.kegver.internal.math.Sieve;
+import org.kegver.sibling.math.Sieve;
 
 /** Computes the table of strengths in docs/offload-keygen.md. */
 class SizesTest {

@@ -19,8 +19,8 @@ import javax.crypto.spec.PSource;
 import org.junit.jupiter.api.Test;
 import org.kegver.InputException;
 import org.kegver.Seeded;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.math.Integers;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Integers;
 
 class UnbalancedKeyTest {
   private static final BigInteger E = BigInteger.valueOf(65537);

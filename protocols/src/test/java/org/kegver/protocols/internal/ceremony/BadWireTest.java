@@ -13,11 +13,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.net.CheatingException;
 import org.kegver.protocols.internal.net.MemoryNetwork.Ending;
 import org.kegver.protocols.internal.net.PeerException;
 import org.kegver.protocols.internal.run.Liar;
+import org.kegver.sibling.base.Bytes;
 
 /** The wire from bravo to alpha misbehaves once, at some place in the run. */
 class BadWireTest {

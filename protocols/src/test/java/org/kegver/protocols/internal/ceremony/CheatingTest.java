@@ -11,12 +11,12 @@ import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.net.CheatingException;
 import org.kegver.protocols.internal.net.MemoryNetwork.Ending;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.run.Deviation;
 import org.kegver.protocols.internal.run.Liar;
+import org.kegver.sibling.base.Bytes;
 
 /** One of three or more servers lies, and signs its lies. */
 class CheatingTest {

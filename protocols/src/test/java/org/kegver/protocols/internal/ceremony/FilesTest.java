@@ -14,16 +14,16 @@ import org.junit.jupiter.api.io.TempDir;
 import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.Vectors;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.UserFile;
-import org.kegver.internal.io.OwnerOnly;
 import org.kegver.protocols.internal.cluster.Folder;
 import org.kegver.protocols.internal.keygen.Progress;
 import org.kegver.protocols.internal.run.Liar;
 import org.kegver.protocols.internal.share.KeyShare;
 import org.kegver.protocols.internal.share.PublicKeyCodec;
 import org.kegver.protocols.internal.share.Samples;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.io.OwnerOnly;
 
 /** What a generation reads from a server's folder, and leaves there. */
 class FilesTest {

@@ -12,12 +12,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.kegver.InputException;
 import org.kegver.Seeded;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.keygen.Progress;
 import org.kegver.protocols.internal.net.MemoryNetwork;
 import org.kegver.protocols.internal.net.PeerException;
 import org.kegver.protocols.internal.share.KeyShare;
 import org.kegver.protocols.internal.share.Quorum;
+import org.kegver.sibling.base.Bytes;
 
 class GenerationTest {
   @ParameterizedTest

@@ -24,10 +24,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.Vectors;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.UserFile;
-import org.kegver.internal.pkix.SubjectKey;
 import org.kegver.protocols.internal.cluster.Folder;
 import org.kegver.protocols.internal.keygen.Layout;
 import org.kegver.protocols.internal.net.CheatingException;
@@ -35,6 +31,10 @@ import org.kegver.protocols.internal.net.MemoryNetwork;
 import org.kegver.protocols.internal.net.MemoryNetwork.Ending;
 import org.kegver.protocols.internal.net.PeerException;
 import org.kegver.protocols.internal.run.Liar;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.pkix.SubjectKey;
 
 /** Alpha is the CA, and bravo the user. */
 class HandOverTest {

@@ -7,10 +7,10 @@ import java.math.BigInteger;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.keygen.Layout;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.run.Liar;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * In one run of 32,768, e divides φ. No seed for that is known, so the servers here all agree on

@@ -16,7 +16,6 @@ import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.kegver.Parameters;
 import org.kegver.Seeded;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.keygen.Progress;
 import org.kegver.protocols.internal.net.Channel;
 import org.kegver.protocols.internal.net.MemoryNetwork;
@@ -25,6 +24,7 @@ import org.kegver.protocols.internal.run.Conversation;
 import org.kegver.protocols.internal.share.KeyShare;
 import org.kegver.protocols.internal.share.SharedPublicKey;
 import org.kegver.protocols.internal.twoparty.Pairs;
+import org.kegver.sibling.base.Bytes;
 
 /** Whole generations in memory, and the one place where shares are ever put together. */
 final class Servers {

@@ -12,10 +12,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.kegver.Parameters;
 import org.kegver.Vectors;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.net.CheatingException;
 import org.kegver.protocols.internal.run.Liar;
 import org.kegver.protocols.internal.twoparty.Pairs;
+import org.kegver.sibling.base.Bytes;
 
 /** Whole generations by two servers, honest and not. */
 class TwoPartyTest {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 class FrameTest {
   @ParameterizedTest

@@ -32,7 +32,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.cluster.Cluster;
 import org.kegver.protocols.internal.cluster.Clusters;
 import org.kegver.protocols.internal.net.Channel;
@@ -41,6 +40,7 @@ import org.kegver.protocols.internal.tls.Address;
 import org.kegver.protocols.internal.tls.Failures;
 import org.kegver.protocols.internal.tls.Identity;
 import org.kegver.protocols.internal.tls.Rpc;
+import org.kegver.sibling.base.Bytes;
 
 @Timeout(120)
 class GrpcChannelTest {

@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.kegver.internal.math.Sieve;
 import org.kegver.protocols.internal.share.Quorum;
+import org.kegver.sibling.math.Sieve;
 
 class LayoutTest {
   /** The figures were worked out apart from this code. */

@@ -9,7 +9,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.kegver.Seeded;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.net.Channel;
 import org.kegver.protocols.internal.net.CheatingException;
 import org.kegver.protocols.internal.net.Link;
@@ -21,6 +20,7 @@ import org.kegver.protocols.internal.run.Exchanges;
 import org.kegver.protocols.internal.run.Run;
 import org.kegver.protocols.internal.run.Seat;
 import org.kegver.protocols.internal.run.Workers;
+import org.kegver.sibling.base.Bytes;
 
 /** Charlie raises a false alarm, and tries to have it laid to nobody, or to another server. */
 class AlarmTest {

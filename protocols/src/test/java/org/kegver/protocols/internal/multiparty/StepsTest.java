@@ -13,8 +13,6 @@ import org.bouncycastle.crypto.agreement.DHStandardGroups;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.math.Integers;
 import org.kegver.protocols.internal.keygen.Biprimality;
 import org.kegver.protocols.internal.keygen.Candidate;
 import org.kegver.protocols.internal.keygen.Dealt;
@@ -25,6 +23,8 @@ import org.kegver.protocols.internal.keygen.Products;
 import org.kegver.protocols.internal.net.MemoryNetwork;
 import org.kegver.protocols.internal.run.Liar;
 import org.kegver.protocols.internal.run.Runs;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Integers;
 
 /** Each step of the protocol for three or more servers, on inputs that only it can tell apart. */
 class StepsTest {

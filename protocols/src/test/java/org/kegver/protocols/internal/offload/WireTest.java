@@ -16,8 +16,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 
 class WireTest {
   private static final BigInteger ELEVEN = TEN.add(ONE);

@@ -13,9 +13,9 @@ import java.util.stream.Stream;
 import javax.crypto.Cipher;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.run.Keystream;
 import org.kegver.protocols.internal.run.Runs;
+import org.kegver.sibling.base.Bytes;
 
 /** Each piece of the extension against its definition. */
 class PiecesTest {

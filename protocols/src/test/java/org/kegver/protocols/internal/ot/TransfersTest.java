@@ -16,7 +16,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.kegver.internal.Bytes;
 import org.kegver.internal.proof.Curve;
 import org.kegver.protocols.internal.net.MemoryNetwork.Ending;
 import org.kegver.protocols.internal.net.MessageReader;
@@ -25,6 +24,7 @@ import org.kegver.protocols.internal.run.Deviation;
 import org.kegver.protocols.internal.run.Liar;
 import org.kegver.protocols.internal.run.Run;
 import org.kegver.protocols.internal.run.Runs;
+import org.kegver.sibling.base.Bytes;
 
 class TransfersTest {
   private static final BigInteger MODULUS = ONE.shiftLeft(200).subtract(BigInteger.valueOf(75));

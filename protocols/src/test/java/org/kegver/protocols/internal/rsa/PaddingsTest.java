@@ -22,8 +22,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.InputException;
 import org.kegver.Seeded;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.math.Integers;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Integers;
 
 /** The paddings on a local key, against the JDK's own. Odd sizes move PSS's and OAEP's top byte. */
 class PaddingsTest {

@@ -3,7 +3,7 @@ package org.kegver.protocols.internal.run;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /** Follows the protocol, but changes what it says at one step. It commits to its lies properly. */
 public final class Liar implements Conversation {

@@ -6,10 +6,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.net.Link;
 import org.kegver.protocols.internal.net.MemoryNetwork;
 import org.kegver.protocols.internal.net.MemoryNetwork.Ending;
+import org.kegver.sibling.base.Bytes;
 
 /** Runs one step of a protocol among parties in memory, with seeded coins. */
 public final class Runs {

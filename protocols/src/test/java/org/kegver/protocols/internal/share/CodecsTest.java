@@ -23,8 +23,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.kegver.InputException;
 import org.kegver.Seeded;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.FileKind;
 
 class CodecsTest {
   private static final List<String> NAMES = List.of("alice", "bob", "carol");

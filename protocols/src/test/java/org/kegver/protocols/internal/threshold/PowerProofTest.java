@@ -10,10 +10,10 @@ import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.kegver.Seeded;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
 import org.kegver.protocols.internal.share.SharedPublicKey;
 import org.kegver.protocols.internal.threshold.PowerProof.Statement;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 
 class PowerProofTest {
   private static final Dealer DEALER = Dealer.deal(512, 2, 3);

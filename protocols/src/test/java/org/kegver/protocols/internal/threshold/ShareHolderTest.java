@@ -23,13 +23,13 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.net.PeerException;
 import org.kegver.protocols.internal.rsa.Hash;
 import org.kegver.protocols.internal.rsa.Scheme;
 import org.kegver.protocols.internal.rsa.SignatureInput;
 import org.kegver.protocols.internal.share.SharedPublicKey;
+import org.kegver.sibling.base.Bytes;
 
 class ShareHolderTest {
   private static final Dealer DEALER = Dealer.deal(1024, 2, 3);

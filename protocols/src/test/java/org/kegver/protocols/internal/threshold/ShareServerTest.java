@@ -14,11 +14,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.cluster.Folder;
 import org.kegver.protocols.internal.net.PeerException;
 import org.kegver.protocols.internal.rsa.Hash;
 import org.kegver.protocols.internal.rsa.Scheme;
+import org.kegver.sibling.base.Bytes;
 
 /** Who gets an answer over loopback. */
 class ShareServerTest {

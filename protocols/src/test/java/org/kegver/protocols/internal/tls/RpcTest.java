@@ -33,8 +33,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.cluster.Clusters;
+import org.kegver.sibling.base.Bytes;
 
 @Timeout(120)
 class RpcTest {

@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.kegver.Edits;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.DerWriter;
 import org.kegver.protocols.internal.net.MessageReader;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.run.Deviation;
 import org.kegver.protocols.internal.run.Run;
 import org.kegver.protocols.internal.run.Runs;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.DerWriter;
 
 /** Bravo shows parameters that fail one check. */
 class GroupsTest {

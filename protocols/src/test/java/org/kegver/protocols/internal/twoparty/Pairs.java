@@ -6,12 +6,12 @@ import java.util.List;
 import org.kegver.Parameters;
 import org.kegver.TestCa;
 import org.kegver.Vectors;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.ParametersCodec;
-import org.kegver.internal.format.UserFile;
-import org.kegver.internal.proof.FujisakiOkamoto;
+import org.kegver.internal.codec.ParametersCodec;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.proof.FujisakiOkamoto;
 
 /** Two parties' parameters, in small groups. */
 public final class Pairs {

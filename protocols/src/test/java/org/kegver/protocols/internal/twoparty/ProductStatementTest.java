@@ -21,16 +21,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.Seeded;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.proof.FramedHash;
-import org.kegver.internal.proof.FujisakiOkamoto;
-import org.kegver.internal.proof.Hedge;
-import org.kegver.internal.proof.IntegerProof;
-import org.kegver.internal.proof.Opening;
-import org.kegver.internal.proof.ProofException;
-import org.kegver.internal.proof.RangeEquation;
 import org.kegver.protocols.internal.keygen.Layout;
 import org.kegver.protocols.internal.twoparty.ProductStatement.Revealed;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.proof.FramedHash;
+import org.kegver.sibling.proof.FujisakiOkamoto;
+import org.kegver.sibling.proof.Hedge;
+import org.kegver.sibling.proof.IntegerProof;
+import org.kegver.sibling.proof.Opening;
+import org.kegver.sibling.proof.ProofException;
+import org.kegver.sibling.proof.RangeEquation;
 
 /** Each form of the proof is false once, alone. */
 class ProductStatementTest {

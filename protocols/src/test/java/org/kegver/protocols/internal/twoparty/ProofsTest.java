@@ -15,11 +15,6 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.kegver.Seeded;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.math.Integers;
-import org.kegver.internal.proof.FujisakiOkamoto;
-import org.kegver.internal.proof.Opening;
 import org.kegver.protocols.internal.keygen.Candidate;
 import org.kegver.protocols.internal.keygen.Dealt;
 import org.kegver.protocols.internal.keygen.Layout;
@@ -31,6 +26,11 @@ import org.kegver.protocols.internal.run.Deviation;
 import org.kegver.protocols.internal.run.Liar;
 import org.kegver.protocols.internal.run.Run;
 import org.kegver.protocols.internal.run.Runs;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.math.Integers;
+import org.kegver.sibling.proof.FujisakiOkamoto;
+import org.kegver.sibling.proof.Opening;
 
 /** The final proof, on factors that no honest search would give. Bravo is the one who cheats. */
 class ProofsTest {

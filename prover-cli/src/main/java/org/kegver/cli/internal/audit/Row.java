@@ -7,14 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.kegver.Report;
-import org.kegver.ca.internal.evidence.Auditor;
-import org.kegver.ca.internal.evidence.Csv;
 import org.kegver.cli.internal.shell.Layout;
-import org.kegver.internal.Json;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.AltNames;
-import org.kegver.internal.pkix.Certificate;
+import org.kegver.evidence.internal.audit.Auditor;
+import org.kegver.evidence.internal.audit.Csv;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.Certificate;
 
 /** One certificate of an export, or a part of the export that should have been one. */
 record Row(Path file, long line, Optional<Certificate> certificate, Auditor.Result result) {

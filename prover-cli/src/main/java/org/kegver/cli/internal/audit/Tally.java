@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.kegver.Report;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Text;
 
 /** The counts of an audit. Every certificate of the export is in exactly one. */
 final class Tally {

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
 import org.kegver.Ticket;
-import org.kegver.internal.io.DurableFiles;
-import org.kegver.internal.io.OwnerOnly;
+import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.io.OwnerOnly;
 
 /** An empty file for each binding. Exclusive creation settles a race between processes. */
 record AnsweredBindings(Path folder) implements Ticket.Bindings {

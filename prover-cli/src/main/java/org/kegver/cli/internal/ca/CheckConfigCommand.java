@@ -12,8 +12,8 @@ import org.kegver.ca.internal.config.ConfigWatcher;
 import org.kegver.ca.internal.config.GateConfig;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Text;
-import org.kegver.internal.io.DurableFiles;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.io.DurableFiles;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 

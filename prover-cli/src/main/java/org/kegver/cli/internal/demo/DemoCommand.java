@@ -10,7 +10,7 @@ import java.util.function.ToIntBiFunction;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.internal.demo.HandPickedKey;
-import org.kegver.internal.format.FormatException;
+import org.kegver.sibling.base.FormatException;
 import picocli.CommandLine.Command;
 
 /** {@code kegver demo}: runs the real commands, one after another, in a temporary folder. */

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.function.ToIntBiFunction;
 import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Text;
 
 /** A temporary folder in which a demo runs real commands, and shows each with what it printed. */
 final class Stage {

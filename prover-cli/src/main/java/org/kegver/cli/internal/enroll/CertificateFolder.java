@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 import org.kegver.InputException;
 import org.kegver.cli.internal.key.KeyInProgress;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.io.DurableFiles;
-import org.kegver.internal.io.OwnerOnly;
+import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.io.OwnerOnly;
 
 /**
  * The folder of one certificate, locked against other runs.

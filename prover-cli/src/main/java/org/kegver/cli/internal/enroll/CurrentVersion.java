@@ -5,7 +5,7 @@ import static org.kegver.cli.internal.enroll.CertificateFolder.CHAIN;
 import static org.kegver.cli.internal.enroll.CertificateFolder.CURRENT;
 import static org.kegver.cli.internal.enroll.CertificateFolder.FULL_CHAIN;
 import static org.kegver.cli.internal.enroll.CertificateFolder.KEY_STORE;
-import static org.kegver.internal.format.FormatException.require;
+import static org.kegver.sibling.base.FormatException.require;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,13 +19,13 @@ import org.kegver.cli.internal.remote.ClientKeys;
 import org.kegver.cli.internal.remote.Credential;
 import org.kegver.cli.internal.remote.Peer;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.UserFile;
-import org.kegver.internal.pkix.Certificate;
-import org.kegver.internal.pkix.CertifiedKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.CertifiedKey;
 
 /** Reads the files in use in a folder of {@code enroll}. An error says how to get them back. */
 public final class CurrentVersion {

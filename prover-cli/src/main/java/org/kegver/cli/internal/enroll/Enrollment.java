@@ -19,16 +19,15 @@ import org.kegver.cli.internal.remote.Client;
 import org.kegver.cli.internal.remote.ClientKeys;
 import org.kegver.cli.internal.remote.RefusedException;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.io.DurableFiles;
-import org.kegver.internal.pkix.Certificate;
-import org.kegver.internal.pkix.CertifiedKey;
-import org.kegver.internal.pkix.Request;
 import org.kegver.protocols.internal.net.PeerException;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.CertifiedKey;
+import org.kegver.sibling.pkix.Request;
 
 /** The steps that enroll and renew share. Each may be killed, and then run again. */
 record Enrollment(
@@ -60,7 +59,7 @@ record Enrollment(
     }
     begin();
     try {
-      write(KeyInProgress.REQUEST, Pem.write(FileKind.REQUEST, key.plainRequest()));
+      write(KeyInProgress.REQUEST, FileKind.REQUEST.pem(key.plainRequest()));
     } catch (FormatException e) {
       throw new InputException("the key cannot be kept: " + e.getMessage());
     }
@@ -127,7 +126,7 @@ record Enrollment(
   }
 
   private Answer send(Request request) throws IOException {
-    byte[] body = Pem.write(FileKind.REQUEST, request.encoded()).getBytes(UTF_8);
+    byte[] body = FileKind.REQUEST.pem(request.encoded()).getBytes(UTF_8);
     try {
       return client.postRepeatable("/api/v1/enrollments", "application/x-pem-file", body);
     } catch (PeerException e) {
@@ -160,7 +159,7 @@ record Enrollment(
 
   private static String pem(List<Certificate> certificates) {
     return certificates.stream()
-        .map(certificate -> Pem.write(FileKind.CERTIFICATE, certificate.encoded()))
+        .map(certificate -> FileKind.CERTIFICATE.pem(certificate.encoded()))
         .collect(Collectors.joining());
   }
 }

@@ -11,8 +11,8 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.util.Objects;
 import org.kegver.InputException;
-import org.kegver.internal.io.FileErrors;
-import org.kegver.internal.io.OwnerOnly;
+import org.kegver.sibling.io.FileErrors;
+import org.kegver.sibling.io.OwnerOnly;
 
 /** Gives a new file the owner, group and mode that an administrator gave the one before it. */
 final class FileAccess {

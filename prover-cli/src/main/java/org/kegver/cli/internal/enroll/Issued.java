@@ -1,7 +1,7 @@
 package org.kegver.cli.internal.enroll;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.kegver.internal.format.FormatException.require;
+import static org.kegver.sibling.base.FormatException.require;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -12,13 +12,13 @@ import java.util.Set;
 import org.kegver.InputException;
 import org.kegver.Receipt;
 import org.kegver.cli.internal.remote.Answer;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.AltNames;
-import org.kegver.internal.pkix.Certificate;
-import org.kegver.internal.pkix.CertifiedKey;
-import org.kegver.internal.pkix.Request;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.CertifiedKey;
+import org.kegver.sibling.pkix.Request;
 import tools.jackson.databind.JsonNode;
 
 /** The checks on what the service sends back, before a server is given it. */

@@ -5,9 +5,9 @@ import java.nio.file.Path;
 import java.util.List;
 import org.kegver.InputException;
 import org.kegver.cli.internal.key.KeyPassword;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.io.DurableFiles;
-import org.kegver.internal.pkix.CertifiedKey;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.pkix.CertifiedKey;
 
 /** The file keystore.p12. */
 final class KeyStoreFile {

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.UserCommand;
-import org.kegver.internal.io.DurableFiles;
+import org.kegver.sibling.io.DurableFiles;
 
 /**
  * The user's command that makes a server read the new files. A file in the version says that it is

@@ -7,8 +7,8 @@ import java.util.stream.Stream;
 import org.kegver.InputException;
 import org.kegver.cli.internal.remote.Peer;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Json;
-import org.kegver.internal.format.TextDecoder;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.base.Text;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -50,7 +50,7 @@ final class SavedPeer {
   /** A missing pin must not be taken for none, which would widen the trust. */
   private static Peer decode(byte[] file) {
     try {
-      JsonNode json = new JsonMapper().readTree(TextDecoder.decode(file));
+      JsonNode json = new JsonMapper().readTree(Text.decode(file));
       if (json.path("version").asInt(0) == VERSION
           && Stream.of("url", "trusted", "fingerprint").allMatch(f -> json.path(f).isString())) {
         return new Peer(

@@ -1,11 +1,11 @@
 package org.kegver.cli.internal.inspect;
 
 import java.io.PrintWriter;
-import org.kegver.ca.internal.dossier.Findings;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.verify.EvidenceView;
-import org.kegver.internal.Json;
+import org.kegver.evidence.internal.archive.Findings;
+import org.kegver.sibling.base.Json;
 
 /** Explains an evidence archive, which it can always check, as that brings all it needs. */
 final class EvidenceExplainer {

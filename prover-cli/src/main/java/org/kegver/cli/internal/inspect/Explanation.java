@@ -10,8 +10,8 @@ import java.util.function.Consumer;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.verify.ReportView;
-import org.kegver.internal.Json;
-import org.kegver.internal.format.FileKind;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.format.FileKind;
 
 /** What is said about one file, collected once and shown as text or as JSON. */
 final class Explanation {

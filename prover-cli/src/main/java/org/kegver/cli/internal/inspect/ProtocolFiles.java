@@ -7,13 +7,13 @@ import org.kegver.Parameters;
 import org.kegver.Prover;
 import org.kegver.Ticket;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.ParametersCodec;
-import org.kegver.internal.format.StateCodec;
-import org.kegver.internal.format.TicketRequestCodec;
-import org.kegver.internal.format.TrapdoorCodec;
+import org.kegver.internal.codec.ParametersCodec;
+import org.kegver.internal.codec.StateCodec;
+import org.kegver.internal.codec.TicketRequestCodec;
+import org.kegver.internal.codec.TrapdoorCodec;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.FileKind;
 
 /** Explains the files that only KEGVER writes. It never shows a secret. */
 final class ProtocolFiles {

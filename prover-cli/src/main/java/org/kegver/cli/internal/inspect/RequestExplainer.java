@@ -10,15 +10,15 @@ import org.kegver.ca.internal.ReportJson;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.verify.ReportView;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Json;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.TicketCodec;
-import org.kegver.internal.format.TranscriptCodec;
-import org.kegver.internal.pkix.Request;
+import org.kegver.internal.codec.TicketCodec;
+import org.kegver.internal.codec.TranscriptCodec;
 import org.kegver.internal.proof.RsaProof;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.pkix.Request;
 
 /** Explains a certificate request, and the report on it. */
 final class RequestExplainer {

@@ -3,17 +3,17 @@ package org.kegver.cli.internal.inspect;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.Stream;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Json;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
 import org.kegver.protocols.internal.cluster.Cluster;
 import org.kegver.protocols.internal.cluster.ClusterFile;
 import org.kegver.protocols.internal.share.PublicKeyCodec;
 import org.kegver.protocols.internal.share.ShareCodec;
 import org.kegver.protocols.internal.share.SharedPublicKey;
 import org.kegver.protocols.internal.tls.Card;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.FileKind;
 
 /** Explains the files of a shared key. It never shows a secret, and never asks for a password. */
 final class SharedFiles {

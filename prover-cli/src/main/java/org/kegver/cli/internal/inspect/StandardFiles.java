@@ -5,12 +5,12 @@ import java.util.Optional;
 import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.Ticket;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.ReceiptCodec;
-import org.kegver.internal.pkix.AltNames;
-import org.kegver.internal.pkix.Certificate;
+import org.kegver.internal.codec.ReceiptCodec;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.Certificate;
 
 /** Explains certificates, their Receipts, and keys. It never shows a secret. */
 final class StandardFiles {

@@ -1,11 +1,11 @@
 package org.kegver.cli.internal.inspect;
 
 import java.util.List;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
 import org.kegver.protocols.internal.aided.UnbalancedCodec;
 import org.kegver.protocols.internal.aided.UnbalancedPublicKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.FileKind;
 
 /** Explains the files of an unbalanced key. It shows no secret, and asks for no password. */
 final class UnbalancedFiles {

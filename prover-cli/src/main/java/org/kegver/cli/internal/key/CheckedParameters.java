@@ -8,10 +8,10 @@ import org.kegver.Parameters;
 import org.kegver.Prover;
 import org.kegver.cli.internal.shell.Progress;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.io.DurableFiles;
-import org.kegver.internal.io.OwnerOnly;
 import org.kegver.internal.proof.TrustedSetups;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.io.OwnerOnly;
 
 /**
  * Remembers, in the user's cache, the fingerprints whose setup proof has passed. Whoever can write

@@ -7,12 +7,12 @@ import org.kegver.Report;
 import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Pbes2;
-import org.kegver.internal.format.UserFile;
-import org.kegver.internal.pkix.Request;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Pbes2;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.pkix.Request;
 
 /** The two files of a new key. The key is written first: a request without it is worthless. */
 record KeyFiles(Shell shell, Output key, Output request) {

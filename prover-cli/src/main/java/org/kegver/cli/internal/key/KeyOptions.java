@@ -13,15 +13,15 @@ import org.kegver.Parameters;
 import org.kegver.Prover;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.Values;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.AltNameParser;
-import org.kegver.internal.pkix.AltNames;
-import org.kegver.internal.pkix.DistinguishedName;
-import org.kegver.internal.pkix.NameMatching;
-import org.kegver.internal.pkix.SubjectKey;
-import org.kegver.internal.pkix.SubjectParser;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.pkix.AltNameParser;
+import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.DistinguishedName;
+import org.kegver.sibling.pkix.NameMatching;
+import org.kegver.sibling.pkix.SubjectKey;
+import org.kegver.sibling.pkix.SubjectParser;
 import picocli.CommandLine.Option;
 
 /** The options that say which key to make, and for whom. */

@@ -12,12 +12,12 @@ import java.nio.file.Path;
 import org.kegver.InputException;
 import org.kegver.Prover;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.StateCodec;
-import org.kegver.internal.format.UserFile;
-import org.kegver.internal.io.BoundedReads;
-import org.kegver.internal.io.DurableFiles;
+import org.kegver.internal.codec.StateCodec;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.io.BoundedReads;
+import org.kegver.sibling.io.DurableFiles;
 
 /**
  * A saved share, locked against other processes.

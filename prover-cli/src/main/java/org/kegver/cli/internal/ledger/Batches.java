@@ -13,9 +13,9 @@ import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Progress;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Json;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.base.Text;
 import tools.jackson.databind.JsonNode;
 
 /**

@@ -8,10 +8,9 @@ import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.Values;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.pkix.Certificate;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.pkix.Certificate;
 import picocli.CommandLine.Option;
 
 /** The options that say which service to call, and how to know it. */
@@ -89,7 +88,7 @@ public final class CaOptions {
   /** Only the certificates are kept, since the file may hold a key too. */
   private static String certificates(byte[] content) throws FormatException {
     return ServerTrust.certificates(content).stream()
-        .map(certificate -> Pem.write(FileKind.CERTIFICATE, certificate.encoded()))
+        .map(certificate -> FileKind.CERTIFICATE.pem(certificate.encoded()))
         .collect(Collectors.joining());
   }
 }

@@ -1,7 +1,7 @@
 package org.kegver.cli.internal.remote;
 
 import java.util.Optional;
-import org.kegver.internal.pkix.Certificate;
+import org.kegver.sibling.pkix.Certificate;
 import tools.jackson.databind.JsonNode;
 
 /** What the service says of one certificate. Asking takes no credential, and so no password. */

@@ -14,13 +14,13 @@ import javax.net.ssl.X509ExtendedKeyManager;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Pbes2;
-import org.kegver.internal.format.UserFile;
-import org.kegver.internal.pkix.Certificate;
-import org.kegver.internal.pkix.CertifiedKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Pbes2;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.CertifiedKey;
 
 /** A client's own key and certificate: read from files, and shown in TLS. */
 public final class ClientKeys extends X509ExtendedKeyManager {

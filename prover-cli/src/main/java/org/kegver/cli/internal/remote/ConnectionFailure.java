@@ -11,8 +11,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
-import org.kegver.internal.Text;
 import org.kegver.protocols.internal.net.PeerException;
+import org.kegver.sibling.base.Text;
 
 /**
  * Why a call got no answer from the service, in words for the user.

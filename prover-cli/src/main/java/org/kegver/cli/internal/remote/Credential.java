@@ -1,6 +1,6 @@
 package org.kegver.cli.internal.remote;
 
-import org.kegver.internal.pkix.CertifiedKey;
+import org.kegver.sibling.pkix.CertifiedKey;
 
 /** What a client proves itself with. */
 public sealed interface Credential {

@@ -17,10 +17,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.AltNameParser;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.pkix.AltNameParser;
 
 /**
  * The proxy that the environment names, by curl's rules; Java reads none of these variables. It

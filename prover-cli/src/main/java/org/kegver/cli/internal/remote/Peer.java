@@ -1,5 +1,6 @@
 package org.kegver.cli.internal.remote;
 
+import org.kegver.client.sibling.ServiceUrl;
 import org.kegver.protocols.internal.net.PeerException;
 
 /**

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.format.TextDecoder;
+import org.kegver.sibling.base.Text;
 
 /** Reads a code or a token from a file, a variable or a prompt, and never from an argument. */
 public final class Secrets {
@@ -29,7 +29,7 @@ public final class Secrets {
       throw new InputException("give either " + options + ", not both");
     }
     if (file != null) {
-      return shell.read(file, content -> checked(kind, TextDecoder.decode(content)));
+      return shell.read(file, content -> checked(kind, Text.decode(content)));
     }
     if (variable != null) {
       String unset = "the variable that --" + kind + "-env names is empty or not set";

@@ -17,10 +17,10 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509ExtendedTrustManager;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.Certificate;
-import org.kegver.internal.pkix.CertifiedKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.CertifiedKey;
 
 /** Decides whether a server is the peer, and says why not. No setting makes it accept any. */
 final class ServerTrust extends X509ExtendedTrustManager {

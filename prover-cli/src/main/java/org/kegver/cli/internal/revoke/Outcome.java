@@ -6,9 +6,9 @@ import org.kegver.cli.internal.remote.Answer;
 import org.kegver.cli.internal.remote.CertificateStatus;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Json;
-import org.kegver.internal.Text;
-import org.kegver.internal.pkix.Certificate;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.Certificate;
 import tools.jackson.databind.JsonNode;
 
 /**

@@ -1,8 +1,8 @@
 package org.kegver.cli.internal.shared;
 
 import java.util.Base64;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.TextDecoder;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Text;
 
 /** Reads a ciphertext of a known length, raw or in Base64. */
 public final class BinaryInput {
@@ -14,8 +14,7 @@ public final class BinaryInput {
       return Bytes.of(content);
     }
     try {
-      return Bytes.of(
-          Base64.getDecoder().decode(TextDecoder.decode(content).replaceAll("\\s", "")));
+      return Bytes.of(Base64.getDecoder().decode(Text.decode(content).replaceAll("\\s", "")));
     } catch (IllegalArgumentException notBase64) {
       return Bytes.of(content);
     }

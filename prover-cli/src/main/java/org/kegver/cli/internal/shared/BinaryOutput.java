@@ -5,8 +5,8 @@ import java.util.Base64;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.io.DurableFiles;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.io.DurableFiles;
 import picocli.CommandLine.Option;
 
 /** The options for a result that is bytes and not text. */

@@ -12,12 +12,11 @@ import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.Values;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.Pem;
 import org.kegver.protocols.internal.rsa.Certificates;
 import org.kegver.protocols.internal.rsa.Scheme;
 import org.kegver.protocols.internal.threshold.SharedKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.FileKind;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -77,7 +76,7 @@ final class CaCertCommand implements Callable<Integer> {
     Output.requireNew(output);
     try (SharedKey key = client.open(shell)) {
       Bytes certificate = Certificates.selfSigned(key.operation(), scheme, ca, new SecureRandom());
-      output.write(Pem.write(FileKind.CERTIFICATE, certificate));
+      output.write(FileKind.CERTIFICATE.pem(certificate));
     }
     return Exit.OK;
   }

@@ -9,8 +9,6 @@ import org.kegver.Parameters;
 import org.kegver.cli.internal.shell.Progress;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.Values;
-import org.kegver.internal.Text;
-import org.kegver.internal.math.Arithmetic;
 import org.kegver.protocols.internal.ceremony.Ceremony;
 import org.kegver.protocols.internal.ceremony.Terms;
 import org.kegver.protocols.internal.cluster.Cluster;
@@ -18,6 +16,8 @@ import org.kegver.protocols.internal.grpc.GrpcChannel;
 import org.kegver.protocols.internal.net.Channel;
 import org.kegver.protocols.internal.tls.Address;
 import org.kegver.protocols.internal.tls.Identity;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.math.Arithmetic;
 import picocli.CommandLine.Option;
 
 /** The options of a command that meets the cluster's other servers for one run. */

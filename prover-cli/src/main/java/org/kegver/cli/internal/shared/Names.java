@@ -3,13 +3,13 @@ package org.kegver.cli.internal.shared;
 import java.util.ArrayList;
 import java.util.List;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.DerWriter;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.AltNameParser;
-import org.kegver.internal.pkix.AltNames;
-import org.kegver.internal.pkix.SubjectParser;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.pkix.AltNameParser;
+import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.SubjectParser;
 
 /** Reads {@code --subject} and {@code --san}. */
 final class Names {

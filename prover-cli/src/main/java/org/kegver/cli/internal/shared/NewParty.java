@@ -6,11 +6,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Text;
 import org.kegver.protocols.internal.cluster.Folder;
 import org.kegver.protocols.internal.tls.Address;
 import org.kegver.protocols.internal.tls.Card;
 import org.kegver.protocols.internal.tls.Identity;
+import org.kegver.sibling.base.Text;
 
 /** What {@code shared init} and {@code offload init} do with {@code --name}. */
 public final class NewParty {

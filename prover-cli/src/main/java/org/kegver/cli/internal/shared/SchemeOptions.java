@@ -1,9 +1,9 @@
 package org.kegver.cli.internal.shared;
 
 import org.kegver.InputException;
-import org.kegver.internal.Text;
 import org.kegver.protocols.internal.rsa.Hash;
 import org.kegver.protocols.internal.rsa.Scheme;
+import org.kegver.sibling.base.Text;
 import picocli.CommandLine.Option;
 
 /** The options that choose how to sign. */

@@ -9,12 +9,11 @@ import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.Pem;
 import org.kegver.protocols.internal.rsa.Certificates;
 import org.kegver.protocols.internal.rsa.Scheme;
 import org.kegver.protocols.internal.threshold.SharedKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.FileKind;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -68,7 +67,7 @@ final class SharedRequestCommand implements Callable<Integer> {
     try (SharedKey key = client.open(shell)) {
       Bytes request =
           Certificates.request(key.operation(), scheme, name, others, new SecureRandom());
-      output.write(Pem.write(FileKind.REQUEST, request));
+      output.write(FileKind.REQUEST.pem(request));
     }
     return Exit.OK;
   }

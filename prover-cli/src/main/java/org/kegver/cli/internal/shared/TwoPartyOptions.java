@@ -7,12 +7,12 @@ import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.cli.internal.shell.Progress;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Text;
 import org.kegver.protocols.internal.ceremony.OwnParameters;
 import org.kegver.protocols.internal.ceremony.Terms;
 import org.kegver.protocols.internal.cluster.Cluster;
 import org.kegver.protocols.internal.cluster.Folder;
 import org.kegver.protocols.internal.tls.Identity;
+import org.kegver.sibling.base.Text;
 import picocli.CommandLine.Option;
 
 /** The options of {@code shared keygen} that only a cluster of two has. */

@@ -3,7 +3,7 @@ package org.kegver.cli.internal.shell;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Text;
 
 /** Text for people: wrapped, indented and free of control characters. */
 public final class Layout {

@@ -12,9 +12,9 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
 import org.kegver.InputException;
-import org.kegver.internal.Text;
-import org.kegver.internal.io.DurableFiles;
-import org.kegver.internal.io.DurableFiles.Access;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.io.DurableFiles.Access;
 
 /** A new file that a command will write, or standard output. No file is ever overwritten. */
 public record Output(Shell shell, Path name, Access access) {

@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.PasswordText;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.PasswordText;
 import picocli.CommandLine.Option;
 
 /** Where a password comes from: a prompt, a file or a variable, and never an argument. */

@@ -15,10 +15,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.kegver.InputException;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.io.BoundedReads;
-import org.kegver.internal.io.FileErrors;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.io.BoundedReads;
+import org.kegver.sibling.io.FileErrors;
 
 /**
  * All that a command knows of its surroundings, so that tests and the demo can supply their own.

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Text;
 
 /** Runs a command line of the user's own in the system's shell, for a limited time. */
 public final class UserCommand {

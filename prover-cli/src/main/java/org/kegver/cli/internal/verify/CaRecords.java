@@ -8,8 +8,8 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.kegver.InputException;
-import org.kegver.ca.internal.dossier.Zip;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.evidence.internal.archive.Zip;
 
 /** Opens what a CA has kept, for {@code audit} and the {@code ledger} commands. */
 public final class CaRecords {

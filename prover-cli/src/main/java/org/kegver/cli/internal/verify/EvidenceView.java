@@ -3,13 +3,13 @@ package org.kegver.cli.internal.verify;
 import java.io.PrintWriter;
 import org.kegver.Report;
 import org.kegver.ca.internal.ReportJson;
-import org.kegver.ca.internal.dossier.Findings;
-import org.kegver.ca.internal.ledger.Checkpoint;
-import org.kegver.ca.internal.ledger.RecordedDecision;
 import org.kegver.cli.internal.shell.Layout;
-import org.kegver.internal.Json;
-import org.kegver.internal.Text;
-import org.kegver.internal.pkix.Certificate;
+import org.kegver.evidence.internal.archive.Findings;
+import org.kegver.evidence.internal.ledger.Checkpoint;
+import org.kegver.evidence.internal.ledger.RecordedDecision;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.Certificate;
 
 /** What the check of an evidence archive found, as text and as JSON. */
 public final class EvidenceView {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.io.FileErrors;
+import org.kegver.sibling.io.FileErrors;
 
 /** Turns files and folders into files, in a fixed order. */
 public final class FileWalk {

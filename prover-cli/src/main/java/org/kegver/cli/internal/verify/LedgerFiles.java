@@ -6,8 +6,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.kegver.InputException;
-import org.kegver.ca.internal.ledger.ChainCheck;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.evidence.internal.ledger.ChainCheck;
 
 /**
  * Sends the files of {@code kegver ledger verify} there. An export quotes PEM blocks, so another

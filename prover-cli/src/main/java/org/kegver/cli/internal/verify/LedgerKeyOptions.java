@@ -3,9 +3,9 @@ package org.kegver.cli.internal.verify;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.kegver.ca.internal.ledger.LedgerKey;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.Bytes;
+import org.kegver.evidence.internal.ledger.LedgerKey;
+import org.kegver.sibling.base.Bytes;
 import picocli.CommandLine.Option;
 
 /** The keys that may have signed a ledger's checkpoints. */

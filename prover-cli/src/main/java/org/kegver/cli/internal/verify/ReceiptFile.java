@@ -8,7 +8,7 @@ import org.kegver.ca.internal.Ruling;
 import org.kegver.ca.internal.evidence.OpenSslExtensions;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.format.FormatException;
+import org.kegver.sibling.base.FormatException;
 
 /** The file of {@code --receipt-out}. It must be new, so that no old one is signed by mistake. */
 record ReceiptFile(Output output) {

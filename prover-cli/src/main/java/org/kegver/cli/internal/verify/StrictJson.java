@@ -1,8 +1,8 @@
 package org.kegver.cli.internal.verify;
 
 import org.jspecify.annotations.Nullable;
-import org.kegver.ca.internal.ledger.JsonObject;
-import org.kegver.internal.format.FormatException;
+import org.kegver.evidence.internal.ledger.JsonObject;
+import org.kegver.sibling.base.FormatException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.json.JsonMapper;

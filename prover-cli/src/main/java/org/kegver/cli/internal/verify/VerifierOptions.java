@@ -11,10 +11,10 @@ import org.kegver.Parameters;
 import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.Verifier;
-import org.kegver.ca.internal.dossier.DossierCheck;
-import org.kegver.ca.internal.dossier.Findings;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.pkix.Certificate;
+import org.kegver.evidence.internal.archive.ArchiveCheck;
+import org.kegver.evidence.internal.archive.Findings;
+import org.kegver.sibling.pkix.Certificate;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -105,8 +105,8 @@ public final class VerifierOptions {
 
   /** What checks an evidence archive. Every file that the options name is read first. */
   public Function<byte[], Findings> evidence(Shell shell, List<Parameters> parameters) {
-    DossierCheck.Pins pins =
-        new DossierCheck.Pins(
+    ArchiveCheck.Pins pins =
+        new ArchiveCheck.Pins(
             ledger.keys(shell),
             parameters,
             issuerFile == null || certificateFile != null
@@ -118,7 +118,7 @@ public final class VerifierOptions {
         throw new InputException(
             "an evidence archive brings its own time and certificate, so --at and --cert are not for it");
       }
-      return DossierCheck.check(archive, pins, StrictJson.PARSER);
+      return ArchiveCheck.check(archive, pins, StrictJson.PARSER);
     };
   }
 }

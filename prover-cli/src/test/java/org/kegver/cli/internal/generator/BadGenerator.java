@@ -10,15 +10,14 @@ import org.kegver.Parameters;
 import org.kegver.Prover;
 import org.kegver.Seeded;
 import org.kegver.Ticket;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.math.PrimeSearch;
-import org.kegver.internal.pkix.Request;
-import org.kegver.internal.pkix.SigningKey;
+import org.kegver.internal.primes.PrimeSearch;
 import org.kegver.internal.proof.SecretKey;
 import org.kegver.internal.proof.Unigen;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.pkix.SigningKey;
 
 /**
  * Generators of RSA-2048 keys that look sound and are not. Each goes through the protocol, and then
@@ -78,8 +77,7 @@ enum BadGenerator {
     Request honest = Request.read(honest(folder).request());
     Files.writeString(
         folder.resolve("request.pem"),
-        Pem.write(
-            FileKind.REQUEST,
+        FileKind.REQUEST.pem(
             Request.write(
                 new SigningKey(key(random)),
                 honest.subject().encoded(),

@@ -30,13 +30,13 @@ import org.kegver.KeyType;
 import org.kegver.Prover;
 import org.kegver.Seeded;
 import org.kegver.TestCa;
-import org.kegver.ca.internal.generator.GeneratorCheck;
 import org.kegver.ca.internal.keys.WeakKeys;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.Request;
-import org.kegver.internal.pkix.SubjectKey;
+import org.kegver.evidence.internal.generator.GeneratorCheck;
 import org.kegver.protocols.internal.net.PeerException;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.pkix.SubjectKey;
 import picocli.CommandLine;
 
 /** Two keys each, on the test CA's parameters, from devices that act when Enter is awaited. */

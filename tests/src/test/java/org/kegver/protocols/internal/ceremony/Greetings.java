@@ -3,9 +3,9 @@ package org.kegver.protocols.internal.ceremony;
 import java.security.SecureRandom;
 import java.util.Optional;
 import org.kegver.Seeded;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.multiparty.Credentials;
 import org.kegver.protocols.internal.net.Link;
+import org.kegver.sibling.base.Bytes;
 
 /** Lets the fuzzer into this package. */
 public final class Greetings {

@@ -1,7 +1,7 @@
 package org.kegver.protocols.internal.grpc;
 
 import java.util.Optional;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 
 /** Lets the fuzzer into this package. */
 public final class Frames {

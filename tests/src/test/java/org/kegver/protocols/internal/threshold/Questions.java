@@ -5,13 +5,13 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.rsa.Hash;
 import org.kegver.protocols.internal.rsa.Scheme;
 import org.kegver.protocols.internal.rsa.SignatureInput;
 import org.kegver.protocols.internal.share.KeyShare;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 
 /** Lets the fuzzer into this package: what a client and a share's server say to each other. */
 public record Questions(KeyShare share) {

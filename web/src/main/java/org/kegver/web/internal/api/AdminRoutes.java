@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.params.ParameterSets;
 import org.kegver.web.internal.params.Rotation;

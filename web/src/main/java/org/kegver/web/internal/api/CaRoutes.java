@@ -2,8 +2,8 @@ package org.kegver.web.internal.api;
 
 import java.security.cert.X509Certificate;
 import java.util.List;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.CertificateStatuses;
 import org.kegver.web.internal.issuer.CaKeys;

@@ -3,7 +3,7 @@ package org.kegver.web.internal.api;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.Parameters;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.params.ParameterSets;
 import org.springframework.http.HttpStatus;

@@ -7,7 +7,7 @@ import org.kegver.ca.internal.Enrollment;
 import org.kegver.ca.internal.ReportJson;
 import org.kegver.ca.internal.Ruling;
 import org.kegver.ca.internal.keys.Finding;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.EnrollmentRow;

@@ -6,7 +6,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.Pasted;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.RevocationTargets;

@@ -7,9 +7,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Supplier;
 import org.kegver.InputException;
-import org.kegver.internal.io.BoundedReads;
-import org.kegver.internal.io.DurableFiles;
-import org.kegver.internal.io.FileErrors;
+import org.kegver.sibling.io.BoundedReads;
+import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.io.FileErrors;
 
 /**
  * The folder of the service's own files. Each is made once, for the owner alone, and never changed.

@@ -18,9 +18,8 @@ import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentVerifierProviderBuilder;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.Pem;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.FileKind;
 
 /**
  * A private key and its certificates, its own first: NAME-key.pem and NAME.pem of the data folder.
@@ -114,7 +113,7 @@ public record Identity(PrivateKey key, List<X509Certificate> chain) {
               false,
               ids.createAuthorityKeyIdentifier(pair.getPublic()));
       purpose.addTo(builder);
-      return Pem.write(FileKind.PRIVATE_KEY, Bytes.of(pair.getPrivate().getEncoded()))
+      return FileKind.PRIVATE_KEY.pem(Bytes.of(pair.getPrivate().getEncoded()))
           + Pki.pem(List.of(Bytes.of(builder.build(Pki.signer(pair.getPrivate())).getEncoded())));
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -20,12 +20,11 @@ import org.bouncycastle.operator.ContentSigner;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.format.TextDecoder;
-import org.kegver.internal.format.UserFile;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
 import org.kegver.web.internal.Secrets;
 import org.springframework.boot.ssl.pem.PemContent;
 
@@ -52,7 +51,7 @@ public final class Pki {
   /** A key in PEM with no password: PKCS#8, PKCS#1 or SEC 1. */
   public static PrivateKey privateKey(byte[] file) {
     try {
-      PemContent content = PemContent.of(TextDecoder.decode(file));
+      PemContent content = PemContent.of(Text.decode(file));
       PrivateKey key = content == null ? null : content.getPrivateKey();
       if (key != null) {
         return key;
@@ -73,7 +72,7 @@ public final class Pki {
 
   public static String pem(List<Bytes> certificates) {
     return certificates.stream()
-        .map(der -> Pem.write(FileKind.CERTIFICATE, der))
+        .map(der -> FileKind.CERTIFICATE.pem(der))
         .collect(Collectors.joining());
   }
 

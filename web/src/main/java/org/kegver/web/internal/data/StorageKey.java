@@ -7,7 +7,7 @@ import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.web.internal.Secrets;
 import org.springframework.stereotype.Component;
 

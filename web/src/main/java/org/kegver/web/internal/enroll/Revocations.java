@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.issuer.IssuingCas;
 import org.kegver.web.internal.issuer.RevocationReason;
 import org.kegver.web.internal.ledger.Ledger;

@@ -1,6 +1,6 @@
 package org.kegver.web.internal.enroll;
 
-import org.kegver.internal.Enums;
+import org.kegver.sibling.base.Text;
 
 /** How an enrollment reached the service. */
 public enum Route {
@@ -11,11 +11,11 @@ public enum Route {
   IMPORT;
 
   static Route of(String code) {
-    return Enums.find(values(), code).orElseThrow();
+    return Text.constant(values(), code).orElseThrow();
   }
 
   @Override
   public String toString() {
-    return Enums.code(this);
+    return Text.code(this);
   }
 }

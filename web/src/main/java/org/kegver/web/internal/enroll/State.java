@@ -1,6 +1,6 @@
 package org.kegver.web.internal.enroll;
 
-import org.kegver.internal.Enums;
+import org.kegver.sibling.base.Text;
 
 /** What came of a decision. */
 public enum State {
@@ -14,11 +14,11 @@ public enum State {
   HANDED_OVER;
 
   static State of(String code) {
-    return Enums.find(values(), code).orElseThrow();
+    return Text.constant(values(), code).orElseThrow();
   }
 
   @Override
   public String toString() {
-    return Enums.code(this);
+    return Text.code(this);
   }
 }

@@ -5,11 +5,11 @@ import org.kegver.Report;
 import org.kegver.Ticket;
 import org.kegver.Verdict;
 import org.kegver.ca.internal.Ruling;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.TicketCodec;
-import org.kegver.internal.format.TranscriptCodec;
-import org.kegver.internal.pkix.Request;
+import org.kegver.internal.codec.TicketCodec;
+import org.kegver.internal.codec.TranscriptCodec;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.requester.Caller;
 
 /**

@@ -1,6 +1,6 @@
 package org.kegver.web.internal.evidence;
 
-import static org.kegver.internal.format.FormatException.require;
+import static org.kegver.sibling.base.FormatException.require;
 
 import java.time.Clock;
 import java.util.ArrayList;
@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import org.kegver.ca.internal.dossier.Dossier;
-import org.kegver.ca.internal.ledger.Checkpoint;
-import org.kegver.ca.internal.ledger.Entry;
-import org.kegver.ca.internal.ledger.RecordedDecision;
-import org.kegver.ca.internal.ledger.RowProof;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
+import org.kegver.evidence.internal.archive.EvidenceArchive;
+import org.kegver.evidence.internal.ledger.Checkpoint;
+import org.kegver.evidence.internal.ledger.Entry;
+import org.kegver.evidence.internal.ledger.RecordedDecision;
+import org.kegver.evidence.internal.ledger.RowProof;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.enroll.EnrollmentRow;
@@ -77,7 +77,7 @@ public final class Evidence {
         require(room >= 0, "the checkpoints near row " + seq + " are missing");
         proofs.add(prove(seq, checkpoint.orElseThrow()));
       }
-      return new Dossier(enrollment, proofs, StrictJson.PARSER).zip(clock.instant());
+      return new EvidenceArchive(enrollment, proofs, StrictJson.PARSER).zip(clock.instant());
     } catch (FormatException e) {
       throw new Refusal(
           HttpStatus.CONFLICT,

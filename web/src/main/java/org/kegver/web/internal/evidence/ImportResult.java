@@ -1,7 +1,7 @@
 package org.kegver.web.internal.evidence;
 
 import java.util.Optional;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 
 /** What became of one record or certificate. */
 record ImportResult(String outcome, Optional<Long> enrollment, String reason) {

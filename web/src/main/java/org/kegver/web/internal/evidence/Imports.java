@@ -1,7 +1,7 @@
 package org.kegver.web.internal.evidence;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.kegver.internal.format.FormatException.require;
+import static org.kegver.sibling.base.FormatException.require;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,15 +14,15 @@ import org.kegver.Report;
 import org.kegver.Verdict;
 import org.kegver.Verifier;
 import org.kegver.ca.internal.Enrollment;
-import org.kegver.ca.internal.evidence.PluginRecord;
-import org.kegver.ca.internal.ledger.JsonObject;
-import org.kegver.ca.internal.ledger.RecordedDecision;
-import org.kegver.ca.internal.ledger.RecordedPolicy;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Json;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.Request;
+import org.kegver.evidence.internal.audit.PluginRecord;
+import org.kegver.evidence.internal.ledger.JsonObject;
+import org.kegver.evidence.internal.ledger.RecordedDecision;
+import org.kegver.evidence.internal.ledger.RecordedPolicy;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.enroll.KeyHistory;
 import org.kegver.web.internal.enroll.Route;

@@ -1,6 +1,6 @@
 package org.kegver.web.internal.issuer;
 
-import static org.kegver.internal.format.FormatException.require;
+import static org.kegver.sibling.base.FormatException.require;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -23,9 +23,9 @@ import java.util.Set;
 import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.KeyPurposeId;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.FormatException;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
 
 /**
  * The built-in CA's certificate, followed by those above it, and what ordinary clients ask of them.

@@ -6,11 +6,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Pem;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.FileKind;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Identity;
 import org.kegver.web.internal.data.Pki;
@@ -145,7 +144,7 @@ public final class CaKeys implements AutoCloseable {
     if (key instanceof CaKey.InFile own) {
       folder.ensure(
           keptKeyFile(key.id()),
-          () -> Pem.write(FileKind.PRIVATE_KEY, Bytes.of(own.identity().key().getEncoded())));
+          () -> FileKind.PRIVATE_KEY.pem(Bytes.of(own.identity().key().getEncoded())));
     } else {
       folder.ensure(keptClientFile(key.id()), () -> settings.sharedKey() + "\n");
     }

@@ -18,7 +18,7 @@ import org.bouncycastle.asn1.x509.CRLNumber;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.cert.X509v2CRLBuilder;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.ledger.Ledger;

@@ -1,7 +1,7 @@
 package org.kegver.web.internal.issuer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.kegver.internal.format.FormatException.require;
+import static org.kegver.sibling.base.FormatException.require;
 
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -14,16 +14,15 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.kegver.InputException;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Json;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.pkix.AltNames;
-import org.kegver.internal.pkix.Certificate;
-import org.kegver.internal.pkix.DistinguishedName;
-import org.kegver.internal.pkix.Request;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.DistinguishedName;
+import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.Subjects;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Identity;
@@ -200,7 +199,7 @@ final class Ejbca implements OutsideIssuer {
 
   private Json form(Order order) {
     return new Json()
-        .put("certificate_request", Pem.write(FileKind.REQUEST, order.request().encoded()))
+        .put("certificate_request", FileKind.REQUEST.pem(order.request().encoded()))
         .put("certificate_authority_name", settings.caName())
         .put("certificate_profile_name", settings.certificateProfile())
         .put("end_entity_profile_name", settings.endEntityProfile())

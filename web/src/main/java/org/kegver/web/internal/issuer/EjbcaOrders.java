@@ -2,7 +2,7 @@ package org.kegver.web.internal.issuer;
 
 import java.time.Instant;
 import java.util.Optional;
-import org.kegver.internal.pkix.Certificate;
+import org.kegver.sibling.pkix.Certificate;
 import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;

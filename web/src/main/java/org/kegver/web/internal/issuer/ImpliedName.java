@@ -2,10 +2,10 @@ package org.kegver.web.internal.issuer;
 
 import java.util.List;
 import java.util.Optional;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.AltNameParser;
-import org.kegver.internal.pkix.AltNames;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.pkix.AltNameParser;
+import org.kegver.sibling.pkix.AltNames;
 import org.kegver.web.internal.Subjects;
 
 /** The alternative name that the built-in CA gives a request that has only a subject. */

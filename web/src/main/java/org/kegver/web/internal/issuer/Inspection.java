@@ -1,19 +1,19 @@
 package org.kegver.web.internal.issuer;
 
-import static org.kegver.internal.format.FormatException.require;
+import static org.kegver.sibling.base.FormatException.require;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.bouncycastle.asn1.x509.Extension;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.AltNames;
-import org.kegver.internal.pkix.AlternativeKey;
-import org.kegver.internal.pkix.Certificate;
-import org.kegver.internal.pkix.NameMatching;
-import org.kegver.internal.pkix.Request;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.AlternativeKey;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.NameMatching;
+import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.Subjects;
 
 /**

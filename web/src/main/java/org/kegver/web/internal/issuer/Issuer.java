@@ -3,9 +3,9 @@ package org.kegver.web.internal.issuer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.pkix.Certificate;
-import org.kegver.internal.pkix.Request;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.data.ClientTrust;
 
 /**

@@ -1,7 +1,7 @@
 package org.kegver.web.internal.issuer;
 
 import java.io.IOException;
-import org.kegver.internal.pkix.Certificate;
+import org.kegver.sibling.pkix.Certificate;
 
 /** A CA in another program, which publishes its own CRL and so must be told of a revocation. */
 public interface OutsideIssuer extends Issuer {

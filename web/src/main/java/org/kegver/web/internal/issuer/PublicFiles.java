@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.Pki;

@@ -16,11 +16,11 @@ import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.cert.X509v3CertificateBuilder;
 import org.bouncycastle.cert.bc.BcX509ExtensionUtils;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.AltNames;
-import org.kegver.internal.pkix.Request;
-import org.kegver.internal.pkix.SubjectKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.pkix.SubjectKey;
 
 /**
  * The extensions of the built-in CA's certificates. Of a request it takes the subject, the names

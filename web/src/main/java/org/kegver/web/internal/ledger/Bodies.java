@@ -1,7 +1,7 @@
 package org.kegver.web.internal.ledger;
 
 import java.util.Base64;
-import org.kegver.internal.Bytes;
+import org.kegver.sibling.base.Bytes;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;

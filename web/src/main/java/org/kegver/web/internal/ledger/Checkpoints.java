@@ -11,20 +11,19 @@ import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.kegver.InputException;
-import org.kegver.ca.internal.ledger.Checkpoint;
-import org.kegver.ca.internal.ledger.LedgerKey;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Json;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.format.TicketKeyCodec;
-import org.kegver.internal.format.UserFile;
-import org.kegver.internal.io.AuditLog;
-import org.kegver.internal.io.DurableFiles;
-import org.kegver.internal.io.FileErrors;
-import org.kegver.internal.io.OwnerOnly;
+import org.kegver.evidence.internal.ledger.Checkpoint;
+import org.kegver.evidence.internal.ledger.LedgerKey;
+import org.kegver.internal.codec.TicketKeyCodec;
 import org.kegver.internal.proof.TicketKey;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.io.AuditLog;
+import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.io.FileErrors;
+import org.kegver.sibling.io.OwnerOnly;
 import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.Secrets;
@@ -255,9 +254,7 @@ public final class Checkpoints implements DisposableBean {
     if (!folder.has(PUBLIC_FILE)) {
       folder.ensure(
           SECRET_FILE,
-          () ->
-              Pem.write(
-                  FileKind.PRIVATE_KEY, TicketKeyCodec.encode(new TicketKey(Secrets.random(32)))));
+          () -> FileKind.PRIVATE_KEY.pem(TicketKeyCodec.encode(new TicketKey(Secrets.random(32)))));
     }
     TicketKey key = folder.read(SECRET_FILE, Checkpoints::decodeKey);
     folder.ensure(PUBLIC_FILE, () -> LedgerKey.pem(key.publicKey()));

@@ -1,7 +1,7 @@
 package org.kegver.web.internal.pages;
 
 import java.util.List;
-import org.kegver.internal.Enums;
+import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.Secrets;
 import org.kegver.web.internal.security.Accounts;
@@ -48,7 +48,7 @@ final class AccountPages {
       accounts.create(
           viewer.name(),
           name.strip(),
-          Enums.find(Role.values(), role).orElseThrow(() -> Refusal.notFound("role")),
+          Text.constant(Role.values(), role).orElseThrow(() -> Refusal.notFound("role")),
           password);
     } catch (Refusal refusal) {
       next.addFlashAttribute("problem", refusal.getMessage());

@@ -12,14 +12,14 @@ import org.kegver.Parameters;
 import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.ca.internal.Enrollment;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.TicketCodec;
-import org.kegver.internal.format.TranscriptCodec;
-import org.kegver.internal.pkix.Request;
+import org.kegver.internal.codec.TicketCodec;
+import org.kegver.internal.codec.TranscriptCodec;
 import org.kegver.internal.proof.Seed;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.pkix.Request;
 
 /**
  * A report, laid out for people.

@@ -2,7 +2,7 @@ package org.kegver.web.internal.pages;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.enroll.Revocations;
 import org.kegver.web.internal.issuer.CaKeys;
 import org.kegver.web.internal.issuer.Issuer;

@@ -1,7 +1,7 @@
 package org.kegver.web.internal.pages;
 
 import jakarta.servlet.DispatcherType;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.security.RateLimits;
 import org.kegver.web.internal.security.Role;

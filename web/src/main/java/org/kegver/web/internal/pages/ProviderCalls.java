@@ -4,7 +4,7 @@ import java.net.http.HttpClient;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Text;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.Bean;

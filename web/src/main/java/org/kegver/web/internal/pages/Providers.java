@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.kegver.InputException;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.security.Role;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.security.oauth2.client.oidc.userinfo.OidcUserRequest;

@@ -1,6 +1,6 @@
 package org.kegver.web.internal.pages;
 
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.security.Role;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.oauth2.client.authentication.OAuth2AuthenticationToken;

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.kegver.Parameters;
 import org.kegver.Ticket;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.StorageKey;

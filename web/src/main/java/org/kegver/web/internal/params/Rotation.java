@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import org.kegver.Parameters;
 import org.kegver.Ticket;
-import org.kegver.internal.format.TextDecoder;
+import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.ledger.Ledger;
@@ -86,7 +86,7 @@ public final class Rotation {
             TICKET_KEY,
             file -> {
               Ticket.Issuer.of(parameters, file);
-              return TextDecoder.decode(file);
+              return Text.decode(file);
             });
     ledger.run(writer -> sets.add(writer, actor, parameters, Optional.of(ticketKey)));
   }

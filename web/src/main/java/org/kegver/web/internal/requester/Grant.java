@@ -4,15 +4,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.pkix.AltNameParser;
-import org.kegver.internal.pkix.AltNames;
-import org.kegver.internal.pkix.DistinguishedName;
-import org.kegver.internal.pkix.NameMatching;
-import org.kegver.internal.pkix.SubjectParser;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.pkix.AltNameParser;
+import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.DistinguishedName;
+import org.kegver.sibling.pkix.NameMatching;
+import org.kegver.sibling.pkix.SubjectParser;
 import org.kegver.web.internal.Refusal;
 
 /**

@@ -3,8 +3,8 @@ package org.kegver.web.internal.search;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.kegver.ca.internal.evidence.Csv;
-import org.kegver.internal.Json;
+import org.kegver.evidence.internal.audit.Csv;
+import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 
 /** A hit as fields, the same in JSON and in CSV. */

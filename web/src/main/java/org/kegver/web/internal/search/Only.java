@@ -1,6 +1,6 @@
 package org.kegver.web.internal.search;
 
-import org.kegver.internal.Enums;
+import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.State;
 
@@ -34,6 +34,6 @@ public enum Only {
 
   @Override
   public String toString() {
-    return Enums.code(this);
+    return Text.code(this);
   }
 }

@@ -12,8 +12,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.kegver.Verdict;
-import org.kegver.internal.Enums;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Pasted;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.Subjects;
@@ -144,7 +143,7 @@ public record Query(
   }
 
   private static <T extends Enum<T>> T oneOf(T[] choices, String text) {
-    return Enums.find(choices, text)
+    return Text.constant(choices, text)
         .orElseThrow(
             () ->
                 Refusal.badInput(

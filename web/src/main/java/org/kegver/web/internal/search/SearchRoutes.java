@@ -2,7 +2,7 @@ package org.kegver.web.internal.search;
 
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.api.Http;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.ledger.Bodies;

@@ -1,7 +1,7 @@
 package org.kegver.web.internal.security;
 
 import java.util.List;
-import org.kegver.internal.Enums;
+import org.kegver.sibling.base.Text;
 import org.springframework.security.core.GrantedAuthority;
 import org.springframework.security.core.authority.SimpleGrantedAuthority;
 
@@ -30,6 +30,6 @@ public enum Role {
 
   @Override
   public String toString() {
-    return Enums.code(this);
+    return Text.code(this);
   }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.kegver.InputException;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Text;
 
 /**
  * The command line of {@code kegver serve}.

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import org.kegver.InputException;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.StorageKey;
 import org.kegver.web.internal.ledger.H2Files;

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.flywaydb.core.api.FlywayException;
 import org.kegver.InputException;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.issuer.PublicPorts;
 import org.springframework.beans.BeansException;

@@ -3,7 +3,7 @@ package org.kegver.web.internal.start;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.issuer.CaKeys;

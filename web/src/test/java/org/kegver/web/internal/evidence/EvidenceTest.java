@@ -20,19 +20,18 @@ import org.kegver.Parameters;
 import org.kegver.Policy;
 import org.kegver.TestCa;
 import org.kegver.Verdict;
-import org.kegver.ca.internal.dossier.Dossier;
-import org.kegver.ca.internal.dossier.DossierCheck;
-import org.kegver.ca.internal.dossier.Findings;
-import org.kegver.ca.internal.dossier.Findings.Check;
-import org.kegver.ca.internal.dossier.Zip;
-import org.kegver.ca.internal.ledger.Entry;
-import org.kegver.ca.internal.ledger.RowProof;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FileKind;
-import org.kegver.internal.format.FormatException;
-import org.kegver.internal.format.Pem;
-import org.kegver.internal.format.UserFile;
-import org.kegver.internal.pkix.Certificate;
+import org.kegver.evidence.internal.archive.ArchiveCheck;
+import org.kegver.evidence.internal.archive.EvidenceArchive;
+import org.kegver.evidence.internal.archive.Findings;
+import org.kegver.evidence.internal.archive.Findings.Check;
+import org.kegver.evidence.internal.archive.Zip;
+import org.kegver.evidence.internal.ledger.Entry;
+import org.kegver.evidence.internal.ledger.RowProof;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.pkix.Certificate;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.Secrets;
 import org.kegver.web.internal.enroll.Decisions;
@@ -46,15 +45,15 @@ import org.kegver.web.internal.security.Role;
 
 /** Archives from a real service, and a forgery for each check. */
 class EvidenceTest {
-  static final DossierCheck.Pins NONE =
-      new DossierCheck.Pins(List.of(), List.of(), List.of(), Optional.empty());
+  static final ArchiveCheck.Pins NONE =
+      new ArchiveCheck.Pins(List.of(), List.of(), List.of(), Optional.empty());
 
   private static final TestService SERVICE = TestService.shared();
   private static TestService.Enrolled enrolled;
   private static TestService.Enrolled other;
   private static long renewal;
   private static byte[] archive;
-  private static DossierCheck.Pins pinned;
+  private static ArchiveCheck.Pins pinned;
 
   @BeforeAll
   static void enroll() throws Exception {
@@ -63,7 +62,7 @@ class EvidenceTest {
     renewal = Ledgers.renew(SERVICE, enrolled);
     archive = fetch(SERVICE, renewal);
     pinned =
-        new DossierCheck.Pins(
+        new ArchiveCheck.Pins(
             Ledgers.keys(SERVICE),
             List.of(TestCa.parameters()),
             certificates(SERVICE.file("ca.pem")),
@@ -150,7 +149,7 @@ class EvidenceTest {
     assertThat(
             intact(
                     archive,
-                    new DossierCheck.Pins(List.of(), List.of(), List.of(), Optional.of(rsa)))
+                    new ArchiveCheck.Pins(List.of(), List.of(), List.of(), Optional.of(rsa)))
                 .report()
                 .verdict())
         .isEqualTo(Verdict.KEY_NOT_ALLOWED);
@@ -197,11 +196,11 @@ class EvidenceTest {
   void eachPinOfAnotherCa() throws FormatException {
     assertRejected(
         archive,
-        new DossierCheck.Pins(List.of(Secrets.random(32)), List.of(), List.of(), Optional.empty()),
+        new ArchiveCheck.Pins(List.of(Secrets.random(32)), List.of(), List.of(), Optional.empty()),
         Check.LEDGER_KEY);
     assertRejected(
         archive,
-        new DossierCheck.Pins(
+        new ArchiveCheck.Pins(
             List.of(), List.of(), certificates(TestCa.caCertificatePem()), Optional.empty()),
         Check.ISSUER);
     String renamed =
@@ -212,7 +211,7 @@ class EvidenceTest {
         List.of(Parameters.read(renamed.getBytes(StandardCharsets.ISO_8859_1)));
     assertRejected(
         archive,
-        new DossierCheck.Pins(List.of(), others, List.of(), Optional.empty()),
+        new ArchiveCheck.Pins(List.of(), others, List.of(), Optional.empty()),
         Check.PARAMETERS);
   }
 
@@ -256,7 +255,7 @@ class EvidenceTest {
     certificate[certificate.length - 1] ^= 1;
     Map<String, String> reasons =
         Map.of(
-            Pem.write(FileKind.CERTIFICATE, Bytes.of(certificate)), "not signed by the CA",
+            FileKind.CERTIFICATE.pem(Bytes.of(certificate)), "not signed by the CA",
             TestCa.certificatePem(key.getPublic()), "which the request lacks");
 
     for (Map.Entry<String, String> forged : reasons.entrySet()) {
@@ -274,8 +273,8 @@ class EvidenceTest {
         .bytes();
   }
 
-  static Findings.Intact intact(byte[] zip, DossierCheck.Pins pins) {
-    Findings findings = DossierCheck.check(zip, pins, StrictJson.PARSER);
+  static Findings.Intact intact(byte[] zip, ArchiveCheck.Pins pins) {
+    Findings findings = ArchiveCheck.check(zip, pins, StrictJson.PARSER);
     assertThat(findings).isInstanceOf(Findings.Intact.class);
     return (Findings.Intact) findings;
   }
@@ -284,8 +283,8 @@ class EvidenceTest {
     return UserFile.read(pem.getBytes(UTF_8)).one(kind);
   }
 
-  private static void assertRejected(byte[] zip, DossierCheck.Pins pins, Check check) {
-    assertThat(DossierCheck.check(zip, pins, StrictJson.PARSER))
+  private static void assertRejected(byte[] zip, ArchiveCheck.Pins pins, Check check) {
+    assertThat(ArchiveCheck.check(zip, pins, StrictJson.PARSER))
         .isInstanceOfSatisfying(
             Findings.Rejected.class,
             rejected -> assertThat(rejected.check()).as(rejected.reason()).isEqualTo(check));
@@ -333,6 +332,6 @@ class EvidenceTest {
       }
       proofs.add(proof);
     }
-    return new Dossier(renewal, proofs, StrictJson.PARSER).zip(Instant.EPOCH);
+    return new EvidenceArchive(renewal, proofs, StrictJson.PARSER).zip(Instant.EPOCH);
   }
 }

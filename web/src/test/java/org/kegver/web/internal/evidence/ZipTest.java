@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.kegver.ca.internal.dossier.Zip;
-import org.kegver.internal.format.FormatException;
+import org.kegver.evidence.internal.archive.Zip;
+import org.kegver.sibling.base.FormatException;
 
 /** Zip files that are made to exhaust or to mislead their reader. */
 class ZipTest {

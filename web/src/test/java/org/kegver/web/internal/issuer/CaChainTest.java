@@ -24,8 +24,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.pkix.AltNames;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.pkix.AltNames;
 import org.kegver.web.OwnCa;
 import org.kegver.web.internal.data.Pki;
 

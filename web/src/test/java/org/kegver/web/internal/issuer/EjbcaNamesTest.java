@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.kegver.internal.format.Der;
-import org.kegver.internal.pkix.DistinguishedName;
-import org.kegver.internal.pkix.SubjectParser;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.pkix.DistinguishedName;
+import org.kegver.sibling.pkix.SubjectParser;
 
 /** EJBCA 8.2 finds a CA by the names on the right, and not by those on the left. */
 class EjbcaNamesTest {

@@ -10,7 +10,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.kegver.InputException;
-import org.kegver.ca.internal.ledger.Checkpoint;
+import org.kegver.evidence.internal.ledger.Checkpoint;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.Secrets;
 import org.kegver.web.internal.data.DataFolder;

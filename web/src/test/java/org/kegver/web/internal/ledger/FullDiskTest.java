@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.kegver.Prover;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 import org.kegver.web.Readiness;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.Secrets;

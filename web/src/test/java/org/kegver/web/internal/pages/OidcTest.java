@@ -42,7 +42,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.kegver.internal.Json;
+import org.kegver.sibling.base.Json;
 import org.kegver.web.Reply;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.security.Role;

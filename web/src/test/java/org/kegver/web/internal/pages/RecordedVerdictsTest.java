@@ -17,13 +17,13 @@ import org.kegver.Report;
 import org.kegver.TestCa;
 import org.kegver.Vectors;
 import org.kegver.Verdict;
-import org.kegver.ca.internal.dossier.DossierCheck;
-import org.kegver.ca.internal.dossier.Findings;
-import org.kegver.ca.internal.ledger.JsonObject;
-import org.kegver.ca.internal.ledger.RecordedDecision;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.Json;
-import org.kegver.internal.format.FormatException;
+import org.kegver.evidence.internal.archive.ArchiveCheck;
+import org.kegver.evidence.internal.archive.Findings;
+import org.kegver.evidence.internal.ledger.JsonObject;
+import org.kegver.evidence.internal.ledger.RecordedDecision;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Json;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledgers;
@@ -46,11 +46,11 @@ class RecordedVerdictsTest {
 
   @Test
   void theLedgerAndTheArchiveThatCallThemMalformedAreStillTrue() throws IOException {
-    DossierCheck.Pins none =
-        new DossierCheck.Pins(List.of(), List.of(), List.of(), Optional.empty());
+    ArchiveCheck.Pins none =
+        new ArchiveCheck.Pins(List.of(), List.of(), List.of(), Optional.empty());
 
     assertThat(Ledgers.faults(text("ledger.jsonl"), Ledgers.anchors(List.of(), ""))).isEmpty();
-    assertThat(DossierCheck.check(sample("evidence.zip"), none, StrictJson.PARSER))
+    assertThat(ArchiveCheck.check(sample("evidence.zip"), none, StrictJson.PARSER))
         .isInstanceOfSatisfying(
             Findings.Intact.class,
             found -> {

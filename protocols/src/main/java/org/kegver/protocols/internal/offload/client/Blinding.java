@@ -7,9 +7,9 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.UnaryOperator;
 import org.kegver.InputException;
-import org.kegver.internal.math.Arithmetic;
 import org.kegver.protocols.internal.offload.CrtKey;
 import org.kegver.protocols.internal.offload.RsaPublicKey;
+import org.kegver.sibling.math.Arithmetic;
 
 /**
  * Chaum's blinding: the server sees x·r^e, which is uniform whatever the unit x.

@@ -11,10 +11,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.kegver.InputException;
-import org.kegver.internal.Text;
-import org.kegver.internal.format.PasswordText;
-import org.kegver.internal.format.TextDecoder;
-import org.kegver.internal.io.BoundedReads;
 import org.kegver.protocols.internal.cluster.Folder;
 import org.kegver.protocols.internal.offload.CrtKey;
 import org.kegver.protocols.internal.offload.Endpoint;
@@ -24,6 +20,9 @@ import org.kegver.protocols.internal.offload.RsaPublicKey;
 import org.kegver.protocols.internal.rsa.PrivateOperation;
 import org.kegver.protocols.internal.tls.Card;
 import org.kegver.protocols.internal.tls.Identity;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.PasswordText;
+import org.kegver.sibling.io.BoundedReads;
 
 /**
  * A client's offload.conf, which docs/offload.md describes. Reading it uses no JCA, which may be in
@@ -49,7 +48,7 @@ public final class Configuration {
   private Configuration(Path folder, byte[] file) {
     this.folder = folder;
     require(file.length <= MAX_BYTES, "the file is larger than 64 KiB");
-    List<String> lines = TextDecoder.decode(file).lines().toList();
+    List<String> lines = Text.decode(file).lines().toList();
     for (int i = 0; i < lines.size(); i++) {
       try {
         take(lines.get(i).replace('\u00a0', ' ').replaceFirst("(?s)(^|\\s)#.*", "").strip());

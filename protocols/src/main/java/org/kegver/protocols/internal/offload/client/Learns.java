@@ -2,8 +2,7 @@ package org.kegver.protocols.internal.offload.client;
 
 import java.util.Arrays;
 import org.kegver.InputException;
-import org.kegver.internal.Enums;
-import org.kegver.internal.Text;
+import org.kegver.sibling.base.Text;
 
 /** The levels of trust, each named by what a server learns. */
 public enum Learns {
@@ -28,6 +27,6 @@ public enum Learns {
   }
 
   public String code() {
-    return Enums.code(this);
+    return Text.code(this);
   }
 }

@@ -6,11 +6,11 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.kegver.InputException;
-import org.kegver.internal.math.Arithmetic;
 import org.kegver.protocols.internal.offload.Call;
 import org.kegver.protocols.internal.offload.CrtKey;
 import org.kegver.protocols.internal.offload.RsaPublicKey;
 import org.kegver.protocols.internal.rsa.PrivateOperation;
+import org.kegver.sibling.math.Arithmetic;
 
 /** An RSA key whose private operation is done by a pool's servers, at one level of trust. */
 public final class OffloadedKey implements PrivateOperation {

@@ -12,13 +12,13 @@ import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
-import org.kegver.internal.math.Arithmetic;
 import org.kegver.protocols.internal.net.CheatingException;
 import org.kegver.protocols.internal.net.PeerException;
 import org.kegver.protocols.internal.offload.Call;
 import org.kegver.protocols.internal.offload.CrtKey;
 import org.kegver.protocols.internal.offload.CryptoServer;
 import org.kegver.protocols.internal.offload.client.Roster.Member;
+import org.kegver.sibling.math.Arithmetic;
 
 /**
  * Spreads calls over servers, checks what comes back, and goes on to the next server if one fails

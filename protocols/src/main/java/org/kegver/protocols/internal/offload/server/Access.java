@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.kegver.InputException;
-import org.kegver.internal.Text;
 import org.kegver.protocols.internal.offload.CrtKey;
 import org.kegver.protocols.internal.offload.RsaPublicKey;
 import org.kegver.protocols.internal.tls.Card;
+import org.kegver.sibling.base.Text;
 
 /** Who may call a server, and which of its keys each may use. */
 public final class Access {

@@ -7,8 +7,8 @@ import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
 import java.util.HashMap;
 import java.util.Map;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.offload.Health;
+import org.kegver.sibling.base.Bytes;
 
 /** Answers gRPC's health checks: SERVING, until the server begins to stop. */
 final class HealthService {

@@ -2,11 +2,11 @@ package org.kegver.protocols.internal.offload.server;
 
 import io.grpc.Server;
 import java.util.function.Consumer;
-import org.kegver.internal.math.Arithmetic;
 import org.kegver.protocols.internal.tls.Address;
 import org.kegver.protocols.internal.tls.Identity;
 import org.kegver.protocols.internal.tls.Rpc;
 import org.kegver.protocols.internal.tls.Stranger;
+import org.kegver.sibling.math.Arithmetic;
 
 /** A crypto server on the network. Only its clients get past the handshake. */
 public final class OffloadServer implements AutoCloseable {

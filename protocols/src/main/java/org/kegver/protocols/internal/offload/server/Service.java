@@ -10,14 +10,14 @@ import io.grpc.stub.StreamObserver;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.offload.Call;
 import org.kegver.protocols.internal.offload.CrtKey;
 import org.kegver.protocols.internal.offload.Wire;
 import org.kegver.protocols.internal.tls.Card;
 import org.kegver.protocols.internal.tls.Rpc;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 
 /** Turns requests into jobs, and their ends into answers. Nothing here waits or computes. */
 record Service(

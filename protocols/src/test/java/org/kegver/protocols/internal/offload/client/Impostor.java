@@ -12,8 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.format.FormatException;
 import org.kegver.protocols.internal.offload.Call;
 import org.kegver.protocols.internal.offload.Endpoint;
 import org.kegver.protocols.internal.offload.Keys;
@@ -22,6 +20,8 @@ import org.kegver.protocols.internal.offload.Wire;
 import org.kegver.protocols.internal.tls.Address;
 import org.kegver.protocols.internal.tls.Identity;
 import org.kegver.protocols.internal.tls.Rpc;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 
 /** A server on loopback that records all that it receives, and answers as it is told to. */
 final class Impostor implements AutoCloseable {

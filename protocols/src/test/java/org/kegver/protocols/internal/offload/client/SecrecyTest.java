@@ -20,11 +20,11 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.kegver.internal.Bytes;
-import org.kegver.internal.math.Integers;
 import org.kegver.protocols.internal.offload.Call;
 import org.kegver.protocols.internal.offload.Keys;
 import org.kegver.protocols.internal.offload.client.Impostor.Manner;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Integers;
 
 /** Records every header and message that servers receive, and looks for the secrets in them. */
 @Timeout(60)

@@ -27,7 +27,6 @@ import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.kegver.internal.Bytes;
 import org.kegver.protocols.internal.net.MessageWriter;
 import org.kegver.protocols.internal.net.PeerException;
 import org.kegver.protocols.internal.offload.Call;
@@ -43,6 +42,7 @@ import org.kegver.protocols.internal.offload.Wire;
 import org.kegver.protocols.internal.tls.Address;
 import org.kegver.protocols.internal.tls.Identity;
 import org.kegver.protocols.internal.tls.Rpc;
+import org.kegver.sibling.base.Bytes;
 
 @Timeout(60)
 class OffloadServerTest {

@@ -1,0 +1,97 @@
+package org.kegver.internal.codec;
+
+import static org.kegver.sibling.base.FormatException.require;
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.integers;
+import static org.kegver.sibling.format.DerWriter.octets;
+import static org.kegver.sibling.format.DerWriter.sequence;
+import static org.kegver.sibling.format.DerWriter.time;
+import static org.kegver.sibling.format.DerWriter.utf8;
+
+import java.time.Instant;
+import org.kegver.internal.proof.SetupProof;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.Fields;
+import org.kegver.sibling.proof.FujisakiOkamoto;
+import org.kegver.sibling.proof.ProofException;
+
+/** The type Parameters. */
+public final class ParametersCodec {
+  public static final int MIN_WINDOW_FACTOR = 14;
+  public static final int MAX_WINDOW_FACTOR = 57;
+
+  private static final int MAX_NAME = 200;
+
+  /** The part that the setup proof covers. */
+  public record Body(
+      String name,
+      Instant notBefore,
+      Instant notAfter,
+      int windowFactor,
+      FujisakiOkamoto group,
+      Bytes ticketKey) {}
+
+  /** Parameters whose encoding is sound. Their numbers are not yet checked. */
+  public record Value(Body body, SetupProof proof) {
+    /** For a group that has passed its own checks. */
+    public void verifySetupProof() throws ProofException {
+      proof.verify(body.group(), encode(body));
+    }
+  }
+
+  private ParametersCodec() {}
+
+  public static Value decode(Bytes der) throws FormatException {
+    Fields outer = Der.strict(der).sequence();
+    Fields body = outer.next().sequence().version1();
+    String name = checkName(body.next().utf8());
+    Instant notBefore = body.next().time();
+    Instant notAfter = body.next().time();
+    int windowFactor =
+        body.next().integer("the window factor", MIN_WINDOW_FACTOR, MAX_WINDOW_FACTOR);
+    FujisakiOkamoto group =
+        new FujisakiOkamoto(
+            body.next().integer(),
+            body.next().integer(),
+            body.next().integers(FujisakiOkamoto.GENERATORS));
+    Bytes ticketKey = body.last().octets(32);
+    Fields proof = outer.last().sequence();
+    return new Value(
+        new Body(name, notBefore, notAfter, windowFactor, group, ticketKey),
+        new SetupProof(
+            proof.next().octets(SetupProof.CHALLENGE_BYTES),
+            proof.last().integers(SetupProof.ROUNDS)));
+  }
+
+  /** The name, if its size is allowed. ASN.1 counts characters, not bytes. */
+  public static String checkName(String name) throws FormatException {
+    int length = name.codePointCount(0, name.length());
+    require(
+        length >= 1 && length <= MAX_NAME,
+        "the CA's name has " + length + " characters, not 1 to " + MAX_NAME);
+    return name;
+  }
+
+  public static Bytes encode(Body body) {
+    return sequence(
+        integer(1),
+        utf8(body.name()),
+        time(body.notBefore()),
+        time(body.notAfter()),
+        integer(body.windowFactor()),
+        integer(body.group().modulus()),
+        integer(body.group().h()),
+        integers(body.group().generators()),
+        octets(body.ticketKey()));
+  }
+
+  public static Bytes encode(Value value) {
+    return sequence(encode(value.body()), encode(value.proof()));
+  }
+
+  public static Bytes encode(SetupProof proof) {
+    return sequence(octets(proof.challenge()), integers(proof.responses()));
+  }
+}

@@ -1,0 +1,49 @@
+package org.kegver.internal.codec;
+
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.octets;
+import static org.kegver.sibling.format.DerWriter.sequence;
+import static org.kegver.sibling.format.DerWriter.time;
+
+import java.time.Instant;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.Fields;
+
+/** The type Ticket. */
+public final class TicketCodec {
+  public static final int NONCE_BYTES = 32;
+
+  /** The part that the CA signs and the seed hashes. */
+  public record Body(Bytes binding, Bytes nonce, Instant issuedAt, int attempt) {}
+
+  /** A ticket whose signature is not yet checked. */
+  public record Value(Body body, Bytes signature) {}
+
+  private TicketCodec() {}
+
+  public static Value decode(Der ticket) throws FormatException {
+    Fields outer = ticket.sequence();
+    Fields body = outer.next().sequence();
+    return new Value(
+        new Body(
+            body.next().octets(32),
+            body.next().octets(NONCE_BYTES),
+            body.next().time(),
+            body.last().integer("the ticket's attempt", 0, Integer.MAX_VALUE)),
+        outer.last().octets(64));
+  }
+
+  public static Bytes encode(Body body) {
+    return sequence(
+        octets(body.binding()),
+        octets(body.nonce()),
+        time(body.issuedAt()),
+        integer(body.attempt()));
+  }
+
+  public static Bytes encode(Value ticket) {
+    return sequence(encode(ticket.body()), octets(ticket.signature()));
+  }
+}

@@ -1,0 +1,49 @@
+package org.kegver.internal.codec;
+
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.octets;
+import static org.kegver.sibling.format.DerWriter.sequence;
+import static org.kegver.sibling.format.DerWriter.utf8;
+
+import org.kegver.internal.proof.Seed;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.Fields;
+
+/** The type TicketRequest. */
+public final class TicketRequestCodec {
+  /** All that a user has fixed once the share is committed. */
+  public record Value(
+      Bytes parameters, String keyType, Bytes subject, Bytes names, Bytes commitment) {
+    public Bytes context() {
+      return Seed.context(parameters, keyType, subject, names);
+    }
+
+    public Bytes binding() {
+      return Seed.binding(context(), commitment);
+    }
+  }
+
+  private TicketRequestCodec() {}
+
+  public static Value decode(Der request) throws FormatException {
+    Fields fields = request.sequence().version1();
+    return new Value(
+        fields.next().octets(32),
+        fields.next().utf8(),
+        fields.next().octets(),
+        fields.next().octets(),
+        fields.last().octets());
+  }
+
+  public static Bytes encode(Value request) {
+    return sequence(
+        integer(1),
+        octets(request.parameters()),
+        utf8(request.keyType()),
+        octets(request.subject()),
+        octets(request.names()),
+        octets(request.commitment()));
+  }
+}

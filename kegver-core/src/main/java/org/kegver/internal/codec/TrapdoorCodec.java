@@ -1,0 +1,41 @@
+package org.kegver.internal.codec;
+
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.integers;
+import static org.kegver.sibling.format.DerWriter.octets;
+import static org.kegver.sibling.format.DerWriter.sequence;
+
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.Fields;
+import org.kegver.sibling.proof.FujisakiOkamoto;
+import org.kegver.sibling.proof.Trapdoor;
+
+/** The type Trapdoor. */
+public final class TrapdoorCodec {
+  /** A trapdoor, and the fingerprint of the parameters that it opens. */
+  public record Value(Bytes parameters, Trapdoor trapdoor) {}
+
+  private TrapdoorCodec() {}
+
+  public static Value decode(Bytes der) throws FormatException {
+    Fields fields = Der.strict(der).sequence().version1();
+    return new Value(
+        fields.next().octets(32),
+        new Trapdoor(
+            fields.next().integer(),
+            fields.next().integer(),
+            fields.last().integers(FujisakiOkamoto.GENERATORS)));
+  }
+
+  public static Bytes encode(Value value) {
+    Trapdoor trapdoor = value.trapdoor();
+    return sequence(
+        integer(1),
+        octets(value.parameters()),
+        integer(trapdoor.p()),
+        integer(trapdoor.q()),
+        integers(trapdoor.logarithms()));
+  }
+}

@@ -1,5 +1,0 @@
-/** The standard types around a transcript: requests, certificates, keys and names. */
-@NullMarked
-package org.kegver.internal.pkix;
-
-import org.jspecify.annotations.NullMarked;

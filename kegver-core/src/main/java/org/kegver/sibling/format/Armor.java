@@ -1,0 +1,108 @@
+package org.kegver.sibling.format;
+
+import static org.kegver.sibling.base.FormatException.require;
+
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+
+/** Finds PEM blocks and base64 in text that has been through mail, YAML, JSON or a web form. */
+public final class Armor {
+  private static final String GAP = "[\\s\\u00a0]{1,40}+";
+  private static final int DASHES = 5;
+
+  /** The closing dashes are not consumed: they may also open the next boundary. */
+  private static final Pattern BOUNDARY =
+      Pattern.compile("-----(BEGIN|END)" + GAP + "([A-Za-z0-9#.\\s\\u00a0]{1,80}+)(?=-----)");
+
+  /** White space of all kinds, quoting in mail, string quotes, and JSON's escaped white space. */
+  private static final Pattern FILLER =
+      Pattern.compile("[\\s\\p{Z}\\u0085\\u200b\\ufeff>\"']|\\\\{1,4}[nrt]");
+
+  /** Serialisers escape the three punctuation marks of base64. */
+  private static final Pattern ESCAPE = Pattern.compile("\\\\(?:/|u00(2[bBfF]|3[dD]))");
+
+  /** A labelled block. Its body is absent if the END line is. */
+  public record Block(String label, Optional<String> body) {
+    public Bytes decode() throws FormatException {
+      require(body.isPresent(), "it is cut short: the line -----END " + label + "----- is missing");
+      return base64(body.orElseThrow())
+          .orElseThrow(
+              () -> new FormatException("the text between its BEGIN and END lines is not base64"));
+    }
+
+    public FileKind kind() {
+      return FileKind.ofLabel(label);
+    }
+
+    @Override
+    public String toString() {
+      return label;
+    }
+  }
+
+  private Armor() {}
+
+  /** The blocks of the text, in order. */
+  public static List<Block> blocks(String text) {
+    List<Block> blocks = new ArrayList<>();
+    Matcher boundary = BOUNDARY.matcher(text);
+    boolean found = boundary.find();
+    while (found) {
+      boolean begins = boundary.group(1).equals("BEGIN");
+      String label = boundary.group(2).replaceAll(GAP, " ").strip();
+      int bodyStart = boundary.end() + DASHES;
+      found = boundary.find();
+      if (begins) {
+        boolean ends = found && boundary.group(1).equals("END") && boundary.start() >= bodyStart;
+        blocks.add(
+            new Block(
+                label,
+                ends
+                    ? Optional.of(text.substring(bodyStart, boundary.start()))
+                    : Optional.empty()));
+      }
+    }
+    return blocks;
+  }
+
+  /** The block that begins at the very first character, if one does. */
+  static Optional<Block> blockAtStart(String text) {
+    return BOUNDARY.matcher(text).lookingAt()
+        ? blocks(text).stream().findFirst()
+        : Optional.empty();
+  }
+
+  /** The bytes, if the text is filler and either base64 or base64url, as ACME sends. */
+  public static Optional<Bytes> base64(String text) {
+    String plain = text.replace("\n", "").replace("\r", "");
+    // Most files have nothing but line ends, and the patterns would cost more than a verification's
+    // hashing.
+    return decode(plain).or(() -> decode(withoutFiller(plain)));
+  }
+
+  private static String withoutFiller(String text) {
+    return ESCAPE
+        .matcher(FILLER.matcher(text).replaceAll(""))
+        .replaceAll(
+            escape ->
+                escape.group(1) == null
+                    ? "/"
+                    : Character.toString(Integer.parseInt(escape.group(1), 16)));
+  }
+
+  private static Optional<Bytes> decode(String plain) {
+    boolean url = plain.indexOf('-') >= 0 || plain.indexOf('_') >= 0;
+    Base64.Decoder decoder = url ? Base64.getUrlDecoder() : Base64.getDecoder();
+    try {
+      return Optional.of(Bytes.of(decoder.decode(plain)));
+    } catch (IllegalArgumentException notBase64) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package org.kegver.sibling.format;
+
+import static org.kegver.sibling.base.FormatException.require;
+
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+
+/** The limits of section 3, which a reader applies before any arithmetic. */
+public final class Limits {
+  public static final int FILE_BYTES = 4 << 20;
+  public static final int DER_BYTES = 256 << 10;
+  public static final int NESTING = 32;
+
+  private Limits() {}
+
+  /** Refuses an encoding that is too long or too deep. */
+  public static void check(Bytes der) throws FormatException {
+    require(der.length() <= DER_BYTES, "it holds more than 256 KiB of DER");
+    require(!isTooDeep(der), "it is nested more than " + NESTING + " levels deep");
+  }
+
+  /**
+   * Walks the whole encoding in one pass. It steps over broken parts, since the check that reads
+   * such a part is the one that must give the verdict on it.
+   */
+  private static boolean isTooDeep(Bytes der) {
+    int[] ends = new int[NESTING + 1];
+    boolean[] indefinite = new boolean[NESTING + 1];
+    ends[0] = der.length();
+    int depth = 0;
+    int at = 0;
+    while (at < der.length()) {
+      if (at == ends[depth]) {
+        depth--;
+        continue;
+      }
+      Header header;
+      try {
+        header = Header.read(der, at, ends[depth]);
+      } catch (FormatException broken) {
+        at = ends[depth];
+        continue;
+      }
+      boolean open = header.end() == Header.INDEFINITE;
+      if (header.isConstructed() || open) {
+        if (depth == NESTING) {
+          return true;
+        }
+        depth++;
+        ends[depth] = open ? ends[depth - 1] : header.end();
+        indefinite[depth] = open;
+        at = header.contentStart();
+      } else {
+        at = header.end();
+        if (header.tag() == 0 && indefinite[depth]) {
+          depth--;
+        }
+      }
+    }
+    return false;
+  }
+}

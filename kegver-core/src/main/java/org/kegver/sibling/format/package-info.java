@@ -1,0 +1,5 @@
+/** DER, PEM, and the one tolerant reader of users' files. */
+@NullMarked
+package org.kegver.sibling.format;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,46 @@
+package org.kegver.sibling.io;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.kegver.InputException;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Limits;
+
+/** Reads one byte past the limit on files and no more, which is enough for a reader to refuse. */
+public final class BoundedReads {
+  /** Makes something of a file's content. */
+  public interface Reader<T> {
+    T read(byte[] content) throws FormatException;
+  }
+
+  private BoundedReads() {}
+
+  public static byte[] read(InputStream in) throws IOException {
+    return in.readNBytes(Limits.FILE_BYTES + 1);
+  }
+
+  public static byte[] read(Path file) throws IOException {
+    if (Files.isDirectory(file)) {
+      throw new FileSystemException(file.toString(), null, "it is a folder");
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      return read(in);
+    }
+  }
+
+  /** What the reader makes of the file. Every error is an {@link InputException} that names it. */
+  public static <T> T read(Path file, Reader<T> reader) {
+    try {
+      return reader.read(read(file));
+    } catch (IOException e) {
+      throw FileErrors.cannotRead(file, e);
+    } catch (FormatException e) {
+      throw new InputException(e.getMessage()).in(file.toString());
+    } catch (InputException e) {
+      throw e.in(file.toString());
+    }
+  }
+}

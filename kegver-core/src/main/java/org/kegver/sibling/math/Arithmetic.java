@@ -1,0 +1,111 @@
+package org.kegver.sibling.math;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * All modular arithmetic that costs time. Calls on public and on secret exponents are separate: the
+ * first are as fast as can be, and the second take the same steps for all exponents of one length.
+ */
+public interface Arithmetic {
+  /** A back end outside this module, found as a service. */
+  interface Provider {
+    /** Empty if its library is not on this machine. */
+    Optional<Arithmetic> load();
+  }
+
+  /** The back end in use. */
+  static Arithmetic current() {
+    return BackEnds.current();
+  }
+
+  /** The back end that needs nothing but Java. */
+  static Arithmetic java() {
+    return JavaArithmetic.INSTANCE;
+  }
+
+  /** For people, such as "OpenSSL 3.0.19". */
+  String name();
+
+  /** Multiplication modulo an odd number above 1. */
+  Ring<?> ring(BigInteger modulus);
+
+  /** One power. Its time depends on the exponent, which is not negative. */
+  BigInteger publicPower(BigInteger base, BigInteger exponent, BigInteger modulus);
+
+  /**
+   * The product of basesᵢ^exponentsᵢ, for secret exponents that are not negative and an odd
+   * modulus.
+   */
+  BigInteger productOfSecretMagnitudes(
+      List<BigInteger> bases, List<BigInteger> exponents, BigInteger modulus);
+
+  /** The product of basesᵢ^exponentsᵢ modulo an odd number. Its time depends on the exponents. */
+  default BigInteger productOfPublicPowers(
+      List<BigInteger> bases, List<BigInteger> exponents, BigInteger modulus) {
+    List<BigInteger> signed = invertWhereNegative(bases, exponents, modulus);
+    return signed.size() == 1
+        ? publicPower(signed.get(0), exponents.get(0).abs(), modulus)
+        : Interleaving.product(ring(modulus), signed, magnitudes(exponents));
+  }
+
+  /** The same for secret exponents. Its time shows each one's sign and its length in words. */
+  default BigInteger productOfSecretPowers(
+      List<BigInteger> bases, List<BigInteger> exponents, BigInteger modulus) {
+    return productOfSecretMagnitudes(
+        invertWhereNegative(bases, exponents, modulus), magnitudes(exponents), modulus);
+  }
+
+  /** One power, where the exponent or the odd modulus is secret. */
+  default BigInteger secretPower(BigInteger base, BigInteger exponent, BigInteger modulus) {
+    return productOfSecretPowers(List.of(base), List.of(exponent), modulus);
+  }
+
+  default BigInteger multiply(BigInteger a, BigInteger b, BigInteger modulus) {
+    return a.multiply(b).mod(modulus);
+  }
+
+  /** The inverse of a value that is coprime to the modulus. */
+  default BigInteger inverse(BigInteger value, BigInteger modulus) {
+    return value.modInverse(modulus);
+  }
+
+  default BigInteger gcd(BigInteger a, BigInteger b) {
+    return a.gcd(b);
+  }
+
+  /** Whether a secret, randomly chosen candidate is prime. */
+  default boolean isProbablePrime(BigInteger candidate) {
+    return MillerRabin.passes(this, candidate);
+  }
+
+  /** Whether the product of the values is coprime to the modulus. */
+  default boolean allCoprime(List<BigInteger> values, BigInteger modulus) {
+    BigInteger product = BigInteger.ONE;
+    for (BigInteger value : values) {
+      product = multiply(product, value, modulus);
+    }
+    return gcd(product, modulus).equals(BigInteger.ONE);
+  }
+
+  private List<BigInteger> invertWhereNegative(
+      List<BigInteger> bases, List<BigInteger> exponents, BigInteger modulus) {
+    if (bases.size() != exponents.size()) {
+      throw new IllegalArgumentException("each base needs one exponent");
+    }
+    List<BigInteger> signed = new ArrayList<>();
+    for (int i = 0; i < bases.size(); i++) {
+      signed.add(
+          exponents.get(i).signum() < 0
+              ? inverse(bases.get(i), modulus)
+              : bases.get(i).mod(modulus));
+    }
+    return signed;
+  }
+
+  private static List<BigInteger> magnitudes(List<BigInteger> exponents) {
+    return exponents.stream().map(BigInteger::abs).toList();
+  }
+}

@@ -1,0 +1,32 @@
+package org.kegver.sibling.math;
+
+import java.util.Optional;
+import java.util.ServiceLoader;
+
+/**
+ * Picks the back end, once: a native one if a provider is on the class path and finds its library,
+ * unless the system property {@code kegver.arithmetic} is {@code java}.
+ */
+final class BackEnds {
+  private static final Arithmetic CURRENT = choose();
+
+  private BackEnds() {}
+
+  static Arithmetic current() {
+    return CURRENT;
+  }
+
+  private static Arithmetic choose() {
+    if ("java".equalsIgnoreCase(System.getProperty("kegver.arithmetic"))) {
+      return Arithmetic.java();
+    }
+    for (Arithmetic.Provider provider :
+        ServiceLoader.load(Arithmetic.Provider.class, BackEnds.class.getClassLoader())) {
+      Optional<Arithmetic> loaded = provider.load();
+      if (loaded.isPresent()) {
+        return loaded.orElseThrow();
+      }
+    }
+    return Arithmetic.java();
+  }
+}

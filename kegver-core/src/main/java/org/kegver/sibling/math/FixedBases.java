@@ -1,0 +1,97 @@
+package org.kegver.sibling.math;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Products of public powers of the same few bases. A base gets a {@link Comb} once it has been used
+ * so often that the tables will pay, so a server has them and a single verification does not wait.
+ * Safe across threads.
+ */
+public final class FixedBases<T> {
+  private static final int USES_BEFORE_TABLES = 8;
+
+  private final Arithmetic arithmetic;
+  private final Ring<T> ring;
+  private final BigInteger modulus;
+  private final List<Base> bases = new ArrayList<>();
+
+  private FixedBases(
+      Arithmetic arithmetic, Ring<T> ring, List<BigInteger> values, BigInteger modulus) {
+    this.arithmetic = arithmetic;
+    this.ring = ring;
+    this.modulus = modulus;
+    for (BigInteger value : values) {
+      bases.add(new Base(value));
+    }
+  }
+
+  /** The bases are coprime to the modulus, which is odd. */
+  public static FixedBases<?> of(
+      Arithmetic arithmetic, List<BigInteger> bases, BigInteger modulus) {
+    return new FixedBases<>(arithmetic, arithmetic.ring(modulus), bases, modulus);
+  }
+
+  /**
+   * One exponent for each base. Tables grow with the longest, so the caller must have bounded them.
+   */
+  public BigInteger productOfPublicPowers(List<BigInteger> exponents) {
+    List<Integer> tabled = new ArrayList<>();
+    List<BigInteger> otherBases = new ArrayList<>();
+    List<BigInteger> otherExponents = new ArrayList<>();
+    for (int i = 0; i < bases.size(); i++) {
+      BigInteger exponent = exponents.get(i);
+      if (exponent.bitLength() > 1 && bases.get(i).uses.incrementAndGet() > USES_BEFORE_TABLES) {
+        tabled.add(i);
+      } else if (exponent.signum() != 0) {
+        otherBases.add(bases.get(i).value);
+        otherExponents.add(exponent);
+      }
+    }
+    BigInteger others =
+        otherBases.isEmpty()
+            ? BigInteger.ONE
+            : arithmetic.productOfPublicPowers(otherBases, otherExponents, modulus);
+    return tabled.isEmpty()
+        ? others
+        : arithmetic.multiply(others, fromTables(tabled, exponents), modulus);
+  }
+
+  private BigInteger fromTables(List<Integer> tabled, List<BigInteger> exponents) {
+    T result = ring.enter(BigInteger.ONE);
+    for (int column = Comb.COLUMNS - 1; column >= 0; column--) {
+      ring.multiplyInto(result, result);
+      for (int i : tabled) {
+        bases.get(i).comb.multiplyColumn(result, exponents.get(i), column);
+      }
+    }
+    for (int i : tabled) {
+      if (exponents.get(i).signum() < 0) {
+        ring.multiplyInto(result, bases.get(i).correction(Comb.span(exponents.get(i))));
+      }
+    }
+    return ring.leave(result);
+  }
+
+  private final class Base {
+    final BigInteger value;
+    final Comb<T> comb;
+    final AtomicLong uses = new AtomicLong();
+    private final Map<Integer, T> corrections = new ConcurrentHashMap<>();
+
+    Base(BigInteger value) {
+      this.value = value;
+      this.comb = new Comb<>(ring, value);
+    }
+
+    /** The columns read a negative exponent as 2^span too much. */
+    T correction(int span) {
+      return corrections.computeIfAbsent(
+          span, bits -> ring.enter(arithmetic.inverse(comb.beyond(bits), modulus)));
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package org.kegver.sibling.math;
+
+import java.math.BigInteger;
+import java.util.List;
+
+/** Arithmetic on {@link BigInteger} for single public powers, and on {@link Limbs} for the rest. */
+final class JavaArithmetic implements Arithmetic {
+  static final JavaArithmetic INSTANCE = new JavaArithmetic();
+
+  private static final int WINDOW = 4;
+
+  private JavaArithmetic() {}
+
+  @Override
+  public String name() {
+    return "pure Java";
+  }
+
+  @Override
+  public Ring<?> ring(BigInteger modulus) {
+    return new Limbs(modulus);
+  }
+
+  @Override
+  public BigInteger publicPower(BigInteger base, BigInteger exponent, BigInteger modulus) {
+    return base.modPow(exponent, modulus);
+  }
+
+  /**
+   * Fixed windows, which multiply also for a digit of 0, with the squarings shared by all bases.
+   */
+  @Override
+  public BigInteger productOfSecretMagnitudes(
+      List<BigInteger> bases, List<BigInteger> exponents, BigInteger modulus) {
+    Limbs ring = new Limbs(modulus);
+    List<long[][]> tables = bases.stream().map(base -> powers(ring, base)).toList();
+    List<byte[]> digits = exponents.stream().map(JavaArithmetic::digits).toList();
+    long[] result = ring.enter(BigInteger.ONE);
+    for (int place = digits.stream().mapToInt(own -> own.length).max().orElse(0) - 1;
+        place >= 0;
+        place--) {
+      for (int i = 0; i < WINDOW; i++) {
+        result = ring.product(result, result);
+      }
+      for (int i = 0; i < tables.size(); i++) {
+        if (place < digits.get(i).length) {
+          result = ring.product(result, ring.select(tables.get(i), digits.get(i)[place]));
+        }
+      }
+    }
+    return ring.leave(result);
+  }
+
+  private static long[][] powers(Limbs ring, BigInteger base) {
+    long[][] powers = new long[1 << WINDOW][];
+    powers[0] = ring.enter(BigInteger.ONE);
+    powers[1] = ring.enter(base);
+    for (int i = 2; i < powers.length; i++) {
+      powers[i] = ring.product(powers[i - 1], powers[1]);
+    }
+    return powers;
+  }
+
+  /** The lowest first, padded to whole words of 64 bits, and at least one. */
+  private static byte[] digits(BigInteger exponent) {
+    int words = Math.max(1, (exponent.bitLength() + Long.SIZE - 1) / Long.SIZE);
+    var bytes = Integers.toUnsigned(exponent, words * Long.BYTES);
+    byte[] digits = new byte[2 * bytes.length()];
+    for (int i = 0; i < digits.length; i++) {
+      digits[i] = (byte) ((bytes.at(bytes.length() - 1 - i / 2) >> (WINDOW * (i % 2))) & 0xf);
+    }
+    return digits;
+  }
+}

@@ -1,0 +1,65 @@
+package org.kegver.sibling.math;
+
+import static java.math.BigInteger.ONE;
+import static java.math.BigInteger.TWO;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.stream.Stream;
+import org.kegver.sibling.base.Bytes;
+
+/** A primality test whose powers are secret ones: the candidate that passes is a private key. */
+final class MillerRabin {
+  /**
+   * From this size, a random composite passes 6 rounds with odds under 2^−128 (Damgård, Landrock,
+   * Pomerance).
+   */
+  private static final int LARGE_BITS = 1023;
+
+  private static final int ROUNDS_IF_LARGE = 8;
+  private static final int ROUNDS_IF_SMALL = 64;
+
+  private MillerRabin() {}
+
+  static boolean passes(Arithmetic arithmetic, BigInteger candidate) {
+    if (candidate.bitLength() <= 2 || candidate.signum() < 0 || !candidate.testBit(0)) {
+      return candidate.equals(TWO) || candidate.equals(BigInteger.valueOf(3));
+    }
+    int rounds = candidate.bitLength() >= LARGE_BITS ? ROUNDS_IF_LARGE : ROUNDS_IF_SMALL;
+    BigInteger choices = candidate.subtract(BigInteger.valueOf(3));
+    for (int round = 0; round < rounds; round++) {
+      BigInteger base = pseudoRandom(candidate, round).mod(choices).add(TWO);
+      if (isWitness(arithmetic, base, candidate)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * A number longer than the candidate, from hashes of it: a base must only look independent of it.
+   */
+  private static BigInteger pseudoRandom(BigInteger candidate, int round) {
+    Bytes block =
+        Bytes.concat(
+            List.of(Bytes.of(new byte[] {(byte) round}), Bytes.of(candidate.toByteArray())));
+    List<Bytes> blocks =
+        Stream.iterate(block.sha256(), Bytes::sha256)
+            .limit(candidate.bitLength() / 256 + 2)
+            .toList();
+    return Integers.unsigned(Bytes.concat(blocks));
+  }
+
+  private static boolean isWitness(Arithmetic arithmetic, BigInteger base, BigInteger candidate) {
+    BigInteger minusOne = candidate.subtract(ONE);
+    int twos = minusOne.getLowestSetBit();
+    BigInteger power = arithmetic.secretPower(base, minusOne.shiftRight(twos), candidate);
+    if (power.equals(ONE)) {
+      return false;
+    }
+    for (int i = 1; i < twos && !power.equals(minusOne); i++) {
+      power = arithmetic.multiply(power, power, candidate);
+    }
+    return !power.equals(minusOne);
+  }
+}

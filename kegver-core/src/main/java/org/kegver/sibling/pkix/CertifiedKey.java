@@ -1,0 +1,191 @@
+package org.kegver.sibling.pkix;
+
+import static org.kegver.sibling.base.FormatException.require;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.KeyStore;
+import java.security.PrivateKey;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.security.interfaces.ECPrivateKey;
+import java.security.interfaces.RSAPrivateCrtKey;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.bouncycastle.math.ec.FixedPointCombMultiplier;
+import org.kegver.internal.proof.Curve;
+import org.kegver.internal.proof.SecretKey;
+import org.kegver.internal.proof.Unigen;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.format.Fields;
+import org.kegver.sibling.format.Tag;
+
+/** A private key with its certificate and that one's chain, for TLS, renewal and key stores. */
+public final class CertifiedKey {
+  private final PrivateKey key;
+  private final List<Certificate> chain;
+
+  private CertifiedKey(PrivateKey key, List<Certificate> chain) {
+    this.key = key;
+    this.chain = chain;
+  }
+
+  /**
+   * Pairs an RSA or EC key with the certificate that holds it.
+   *
+   * @param privateKey the DER of PKCS#8, PKCS#1 or SEC 1
+   * @param certificates in any order; those outside the key's chain are dropped
+   */
+  public static CertifiedKey of(Bytes privateKey, List<Certificate> certificates)
+      throws FormatException {
+    for (Certificate certificate : certificates) {
+      Optional<PrivateKey> key = keyOf(certificate.key(), privateKey);
+      if (key.isPresent()) {
+        return new CertifiedKey(key.orElseThrow(), chainOf(certificate, certificates));
+      }
+    }
+    throw new FormatException("the certificate is not for this key, or the key is not RSA or EC");
+  }
+
+  /** The certificates as the JCA holds them. */
+  public static List<X509Certificate> x509(List<Certificate> certificates) throws FormatException {
+    try {
+      CertificateFactory factory = CertificateFactory.getInstance("X.509");
+      List<X509Certificate> converted = new ArrayList<>();
+      for (Certificate certificate : certificates) {
+        InputStream der = new ByteArrayInputStream(certificate.encoded().toArray());
+        converted.add((X509Certificate) factory.generateCertificate(der));
+      }
+      return List.copyOf(converted);
+    } catch (CertificateException e) {
+      throw new FormatException("Java cannot use the certificate: " + e.getMessage());
+    }
+  }
+
+  /** Java 17 derives a key store's keys from no other characters. */
+  public static void requirePkcs12Password(char[] password) throws FormatException {
+    for (char c : password) {
+      require(c >= ' ' && c <= '~', "Java opens PKCS#12 only under a password of printable ASCII");
+    }
+  }
+
+  public PrivateKey key() {
+    return key;
+  }
+
+  public Certificate certificate() {
+    return chain.get(0);
+  }
+
+  /** The key's certificate, and then each one's signer. */
+  public List<Certificate> chain() {
+    return chain;
+  }
+
+  /** A request with no transcript, for the certificate's own subject and names. */
+  public Bytes plainRequest() throws FormatException {
+    Certificate own = certificate();
+    Bytes request =
+        Request.write(
+            new SigningKey(secret()),
+            own.subject().encoded(),
+            own.extensions().names(),
+            Optional.empty());
+    // One faulty RSA signature reveals a factor of the modulus.
+    Request.read(request.toArray()).signed().verify(own.key());
+    return request;
+  }
+
+  /** A key store with this one entry, protected as the JDK does by default. */
+  public Bytes pkcs12(String alias, char[] password) throws FormatException {
+    requirePkcs12Password(password);
+    try {
+      KeyStore store = KeyStore.getInstance("PKCS12");
+      store.load(null, null);
+      store.setKeyEntry(alias, key, password, x509(chain).toArray(X509Certificate[]::new));
+      ByteArrayOutputStream out = new ByteArrayOutputStream();
+      store.store(out, password);
+      return Bytes.of(out.toByteArray());
+    } catch (GeneralSecurityException | IOException e) {
+      throw new FormatException("Java cannot make a key store of it: " + e.getMessage());
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "CertifiedKey[" + certificate().serialHex() + "]";
+  }
+
+  private SecretKey secret() throws FormatException {
+    if (key instanceof RSAPrivateCrtKey rsa && rsa.getPublicExponent().equals(Unigen.EXPONENT)) {
+      return new SecretKey.Rsa(rsa.getPrimeP(), rsa.getPrimeQ());
+    }
+    if (key instanceof ECPrivateKey ec && certificate().key() instanceof SubjectKey.Ec point) {
+      for (Curve curve : Curve.values()) {
+        if (point.curve().equals(Optional.of(curve.oid()))) {
+          return new SecretKey.Ec(curve, ec.getS());
+        }
+      }
+    }
+    throw new FormatException("the key is of a type that KEGVER does not make");
+  }
+
+  private static Optional<PrivateKey> keyOf(SubjectKey holder, Bytes der) throws FormatException {
+    if (holder instanceof SubjectKey.Other) {
+      return Optional.empty();
+    }
+    PKCS8EncodedKeySpec spec = new PKCS8EncodedKeySpec(pkcs8(holder, der).toArray());
+    try {
+      if (holder instanceof SubjectKey.Rsa rsa) {
+        return Optional.of(Jca.rsaKeys().generatePrivate(spec))
+            .filter(
+                key ->
+                    key instanceof RSAPrivateCrtKey crt && crt.getModulus().equals(rsa.modulus()));
+      }
+      ECPrivateKey key = (ECPrivateKey) KeyFactory.getInstance("EC").generatePrivate(spec);
+      var point = ((SubjectKey.Ec) holder).key();
+      boolean matches =
+          key.getS().compareTo(point.getParameters().getN()) < 0
+              && new FixedPointCombMultiplier()
+                  .multiply(point.getParameters().getG(), key.getS())
+                  .equals(point.getQ());
+      return matches ? Optional.of(key) : Optional.empty();
+    } catch (GeneralSecurityException anotherAlgorithm) {
+      return Optional.empty();
+    }
+  }
+
+  /** The two older forms lack the algorithm, which the certificate supplies. */
+  private static Bytes pkcs8(SubjectKey holder, Bytes der) throws FormatException {
+    Fields fields = Der.lenient(der).sequence();
+    fields.next();
+    if (fields.next().tag() == Tag.SEQUENCE) {
+      return der;
+    }
+    Bytes algorithm = Der.lenient(holder.canonical()).sequence().next().encoded();
+    return DerWriter.sequence(DerWriter.integer(0), algorithm, DerWriter.octets(der));
+  }
+
+  private static List<Certificate> chainOf(Certificate first, List<Certificate> all) {
+    List<Certificate> chain = new ArrayList<>();
+    List<Certificate> rest = new ArrayList<>(all);
+    Optional<Certificate> next = Optional.of(first);
+    while (next.isPresent()) {
+      Certificate link = next.orElseThrow();
+      chain.add(link);
+      rest.removeIf(other -> other.encoded().equals(link.encoded()));
+      next = rest.stream().filter(other -> link.isSignedByOneOf(List.of(other))).findFirst();
+    }
+    return List.copyOf(chain);
+  }
+}

@@ -1,0 +1,103 @@
+package org.kegver.sibling.pkix;
+
+import static org.kegver.sibling.base.FormatException.require;
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.oid;
+import static org.kegver.sibling.format.DerWriter.sequence;
+import static org.kegver.sibling.format.DerWriter.setOf;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.kegver.internal.codec.AttestationCodec;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Ambiguity;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.Fields;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Oids;
+import org.kegver.sibling.format.Tag;
+import org.kegver.sibling.format.UserFile;
+
+/**
+ * A PKCS#10 request, read as far as the verdict {@code malformed-request} reaches.
+ *
+ * @param names the value of the requested subjectAltName extension, or empty
+ * @param attestations the SET of values of each attestation attribute, not yet looked into
+ */
+public record Request(
+    Bytes encoded,
+    Signed signed,
+    DistinguishedName subject,
+    SubjectKey key,
+    Bytes names,
+    List<Der> attestations) {
+  private static final int ATTRIBUTES = Tag.constructed(0);
+
+  /** Reads a request from a file in any form. */
+  public static Request read(byte[] file) throws FormatException {
+    Bytes der = UserFile.read(file).one(FileKind.REQUEST);
+    Ambiguity.check(file, der);
+    try {
+      return decode(der);
+    } catch (FormatException e) {
+      throw new FormatException("the request is malformed: " + e.getMessage());
+    }
+  }
+
+  private static Request decode(Bytes der) throws FormatException {
+    Signed signed = Signed.decode(Der.lenient(der));
+    Fields info = signed.contents().sequence();
+    info.next().integer("its PKCS#10 version field", 0, 0);
+    DistinguishedName subject = DistinguishedName.decode(info.next());
+    SubjectKey key = SubjectKey.decode(info.next());
+
+    List<Der> extensionRequests = new ArrayList<>();
+    List<Der> attestations = new ArrayList<>();
+    for (Der attribute : info.hasNext() ? info.last().items(ATTRIBUTES) : List.<Der>of()) {
+      Fields fields = attribute.sequence();
+      String type = fields.next().oid();
+      Der values = fields.last();
+      require(values.tag() == Tag.SET, "an attribute's values are not a SET");
+      if (type.equals(Oids.EXTENSION_REQUEST) || type.equals(Oids.MICROSOFT_EXTENSION_REQUEST)) {
+        extensionRequests.addAll(values.items(Tag.SET));
+      } else if (type.equals(Oids.ATTESTATION)) {
+        attestations.add(values);
+      }
+    }
+    require(extensionRequests.size() <= 1, "it has more than one list of requested extensions");
+    Extensions extensions =
+        extensionRequests.isEmpty() ? Extensions.NONE : Extensions.decode(extensionRequests.get(0));
+    require(extensions.receipt().isEmpty(), "it asks for a Receipt, which only a CA may write");
+    return new Request(der, signed, subject, key, extensions.names(), List.copyOf(attestations));
+  }
+
+  /** Our statement in the attestation attribute, if there is one. */
+  public Optional<Der> transcript() throws FormatException {
+    return AttestationCodec.findTranscript(attestations, false);
+  }
+
+  /** Writes and signs a request, in DER. */
+  public static Bytes write(
+      SigningKey key, Bytes subject, Bytes names, Optional<Bytes> transcript) {
+    return key.sign(contents(key.publicKeyInfo(), subject, names, transcript));
+  }
+
+  /** The part of a request that is signed. */
+  public static Bytes contents(
+      Bytes publicKeyInfo, Bytes subject, Bytes names, Optional<Bytes> transcript) {
+    List<Bytes> attributes = new ArrayList<>();
+    if (!names.isEmpty()) {
+      Bytes extension = AltNames.extension(subject, names).encode();
+      attributes.add(attribute(Oids.EXTENSION_REQUEST, sequence(extension)));
+    }
+    transcript.ifPresent(
+        der -> attributes.add(attribute(Oids.ATTESTATION, AttestationCodec.encode(der))));
+    return sequence(integer(0), subject, publicKeyInfo, setOf(ATTRIBUTES, attributes));
+  }
+
+  private static Bytes attribute(String type, Bytes value) {
+    return sequence(oid(type), setOf(Tag.SET, List.of(value)));
+  }
+}

@@ -1,0 +1,134 @@
+package org.kegver.sibling.pkix;
+
+import static java.math.BigInteger.ONE;
+import static org.kegver.sibling.format.DerWriter.bitString;
+import static org.kegver.sibling.format.DerWriter.integers;
+import static org.kegver.sibling.format.DerWriter.oid;
+import static org.kegver.sibling.format.DerWriter.sequence;
+
+import java.math.BigInteger;
+import java.security.AlgorithmParameters;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.KeyPair;
+import java.security.SecureRandom;
+import java.security.Signature;
+import java.security.spec.ECGenParameterSpec;
+import java.security.spec.ECParameterSpec;
+import java.security.spec.ECPoint;
+import java.security.spec.ECPrivateKeySpec;
+import java.security.spec.ECPublicKeySpec;
+import java.security.spec.RSAPrivateCrtKeySpec;
+import java.security.spec.RSAPublicKeySpec;
+import java.util.List;
+import org.bouncycastle.crypto.Digest;
+import org.bouncycastle.crypto.digests.SHA256Digest;
+import org.bouncycastle.crypto.digests.SHA384Digest;
+import org.bouncycastle.crypto.params.ECDomainParameters;
+import org.bouncycastle.crypto.params.ECPrivateKeyParameters;
+import org.bouncycastle.crypto.signers.ECDSASigner;
+import org.bouncycastle.crypto.signers.HMacDSAKCalculator;
+import org.jspecify.annotations.Nullable;
+import org.kegver.internal.proof.Curve;
+import org.kegver.internal.proof.SecretKey;
+import org.kegver.internal.proof.Unigen;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Pbes2;
+import org.kegver.sibling.math.Arithmetic;
+
+/** A key that we made, as the JCA holds it and as it signs its request. */
+public final class SigningKey {
+  private final SecretKey secret;
+  private final KeyPair pair;
+
+  public SigningKey(SecretKey secret) {
+    this.secret = secret;
+    try {
+      this.pair = secret instanceof SecretKey.Rsa rsa ? pair(rsa) : pair((SecretKey.Ec) secret);
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("this Java platform refuses the key", e);
+    }
+  }
+
+  public KeyPair pair() {
+    return pair;
+  }
+
+  public Bytes publicKeyInfo() {
+    return Bytes.of(pair.getPublic().getEncoded());
+  }
+
+  /** The private key as PKCS#8, under the password if there is one. */
+  public String pem(char @Nullable [] password, SecureRandom random) {
+    Bytes pkcs8 = Bytes.of(pair.getPrivate().getEncoded());
+    return password == null
+        ? FileKind.PRIVATE_KEY.pem(pkcs8)
+        : FileKind.ENCRYPTED_PRIVATE_KEY.pem(Pbes2.encrypt(pkcs8, password, random));
+  }
+
+  /** The contents, the algorithm and the signature, in one SEQUENCE. */
+  public Bytes sign(Bytes contents) {
+    if (secret instanceof SecretKey.Ec ec) {
+      return signEcdsa(ec, contents);
+    }
+    try {
+      Signature signer = Jca.rsaSignature(Hash.SHA256.signatureName("RSA"));
+      signer.initSign(pair.getPrivate());
+      signer.update(contents.toArray());
+      Bytes algorithm = sequence(oid(Hash.SHA256.withRsa), DerWriter.NULL);
+      return sequence(contents, algorithm, bitString(Bytes.of(signer.sign())));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("signing failed", e);
+    }
+  }
+
+  /** The nonce is that of RFC 6979: one from a bad generator would give the key away. */
+  private static Bytes signEcdsa(SecretKey.Ec key, Bytes contents) {
+    boolean p256 = key.curve() == Curve.P256;
+    Digest digest = p256 ? new SHA256Digest() : new SHA384Digest();
+    byte[] hash = new byte[digest.getDigestSize()];
+    digest.update(contents.toArray(), 0, contents.length());
+    digest.doFinal(hash, 0);
+    ECDSASigner signer = new ECDSASigner(new HMacDSAKCalculator(digest));
+    signer.init(
+        true,
+        new ECPrivateKeyParameters(key.scalar(), new ECDomainParameters(key.curve().domain())));
+    return sequence(
+        contents,
+        sequence(oid((p256 ? Hash.SHA256 : Hash.SHA384).withEcdsa)),
+        bitString(integers(List.of(signer.generateSignature(hash)))));
+  }
+
+  private static KeyPair pair(SecretKey.Rsa key) throws GeneralSecurityException {
+    Arithmetic arithmetic = Arithmetic.current();
+    BigInteger p = key.p().max(key.q());
+    BigInteger q = key.p().min(key.q());
+    BigInteger n = p.multiply(q);
+    BigInteger pLess1 = p.subtract(ONE);
+    BigInteger qLess1 = q.subtract(ONE);
+    BigInteger lcm = pLess1.divide(arithmetic.gcd(pLess1, qLess1)).multiply(qLess1);
+    BigInteger e = Unigen.EXPONENT;
+    BigInteger d = arithmetic.inverse(e, lcm);
+    KeyFactory keys = Jca.rsaKeys();
+    return new KeyPair(
+        keys.generatePublic(new RSAPublicKeySpec(n, e)),
+        keys.generatePrivate(
+            new RSAPrivateCrtKeySpec(
+                n, e, d, p, q, d.mod(pLess1), d.mod(qLess1), arithmetic.inverse(q, p))));
+  }
+
+  private static KeyPair pair(SecretKey.Ec key) throws GeneralSecurityException {
+    AlgorithmParameters named = AlgorithmParameters.getInstance("EC");
+    named.init(new ECGenParameterSpec(key.curve().standardName()));
+    ECParameterSpec curve = named.getParameterSpec(ECParameterSpec.class);
+    var point = key.curve().timesGenerator(key.scalar());
+    ECPoint affine =
+        new ECPoint(point.getAffineXCoord().toBigInteger(), point.getAffineYCoord().toBigInteger());
+    KeyFactory keys = KeyFactory.getInstance("EC");
+    return new KeyPair(
+        keys.generatePublic(new ECPublicKeySpec(affine, curve)),
+        keys.generatePrivate(new ECPrivateKeySpec(key.scalar(), curve)));
+  }
+}

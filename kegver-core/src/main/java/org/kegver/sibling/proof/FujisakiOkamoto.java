@@ -1,0 +1,140 @@
+package org.kegver.sibling.proof;
+
+import static java.math.BigInteger.ONE;
+import static org.kegver.sibling.proof.ProofException.require;
+
+import java.math.BigInteger;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.kegver.internal.proof.SetupProof;
+import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.math.FixedBases;
+
+/**
+ * Commitments to up to 12 integers: Com(x₁…xₘ; w) = g₁^x₁ ··· gₘ^xₘ · h^w mod N.
+ *
+ * <p>They bind whoever lacks the {@link Trapdoor}. They hide only if every gᵢ is a power of h,
+ * which is what the {@link SetupProof} shows.
+ */
+public final class FujisakiOkamoto {
+  public static final int GENERATORS = 12;
+  public static final int MIN_BITS = 2048;
+  public static final int MAX_BITS = 4096;
+
+  private static final int HIDING_BITS = 128;
+
+  private final BigInteger modulus;
+  private final BigInteger h;
+  private final List<BigInteger> generators;
+  private final Optional<TrapdoorPowers> shortcut;
+  private @Nullable FixedBases<?> tables;
+
+  public FujisakiOkamoto(BigInteger modulus, BigInteger h, List<BigInteger> generators) {
+    this(modulus, h, generators, Optional.empty());
+  }
+
+  private FujisakiOkamoto(
+      BigInteger modulus,
+      BigInteger h,
+      List<BigInteger> generators,
+      Optional<TrapdoorPowers> shortcut) {
+    this.modulus = modulus;
+    this.h = h;
+    this.generators = List.copyOf(generators);
+    this.shortcut = shortcut;
+  }
+
+  /** The same group, whose commitments to public values take less time. */
+  public FujisakiOkamoto withTrapdoor(Trapdoor trapdoor, SecureRandom random)
+      throws ProofException {
+    return new FujisakiOkamoto(
+        modulus, h, generators, Optional.of(TrapdoorPowers.of(this, trapdoor, random)));
+  }
+
+  public BigInteger modulus() {
+    return modulus;
+  }
+
+  public BigInteger h() {
+    return h;
+  }
+
+  public List<BigInteger> generators() {
+    return generators;
+  }
+
+  /** The checks of section 4 that everyone makes who loads parameters. */
+  public void check() throws ProofException {
+    int bits = modulus.bitLength();
+    require(modulus.signum() > 0 && modulus.testBit(0), "the modulus is not odd and positive");
+    require(
+        bits >= MIN_BITS && bits <= MAX_BITS,
+        "the modulus has " + bits + " bits, not " + MIN_BITS + " to " + MAX_BITS);
+    List<BigInteger> bases = bases(GENERATORS);
+    for (BigInteger base : bases) {
+      require(
+          base.compareTo(ONE) > 0 && base.compareTo(modulus.subtract(ONE)) < 0,
+          "a generator is out of range");
+    }
+    require(
+        Arithmetic.java().allCoprime(bases, modulus),
+        "a generator shares a factor with the modulus");
+  }
+
+  /** The size of a blinder, in bits. */
+  public int blinderSize() {
+    return modulus.bitLength() + HIDING_BITS;
+  }
+
+  /** Whether the value is in (0, N), as every commitment is. */
+  public boolean isInRange(BigInteger commitment) {
+    return commitment.signum() > 0 && commitment.compareTo(modulus) < 0;
+  }
+
+  /** Commits to secret values. */
+  public BigInteger commit(List<BigInteger> values, BigInteger blinder) {
+    return Arithmetic.current()
+        .productOfSecretPowers(bases(values.size()), append(values, blinder), modulus);
+  }
+
+  /** Com of public values, whose size the caller has bounded. */
+  public BigInteger commitPublic(List<BigInteger> values, BigInteger blinder) {
+    if (shortcut.isPresent()) {
+      return shortcut.orElseThrow().commit(values, blinder);
+    }
+    List<BigInteger> exponents = new ArrayList<>(values);
+    exponents.addAll(Collections.nCopies(GENERATORS - values.size(), BigInteger.ZERO));
+    return tables().productOfPublicPowers(append(exponents, blinder));
+  }
+
+  /** Com(responses; blinder)·commitment^challenge: a prover's commitment to its masks, again. */
+  public BigInteger recommit(
+      List<BigInteger> responses, BigInteger blinder, BigInteger commitment, BigInteger challenge) {
+    Arithmetic arithmetic = Arithmetic.current();
+    return arithmetic.multiply(
+        commitPublic(responses, blinder),
+        arithmetic.publicPower(commitment, challenge, modulus),
+        modulus);
+  }
+
+  private synchronized FixedBases<?> tables() {
+    if (tables == null) {
+      tables = FixedBases.of(Arithmetic.current(), bases(GENERATORS), modulus);
+    }
+    return tables;
+  }
+
+  private List<BigInteger> bases(int count) {
+    return append(generators.subList(0, count), h);
+  }
+
+  private static List<BigInteger> append(List<BigInteger> list, BigInteger last) {
+    List<BigInteger> longer = new ArrayList<>(list);
+    longer.add(last);
+    return longer;
+  }
+}

@@ -1,0 +1,73 @@
+package org.kegver.openssl.internal;
+
+import static org.kegver.openssl.internal.LibCrypto.checked;
+
+import java.math.BigInteger;
+import java.util.List;
+import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.math.Ring;
+
+/** Powers by OpenSSL. Secret ones use the constant-time routine that its own RSA does. */
+final class OpenSslArithmetic implements Arithmetic {
+  /** Tells OpenSSL to make its own Montgomery context. */
+  private static final long NONE = 0;
+
+  @Override
+  public String name() {
+    return "OpenSSL " + LibCrypto.version(LibCrypto.VERSION_STRING);
+  }
+
+  @Override
+  public Ring<?> ring(BigInteger modulus) {
+    return new OpenSslRing(requireOdd(modulus));
+  }
+
+  @Override
+  public BigInteger publicPower(BigInteger base, BigInteger exponent, BigInteger modulus) {
+    if (!modulus.testBit(0)) {
+      return Arithmetic.java().publicPower(base, exponent, modulus);
+    }
+    try (Handle context = Handle.context();
+        Handle b = Handle.number(base.mod(modulus));
+        Handle e = Handle.number(exponent);
+        Handle m = Handle.number(modulus);
+        Handle result = Handle.number()) {
+      checked(
+          LibCrypto.power(result.pointer, b.pointer, e.pointer, m.pointer, context.pointer, NONE));
+      return result.value(modulus);
+    }
+  }
+
+  @Override
+  public BigInteger productOfSecretMagnitudes(
+      List<BigInteger> bases, List<BigInteger> exponents, BigInteger modulus) {
+    BigInteger product = BigInteger.ONE.mod(requireOdd(modulus));
+    for (int i = 0; i < bases.size(); i++) {
+      BigInteger power = constantTimePower(bases.get(i), exponents.get(i), modulus);
+      product = i == 0 ? power : multiply(product, power, modulus);
+    }
+    return product;
+  }
+
+  /** The native copies, scratch space too, are cleared before this returns. */
+  private static BigInteger constantTimePower(
+      BigInteger base, BigInteger exponent, BigInteger modulus) {
+    try (Handle context = Handle.context();
+        Handle b = Handle.secret(base);
+        Handle e = Handle.secret(exponent);
+        Handle m = Handle.secret(modulus);
+        Handle result = Handle.number()) {
+      checked(
+          LibCrypto.constantTimePower(
+              result.pointer, b.pointer, e.pointer, m.pointer, context.pointer, NONE));
+      return result.value(modulus);
+    }
+  }
+
+  private static BigInteger requireOdd(BigInteger modulus) {
+    if (modulus.signum() <= 0 || !modulus.testBit(0)) {
+      throw new IllegalArgumentException("the modulus must be odd and positive");
+    }
+    return modulus;
+  }
+}
