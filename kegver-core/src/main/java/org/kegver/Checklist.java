@@ -45,7 +45,7 @@ final class Checklist {
   }
 
   /** A step that passes if the input can be read; the prefix goes before the cause if not. */
-  <T> T read(Step step, String prefix, Inputs.Reading<T> reading) throws Rejected {
+  <T> T read(Step step, String prefix, FormatException.Reading<T> reading) throws Rejected {
     try {
       T value = reading.get();
       outcomes.put(step, Outcome.PASSED);

@@ -15,6 +15,7 @@ import org.kegver.internal.codec.TranscriptCodec;
 import org.kegver.internal.proof.Seed;
 import org.kegver.internal.proof.Share;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.pkix.SigningKey;
 import org.kegver.sibling.proof.FramedHash;
@@ -74,7 +75,7 @@ final class CommittedShare {
     require(
         state.request().parameters().equals(parameters.id()),
         "the state is for other parameters, " + request.parametersFingerprint());
-    List<BigInteger> secrets = Inputs.read(() -> state.secrets(password));
+    List<BigInteger> secrets = FormatException.asInput(() -> state.secrets(password));
     Share share =
         request
             .keyType()

@@ -18,6 +18,7 @@ import org.kegver.internal.proof.SetupProof;
 import org.kegver.internal.proof.TicketKey;
 import org.kegver.internal.proof.TrustedSetups;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.proof.FramedHash;
@@ -202,7 +203,7 @@ public final class Parameters {
     private Progress progress = (tested, found) -> {};
 
     private Setup(String name) {
-      this.name = Inputs.read(() -> ParametersCodec.checkName(name));
+      this.name = FormatException.asInput(() -> ParametersCodec.checkName(name));
       require(
           !name.isBlank() && name.codePoints().noneMatch(c -> Text.isControl(c) || c == 0xfffd),
           "the CA's name is blank, or has a control character or bytes that are not valid text");

@@ -13,6 +13,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.kegver.internal.codec.StateCodec;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.DerWriter;
 import org.kegver.sibling.format.FileKind;
@@ -81,7 +82,8 @@ public final class Prover {
    */
   public Prover withSubject(String text) {
     Bytes parsed =
-        Inputs.read("the subject " + Text.quote(text) + ": ", () -> SubjectParser.parse(text));
+        FormatException.asInput(
+            "the subject " + Text.quote(text) + ": ", () -> SubjectParser.parse(text));
     return new Prover(parameters, keyType, parsed, names, clock, random);
   }
 
@@ -96,7 +98,7 @@ public final class Prover {
             Arrays.stream(texts)
                 .map(
                     text ->
-                        Inputs.read(
+                        FormatException.asInput(
                             "the name " + Text.quote(text) + ": ", () -> AltNameParser.parse(text)))
                 .toList());
     require(parsed.length() <= MAX_NAMES_BYTES, "the names take more than 128 KiB");

@@ -29,8 +29,8 @@ public final class Receipt {
    * @throws InputException if the certificate or its Receipt cannot be read
    */
   public static Optional<Receipt> ofCertificate(byte[] file) {
-    Certificate certificate = Inputs.read(() -> Certificate.readAll(file)).get(0);
-    return Inputs.read("its Receipt is malformed: ", () -> of(certificate));
+    Certificate certificate = FormatException.asInput(() -> Certificate.readAll(file)).get(0);
+    return FormatException.asInput("its Receipt is malformed: ", () -> of(certificate));
   }
 
   static Optional<Receipt> of(Certificate certificate) throws FormatException {

@@ -15,6 +15,7 @@ import org.kegver.internal.codec.TicketKeyCodec;
 import org.kegver.internal.codec.TicketRequestCodec;
 import org.kegver.internal.proof.TicketKey;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
@@ -85,7 +86,7 @@ public final class Ticket {
       this.keyType = KeyType.of(value.keyType());
       require(keyType.code().equals(value.keyType()), "its key type is not in lower case");
       this.subject =
-          Inputs.read(
+          FormatException.asInput(
               "its subject is malformed: ",
               () -> DistinguishedName.decode(Der.lenient(value.subject())).text());
     }
@@ -175,7 +176,7 @@ public final class Ticket {
      */
     public static Issuer of(Parameters parameters, byte[] ticketKeyFile) {
       TicketKey key =
-          Inputs.read(
+          FormatException.asInput(
               () -> TicketKeyCodec.decode(UserFile.read(ticketKeyFile).one(FileKind.PRIVATE_KEY)));
       require(
           key.publicKey().equals(parameters.ticketKey()),

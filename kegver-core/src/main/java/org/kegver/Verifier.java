@@ -6,6 +6,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
 
 /**
@@ -73,7 +74,7 @@ public final class Verifier {
    * @throws InputException if the file holds no certificate
    */
   public Verifier withIssuers(byte[] certificatesFile) {
-    List<Certificate> given = Inputs.read(() -> Certificate.readAll(certificatesFile));
+    List<Certificate> given = FormatException.asInput(() -> Certificate.readAll(certificatesFile));
     return new Verifier(parameters, policy, clock, fixedTime, given, strictStatements);
   }
 
@@ -99,7 +100,7 @@ public final class Verifier {
    * @throws InputException if the certificate cannot be read
    */
   public Report audit(byte[] request, byte[] certificateFile) {
-    return run(request, Inputs.read(() -> Certificate.readAll(certificateFile)));
+    return run(request, FormatException.asInput(() -> Certificate.readAll(certificateFile)));
   }
 
   private Report run(byte[] request, List<Certificate> chain) {

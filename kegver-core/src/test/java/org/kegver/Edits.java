@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.UserFile;
 
@@ -18,7 +19,7 @@ public final class Edits {
 
   /** The DER in a file that holds one thing. */
   public static Bytes der(byte[] file) {
-    return Inputs.read(
+    return FormatException.asInput(
         () -> {
           UserFile read = UserFile.read(file);
           return read.one(read.kinds().get(0));
@@ -99,10 +100,12 @@ public final class Edits {
   }
 
   public static Bytes content(Bytes element) {
-    return Inputs.read(() -> Der.lenient(element).content(element.at(0)));
+    return FormatException.asInput(() -> Der.lenient(element).content(element.at(0)));
   }
 
   private static List<Bytes> fields(Bytes der) {
-    return Inputs.read(() -> Der.lenient(der).items(der.at(0))).stream().map(Der::encoded).toList();
+    return FormatException.asInput(() -> Der.lenient(der).items(der.at(0))).stream()
+        .map(Der::encoded)
+        .toList();
   }
 }

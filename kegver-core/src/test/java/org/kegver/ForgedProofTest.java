@@ -25,13 +25,14 @@ import org.kegver.internal.proof.Curve;
 import org.kegver.internal.proof.SecretKey;
 import org.kegver.internal.proof.Seed;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.SigningKey;
 import org.kegver.sibling.proof.FramedHash;
 
 /** Whole requests whose proof fails one check. Those that need a dishonest prover are in proof/. */
 class ForgedProofTest {
   private static final BigInteger ORDER =
-      Inputs.read(() -> TrapdoorCodec.decode(Edits.der(TestCa.sample("trapdoor.pem"))))
+      FormatException.asInput(() -> TrapdoorCodec.decode(Edits.der(TestCa.sample("trapdoor.pem"))))
           .trapdoor()
           .order();
 

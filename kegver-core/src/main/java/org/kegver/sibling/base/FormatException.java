@@ -1,11 +1,18 @@
 package org.kegver.sibling.base;
 
+import org.kegver.InputException;
+
 /**
  * Input is not what it should be. The message is a clause for the user, such as "the file is
  * empty", and never holds a secret.
  */
 public final class FormatException extends Exception {
   private static final long serialVersionUID = 1L;
+
+  /** Makes something of input. */
+  public interface Reading<T> {
+    T get() throws FormatException;
+  }
 
   public FormatException(String clause) {
     super(clause);
@@ -14,6 +21,29 @@ public final class FormatException extends Exception {
   public static void require(boolean holds, String otherwise) throws FormatException {
     if (!holds) {
       throw new FormatException(otherwise);
+    }
+  }
+
+  /** Runs the reading, and puts these words before the clause of any error. */
+  public static <T> T within(String prefix, Reading<T> reading) throws FormatException {
+    try {
+      return reading.get();
+    } catch (FormatException e) {
+      throw new FormatException(prefix + e.getMessage());
+    }
+  }
+
+  /** Runs a reading of the caller's own input, whose error is an {@link InputException}. */
+  public static <T> T asInput(Reading<T> reading) {
+    return asInput("", reading);
+  }
+
+  /** As {@link #asInput(Reading)}, with these words before the clause. */
+  public static <T> T asInput(String prefix, Reading<T> reading) {
+    try {
+      return reading.get();
+    } catch (FormatException e) {
+      throw new InputException(prefix + e.getMessage());
     }
   }
 
