@@ -137,13 +137,13 @@
                     <param>*.twoparty.ProductProof</param>
                     <param>*.twoparty.BiprimalityProof</param>
                     <param>*.twoparty.ProductStatement</param>
-                    <param>*.twoparty.Groups</param>
+                    <param>*.twoparty.CommitmentGroups</param>
                     <param>*.twoparty.Responses</param>
                   </targetClasses>
                   <targetTests>
                     <param>*.twoparty.ProofsTest</param>
                     <param>*.twoparty.ProductStatementTest</param>
-                    <param>*.twoparty.GroupsTest</param>
+                    <param>*.twoparty.CommitmentGroupsTest</param>
                   </targetTests>
                   <excludedMethods>
                     <param>values</param>

@@ -6,10 +6,10 @@ import java.security.InvalidParameterException;
 import java.security.Provider;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
-import org.kegver.protocols.internal.offload.client.Configuration;
-import org.kegver.protocols.internal.rsa.OneKeyStore;
-import org.kegver.protocols.internal.rsa.PrivateOperation;
-import org.kegver.protocols.internal.rsa.RsaServices;
+import org.kegver.protocols.internal.offload.client.OffloadConfig;
+import org.kegver.protocols.internal.transport.remotekey.OneKeyStore;
+import org.kegver.protocols.internal.transport.remotekey.PrivateOperation;
+import org.kegver.protocols.internal.transport.remotekey.RsaServices;
 
 /**
  * A JCA provider that signs and decrypts through {@code kegver offload serve}. It works with the
@@ -36,12 +36,12 @@ public final class OffloadProvider extends Provider implements AutoCloseable {
 
   private static final long serialVersionUID = 1L;
 
-  private final transient @Nullable Configuration configuration;
+  private final transient @Nullable OffloadConfig configuration;
 
   /** Not the provider itself, whose lock the JCA takes. */
   private final transient Object lock = new Object();
 
-  private transient Configuration.@Nullable Opened opened;
+  private transient OffloadConfig.@Nullable Opened opened;
   private transient boolean closed;
 
   /** A provider with no key yet; {@link #configure} gives one that has. */
@@ -49,7 +49,7 @@ public final class OffloadProvider extends Provider implements AutoCloseable {
     this(null);
   }
 
-  private OffloadProvider(@Nullable Configuration configuration) {
+  private OffloadProvider(@Nullable OffloadConfig configuration) {
     super(NAME, "1", "RSA signatures and OAEP decryption on crypto servers");
     this.configuration = configuration;
     RsaServices.of(this).forEach(this::putService);
@@ -65,7 +65,7 @@ public final class OffloadProvider extends Provider implements AutoCloseable {
   @Override
   public OffloadProvider configure(String folder) {
     try {
-      return new OffloadProvider(Configuration.read(Path.of(folder)));
+      return new OffloadProvider(OffloadConfig.read(Path.of(folder)));
     } catch (InputException | InvalidPathException e) {
       throw new InvalidParameterException(e.getMessage());
     }

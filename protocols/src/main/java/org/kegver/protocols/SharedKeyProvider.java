@@ -7,11 +7,11 @@ import java.security.Provider;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
-import org.kegver.protocols.internal.cluster.Folder;
-import org.kegver.protocols.internal.rsa.OneKeyStore;
-import org.kegver.protocols.internal.rsa.PrivateOperation;
-import org.kegver.protocols.internal.rsa.RsaServices;
-import org.kegver.protocols.internal.threshold.SharedKey;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
+import org.kegver.protocols.internal.transport.remotekey.OneKeyStore;
+import org.kegver.protocols.internal.transport.remotekey.PrivateOperation;
+import org.kegver.protocols.internal.transport.remotekey.RsaServices;
 
 /**
  * A JCA provider for an RSA key whose shares are held by {@code kegver shared serve}. It signs and
@@ -62,7 +62,7 @@ public final class SharedKeyProvider extends Provider implements AutoCloseable {
     try {
       return new SharedKeyProvider(
           SharedKey.open(
-              Folder.at(Path.of(folder)),
+              SharedKeyFolder.at(Path.of(folder)),
               Duration.ofSeconds(SharedKey.DEFAULT_TIMEOUT_SECONDS),
               SharedKeyProvider::warn));
     } catch (InputException | InvalidPathException e) {

@@ -41,12 +41,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.kegver.protocols.internal.cluster.Folder;
 import org.kegver.protocols.internal.offload.CrtKey;
-import org.kegver.protocols.internal.offload.Endpoint;
 import org.kegver.protocols.internal.offload.RsaKeyFiles;
-import org.kegver.protocols.internal.offload.server.Loopback;
-import org.kegver.protocols.internal.offload.server.Settings;
+import org.kegver.protocols.internal.offload.ServerEndpoint;
+import org.kegver.protocols.internal.offload.server.LoopbackServers;
+import org.kegver.protocols.internal.offload.server.OffloadServerSettings;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 
 /** The provider as a program uses it, with no provider named in any call. */
 @Timeout(120)
@@ -55,7 +55,7 @@ class OffloadProviderTest {
   private static final String OWN_KEY = "key site-encrypted.key;password-file password.txt;";
 
   @TempDir static Path folder;
-  private static Loopback loopback;
+  private static LoopbackServers loopback;
   private static Certificate certificate;
   private OffloadProvider provider = new OffloadProvider();
 
@@ -85,9 +85,9 @@ class OffloadProviderTest {
     CrtKey key =
         RsaKeyFiles.privateKey(
             Files.readAllBytes(folder.resolve("site-encrypted.key")), "pässwörd"::toCharArray);
-    loopback = new Loopback(2, Settings.withWorkers(1), List.of(key));
-    Folder.at(folder).create(loopback.client());
-    for (Endpoint server : loopback.endpoints()) {
+    loopback = new LoopbackServers(2, OffloadServerSettings.withWorkers(1), List.of(key));
+    SharedKeyFolder.at(folder).create(loopback.client());
+    for (ServerEndpoint server : loopback.endpoints()) {
       Files.writeString(folder.resolve(server.card() + ".crt"), server.card().pem());
     }
     try (InputStream in = Files.newInputStream(folder.resolve("site.crt"))) {
@@ -252,7 +252,7 @@ class OffloadProviderTest {
 
   private static Path configured(String lines) throws IOException {
     StringBuilder text = new StringBuilder("\uFEFFkegver-offload 1\r\n");
-    for (Endpoint server : loopback.endpoints()) {
+    for (ServerEndpoint server : loopback.endpoints()) {
       text.append("server\t" + server.card() + ".crt=" + server.address() + "\r\n");
     }
     text.append(lines.replace(";", " \r\n"));

@@ -40,7 +40,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.TestCa;
-import org.kegver.protocols.internal.threshold.DealtCluster;
+import org.kegver.protocols.internal.sharedkey.threshold.DealtCluster;
 
 /** The provider as a program uses it, ranked first or last, with no provider named in any call. */
 class SharedKeyProviderTest {

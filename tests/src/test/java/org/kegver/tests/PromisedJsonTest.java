@@ -28,7 +28,7 @@ import org.kegver.ca.internal.keys.Finding;
 import org.kegver.cli.internal.Cli;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.evidence.internal.generator.Judgement;
-import org.kegver.protocols.internal.share.ShareCodec;
+import org.kegver.protocols.internal.sharedkey.share.ShareCodec;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.FileKind;

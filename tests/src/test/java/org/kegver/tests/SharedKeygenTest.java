@@ -14,13 +14,13 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.kegver.protocols.internal.cluster.Cluster;
-import org.kegver.protocols.internal.cluster.Folder;
-import org.kegver.protocols.internal.share.KeyShare;
-import org.kegver.protocols.internal.threshold.ShareHolder;
-import org.kegver.protocols.internal.threshold.ShareServer;
-import org.kegver.protocols.internal.tls.Identity;
-import org.kegver.protocols.internal.twoparty.Pairs;
+import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.sharedkey.share.KeyShare;
+import org.kegver.protocols.internal.sharedkey.threshold.ShareHolder;
+import org.kegver.protocols.internal.sharedkey.threshold.ShareServer;
+import org.kegver.protocols.internal.sharedkey.twoparty.Pairs;
+import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 import org.kegver.sibling.base.Bytes;
 
 /** Real processes make a key with no dealer, and OpenSSL judges what comes of it. */
@@ -88,7 +88,7 @@ class SharedKeygenTest {
   private SharedServers pair() {
     SharedServers servers = SharedServers.create(folder, 2, 512);
     IntStream.range(0, 2)
-        .forEach(i -> Folder.at(folder.resolve("s" + i)).create(Pairs.parameters(i)));
+        .forEach(i -> SharedKeyFolder.at(folder.resolve("s" + i)).create(Pairs.parameters(i)));
     return servers;
   }
 
@@ -111,21 +111,21 @@ class SharedKeygenTest {
   }
 
   private void admitClient(String... servers) throws IOException {
-    Identity identity =
-        Identity.generate("client", Optional.empty(), Clock.systemUTC(), new SecureRandom());
-    Folder client = Folder.at(folder.resolve("client"));
+    PartyIdentity identity =
+        PartyIdentity.generate("client", Optional.empty(), Clock.systemUTC(), new SecureRandom());
+    SharedKeyFolder client = SharedKeyFolder.at(folder.resolve("client"));
     client.create(identity);
     for (String server : servers) {
-      Folder.at(folder.resolve(server)).changeClients(List.of(), List.of(identity.card()));
+      SharedKeyFolder.at(folder.resolve(server)).changeClients(List.of(), List.of(identity.card()));
     }
-    Folder server = Folder.at(folder.resolve(servers[0]));
+    SharedKeyFolder server = SharedKeyFolder.at(folder.resolve(servers[0]));
     Files.copy(server.clusterFile(), client.clusterFile());
     Files.copy(server.sharedPublicFile(), client.sharedPublicFile());
   }
 
   /** In this process, since two more would take as long to start as the key does to make. */
   private ShareServer serve(String name) {
-    Folder own = Folder.at(folder.resolve(name));
+    SharedKeyFolder own = SharedKeyFolder.at(folder.resolve(name));
     Cluster cluster = own.cluster();
     KeyShare share = own.share(() -> new char[0]);
     return ShareServer.start(

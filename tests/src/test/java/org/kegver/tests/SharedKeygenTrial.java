@@ -20,8 +20,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.kegver.Parameters;
-import org.kegver.protocols.internal.cluster.Folder;
-import org.kegver.protocols.internal.keygen.Layout;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.sharedkey.keygen.PrimeLayout;
 
 /**
  * Times `kegver shared keygen` as whole processes, from the first start to the last exit. The count
@@ -57,7 +57,7 @@ class SharedKeygenTrial {
     double slope =
         mean(samples, s -> (s.candidates() - candidates) * (s.seconds() - seconds))
             / mean(samples, s -> Math.pow(s.candidates() - candidates, 2));
-    int expected = new Layout(BITS, SERVERS).expectedCandidates();
+    int expected = new PrimeLayout(BITS, SERVERS).expectedCandidates();
     System.out.printf(
         Locale.ROOT,
         "%d servers, %d bits, %d ms, %d keys: mean %.1f s, %.0f candidates, %.0f rounds, %.1f MB sent, peak memory %d MB;"
@@ -87,7 +87,7 @@ class SharedKeygenTrial {
       lines.add(new DelayLine(servers.ports().get(i), behind.get(i), DELAY));
     }
     for (int i = 0; i < PARAMETERS.size(); i++) {
-      Folder.at(folder.resolve("s" + i)).create(PARAMETERS.get(i));
+      SharedKeyFolder.at(folder.resolve("s" + i)).create(PARAMETERS.get(i));
     }
     AtomicLong peak = new AtomicLong();
     ScheduledExecutorService watch = Executors.newSingleThreadScheduledExecutor();

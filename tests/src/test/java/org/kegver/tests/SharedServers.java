@@ -14,27 +14,27 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.kegver.protocols.internal.cluster.Cluster;
-import org.kegver.protocols.internal.cluster.Folder;
-import org.kegver.protocols.internal.tls.Address;
-import org.kegver.protocols.internal.tls.Card;
-import org.kegver.protocols.internal.tls.Identity;
+import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.transport.tls.Address;
+import org.kegver.protocols.internal.transport.tls.PartyCertificate;
+import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 
 /** The folders of a cluster on loopback, named s0, s1 and so on, and its real processes. */
 record SharedServers(Path root, Programs programs, List<Integer> ports) {
   static SharedServers create(Path root, int count, int bits) {
     System.setProperty(Cluster.TEST_SIZES, "true");
     List<Integer> ports = freePorts(count);
-    List<Identity> identities = new ArrayList<>();
+    List<PartyIdentity> identities = new ArrayList<>();
     for (int port : ports) {
       Optional<Address> address = Optional.of(new Address("127.0.0.1", port));
       identities.add(
-          Identity.generate(
+          PartyIdentity.generate(
               "s" + identities.size(), address, Clock.systemUTC(), new SecureRandom()));
     }
-    List<Card> cards = identities.stream().map(Identity::card).toList();
-    for (Identity identity : identities) {
-      Folder folder = Folder.at(root.resolve(identity.name()));
+    List<PartyCertificate> cards = identities.stream().map(PartyIdentity::card).toList();
+    for (PartyIdentity identity : identities) {
+      SharedKeyFolder folder = SharedKeyFolder.at(root.resolve(identity.name()));
       folder.create(identity);
       folder.create(Cluster.of(cards, List.of(), count / 2 + 1, bits));
     }

@@ -37,7 +37,7 @@ import org.kegver.Seeded;
 import org.kegver.cli.internal.Cli;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.protocols.SharedKeyProvider;
-import org.kegver.protocols.internal.threshold.DealtCluster;
+import org.kegver.protocols.internal.sharedkey.threshold.DealtCluster;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.tests.Programs.Result;

@@ -21,12 +21,12 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.kegver.Prover;
 import org.kegver.TestCa;
-import org.kegver.protocols.internal.cluster.Folder;
-import org.kegver.protocols.internal.rsa.Certificates;
-import org.kegver.protocols.internal.rsa.Hash;
-import org.kegver.protocols.internal.rsa.Scheme;
-import org.kegver.protocols.internal.threshold.DealtCluster;
-import org.kegver.protocols.internal.threshold.SharedKey;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.sharedkey.threshold.DealtCluster;
+import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
+import org.kegver.protocols.internal.transport.remotekey.KeyCertificates;
+import org.kegver.protocols.internal.transport.remotekey.PaddingHash;
+import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.pkix.SubjectParser;
 import org.kegver.web.TestService.Code;
@@ -47,16 +47,16 @@ class SharedCaTest {
     cluster = new DealtCluster(data, 2, 3).run(0, 1);
     Instant now = new TestClock().instant();
     var ca =
-        new Certificates.Authority(
+        new KeyCertificates.Authority(
             SubjectParser.parse("CN=Shared CA"),
             now.minusSeconds(3600),
             now.plus(Duration.ofDays(365)),
             Optional.of(0));
     try (SharedKey key =
-        SharedKey.open(Folder.at(cluster.client()), Duration.ofMinutes(1), w -> {})) {
+        SharedKey.open(SharedKeyFolder.at(cluster.client()), Duration.ofMinutes(1), w -> {})) {
       Bytes der =
-          Certificates.selfSigned(
-              key.operation(), Scheme.pkcs1(Hash.SHA256), ca, new SecureRandom());
+          KeyCertificates.selfSigned(
+              key.operation(), SignatureScheme.pkcs1(PaddingHash.SHA256), ca, new SecureRandom());
       Files.writeString(data.resolve("ca.pem"), Pki.pem(List.of(der)));
     }
     cluster.run();

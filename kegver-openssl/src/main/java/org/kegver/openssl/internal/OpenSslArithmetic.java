@@ -27,11 +27,11 @@ final class OpenSslArithmetic implements Arithmetic {
     if (!modulus.testBit(0)) {
       return Arithmetic.java().publicPower(base, exponent, modulus);
     }
-    try (Handle context = Handle.context();
-        Handle b = Handle.number(base.mod(modulus));
-        Handle e = Handle.number(exponent);
-        Handle m = Handle.number(modulus);
-        Handle result = Handle.number()) {
+    try (NativeHandle context = NativeHandle.context();
+        NativeHandle b = NativeHandle.number(base.mod(modulus));
+        NativeHandle e = NativeHandle.number(exponent);
+        NativeHandle m = NativeHandle.number(modulus);
+        NativeHandle result = NativeHandle.number()) {
       checked(
           LibCrypto.power(result.pointer, b.pointer, e.pointer, m.pointer, context.pointer, NONE));
       return result.value(modulus);
@@ -52,11 +52,11 @@ final class OpenSslArithmetic implements Arithmetic {
   /** The native copies, scratch space too, are cleared before this returns. */
   private static BigInteger constantTimePower(
       BigInteger base, BigInteger exponent, BigInteger modulus) {
-    try (Handle context = Handle.context();
-        Handle b = Handle.secret(base);
-        Handle e = Handle.secret(exponent);
-        Handle m = Handle.secret(modulus);
-        Handle result = Handle.number()) {
+    try (NativeHandle context = NativeHandle.context();
+        NativeHandle b = NativeHandle.secret(base);
+        NativeHandle e = NativeHandle.secret(exponent);
+        NativeHandle m = NativeHandle.secret(modulus);
+        NativeHandle result = NativeHandle.number()) {
       checked(
           LibCrypto.constantTimePower(
               result.pointer, b.pointer, e.pointer, m.pointer, context.pointer, NONE));

@@ -7,15 +7,16 @@ import java.math.BigInteger;
 import org.kegver.sibling.math.Ring;
 
 /** Residues in OpenSSL's Montgomery form, for public values. */
-final class OpenSslRing implements Ring<Handle> {
-  private static final ThreadLocal<Handle> CONTEXT = ThreadLocal.withInitial(Handle::context);
+final class OpenSslRing implements Ring<NativeHandle> {
+  private static final ThreadLocal<NativeHandle> CONTEXT =
+      ThreadLocal.withInitial(NativeHandle::context);
 
   private final BigInteger modulus;
-  private final Handle montgomery = Handle.montgomery();
+  private final NativeHandle montgomery = NativeHandle.montgomery();
 
   OpenSslRing(BigInteger modulus) {
     this.modulus = modulus;
-    try (Handle number = Handle.number(modulus)) {
+    try (NativeHandle number = NativeHandle.number(modulus)) {
       checked(LibCrypto.setMontgomery(montgomery.pointer, number.pointer, context()));
     } finally {
       reachabilityFence(montgomery);
@@ -23,8 +24,8 @@ final class OpenSslRing implements Ring<Handle> {
   }
 
   @Override
-  public Handle enter(BigInteger value) {
-    Handle residue = Handle.number(value.mod(modulus));
+  public NativeHandle enter(BigInteger value) {
+    NativeHandle residue = NativeHandle.number(value.mod(modulus));
     try {
       checked(
           LibCrypto.toMontgomery(residue.pointer, residue.pointer, montgomery.pointer, context()));
@@ -36,8 +37,8 @@ final class OpenSslRing implements Ring<Handle> {
   }
 
   @Override
-  public BigInteger leave(Handle residue) {
-    try (Handle number = Handle.number()) {
+  public BigInteger leave(NativeHandle residue) {
+    try (NativeHandle number = NativeHandle.number()) {
       checked(
           LibCrypto.fromMontgomery(number.pointer, residue.pointer, montgomery.pointer, context()));
       return number.value(modulus);
@@ -48,18 +49,18 @@ final class OpenSslRing implements Ring<Handle> {
   }
 
   @Override
-  public Handle product(Handle a, Handle b) {
-    Handle result = Handle.number();
+  public NativeHandle product(NativeHandle a, NativeHandle b) {
+    NativeHandle result = NativeHandle.number();
     multiply(result, a, b);
     return result;
   }
 
   @Override
-  public void multiplyInto(Handle target, Handle factor) {
+  public void multiplyInto(NativeHandle target, NativeHandle factor) {
     multiply(target, target, factor);
   }
 
-  private void multiply(Handle result, Handle a, Handle b) {
+  private void multiply(NativeHandle result, NativeHandle a, NativeHandle b) {
     try {
       checked(
           LibCrypto.multiply(result.pointer, a.pointer, b.pointer, montgomery.pointer, context()));

@@ -11,10 +11,10 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.kegver.protocols.internal.cluster.Folder;
-import org.kegver.protocols.internal.offload.Endpoint;
-import org.kegver.protocols.internal.offload.server.Loopback;
-import org.kegver.protocols.internal.offload.server.Settings;
+import org.kegver.protocols.internal.offload.ServerEndpoint;
+import org.kegver.protocols.internal.offload.server.LoopbackServers;
+import org.kegver.protocols.internal.offload.server.OffloadServerSettings;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
 
@@ -23,7 +23,8 @@ class AidedKeygenCommandTest extends CommandFixture {
 
   @Test
   void twoServersHelpToMakeAKeyThatSigns() throws Exception {
-    try (Loopback loopback = new Loopback(2, Settings.withWorkers(1), List.of())) {
+    try (LoopbackServers loopback =
+        new LoopbackServers(2, OffloadServerSettings.withWorkers(1), List.of())) {
       assertThat(kegver(KEYGEN + options(loopback)).assertStatus(0).out()).contains("RSA-2048");
     }
     assertOwnerOnly("key.pem");
@@ -40,8 +41,10 @@ class AidedKeygenCommandTest extends CommandFixture {
 
   @Test
   void aServerThatCannotHelpIsNamedAndNoFileIsLeft() throws IOException {
-    Settings small = new Settings(1, Settings.DEFAULT_QUEUE, Settings.DEFAULT_RATE, 4096);
-    try (Loopback loopback = new Loopback(1, small, List.of())) {
+    OffloadServerSettings small =
+        new OffloadServerSettings(
+            1, OffloadServerSettings.DEFAULT_QUEUE, OffloadServerSettings.DEFAULT_RATE, 4096);
+    try (LoopbackServers loopback = new LoopbackServers(1, small, List.of())) {
       Run run = kegver(KEYGEN + " --unbalanced --experimental" + options(loopback));
       assertThat(run.assertStatus(3).err()).contains("server1 takes moduli of at most 4096 bits");
     }
@@ -68,10 +71,10 @@ class AidedKeygenCommandTest extends CommandFixture {
     assertThat(file("key.pem")).hasContent("mine");
   }
 
-  private String options(Loopback loopback) throws IOException {
-    Folder.at(file("client")).create(loopback.client());
+  private String options(LoopbackServers loopback) throws IOException {
+    SharedKeyFolder.at(file("client")).create(loopback.client());
     StringBuilder options = new StringBuilder(" --dir client");
-    for (Endpoint server : loopback.endpoints()) {
+    for (ServerEndpoint server : loopback.endpoints()) {
       String name = server.card().name() + ".crt";
       write(name, server.card().pem());
       options.append(" --server ").append(name).append('=').append(server.address());

@@ -17,12 +17,12 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.kegver.protocols.internal.cluster.Folder;
 import org.kegver.protocols.internal.offload.Health;
-import org.kegver.protocols.internal.offload.Wire;
-import org.kegver.protocols.internal.tls.Address;
-import org.kegver.protocols.internal.tls.Card;
-import org.kegver.protocols.internal.tls.Rpc;
+import org.kegver.protocols.internal.offload.OffloadMethod;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.transport.tls.Address;
+import org.kegver.protocols.internal.transport.tls.PartyCertificate;
+import org.kegver.protocols.internal.transport.tls.Rpc;
 import org.kegver.sibling.base.Bytes;
 
 @Timeout(120)
@@ -116,11 +116,11 @@ class OffloadCommandsTest extends CommandFixture {
   /** A server that says that it is serving, and then gives no number for its largest modulus. */
   private Server garbling(String name, String where) throws IOException {
     Address listen = Address.parse(where);
-    List<Card> clients = List.of(Card.read(bytes("web/web.crt")));
+    List<PartyCertificate> clients = List.of(PartyCertificate.read(bytes("web/web.crt")));
     return Rpc.start(
-        Rpc.server(Folder.at(file(name)).identity(), listen, clients, stranger -> {})
+        Rpc.server(SharedKeyFolder.at(file(name)).identity(), listen, clients, stranger -> {})
             .addService(answering(Health.CHECK, Health.SERVING))
-            .addService(answering(Wire.MAX_MODULUS, Bytes.EMPTY)),
+            .addService(answering(OffloadMethod.MAX_MODULUS, Bytes.EMPTY)),
         listen);
   }
 

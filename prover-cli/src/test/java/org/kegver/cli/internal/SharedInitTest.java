@@ -10,7 +10,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.kegver.protocols.internal.share.ShareCodec;
+import org.kegver.protocols.internal.sharedkey.share.ShareCodec;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
 

@@ -37,8 +37,8 @@ import org.kegver.internal.codec.TranscriptCodec;
 import org.kegver.internal.codec.TrapdoorCodec;
 import org.kegver.internal.proof.Curve;
 import org.kegver.internal.proof.SecretKey;
-import org.kegver.protocols.internal.rsa.Hash;
-import org.kegver.protocols.internal.rsa.Scheme;
+import org.kegver.protocols.internal.transport.remotekey.PaddingHash;
+import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
@@ -274,7 +274,7 @@ final class CoreParsers {
     Bytes ec = Bytes.of(TestCa.plainRequest(Seeded.keyPair("EC", 256, "fuzz")));
     Bytes rsa = Bytes.of(TestCa.plainRequest(Seeded.keyPair("RSA", 512, "fuzz")));
     Bytes curve = Bytes.of(ECNamedCurveTable.getByName("P-256").getEncoded());
-    Bytes pss = Bytes.of(Scheme.pss(Hash.SHA256).identifier().getEncoded());
+    Bytes pss = Bytes.of(SignatureScheme.pss(PaddingHash.SHA256).identifier().getEncoded());
     return List.of(
         ec,
         rsa,

@@ -63,7 +63,7 @@ public final class Fuzz {
                         "org.kegver.tests.**",
                         "org.kegver.internal.math.**",
                         "org.kegver.protocols.internal.openssl.**",
-                        "org.kegver.protocols.internal.ot.**"),
+                        "org.kegver.protocols.internal.sharedkey.ot.**"),
                 // Tags are single bytes, so tracing each comparison costs more than it finds.
                 "--trace=cov",
                 "--disabled_hooks=com.code_intelligence.jazzer.sanitizers.RegexRoadblocks",

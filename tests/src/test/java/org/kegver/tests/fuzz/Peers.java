@@ -12,28 +12,28 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.kegver.Seeded;
-import org.kegver.protocols.internal.ceremony.Greetings;
-import org.kegver.protocols.internal.keygen.Progress;
-import org.kegver.protocols.internal.multiparty.Credentials;
-import org.kegver.protocols.internal.multiparty.MultipartyKeygen;
-import org.kegver.protocols.internal.multiparty.SignedRounds;
-import org.kegver.protocols.internal.net.Channel;
-import org.kegver.protocols.internal.net.CheatingException;
-import org.kegver.protocols.internal.net.Link;
-import org.kegver.protocols.internal.net.MemoryNetwork;
-import org.kegver.protocols.internal.net.MessageReader;
-import org.kegver.protocols.internal.net.MessageWriter;
-import org.kegver.protocols.internal.net.PeerException;
-import org.kegver.protocols.internal.run.Coins;
-import org.kegver.protocols.internal.run.Deviation;
-import org.kegver.protocols.internal.run.Exchanges;
-import org.kegver.protocols.internal.run.PlainRounds;
-import org.kegver.protocols.internal.run.Run;
-import org.kegver.protocols.internal.run.Seat;
-import org.kegver.protocols.internal.run.Workers;
-import org.kegver.protocols.internal.twoparty.MaliciousKeygen;
-import org.kegver.protocols.internal.twoparty.Pairs;
-import org.kegver.protocols.internal.twoparty.SemiHonestKeygen;
+import org.kegver.protocols.internal.sharedkey.ceremony.Greetings;
+import org.kegver.protocols.internal.sharedkey.keygen.KeygenProgress;
+import org.kegver.protocols.internal.sharedkey.multiparty.MultipartyKeygen;
+import org.kegver.protocols.internal.sharedkey.multiparty.RunSecrets;
+import org.kegver.protocols.internal.sharedkey.multiparty.SignedRounds;
+import org.kegver.protocols.internal.sharedkey.run.Coins;
+import org.kegver.protocols.internal.sharedkey.run.Deviation;
+import org.kegver.protocols.internal.sharedkey.run.Exchanges;
+import org.kegver.protocols.internal.sharedkey.run.PartyInRun;
+import org.kegver.protocols.internal.sharedkey.run.PlainRounds;
+import org.kegver.protocols.internal.sharedkey.run.RoundThreads;
+import org.kegver.protocols.internal.sharedkey.run.Run;
+import org.kegver.protocols.internal.sharedkey.twoparty.MaliciousKeygen;
+import org.kegver.protocols.internal.sharedkey.twoparty.Pairs;
+import org.kegver.protocols.internal.sharedkey.twoparty.SemiHonestKeygen;
+import org.kegver.protocols.internal.transport.message.Channel;
+import org.kegver.protocols.internal.transport.message.FramedLink;
+import org.kegver.protocols.internal.transport.message.MemoryNetwork;
+import org.kegver.protocols.internal.transport.message.MessageReader;
+import org.kegver.protocols.internal.transport.message.MessageWriter;
+import org.kegver.protocols.sibling.failure.CheatingException;
+import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Bytes;
 
 /**
@@ -44,7 +44,7 @@ import org.kegver.sibling.base.Bytes;
 final class Peers {
   private static final int BITS = 512;
   private static final Duration PATIENCE = Duration.ofMinutes(1);
-  private static final Workers WORKERS = new Workers(1);
+  private static final RoundThreads WORKERS = new RoundThreads(1);
   private static final Set<Class<? extends Exception>> REFUSALS =
       Set.of(Deviation.class, PeerException.class, CheatingException.class);
 
@@ -52,14 +52,14 @@ final class Peers {
   private static final int HEAD = 3;
 
   /** The run, the number and the kind. */
-  private static final byte FRAME_HEADER = Link.ID_BYTES + 6;
+  private static final byte FRAME_HEADER = FramedLink.ID_BYTES + 6;
 
   private Peers() {}
 
   /** The greeting, frames, signed rounds, alarms and the replay. */
   static List<Parser> frames() {
     return List.of(
-        parser("greeting", 3, channel -> Greetings.hold(new Link(channel, PATIENCE))),
+        parser("greeting", 3, channel -> Greetings.hold(new FramedLink(channel, PATIENCE))),
         parser("alarm", 3, Peers::raiseAlarm));
   }
 
@@ -68,11 +68,11 @@ final class Peers {
         parser(
             "three parties",
             3,
-            channel -> MultipartyKeygen.generate(run(channel), BITS, 2, Progress.SILENT)),
+            channel -> MultipartyKeygen.generate(run(channel), BITS, 2, KeygenProgress.SILENT)),
         parser(
             "two semi-honest parties",
             2,
-            channel -> SemiHonestKeygen.share(run(channel), BITS, Progress.SILENT)),
+            channel -> SemiHonestKeygen.share(run(channel), BITS, KeygenProgress.SILENT)),
         parser(
             "two parties",
             2,
@@ -82,32 +82,32 @@ final class Peers {
                         BITS,
                         Pairs.parameters(channel.self()),
                         Seeded.random("hedge"),
-                        Progress.SILENT)
+                        KeygenProgress.SILENT)
                     .share()));
   }
 
   /** Without promises, which a cheater would make for the changed message. */
   private static Run run(Channel channel) {
-    Seat seat = seat(channel);
+    PartyInRun seat = seat(channel);
     Coins coins = new Coins(Bytes.utf8("coins"), seat);
-    PlainRounds rounds = new PlainRounds(new Link(channel, PATIENCE));
+    PlainRounds rounds = new PlainRounds(new FramedLink(channel, PATIENCE));
     return new Run(seat, new Exchanges(rounds, seat, coins, false), coins, WORKERS);
   }
 
-  private static Seat seat(Channel channel) {
-    return new Seat(Bytes.EMPTY.sha256(), channel.names(), channel.self());
+  private static PartyInRun seat(Channel channel) {
+    return new PartyInRun(Bytes.EMPTY.sha256(), channel.names(), channel.self());
   }
 
   /** Party 1 signs what the replay does not expect, so that the others bring evidence. */
   private static void raiseAlarm(Channel channel) {
-    List<Credentials> all =
-        channel.names().stream().map(name -> Credentials.generate(Seeded.random(name))).toList();
+    List<RunSecrets> all =
+        channel.names().stream().map(name -> RunSecrets.generate(Seeded.random(name))).toList();
     SignedRounds rounds =
         new SignedRounds(
-            new Link(channel, PATIENCE),
+            new FramedLink(channel, PATIENCE),
             seat(channel),
             all.get(channel.self()),
-            all.stream().map(Credentials::pledge).toList());
+            all.stream().map(RunSecrets::pledge).toList());
     rounds.round("step", Collections.nCopies(3, Bytes.utf8(channel.self() == 1 ? "lie" : "")));
     rounds.blame(
         new Deviation("a lie"),

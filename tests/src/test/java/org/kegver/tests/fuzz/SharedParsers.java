@@ -17,24 +17,24 @@ import java.util.List;
 import org.kegver.Edits;
 import org.kegver.Seeded;
 import org.kegver.Vectors;
-import org.kegver.protocols.internal.aided.UnbalancedCodec;
-import org.kegver.protocols.internal.ceremony.HandOverLog;
-import org.kegver.protocols.internal.cluster.ClusterFile;
-import org.kegver.protocols.internal.cluster.Folder;
-import org.kegver.protocols.internal.grpc.Frames;
+import org.kegver.protocols.internal.experimental.UnbalancedCodec;
 import org.kegver.protocols.internal.offload.Call;
-import org.kegver.protocols.internal.offload.Endpoint;
 import org.kegver.protocols.internal.offload.Keys;
+import org.kegver.protocols.internal.offload.OffloadMethod;
 import org.kegver.protocols.internal.offload.Power;
 import org.kegver.protocols.internal.offload.RsaKeyFiles;
-import org.kegver.protocols.internal.offload.Wire;
-import org.kegver.protocols.internal.offload.client.Configuration;
-import org.kegver.protocols.internal.share.PublicKeyCodec;
-import org.kegver.protocols.internal.share.Samples;
-import org.kegver.protocols.internal.share.ShareCodec;
-import org.kegver.protocols.internal.threshold.Questions;
-import org.kegver.protocols.internal.tls.Card;
-import org.kegver.protocols.internal.tls.Identity;
+import org.kegver.protocols.internal.offload.ServerEndpoint;
+import org.kegver.protocols.internal.offload.client.OffloadConfig;
+import org.kegver.protocols.internal.sharedkey.ceremony.HandOverLog;
+import org.kegver.protocols.internal.sharedkey.channel.Frames;
+import org.kegver.protocols.internal.sharedkey.cluster.ClusterFile;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.sharedkey.share.PublicKeyCodec;
+import org.kegver.protocols.internal.sharedkey.share.Samples;
+import org.kegver.protocols.internal.sharedkey.share.ShareCodec;
+import org.kegver.protocols.internal.sharedkey.threshold.Questions;
+import org.kegver.protocols.internal.transport.tls.PartyCertificate;
+import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.DerWriter;
@@ -51,7 +51,7 @@ final class SharedParsers {
   }
 
   static List<Parser> keys() {
-    Card card = Card.read(shared("alice.crt").toArray());
+    PartyCertificate card = PartyCertificate.read(shared("alice.crt").toArray());
     Bytes share = smallShare();
     Bytes rsa = Bytes.of(Keys.JDK.getEncoded());
     Bytes rsaPublic = der(shared("public.pem"));
@@ -63,11 +63,12 @@ final class SharedParsers {
             FORMAT,
             file -> assertSame(PublicKeyCodec.encode(PublicKeyCodec.decode(file)), file),
             List.of(Edits.at(share, "1"))),
-        Parser.ofDer("card", INPUT, file -> Card.read(file.toArray()), List.of(card.der())),
+        Parser.ofDer(
+            "card", INPUT, file -> PartyCertificate.read(file.toArray()), List.of(card.der())),
         Parser.ofDer(
             "TLS key",
             INPUT,
-            file -> Identity.read(file.toArray(), List.of()),
+            file -> PartyIdentity.read(file.toArray(), List.of()),
             List.of(der(shared("tls-key.pem")))),
         Parser.ofDer(
             "unbalanced key",
@@ -87,21 +88,21 @@ final class SharedParsers {
   }
 
   static List<Parser> texts(Path folder) {
-    Card card = Card.read(shared("alice.crt").toArray());
+    PartyCertificate card = PartyCertificate.read(shared("alice.crt").toArray());
     return List.of(
         new Parser(
             "cluster.conf",
             INPUT,
             file -> {
-              List<Card> clients = ClusterFile.read(file.toArray()).clients();
+              List<PartyCertificate> clients = ClusterFile.read(file.toArray()).clients();
               ClusterFile.withClients(
-                  file.toArray(), clients.stream().map(Card::name).toList(), List.of());
+                  file.toArray(), clients.stream().map(PartyCertificate::name).toList(), List.of());
             },
             List.of(shared("cluster.conf"))),
         Parser.ofText(
             "address",
             INPUT,
-            text -> Endpoint.parse(text, file -> card),
+            text -> ServerEndpoint.parse(text, file -> card),
             "a.crt=a.example:7101",
             "a/b.crt=[2001:db8::1]:1",
             "a=192.0.2.1:65535"),
@@ -109,7 +110,8 @@ final class SharedParsers {
             "hand-overs.jsonl",
             NEVER,
             file -> {
-              HandOverLog log = new HandOverLog(Folder.at(folder), "laptop", Vectors.CLOCK);
+              HandOverLog log =
+                  new HandOverLog(SharedKeyFolder.at(folder), "laptop", Vectors.CLOCK);
               Files.write(log.file(), file.toArray());
               log.runs();
             },
@@ -118,8 +120,8 @@ final class SharedParsers {
             "offload.conf",
             INPUT,
             text -> {
-              Files.writeString(folder.resolve(Configuration.FILE), text);
-              Configuration.read(folder);
+              Files.writeString(folder.resolve(OffloadConfig.FILE), text);
+              OffloadConfig.read(folder);
             },
             "kegver-offload 1 # a\nserver a.crt\nserver b.crt=b:1\nkey k\npassword-file p\n"
                 + "server-learns one-share\nfallback local\ntimeout 5\n"));
@@ -150,21 +152,24 @@ final class SharedParsers {
             new Call.SentKey(Keys.KEY, List.of(two, two)),
             new Call.HeldKey(Keys.PUBLIC, List.of(two)));
     for (Call call : calls) {
-      Wire method = Wire.of(call);
+      OffloadMethod method = OffloadMethod.of(call);
       all.add(
           new Parser(
               method.name(),
               FORMAT,
               request -> serve(method.readCall(request)),
-              List.of(Wire.writeCall(call))));
+              List.of(OffloadMethod.writeCall(call))));
     }
     Call asked = calls.get(2);
     all.add(
         new Parser(
             "results",
             FORMAT,
-            answer -> assertSame(Wire.writeResults(asked, Wire.readResults(asked, answer)), answer),
-            List.of(Wire.writeResults(asked, List.of(two, two)))));
+            answer ->
+                assertSame(
+                    OffloadMethod.writeResults(asked, OffloadMethod.readResults(asked, answer)),
+                    answer),
+            List.of(OffloadMethod.writeResults(asked, List.of(two, two)))));
     return all;
   }
 
@@ -173,6 +178,6 @@ final class SharedParsers {
     if (call instanceof Call.Complete complete && call.modulus(0).bitLength() <= 256) {
       assertThat(complete.compute(0)).isNotNegative().isLessThan(call.modulus(0));
     }
-    Wire.of(call).readCall(Wire.writeCall(call));
+    OffloadMethod.of(call).readCall(OffloadMethod.writeCall(call));
   }
 }

@@ -9,7 +9,7 @@ import java.security.spec.RSAPublicKeySpec;
 import javax.crypto.Cipher;
 import javax.crypto.spec.OAEPParameterSpec;
 import javax.crypto.spec.PSource;
-import org.kegver.protocols.internal.share.SharedPublicKey;
+import org.kegver.protocols.internal.sharedkey.share.SharedPublicKey;
 
 /** Someone who has only the public key, and uses it with the JDK's own RSA. */
 public record Outsider(SharedPublicKey key) {

@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * What a client asks of a server, which answers with one number for each item. A call that exists
- * is within {@link Limits}; building another throws an {@code InputException}.
+ * is within {@link CallLimits}; building another throws an {@code InputException}.
  */
 public sealed interface Call {
   int size();
@@ -17,7 +17,7 @@ public sealed interface Call {
   sealed interface Complete extends Call {
     BigInteger compute(int item);
 
-    /** A measure of the item's time; see {@link Limits#UNIT}. */
+    /** A measure of the item's time; see {@link CallLimits#UNIT}. */
     long work(int item);
   }
 
@@ -42,8 +42,8 @@ public sealed interface Call {
   record Powers(List<BigInteger> bases, BigInteger exponent, BigInteger modulus)
       implements Complete {
     public Powers {
-      Limits.requireModulus(modulus);
-      Limits.requireExponent(exponent, modulus);
+      CallLimits.requireModulus(modulus);
+      CallLimits.requireExponent(exponent, modulus);
       bases = checked(bases, modulus);
     }
 
@@ -64,7 +64,7 @@ public sealed interface Call {
 
     @Override
     public long work(int item) {
-      return Limits.work(exponent.bitLength(), modulus.bitLength());
+      return CallLimits.work(exponent.bitLength(), modulus.bitLength());
     }
 
     @Override
@@ -76,7 +76,7 @@ public sealed interface Call {
   /** The paper's MULTIMODEXPARRAY: each base has its own exponent and modulus. */
   record MultiPowers(List<Power> powers) implements Complete {
     public MultiPowers {
-      Limits.requireLength(powers.size());
+      CallLimits.requireLength(powers.size());
       powers = List.copyOf(powers);
     }
 
@@ -141,8 +141,8 @@ public sealed interface Call {
   }
 
   private static List<BigInteger> checked(List<BigInteger> bases, BigInteger modulus) {
-    Limits.requireLength(bases.size());
-    bases.forEach(base -> Limits.requireBase(base, modulus));
+    CallLimits.requireLength(bases.size());
+    bases.forEach(base -> CallLimits.requireBase(base, modulus));
     return List.copyOf(bases);
   }
 }

@@ -18,7 +18,7 @@ public record CrtKey(
     BigInteger inverseOfQ) {
   private static final SecureRandom RANDOM = new SecureRandom();
 
-  /** Those of 65537, whose powers {@link Limits#UNIT} takes for granted. */
+  /** Those of 65537, whose powers {@link CallLimits#UNIT} takes for granted. */
   private static final int USUAL_EXPONENT_BITS = 17;
 
   /** A result failed its check: the key's parts do not fit, or the machine has a fault. */
@@ -31,7 +31,7 @@ public record CrtKey(
   }
 
   public CrtKey {
-    Limits.require(
+    CallLimits.require(
         p.multiply(q).equals(publicKey.n())
             && isExponent(dp, p)
             && isExponent(dq, q)
@@ -90,8 +90,8 @@ public record CrtKey(
   long work() {
     long n = publicKey.n().bitLength();
     int longerThanUsual = Math.max(0, publicKey.e().bitLength() - USUAL_EXPONENT_BITS);
-    return Limits.work(p.bitLength(), p.bitLength())
-        + Limits.work(q.bitLength(), q.bitLength())
+    return CallLimits.work(p.bitLength(), p.bitLength())
+        + CallLimits.work(q.bitLength(), q.bitLength())
         + 2L * longerThanUsual * n * n;
   }
 

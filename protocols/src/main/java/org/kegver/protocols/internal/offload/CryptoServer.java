@@ -4,7 +4,7 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import org.kegver.protocols.internal.net.PeerException;
+import org.kegver.protocols.sibling.failure.PeerException;
 
 /**
  * One crypto server, as its client sees it. Safe across threads.
@@ -35,7 +35,7 @@ public interface CryptoServer extends AutoCloseable {
   @Override
   void close();
 
-  /** Raises up to {@link Limits#MAX_LENGTH} bases to one exponent, and waits. */
+  /** Raises up to {@link CallLimits#MAX_LENGTH} bases to one exponent, and waits. */
   default List<BigInteger> powers(List<BigInteger> bases, BigInteger exponent, BigInteger modulus) {
     return await(ask(new Call.Powers(bases, exponent, modulus)));
   }

@@ -2,7 +2,7 @@ package org.kegver.protocols.internal.offload;
 
 import io.grpc.MethodDescriptor;
 import java.util.List;
-import org.kegver.protocols.internal.tls.Methods;
+import org.kegver.protocols.internal.transport.tls.ByteMethods;
 import org.kegver.sibling.base.Bytes;
 
 /**
@@ -11,9 +11,9 @@ import org.kegver.sibling.base.Bytes;
  */
 public final class Health {
   public static final String SERVICE = "grpc.health.v1.Health";
-  public static final MethodDescriptor<Bytes, Bytes> CHECK = Methods.unary(SERVICE, "Check");
+  public static final MethodDescriptor<Bytes, Bytes> CHECK = ByteMethods.unary(SERVICE, "Check");
   public static final MethodDescriptor<Bytes, Bytes> WATCH =
-      Methods.unary(SERVICE, "Watch").toBuilder()
+      ByteMethods.unary(SERVICE, "Watch").toBuilder()
           .setType(MethodDescriptor.MethodType.SERVER_STREAMING)
           .build();
 
@@ -29,7 +29,9 @@ public final class Health {
 
   /** Whether a request names the crypto service, or the server as a whole. */
   public static boolean isAboutUs(Bytes request) {
-    return request.isEmpty() || request.equals(about("")) || request.equals(about(Wire.SERVICE));
+    return request.isEmpty()
+        || request.equals(about(""))
+        || request.equals(about(OffloadMethod.SERVICE));
   }
 
   /** A request about a service whose name has fewer than 128 bytes. */

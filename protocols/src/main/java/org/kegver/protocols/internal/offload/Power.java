@@ -6,9 +6,9 @@ import org.kegver.sibling.math.Arithmetic;
 /** One power to compute: the modulus is odd, the base is below it, and nothing is negative. */
 public record Power(BigInteger base, BigInteger exponent, BigInteger modulus) {
   public Power {
-    Limits.requireModulus(modulus);
-    Limits.requireExponent(exponent, modulus);
-    Limits.requireBase(base, modulus);
+    CallLimits.requireModulus(modulus);
+    CallLimits.requireExponent(exponent, modulus);
+    CallLimits.requireBase(base, modulus);
   }
 
   /** A server cannot know which exponents are secret, so it treats all as such. */
@@ -17,7 +17,7 @@ public record Power(BigInteger base, BigInteger exponent, BigInteger modulus) {
   }
 
   long work() {
-    return Limits.work(exponent.bitLength(), modulus.bitLength());
+    return CallLimits.work(exponent.bitLength(), modulus.bitLength());
   }
 
   @Override

@@ -13,12 +13,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.kegver.protocols.internal.net.CheatingException;
-import org.kegver.protocols.internal.net.MessageReader;
-import org.kegver.protocols.internal.net.PeerException;
-import org.kegver.protocols.internal.tls.Failures;
-import org.kegver.protocols.internal.tls.Identity;
-import org.kegver.protocols.internal.tls.Rpc;
+import org.kegver.protocols.internal.transport.message.MessageReader;
+import org.kegver.protocols.internal.transport.tls.CallFailures;
+import org.kegver.protocols.internal.transport.tls.PartyIdentity;
+import org.kegver.protocols.internal.transport.tls.Rpc;
+import org.kegver.protocols.sibling.failure.CheatingException;
+import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 
@@ -30,7 +30,8 @@ public final class RemoteServer implements CryptoServer {
   public static final int DEFAULT_TIMEOUT_SECONDS = 15;
   public static final int MAX_TIMEOUT_SECONDS = 3600;
 
-  private static final int MAX_ANSWER_BYTES = Limits.MAX_LENGTH * Limits.MAX_BITS / Byte.SIZE;
+  private static final int MAX_ANSWER_BYTES =
+      CallLimits.MAX_LENGTH * CallLimits.MAX_BITS / Byte.SIZE;
 
   /** Before a busy server is asked again. */
   private static final int PAUSE_MILLIS = 200;
@@ -46,12 +47,12 @@ public final class RemoteServer implements CryptoServer {
     T read(Bytes answer) throws FormatException;
   }
 
-  private final Endpoint endpoint;
+  private final ServerEndpoint endpoint;
   private final Duration timeout;
   private final ManagedChannel channel;
 
   /** The timeout is the deadline of each call, which the server is told too. */
-  public RemoteServer(Identity client, Endpoint endpoint, Duration timeout) {
+  public RemoteServer(PartyIdentity client, ServerEndpoint endpoint, Duration timeout) {
     this.endpoint = endpoint;
     this.timeout = timeout;
     this.channel =
@@ -70,9 +71,9 @@ public final class RemoteServer implements CryptoServer {
   public int largestModulus() {
     return CryptoServer.await(
         call(
-            Wire.MAX_MODULUS,
+            OffloadMethod.MAX_MODULUS,
             Bytes.EMPTY,
-            answer -> MessageReader.whole(answer, in -> in.number(Limits.MAX_BITS))));
+            answer -> MessageReader.whole(answer, in -> in.number(CallLimits.MAX_BITS))));
   }
 
   @Override
@@ -88,14 +89,14 @@ public final class RemoteServer implements CryptoServer {
   /** The answer to gRPC's health check. */
   public boolean isServing() {
     return CryptoServer.await(
-        call(Health.CHECK, Health.about(Wire.SERVICE), Health.SERVING::equals));
+        call(Health.CHECK, Health.about(OffloadMethod.SERVICE), Health.SERVING::equals));
   }
 
   /** In Prometheus's text format. It is the server's text, and not yet fit to print. */
   public String metrics() {
     return CryptoServer.await(
         call(
-            Wire.METRICS,
+            OffloadMethod.METRICS,
             Bytes.EMPTY,
             answer -> new String(answer.toArray(), StandardCharsets.UTF_8)));
   }
@@ -112,9 +113,9 @@ public final class RemoteServer implements CryptoServer {
 
   private CompletableFuture<List<BigInteger>> compute(Call call, boolean patient) {
     return call(
-        Wire.of(call).method(),
-        Wire.writeCall(call),
-        answer -> Wire.readResults(call, answer),
+        OffloadMethod.of(call).method(),
+        OffloadMethod.writeCall(call),
+        answer -> OffloadMethod.readResults(call, answer),
         patient);
   }
 
@@ -178,7 +179,7 @@ public final class RemoteServer implements CryptoServer {
       }
       if (!status.isOk()) {
         answer.completeExceptionally(
-            new PeerException(Failures.describe(endpoint.card(), endpoint.address(), status)));
+            new PeerException(CallFailures.describe(endpoint.card(), endpoint.address(), status)));
         return;
       }
       try {

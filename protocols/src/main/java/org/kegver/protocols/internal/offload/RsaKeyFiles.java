@@ -25,7 +25,7 @@ public final class RsaKeyFiles {
 
   /** PKCS#8 or PKCS#1. The password is asked for only if the key has one. */
   public static CrtKey privateKey(byte[] file, Supplier<char[]> password) {
-    Limits.require(
+    CallLimits.require(
         !Text.decode(file).contains("Proc-Type: 4,ENCRYPTED"),
         "the key is encrypted in OpenSSL's old way; `openssl pkcs8 -topk8` converts it");
     try {

@@ -12,11 +12,11 @@ public record RsaPublicKey(BigInteger n, BigInteger e) {
   private static final int MAX_EXPONENT_BITS = 256;
 
   public RsaPublicKey {
-    Limits.requireModulus(n);
-    Limits.require(
+    CallLimits.requireModulus(n);
+    CallLimits.require(
         n.bitLength() >= MIN_BITS && n.bitLength() <= MAX_BITS,
         "an RSA key must have " + MIN_BITS + " to " + MAX_BITS + " bits");
-    Limits.require(
+    CallLimits.require(
         e.testBit(0) && e.compareTo(BigInteger.ONE) > 0 && e.bitLength() <= MAX_EXPONENT_BITS,
         "an RSA key's public exponent must be odd, above 1, and of at most 256 bits");
   }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Stream;
-import org.kegver.protocols.internal.tls.Identity;
+import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 
 /** One seeded RSA key, made by the JDK, for all tests of the crypto server. */
 public final class Keys {
@@ -34,8 +34,8 @@ public final class Keys {
     return values.stream().map(value -> value.modPow(exponent, N)).toList();
   }
 
-  public static Identity identity(String name) {
-    return Identity.generate(name, Optional.empty(), Clock.systemUTC(), new SecureRandom());
+  public static PartyIdentity identity(String name) {
+    return PartyIdentity.generate(name, Optional.empty(), Clock.systemUTC(), new SecureRandom());
   }
 
   private static KeyPair generate() {

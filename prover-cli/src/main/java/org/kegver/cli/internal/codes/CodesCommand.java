@@ -19,7 +19,7 @@ import org.kegver.cli.internal.shell.Values;
 import org.kegver.evidence.internal.audit.Csv;
 import org.kegver.evidence.internal.devices.Device;
 import org.kegver.evidence.internal.devices.DeviceList;
-import org.kegver.protocols.internal.net.PeerException;
+import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import picocli.CommandLine.Command;

@@ -7,7 +7,7 @@ import java.util.concurrent.Executor;
 import java.util.function.ToIntBiFunction;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.cluster.Cluster;
+import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
 
 /** Shared generations on loopback within this process, of keys too small to be of any use. */
 public final class Rehearsal {

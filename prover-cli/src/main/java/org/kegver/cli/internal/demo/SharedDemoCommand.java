@@ -14,9 +14,9 @@ import java.util.stream.Collectors;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.Values;
-import org.kegver.protocols.internal.cluster.Folder;
 import org.kegver.protocols.internal.demo.Outsider;
-import org.kegver.protocols.internal.share.Quorum;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.sharedkey.share.Quorum;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -58,13 +58,13 @@ public final class SharedDemoCommand implements Callable<Integer> {
     Values.requireWithin("--servers", count, Quorum.MIN_SERVERS, Quorum.MAX_SERVERS);
     List<String> names = NAMES.subList(0, count);
     Stage stage = new Stage(shell, kegver);
-    try (Children children = new Children(stage.folder())) {
+    try (ChildProcesses children = new ChildProcesses(stage.folder())) {
       configure(stage, names, "");
       generate(stage, children, names);
       stage.say("4. Each server holds its share, and answers the client alone.");
       List<Process> servers = startAll(stage, children, names, "shared serve --allow-decrypt");
       for (Process server : servers) {
-        stage.show(Children.firstLine(server));
+        stage.show(ChildProcesses.firstLine(server));
       }
       use(stage);
       loseServers(stage, names, servers);
@@ -99,7 +99,7 @@ public final class SharedDemoCommand implements Callable<Integer> {
     }
   }
 
-  private static void generate(Stage stage, Children children, List<String> names)
+  private static void generate(Stage stage, ChildProcesses children, List<String> names)
       throws IOException {
     stage.say(
         "3. They make an RSA-2048 key, each in a process of its own. How long that takes is luck.");
@@ -110,7 +110,7 @@ public final class SharedDemoCommand implements Callable<Integer> {
     long start = System.nanoTime();
     List<String> outputs = new ArrayList<>();
     for (Process server : startAll(stage, children, names, "shared keygen")) {
-      outputs.add(Children.output(server));
+      outputs.add(ChildProcesses.output(server));
     }
     stage.show(outputs.get(0));
     stage.showTime(start, "alice/share.pem");
@@ -121,7 +121,7 @@ public final class SharedDemoCommand implements Callable<Integer> {
 
   private static void use(Stage stage) throws IOException {
     Path folder = stage.folder();
-    Outsider outsider = new Outsider(Folder.at(folder.resolve("client")).publicKey());
+    Outsider outsider = new Outsider(SharedKeyFolder.at(folder.resolve("client")).publicKey());
     stage.say("5. The client gets a CA certificate, a request and a signature from them.");
     stage.run(Exit.OK, "shared ca-cert --dir client --subject CN=Demo-Root --out ca.pem", "ca.pem");
     stage.run(Exit.OK, "shared request --dir client --subject CN=Demo-Sub --out ca.csr", "ca.csr");
@@ -148,7 +148,7 @@ public final class SharedDemoCommand implements Callable<Integer> {
         "7. The key needs any %s of the %s servers, and fewer can do nothing."
             .formatted(threshold, names.size()));
     for (int left = names.size() - 1; left >= threshold - 1; left--) {
-      Children.stop(servers.get(left));
+      ChildProcesses.stop(servers.get(left));
       stage.show("(" + names.get(left) + " is stopped)");
       stage.run(
           left >= threshold ? Exit.OK : Exit.PEER_FAILED,
@@ -157,7 +157,7 @@ public final class SharedDemoCommand implements Callable<Integer> {
   }
 
   private static List<Process> startAll(
-      Stage stage, Children children, List<String> names, String verb) throws IOException {
+      Stage stage, ChildProcesses children, List<String> names, String verb) throws IOException {
     List<Process> processes = new ArrayList<>();
     for (String name : names) {
       stage.prompt(verb + " --dir " + name + " &");

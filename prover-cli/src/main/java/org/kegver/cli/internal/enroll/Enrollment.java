@@ -19,7 +19,7 @@ import org.kegver.cli.internal.remote.Client;
 import org.kegver.cli.internal.remote.ClientKeys;
 import org.kegver.cli.internal.remote.RefusedException;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.net.PeerException;
+import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;

@@ -12,7 +12,7 @@ import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Progress;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.UserCommand;
-import org.kegver.protocols.internal.net.PeerException;
+import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Text;
 
 /** The generator under test, which works in a folder for each key. */

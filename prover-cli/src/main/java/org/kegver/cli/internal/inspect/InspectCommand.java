@@ -13,7 +13,7 @@ import org.kegver.cli.internal.verify.LedgerFiles;
 import org.kegver.cli.internal.verify.VerifierOptions;
 import org.kegver.evidence.internal.archive.Findings;
 import org.kegver.evidence.internal.archive.Zip;
-import org.kegver.protocols.internal.cluster.ClusterFile;
+import org.kegver.protocols.internal.sharedkey.cluster.ClusterFile;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;

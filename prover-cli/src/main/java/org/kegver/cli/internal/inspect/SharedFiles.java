@@ -3,12 +3,12 @@ package org.kegver.cli.internal.inspect;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.Stream;
-import org.kegver.protocols.internal.cluster.Cluster;
-import org.kegver.protocols.internal.cluster.ClusterFile;
-import org.kegver.protocols.internal.share.PublicKeyCodec;
-import org.kegver.protocols.internal.share.ShareCodec;
-import org.kegver.protocols.internal.share.SharedPublicKey;
-import org.kegver.protocols.internal.tls.Card;
+import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
+import org.kegver.protocols.internal.sharedkey.cluster.ClusterFile;
+import org.kegver.protocols.internal.sharedkey.share.PublicKeyCodec;
+import org.kegver.protocols.internal.sharedkey.share.ShareCodec;
+import org.kegver.protocols.internal.sharedkey.share.SharedPublicKey;
+import org.kegver.protocols.internal.transport.tls.PartyCertificate;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
@@ -85,7 +85,7 @@ final class SharedFiles {
         .fields(
             new Json()
                 .put("servers", cluster.names())
-                .put("clients", cluster.clients().stream().map(Card::name).toList())
+                .put("clients", cluster.clients().stream().map(PartyCertificate::name).toList())
                 .put(
                     "parties",
                     Stream.concat(
@@ -105,7 +105,7 @@ final class SharedFiles {
                 .toList());
   }
 
-  private static Json party(Card card) {
+  private static Json party(PartyCertificate card) {
     return new Json().put("name", card.name()).put("fingerprint", card.fingerprint().hex());
   }
 

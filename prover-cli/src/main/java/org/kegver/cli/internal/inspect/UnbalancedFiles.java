@@ -1,8 +1,8 @@
 package org.kegver.cli.internal.inspect;
 
 import java.util.List;
-import org.kegver.protocols.internal.aided.UnbalancedCodec;
-import org.kegver.protocols.internal.aided.UnbalancedPublicKey;
+import org.kegver.protocols.internal.experimental.UnbalancedCodec;
+import org.kegver.protocols.internal.experimental.UnbalancedPublicKey;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;

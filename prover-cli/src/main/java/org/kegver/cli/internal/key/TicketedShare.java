@@ -10,7 +10,7 @@ import org.kegver.cli.internal.remote.Answer;
 import org.kegver.cli.internal.remote.Client;
 import org.kegver.cli.internal.remote.RefusedException;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.net.PeerException;
+import org.kegver.protocols.sibling.failure.PeerException;
 
 /** A new share, and the service's ticket for it. */
 record TicketedShare(Parameters parameters, Prover.Pending share, Ticket ticket) {

@@ -13,7 +13,7 @@ import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Progress;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.aided.AidedKeygen;
+import org.kegver.protocols.internal.experimental.AidedKeygen;
 import org.kegver.protocols.internal.offload.RemoteServer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

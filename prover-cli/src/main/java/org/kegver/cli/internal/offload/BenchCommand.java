@@ -16,12 +16,12 @@ import org.kegver.protocols.internal.offload.Call;
 import org.kegver.protocols.internal.offload.CrtKey;
 import org.kegver.protocols.internal.offload.CryptoServer;
 import org.kegver.protocols.internal.offload.RemoteServer;
-import org.kegver.protocols.internal.offload.bench.Benchmark;
-import org.kegver.protocols.internal.offload.client.Learns;
+import org.kegver.protocols.internal.offload.bench.OffloadBenchmark;
 import org.kegver.protocols.internal.offload.client.OffloadedKey;
-import org.kegver.protocols.internal.offload.client.Pool;
-import org.kegver.protocols.internal.offload.server.Loopback;
-import org.kegver.protocols.internal.offload.server.Settings;
+import org.kegver.protocols.internal.offload.client.ServerPool;
+import org.kegver.protocols.internal.offload.client.TrustLevel;
+import org.kegver.protocols.internal.offload.server.LoopbackServers;
+import org.kegver.protocols.internal.offload.server.OffloadServerSettings;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.math.Arithmetic;
 import picocli.CommandLine.Command;
@@ -63,12 +63,13 @@ final class BenchCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Values.requireWithin("--seconds", seconds, 1, MAX_SECONDS);
-    try (Benchmark benchmark = new Benchmark(cores)) {
+    try (OffloadBenchmark benchmark = new OffloadBenchmark(cores)) {
       if (servers.count() > 0) {
         measure(benchmark, servers.open(shell), false);
       } else {
-        try (Loopback own =
-            new Loopback(2, Settings.withWorkers(cores), List.of(benchmark.key()))) {
+        try (LoopbackServers own =
+            new LoopbackServers(
+                2, OffloadServerSettings.withWorkers(cores), List.of(benchmark.key()))) {
           measure(benchmark, own.connections(), true);
         }
       }
@@ -76,8 +77,9 @@ final class BenchCommand implements Callable<Integer> {
     return Exit.OK;
   }
 
-  private void measure(Benchmark benchmark, List<RemoteServer> all, boolean own) {
-    try (Pool pool = new Pool(all, false, clause -> shell.error("warning: " + clause))) {
+  private void measure(OffloadBenchmark benchmark, List<RemoteServer> all, boolean own) {
+    try (ServerPool pool =
+        new ServerPool(all, false, clause -> shell.error("warning: " + clause))) {
       // Fails now if one is down, which would spoil the figures.
       all.forEach(RemoteServer::largestModulus);
       print("RSA-2048 on %s, with %s", Text.count(cores, "core"), Arithmetic.current().name());
@@ -94,15 +96,15 @@ final class BenchCommand implements Callable<Integer> {
     }
   }
 
-  private void latencies(Benchmark benchmark, Pool pool, boolean own) {
+  private void latencies(OffloadBenchmark benchmark, ServerPool pool, boolean own) {
     CrtKey key = benchmark.key();
     Map<String, Consumer<BigInteger>> ways = new LinkedHashMap<>();
     ways.put("direct", key::root);
-    for (Learns level : Learns.values()) {
-      if (level != Learns.ONE_SHARE || pool.size() > 1) {
+    for (TrustLevel level : TrustLevel.values()) {
+      if (level != TrustLevel.ONE_SHARE || pool.size() > 1) {
         ways.put(level.code(), OffloadedKey.own(key, level, pool)::root);
       }
-      if (level == Learns.KEY_AND_MESSAGE && own) {
+      if (level == TrustLevel.KEY_AND_MESSAGE && own) {
         ways.put(
             level.code() + ", held key", OffloadedKey.held(key.publicKey(), level, pool)::root);
       }
@@ -114,7 +116,7 @@ final class BenchCommand implements Callable<Integer> {
         "One checked operation, in ms", "median", "99%", own ? "" : "  CPU here");
     ways.forEach(
         (name, way) -> {
-          Benchmark.Latency ms = benchmark.latency(way, part(2));
+          OffloadBenchmark.Latency ms = benchmark.latency(way, part(2));
           print(
               own ? "  %-32s%10.2f%10.2f" : "  %-32s%10.2f%10.2f%10.2f",
               name,
@@ -124,9 +126,9 @@ final class BenchCommand implements Callable<Integer> {
         });
   }
 
-  private void throughputs(Benchmark benchmark, RemoteServer server) {
+  private void throughputs(OffloadBenchmark benchmark, RemoteServer server) {
     // Not closed: the server is the other pool's.
-    Pool alone = new Pool(List.of(server), false, clause -> {});
+    ServerPool alone = new ServerPool(List.of(server), false, clause -> {});
     print(
         "%n%-34s%10s%10s%10s", "Arrays, in operations a second", "direct", server.name(), "ratio");
     Function<Call.Complete, List<BigInteger>> plain = call -> CryptoServer.await(server.ask(call));
@@ -138,12 +140,12 @@ final class BenchCommand implements Callable<Integer> {
         benchmark.throughput(roots, server.name(), call -> alone.roots(roots), part(8)));
     row("powers", benchmark.throughput(powers, server.name(), plain, part(10)));
     row(
-        "  with 1 in " + Pool.SAMPLE + " checked",
+        "  with 1 in " + ServerPool.SAMPLE + " checked",
         benchmark.throughput(
-            powers, server.name(), call -> alone.powers(call, Pool.SAMPLE), part(8)));
+            powers, server.name(), call -> alone.powers(call, ServerPool.SAMPLE), part(8)));
   }
 
-  private void row(String name, Benchmark.Throughput rate) {
+  private void row(String name, OffloadBenchmark.Throughput rate) {
     print("  %-32s%10.0f%10.0f%9.1f%%", name, rate.direct(), rate.served(), rate.percent());
   }
 

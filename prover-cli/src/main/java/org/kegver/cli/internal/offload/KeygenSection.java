@@ -4,7 +4,7 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import org.kegver.protocols.internal.aided.KeygenBench;
+import org.kegver.protocols.internal.experimental.KeygenBench;
 import org.kegver.protocols.internal.offload.CryptoServer;
 
 /** The part of {@code kegver offload bench} that is about making keys. */

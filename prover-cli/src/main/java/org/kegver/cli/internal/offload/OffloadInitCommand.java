@@ -7,7 +7,7 @@ import org.kegver.cli.internal.shared.SharedOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.tls.Card;
+import org.kegver.protocols.internal.transport.tls.PartyCertificate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -49,7 +49,7 @@ final class OffloadInitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Card card = NewParty.make(shell, party.folder(shell), name, address);
+    PartyCertificate card = NewParty.make(shell, party.folder(shell), name, address);
     shell.out().println();
     String next =
         card.address().isPresent()

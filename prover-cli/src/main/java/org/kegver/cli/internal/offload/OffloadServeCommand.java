@@ -11,16 +11,16 @@ import org.kegver.cli.internal.shared.SharedOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.protocols.internal.offload.CallLimits;
 import org.kegver.protocols.internal.offload.CrtKey;
-import org.kegver.protocols.internal.offload.Endpoint;
-import org.kegver.protocols.internal.offload.Limits;
 import org.kegver.protocols.internal.offload.RsaKeyFiles;
-import org.kegver.protocols.internal.offload.server.Access;
+import org.kegver.protocols.internal.offload.ServerEndpoint;
+import org.kegver.protocols.internal.offload.server.ClientAccess;
 import org.kegver.protocols.internal.offload.server.OffloadServer;
-import org.kegver.protocols.internal.offload.server.Settings;
-import org.kegver.protocols.internal.tls.Address;
-import org.kegver.protocols.internal.tls.Card;
-import org.kegver.protocols.internal.tls.Identity;
+import org.kegver.protocols.internal.offload.server.OffloadServerSettings;
+import org.kegver.protocols.internal.transport.tls.Address;
+import org.kegver.protocols.internal.transport.tls.PartyCertificate;
+import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.math.Arithmetic;
 import picocli.CommandLine.Command;
@@ -78,20 +78,20 @@ final class OffloadServeCommand implements Callable<Integer> {
       names = "--queue",
       paramLabel = "N",
       description = "How many values may wait, of all clients. Default: ${DEFAULT-VALUE}.")
-  int queue = Settings.DEFAULT_QUEUE;
+  int queue = OffloadServerSettings.DEFAULT_QUEUE;
 
   @Option(
       names = "--rate",
       paramLabel = "N",
       description =
           "One client's work a second, in private operations of RSA-2048. Default: ${DEFAULT-VALUE}.")
-  int rate = Settings.DEFAULT_RATE;
+  int rate = OffloadServerSettings.DEFAULT_RATE;
 
   @Option(
       names = "--max-bits",
       paramLabel = "N",
       description = "The largest modulus. Default: ${DEFAULT-VALUE}.")
-  int maxBits = Limits.MAX_BITS;
+  int maxBits = CallLimits.MAX_BITS;
 
   @Option(
       names = "--password-file",
@@ -111,8 +111,8 @@ final class OffloadServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Settings settings = new Settings(workers, queue, rate, maxBits);
-    Identity identity = party.folder(shell).identity();
+    OffloadServerSettings settings = new OffloadServerSettings(workers, queue, rate, maxBits);
+    PartyIdentity identity = party.folder(shell).identity();
     Address address =
         Optional.ofNullable(listen)
             .map(Address::parse)
@@ -122,9 +122,9 @@ final class OffloadServeCommand implements Callable<Integer> {
                     new InputException(
                         identity.name()
                             + " has no address, so it is a client; give a server's folder, or --listen"));
-    Access access =
-        new Access(
-            clients.stream().map(file -> shell.read(file, Card::read)).toList(),
+    ClientAccess access =
+        new ClientAccess(
+            clients.stream().map(file -> shell.read(file, PartyCertificate::read)).toList(),
             held.stream().map(this::grant).toList());
     try (OffloadServer server =
         new OffloadServer(identity, address, access, settings, shell::error)) {
@@ -148,18 +148,18 @@ final class OffloadServeCommand implements Callable<Integer> {
     return Exit.OK;
   }
 
-  private Access.Grant grant(String text) {
+  private ClientAccess.Grant grant(String text) {
     int split = text.lastIndexOf('=');
     if (split < 0) {
       throw new InputException(
           "--hold takes a key's file and its clients, as in site.key=web,mail");
     }
-    Path file = Endpoint.path(text.substring(0, split));
+    Path file = ServerEndpoint.path(text.substring(0, split));
     CrtKey key = shell.read(file, content -> RsaKeyFiles.privateKey(content, this::password));
     if (key.publicKey().n().bitLength() > maxBits) {
       throw new InputException(file + ": the key is larger than --max-bits allows");
     }
-    return new Access.Grant(key, List.of(text.substring(split + 1).split(",", -1)));
+    return new ClientAccess.Grant(key, List.of(text.substring(split + 1).split(",", -1)));
   }
 
   /** Read once, since it may come from a terminal or from standard input. */

@@ -7,10 +7,10 @@ import org.kegver.InputException;
 import org.kegver.cli.internal.shared.SharedOptions;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.Values;
-import org.kegver.protocols.internal.offload.Endpoint;
 import org.kegver.protocols.internal.offload.RemoteServer;
-import org.kegver.protocols.internal.tls.Card;
-import org.kegver.protocols.internal.tls.Identity;
+import org.kegver.protocols.internal.offload.ServerEndpoint;
+import org.kegver.protocols.internal.transport.tls.PartyCertificate;
+import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -42,12 +42,15 @@ public final class ServerOptions {
     if (servers.isEmpty()) {
       throw new InputException("give a server's certificate with --server");
     }
-    List<Endpoint> endpoints =
-        Endpoint.requireDistinct(
+    List<ServerEndpoint> endpoints =
+        ServerEndpoint.requireDistinct(
             servers.stream()
-                .map(text -> Endpoint.parse(text, file -> shell.read(file, Card::read)))
+                .map(
+                    text ->
+                        ServerEndpoint.parse(
+                            text, file -> shell.read(file, PartyCertificate::read)))
                 .toList());
-    Identity identity = party.folder(shell).identity();
+    PartyIdentity identity = party.folder(shell).identity();
     return endpoints.stream()
         .map(endpoint -> new RemoteServer(identity, endpoint, Duration.ofSeconds(seconds)))
         .toList();

@@ -37,8 +37,8 @@ public sealed interface CertificateStatus {
   /**
    * Asks once, and briefly.
    *
-   * @throws org.kegver.protocols.internal.net.PeerException for a fault that no waiting will cure,
-   *     such as a server that is not the pinned one
+   * @throws org.kegver.protocols.sibling.failure.PeerException for a fault that no waiting will
+   *     cure, such as a server that is not the pinned one
    */
   static CertificateStatus ask(Client anonymous, Certificate certificate) {
     return anonymous

@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.concurrent.Flow;
 import org.kegver.cli.internal.shell.Progress;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.net.PeerException;
+import org.kegver.protocols.sibling.failure.PeerException;
 
 /**
  * Calls one service over HTTPS. A path begins with a slash, as in {@code /api/v1/requester}.

@@ -1,7 +1,7 @@
 package org.kegver.cli.internal.remote;
 
 import org.kegver.client.sibling.ServiceUrl;
-import org.kegver.protocols.internal.net.PeerException;
+import org.kegver.protocols.sibling.failure.PeerException;
 
 /**
  * A service, and how to know it. With neither certificates nor a fingerprint, the system's trust

@@ -12,9 +12,9 @@ import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.Values;
-import org.kegver.protocols.internal.rsa.Certificates;
-import org.kegver.protocols.internal.rsa.Scheme;
-import org.kegver.protocols.internal.threshold.SharedKey;
+import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
+import org.kegver.protocols.internal.transport.remotekey.KeyCertificates;
+import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.format.FileKind;
 import picocli.CommandLine.Command;
@@ -70,18 +70,19 @@ final class CaCertCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Scheme scheme = padding.scheme();
-    Certificates.Authority ca = authority();
+    SignatureScheme scheme = padding.scheme();
+    KeyCertificates.Authority ca = authority();
     Output output = Output.open(shell, file);
     Output.requireNew(output);
     try (SharedKey key = client.open(shell)) {
-      Bytes certificate = Certificates.selfSigned(key.operation(), scheme, ca, new SecureRandom());
+      Bytes certificate =
+          KeyCertificates.selfSigned(key.operation(), scheme, ca, new SecureRandom());
       output.write(FileKind.CERTIFICATE.pem(certificate));
     }
     return Exit.OK;
   }
 
-  private Certificates.Authority authority() {
+  private KeyCertificates.Authority authority() {
     Bytes name = Names.subject(subject);
     if (Names.isEmpty(name)) {
       throw new InputException("a CA's subject cannot be empty");
@@ -91,7 +92,7 @@ final class CaCertCommand implements Callable<Integer> {
       Values.requireAtLeast("--path-length", pathLength, 0);
     }
     Instant now = shell.clock().instant();
-    return new Certificates.Authority(
+    return new KeyCertificates.Authority(
         name,
         now.minus(BACKDATING),
         now.plus(Duration.ofDays(days)),

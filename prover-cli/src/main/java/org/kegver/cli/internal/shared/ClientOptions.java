@@ -3,7 +3,7 @@ package org.kegver.cli.internal.shared;
 import java.time.Duration;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.Values;
-import org.kegver.protocols.internal.threshold.SharedKey;
+import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 

@@ -8,9 +8,9 @@ import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.rsa.Hash;
-import org.kegver.protocols.internal.rsa.Oaep;
-import org.kegver.protocols.internal.threshold.SharedKey;
+import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
+import org.kegver.protocols.internal.transport.remotekey.Oaep;
+import org.kegver.protocols.internal.transport.remotekey.PaddingHash;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.DurableFiles;
@@ -42,7 +42,7 @@ final class DecryptCommand implements Callable<Integer> {
       names = "--hash",
       paramLabel = "NAME",
       description = "One of sha1, sha224, sha256, sha384 and sha512. Default: ${DEFAULT-VALUE}.")
-  String hash = Hash.SHA256.code();
+  String hash = PaddingHash.SHA256.code();
 
   @Option(names = "--mgf-hash", paramLabel = "NAME", description = "MGF1's hash, if it is another.")
   @Nullable String maskHash;
@@ -79,8 +79,8 @@ final class DecryptCommand implements Callable<Integer> {
     return Exit.OK;
   }
 
-  private static Hash named(String name) {
-    return Hash.named(name)
+  private static PaddingHash named(String name) {
+    return PaddingHash.named(name)
         .orElseThrow(
             () ->
                 new InputException(

@@ -11,9 +11,9 @@ import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.cluster.Cluster;
-import org.kegver.protocols.internal.cluster.Folder;
-import org.kegver.protocols.internal.tls.Card;
+import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.transport.tls.PartyCertificate;
 import org.kegver.sibling.base.Text;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -90,7 +90,7 @@ final class InitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Folder folder = options.folder(shell);
+    SharedKeyFolder folder = options.folder(shell);
     boolean settings = threshold != null || bits != null;
     boolean changesClients = !clients.isEmpty() || !removed.isEmpty();
     refuseIf(name == null && address != null, "--address goes with --name");
@@ -117,7 +117,7 @@ final class InitCommand implements Callable<Integer> {
     return Exit.OK;
   }
 
-  private void makeIdentity(Folder folder, String party) {
+  private void makeIdentity(SharedKeyFolder folder, String party) {
     boolean serves = NewParty.make(shell, folder, party, address).address().isPresent();
     Path card = folder.cardFile(party);
     if (serves) {
@@ -135,14 +135,14 @@ final class InitCommand implements Callable<Integer> {
     }
   }
 
-  private void makeCluster(Folder folder) {
+  private void makeCluster(SharedKeyFolder folder) {
     Cluster cluster =
         Cluster.of(
             cards(servers),
             cards(clients),
             Objects.requireNonNullElse(threshold, servers.size() / 2 + 1),
             Objects.requireNonNullElse(bits, DEFAULT_BITS));
-    Card own = folder.identity().card();
+    PartyCertificate own = folder.identity().card();
     boolean serves = own.address().isPresent();
     if (serves) {
       cluster.indexOf(own);
@@ -175,8 +175,8 @@ final class InitCommand implements Callable<Integer> {
     line("Fingerprint", cluster.fingerprint().hex());
   }
 
-  private List<Card> cards(List<Path> files) {
-    return files.stream().map(file -> shell.read(file, Card::read)).toList();
+  private List<PartyCertificate> cards(List<Path> files) {
+    return files.stream().map(file -> shell.read(file, PartyCertificate::read)).toList();
   }
 
   private void line(String label, Object value) {
@@ -188,7 +188,7 @@ final class InitCommand implements Callable<Integer> {
     Layout.paragraph(shell.out(), "", text);
   }
 
-  private void command(Folder folder, String verb, String rest) {
+  private void command(SharedKeyFolder folder, String verb, String rest) {
     shell
         .out()
         .println(

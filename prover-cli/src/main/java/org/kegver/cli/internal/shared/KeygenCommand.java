@@ -9,14 +9,14 @@ import org.kegver.Parameters;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.ceremony.Ceremony;
-import org.kegver.protocols.internal.ceremony.FolderStore;
-import org.kegver.protocols.internal.ceremony.HandOverLog;
-import org.kegver.protocols.internal.ceremony.KeyFile;
-import org.kegver.protocols.internal.ceremony.Terms;
-import org.kegver.protocols.internal.cluster.Cluster;
-import org.kegver.protocols.internal.cluster.Folder;
-import org.kegver.protocols.internal.tls.Identity;
+import org.kegver.protocols.internal.sharedkey.ceremony.Ceremony;
+import org.kegver.protocols.internal.sharedkey.ceremony.FolderStore;
+import org.kegver.protocols.internal.sharedkey.ceremony.HandOverKeyFile;
+import org.kegver.protocols.internal.sharedkey.ceremony.HandOverLog;
+import org.kegver.protocols.internal.sharedkey.ceremony.KeygenTerms;
+import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,7 +36,8 @@ import picocli.CommandLine.Option;
       "  kegver shared keygen --dir ca --hand-over-to laptop"
     })
 final class KeygenCommand implements Callable<Integer> {
-  private record Part(Folder folder, Identity identity, Cluster cluster, Terms terms) {}
+  private record Part(
+      SharedKeyFolder folder, PartyIdentity identity, Cluster cluster, KeygenTerms terms) {}
 
   private final Shell shell;
 
@@ -57,8 +58,8 @@ final class KeygenCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     meeting.check();
-    Folder folder = party.folder(shell);
-    Identity identity = folder.identity();
+    SharedKeyFolder folder = party.folder(shell);
+    PartyIdentity identity = folder.identity();
     Cluster cluster = folder.cluster();
     cluster.indexOf(identity.card());
     play(new Part(folder, identity, cluster, two.terms(cluster)));
@@ -67,7 +68,7 @@ final class KeygenCommand implements Callable<Integer> {
 
   /** What can fail before the run does so before {@link #meet}. */
   private void play(Part part) {
-    Folder folder = part.folder();
+    SharedKeyFolder folder = part.folder();
     KeygenReport report = new KeygenReport(shell, folder, part.cluster(), json);
     String user = part.terms().recipient().orElse("");
     if (user.isEmpty()) {
@@ -75,8 +76,8 @@ final class KeygenCommand implements Callable<Integer> {
           new FolderStore(folder, password.forNewFile(shell).orElse(null), new SecureRandom());
       report.shared(meet(part, ceremony -> ceremony.share(store)));
     } else if (user.equals(part.identity().name())) {
-      KeyFile file =
-          new KeyFile(folder, password.forNewFile(shell).orElse(null), new SecureRandom());
+      HandOverKeyFile file =
+          new HandOverKeyFile(folder, password.forNewFile(shell).orElse(null), new SecureRandom());
       report.taken(meet(part, ceremony -> ceremony.take(file)), user);
     } else if (password.isGiven()) {
       throw new InputException("the CA of a hand-over keeps no secret, so it takes no password");

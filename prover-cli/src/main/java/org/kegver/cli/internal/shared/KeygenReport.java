@@ -2,18 +2,18 @@ package org.kegver.cli.internal.shared;
 
 import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.ceremony.Ceremony;
-import org.kegver.protocols.internal.ceremony.HandOverLog;
-import org.kegver.protocols.internal.cluster.Cluster;
-import org.kegver.protocols.internal.cluster.Folder;
-import org.kegver.protocols.internal.share.PublicKeyCodec;
-import org.kegver.protocols.internal.share.SharedPublicKey;
+import org.kegver.protocols.internal.sharedkey.ceremony.Ceremony;
+import org.kegver.protocols.internal.sharedkey.ceremony.HandOverLog;
+import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.sharedkey.share.PublicKeyCodec;
+import org.kegver.protocols.internal.sharedkey.share.SharedPublicKey;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 
 /** What {@code shared keygen} prints at the end, as text or as JSON. */
-record KeygenReport(Shell shell, Folder folder, Cluster cluster, boolean json) {
+record KeygenReport(Shell shell, SharedKeyFolder folder, Cluster cluster, boolean json) {
   void shared(Ceremony.Outcome<SharedPublicKey> outcome) {
     SharedPublicKey key = outcome.result();
     Bytes publicKey = PublicKeyCodec.publicKeyInfo(key);

@@ -9,13 +9,13 @@ import org.kegver.Parameters;
 import org.kegver.cli.internal.shell.Progress;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.Values;
-import org.kegver.protocols.internal.ceremony.Ceremony;
-import org.kegver.protocols.internal.ceremony.Terms;
-import org.kegver.protocols.internal.cluster.Cluster;
-import org.kegver.protocols.internal.grpc.GrpcChannel;
-import org.kegver.protocols.internal.net.Channel;
-import org.kegver.protocols.internal.tls.Address;
-import org.kegver.protocols.internal.tls.Identity;
+import org.kegver.protocols.internal.sharedkey.ceremony.Ceremony;
+import org.kegver.protocols.internal.sharedkey.ceremony.KeygenTerms;
+import org.kegver.protocols.internal.sharedkey.channel.GrpcChannel;
+import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
+import org.kegver.protocols.internal.transport.message.Channel;
+import org.kegver.protocols.internal.transport.tls.Address;
+import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.math.Arithmetic;
 import picocli.CommandLine.Option;
@@ -60,9 +60,9 @@ final class MeetingOptions {
   /** Waits for the others, and holds the ceremony. */
   <T> T meet(
       Shell shell,
-      Identity identity,
+      PartyIdentity identity,
       Cluster cluster,
-      Terms terms,
+      KeygenTerms terms,
       Optional<Parameters> own,
       Function<Ceremony, T> part) {
     // The arithmetic's back end loads while the connections are made.

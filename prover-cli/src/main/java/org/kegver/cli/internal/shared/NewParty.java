@@ -6,10 +6,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.cluster.Folder;
-import org.kegver.protocols.internal.tls.Address;
-import org.kegver.protocols.internal.tls.Card;
-import org.kegver.protocols.internal.tls.Identity;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.transport.tls.Address;
+import org.kegver.protocols.internal.transport.tls.PartyCertificate;
+import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 import org.kegver.sibling.base.Text;
 
 /** What {@code shared init} and {@code offload init} do with {@code --name}. */
@@ -17,13 +17,14 @@ public final class NewParty {
   private NewParty() {}
 
   /** Makes the TLS key and the certificate, and says where they are. A client has no address. */
-  public static Card make(Shell shell, Folder folder, String name, @Nullable String address) {
+  public static PartyCertificate make(
+      Shell shell, SharedKeyFolder folder, String name, @Nullable String address) {
     Optional<Address> where = Optional.ofNullable(address).map(Address::parse);
     if (where.filter(Address::isEveryInterface).isPresent()) {
       throw new InputException(
           "--address is what others dial, so it must name this machine, not every interface");
     }
-    Identity identity = Identity.generate(name, where, shell.clock(), new SecureRandom());
+    PartyIdentity identity = PartyIdentity.generate(name, where, shell.clock(), new SecureRandom());
     folder.create(identity);
     line(shell, "TLS key", folder.tlsKeyFile() + " (secret; it stays on this machine)");
     line(shell, "Certificate", folder.cardFile(name));

@@ -1,8 +1,8 @@
 package org.kegver.cli.internal.shared;
 
 import org.kegver.InputException;
-import org.kegver.protocols.internal.rsa.Hash;
-import org.kegver.protocols.internal.rsa.Scheme;
+import org.kegver.protocols.internal.transport.remotekey.PaddingHash;
+import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
 import org.kegver.sibling.base.Text;
 import picocli.CommandLine.Option;
 
@@ -15,16 +15,16 @@ final class SchemeOptions {
       names = "--hash",
       paramLabel = "NAME",
       description = "One of sha256, sha384 and sha512. Default: ${DEFAULT-VALUE}.")
-  String hash = Hash.SHA256.code();
+  String hash = PaddingHash.SHA256.code();
 
-  Scheme scheme() {
-    Hash chosen =
-        Hash.named(hash)
-            .filter(Hash::signs)
+  SignatureScheme scheme() {
+    PaddingHash chosen =
+        PaddingHash.named(hash)
+            .filter(PaddingHash::signs)
             .orElseThrow(
                 () ->
                     new InputException(
                         "--hash takes sha256, sha384 or sha512, not " + Text.quote(hash)));
-    return pss ? Scheme.pss(chosen) : Scheme.pkcs1(chosen);
+    return pss ? SignatureScheme.pss(chosen) : SignatureScheme.pkcs1(chosen);
   }
 }

@@ -9,9 +9,9 @@ import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.rsa.Certificates;
-import org.kegver.protocols.internal.rsa.Scheme;
-import org.kegver.protocols.internal.threshold.SharedKey;
+import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
+import org.kegver.protocols.internal.transport.remotekey.KeyCertificates;
+import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.format.FileKind;
 import picocli.CommandLine.Command;
@@ -56,7 +56,7 @@ final class SharedRequestCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Scheme scheme = padding.scheme();
+    SignatureScheme scheme = padding.scheme();
     Bytes name = Names.subject(subject);
     Bytes others = Names.alternative(names);
     if (Names.isEmpty(name) && others.isEmpty()) {
@@ -66,7 +66,7 @@ final class SharedRequestCommand implements Callable<Integer> {
     Output.requireNew(output);
     try (SharedKey key = client.open(shell)) {
       Bytes request =
-          Certificates.request(key.operation(), scheme, name, others, new SecureRandom());
+          KeyCertificates.request(key.operation(), scheme, name, others, new SecureRandom());
       output.write(FileKind.REQUEST.pem(request));
     }
     return Exit.OK;

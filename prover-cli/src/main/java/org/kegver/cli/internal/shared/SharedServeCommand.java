@@ -7,13 +7,13 @@ import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.cluster.Cluster;
-import org.kegver.protocols.internal.cluster.Folder;
-import org.kegver.protocols.internal.share.KeyShare;
-import org.kegver.protocols.internal.threshold.ShareHolder;
-import org.kegver.protocols.internal.threshold.ShareServer;
-import org.kegver.protocols.internal.tls.Address;
-import org.kegver.protocols.internal.tls.Identity;
+import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.sharedkey.share.KeyShare;
+import org.kegver.protocols.internal.sharedkey.threshold.ShareHolder;
+import org.kegver.protocols.internal.sharedkey.threshold.ShareServer;
+import org.kegver.protocols.internal.transport.tls.Address;
+import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 import org.kegver.sibling.base.Text;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -76,8 +76,8 @@ final class SharedServeCommand implements Callable<Integer> {
     if (log != null && Shell.isStream(log)) {
       throw new InputException("--log takes a file, since each line must reach the disk");
     }
-    Folder folder = party.folder(shell);
-    Identity identity = folder.identity();
+    SharedKeyFolder folder = party.folder(shell);
+    PartyIdentity identity = folder.identity();
     Cluster cluster = folder.cluster();
     Address own = cluster.address(cluster.indexOf(identity.card()));
     Address address = listen == null ? own.toListenOn() : Address.parse(listen);

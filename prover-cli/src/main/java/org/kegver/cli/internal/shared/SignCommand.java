@@ -8,8 +8,8 @@ import java.util.concurrent.Callable;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.rsa.Scheme;
-import org.kegver.protocols.internal.threshold.SharedKey;
+import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
+import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.io.DurableFiles;
 import picocli.CommandLine.Command;
@@ -45,7 +45,7 @@ final class SignCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Scheme scheme = padding.scheme();
+    SignatureScheme scheme = padding.scheme();
     Output signature = out.prepare(shell, DurableFiles.Access.DEFAULT);
     try (SharedKey key = client.open(shell)) {
       out.write(signature, scheme.sign(key.operation(), digest(scheme), new SecureRandom()));
@@ -53,7 +53,7 @@ final class SignCommand implements Callable<Integer> {
     return Exit.OK;
   }
 
-  private Bytes digest(Scheme scheme) {
+  private Bytes digest(SignatureScheme scheme) {
     try (InputStream message = shell.open(file)) {
       return scheme.hash().of(message);
     } catch (IOException e) {

@@ -7,11 +7,11 @@ import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.cli.internal.shell.Progress;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.ceremony.OwnParameters;
-import org.kegver.protocols.internal.ceremony.Terms;
-import org.kegver.protocols.internal.cluster.Cluster;
-import org.kegver.protocols.internal.cluster.Folder;
-import org.kegver.protocols.internal.tls.Identity;
+import org.kegver.protocols.internal.sharedkey.ceremony.KeygenTerms;
+import org.kegver.protocols.internal.sharedkey.ceremony.OwnParameters;
+import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 import org.kegver.sibling.base.Text;
 import picocli.CommandLine.Option;
 
@@ -30,7 +30,7 @@ final class TwoPartyOptions {
           "Two servers: NAME gets the whole key, which the other, the CA, knows to be jointly random. Both give the same NAME.")
   @Nullable String recipient;
 
-  Terms terms(Cluster cluster) {
+  KeygenTerms terms(Cluster cluster) {
     int count = cluster.servers().size();
     if (count != 2 && (semiHonest || recipient != null)) {
       throw new InputException(
@@ -49,7 +49,7 @@ final class TwoPartyOptions {
               + ", not "
               + Text.quote(recipient));
     }
-    return new Terms(
+    return new KeygenTerms(
         cluster.fingerprint(),
         cluster.bits(),
         cluster.quorum().threshold(),
@@ -58,7 +58,8 @@ final class TwoPartyOptions {
   }
 
   /** This server's parameters, if the run needs them. The first time, making them takes a while. */
-  Optional<Parameters> parameters(Shell shell, Folder folder, Identity identity, Cluster cluster) {
+  Optional<Parameters> parameters(
+      Shell shell, SharedKeyFolder folder, PartyIdentity identity, Cluster cluster) {
     if (cluster.servers().size() != 2 || semiHonest) {
       return Optional.empty();
     }

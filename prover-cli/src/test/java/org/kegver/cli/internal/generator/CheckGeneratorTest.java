@@ -33,7 +33,7 @@ import org.kegver.TestCa;
 import org.kegver.ca.internal.keys.WeakKeys;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.evidence.internal.generator.GeneratorCheck;
-import org.kegver.protocols.internal.net.PeerException;
+import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.pkix.SubjectKey;

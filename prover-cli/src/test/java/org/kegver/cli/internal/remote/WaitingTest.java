@@ -13,7 +13,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.kegver.protocols.internal.net.PeerException;
+import org.kegver.protocols.sibling.failure.PeerException;
 
 /** How long the client waits: as it is told to, and never for ever. */
 class WaitingTest {

@@ -9,13 +9,13 @@ import java.util.List;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.operator.ContentSigner;
 import org.kegver.InputException;
-import org.kegver.protocols.internal.cluster.Folder;
-import org.kegver.protocols.internal.net.CheatingException;
-import org.kegver.protocols.internal.net.PeerException;
-import org.kegver.protocols.internal.rsa.Certificates;
-import org.kegver.protocols.internal.rsa.Hash;
-import org.kegver.protocols.internal.rsa.Scheme;
-import org.kegver.protocols.internal.threshold.SharedKey;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
+import org.kegver.protocols.internal.transport.remotekey.KeyCertificates;
+import org.kegver.protocols.internal.transport.remotekey.PaddingHash;
+import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
+import org.kegver.protocols.sibling.failure.CheatingException;
+import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.web.internal.data.DataFolder;
 import org.slf4j.Logger;
@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
 /** A CA key that servers hold in shares. This service is one of their clients. */
 final class SharedCaKey implements CaKey {
   private static final Logger LOG = LoggerFactory.getLogger(SharedCaKey.class);
-  private static final Scheme SCHEME = Scheme.pkcs1(Hash.SHA256);
+  private static final SignatureScheme SCHEME = SignatureScheme.pkcs1(PaddingHash.SHA256);
 
   /** A server can hold its connection open and still not answer, which only a failure shows. */
   private static final Duration DOUBT_AFTER_FAILURE = Duration.ofSeconds(15);
@@ -45,11 +45,11 @@ final class SharedCaKey implements CaKey {
     this.timeout = timeout;
     this.key =
         SharedKey.open(
-            Folder.at(data.file(client)),
+            SharedKeyFolder.at(data.file(client)),
             timeout,
             clause -> LOG.atError().addKeyValue("reason", clause).log("a share's server is wrong"));
     try {
-      this.chain = data.read(certificates, file -> Certificates.chainOf(key.operation(), file));
+      this.chain = data.read(certificates, file -> KeyCertificates.chainOf(key.operation(), file));
     } catch (InputException e) {
       key.close();
       throw e;

@@ -9,7 +9,7 @@ import org.kegver.InputException;
 import org.kegver.protocols.internal.offload.Call;
 import org.kegver.protocols.internal.offload.CrtKey;
 import org.kegver.protocols.internal.offload.RsaPublicKey;
-import org.kegver.protocols.internal.rsa.PrivateOperation;
+import org.kegver.protocols.internal.transport.remotekey.PrivateOperation;
 import org.kegver.sibling.math.Arithmetic;
 
 /** An RSA key whose private operation is done by a pool's servers, at one level of trust. */
@@ -17,15 +17,15 @@ public final class OffloadedKey implements PrivateOperation {
   private final RsaPublicKey publicKey;
   private final UnaryOperator<BigInteger> root;
 
-  private OffloadedKey(RsaPublicKey publicKey, Learns level, UnaryOperator<BigInteger> remote) {
+  private OffloadedKey(RsaPublicKey publicKey, TrustLevel level, UnaryOperator<BigInteger> remote) {
     Blinding blinding = new Blinding(publicKey);
     this.publicKey = publicKey;
-    this.root = level == Learns.KEY_AND_MESSAGE ? remote : x -> blinding.root(x, remote);
+    this.root = level == TrustLevel.KEY_AND_MESSAGE ? remote : x -> blinding.root(x, remote);
   }
 
   /** A key that the client has. */
-  public static OffloadedKey own(CrtKey key, Learns level, Pool pool) {
-    if (level != Learns.ONE_SHARE) {
+  public static OffloadedKey own(CrtKey key, TrustLevel level, ServerPool pool) {
+    if (level != TrustLevel.ONE_SHARE) {
       return new OffloadedKey(
           key.publicKey(), level, x -> pool.roots(new Call.SentKey(key, List.of(x))).get(0));
     }
@@ -41,8 +41,8 @@ public final class OffloadedKey implements PrivateOperation {
    * A key that the servers hold. Its public half must not come from them, or a liar could name a
    * key of its own, and pass every check.
    */
-  public static OffloadedKey held(RsaPublicKey key, Learns level, Pool pool) {
-    if (level == Learns.ONE_SHARE) {
+  public static OffloadedKey held(RsaPublicKey key, TrustLevel level, ServerPool pool) {
+    if (level == TrustLevel.ONE_SHARE) {
       throw new InputException("a server that holds the key has more than one share of it");
     }
     return new OffloadedKey(key, level, x -> pool.roots(new Call.HeldKey(key, List.of(x))).get(0));

@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.function.LongSupplier;
-import org.kegver.protocols.internal.offload.Limits;
+import org.kegver.protocols.internal.offload.CallLimits;
 
 /**
  * The items that wait for a worker. The next one is always of the client that has had the least
@@ -20,7 +20,7 @@ final class FairQueue {
 
   record Item(Job job, int index) {}
 
-  /** Work is counted in {@link Limits#UNIT}s. */
+  /** Work is counted in {@link CallLimits#UNIT}s. */
   private static final class Lane {
     final Deque<Job> jobs = new ArrayDeque<>();
     int waiting;
@@ -29,7 +29,7 @@ final class FairQueue {
     long creditedAt;
   }
 
-  private final Settings settings;
+  private final OffloadServerSettings settings;
   private final LongSupplier nanos;
 
   /** One for each client that has called. Only pinned clients can, so it does not grow. */
@@ -42,7 +42,7 @@ final class FairQueue {
   /** What the lane last taken from had been served. A client that was idle has saved up nothing. */
   private double level;
 
-  FairQueue(Settings settings, LongSupplier nanos) {
+  FairQueue(OffloadServerSettings settings, LongSupplier nanos) {
     this.settings = settings;
     this.nanos = nanos;
   }
@@ -128,6 +128,6 @@ final class FairQueue {
   }
 
   private static double units(long work) {
-    return (double) work / Limits.UNIT;
+    return (double) work / CallLimits.UNIT;
   }
 }

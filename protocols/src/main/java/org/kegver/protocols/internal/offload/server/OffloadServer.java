@@ -2,17 +2,17 @@ package org.kegver.protocols.internal.offload.server;
 
 import io.grpc.Server;
 import java.util.function.Consumer;
-import org.kegver.protocols.internal.tls.Address;
-import org.kegver.protocols.internal.tls.Identity;
-import org.kegver.protocols.internal.tls.Rpc;
-import org.kegver.protocols.internal.tls.Stranger;
+import org.kegver.protocols.internal.transport.tls.Address;
+import org.kegver.protocols.internal.transport.tls.PartyIdentity;
+import org.kegver.protocols.internal.transport.tls.RefusedCaller;
+import org.kegver.protocols.internal.transport.tls.Rpc;
 import org.kegver.sibling.math.Arithmetic;
 
 /** A crypto server on the network. Only its clients get past the handshake. */
 public final class OffloadServer implements AutoCloseable {
-  private final Service service;
+  private final OffloadService service;
   private final HealthService health = new HealthService();
-  private final Workers workers;
+  private final QueueWorkers workers;
   private final Server server;
   private final Address address;
 
@@ -23,19 +23,19 @@ public final class OffloadServer implements AutoCloseable {
    * @param problems gets a clause for each stranger and each fault; it must not block
    */
   public OffloadServer(
-      Identity identity,
+      PartyIdentity identity,
       Address listen,
-      Access access,
-      Settings settings,
+      ClientAccess access,
+      OffloadServerSettings settings,
       Consumer<String> problems) {
     // The first call should not wait for the back end to load.
     Arithmetic.current();
     FairQueue queue = new FairQueue(settings, System::nanoTime);
-    service = new Service(settings, access, queue, new Metrics(), problems);
-    workers = new Workers(queue, service.metrics(), settings.workers());
+    service = new OffloadService(settings, access, queue, new OffloadMetrics(), problems);
+    workers = new QueueWorkers(queue, service.metrics(), settings.workers());
     server =
         Rpc.start(
-            Rpc.server(identity, listen, access.clients(), Stranger.reporter(problems))
+            Rpc.server(identity, listen, access.clients(), RefusedCaller.reporter(problems))
                 .directExecutor()
                 .addService(service.definition())
                 .addService(health.definition()),

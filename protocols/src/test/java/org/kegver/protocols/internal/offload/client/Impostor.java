@@ -13,13 +13,13 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.kegver.protocols.internal.offload.Call;
-import org.kegver.protocols.internal.offload.Endpoint;
 import org.kegver.protocols.internal.offload.Keys;
+import org.kegver.protocols.internal.offload.OffloadMethod;
 import org.kegver.protocols.internal.offload.RemoteServer;
-import org.kegver.protocols.internal.offload.Wire;
-import org.kegver.protocols.internal.tls.Address;
-import org.kegver.protocols.internal.tls.Identity;
-import org.kegver.protocols.internal.tls.Rpc;
+import org.kegver.protocols.internal.offload.ServerEndpoint;
+import org.kegver.protocols.internal.transport.tls.Address;
+import org.kegver.protocols.internal.transport.tls.PartyIdentity;
+import org.kegver.protocols.internal.transport.tls.Rpc;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 
@@ -40,19 +40,20 @@ final class Impostor implements AutoCloseable {
     BUSY
   }
 
-  private static final Identity CLIENT = Keys.identity("client");
+  private static final PartyIdentity CLIENT = Keys.identity("client");
 
   final List<Bytes> received = new CopyOnWriteArrayList<>();
   final List<Call> calls = new CopyOnWriteArrayList<>();
   volatile Manner manner = Manner.HONEST;
 
-  private final Identity identity;
+  private final PartyIdentity identity;
   private final Server server;
 
   Impostor(String name) {
     identity = Keys.identity(name);
-    ServerServiceDefinition.Builder service = ServerServiceDefinition.builder(Wire.SERVICE);
-    for (Wire wire : Wire.values()) {
+    ServerServiceDefinition.Builder service =
+        ServerServiceDefinition.builder(OffloadMethod.SERVICE);
+    for (OffloadMethod wire : OffloadMethod.values()) {
       service.addMethod(
           // Declared as a stream, or gRPC would keep it from answering twice.
           wire.method().toBuilder().setType(MethodDescriptor.MethodType.BIDI_STREAMING).build(),
@@ -79,7 +80,7 @@ final class Impostor implements AutoCloseable {
 
   RemoteServer connect(Duration timeout) {
     Address address = new Address("127.0.0.1", server.getPort());
-    return new RemoteServer(CLIENT, new Endpoint(identity.card(), address), timeout);
+    return new RemoteServer(CLIENT, new ServerEndpoint(identity.card(), address), timeout);
   }
 
   void reset(Manner next) {
@@ -93,7 +94,7 @@ final class Impostor implements AutoCloseable {
     server.shutdownNow();
   }
 
-  private void answer(Wire wire, Bytes request, ServerCall<Bytes, Bytes> out) {
+  private void answer(OffloadMethod wire, Bytes request, ServerCall<Bytes, Bytes> out) {
     Call call;
     try {
       call = wire.readCall(request);
@@ -132,6 +133,6 @@ final class Impostor implements AutoCloseable {
       case SHORT -> {}
       default -> results.add(last);
     }
-    return Wire.writeResults(call, results);
+    return OffloadMethod.writeResults(call, results);
   }
 }

@@ -55,7 +55,7 @@ class SecrecyTest {
           "output", OUTPUT);
 
   private final List<Impostor> servers = new ArrayList<>();
-  private Pool pool;
+  private ServerPool pool;
 
   @AfterEach
   void stop() {
@@ -65,20 +65,20 @@ class SecrecyTest {
 
   @Test
   void theSearchFindsWhatIsSentInTheClear() {
-    use(1, all -> OffloadedKey.own(KEY, Learns.KEY_AND_MESSAGE, all), 1);
+    use(1, all -> OffloadedKey.own(KEY, TrustLevel.KEY_AND_MESSAGE, all), 1);
     assertThat(found(servers.get(0))).containsOnly("p", "q", "dp", "dq", "qInv", "input");
     assertThat(servers.get(0).calls.toString() + KEY).doesNotContainPattern("\\d{5}");
   }
 
   @Test
   void aBlindedCallBringsTheKeyAndNoMessage() {
-    use(1, all -> OffloadedKey.own(KEY, Learns.KEY_ONLY, all), TIMES);
+    use(1, all -> OffloadedKey.own(KEY, TrustLevel.KEY_ONLY, all), TIMES);
     assertThat(found(servers.get(0))).containsOnly("p", "q", "dp", "dq", "qInv");
   }
 
   @Test
   void aBlindedCallToAHeldKeyBringsNothingEvenToAServerThatKnowsOneMessage() {
-    use(1, all -> OffloadedKey.held(PUBLIC, Learns.KEY_ONLY, all), TIMES);
+    use(1, all -> OffloadedKey.held(PUBLIC, TrustLevel.KEY_ONLY, all), TIMES);
     assertThat(found(servers.get(0))).isEmpty();
     List<BigInteger> seen =
         servers.get(0).calls.stream().map(call -> ((Call.Roots) call).values().get(0)).toList();
@@ -94,7 +94,7 @@ class SecrecyTest {
 
   @Test
   void noServerGetsASecretOrTwoSharesThatFitWhicheverFails() {
-    OffloadedKey key = use(3, all -> OffloadedKey.own(KEY, Learns.ONE_SHARE, all), 6);
+    OffloadedKey key = use(3, all -> OffloadedKey.own(KEY, TrustLevel.ONE_SHARE, all), 6);
     for (Manner manner : List.of(Manner.BUSY, Manner.HALF_RIGHT)) {
       servers.get(manner == Manner.BUSY ? 0 : 1).manner = manner;
       IntStream.range(0, 4).forEach(i -> assertThat(key.root(INPUT)).isEqualTo(OUTPUT));
@@ -113,10 +113,10 @@ class SecrecyTest {
     assertThat(makeTheKey(all)).as("servers that collude").isTrue();
   }
 
-  private OffloadedKey use(int count, Function<Pool, OffloadedKey> level, int times) {
+  private OffloadedKey use(int count, Function<ServerPool, OffloadedKey> level, int times) {
     IntStream.range(0, count).forEach(i -> servers.add(new Impostor("s" + i)));
     pool =
-        new Pool(
+        new ServerPool(
             servers.stream().map(server -> server.connect(Duration.ofSeconds(50))).toList(),
             false,
             clause -> {});

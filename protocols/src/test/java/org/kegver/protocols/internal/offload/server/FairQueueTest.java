@@ -12,15 +12,15 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.kegver.protocols.internal.offload.Call;
+import org.kegver.protocols.internal.offload.CallLimits;
 import org.kegver.protocols.internal.offload.CrtKey;
 import org.kegver.protocols.internal.offload.Keys;
-import org.kegver.protocols.internal.offload.Limits;
 import org.kegver.protocols.internal.offload.RsaPublicKey;
 
 @Timeout(60)
 class FairQueueTest {
   private final AtomicLong clock = new AtomicLong();
-  private FairQueue queue = new FairQueue(Settings.withWorkers(1), clock::get);
+  private FairQueue queue = new FairQueue(OffloadServerSettings.withWorkers(1), clock::get);
 
   @Test
   void clientsGetEqualWorkAndNotEqualItemsOrCalls() throws Exception {
@@ -41,8 +41,8 @@ class FairQueueTest {
     queue.offer("ordinary", ordinary);
     queue.offer("costly", costly);
 
-    assertThat(ordinary.call.work(0)).isEqualTo(Limits.UNIT);
-    assertThat(roots(BigInteger.valueOf(3)).call.work(0)).isEqualTo(Limits.UNIT);
+    assertThat(ordinary.call.work(0)).isEqualTo(CallLimits.UNIT);
+    assertThat(roots(BigInteger.valueOf(3)).call.work(0)).isEqualTo(CallLimits.UNIT);
     assertThat(Collections.frequency(take(88), costly)).isEqualTo(30);
   }
 
@@ -66,12 +66,12 @@ class FairQueueTest {
           .hasMessage("RESOURCE_EXHAUSTED: the queue is full");
     }
     queue.offer("modest", job(1024, 128));
-    assertThat(queue.waiting()).isEqualTo(Settings.DEFAULT_QUEUE - 128);
+    assertThat(queue.waiting()).isEqualTo(OffloadServerSettings.DEFAULT_QUEUE - 128);
   }
 
   @Test
   void theRateIsRepaidInTimeOrByWithdrawing() throws Exception {
-    queue = new FairQueue(new Settings(1, 4096, 10, Limits.MAX_BITS), clock::get);
+    queue = new FairQueue(new OffloadServerSettings(1, 4096, 10, CallLimits.MAX_BITS), clock::get);
     clock.addAndGet(1_000_000_000_000L);
     Job forty = job(2048, 10);
     queue.offer("web", forty);
@@ -101,7 +101,7 @@ class FairQueueTest {
     CrtKey other =
         new CrtKey(
             new RsaPublicKey(Keys.N, e), key.p(), key.q(), key.dp(), key.dq(), key.inverseOfQ());
-    return new Job(new Call.SentKey(other, Collections.nCopies(Limits.MAX_LENGTH, ONE)));
+    return new Job(new Call.SentKey(other, Collections.nCopies(CallLimits.MAX_LENGTH, ONE)));
   }
 
   private static Job job(int bits, int items) {

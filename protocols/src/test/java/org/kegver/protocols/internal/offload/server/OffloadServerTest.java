@@ -27,34 +27,34 @@ import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.kegver.protocols.internal.net.MessageWriter;
-import org.kegver.protocols.internal.net.PeerException;
 import org.kegver.protocols.internal.offload.Call;
+import org.kegver.protocols.internal.offload.CallLimits;
 import org.kegver.protocols.internal.offload.CrtKey;
-import org.kegver.protocols.internal.offload.Endpoint;
 import org.kegver.protocols.internal.offload.Health;
 import org.kegver.protocols.internal.offload.Keys;
-import org.kegver.protocols.internal.offload.Limits;
+import org.kegver.protocols.internal.offload.OffloadMethod;
 import org.kegver.protocols.internal.offload.Power;
 import org.kegver.protocols.internal.offload.RemoteServer;
 import org.kegver.protocols.internal.offload.RsaPublicKey;
-import org.kegver.protocols.internal.offload.Wire;
-import org.kegver.protocols.internal.tls.Address;
-import org.kegver.protocols.internal.tls.Identity;
-import org.kegver.protocols.internal.tls.Rpc;
+import org.kegver.protocols.internal.offload.ServerEndpoint;
+import org.kegver.protocols.internal.transport.message.MessageWriter;
+import org.kegver.protocols.internal.transport.tls.Address;
+import org.kegver.protocols.internal.transport.tls.PartyIdentity;
+import org.kegver.protocols.internal.transport.tls.Rpc;
+import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Bytes;
 
 @Timeout(60)
 class OffloadServerTest {
-  private static final Identity ALICE = Keys.identity("alice");
-  private static final Identity WEB = Keys.identity("web");
-  private static final Identity MAIL = Keys.identity("mail");
+  private static final PartyIdentity ALICE = Keys.identity("alice");
+  private static final PartyIdentity WEB = Keys.identity("web");
+  private static final PartyIdentity MAIL = Keys.identity("mail");
   private static final Duration PATIENT = Duration.ofSeconds(50);
 
   /** Minutes of work in all, in items of a fraction of a second. */
   private static final Call LONG =
       new Call.Powers(
-          Collections.nCopies(Limits.MAX_LENGTH, TWO),
+          Collections.nCopies(CallLimits.MAX_LENGTH, TWO),
           ONE.shiftLeft(8191),
           ONE.shiftLeft(8191).add(BigInteger.valueOf(12_345)));
 
@@ -71,7 +71,7 @@ class OffloadServerTest {
 
   @Test
   void answersEveryCallOfThePaper() {
-    RemoteServer remote = start(Settings.withWorkers(2), KEY);
+    RemoteServer remote = start(OffloadServerSettings.withWorkers(2), KEY);
     for (int count : List.of(1, 5)) {
       List<BigInteger> values = Keys.values(count);
       List<BigInteger> roots = Keys.powers(values, D);
@@ -79,7 +79,7 @@ class OffloadServerTest {
       assertThat(await(remote.ask(new Call.SentKey(KEY, values)))).isEqualTo(roots);
       assertThat(await(remote.ask(new Call.HeldKey(PUBLIC, values)))).isEqualTo(roots);
     }
-    BigInteger largest = ONE.shiftLeft(Limits.MAX_BITS).subtract(ONE);
+    BigInteger largest = ONE.shiftLeft(CallLimits.MAX_BITS).subtract(ONE);
     List<Power> powers =
         List.of(
             new Power(ZERO, ZERO, BigInteger.valueOf(3)),
@@ -88,7 +88,7 @@ class OffloadServerTest {
             new Power(N, BigInteger.valueOf(99), largest));
     assertThat(await(remote.ask(new Call.MultiPowers(powers))))
         .isEqualTo(powers.stream().map(p -> p.base().modPow(p.exponent(), p.modulus())).toList());
-    assertThat(remote.largestModulus()).isEqualTo(Limits.MAX_BITS);
+    assertThat(remote.largestModulus()).isEqualTo(CallLimits.MAX_BITS);
     assertThat(remote.metrics())
         .contains("kegver_offload_items_total 22\n")
         .contains("kegver_offload_calls_total{method=\"CrtExp\",code=\"OK\"} 1\n")
@@ -97,7 +97,7 @@ class OffloadServerTest {
 
   @Test
   void aHeldKeyServesOnlyItsClientsAndOthersCannotTellThatItIsThere() {
-    start(Settings.withWorkers(1), KEY);
+    start(OffloadServerSettings.withWorkers(1), KEY);
     RemoteServer mail = connect(MAIL, PATIENT);
     for (RsaPublicKey key : List.of(PUBLIC, new RsaPublicKey(N.add(TWO), PUBLIC.e()))) {
       assertThatThrownBy(() -> await(mail.ask(new Call.HeldKey(key, List.of(TWO)))))
@@ -113,7 +113,7 @@ class OffloadServerTest {
   void aFaultInOneHalfOfAHeldKeyGivesNoResultThatWouldFactorIt() {
     CrtKey faulty =
         new CrtKey(PUBLIC, KEY.p(), KEY.q(), KEY.dp().flipBit(9), KEY.dq(), KEY.inverseOfQ());
-    RemoteServer remote = start(Settings.withWorkers(1), faulty);
+    RemoteServer remote = start(OffloadServerSettings.withWorkers(1), faulty);
     assertThatThrownBy(() -> await(remote.ask(new Call.HeldKey(PUBLIC, Keys.values(3)))))
         .hasMessageEndingWith("failed its check, and was withheld");
     assertThat(problems).singleElement().asString().endsWith("this machine may be faulty");
@@ -121,10 +121,12 @@ class OffloadServerTest {
 
   @Test
   void aFullQueueRefusesItsFillerAndServesOthersFirst() {
-    RemoteServer remote = start(new Settings(1, 512, 10_000_000, Limits.MAX_BITS), KEY);
+    RemoteServer remote =
+        start(new OffloadServerSettings(1, 512, 10_000_000, CallLimits.MAX_BITS), KEY);
     CompletableFuture<List<BigInteger>> flood = remote.ask(LONG);
     until(metrics -> !metrics.contains("waiting_items 0\n"));
-    assertThatThrownBy(() -> raw(Wire.MOD_EXP_ARRAY.method(), Wire.writeCall(LONG)))
+    assertThatThrownBy(
+            () -> raw(OffloadMethod.MOD_EXP_ARRAY.method(), OffloadMethod.writeCall(LONG)))
         .hasMessage("RESOURCE_EXHAUSTED: the queue is full");
     assertThat(connect(MAIL, PATIENT).powers(List.of(TWO), TWO, N))
         .containsExactly(BigInteger.valueOf(4));
@@ -133,7 +135,8 @@ class OffloadServerTest {
 
   @Test
   void cancellingOrADeadlineOrALostClientStopsTheWork() {
-    RemoteServer remote = start(new Settings(1, 512, 10_000_000, Limits.MAX_BITS), KEY);
+    RemoteServer remote =
+        start(new OffloadServerSettings(1, 512, 10_000_000, CallLimits.MAX_BITS), KEY);
     CompletableFuture<List<BigInteger>> cancelled = remote.ask(LONG);
     until(metrics -> !metrics.contains("waiting_items 0\n"));
     cancelled.cancel(false);
@@ -153,23 +156,26 @@ class OffloadServerTest {
 
   @Test
   void refusesWhatIsPastALimitAndSaysWhich() {
-    RemoteServer remote = start(new Settings(1, 512, 1, 2048), KEY);
+    RemoteServer remote = start(new OffloadServerSettings(1, 512, 1, 2048), KEY);
     assertThat(remote.largestModulus()).isEqualTo(2048);
     assertThatThrownBy(() -> remote.powers(List.of(TWO), TWO, N.shiftLeft(1).add(ONE)))
         .hasMessageEndingWith("refused: a modulus has at most 2048 bits here");
-    Bytes tooLong = new MessageWriter().number(Limits.MAX_LENGTH + 1).toBytes();
-    assertThatThrownBy(() -> raw(Wire.CRT_ARRAY.method(), tooLong))
+    Bytes tooLong = new MessageWriter().number(CallLimits.MAX_LENGTH + 1).toBytes();
+    assertThatThrownBy(() -> raw(OffloadMethod.CRT_ARRAY.method(), tooLong))
         .hasMessage("INVALID_ARGUMENT: a call takes 1 to 256 values");
     remote.powers(Keys.values(30), D, N);
     assertThatThrownBy(
-            () -> raw(Wire.CRT_EXP.method(), Wire.writeCall(new Call.SentKey(KEY, List.of(TWO)))))
+            () ->
+                raw(
+                    OffloadMethod.CRT_EXP.method(),
+                    OffloadMethod.writeCall(new Call.SentKey(KEY, List.of(TWO)))))
         .hasMessage("RESOURCE_EXHAUSTED: this client is over its rate of 1 a second");
     assertThat(connect(MAIL, PATIENT).powers(List.of(ONE), D, N)).containsExactly(ONE);
   }
 
   @Test
   void isHealthyUntilItDrainsAndThenFinishesItsCalls() {
-    RemoteServer remote = start(Settings.withWorkers(1), KEY);
+    RemoteServer remote = start(OffloadServerSettings.withWorkers(1), KEY);
     assertThat(remote.isServing()).isTrue();
     assertThat(raw(Health.CHECK, Bytes.EMPTY)).isEqualTo(Health.SERVING);
     assertThatThrownBy(() -> raw(Health.CHECK, Health.about("other")))
@@ -185,18 +191,19 @@ class OffloadServerTest {
     assertThat(await(inHand)).hasSize(20);
   }
 
-  private RemoteServer start(Settings settings, CrtKey held) {
-    Access access =
-        new Access(
-            List.of(WEB.card(), MAIL.card()), List.of(new Access.Grant(held, List.of("web"))));
+  private RemoteServer start(OffloadServerSettings settings, CrtKey held) {
+    ClientAccess access =
+        new ClientAccess(
+            List.of(WEB.card(), MAIL.card()),
+            List.of(new ClientAccess.Grant(held, List.of("web"))));
     server = new OffloadServer(ALICE, new Address("127.0.0.1", 0), access, settings, problems::add);
     open.add(server);
     return connect(WEB, PATIENT);
   }
 
-  private RemoteServer connect(Identity client, Duration timeout) {
+  private RemoteServer connect(PartyIdentity client, Duration timeout) {
     RemoteServer remote =
-        new RemoteServer(client, new Endpoint(ALICE.card(), server.address()), timeout);
+        new RemoteServer(client, new ServerEndpoint(ALICE.card(), server.address()), timeout);
     open.add(remote);
     return remote;
   }

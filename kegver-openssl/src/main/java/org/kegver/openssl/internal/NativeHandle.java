@@ -1,0 +1,82 @@
+package org.kegver.openssl.internal;
+
+import com.sun.jna.Memory;
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.function.LongConsumer;
+
+/**
+ * Something that OpenSSL allocated. It is freed when closed, or else when it is garbage; so whoever
+ * passes its pointer on must keep the handle reachable until that call has returned.
+ */
+final class NativeHandle implements AutoCloseable {
+  private static final Cleaner CLEANER = Cleaner.create();
+
+  final long pointer;
+  private final Cleaner.Cleanable cleanable;
+
+  private NativeHandle(long pointer, LongConsumer free) {
+    this.pointer = LibCrypto.checked(pointer);
+    this.cleanable = CLEANER.register(this, () -> free.accept(pointer));
+  }
+
+  /** Scratch space for one thread. Freeing it also clears it. */
+  static NativeHandle context() {
+    return new NativeHandle(LibCrypto.newContext(), LibCrypto::freeContext);
+  }
+
+  static NativeHandle montgomery() {
+    return new NativeHandle(LibCrypto.newMontgomery(), LibCrypto::freeMontgomery);
+  }
+
+  static NativeHandle number() {
+    return new NativeHandle(LibCrypto.newNumber(), LibCrypto::clearAndFree);
+  }
+
+  /** A number that is not negative. */
+  static NativeHandle number(BigInteger value) {
+    if (value.signum() < 0) {
+      throw new IllegalArgumentException("the number is negative");
+    }
+    byte[] bytes = value.toByteArray();
+    // JNA would pass an array by a copy of its own, and free that without clearing it.
+    try (Memory buffer = new Memory(bytes.length)) {
+      buffer.write(0, bytes, 0, bytes.length);
+      long pointer = LibCrypto.fromBytes(buffer, bytes.length, 0);
+      buffer.clear();
+      return new NativeHandle(pointer, LibCrypto::clearAndFree);
+    } finally {
+      Arrays.fill(bytes, (byte) 0);
+    }
+  }
+
+  /** A number that OpenSSL is to treat as secret in every step. */
+  static NativeHandle secret(BigInteger value) {
+    NativeHandle number = number(value);
+    LibCrypto.setFlags(number.pointer, LibCrypto.FLAG_CONSTANT_TIME);
+    return number;
+  }
+
+  /** This number, which is below the modulus. */
+  BigInteger value(BigInteger modulus) {
+    byte[] bytes = new byte[modulus.bitLength() / 8 + 1];
+    try (Memory buffer = new Memory(bytes.length)) {
+      if (LibCrypto.toBytes(pointer, buffer, bytes.length) != bytes.length) {
+        throw new IllegalStateException("OpenSSL gave a number above the modulus");
+      }
+      buffer.read(0, bytes, 0, bytes.length);
+      buffer.clear();
+      return new BigInteger(1, bytes);
+    } finally {
+      Arrays.fill(bytes, (byte) 0);
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  @Override
+  public void close() {
+    cleanable.clean();
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * Key generation in which untrusted servers test the candidates (Modadugu, Boneh and Kim), and the
- * unbalanced keys that it can make. docs/offload-keygen.md has the reasoning.
- */
-@NullMarked
-package org.kegver.protocols.internal.aided;
-
-import org.jspecify.annotations.NullMarked;

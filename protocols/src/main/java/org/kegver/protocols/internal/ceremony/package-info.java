@@ -1,5 +1,0 @@
-/** A whole generation, from agreeing on the settings to storing the shares. */
-@NullMarked
-package org.kegver.protocols.internal.ceremony;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The servers of a shared key, and the folder that each party keeps. */
-@NullMarked
-package org.kegver.protocols.internal.cluster;
-
-import org.jspecify.annotations.NullMarked;

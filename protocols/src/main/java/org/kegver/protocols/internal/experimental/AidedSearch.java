@@ -1,0 +1,112 @@
+package org.kegver.protocols.internal.experimental;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import org.kegver.InputException;
+import org.kegver.protocols.internal.offload.CryptoServer;
+import org.kegver.protocols.internal.sharedkey.run.Coins;
+import org.kegver.protocols.sibling.failure.CheatingException;
+import org.kegver.protocols.sibling.failure.PeerException;
+
+/**
+ * Has the servers test attempts until the client confirms one.
+ *
+ * <p>A liar can call a composite prime, which the confirmation catches, or a prime composite, which
+ * lets it choose among keys. Audits catch a liar that spoils most answers. One that first looks for
+ * factors of the moduli need spoil few, and only the limit on attempts bounds it. No server ever
+ * stands in for another, or checks another's work: it would then have both exponents.
+ */
+final class AidedSearch {
+  /** In expected searches. Honest servers reach it with odds of e^−28, which is under 2^−40. */
+  static final int LIMIT = 28;
+
+  /** In expected searches. Six honest searches in seven end before the first audit. */
+  private static final int AUDIT_INTERVAL = 2;
+
+  static final double EXPECTED_AUDITS = 1 / Math.expm1(AUDIT_INTERVAL);
+
+  private final BlindingMethod method;
+  private final List<CryptoServer> servers;
+  private final Coins coins;
+  private final AttemptBatches batches;
+
+  AidedSearch(BlindingMethod method, List<? extends CryptoServer> servers, Coins coins) {
+    this(method, servers, coins, () -> method.draw(coins));
+  }
+
+  AidedSearch(
+      BlindingMethod method,
+      List<? extends CryptoServer> servers,
+      Coins coins,
+      Supplier<Attempt> attempts) {
+    this.method = method;
+    this.servers = List.copyOf(servers);
+    this.coins = coins;
+    this.batches = new AttemptBatches(servers, method, attempts);
+    if (servers.size() != method.servers()) {
+      throw new IllegalArgumentException("the method takes " + method.servers() + " servers");
+    }
+    if (names().stream().distinct().count() < servers.size()) {
+      throw new InputException(
+          names().get(0) + " is given twice; with both parts of the work it would learn the key");
+    }
+    for (CryptoServer server : servers) {
+      int largest = server.largestModulus();
+      if (largest < method.modulusBits()) {
+        throw new PeerException(
+            server.name()
+                + " takes moduli of at most "
+                + largest
+                + " bits, and this key needs "
+                + method.modulusBits());
+      }
+    }
+  }
+
+  /**
+   * The first attempt that the client itself has found prime.
+   *
+   * @param progress is told the number of attempts so far
+   * @throws CheatingException if a server lies
+   * @throws PeerException if a server fails
+   */
+  Attempt run(IntConsumer progress) {
+    int interval = (int) Math.ceil(AUDIT_INTERVAL * method.expectedAttempts() / batches.size());
+    int tried = 0;
+    while (tried < LIMIT * method.expectedAttempts()) {
+      // One of each batch, and then one of these: no server can tell which will be audited.
+      List<AnsweredAttempt> samples = new ArrayList<>();
+      while (samples.size() < interval && tried < LIMIT * method.expectedAttempts()) {
+        List<AnsweredAttempt> batch = batches.next();
+        for (AnsweredAttempt answered : batch) {
+          tried++;
+          if (answered.passes()) {
+            if (answered.attempt().isConfirmed()) {
+              progress.accept(tried);
+              return answered.attempt();
+            }
+            // Either a lie or, very rarely, a pseudoprime.
+            batches.audit(answered);
+          }
+        }
+        samples.add(batch.get(coins.below(batch.size())));
+        progress.accept(tried);
+      }
+      batches.audit(samples.get(coins.below(samples.size())));
+    }
+    throw new CheatingException(
+        servers.size() == 1 ? names() : List.of(),
+        String.join(" or ", names())
+            + " must be hiding primes: none of "
+            + tried
+            + " candidates passed, where about 1 in "
+            + Math.round(method.expectedAttempts())
+            + " should");
+  }
+
+  private List<String> names() {
+    return servers.stream().map(CryptoServer::name).toList();
+  }
+}

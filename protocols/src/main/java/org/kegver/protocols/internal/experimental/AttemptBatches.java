@@ -1,0 +1,86 @@
+package org.kegver.protocols.internal.experimental;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.kegver.protocols.internal.offload.Call;
+import org.kegver.protocols.internal.offload.CallLimits;
+import org.kegver.protocols.internal.offload.CryptoServer;
+import org.kegver.protocols.sibling.failure.CheatingException;
+
+/** Sends attempts to the servers. Each gets only its own exponents, and never another's. */
+final class AttemptBatches {
+  /** Half of the last batch is wasted, so a batch is a small part of the search. */
+  private static final int BATCHES_EXPECTED = 10;
+
+  private static final int MAX_BATCH =
+      CallLimits.MAX_LENGTH / BlindingMethod.OneServer.PAPERS_DIGITS;
+
+  /** An attempt with a longer modulus can take a slow server half a second of a call's deadline. */
+  private static final int LONG_MODULUS = 4096;
+
+  /** For each server, since a single one's exponent and modulus are longer still. */
+  private static final int MAX_BATCH_IF_LONG = 4;
+
+  private final List<CryptoServer> servers;
+  private final BlindingMethod method;
+  private final Supplier<Attempt> attempts;
+
+  AttemptBatches(
+      List<? extends CryptoServer> servers, BlindingMethod method, Supplier<Attempt> attempts) {
+    this.servers = List.copyOf(servers);
+    this.method = method;
+    this.attempts = attempts;
+  }
+
+  int size() {
+    int longBatch = MAX_BATCH_IF_LONG * method.servers();
+    int most = method.modulusBits() > LONG_MODULUS ? longBatch : MAX_BATCH;
+    return (int) Math.min(Math.ceil(method.expectedAttempts() / BATCHES_EXPECTED), most);
+  }
+
+  /** Asks all servers at once. If one fails, the other's work is cancelled. */
+  List<AnsweredAttempt> next() {
+    List<Attempt> batch = Stream.generate(attempts).limit(size()).toList();
+    List<CompletableFuture<List<BigInteger>>> calls = new ArrayList<>();
+    try {
+      for (int i = 0; i < servers.size(); i++) {
+        calls.add(servers.get(i).askPatiently(call(batch, i)));
+      }
+      List<List<BigInteger>> answers = calls.stream().map(CryptoServer::await).toList();
+      return IntStream.range(0, batch.size())
+          .mapToObj(i -> new AnsweredAttempt(batch.get(i), parts(answers, i, batch.size())))
+          .toList();
+    } finally {
+      calls.forEach(call -> call.cancel(false));
+    }
+  }
+
+  private static Call call(List<Attempt> batch, int server) {
+    return new Call.MultiPowers(
+        batch.stream().flatMap(attempt -> attempt.questions(server).stream()).toList());
+  }
+
+  /** From each server's answer, one of so many equal parts. */
+  private static List<List<BigInteger>> parts(List<List<BigInteger>> answers, int part, int count) {
+    return answers.stream()
+        .map(all -> all.subList(part * all.size() / count, (part + 1) * all.size() / count))
+        .toList();
+  }
+
+  /** Names each server whose powers are wrong. */
+  void audit(AnsweredAttempt answered) {
+    List<String> liars =
+        IntStream.range(0, servers.size())
+            .filter(i -> !answered.attempt().isRight(i, answered.powers().get(i)))
+            .mapToObj(i -> servers.get(i).name())
+            .toList();
+    if (!liars.isEmpty()) {
+      throw new CheatingException(liars, String.join(" and ", liars) + " gave a wrong power");
+    }
+  }
+}

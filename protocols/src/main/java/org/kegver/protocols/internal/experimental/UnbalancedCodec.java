@@ -1,0 +1,117 @@
+package org.kegver.protocols.internal.experimental;
+
+import static java.math.BigInteger.ONE;
+import static org.kegver.sibling.base.FormatException.require;
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.sequence;
+import static org.kegver.sibling.format.DerWriter.utf8;
+
+import java.math.BigInteger;
+import java.security.SecureRandom;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
+import org.kegver.internal.proof.Unigen;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.Fields;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.StoredSecret;
+import org.kegver.sibling.format.UserFile;
+
+/**
+ * The types UnbalancedPublicKey and UnbalancedKey of docs/offload-keygen.md. They are unlike any
+ * standard key on purpose: no other reader, ours or another program's, takes them for RSA keys.
+ */
+public final class UnbalancedCodec {
+  /** A key as it is stored: what anyone may read, and the prime, perhaps under a password. */
+  public record Stored(UnbalancedPublicKey publicKey, StoredSecret secret) {
+    public boolean encrypted() {
+      return secret.encrypted();
+    }
+
+    /**
+     * A password that is not needed is ignored.
+     *
+     * @throws InputException if the password is wrong or the key is damaged
+     */
+    public UnbalancedKey open(char @Nullable [] password) {
+      try {
+        return checked(secret.open(password));
+      } catch (FormatException e) {
+        throw new InputException(e.getMessage());
+      }
+    }
+
+    private UnbalancedKey checked(Bytes der) throws FormatException {
+      BigInteger p = Der.strict(der).sequence().last().integer();
+      require(
+          p.signum() > 0
+              && p.bitLength() == publicKey.primeBits()
+              && publicKey.n().mod(p).signum() == 0
+              && !p.mod(Unigen.EXPONENT).equals(ONE),
+          "it is damaged: its prime does not fit its public key");
+      return new UnbalancedKey(publicKey, p);
+    }
+
+    @Override
+    public String toString() {
+      return "Stored[secret]";
+    }
+  }
+
+  private UnbalancedCodec() {}
+
+  public static Bytes encode(UnbalancedPublicKey key) {
+    return sequence(integer(1), utf8(scheme(key.sizes())), integer(key.n()));
+  }
+
+  static Bytes encode(UnbalancedKey key, char @Nullable [] password, SecureRandom random) {
+    Bytes secret = sequence(integer(key.p()));
+    return sequence(
+        integer(1), encode(key.publicKey()), StoredSecret.encode(secret, password, random));
+  }
+
+  /** Reads a file in any form. */
+  public static UnbalancedPublicKey readPublic(byte[] file) {
+    try {
+      return decodePublic(UserFile.read(file).one(FileKind.UNBALANCED_PUBLIC_KEY));
+    } catch (FormatException e) {
+      throw new InputException(e.getMessage());
+    }
+  }
+
+  /** Reads a file in any form. */
+  public static Stored read(byte[] file) {
+    try {
+      return decode(UserFile.read(file).one(FileKind.UNBALANCED_KEY));
+    } catch (FormatException e) {
+      throw new InputException(e.getMessage());
+    }
+  }
+
+  public static UnbalancedPublicKey decodePublic(Bytes der) throws FormatException {
+    Fields fields = Der.strict(der).sequence().version1();
+    List<String> schemes = UnbalancedSizes.OFFERED.stream().map(UnbalancedCodec::scheme).toList();
+    int which = schemes.indexOf(fields.next().utf8());
+    require(which >= 0, "its scheme is not " + String.join(" or ", schemes));
+    UnbalancedSizes sizes = UnbalancedSizes.OFFERED.get(which);
+    BigInteger n = fields.last().integer();
+    require(
+        n.signum() > 0 && n.testBit(0) && n.bitLength() == sizes.modulus(),
+        "its modulus is not an odd number of " + sizes.modulus() + " bits");
+    return new UnbalancedPublicKey(n, sizes);
+  }
+
+  public static Stored decode(Bytes der) throws FormatException {
+    Fields fields = Der.strict(der).sequence().version1();
+    UnbalancedPublicKey key = decodePublic(fields.next().encoded());
+    return new Stored(key, StoredSecret.decode(fields.last()));
+  }
+
+  /** It fixes the sizes, the exponent and the padding, so that no file can ask for weaker ones. */
+  private static String scheme(UnbalancedSizes sizes) {
+    return "unbalanced-rsa-" + sizes.prime() + "-" + sizes.cofactor() + "-oaep-sha256";
+  }
+}

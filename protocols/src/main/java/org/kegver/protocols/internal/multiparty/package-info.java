@@ -1,5 +1,0 @@
-/** Generation by three or more servers (Malkin, Wu and Boneh), and naming a cheater. */
-@NullMarked
-package org.kegver.protocols.internal.multiparty;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What a protocol knows of the network: a channel, its messages and its failures. */
-@NullMarked
-package org.kegver.protocols.internal.net;
-
-import org.jspecify.annotations.NullMarked;

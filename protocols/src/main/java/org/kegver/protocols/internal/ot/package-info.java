@@ -1,5 +1,0 @@
-/** Oblivious transfer between two parties: 128 on a curve, extended to any number by AES. */
-@NullMarked
-package org.kegver.protocols.internal.ot;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** RSA's paddings and the JCA's classes, for a private key that is somewhere else. */
-@NullMarked
-package org.kegver.protocols.internal.rsa;
-
-import org.jspecify.annotations.NullMarked;

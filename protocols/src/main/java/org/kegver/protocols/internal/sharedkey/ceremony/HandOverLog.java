@@ -1,0 +1,85 @@
+package org.kegver.protocols.internal.sharedkey.ceremony;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.temporal.ChronoUnit;
+import java.util.Base64;
+import java.util.Scanner;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.io.AuditLog;
+import org.kegver.sibling.io.FileErrors;
+
+/**
+ * A CA's record of the runs with a user, a line of JSON for each event. Every run that starts lets
+ * the user discard one key that it does not like, so it counts whether or not it ends.
+ */
+public final class HandOverLog {
+  private static final String FILE = "hand-overs.jsonl";
+
+  private final Path file;
+  private final String user;
+  private final Clock clock;
+
+  public HandOverLog(SharedKeyFolder folder, String user, Clock clock) {
+    this.file = folder.path().resolve(FILE);
+    this.user = user;
+    this.clock = clock;
+  }
+
+  public Path file() {
+    return file;
+  }
+
+  void started(Bytes run) {
+    append(event("started"), run, new Json());
+  }
+
+  void handedOver(Bytes run, Bytes publicKeyInfo) {
+    append(
+        event("handed-over"),
+        run,
+        new Json()
+            .put("keyHash", publicKeyInfo.sha256().hex())
+            .put("publicKey", Base64.getEncoder().encodeToString(publicKeyInfo.toArray())));
+  }
+
+  /** How many runs with this user have started. */
+  public long runs() {
+    // No value has a brace or an escape. A tool may have changed the encoding, the layout or the
+    // order of the fields, and must not lower the count by that.
+    Predicate<String> started = field("event", "started").and(field("user", user));
+    try (Scanner events = new Scanner(file, StandardCharsets.ISO_8859_1).useDelimiter("[{}]")) {
+      long count = events.tokens().map(event -> event.replace("\0", "")).filter(started).count();
+      if (events.ioException() != null) {
+        throw events.ioException();
+      }
+      return count;
+    } catch (IOException e) {
+      throw FileErrors.cannotRead(file, e);
+    }
+  }
+
+  private static Predicate<String> field(String name, String value) {
+    return Pattern.compile("\"" + name + "\"\\s*:\\s*\"" + Pattern.quote(value) + "\"")
+        .asPredicate();
+  }
+
+  private Json event(String name) {
+    return new Json().put("event", name).put("user", user);
+  }
+
+  private void append(Json event, Bytes run, Json more) {
+    String time = clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
+    try {
+      AuditLog.append(file, event.put("time", time).put("run", run.hex()).putAll(more).toString());
+    } catch (IOException e) {
+      throw FileErrors.cannotWrite(file, e);
+    }
+  }
+}

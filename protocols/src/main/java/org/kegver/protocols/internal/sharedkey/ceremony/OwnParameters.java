@@ -1,0 +1,53 @@
+package org.kegver.protocols.internal.sharedkey.ceremony;
+
+import java.security.SecureRandom;
+import org.kegver.InputException;
+import org.kegver.Parameters;
+import org.kegver.Prover;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.sharedkey.keygen.KeygenProgress;
+
+/** The parameters under which the other of two servers commits. Only their maker can trust them. */
+public final class OwnParameters {
+  /** Nothing depends on their dates, which bind only a CA's transcripts. */
+  private static final int DAYS = 36_500;
+
+  private OwnParameters() {}
+
+  /** The folder's, which are made and stored on first use. The trapdoor is never kept. */
+  public static Parameters of(
+      SharedKeyFolder folder, String name, SecureRandom random, KeygenProgress progress) {
+    return folder
+        .ownParameters()
+        .map(stored -> checked(stored, folder))
+        .orElseGet(
+            () -> {
+              Parameters made =
+                  Parameters.setup(name)
+                      .days(DAYS)
+                      .random(random)
+                      .progress(
+                          (tested, found) ->
+                              progress.update(
+                                  "Making this server's parameters, once: "
+                                      + found
+                                      + " of 2 primes found"))
+                      .run()
+                      .parameters();
+              folder.create(made);
+              return made;
+            });
+  }
+
+  /** The other server checks the setup proof too, and would take a damaged one for cheating. */
+  private static Parameters checked(Parameters stored, SharedKeyFolder folder) {
+    try {
+      Prover.of(stored);
+      return stored;
+    } catch (InputException falseProof) {
+      throw new InputException(
+          folder.ownParametersFile()
+              + ": it is damaged, since its setup proof is false; delete it, and a new one is made");
+    }
+  }
+}

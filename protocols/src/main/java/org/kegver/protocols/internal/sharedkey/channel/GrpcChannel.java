@@ -1,0 +1,217 @@
+package org.kegver.protocols.internal.sharedkey.channel;
+
+import io.grpc.Server;
+import io.grpc.ServerServiceDefinition;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
+import org.kegver.protocols.internal.transport.message.Channel;
+import org.kegver.protocols.internal.transport.tls.Address;
+import org.kegver.protocols.internal.transport.tls.PartyCertificate;
+import org.kegver.protocols.internal.transport.tls.PartyIdentity;
+import org.kegver.protocols.internal.transport.tls.RefusedCaller;
+import org.kegver.protocols.internal.transport.tls.Rpc;
+import org.kegver.protocols.sibling.failure.PeerException;
+import org.kegver.sibling.base.Bytes;
+
+/**
+ * A {@link Channel} between the servers of a cluster. Each listens and dials, so of each pair only
+ * one need be able to reach the other.
+ */
+public final class GrpcChannel implements Channel {
+  /** How long closing waits for the peers to confirm that all has arrived. */
+  private static final Duration GRACE = Duration.ofSeconds(5);
+
+  private static final long LOOK_MILLIS = 200;
+  private static final int STRANGERS_NAMED = 5;
+
+  private final List<String> names;
+  private final int self;
+  private final Map<Integer, PeerConnector> peers = new TreeMap<>();
+  private final List<String> strangers = new CopyOnWriteArrayList<>();
+  private final Semaphore news = new Semaphore(0);
+  private final Server server;
+  private final Object closer = new Object();
+  private boolean closed;
+
+  private GrpcChannel(
+      PartyIdentity identity, Cluster cluster, Optional<Address> listen, Deadline deadline) {
+    names = cluster.names();
+    self = cluster.indexOf(identity.card());
+    for (int i = 0; i < names.size(); i++) {
+      if (i != self) {
+        peers.put(
+            i,
+            new PeerConnector(
+                identity, cluster.servers().get(i), cluster.address(i), deadline, news::release));
+      }
+    }
+    Address address = listen.orElseGet(() -> cluster.address(identity.card()).toListenOn());
+    List<PartyCertificate> others =
+        cluster.servers().stream().filter(card -> !card.equals(identity.card())).toList();
+    ServerServiceDefinition service =
+        ServerServiceDefinition.builder(Frame.SERVICE)
+            .addMethod(
+                Frame.METHOD, (call, headers) -> peer(cluster.indexOf(Rpc.caller())).answer(call))
+            .build();
+    server =
+        Rpc.start(
+            Rpc.server(identity, address, others, this::note)
+                .directExecutor()
+                .maxInboundMessageSize(Frame.MAX_BYTES)
+                .addService(service),
+            address);
+  }
+
+  /**
+   * Listens, dials, and returns once there is a link to every other server.
+   *
+   * @param listen where to listen, if not as {@link Address#toListenOn} says
+   * @param status gets a printable clause, on this thread, when there is news during the wait
+   * @throws PeerException if a server is still missing after the wait
+   * @throws org.kegver.InputException if the port is busy, or this is not one of the servers
+   */
+  public static Channel open(
+      PartyIdentity identity,
+      Cluster cluster,
+      Optional<Address> listen,
+      Duration wait,
+      Consumer<String> status) {
+    Deadline deadline = Deadline.in(wait);
+    GrpcChannel channel = new GrpcChannel(identity, cluster, listen, deadline);
+    boolean complete = false;
+    try {
+      channel.peers.values().forEach(PeerConnector::startSearching);
+      channel.awaitPeers(deadline, wait, status);
+      channel.peers.values().forEach(PeerConnector::stopSearching);
+      complete = true;
+      return channel;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new PeerException("the wait for the other servers was interrupted");
+    } finally {
+      if (!complete) {
+        channel.drop();
+      }
+    }
+  }
+
+  @Override
+  public List<String> names() {
+    return names;
+  }
+
+  @Override
+  public int self() {
+    return self;
+  }
+
+  @Override
+  public void send(int peer, Bytes message) {
+    if (message.length() > MESSAGE_BYTES) {
+      throw new IllegalArgumentException("a message of " + message.length() + " bytes is too long");
+    }
+    link(peer).send(message);
+  }
+
+  @Override
+  public Bytes receive(int peer, Duration patience) {
+    try {
+      return link(peer).receive(names.get(peer), patience);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new PeerException("the wait for " + names.get(peer) + " was interrupted");
+    }
+  }
+
+  @Override
+  public void close() {
+    synchronized (closer) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      List<PeerCall> links = peers.keySet().stream().map(this::link).toList();
+      links.forEach(PeerCall::beginClosing);
+      Deadline deadline = Deadline.in(GRACE);
+      try {
+        for (PeerCall link : links) {
+          link.awaitEnd(deadline);
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      } finally {
+        drop();
+      }
+    }
+  }
+
+  private void awaitPeers(Deadline deadline, Duration wait, Consumer<String> status)
+      throws InterruptedException {
+    List<PeerConnector> told = List.of();
+    int strangersTold = 0;
+    while (true) {
+      List<PeerConnector> missing =
+          peers.values().stream().filter(peer -> !peer.isLinked()).toList();
+      if (missing.isEmpty()) {
+        return;
+      }
+      if (deadline.hasPassed()) {
+        Stream<String> refused = strangers.stream().map(who -> "this server refused " + who);
+        throw new PeerException(
+            "not all servers came within "
+                + Deadline.words(wait)
+                + ": "
+                + Stream.concat(missing.stream().map(PeerConnector::absence), refused)
+                    .collect(Collectors.joining("; ")));
+      }
+      if (!missing.equals(told)) {
+        status.accept(
+            "waiting for "
+                + missing.stream().map(PeerConnector::name).collect(Collectors.joining(", ")));
+        told = missing;
+      }
+      while (strangersTold < strangers.size()) {
+        status.accept("refused " + strangers.get(strangersTold++));
+      }
+      if (news.tryAcquire(LOOK_MILLIS, TimeUnit.MILLISECONDS)) {
+        news.drainPermits();
+      }
+    }
+  }
+
+  private void note(RefusedCaller stranger) {
+    synchronized (strangers) {
+      if (strangers.size() < STRANGERS_NAMED && !strangers.contains(stranger.toString())) {
+        strangers.add(stranger.toString());
+      }
+    }
+  }
+
+  /** Frees the port before it returns, for a command that follows. */
+  private void drop() {
+    peers.values().forEach(PeerConnector::drop);
+    server.shutdownNow();
+  }
+
+  private PeerConnector peer(int index) {
+    PeerConnector peer = peers.get(index);
+    if (peer == null) {
+      throw new IllegalArgumentException("party " + index + " is not a peer");
+    }
+    return peer;
+  }
+
+  private PeerCall link(int index) {
+    return peer(index).link().orElseThrow();
+  }
+}

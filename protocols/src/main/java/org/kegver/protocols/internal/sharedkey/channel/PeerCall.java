@@ -1,0 +1,187 @@
+package org.kegver.protocols.internal.sharedkey.channel;
+
+import io.grpc.Status;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.kegver.protocols.internal.transport.message.Channel;
+import org.kegver.protocols.internal.transport.tls.CallFailures;
+import org.kegver.protocols.sibling.failure.PeerException;
+import org.kegver.sibling.base.Bytes;
+
+/**
+ * One call between two servers, with a bounded queue each way.
+ *
+ * <p>Both may dial, so a pair may have several calls at first. The follower greets on each, and the
+ * leader, whose name comes first, greets back on the one that they will use. To close, a server
+ * sends END after its last message. Its peer hangs up on reading that, which shows that all
+ * arrived.
+ */
+final class PeerCall {
+  private final CallEnd wire;
+  private final boolean leader;
+  private final Predicate<PeerCall> adopt;
+  private final Deque<Frame> outgoing = new ArrayDeque<>();
+  private final Deque<Bytes> incoming = new ArrayDeque<>();
+  private boolean joined;
+  private boolean used;
+  private boolean closing;
+  private boolean pumping;
+
+  /** Why the link is over, as a clause without its subject. */
+  private volatile @Nullable String over;
+
+  /** Whether it ended before the peer had any use of it. Such a link can be replaced. */
+  private volatile boolean spent;
+
+  /** The predicate is asked once, when the peer has greeted, whether this link is wanted. */
+  PeerCall(CallEnd wire, boolean leader, Predicate<PeerCall> adopt) {
+    this.wire = wire;
+    this.leader = leader;
+    this.adopt = adopt;
+  }
+
+  synchronized void start() {
+    if (over == null) {
+      if (!leader) {
+        outgoing.add(Frame.HELLO);
+      }
+      wire.request(1);
+      pump();
+    }
+  }
+
+  synchronized void send(Bytes message) {
+    if (over != null || closing) {
+      return;
+    }
+    if (outgoing.size() >= Channel.BACKLOG) {
+      end("does not read what it is sent");
+      return;
+    }
+    outgoing.add(new Frame(Frame.Kind.DATA, message));
+    pump();
+  }
+
+  synchronized Bytes receive(String peer, Duration patience) throws InterruptedException {
+    await(() -> !incoming.isEmpty() || over != null || closing, Deadline.in(patience));
+    if (closing) {
+      throw new PeerException("the link to " + peer + " was closed on this side");
+    }
+    Bytes message = incoming.poll();
+    if (message == null) {
+      throw new PeerException(
+          peer + " " + (over != null ? over : "sent nothing for " + Deadline.words(patience)));
+    }
+    if (over == null) {
+      wire.request(1);
+    }
+    return message;
+  }
+
+  /** Sends END after what is queued, and from now on drops what comes. */
+  synchronized void beginClosing() {
+    closing = true;
+    incoming.clear();
+    notifyAll();
+    if (over == null) {
+      outgoing.add(Frame.END);
+      wire.request(Integer.MAX_VALUE);
+      pump();
+    }
+  }
+
+  synchronized void awaitEnd(Deadline deadline) throws InterruptedException {
+    await(() -> over != null, deadline);
+  }
+
+  boolean isSpent() {
+    return spent;
+  }
+
+  Optional<String> cause() {
+    return Optional.ofNullable(over);
+  }
+
+  synchronized void end(String cause) {
+    if (over == null) {
+      over = cause;
+      spent = !used;
+      outgoing.clear();
+      notifyAll();
+      wire.hangUp();
+    }
+  }
+
+  synchronized void onMessage(Bytes message) {
+    Frame frame = Frame.decode(message).orElse(null);
+    if (over != null) {
+      return;
+    }
+    if (frame == null || joined == (frame.kind() == Frame.Kind.HELLO)) {
+      end("sent something that is not a message of KEGVER's");
+    } else if (!joined) {
+      join();
+    } else if (frame.kind() == Frame.Kind.END) {
+      used = true;
+      end("has stopped and closed the connection");
+    } else if (!closing) {
+      used = true;
+      incoming.add(frame.data());
+    }
+    notifyAll();
+  }
+
+  synchronized void onReady() {
+    pump();
+  }
+
+  void onClose(Status status) {
+    end(
+        status.getCode() == Status.Code.RESOURCE_EXHAUSTED
+            ? "broke off the connection: a message was too long"
+            : CallFailures.cause(status));
+  }
+
+  private void join() {
+    if (!adopt.test(this)) {
+      end("has another connection to this server");
+      return;
+    }
+    joined = true;
+    if (leader) {
+      outgoing.add(Frame.HELLO);
+    }
+    // One more than the backlog, so that END is seen behind a full one.
+    wire.request(Channel.BACKLOG + 1);
+    pump();
+  }
+
+  /** Hands over no more than gRPC is ready for, since it would buffer without limit. */
+  private void pump() {
+    // gRPC may call back from within a send.
+    if (pumping) {
+      return;
+    }
+    pumping = true;
+    try {
+      while (!outgoing.isEmpty() && wire.isReady()) {
+        wire.send(outgoing.remove().encode());
+      }
+    } finally {
+      pumping = false;
+    }
+  }
+
+  private synchronized void await(BooleanSupplier condition, Deadline deadline)
+      throws InterruptedException {
+    while (!condition.getAsBoolean() && !deadline.hasPassed()) {
+      TimeUnit.NANOSECONDS.timedWait(this, deadline.nanosLeft());
+    }
+  }
+}

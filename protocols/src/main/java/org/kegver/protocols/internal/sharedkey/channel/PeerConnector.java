@@ -1,0 +1,148 @@
+package org.kegver.protocols.internal.sharedkey.channel;
+
+import io.grpc.CallOptions;
+import io.grpc.ManagedChannel;
+import io.grpc.ServerCall;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.kegver.protocols.internal.transport.tls.Address;
+import org.kegver.protocols.internal.transport.tls.PartyCertificate;
+import org.kegver.protocols.internal.transport.tls.PartyIdentity;
+import org.kegver.protocols.internal.transport.tls.Rpc;
+import org.kegver.sibling.base.Bytes;
+
+/** Another server, and the search for the one link to it. */
+final class PeerConnector {
+  /** The leader lets the follower dial first, which mostly saves a second handshake. */
+  private static final long HEAD_START_MILLIS = 1500;
+
+  private static final long FIRST_PAUSE_MILLIS = 50;
+  private static final long LONGEST_PAUSE_MILLIS = 1000;
+
+  private final PartyIdentity self;
+  private final PartyCertificate card;
+  private final Address address;
+  private final boolean leader;
+  private final Runnable changed;
+  private final Thread dialler;
+
+  private volatile String cause = "did not answer";
+  private volatile boolean searching = true;
+  private volatile @Nullable PeerCall link;
+
+  /** Runs {@code changed} when a link is found. */
+  PeerConnector(
+      PartyIdentity self,
+      PartyCertificate card,
+      Address address,
+      Deadline deadline,
+      Runnable changed) {
+    this.self = self;
+    this.card = card;
+    this.address = address;
+    this.leader = self.name().compareTo(card.name()) < 0;
+    this.changed = changed;
+    this.dialler = new Thread(() -> dialUntil(deadline), "kegver-dial-" + card.name());
+    dialler.setDaemon(true);
+  }
+
+  String name() {
+    return card.name();
+  }
+
+  void startSearching() {
+    dialler.start();
+  }
+
+  /** From now on the link is never replaced. */
+  synchronized void stopSearching() {
+    searching = false;
+  }
+
+  /** Ends the link at once, and any attempt at one. */
+  void drop() {
+    stopSearching();
+    link().ifPresent(found -> found.end("was dropped by this side"));
+    dialler.interrupt();
+  }
+
+  Optional<PeerCall> link() {
+    return Optional.ofNullable(link);
+  }
+
+  boolean isLinked() {
+    return link().filter(found -> !found.isSpent()).isPresent();
+  }
+
+  /** A clause for a server that is missing. */
+  String absence() {
+    return name() + " at " + address + " " + cause;
+  }
+
+  ServerCall.Listener<Bytes> answer(ServerCall<Bytes, Bytes> call) {
+    CallEnd.Answered wire = new CallEnd.Answered(call);
+    PeerCall offered = new PeerCall(wire, leader, this::adopt);
+    ServerCall.Listener<Bytes> listener = wire.start(offered);
+    // Otherwise a peer could have us hold an unfinished message on each of any number of calls.
+    if (!searching) {
+      offered.end("has another connection to this server");
+    }
+    offered.start();
+    return listener;
+  }
+
+  /** A server that is restarted while the others still wait may come back. */
+  private synchronized boolean adopt(PeerCall offered) {
+    if (!searching || isLinked()) {
+      return false;
+    }
+    link = offered;
+    changed.run();
+    return true;
+  }
+
+  private void dialUntil(Deadline deadline) {
+    try {
+      if (leader) {
+        Thread.sleep(
+            Math.max(
+                0,
+                Math.min(
+                    HEAD_START_MILLIS, TimeUnit.NANOSECONDS.toMillis(deadline.nanosLeft()) / 4)));
+      }
+      long pause = FIRST_PAUSE_MILLIS;
+      while (searching && !deadline.hasPassed()) {
+        if (!isLinked()) {
+          dial();
+        }
+        Thread.sleep(pause);
+        pause = Math.min(LONGEST_PAUSE_MILLIS, pause + pause / 10);
+      }
+    } catch (InterruptedException dropped) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Returns when the attempt has failed, or the link that it made is over. */
+  private void dial() throws InterruptedException {
+    // A new client each time, since gRPC would wait ever longer before it tried again.
+    ManagedChannel client =
+        Rpc.client(self, card, address)
+            .directExecutor()
+            .maxInboundMessageSize(Frame.MAX_BYTES)
+            .build();
+    try {
+      CallEnd.Dialled wire = new CallEnd.Dialled(client.newCall(Frame.METHOD, CallOptions.DEFAULT));
+      PeerCall offered = new PeerCall(wire, leader, this::adopt);
+      synchronized (offered) {
+        wire.start(offered);
+        offered.start();
+      }
+      offered.awaitEnd(Deadline.never());
+      offered.cause().ifPresent(why -> cause = why);
+    } finally {
+      client.shutdownNow();
+    }
+  }
+}

@@ -1,0 +1,233 @@
+package org.kegver.protocols.internal.sharedkey.cluster;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.kegver.InputException;
+import org.kegver.Parameters;
+import org.kegver.protocols.internal.sharedkey.share.KeyShare;
+import org.kegver.protocols.internal.sharedkey.share.PublicKeyCodec;
+import org.kegver.protocols.internal.sharedkey.share.ShareCodec;
+import org.kegver.protocols.internal.sharedkey.share.SharedPublicKey;
+import org.kegver.protocols.internal.transport.tls.PartyCertificate;
+import org.kegver.protocols.internal.transport.tls.PartyIdentity;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.io.BoundedReads;
+import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.io.DurableFiles.Access;
+import org.kegver.sibling.io.FileErrors;
+
+/** One party's files. Every error is an {@link InputException} that names the file. */
+public final class SharedKeyFolder {
+  private static final String CARD_SUFFIX = ".crt";
+  private static final String MAKE_IDENTITY =
+      "`kegver shared init` or `kegver offload init` makes it";
+
+  private final Path path;
+
+  private SharedKeyFolder(Path path) {
+    this.path = path;
+  }
+
+  public static SharedKeyFolder at(Path path) {
+    return new SharedKeyFolder(path);
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  public Path tlsKeyFile() {
+    return path.resolve("tls-key.pem");
+  }
+
+  public Path cardFile(String name) {
+    return path.resolve(name + CARD_SUFFIX);
+  }
+
+  public Path clusterFile() {
+    return path.resolve("cluster.conf");
+  }
+
+  public Path shareFile() {
+    return path.resolve("share.pem");
+  }
+
+  public Path sharedPublicFile() {
+    return path.resolve("shared-public.pem");
+  }
+
+  /** The key as an ordinary SubjectPublicKeyInfo. */
+  public Path publicFile() {
+    return path.resolve("public.pem");
+  }
+
+  /** The whole private key, which only the user of a hand-over has. */
+  public Path keyFile() {
+    return path.resolve("key.pem");
+  }
+
+  public Path ownParametersFile() {
+    return path.resolve("own-params.pem");
+  }
+
+  /** The TLS key and its certificate. Other parties' certificates may lie in the folder too. */
+  public PartyIdentity identity() {
+    byte[] key = read(tlsKeyFile(), MAKE_IDENTITY, file -> file);
+    List<PartyCertificate> cards = new ArrayList<>();
+    String unread = "";
+    try (Stream<Path> files = Files.list(path)) {
+      for (Path file : files.filter(SharedKeyFolder::isCard).sorted().toList()) {
+        try {
+          cards.add(read(file, MAKE_IDENTITY, PartyCertificate::read));
+        } catch (InputException e) {
+          unread = " (" + e.getMessage() + ")";
+        }
+      }
+    } catch (IOException e) {
+      throw FileErrors.cannotRead(path, e);
+    }
+    Optional<PartyIdentity> identity = about(tlsKeyFile(), () -> PartyIdentity.read(key, cards));
+    if (identity.isEmpty()) {
+      throw new InputException(
+          tlsKeyFile() + ": no NAME.crt beside it is the certificate of this key" + unread);
+    }
+    return identity.orElseThrow();
+  }
+
+  public Cluster cluster() {
+    return read(
+        clusterFile(),
+        "`kegver shared init` makes it from the servers' certificates",
+        ClusterFile::read);
+  }
+
+  /** The server's share. The password is asked for only if the share has one. */
+  public KeyShare share(Supplier<char[]> password) {
+    ShareCodec.Stored stored =
+        read(shareFile(), "`kegver shared keygen` makes it", ShareCodec::read);
+    char[] secret = stored.encrypted() ? password.get() : null;
+    return about(shareFile(), () -> stored.open(secret));
+  }
+
+  public SharedPublicKey publicKey() {
+    return read(
+        sharedPublicFile(),
+        "`kegver shared keygen` makes it on each server, and a client needs a copy",
+        PublicKeyCodec::read);
+  }
+
+  /** What one of two servers has made for the other's commitments, if it has yet. */
+  public Optional<Parameters> ownParameters() {
+    return Files.notExists(ownParametersFile(), LinkOption.NOFOLLOW_LINKS)
+        ? Optional.empty()
+        : Optional.of(read(ownParametersFile(), "delete the link", Parameters::read));
+  }
+
+  /** Fails unless the folder has no key yet, and can take a secret in this file. */
+  public void requireRoomForKey(Path secret) {
+    for (Path file : List.of(shareFile(), keyFile(), sharedPublicFile(), publicFile())) {
+      if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+        throw new InputException(
+            file
+                + ": it exists already, and is never overwritten; each key needs a folder of its own");
+      }
+    }
+    try {
+      DurableFiles.probe(secret, Access.OWNER);
+    } catch (IOException e) {
+      throw FileErrors.cannotWrite(secret, e);
+    }
+  }
+
+  public void create(Parameters own) {
+    create(ownParametersFile(), own.pem(), Access.DEFAULT);
+  }
+
+  /** Stores a whole key. */
+  public void createKey(String privatePem, Bytes publicKeyInfo) {
+    create(keyFile(), privatePem, Access.OWNER);
+    create(publicFile(), FileKind.PUBLIC_KEY.pem(publicKeyInfo), Access.DEFAULT);
+  }
+
+  /** Stores a new identity, and makes the folder if need be. */
+  public void create(PartyIdentity identity) {
+    try {
+      if (!Files.isDirectory(path)) {
+        DurableFiles.createPrivateFolder(path);
+      }
+    } catch (IOException e) {
+      throw new InputException(path + ": cannot be made a folder: " + FileErrors.cause(e));
+    }
+    requireAbsent(tlsKeyFile());
+    requireAbsent(cardFile(identity.name()));
+    create(tlsKeyFile(), identity.keyPem(), Access.OWNER);
+    create(cardFile(identity.name()), identity.card().pem(), Access.DEFAULT);
+  }
+
+  /** Stores a new configuration. */
+  public void create(Cluster cluster) {
+    create(clusterFile(), ClusterFile.write(cluster), Access.DEFAULT);
+  }
+
+  /** Removes some clients from the configuration, and then adds some. */
+  public void changeClients(List<String> removed, List<PartyCertificate> added) {
+    String text =
+        read(
+            clusterFile(),
+            "`kegver shared init` makes it from the servers' certificates",
+            file -> ClusterFile.withClients(file, removed, added));
+    try {
+      DurableFiles.replace(clusterFile(), text.getBytes(StandardCharsets.UTF_8), Access.DEFAULT);
+    } catch (IOException e) {
+      throw FileErrors.cannotWrite(clusterFile(), e);
+    }
+  }
+
+  private static boolean isCard(Path file) {
+    return file.toString().endsWith(CARD_SUFFIX) && Files.isRegularFile(file);
+  }
+
+  private static void requireAbsent(Path file) {
+    if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+      throw new InputException(file + ": it exists already, and is never overwritten");
+    }
+  }
+
+  private static void create(Path file, String text, Access access) {
+    requireAbsent(file);
+    try {
+      DurableFiles.create(file, text.getBytes(StandardCharsets.UTF_8), access);
+    } catch (IOException e) {
+      throw FileErrors.cannotWrite(file, e);
+    }
+  }
+
+  private static <T> T read(Path file, String ifMissing, BoundedReads.Reader<T> reader) {
+    if (Files.notExists(file)) {
+      throw new InputException(file + ": there is no such file; " + ifMissing);
+    }
+    return BoundedReads.read(file, reader);
+  }
+
+  private static <T> T about(Path file, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (InputException e) {
+      throw e.in(file.toString());
+    }
+  }
+
+  @Override
+  public String toString() {
+    return path.toString();
+  }
+}

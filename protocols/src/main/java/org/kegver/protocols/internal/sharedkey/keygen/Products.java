@@ -1,0 +1,28 @@
+package org.kegver.protocols.internal.sharedkey.keygen;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.kegver.protocols.internal.sharedkey.run.Run;
+import org.kegver.protocols.internal.transport.message.MessageWriter;
+
+/** Makes products public. The shares are exchanged, or whoever spoke last would pick the sum. */
+public record Products(Run run, Multiplier multiplier) {
+  public int[] open(String step, int[] f, int[] g, int[] primes) {
+    return sums(step, multiplier.multiply(f, g, primes), primes);
+  }
+
+  public List<BigInteger> open(
+      String step, List<BigInteger> f, List<BigInteger> g, BigInteger modulus) {
+    MessageWriter own = new MessageWriter().allBelow(multiplier.multiply(f, g, modulus), modulus);
+    List<List<BigInteger>> all =
+        run.exchange(step, own, party -> in -> in.allBelow(f.size(), modulus));
+    return IntStream.range(0, f.size()).mapToObj(i -> Sums.ofPlace(all, i).mod(modulus)).toList();
+  }
+
+  /** Opens residues that the servers share additively. */
+  int[] sums(String step, int[] shares, int[] primes) {
+    MessageWriter own = new MessageWriter().smalls(shares);
+    return Sums.modulo(run.exchange(step, own, party -> in -> in.smalls(primes)), primes);
+  }
+}

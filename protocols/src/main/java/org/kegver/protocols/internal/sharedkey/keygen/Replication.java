@@ -1,0 +1,93 @@
+package org.kegver.protocols.internal.sharedkey.keygen;
+
+import static java.math.BigInteger.ONE;
+import static java.math.BigInteger.ZERO;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.kegver.protocols.internal.sharedkey.run.Coins;
+import org.kegver.protocols.internal.sharedkey.run.Deviation;
+import org.kegver.protocols.internal.sharedkey.run.Run;
+import org.kegver.protocols.internal.sharedkey.share.KeyShare;
+import org.kegver.protocols.internal.sharedkey.share.Quorum;
+import org.kegver.protocols.internal.sharedkey.share.SharedPublicKey;
+import org.kegver.protocols.internal.transport.message.MessageWriter;
+import org.kegver.sibling.math.Arithmetic;
+
+/**
+ * Turns one share of d for each server into the pieces of a {@link Quorum}, and confirms them by
+ * two trial signatures (Malkin, Wu and Boneh, sections 2.4 and 3.3).
+ */
+public record Replication(Run run, PrimeLayout layout, Quorum quorum) {
+  /** The last step of a generation. It also confirms that all servers have heard the same. */
+  public KeygenResult<KeyShare> share(Candidate candidate, PrivateExponent exponent) {
+    KeyShare share = share(candidate.n(), exponent);
+    run.confirm();
+    return new KeygenResult<>(share, candidate.number());
+  }
+
+  private KeyShare share(BigInteger n, PrivateExponent exponent) {
+    List<BigInteger> pieces = deal(exponent);
+    List<BigInteger> messages = run.hash("trial").add(run.toss("trial messages")).draw(2, n);
+    BigInteger g = Arithmetic.current().multiply(messages.get(0), messages.get(0), n);
+    List<BigInteger> witnesses = trialSignature(n, g, pieces);
+    trialSignature(n, messages.get(1), pieces);
+    return new KeyShare(
+        new SharedPublicKey(n, PrimeLayout.E, g, witnesses, quorum.threshold(), run.names()),
+        run.self(),
+        pieces);
+  }
+
+  /** Each server splits its share, and sends each part to that piece's holders, who add them up. */
+  private List<BigInteger> deal(PrivateExponent exponent) {
+    List<BigInteger> parts = run.coins().split(exponent.share(), layout.k(), quorum.pieces());
+    int bits = Coins.pieceBits(layout.k());
+    List<Integer> held = quorum.piecesOf(run.self());
+    List<List<BigInteger>> received =
+        run.round(
+            "pieces of d",
+            server -> {
+              MessageWriter message = new MessageWriter();
+              quorum.piecesOf(server).forEach(piece -> message.signed(parts.get(piece), bits));
+              return message;
+            },
+            server -> in -> in.list(held.size(), item -> item.signed(bits)));
+    return IntStream.range(0, held.size())
+        .mapToObj(
+            i -> Sums.ofPlace(received, i).add(held.get(i) == 0 ? exponent.publicTerm() : ZERO))
+        .toList();
+  }
+
+  /**
+   * The message to the power of each piece. All holders must agree, and the product must verify.
+   */
+  private List<BigInteger> trialSignature(BigInteger n, BigInteger message, List<BigInteger> own) {
+    Arithmetic arithmetic = Arithmetic.current();
+    List<BigInteger> powers =
+        run.workers().map(own.size(), i -> arithmetic.secretPower(message, own.get(i), n));
+    List<List<BigInteger>> all =
+        run.exchange(
+            "trial signature",
+            new MessageWriter().allBelow(powers, n),
+            server -> in -> in.allBelow(own.size(), n));
+    Map<Integer, BigInteger> byPiece = new TreeMap<>();
+    for (int server = 0; server < run.size(); server++) {
+      List<Integer> held = quorum.piecesOf(server);
+      for (int i = 0; i < held.size(); i++) {
+        BigInteger power = all.get(server).get(i);
+        Deviation.unless(
+            byPiece.computeIfAbsent(held.get(i), piece -> power).equals(power),
+            "the holders of a piece of d disagree");
+      }
+    }
+    BigInteger signature =
+        byPiece.values().stream().reduce(ONE, (a, b) -> arithmetic.multiply(a, b, n));
+    Deviation.unless(
+        arithmetic.publicPower(signature, PrimeLayout.E, n).equals(message),
+        "the trial signature does not verify");
+    return List.copyOf(byPiece.values());
+  }
+}

@@ -1,0 +1,67 @@
+package org.kegver.protocols.internal.sharedkey.multiparty;
+
+import java.math.BigInteger;
+import java.util.List;
+import org.kegver.protocols.internal.sharedkey.run.Coins;
+import org.kegver.protocols.internal.sharedkey.run.PartyInRun;
+import org.kegver.protocols.internal.transport.message.FramedLink;
+import org.kegver.protocols.internal.transport.message.MessageReader;
+import org.kegver.protocols.internal.transport.message.MessageWriter;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.proof.FramedHash;
+
+/**
+ * Ends a run, and opens its sender's seed. Whoever passes an alarm on shows the signature of the
+ * server that raised it, so a false one can be neither raised unnamed nor laid to another.
+ *
+ * @param raiser the server whose own check failed
+ * @param seed the sender's, who need not be the raiser
+ */
+record Alarm(int raiser, Bytes signature, Bytes seed) {
+  static Alarm raise(PartyInRun seat, RunSecrets own) {
+    return new Alarm(seat.self(), own.sign(statement(seat, seat.self())), own.seed());
+  }
+
+  /** Reads and checks what that peer sent. */
+  static Alarm read(
+      FramedLink link, PartyInRun seat, List<RunSecrets.Pledge> pledges, int peer, Bytes body) {
+    Alarm alarm;
+    try {
+      alarm =
+          MessageReader.whole(
+              body,
+              in ->
+                  new Alarm(
+                      in.small(seat.size()),
+                      in.fixed(RunSecrets.SIGNATURE_BYTES),
+                      in.fixed(Coins.SEED_BYTES)));
+    } catch (FormatException e) {
+      throw link.fault(peer, "sent a malformed alarm: " + e.getMessage());
+    }
+    if (!pledges.get(alarm.raiser).verifies(statement(seat, alarm.raiser), alarm.signature)) {
+      throw link.fault(peer, "sent an alarm with a forged signature");
+    }
+    if (!pledges.get(peer).isOpenedBy(alarm.seed)) {
+      throw link.fault(peer, "opened another seed than it had committed to");
+    }
+    return alarm;
+  }
+
+  Alarm passedOn(RunSecrets own) {
+    return new Alarm(raiser, signature, own.seed());
+  }
+
+  Bytes toBytes() {
+    return new MessageWriter().small(raiser).fixed(signature).fixed(seed).toBytes();
+  }
+
+  @Override
+  public String toString() {
+    return "the alarm of server " + raiser;
+  }
+
+  private static Bytes statement(PartyInRun seat, int raiser) {
+    return FramedHash.label("shared/alarm").add(seat.run()).add(BigInteger.valueOf(raiser)).frame();
+  }
+}

@@ -1,0 +1,125 @@
+package org.kegver.protocols.internal.sharedkey.multiparty;
+
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.kegver.protocols.internal.sharedkey.keygen.Biprimality;
+import org.kegver.protocols.internal.sharedkey.keygen.Candidate;
+import org.kegver.protocols.internal.sharedkey.keygen.CandidateSearch;
+import org.kegver.protocols.internal.sharedkey.keygen.DistributedSieve;
+import org.kegver.protocols.internal.sharedkey.keygen.KeygenProgress;
+import org.kegver.protocols.internal.sharedkey.keygen.KeygenResult;
+import org.kegver.protocols.internal.sharedkey.keygen.PrimeLayout;
+import org.kegver.protocols.internal.sharedkey.keygen.PrivateExponent;
+import org.kegver.protocols.internal.sharedkey.keygen.Products;
+import org.kegver.protocols.internal.sharedkey.keygen.Replication;
+import org.kegver.protocols.internal.sharedkey.keygen.TrialDivision;
+import org.kegver.protocols.internal.sharedkey.run.Deviation;
+import org.kegver.protocols.internal.sharedkey.run.Run;
+import org.kegver.protocols.internal.sharedkey.share.KeyShare;
+import org.kegver.protocols.internal.sharedkey.share.Quorum;
+import org.kegver.protocols.internal.transport.message.MessageWriter;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.proof.FramedHash;
+
+/** The protocol for three or more servers, from the first candidate to a confirmed share. */
+public final class MultipartyKeygen implements CandidateSearch.Method {
+  private static final int BATCH = 1024;
+
+  private final Run run;
+  private final PrimeLayout layout;
+  private final Products products;
+  private final TrialDivision division;
+
+  private MultipartyKeygen(Run run, PrimeLayout layout) {
+    this.run = run;
+    this.layout = layout;
+    this.products = new Products(run, new Bgw(run));
+    // About where one more prime costs as much as the powers that it saves.
+    int bound = layout.bits() * layout.bits() / 32;
+    this.division = new TrialDivision(layout, bound, run.self(), run.size());
+  }
+
+  /** All its randomness is the run's coins, so the same coins and messages give the same run. */
+  public static KeygenResult<KeyShare> generate(
+      Run run, int bits, int threshold, KeygenProgress progress) {
+    return new MultipartyKeygen(run, new PrimeLayout(bits, run.size()))
+        .generate(threshold, progress);
+  }
+
+  private KeygenResult<KeyShare> generate(int threshold, KeygenProgress progress) {
+    CandidateSearch search =
+        new CandidateSearch(
+            run, layout, new DistributedSieve(run, layout, products, true), this, progress);
+    Biprimality biprimality = new Biprimality(run, layout);
+    while (true) {
+      Candidate candidate = search.next();
+      progress.update("Testing " + candidate + " in full");
+      List<BigInteger> bases = Biprimality.tossBases(run, candidate.n(), Biprimality.ROUNDS);
+      if (!biprimality.passes("full test", candidate, bases)
+          || !biprimality.passesGcdStep(candidate, products)) {
+        continue;
+      }
+      progress.update("Checking that no server has cheated");
+      new CrossCheck(run, layout).check(candidate, bases);
+      Optional<PrivateExponent> exponent = PrivateExponent.derive(run, layout, candidate);
+      if (exponent.isPresent()) {
+        return new Replication(run, layout, new Quorum(run.size(), threshold))
+            .share(candidate, exponent.orElseThrow());
+      }
+    }
+  }
+
+  @Override
+  public int batchSize() {
+    return Math.min(BATCH, layout.bits() / 2);
+  }
+
+  @Override
+  public List<BigInteger> moduli(List<DistributedSieve.Shares> batch) {
+    boolean leads = run.self() == 0;
+    List<BigInteger> moduli =
+        products.open(
+            "moduli",
+            batch.stream().map(shares -> layout.part(shares.x(), leads)).toList(),
+            batch.stream().map(shares -> layout.part(shares.y(), leads)).toList(),
+            layout.fieldPrime());
+    for (int i = 0; i < batch.size(); i++) {
+      // Other shares here than in the sieve would show the cheater p modulo each of its primes.
+      BigInteger n = moduli.get(i);
+      Deviation.unless(
+          (n.intValue() & 3) == 1
+              && Arrays.equals(layout.sieve().residues(n), batch.get(i).residues()),
+          "a modulus is not the product of the sieved factors");
+    }
+    return moduli;
+  }
+
+  /** Each server tries its own part of the primes, and says which candidates they divide. */
+  @Override
+  public List<Candidate> divide(List<Candidate> candidates) {
+    int count = candidates.size();
+    MessageWriter own = new MessageWriter();
+    run.workers()
+        .map(count, i -> division.findsFactor(candidates.get(i).n()))
+        .forEach(found -> own.small(found ? 1 : 0));
+    List<List<Integer>> all =
+        run.broadcast("trial division", own, server -> in -> in.list(count, item -> item.small(2)));
+    return IntStream.range(0, count)
+        .filter(i -> all.stream().allMatch(found -> found.get(i) == 0))
+        .mapToObj(candidates::get)
+        .toList();
+  }
+
+  /** A fourth power, which makes the round Fermat's test: γ^φ = 1, with no symbol to compute. */
+  @Override
+  public BigInteger firstBase(Bytes seed, Candidate candidate) {
+    BigInteger n = candidate.n();
+    BigInteger root = FramedHash.label("shared/fermat").add(seed).add(n).draw(1, n).get(0);
+    BigInteger square = Arithmetic.current().multiply(root, root, n);
+    return Arithmetic.current().multiply(square, square, n);
+  }
+}

@@ -1,0 +1,160 @@
+package org.kegver.protocols.internal.sharedkey.multiparty;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.kegver.protocols.internal.sharedkey.run.Deviation;
+import org.kegver.protocols.internal.sharedkey.run.PartyInRun;
+import org.kegver.protocols.internal.sharedkey.run.RoundThreads;
+import org.kegver.protocols.internal.sharedkey.run.Run;
+import org.kegver.protocols.internal.transport.message.FramedLink;
+import org.kegver.protocols.internal.transport.message.MessageReader;
+import org.kegver.protocols.internal.transport.message.MessageWriter;
+import org.kegver.protocols.sibling.failure.CheatingException;
+import org.kegver.protocols.sibling.failure.PeerException;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+
+/**
+ * Names a cheater. The key is given up, so all servers open their seeds, and each plays the run
+ * again. Each then shows the others the first signed message that it should not have got.
+ *
+ * <p>The earliest of these names a cheater. An honest server sends a wrong message only after it
+ * has got one, and then shows that earlier one itself. So nobody is named unless all have answered.
+ */
+record Replay(
+    FramedLink link,
+    PartyInRun seat,
+    List<RunSecrets.Pledge> pledges,
+    Consumer<Run> protocol,
+    RoundThreads workers) {
+  /** A peer is at most one round ahead, and this server may have left one round unread. */
+  private static final int UNREAD_FRAMES = 2;
+
+  /**
+   * Takes this server through the replay.
+   *
+   * @param own what this server is to send
+   * @param alarms those that have been read already, by sender
+   * @param rounds how many this server has begun
+   */
+  CheatingException run(
+      Deviation failure,
+      Alarm own,
+      Map<Integer, Alarm> alarms,
+      List<SignedDigest> received,
+      int rounds) {
+    link.peers().forEach(peer -> link.send(peer, FramedLink.Kind.ALARM, own.toBytes()));
+    // A check often fails on an honest server's message, which a lie has led astray.
+    String symptom = " (the first sign, which blames nobody: " + failure.getMessage() + ")";
+    try {
+      List<Alarm> all = new ArrayList<>();
+      for (int server = 0; server < seat.size(); server++) {
+        all.add(server == seat.self() ? own : alarmOf(server, alarms));
+      }
+      long start = System.nanoTime();
+      Map<SignedDigest.Place, Simulation.Expected> expected =
+          Simulation.run(seat, all.stream().map(Alarm::seed).toList(), rounds, protocol, workers);
+      // A peer may be much slower at the replay than this server was.
+      Duration allowance = Duration.ofNanos(System.nanoTime() - start).multipliedBy(10);
+      CheatingException verdict = verdict(share(received, expected, allowance), expected, all);
+      return new CheatingException(verdict.culprits(), verdict.getMessage() + symptom);
+    } catch (PeerException e) {
+      return new CheatingException(
+          List.of(),
+          "a check failed, and the replay that would name the cheater broke off: "
+              + e.getMessage()
+              + symptom);
+    }
+  }
+
+  private Alarm alarmOf(int peer, Map<Integer, Alarm> alarms) {
+    Alarm read = alarms.get(peer);
+    if (read != null) {
+      return read;
+    }
+    for (int skipped = 0; skipped <= UNREAD_FRAMES; skipped++) {
+      FramedLink.Frame frame = link.receive(peer);
+      if (frame.kind() == FramedLink.Kind.ALARM) {
+        return Alarm.read(link, seat, pledges, peer, frame.body());
+      }
+    }
+    throw link.fault(peer, "went on after the alarm");
+  }
+
+  /** Every server's first wrong message. */
+  private List<SignedDigest> share(
+      List<SignedDigest> received,
+      Map<SignedDigest.Place, Simulation.Expected> expected,
+      Duration allowance) {
+    List<SignedDigest> all =
+        new ArrayList<>(
+            received.stream().filter(each -> isWrong(each, expected)).limit(1).toList());
+    MessageWriter report = new MessageWriter().small(all.size());
+    all.forEach(evidence -> evidence.write(report));
+    link.peers().forEach(peer -> link.send(peer, FramedLink.Kind.DATA, report.toBytes()));
+    for (int peer : link.peers()) {
+      List<SignedDigest> shown =
+          decode(
+              peer,
+              link.receive(peer, allowance).body(),
+              in -> in.list(in.small(2), item -> SignedDigest.read(item, seat.size(), peer)));
+      if (!shown.stream().allMatch(each -> each.isSigned(seat.run(), pledges))) {
+        throw link.fault(peer, "accused another server with a forged message");
+      }
+      shown.stream().filter(each -> isWrong(each, expected)).forEach(all::add);
+    }
+    return all;
+  }
+
+  private static boolean isWrong(
+      SignedDigest evidence, Map<SignedDigest.Place, Simulation.Expected> all) {
+    Simulation.Expected expected = all.get(evidence.place());
+    return expected != null && !expected.digest().equals(evidence.digest());
+  }
+
+  private CheatingException verdict(
+      List<SignedDigest> wrong,
+      Map<SignedDigest.Place, Simulation.Expected> expected,
+      List<Alarm> alarms) {
+    Optional<SignedDigest.Place> first =
+        wrong.stream()
+            .map(SignedDigest::place)
+            .min(Comparator.comparingInt(SignedDigest.Place::round));
+    if (first.isEmpty()) {
+      return named(
+          alarms.stream().map(Alarm::raiser),
+          "raised the alarm, but the replay shows that every message was right");
+    }
+    int round = first.orElseThrow().round();
+    String step = Objects.requireNonNull(expected.get(first.orElseThrow())).step();
+    return named(
+        wrong.stream()
+            .map(SignedDigest::place)
+            .filter(at -> at.round() == round)
+            .map(SignedDigest.Place::sender),
+        "cheated: the replay shows a wrong, signed message for the "
+            + step
+            + " in round "
+            + (round + 1));
+  }
+
+  private CheatingException named(Stream<Integer> servers, String clause) {
+    List<String> names = servers.distinct().sorted().map(seat.names()::get).toList();
+    return new CheatingException(names, String.join(" and ", names) + " " + clause);
+  }
+
+  private <T> T decode(int server, Bytes body, MessageReader.Decoder<T> decoder) {
+    try {
+      return MessageReader.whole(body, decoder);
+    } catch (FormatException e) {
+      throw link.fault(server, "sent a malformed message in the replay: " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package org.kegver.protocols.internal.sharedkey.ot;
+
+import java.nio.LongBuffer;
+import java.security.GeneralSecurityException;
+import javax.crypto.Cipher;
+import javax.crypto.spec.SecretKeySpec;
+import org.kegver.protocols.internal.sharedkey.run.Run;
+
+/**
+ * Makes pads of a tile's rows: H(x, i) = π(π(x) ⊕ i) ⊕ π(x), with π AES under a public key. Guo,
+ * Katz, Wang and Yu (ePrint 2019/074) show it to be tweakable and correlation-robust, which an
+ * extension with a cheating party needs. The tweak i is the transfer's number and the block's. Not
+ * safe across threads.
+ */
+final class RowHash {
+  private static final int KEY_BYTES = 16;
+
+  private final Cipher cipher;
+  private final byte[] input = new byte[Tiles.BYTES];
+  private final byte[] output = new byte[Tiles.BYTES];
+  private final LongBuffer inputWords = Tiles.words(input);
+  private final LongBuffer outputWords = Tiles.words(output);
+  private final long[] permuted = new long[Tiles.WORDS];
+
+  /** Each run has its own key, so that no work against one counts against another. */
+  RowHash(Run run) {
+    byte[] key = run.hash("ot-key").hash(KEY_BYTES).toArray();
+    try {
+      // A permutation of single blocks is what is wanted; nothing is encrypted.
+      @SuppressWarnings("InsecureCryptoUsage")
+      Cipher blocks = Cipher.getInstance("AES/ECB/NoPadding");
+      blocks.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"));
+      this.cipher = blocks;
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("this Java platform lacks AES", e);
+    }
+  }
+
+  /** Takes the rows of a tile, each plus an offset of two words. */
+  void load(long[] transposed, long[] offset) {
+    for (int row = 0; row < Tiles.SIDE; row++) {
+      permuted[2 * row] = Tiles.low(transposed, row) ^ offset[0];
+      permuted[2 * row + 1] = Tiles.high(transposed, row) ^ offset[1];
+    }
+    permute(permuted);
+  }
+
+  /** One block of each row's pad, in two words a row. The rows are numbered from the given one. */
+  void block(long firstNumber, int block, long[] into) {
+    for (int row = 0; row < Tiles.SIDE; row++) {
+      into[2 * row] = permuted[2 * row] ^ (firstNumber + row);
+      into[2 * row + 1] = permuted[2 * row + 1] ^ block;
+    }
+    permute(into);
+    Tiles.xor(into, permuted);
+  }
+
+  private void permute(long[] blocks) {
+    inputWords.put(0, blocks);
+    try {
+      cipher.update(input, 0, input.length, output, 0);
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("AES failed", e);
+    }
+    outputWords.get(0, blocks);
+  }
+}

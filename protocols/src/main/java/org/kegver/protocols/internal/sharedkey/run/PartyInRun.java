@@ -1,0 +1,19 @@
+package org.kegver.protocols.internal.sharedkey.run;
+
+import java.util.List;
+import org.kegver.sibling.base.Bytes;
+
+/**
+ * A party's place in a run.
+ *
+ * @param run the jointly random identifier
+ */
+public record PartyInRun(Bytes run, List<String> names, int self) {
+  public PartyInRun {
+    names = List.copyOf(names);
+  }
+
+  public int size() {
+    return names.size();
+  }
+}

@@ -1,0 +1,176 @@
+package org.kegver.protocols.internal.sharedkey.threshold;
+
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.kegver.InputException;
+import org.kegver.protocols.internal.sharedkey.share.KeyShare;
+import org.kegver.protocols.internal.sharedkey.share.SharedPublicKey;
+import org.kegver.protocols.internal.transport.message.MessageWriter;
+import org.kegver.protocols.sibling.failure.PeerException;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.io.FileErrors;
+import org.kegver.sibling.math.Arithmetic;
+
+/** Answers clients' questions with one share. It knows nothing of sockets. */
+public final class ShareHolder implements AutoCloseable {
+  static final int MAX_WAITING = 256;
+
+  /** A proof costs 256 powers, so proofs have one thread, and cannot hold up the other answers. */
+  static final int MAX_WAITING_PROOFS = 8;
+
+  private static final String BUSY = "it is too busy";
+
+  /**
+   * What the operator chooses.
+   *
+   * @param decrypts whether to raise any value that a client sends, which lets it sign unseen too
+   * @param problems gets what the operator must hear of, as a clause
+   */
+  public record Settings(Path log, boolean decrypts, Clock clock, Consumer<String> problems) {}
+
+  private final KeyShare share;
+  private final Set<String> clients;
+  private final Settings settings;
+  private final RequestLog log;
+  private final SecureRandom random = new SecureRandom();
+
+  /** A slow disk must not gather threads without end. */
+  private final Semaphore logging = new Semaphore(MAX_WAITING);
+
+  private final ExecutorService powers =
+      workers(Math.max(2, Runtime.getRuntime().availableProcessors()), MAX_WAITING);
+  private final ExecutorService proofs = workers(1, MAX_WAITING_PROOFS);
+
+  /** Fails unless the log takes a line. */
+  public ShareHolder(KeyShare share, Set<String> clients, Settings settings) {
+    this.share = share;
+    this.clients = Set.copyOf(clients);
+    this.settings = settings;
+    this.log = new RequestLog(settings.log(), settings.clock());
+    try {
+      log.started(share, settings.decrypts());
+    } catch (IOException e) {
+      throw new InputException(logFailure(e));
+    }
+  }
+
+  /**
+   * The answer, or a {@link PeerException} with the reason for none. Cancelling it drops work that
+   * has not begun.
+   *
+   * @param caller the name that the transport has authenticated
+   */
+  CompletableFuture<Bytes> answer(String caller, Bytes message) {
+    CompletableFuture<Bytes> answer = new CompletableFuture<>();
+    if (!logging.tryAcquire()) {
+      return CompletableFuture.failedFuture(new PeerException(BUSY));
+    }
+    try {
+      ShareRequest question = admit(caller, message);
+      ExecutorService workers = question.toProve().isEmpty() ? powers : proofs;
+      workers.execute(() -> work(question, answer));
+    } catch (FormatException e) {
+      answer.completeExceptionally(new PeerException(e.getMessage()));
+    } catch (RejectedExecutionException e) {
+      answer.completeExceptionally(new PeerException(BUSY));
+    } catch (IOException e) {
+      settings.problems().accept(logFailure(e) + "; nothing is answered until it can");
+      answer.completeExceptionally(new PeerException("it cannot write its log"));
+    } finally {
+      logging.release();
+    }
+    return answer;
+  }
+
+  @Override
+  public void close() {
+    powers.shutdownNow();
+    proofs.shutdownNow();
+  }
+
+  /** Logs the request, whether or not it is allowed. */
+  private ShareRequest admit(String caller, Bytes message) throws FormatException, IOException {
+    ShareRequest question;
+    try {
+      // Were servers answered too, whoever stole one could sign by asking the others.
+      FormatException.require(clients.contains(caller), "it answers only the cluster's clients");
+      question = ShareRequest.decode(message, share);
+    } catch (FormatException e) {
+      log.unread(caller, e.getMessage());
+      throw e;
+    }
+    if (question.signature().isEmpty() && !settings.decrypts()) {
+      String refusal = "it was started without --allow-decrypt";
+      log.asked(caller, question, Optional.of(refusal));
+      throw new FormatException(refusal);
+    }
+    log.asked(caller, question, Optional.empty());
+    return question;
+  }
+
+  private void work(ShareRequest question, CompletableFuture<Bytes> answer) {
+    try {
+      if (!answer.isDone()) {
+        answer.complete(question.toProve().isEmpty() ? powers(question.x()) : proof(question));
+      }
+    } catch (RuntimeException bug) {
+      settings.problems().accept("a request failed, which is a bug in KEGVER: " + bug);
+      answer.completeExceptionally(new PeerException("it met a bug"));
+    }
+  }
+
+  private Bytes powers(BigInteger x) {
+    List<BigInteger> values = share.pieces().stream().map(piece -> power(x, piece)).toList();
+    return new MessageWriter().allBelow(values, share.key().n()).toBytes();
+  }
+
+  private Bytes proof(ShareRequest question) {
+    SharedPublicKey key = share.key();
+    List<Integer> held = key.quorum().piecesOf(share.server());
+    BigInteger sum =
+        question.toProve().stream()
+            .map(piece -> share.pieces().get(held.indexOf(piece)))
+            .reduce(BigInteger.ZERO, BigInteger::add);
+    BigInteger x = question.x();
+    PowerProof.Statement claim =
+        new PowerProof.Statement(key, share.server(), question.toProve(), x, power(x, sum));
+    return PowerProof.prove(claim, sum, random).encode(key);
+  }
+
+  private BigInteger power(BigInteger x, BigInteger secret) {
+    return Arithmetic.current().secretPower(x, secret, share.key().n());
+  }
+
+  private String logFailure(IOException e) {
+    return settings.log() + ": cannot be written: " + FileErrors.cause(e);
+  }
+
+  private static ExecutorService workers(int threads, int waiting) {
+    return new ThreadPoolExecutor(
+        threads,
+        threads,
+        0,
+        TimeUnit.SECONDS,
+        new ArrayBlockingQueue<>(waiting),
+        work -> {
+          Thread thread = new Thread(work, "share");
+          thread.setDaemon(true);
+          return thread;
+        });
+  }
+}

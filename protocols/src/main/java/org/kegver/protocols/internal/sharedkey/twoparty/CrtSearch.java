@@ -1,0 +1,110 @@
+package org.kegver.protocols.internal.sharedkey.twoparty;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.kegver.protocols.internal.sharedkey.keygen.Biprimality;
+import org.kegver.protocols.internal.sharedkey.keygen.Candidate;
+import org.kegver.protocols.internal.sharedkey.keygen.CandidateSearch;
+import org.kegver.protocols.internal.sharedkey.keygen.CrtBasis;
+import org.kegver.protocols.internal.sharedkey.keygen.DistributedSieve;
+import org.kegver.protocols.internal.sharedkey.keygen.KeygenProgress;
+import org.kegver.protocols.internal.sharedkey.keygen.PrimeLayout;
+import org.kegver.protocols.internal.sharedkey.keygen.Products;
+import org.kegver.protocols.internal.sharedkey.keygen.TrialDivision;
+import org.kegver.protocols.internal.sharedkey.run.Run;
+import org.kegver.sibling.base.Bytes;
+
+/**
+ * The search of two parties. Each modulus is multiplied modulo many small primes and joined by the
+ * Chinese remainder theorem (Chen and others), which takes a seventh of the traffic of one long
+ * product.
+ */
+final class CrtSearch implements CandidateSearch.Method {
+  private static final int DIVISION_BOUND = 1 << 16;
+
+  private final Run run;
+  private final PrimeLayout layout;
+  private final Products products;
+  private final CrtBasis basis;
+  private final TrialDivision division;
+
+  private CrtSearch(Run run, PrimeLayout layout, Products products) {
+    this.run = run;
+    this.layout = layout;
+    this.products = products;
+    this.basis = layout.wholeBasis();
+    this.division = new TrialDivision(layout, DIVISION_BOUND, 0, 1);
+  }
+
+  /** With an audit, each zero of the sieve is opened. */
+  static CandidateSearch begin(
+      Products products, PrimeLayout layout, boolean audited, KeygenProgress progress) {
+    Run run = products.run();
+    DistributedSieve sieve = new DistributedSieve(run, layout, products, audited);
+    return new CandidateSearch(run, layout, sieve, new CrtSearch(run, layout, products), progress);
+  }
+
+  /** Each batch of transfers must fit one message. Small keys need too few candidates for more. */
+  @Override
+  public int batchSize() {
+    return layout.bits() == 2048 ? 256 : 128;
+  }
+
+  @Override
+  public boolean drawsAhead() {
+    return true;
+  }
+
+  /** The sieve has opened n modulo its own primes already. */
+  @Override
+  public List<BigInteger> moduli(List<DistributedSieve.Shares> batch) {
+    int known = layout.sieve().size();
+    int further = basis.size() - known;
+    int[] p = new int[batch.size() * further];
+    int[] q = new int[p.length];
+    int[] moduli = new int[p.length];
+    int[] primes = basis.primes();
+    for (int i = 0; i < batch.size(); i++) {
+      System.arraycopy(residues(batch.get(i).x()), known, p, i * further, further);
+      System.arraycopy(residues(batch.get(i).y()), known, q, i * further, further);
+      System.arraycopy(primes, known, moduli, i * further, further);
+    }
+    int[] opened = products.open("moduli", p, q, moduli);
+    List<BigInteger> joined = new ArrayList<>();
+    for (int i = 0; i < batch.size(); i++) {
+      int[] n = Arrays.copyOf(batch.get(i).residues(), basis.size());
+      System.arraycopy(opened, i * further, n, known, further);
+      joined.add(oneModFour(basis.combine(n)));
+    }
+    return joined;
+  }
+
+  private int[] residues(BigInteger share) {
+    return basis.residues(layout.part(share, run.self() == 0));
+  }
+
+  /** The basis's product is odd, and so its own inverse modulo 4. */
+  private BigInteger oneModFour(BigInteger residue) {
+    int multiple = ((1 - residue.intValue()) * basis.product().intValue()) & 3;
+    return residue.add(basis.product().multiply(BigInteger.valueOf(multiple)));
+  }
+
+  /** Each party divides for itself, so neither need be believed. */
+  @Override
+  public List<Candidate> divide(List<Candidate> candidates) {
+    List<Boolean> divisible =
+        run.workers().map(candidates.size(), i -> division.findsFactor(candidates.get(i).n()));
+    return IntStream.range(0, candidates.size())
+        .filter(i -> !divisible.get(i))
+        .mapToObj(candidates::get)
+        .toList();
+  }
+
+  @Override
+  public BigInteger firstBase(Bytes seed, Candidate candidate) {
+    return Biprimality.base(seed, candidate.n(), candidate.number());
+  }
+}

@@ -1,0 +1,34 @@
+package org.kegver.protocols.internal.sharedkey.twoparty;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import org.kegver.protocols.internal.transport.message.MessageReader;
+import org.kegver.protocols.internal.transport.message.MessageWriter;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.math.Integers;
+import org.kegver.sibling.proof.IntegerProof;
+
+/** A proof's responses on the wire. Reading one checks its bound, which is that of its mask. */
+final class Responses {
+  private Responses() {}
+
+  /** The sizes are those of the values, in bits. A response is negative with odds of 2^−128. */
+  static void write(MessageWriter out, List<BigInteger> responses, List<Integer> sizes) {
+    for (int i = 0; i < sizes.size(); i++) {
+      out.below(responses.get(i), bound(sizes.get(i)));
+    }
+  }
+
+  static List<BigInteger> read(MessageReader in, List<Integer> sizes) throws FormatException {
+    List<BigInteger> responses = new ArrayList<>();
+    for (int size : sizes) {
+      responses.add(in.below(bound(size)));
+    }
+    return responses;
+  }
+
+  static BigInteger bound(int size) {
+    return Integers.powerOfTwo(size + IntegerProof.MASK_BITS);
+  }
+}

@@ -1,0 +1,5 @@
+/** RSA key generation by two parties, of whom one may cheat. See docs/two-party.md. */
+@NullMarked
+package org.kegver.protocols.internal.sharedkey.twoparty;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Using a shared key: the server of a share, and the client that combines the servers' answers. */
-@NullMarked
-package org.kegver.protocols.internal.threshold;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,29 @@
+package org.kegver.protocols.internal.transport.remotekey;
+
+import java.math.BigInteger;
+
+/** The raw private operation of an RSA key, wherever it is done. Safe across threads. */
+public interface PrivateOperation {
+  BigInteger modulus();
+
+  BigInteger publicExponent();
+
+  /**
+   * The e-th root of a value that is below the modulus and coprime to it. The root has been checked
+   * with e, and may be secret.
+   *
+   * @throws PeerException if those who do the work fail
+   * @throws CheatingException if they give a wrong result
+   */
+  BigInteger root(BigInteger value);
+
+  /** The root of the padded input. Those who must know what they sign get the input itself. */
+  default BigInteger sign(SignatureInput input) {
+    return root(input.padded(modulus()));
+  }
+
+  /** The length of a signature and of a ciphertext, in bytes. */
+  default int length() {
+    return PassThroughCipher.length(modulus());
+  }
+}

@@ -1,0 +1,91 @@
+package org.kegver.protocols.internal.transport.tls;
+
+import io.grpc.Status;
+import io.grpc.netty.shaded.io.netty.channel.ConnectTimeoutException;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+import org.kegver.sibling.base.Text;
+
+/** Words for a call that failed. */
+public final class CallFailures {
+  private static final int MAX_DESCRIPTION = 300;
+
+  private CallFailures() {}
+
+  /** A clause such as "bob at 192.0.2.2:7101 refused the connection". It is safe to print. */
+  public static String describe(PartyCertificate peer, Address address, Status status) {
+    return peer.name() + " at " + address + " " + cause(status);
+  }
+
+  /** The clause without its subject. */
+  public static String cause(Status status) {
+    Throwable cause = status.getCause();
+    Optional<PinnedTrustManager.UnknownCard> unknown =
+        find(cause, PinnedTrustManager.UnknownCard.class);
+    if (unknown.isPresent()) {
+      return "showed the wrong certificate, one in the name of "
+          + Text.quote(unknown.orElseThrow().claimedName);
+    }
+    if (find(cause, UnknownHostException.class).isPresent()) {
+      return "is unreachable: its host name is not known";
+    }
+    if (find(cause, ConnectTimeoutException.class).isPresent()) {
+      return "is unreachable: connecting timed out";
+    }
+    if (find(cause, ConnectException.class).isPresent()) {
+      return "refused the connection: it is not running, or listens elsewhere";
+    }
+    if (find(cause, NoRouteToHostException.class).isPresent() || says(cause, "unreachable")) {
+      return "is unreachable: there is no route to it";
+    }
+    if (says(cause, "certificate_unknown") || says(cause, "bad_certificate")) {
+      return "does not know our certificate";
+    }
+    if (says(cause, "handshake timed out")) {
+      return "timed out: it took the connection, but did not answer";
+    }
+    if (find(cause, SSLException.class).isPresent() && !says(cause, "closed")) {
+      return "does not speak KEGVER's TLS, or the connection was disturbed";
+    }
+    return switch (status.getCode()) {
+      case DEADLINE_EXCEEDED -> "timed out";
+      case UNIMPLEMENTED -> "is running another command or another version of KEGVER";
+      case UNAVAILABLE, CANCELLED -> "broke off the connection";
+      case UNAUTHENTICATED -> "does not know our certificate";
+      case INTERNAL, UNKNOWN, DATA_LOSS -> "failed: " + description(status);
+      default -> "refused: " + description(status);
+    };
+  }
+
+  static <T extends Throwable> Optional<T> find(@Nullable Throwable failure, Class<T> type) {
+    return causes(failure).filter(type::isInstance).map(type::cast).findFirst();
+  }
+
+  private static boolean says(@Nullable Throwable failure, String words) {
+    return causes(failure)
+        .anyMatch(
+            cause -> String.valueOf(cause.getMessage()).toLowerCase(Locale.ROOT).contains(words));
+  }
+
+  private static Stream<Throwable> causes(@Nullable Throwable failure) {
+    List<Throwable> causes = new ArrayList<>();
+    for (Throwable at = failure; at != null && !causes.contains(at); at = at.getCause()) {
+      causes.add(at);
+    }
+    return causes.stream();
+  }
+
+  private static String description(Status status) {
+    String text = Objects.requireNonNullElse(status.getDescription(), status.getCode().name());
+    return Text.printable(text.substring(0, Math.min(text.length(), MAX_DESCRIPTION)));
+  }
+}

@@ -1,0 +1,155 @@
+package org.kegver.protocols.internal.transport.tls;
+
+import java.io.ByteArrayInputStream;
+import java.security.GeneralSecurityException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.security.interfaces.ECPublicKey;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Oids;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.pkix.AltNames;
+
+/**
+ * A party's self-signed certificate. Others trust these very bytes, so its dates and its issuer
+ * play no part.
+ */
+public final class PartyCertificate {
+  static final String SCHEME = "kegver://";
+
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
+  private static final int MAX_BYTES = 4096;
+
+  private final Bytes der;
+  private final X509Certificate certificate;
+  private final String name;
+  private final Optional<Address> address;
+
+  private PartyCertificate(
+      Bytes der, X509Certificate certificate, String name, Optional<Address> address) {
+    this.der = der;
+    this.certificate = certificate;
+    this.name = name;
+    this.address = address;
+  }
+
+  /** Reads a file in any form. */
+  public static PartyCertificate read(byte[] file) {
+    try {
+      return decode(UserFile.read(file).one(FileKind.CERTIFICATE));
+    } catch (FormatException e) {
+      throw new InputException(e.getMessage());
+    }
+  }
+
+  /** Reads the DER, and checks its signature, so that a damaged copy is noticed. */
+  public static PartyCertificate decode(Bytes der) {
+    if (der.length() > MAX_BYTES) {
+      throw foreign();
+    }
+    try {
+      X509Certificate certificate =
+          (X509Certificate)
+              CertificateFactory.getInstance("X.509")
+                  .generateCertificate(new ByteArrayInputStream(der.toArray()));
+      String name = nameIn(certificate);
+      if (!isName(name)
+          || !certificate.getIssuerX500Principal().equals(certificate.getSubjectX500Principal())
+          || !(certificate.getPublicKey() instanceof ECPublicKey key)
+          || key.getParams().getOrder().bitLength() != 256) {
+        throw foreign();
+      }
+      certificate.verify(key);
+      return new PartyCertificate(
+          Bytes.of(certificate.getEncoded()), certificate, name, addressIn(certificate));
+    } catch (GeneralSecurityException | FormatException e) {
+      throw new InputException("the certificate is damaged; get it again from its owner");
+    }
+  }
+
+  /** Whether the text may name a party. Such a name is safe in a file's name and in a log. */
+  public static boolean isName(String text) {
+    return NAME.matcher(text).matches();
+  }
+
+  public static String requireName(String text) {
+    if (!isName(text)) {
+      throw new InputException(
+          Text.quote(text)
+              + " cannot be a name; use up to 64 letters, digits, dots, dashes and"
+              + " underscores, and begin with a letter or a digit");
+    }
+    return text;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** Where the party first said that it listens. A client has none. */
+  public Optional<Address> address() {
+    return address;
+  }
+
+  public Bytes der() {
+    return der;
+  }
+
+  /** SHA-256 of the DER, as {@code openssl x509 -fingerprint -sha256} gives it. */
+  public Bytes fingerprint() {
+    return der.sha256();
+  }
+
+  public String pem() {
+    return FileKind.CERTIFICATE.pem(der);
+  }
+
+  public X509Certificate certificate() {
+    return certificate;
+  }
+
+  /** What any certificate calls its holder. It is anyone's text. */
+  static String nameIn(X509Certificate certificate) {
+    return certificate.getSubjectX500Principal().getName().replaceFirst("^CN=", "");
+  }
+
+  /** The JDK's own reader drops all names if it dislikes a host, such as one with a final dot. */
+  private static Optional<Address> addressIn(X509Certificate certificate) throws FormatException {
+    byte[] extension = certificate.getExtensionValue(Oids.SUBJECT_ALT_NAME);
+    Bytes names = extension == null ? Bytes.EMPTY : Der.lenient(Bytes.of(extension)).octets();
+    String prefix = "URI:" + SCHEME;
+    return AltNames.decode(names).stream()
+        .filter(name -> name.startsWith(prefix))
+        .findFirst()
+        .map(name -> Address.parse(name.substring(prefix.length())));
+  }
+
+  private static InputException foreign() {
+    return new InputException(
+        "this is not a party's certificate, which is self-signed with a P-256 key under a plain"
+            + " name; `kegver shared init` or `kegver offload init` makes one");
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof PartyCertificate card && der.equals(card.der);
+  }
+
+  @Override
+  public int hashCode() {
+    return der.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

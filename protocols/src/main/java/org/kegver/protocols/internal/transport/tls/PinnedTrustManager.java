@@ -1,0 +1,85 @@
+package org.kegver.protocols.internal.transport.tls;
+
+import io.grpc.netty.shaded.io.netty.handler.ssl.OpenSslCertificateException;
+import java.net.Socket;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.X509ExtendedTrustManager;
+import org.kegver.sibling.base.Bytes;
+
+/** Trusts exactly these cards. No authority, date or host name has a say. */
+final class PinnedTrustManager extends X509ExtendedTrustManager {
+  /** The peer showed another certificate. */
+  static final class UnknownCard extends CertificateException {
+    private static final long serialVersionUID = 1L;
+
+    final String claimedName;
+
+    UnknownCard(String claimedName) {
+      super("the certificate is not pinned");
+      this.claimedName = claimedName;
+    }
+  }
+
+  /** X509_V_ERR_CERT_REJECTED. Without it, BoringSSL would tell the peer of an internal error. */
+  private static final int REJECTED = 28;
+
+  private final Map<Bytes, PartyCertificate> cards = new HashMap<>();
+
+  PinnedTrustManager(Collection<PartyCertificate> trusted) {
+    trusted.forEach(card -> cards.put(card.der(), card));
+  }
+
+  PartyCertificate find(X509Certificate shown) throws CertificateException {
+    PartyCertificate card = cards.get(Bytes.of(shown.getEncoded()));
+    if (card == null) {
+      throw new OpenSslCertificateException(
+          new UnknownCard(PartyCertificate.nameIn(shown)), REJECTED);
+    }
+    return card;
+  }
+
+  @Override
+  public void checkClientTrusted(X509Certificate[] chain, String type) throws CertificateException {
+    find(chain[0]);
+  }
+
+  @Override
+  public void checkClientTrusted(X509Certificate[] chain, String type, Socket socket)
+      throws CertificateException {
+    find(chain[0]);
+  }
+
+  @Override
+  public void checkClientTrusted(X509Certificate[] chain, String type, SSLEngine engine)
+      throws CertificateException {
+    find(chain[0]);
+  }
+
+  @Override
+  public void checkServerTrusted(X509Certificate[] chain, String type) throws CertificateException {
+    find(chain[0]);
+  }
+
+  @Override
+  public void checkServerTrusted(X509Certificate[] chain, String type, Socket socket)
+      throws CertificateException {
+    find(chain[0]);
+  }
+
+  @Override
+  public void checkServerTrusted(X509Certificate[] chain, String type, SSLEngine engine)
+      throws CertificateException {
+    find(chain[0]);
+  }
+
+  /** None, so that a stranger does not learn who is trusted. */
+  @Override
+  public X509Certificate[] getAcceptedIssuers() {
+    return new X509Certificate[0];
+  }
+}

@@ -1,0 +1,34 @@
+package org.kegver.protocols.internal.transport.tls;
+
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.kegver.sibling.base.Text;
+
+/**
+ * Someone whom a server refused.
+ *
+ * @param claimedName the name in its certificate, which is anyone's text and proves nothing
+ */
+public record RefusedCaller(String claimedName, Address from) {
+  private static final int MAX_REPORTED = 100;
+
+  /** Passes on a clause for each stranger once, and for so few that they cannot fill a log. */
+  public static Consumer<RefusedCaller> reporter(Consumer<String> problems) {
+    Set<String> reported = ConcurrentHashMap.newKeySet();
+    return stranger -> {
+      if (reported.size() < MAX_REPORTED && reported.add(stranger.toString())) {
+        problems.accept("refused " + stranger);
+      }
+    };
+  }
+
+  /** A phrase that is safe to print. It leaves out the port, which changes with each attempt. */
+  @Override
+  public String toString() {
+    return "an unknown certificate in the name of "
+        + Text.quote(claimedName)
+        + ", from "
+        + from.host();
+  }
+}

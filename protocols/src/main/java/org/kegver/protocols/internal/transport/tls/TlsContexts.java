@@ -1,0 +1,66 @@
+package org.kegver.protocols.internal.transport.tls;
+
+import io.grpc.netty.shaded.io.netty.handler.ssl.ApplicationProtocolConfig;
+import io.grpc.netty.shaded.io.netty.handler.ssl.ClientAuth;
+import io.grpc.netty.shaded.io.netty.handler.ssl.OpenSsl;
+import io.grpc.netty.shaded.io.netty.handler.ssl.SslContext;
+import io.grpc.netty.shaded.io.netty.handler.ssl.SslContextBuilder;
+import io.grpc.netty.shaded.io.netty.handler.ssl.SslProvider;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import javax.net.ssl.SSLException;
+
+/**
+ * TLS 1.3 by the BoringSSL that gRPC brings, or by the JDK where that does not load. The JDK's is
+ * slow until it has been compiled, which takes longer than making a key does.
+ */
+final class TlsContexts {
+  static final String NETTY = "io.grpc.netty.shaded.io.netty.";
+
+  private static final SslProvider PROVIDER = loadNative() ? SslProvider.OPENSSL : SslProvider.JDK;
+
+  private TlsContexts() {}
+
+  static SslContext context(PartyIdentity identity, PinnedTrustManager pins, boolean client) {
+    PartyKeyManager key = new PartyKeyManager(identity);
+    SslContextBuilder builder =
+        client
+            ? SslContextBuilder.forClient().keyManager(key).endpointIdentificationAlgorithm(null)
+            : SslContextBuilder.forServer(key).clientAuth(ClientAuth.REQUIRE);
+    try {
+      return builder
+          .sslProvider(PROVIDER)
+          .trustManager(pins)
+          .protocols("TLSv1.3")
+          .applicationProtocolConfig(
+              new ApplicationProtocolConfig(
+                  ApplicationProtocolConfig.Protocol.ALPN,
+                  ApplicationProtocolConfig.SelectorFailureBehavior.NO_ADVERTISE,
+                  ApplicationProtocolConfig.SelectedListenerFailureBehavior.ACCEPT,
+                  "h2"))
+          .build();
+    } catch (SSLException e) {
+      throw new IllegalStateException("this Java platform has no TLS 1.3", e);
+    }
+  }
+
+  /** Netty unpacks the library to load it, so it is given a new, owner-only folder for that. */
+  private static boolean loadNative() {
+    if ("java".equalsIgnoreCase(System.getProperty("kegver.tls-engine"))) {
+      System.setProperty(NETTY + "handler.ssl.noOpenSsl", "true");
+      return false;
+    }
+    try {
+      Path folder = Files.createTempDirectory("kegver-tls").toAbsolutePath();
+      System.setProperty(NETTY + "native.workdir", folder.toString());
+      boolean loaded = OpenSsl.isAvailable();
+      // Windows cannot delete a loaded library, and the folder then stays.
+      folder.toFile().delete();
+      return loaded;
+    } catch (IOException noFolder) {
+      System.setProperty(NETTY + "handler.ssl.noOpenSsl", "true");
+      return false;
+    }
+  }
+}

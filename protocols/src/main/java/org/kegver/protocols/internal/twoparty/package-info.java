@@ -1,5 +1,0 @@
-/** RSA key generation by two parties, of whom one may cheat. See docs/two-party.md. */
-@NullMarked
-package org.kegver.protocols.internal.twoparty;
-
-import org.jspecify.annotations.NullMarked;

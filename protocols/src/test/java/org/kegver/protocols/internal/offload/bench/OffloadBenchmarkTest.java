@@ -1,0 +1,27 @@
+package org.kegver.protocols.internal.offload.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.kegver.protocols.internal.offload.Call;
+import org.kegver.protocols.internal.offload.Keys;
+
+class OffloadBenchmarkTest {
+  @Test
+  void onlyRightResultsCount() {
+    List<BigInteger> values = Keys.values(2);
+    List<BigInteger> squares = Keys.powers(values, BigInteger.TWO);
+    Call.Powers call = new Call.Powers(values, BigInteger.TWO, Keys.N);
+    try (OffloadBenchmark benchmark = new OffloadBenchmark(2)) {
+      assertThat(benchmark.throughput(call, "alice", unused -> squares, Duration.ZERO).percent())
+          .isPositive();
+      assertThatThrownBy(
+              () -> benchmark.throughput(call, "mallory", unused -> values, Duration.ZERO))
+          .hasMessage("mallory gave a wrong result");
+    }
+  }
+}
