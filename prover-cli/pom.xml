@@ -16,7 +16,7 @@
 
   <properties>
     <module.name>org.kegver.cli</module.name>
-    <main.class>org.kegver.cli.internal.Main</main.class>
+    <main.class>org.kegver.cli.internal.KegverMain</main.class>
     <dist.directory>${project.build.directory}/dist</dist.directory>
     <maven.build.timestamp.format>yyyy-MM-dd'T'HH:mm:ss.SSSZ</maven.build.timestamp.format>
   </properties>

@@ -23,7 +23,7 @@ exit /b 2
 :start
 rem The service has jars of its own, so that no other command pays for loading them.
 set "_lib=%~dp0..\lib"
-set "_main=org.kegver.cli.internal.Main"
+set "_main=org.kegver.cli.internal.KegverMain"
 if "%~1"=="serve" set "_lib=%~dp0..\lib\web"
 if "%~1"=="serve" set "_main=org.kegver.web.internal.start.Main"
 

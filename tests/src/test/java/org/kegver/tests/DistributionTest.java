@@ -134,7 +134,7 @@ class DistributionTest {
 
     assertThat(
             programs.withVariable("JAVA_OPTS", "-Xlog:class+load").run(command, "--version").out())
-        .contains("org.kegver.cli.internal.Main source: shared objects file");
+        .contains("org.kegver.cli.internal.KegverMain source: shared objects file");
     Path moved = Files.move(folder.resolve(TOP), folder.resolve("moved"));
     assertPrintsOnlyTheVersion(programs.run(moved.resolve("bin/kegver"), "--version"));
   }
@@ -162,7 +162,7 @@ class DistributionTest {
   @Test
   void theBatchFileHasWindowsLineEndsAndStartsTheSameClass() throws IOException {
     assertThat(Files.readString(home.resolve("bin/kegver.bat"), UTF_8))
-        .contains("\r\n", "org.kegver.cli.internal.Main", "%*", "JAVA_HOME", "%JAVA_OPTS%")
+        .contains("\r\n", "org.kegver.cli.internal.KegverMain", "%*", "JAVA_HOME", "%JAVA_OPTS%")
         .doesNotContainPattern("(?<!\r)\n");
   }
 

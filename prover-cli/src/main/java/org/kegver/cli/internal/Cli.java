@@ -98,7 +98,7 @@ public final class Cli {
   private static CommandLine commands(Shell shell, List<String> arguments) {
     String first = arguments.isEmpty() ? "" : arguments.get(0);
     boolean alone = NAMES.contains(first) && !first.equals("completion") && !first.equals("help");
-    CommandLine root = new CommandLine(new Groups.Root());
+    CommandLine root = new CommandLine(new CommandGroups.Root());
     if (arguments.contains("--version") || arguments.contains("-V")) {
       root.getCommandSpec().version(version());
     }
@@ -136,7 +136,7 @@ public final class Cli {
       case "verify" -> new VerifyCommand(shell);
       case "inspect" -> new InspectCommand(shell);
       case "ticket" ->
-          new CommandLine(new Groups.TicketGroup())
+          new CommandLine(new CommandGroups.TicketGroup())
               .addSubcommand(new TicketAskCommand(shell))
               .addSubcommand(new TicketIssueCommand(shell));
       case "audit" -> new AuditCommand(shell);

@@ -1,7 +1,7 @@
 package org.kegver.cli.internal;
 
 import java.io.IOException;
-import org.kegver.cli.internal.demo.Rehearsal;
+import org.kegver.cli.internal.demo.SharedKeygenWarmUp;
 import org.kegver.cli.internal.shell.Shell;
 
 /** What `kegver warm-up` runs, so that the classes of the everyday commands are loaded. */
@@ -10,11 +10,11 @@ public final class WarmUp {
 
   public static void main(String[] arguments) throws ClassNotFoundException {
     // Nothing below uses it, and every command does.
-    Class.forName(Main.class.getName());
+    Class.forName(KegverMain.class.getName());
     Shell shell = Shell.ofProcess();
     int status = Cli.run(shell, "demo");
     try {
-      Rehearsal.shareSmallKeys(shell, Cli::run);
+      SharedKeygenWarmUp.shareSmallKeys(shell, Cli::run);
     } catch (IOException | RuntimeException noLoopback) {
       // Only the `shared` commands then start later.
     }

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.Verifier;
-import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.cli.internal.verify.FileWalk;
@@ -117,7 +117,7 @@ public final class AuditCommand implements Callable<Integer> {
         policy.verifier(shell, trapdoors.attach(shell, policy.requiredParameters(shell)));
     Auditor auditor =
         new Auditor(issuerFile == null ? verifier : shell.read(issuerFile, verifier::withIssuers));
-    try (Progress progress = shell.progress()) {
+    try (ProgressLine progress = shell.progress()) {
       archives.forEach(archive -> index(archive, auditor, progress));
       if (csv) {
         shell.out().print(Row.csvHeader());
@@ -136,7 +136,7 @@ public final class AuditCommand implements Callable<Integer> {
   }
 
   /** A file that is no request is named and passed over: that can only list more certificates. */
-  private void index(Path archive, Auditor auditor, Progress progress) {
+  private void index(Path archive, Auditor auditor, ProgressLine progress) {
     CaRecords.requireArchive(shell, archive);
     List<FileWalk.Entry> entries = FileWalk.expand(shell, List.of(archive));
     progress.show("Reading " + Text.count(entries.size(), "archived request"));
@@ -193,7 +193,7 @@ public final class AuditCommand implements Callable<Integer> {
     }
   }
 
-  private void report(Row row, Progress progress) {
+  private void report(Row row, ProgressLine progress) {
     tally.add(row);
     if (all || !row.result().isOk()) {
       progress.clear();

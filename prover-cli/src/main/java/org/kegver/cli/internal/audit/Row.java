@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.kegver.Report;
-import org.kegver.cli.internal.shell.Layout;
+import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.evidence.internal.audit.Auditor;
 import org.kegver.evidence.internal.audit.Csv;
 import org.kegver.sibling.base.FormatException;
@@ -53,7 +53,7 @@ record Row(Path file, long line, Optional<Certificate> certificate, Auditor.Resu
             .orElseGet(() -> file + ", line " + line);
     String mode = result.mode().map(found -> " (" + found.code() + ")").orElse("");
     out.println(result.status() + mode + ": " + Text.printable(what));
-    Layout.paragraph(out, "  ", result.reason());
+    TextLayout.paragraph(out, "  ", result.reason());
     if (result.isOk() && result.namesDiffer()) {
       out.println("  The CA changed its subject, without adding a name.");
     }

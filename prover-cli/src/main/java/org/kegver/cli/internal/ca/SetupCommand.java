@@ -10,7 +10,7 @@ import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
-import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.sibling.base.Text;
 import picocli.CommandLine.Command;
@@ -86,7 +86,7 @@ public final class SetupCommand implements Callable<Integer> {
     Output.requireNew(parameters, ticketKey, trapdoor);
 
     Parameters.Created created;
-    try (Progress progress = shell.progress()) {
+    try (ProgressLine progress = shell.progress()) {
       progress.show("Preparing the sieve");
       created = setup.progress((tested, found) -> show(progress, tested, found)).run();
     }
@@ -123,7 +123,7 @@ public final class SetupCommand implements Callable<Integer> {
     }
   }
 
-  private static void show(Progress progress, long tested, int found) {
+  private static void show(ProgressLine progress, long tested, int found) {
     if (found < 2) {
       progress.update(
           "Searching for safe prime " + (found + 1) + " of 2: " + Text.count(tested, "candidate"));

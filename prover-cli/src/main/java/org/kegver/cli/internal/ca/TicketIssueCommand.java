@@ -11,9 +11,9 @@ import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.Ticket;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.TextLayout;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -94,7 +94,7 @@ public final class TicketIssueCommand implements Callable<Integer> {
     PrintWriter out = Output.messages(shell, output);
     out.println("Ticket:  " + output + " (confidential; give it to the user alone)");
     out.println("Key:     " + request.keyType());
-    Layout.names(out, "", request.subject(), request.names());
+    TextLayout.names(out, "", request.subject(), request.names());
     return Exit.OK;
   }
 

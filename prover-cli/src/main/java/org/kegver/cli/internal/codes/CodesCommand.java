@@ -13,9 +13,9 @@ import org.kegver.cli.internal.remote.Peer;
 import org.kegver.cli.internal.remote.RefusedException;
 import org.kegver.cli.internal.remote.TokenOptions;
 import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.cli.internal.shell.Values;
 import org.kegver.evidence.internal.audit.Csv;
 import org.kegver.evidence.internal.devices.Device;
 import org.kegver.evidence.internal.devices.DeviceList;
@@ -77,8 +77,8 @@ public final class CodesCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Values.requireWithin("--days", days, 1, MAX_DAYS);
-    Values.requireAtLeast("--uses", uses, 1);
+    OptionValues.requireWithin("--days", days, 1, MAX_DAYS);
+    OptionValues.requireAtLeast("--uses", uses, 1);
     Peer peer = ca.peer(shell);
     // The service shows a code only once.
     Output output = Output.secret(shell, codesFile);

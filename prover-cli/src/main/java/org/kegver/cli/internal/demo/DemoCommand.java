@@ -9,8 +9,8 @@ import java.util.concurrent.Callable;
 import java.util.function.ToIntBiFunction;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.demo.HandPickedKey;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.demo.HandPickedKey;
 import picocli.CommandLine.Command;
 
 /** {@code kegver demo}: runs the real commands, one after another, in a temporary folder. */
@@ -32,7 +32,7 @@ public final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, FormatException {
-    Stage stage = new Stage(shell, kegver);
+    DemoFolder stage = new DemoFolder(shell, kegver);
     Path folder = stage.folder();
 
     stage.say(

@@ -12,8 +12,8 @@ import java.util.concurrent.Callable;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.Collectors;
 import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.cli.internal.shell.Values;
 import org.kegver.protocols.internal.demo.Outsider;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 import org.kegver.protocols.internal.sharedkey.share.Quorum;
@@ -55,9 +55,9 @@ public final class SharedDemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Values.requireWithin("--servers", count, Quorum.MIN_SERVERS, Quorum.MAX_SERVERS);
+    OptionValues.requireWithin("--servers", count, Quorum.MIN_SERVERS, Quorum.MAX_SERVERS);
     List<String> names = NAMES.subList(0, count);
-    Stage stage = new Stage(shell, kegver);
+    DemoFolder stage = new DemoFolder(shell, kegver);
     try (ChildProcesses children = new ChildProcesses(stage.folder())) {
       configure(stage, names, "");
       generate(stage, children, names);
@@ -79,7 +79,7 @@ public final class SharedDemoCommand implements Callable<Integer> {
   }
 
   /** The options are for the step that writes the cluster, each after a space. */
-  static void configure(Stage stage, List<String> names, String options) throws IOException {
+  static void configure(DemoFolder stage, List<String> names, String options) throws IOException {
     stage.say("1. Each server makes its own TLS key, and so does a client.");
     List<Integer> ports = freePorts(names.size());
     for (int i = 0; i < names.size(); i++) {
@@ -99,7 +99,7 @@ public final class SharedDemoCommand implements Callable<Integer> {
     }
   }
 
-  private static void generate(Stage stage, ChildProcesses children, List<String> names)
+  private static void generate(DemoFolder stage, ChildProcesses children, List<String> names)
       throws IOException {
     stage.say(
         "3. They make an RSA-2048 key, each in a process of its own. How long that takes is luck.");
@@ -119,7 +119,7 @@ public final class SharedDemoCommand implements Callable<Integer> {
     }
   }
 
-  private static void use(Stage stage) throws IOException {
+  private static void use(DemoFolder stage) throws IOException {
     Path folder = stage.folder();
     Outsider outsider = new Outsider(SharedKeyFolder.at(folder.resolve("client")).publicKey());
     stage.say("5. The client gets a CA certificate, a request and a signature from them.");
@@ -141,7 +141,7 @@ public final class SharedDemoCommand implements Callable<Integer> {
     stage.show(Files.readString(folder.resolve("secret.txt")));
   }
 
-  private static void loseServers(Stage stage, List<String> names, List<Process> servers)
+  private static void loseServers(DemoFolder stage, List<String> names, List<Process> servers)
       throws IOException {
     int threshold = names.size() / 2 + 1;
     stage.say(
@@ -157,7 +157,8 @@ public final class SharedDemoCommand implements Callable<Integer> {
   }
 
   private static List<Process> startAll(
-      Stage stage, ChildProcesses children, List<String> names, String verb) throws IOException {
+      DemoFolder stage, ChildProcesses children, List<String> names, String verb)
+      throws IOException {
     List<Process> processes = new ArrayList<>();
     for (String name : names) {
       stage.prompt(verb + " --dir " + name + " &");

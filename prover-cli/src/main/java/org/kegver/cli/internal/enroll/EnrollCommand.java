@@ -15,9 +15,9 @@ import org.kegver.cli.internal.remote.Credential;
 import org.kegver.cli.internal.remote.Peer;
 import org.kegver.cli.internal.remote.RequesterOptions;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.AltNames;
@@ -161,7 +161,8 @@ public final class EnrollCommand implements Callable<Integer> {
     if (folder.hasKeyStore()) {
       writer.println("PKCS#12: " + shown(CertificateFolder.KEY_STORE));
     }
-    Layout.names(writer, "", certificate.subject().text(), AltNames.describe(names(certificate)));
+    TextLayout.names(
+        writer, "", certificate.subject().text(), AltNames.describe(names(certificate)));
     writer.println("Expires: " + certificate.notAfter());
     writer.println(
         "To keep it fresh, run daily: "

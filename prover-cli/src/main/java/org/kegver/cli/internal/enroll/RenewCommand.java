@@ -15,9 +15,9 @@ import org.kegver.cli.internal.remote.CertificateStatus;
 import org.kegver.cli.internal.remote.Credential;
 import org.kegver.cli.internal.remote.Peer;
 import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.cli.internal.shell.Values;
 import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
@@ -168,7 +168,7 @@ public final class RenewCommand implements Callable<Integer> {
       throw new InputException("give only one of --keep-key and --key-type");
     }
     if (daysLeft != null) {
-      Values.requireAtLeast("--days-left", daysLeft, 1);
+      OptionValues.requireAtLeast("--days-left", daysLeft, 1);
     }
     if (reload != null && reload.isBlank()) {
       throw new InputException("--reload is empty");

@@ -19,11 +19,11 @@ import org.kegver.Report;
 import org.kegver.Ticket;
 import org.kegver.cli.internal.generator.Generator.Turn;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.Layout;
+import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Output;
-import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.cli.internal.shell.Values;
+import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.evidence.internal.generator.GeneratorCheck;
 import org.kegver.evidence.internal.generator.Judgement;
 import org.kegver.sibling.io.DurableFiles;
@@ -95,7 +95,7 @@ public final class CheckGeneratorCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Values.requireWithin("--keys", keys, 2, MAX_KEYS);
+    OptionValues.requireWithin("--keys", keys, 2, MAX_KEYS);
     Generator generator = generator();
     if (Shell.isStream(folder)) {
       throw new InputException("--out must be a folder, as each key has several files");
@@ -125,7 +125,7 @@ public final class CheckGeneratorCommand implements Callable<Integer> {
 
   /** Its trapdoor and ticket key reach no file, where a generator might find them and forge. */
   private static GeneratorCheck newCa(Shell shell) {
-    try (Progress progress = shell.progress()) {
+    try (ProgressLine progress = shell.progress()) {
       progress.show("Setting up a CA for this check alone");
       Parameters.Created created =
           Parameters.setup("Local CA").groupBits(GROUP_BITS).days(DAYS).clock(shell.clock()).run();
@@ -172,11 +172,11 @@ public final class CheckGeneratorCommand implements Callable<Integer> {
     if (judgement.isBound()) {
       return;
     }
-    Layout.paragraph(out, "  ", judgement.reason());
+    TextLayout.paragraph(out, "  ", judgement.reason());
     if (!judgement.sharesPrimeWith().isEmpty()) {
       String lead =
           "It shares a prime with " + (judgement.sharesPrimeWith().size() == 1 ? "key " : "keys ");
-      Layout.paragraph(
+      TextLayout.paragraph(
           out,
           "  ",
           judgement.sharesPrimeWith().stream()
@@ -188,11 +188,11 @@ public final class CheckGeneratorCommand implements Callable<Integer> {
     }
     judgement.findings().stream()
         .flatMap(List::stream)
-        .forEach(finding -> Layout.paragraph(out, "  ", finding.toString()));
+        .forEach(finding -> TextLayout.paragraph(out, "  ", finding.toString()));
   }
 
   private void summarise(long bound) {
-    Layout.paragraph(
+    TextLayout.paragraph(
         shell.out(),
         "",
         bound == keys

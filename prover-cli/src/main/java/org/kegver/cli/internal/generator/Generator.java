@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.kegver.InputException;
-import org.kegver.cli.internal.shell.Layout;
-import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.cli.internal.shell.UserCommand;
 import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Text;
@@ -47,7 +47,7 @@ sealed interface Generator {
     public void take(Turn turn, List<Path> folders) throws IOException {
       for (Path folder : folders) {
         Optional<UserCommand.Failure> failure;
-        try (Progress progress = shell.progress()) {
+        try (ProgressLine progress = shell.progress()) {
           progress.show("Running " + turn.option + " in " + Text.printable(folder.toString()));
           failure =
               UserCommand.run(turn == Turn.ASK ? ask : request, shell.resolve(folder), Map.of());
@@ -71,7 +71,7 @@ sealed interface Generator {
     public void take(Turn turn, List<Path> folders) throws IOException {
       List<Path> open = folders;
       while (!open.isEmpty()) {
-        Layout.paragraph(
+        TextLayout.paragraph(
             shell.err(),
             "",
             "Give the device the %s of each of these folders, put its answer there as %s, and press Enter:"

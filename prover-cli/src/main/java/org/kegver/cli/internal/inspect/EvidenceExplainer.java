@@ -2,7 +2,7 @@ package org.kegver.cli.internal.inspect;
 
 import java.io.PrintWriter;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.Layout;
+import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.cli.internal.verify.EvidenceView;
 import org.kegver.evidence.internal.archive.Findings;
 import org.kegver.sibling.base.Json;
@@ -41,7 +41,7 @@ final class EvidenceExplainer {
           .line(
               "File",
               sound.sizes().entrySet().stream()
-                  .map(file -> file.getKey() + ", " + Layout.size(file.getValue()))
+                  .map(file -> file.getKey() + ", " + TextLayout.size(file.getValue()))
                   .toList())
           .text(PrintWriter::println);
     }

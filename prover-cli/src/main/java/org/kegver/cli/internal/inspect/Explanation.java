@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.Layout;
+import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.cli.internal.verify.ReportView;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.format.FileKind;
@@ -53,7 +53,7 @@ final class Explanation {
     String lead = String.format(Locale.ROOT, "  %-18s", label);
     for (Object item : items.isEmpty() ? List.of("") : items) {
       String shown = item instanceof Boolean yes ? (yes ? "yes" : "no") : item.toString();
-      text.add(out -> Layout.paragraph(out, lead, shown.isEmpty() ? "none" : shown));
+      text.add(out -> TextLayout.paragraph(out, lead, shown.isEmpty() ? "none" : shown));
     }
     return this;
   }
@@ -98,7 +98,7 @@ final class Explanation {
   }
 
   void print(PrintWriter out) {
-    Layout.paragraph(out, "", summary);
+    TextLayout.paragraph(out, "", summary);
     if (hasLines) {
       out.println();
     }

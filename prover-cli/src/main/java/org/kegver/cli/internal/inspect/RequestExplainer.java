@@ -8,7 +8,7 @@ import org.kegver.Report;
 import org.kegver.Verdict;
 import org.kegver.ca.internal.ReportJson;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.Layout;
+import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.cli.internal.verify.ReportView;
 import org.kegver.internal.codec.TicketCodec;
 import org.kegver.internal.codec.TranscriptCodec;
@@ -127,7 +127,7 @@ final class RequestExplainer {
             case NOT_APPLICABLE -> "n/a       ";
             case NOT_REACHED -> "not run   ";
           };
-      Layout.paragraph(out, "  " + outcome + "  ", check.description());
+      TextLayout.paragraph(out, "  " + outcome + "  ", check.description());
     }
   }
 }

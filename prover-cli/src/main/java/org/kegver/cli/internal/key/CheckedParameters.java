@@ -6,7 +6,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import org.kegver.Parameters;
 import org.kegver.Prover;
-import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.internal.proof.TrustedSetups;
 import org.kegver.sibling.base.Bytes;
@@ -24,7 +24,7 @@ record CheckedParameters(Shell shell) {
       return Prover.of(parameters);
     }
     Prover prover;
-    try (Progress progress = shell.progress()) {
+    try (ProgressLine progress = shell.progress()) {
       progress.show("Checking the CA's parameters, once");
       prover = Prover.of(parameters);
     }

@@ -4,9 +4,9 @@ import java.io.PrintWriter;
 import java.util.Optional;
 import org.kegver.Prover;
 import org.kegver.Report;
-import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
@@ -42,8 +42,8 @@ record KeyFiles(Shell shell, Output key, Output request) {
     PrintWriter out = Output.messages(shell, key, request);
     out.println("Key:     " + key + " (" + report.keyType().orElseThrow() + "; keep it secret)");
     out.println("Request: " + request + " (send it to the CA)");
-    Layout.names(out, "", report.subject().orElseThrow(), report.names());
-    Layout.paragraph(out, "", report.reason());
+    TextLayout.names(out, "", report.subject().orElseThrow(), report.names());
+    TextLayout.paragraph(out, "", report.reason());
   }
 
   /** Whether the file is there and matches. One that is there and does not match is an error. */

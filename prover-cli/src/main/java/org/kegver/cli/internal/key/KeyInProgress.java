@@ -10,7 +10,7 @@ import org.kegver.Prover;
 import org.kegver.Ticket;
 import org.kegver.cli.internal.remote.Client;
 import org.kegver.cli.internal.shell.Output;
-import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 
 /**
@@ -81,7 +81,7 @@ public record KeyInProgress(Shell shell, Path folder) {
               folder.resolve(STATE),
               () -> prover.resume(state.content(), secret.orElse(null), state));
       Prover.Result result;
-      try (Progress progress = shell.progress()) {
+      try (ProgressLine progress = shell.progress()) {
         progress.show(RequestCommand.WORKING);
         result = share.finish(ticket);
       } catch (InputException noKey) {

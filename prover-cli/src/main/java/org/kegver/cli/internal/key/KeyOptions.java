@@ -11,8 +11,8 @@ import org.kegver.InputException;
 import org.kegver.KeyType;
 import org.kegver.Parameters;
 import org.kegver.Prover;
+import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.cli.internal.shell.Values;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
@@ -113,7 +113,7 @@ public final class KeyOptions {
     if (fingerprint == null) {
       return parameters;
     }
-    if (!Values.fingerprint("--fingerprint", fingerprint).equals(parameters.fingerprint())) {
+    if (!OptionValues.fingerprint("--fingerprint", fingerprint).equals(parameters.fingerprint())) {
       throw new InputException(
           "these are not the parameters that you expect: their fingerprint is "
               + parameters.fingerprint());

@@ -18,7 +18,7 @@ import org.kegver.cli.internal.remote.RequesterOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.PasswordOptions;
-import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.sibling.pkix.NameMatching;
 import picocli.CommandLine.Command;
@@ -120,7 +120,7 @@ public final class RequestCommand implements Callable<Integer> {
         TicketedShare.fetch(
             shell, client, options.completedBy(Requester.of(client), KeyType.RSA_2048));
     Prover.Result result;
-    try (Progress progress = shell.progress()) {
+    try (ProgressLine progress = shell.progress()) {
       progress.show(WORKING);
       result = ticketed.share().finish(ticketed.ticket());
     }
@@ -135,7 +135,7 @@ public final class RequestCommand implements Callable<Integer> {
     Prover prover = options.prover(shell, parametersPath);
     Optional<char[]> password = passwords.forNewFile(shell);
     Prover.Result result;
-    try (Progress progress = shell.progress()) {
+    try (ProgressLine progress = shell.progress()) {
       progress.show(WORKING);
       result = Shell.about(parametersPath, prover::proveOffline);
     }
@@ -160,7 +160,7 @@ public final class RequestCommand implements Callable<Integer> {
               ? Optional.of(passwords.forExistingFile(shell))
               : passwords.forNewFile(shell);
       Prover.Result result;
-      try (Progress progress = shell.progress()) {
+      try (ProgressLine progress = shell.progress()) {
         Prover.Pending pending =
             Shell.about(
                 statePath, () -> prover.resume(state.content(), password.orElse(null), state));

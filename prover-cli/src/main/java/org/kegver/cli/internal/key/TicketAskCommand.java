@@ -6,10 +6,10 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.kegver.Prover;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.TextLayout;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -75,7 +75,7 @@ public final class TicketAskCommand implements Callable<Integer> {
     PrintWriter out = Output.messages(shell, request);
     out.println("State:   " + state + " (keep it secret, and never copy it)");
     out.println("Ask:     " + request + " (send this ticket request to the CA)");
-    Layout.names(out, "", pending.ticketRequest().subject(), pending.ticketRequest().names());
+    TextLayout.names(out, "", pending.ticketRequest().subject(), pending.ticketRequest().names());
     out.println("With the CA's answer, run `kegver request` with --state and --ticket.");
     return Exit.OK;
   }

@@ -10,9 +10,9 @@ import java.util.stream.Collectors;
 import org.kegver.cli.internal.remote.Answer;
 import org.kegver.cli.internal.remote.Client;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.Layout;
-import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
@@ -29,7 +29,7 @@ final class Batches {
 
   private final Shell shell;
   private final Client client;
-  private final Progress progress;
+  private final ProgressLine progress;
   private final Json policy;
   private final String field;
   private final List<Object> items = new ArrayList<>();
@@ -41,7 +41,7 @@ final class Batches {
   private long repeats;
 
   /** The field is {@code records} or {@code certificates}. */
-  Batches(Shell shell, Client client, Progress progress, Json policy, String field) {
+  Batches(Shell shell, Client client, ProgressLine progress, Json policy, String field) {
     this.shell = shell;
     this.client = client;
     this.progress = progress;
@@ -134,7 +134,7 @@ final class Batches {
     lastReason = reason;
     progress.clear();
     shell.out().println(outcome + ": " + Text.printable(place));
-    Layout.paragraph(shell.out(), "  ", reason);
+    TextLayout.paragraph(shell.out(), "  ", reason);
   }
 
   private void printRepeats() {

@@ -21,7 +21,7 @@ import org.kegver.cli.internal.remote.Client;
 import org.kegver.cli.internal.remote.TokenOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
-import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.evidence.internal.ledger.Lines;
 import org.kegver.sibling.base.FormatException;
@@ -108,7 +108,7 @@ final class ExportCommand implements Callable<Integer> {
   private long copy(Client client, Writer out) throws IOException {
     String last = "";
     try (InputStream in = client.stream(ROUTE);
-        Progress progress = shell.progress()) {
+        ProgressLine progress = shell.progress()) {
       Lines lines = new Lines(in);
       for (Optional<String> line = lines.next(); line.isPresent(); line = lines.next()) {
         last = Text.printable(line.orElseThrow());

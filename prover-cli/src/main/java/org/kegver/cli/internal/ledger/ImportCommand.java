@@ -11,7 +11,7 @@ import java.util.concurrent.Callable;
 import org.kegver.cli.internal.remote.CaOptions;
 import org.kegver.cli.internal.remote.Client;
 import org.kegver.cli.internal.remote.TokenOptions;
-import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.cli.internal.verify.FileWalk;
@@ -91,7 +91,7 @@ final class ImportCommand implements Callable<Integer> {
     Json rules = RecordedPolicy.ofPlugin(policy.policy());
     Client client = ca.client(shell, token.credential(shell));
     sets.forEach(pem -> Batches.post(client, new Json().put("parameters", pem)));
-    try (Progress progress = shell.progress()) {
+    try (ProgressLine progress = shell.progress()) {
       Batches records = new Batches(shell, client, progress, rules, "records");
       Batches certificates = new Batches(shell, client, progress, rules, "certificates");
       send(logs, records, (in, file) -> readLog(in, file, records));

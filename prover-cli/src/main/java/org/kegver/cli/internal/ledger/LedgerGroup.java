@@ -1,6 +1,6 @@
 package org.kegver.cli.internal.ledger;
 
-import org.kegver.cli.internal.shell.Group;
+import org.kegver.cli.internal.shell.CommandGroup;
 import org.kegver.cli.internal.shell.Shell;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -9,7 +9,7 @@ import picocli.CommandLine.Command;
 @Command(
     name = "ledger",
     description = "Verify, export, import into and back up a service's ledger.")
-public final class LedgerGroup extends Group {
+public final class LedgerGroup extends CommandGroup {
 
   public static CommandLine commands(Shell shell) {
     return new CommandLine(new LedgerGroup())

@@ -18,9 +18,9 @@ import org.kegver.cli.internal.remote.CaOptions;
 import org.kegver.cli.internal.remote.Client;
 import org.kegver.cli.internal.remote.TokenOptions;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.Layout;
-import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.cli.internal.verify.InOrder;
 import org.kegver.cli.internal.verify.LedgerKeyOptions;
@@ -99,7 +99,7 @@ final class LedgerVerifyCommand implements Callable<Integer> {
     ChainCheck chain = new ChainCheck(StrictJson.PARSER, anchors);
     RecordCheck records = new RecordCheck(StrictJson.PARSER);
     List<Fault> broken = new ArrayList<>();
-    try (Progress progress = shell.progress()) {
+    try (ProgressLine progress = shell.progress()) {
       InOrder.<Supplier<Optional<Fault>>, Optional<Fault>>map(
           work ->
               follow(
@@ -207,7 +207,7 @@ final class LedgerVerifyCommand implements Callable<Integer> {
     } else {
       for (Fault fault : faults) {
         out.println(fault.kind() + ": row " + fault.row());
-        Layout.paragraph(out, "  ", fault.reason());
+        TextLayout.paragraph(out, "  ", fault.reason());
       }
       if (falseRecords > MAX_FAULTS) {
         out.println(

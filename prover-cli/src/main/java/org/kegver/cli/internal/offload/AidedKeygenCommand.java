@@ -11,7 +11,7 @@ import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.PasswordOptions;
-import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.protocols.internal.experimental.AidedKeygen;
 import org.kegver.protocols.internal.offload.RemoteServer;
@@ -89,7 +89,7 @@ final class AidedKeygenCommand implements Callable<Integer> {
 
   private AidedKeygen.Made make(AidedKeygen keygen) {
     List<RemoteServer> open = servers.open(shell);
-    try (Progress progress = shell.progress()) {
+    try (ProgressLine progress = shell.progress()) {
       return keygen.make(
           open,
           passwords.forNewFile(shell).orElse(null),

@@ -10,8 +10,8 @@ import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.cli.internal.shell.Values;
 import org.kegver.protocols.internal.offload.Call;
 import org.kegver.protocols.internal.offload.CrtKey;
 import org.kegver.protocols.internal.offload.CryptoServer;
@@ -62,7 +62,7 @@ final class BenchCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Values.requireWithin("--seconds", seconds, 1, MAX_SECONDS);
+    OptionValues.requireWithin("--seconds", seconds, 1, MAX_SECONDS);
     try (OffloadBenchmark benchmark = new OffloadBenchmark(cores)) {
       if (servers.count() > 0) {
         measure(benchmark, servers.open(shell), false);

@@ -1,13 +1,13 @@
 package org.kegver.cli.internal.offload;
 
-import org.kegver.cli.internal.shell.Group;
+import org.kegver.cli.internal.shell.CommandGroup;
 import org.kegver.cli.internal.shell.Shell;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 /** {@code kegver offload}. */
 @Command(name = "offload", description = "Hand the heavy arithmetic of RSA to a server.")
-public final class OffloadGroup extends Group {
+public final class OffloadGroup extends CommandGroup {
 
   public static CommandLine commands(Shell shell) {
     CommandLine group = new CommandLine(new OffloadGroup());

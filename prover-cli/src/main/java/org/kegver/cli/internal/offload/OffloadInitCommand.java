@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 import org.kegver.cli.internal.shared.NewParty;
 import org.kegver.cli.internal.shared.SharedOptions;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.protocols.internal.transport.tls.PartyCertificate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -55,7 +55,7 @@ final class OffloadInitCommand implements Callable<Integer> {
         card.address().isPresent()
             ? "each client, who names it with --server"
             : "each server's operator, who gives it to `kegver offload serve --client`";
-    Layout.paragraph(
+    TextLayout.paragraph(
         shell.out(),
         "",
         "Next, send %s.crt to %s. Compare the fingerprint by another way than the file went."

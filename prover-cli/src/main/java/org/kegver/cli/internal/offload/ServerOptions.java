@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shared.SharedOptions;
+import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.cli.internal.shell.Values;
 import org.kegver.protocols.internal.offload.RemoteServer;
 import org.kegver.protocols.internal.offload.ServerEndpoint;
 import org.kegver.protocols.internal.transport.tls.PartyCertificate;
@@ -38,7 +38,7 @@ public final class ServerOptions {
 
   /** The servers, which are distinct, in the order given. None is dialled yet; close each. */
   public List<RemoteServer> open(Shell shell) {
-    Values.requireWithin("--timeout", seconds, 1, RemoteServer.MAX_TIMEOUT_SECONDS);
+    OptionValues.requireWithin("--timeout", seconds, 1, RemoteServer.MAX_TIMEOUT_SECONDS);
     if (servers.isEmpty()) {
       throw new InputException("give a server's certificate with --server");
     }

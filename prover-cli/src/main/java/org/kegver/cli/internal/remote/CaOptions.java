@@ -6,8 +6,8 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
+import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.cli.internal.shell.Values;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.pkix.Certificate;
@@ -67,7 +67,7 @@ public final class CaOptions {
       return new Peer(address, shell.read(file, CaOptions::certificates), "");
     }
     return fingerprint != null
-        ? new Peer(address, "", Values.fingerprint("--ca-fingerprint", fingerprint))
+        ? new Peer(address, "", OptionValues.fingerprint("--ca-fingerprint", fingerprint))
         : new Peer(address, remembered.trusted(), remembered.fingerprint());
   }
 
@@ -76,7 +76,7 @@ public final class CaOptions {
   }
 
   public Client client(Shell shell, Peer peer, Credential credential) {
-    Values.requireAtLeast("--max-wait", maxWait, 0);
+    OptionValues.requireAtLeast("--max-wait", maxWait, 0);
     return new Client(shell, peer, credential, Duration.ofSeconds(maxWait), Client.TIMEOUT);
   }
 

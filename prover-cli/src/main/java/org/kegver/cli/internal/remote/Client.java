@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Flow;
-import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.protocols.sibling.failure.PeerException;
 
@@ -191,7 +191,7 @@ public final class Client {
       return false;
     }
     waitLeft = waitLeft.minus(length);
-    try (Progress progress = shell.progress()) {
+    try (ProgressLine progress = shell.progress()) {
       progress.show("Waiting " + Math.max(1, length.toSeconds()) + " s for " + peer.url());
       Thread.sleep(length.toMillis());
       return true;

@@ -9,9 +9,9 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.cli.internal.shell.Values;
 import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
 import org.kegver.protocols.internal.transport.remotekey.KeyCertificates;
 import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
@@ -87,9 +87,9 @@ final class CaCertCommand implements Callable<Integer> {
     if (Names.isEmpty(name)) {
       throw new InputException("a CA's subject cannot be empty");
     }
-    Values.requireWithin("--days", days, 1, MAX_DAYS);
+    OptionValues.requireWithin("--days", days, 1, MAX_DAYS);
     if (pathLength != null) {
-      Values.requireAtLeast("--path-length", pathLength, 0);
+      OptionValues.requireAtLeast("--path-length", pathLength, 0);
     }
     Instant now = shell.clock().instant();
     return new KeyCertificates.Authority(

@@ -1,8 +1,8 @@
 package org.kegver.cli.internal.shared;
 
 import java.time.Duration;
+import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.cli.internal.shell.Values;
 import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,7 +20,7 @@ final class ClientOptions {
   int seconds = SharedKey.DEFAULT_TIMEOUT_SECONDS;
 
   SharedKey open(Shell shell) {
-    Values.requireWithin("--timeout", seconds, 1, MAX_SECONDS);
+    OptionValues.requireWithin("--timeout", seconds, 1, MAX_SECONDS);
     return SharedKey.open(
         party.folder(shell),
         Duration.ofSeconds(seconds),

@@ -9,8 +9,8 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 import org.kegver.protocols.internal.transport.tls.PartyCertificate;
@@ -185,7 +185,7 @@ final class InitCommand implements Callable<Integer> {
 
   private void say(String text) {
     shell.out().println();
-    Layout.paragraph(shell.out(), "", text);
+    TextLayout.paragraph(shell.out(), "", text);
   }
 
   private void command(SharedKeyFolder folder, String verb, String rest) {

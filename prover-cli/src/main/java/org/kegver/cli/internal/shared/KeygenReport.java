@@ -1,7 +1,7 @@
 package org.kegver.cli.internal.shared;
 
-import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.protocols.internal.sharedkey.ceremony.Ceremony;
 import org.kegver.protocols.internal.sharedkey.ceremony.HandOverLog;
 import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
@@ -81,6 +81,6 @@ record KeygenReport(Shell shell, SharedKeyFolder folder, Cluster cluster, boolea
   }
 
   private void say(String label, String text) {
-    Layout.paragraph(shell.out(), label, text);
+    TextLayout.paragraph(shell.out(), label, text);
   }
 }

@@ -6,9 +6,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.kegver.Parameters;
-import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.OptionValues;
+import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.cli.internal.shell.Values;
 import org.kegver.protocols.internal.sharedkey.ceremony.Ceremony;
 import org.kegver.protocols.internal.sharedkey.ceremony.KeygenTerms;
 import org.kegver.protocols.internal.sharedkey.channel.GrpcChannel;
@@ -51,9 +51,9 @@ final class MeetingOptions {
 
   /** Fails before anything is asked or opened. */
   void check() {
-    Values.requireWithin("--wait", waitSeconds, 1, DAY_IN_SECONDS);
-    Values.requireWithin("--timeout", timeoutSeconds, 1, DAY_IN_SECONDS);
-    Values.requireWithin("--threads", threads, 1, MAX_THREADS);
+    OptionValues.requireWithin("--wait", waitSeconds, 1, DAY_IN_SECONDS);
+    OptionValues.requireWithin("--timeout", timeoutSeconds, 1, DAY_IN_SECONDS);
+    OptionValues.requireWithin("--threads", threads, 1, MAX_THREADS);
     Optional.ofNullable(listen).ifPresent(Address::parse);
   }
 
@@ -67,7 +67,7 @@ final class MeetingOptions {
       Function<Ceremony, T> part) {
     // The arithmetic's back end loads while the connections are made.
     new Thread(Arithmetic::current, "arithmetic").start();
-    try (Progress progress = shell.progress();
+    try (ProgressLine progress = shell.progress();
         Channel channel =
             GrpcChannel.open(
                 identity,

@@ -1,13 +1,13 @@
 package org.kegver.cli.internal.shared;
 
-import org.kegver.cli.internal.shell.Group;
+import org.kegver.cli.internal.shell.CommandGroup;
 import org.kegver.cli.internal.shell.Shell;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 /** {@code kegver shared}. */
 @Command(name = "shared", description = "Make and use an RSA key that no machine ever holds.")
-public final class SharedGroup extends Group {
+public final class SharedGroup extends CommandGroup {
 
   public static CommandLine commands(Shell shell) {
     return new CommandLine(new SharedGroup())

@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.Parameters;
-import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.protocols.internal.sharedkey.ceremony.KeygenTerms;
 import org.kegver.protocols.internal.sharedkey.ceremony.OwnParameters;
@@ -63,7 +63,7 @@ final class TwoPartyOptions {
     if (cluster.servers().size() != 2 || semiHonest) {
       return Optional.empty();
     }
-    try (Progress progress = shell.progress()) {
+    try (ProgressLine progress = shell.progress()) {
       return Optional.of(
           OwnParameters.of(folder, identity.name(), new SecureRandom(), progress::update));
     }

@@ -105,8 +105,8 @@ public final class Shell {
     return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
   }
 
-  public Progress progress() {
-    return new Progress(err, errIsTerminal);
+  public ProgressLine progress() {
+    return new ProgressLine(err, errIsTerminal);
   }
 
   /** Prints an error. It may quote anyone's text, so it is made printable here. */

@@ -3,7 +3,7 @@ package org.kegver.cli.internal.verify;
 import java.io.PrintWriter;
 import org.kegver.Report;
 import org.kegver.ca.internal.ReportJson;
-import org.kegver.cli.internal.shell.Layout;
+import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.evidence.internal.archive.Findings;
 import org.kegver.evidence.internal.ledger.Checkpoint;
 import org.kegver.evidence.internal.ledger.RecordedDecision;
@@ -60,18 +60,18 @@ public final class EvidenceView {
   /** All that follows the headline. */
   public static void print(PrintWriter out, Findings findings) {
     if (findings instanceof Findings.Rejected rejected) {
-      Layout.paragraph(out, "  ", rejected.reason());
+      TextLayout.paragraph(out, "  ", rejected.reason());
       return;
     }
     Findings.Intact intact = (Findings.Intact) findings;
     Report report = intact.report();
     RecordedDecision decision = intact.decision();
-    intact.warnings().forEach(warning -> Layout.paragraph(out, "  Warning: ", warning));
-    Layout.paragraph(out, "  ", report.reason());
+    intact.warnings().forEach(warning -> TextLayout.paragraph(out, "  Warning: ", warning));
+    TextLayout.paragraph(out, "  ", report.reason());
     if (!decision.reason().equals(report.reason())) {
-      Layout.paragraph(out, "  The CA recorded: ", decision.reason());
+      TextLayout.paragraph(out, "  The CA recorded: ", decision.reason());
     }
-    report.subject().ifPresent(subject -> Layout.names(out, "  ", subject, report.names()));
+    report.subject().ifPresent(subject -> TextLayout.names(out, "  ", subject, report.names()));
     intact
         .certificate()
         .ifPresent(certificate -> out.println("  Serial:  " + certificate.serialHex()));

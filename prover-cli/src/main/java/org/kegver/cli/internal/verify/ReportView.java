@@ -3,7 +3,7 @@ package org.kegver.cli.internal.verify;
 import java.io.PrintWriter;
 import java.util.List;
 import org.kegver.Report;
-import org.kegver.cli.internal.shell.Layout;
+import org.kegver.cli.internal.shell.TextLayout;
 
 /** A report as text. */
 public final class ReportView {
@@ -20,7 +20,7 @@ public final class ReportView {
     if (!sentences.isEmpty()) {
       out.println();
       out.println(title);
-      sentences.forEach(sentence -> Layout.paragraph(out, "  - ", sentence));
+      sentences.forEach(sentence -> TextLayout.paragraph(out, "  - ", sentence));
     }
   }
 }

@@ -22,9 +22,9 @@ import org.kegver.ca.internal.Ruling;
 import org.kegver.ca.internal.keys.Blocklist;
 import org.kegver.ca.internal.keys.Finding;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.Layout;
-import org.kegver.cli.internal.shell.Progress;
+import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.evidence.internal.archive.Findings;
 import org.kegver.evidence.internal.archive.Zip;
 import org.kegver.sibling.base.Json;
@@ -113,7 +113,7 @@ public final class VerifyCommand implements Callable<Integer> {
         Optional.ofNullable(receiptFile)
             .map(file -> ReceiptFile.prepare(shell, file, entries.size()));
     PrintWriter out = receipt.map(ReceiptFile::messages).orElse(shell.out());
-    try (Progress progress = shell.progress()) {
+    try (ProgressLine progress = shell.progress()) {
       InOrder.map(
           entries::forEach,
           entry -> verify(verifier, evidence, blocklist, entry),
@@ -234,16 +234,16 @@ public final class VerifyCommand implements Callable<Integer> {
             + ": "
             + ReportView.headline(report)
             + (ruling.code() == Code.BLOCKED_KEY ? ", REFUSED as " + ruling.code() : ""));
-    Layout.paragraph(out, "  ", report.reason());
+    TextLayout.paragraph(out, "  ", report.reason());
     if (report.verdict() == Verdict.TICKET_REQUIRED && !options.policy.requireTicket) {
-      Layout.paragraph(
+      TextLayout.paragraph(
           out, "  ", "To give such a key a Receipt all the same, add --allow-offline.");
     }
     for (Finding finding : ruling.findings()) {
-      Layout.paragraph(out, finding.advisory() ? "  Note: " : "  Weak: ", finding.toString());
+      TextLayout.paragraph(out, finding.advisory() ? "  Note: " : "  Weak: ", finding.toString());
     }
     if (report.isOk()) {
-      Layout.names(out, "  ", report.subject().orElseThrow(), report.names());
+      TextLayout.names(out, "  ", report.subject().orElseThrow(), report.names());
     }
     if (options.certificateFile != null && report.isOk()) {
       ReportView.printList(out, "Proved, as of " + report.verifiedAt(), report.proved());

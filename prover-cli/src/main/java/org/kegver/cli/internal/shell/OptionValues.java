@@ -4,8 +4,8 @@ import java.util.Locale;
 import org.kegver.InputException;
 
 /** Checks of an option's value that several commands make, so that each says the same. */
-public final class Values {
-  private Values() {}
+public final class OptionValues {
+  private OptionValues() {}
 
   public static void requireWithin(String option, int value, int min, int max) {
     if (value < min || value > max) {

@@ -1,12 +1,12 @@
 package org.kegver.cli.internal;
 
-import org.kegver.cli.internal.shell.Group;
+import org.kegver.cli.internal.shell.CommandGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
 
 /** The groups that have no package of their own. */
-final class Groups {
-  private Groups() {}
+final class CommandGroups {
+  private CommandGroups() {}
 
   @Command(
       name = "kegver",
@@ -22,7 +22,7 @@ final class Groups {
       sortOptions = false,
       sortSynopsis = false,
       scope = ScopeType.INHERIT)
-  static final class Root extends Group {}
+  static final class Root extends CommandGroup {}
 
   @Command(
       name = "ticket",
@@ -32,5 +32,5 @@ final class Groups {
         "The user runs `kegver ticket ask`, the CA answers with `kegver ticket issue`,",
         "and the user finishes with `kegver request --state FILE --ticket FILE`."
       })
-  static final class TicketGroup extends Group {}
+  static final class TicketGroup extends CommandGroup {}
 }

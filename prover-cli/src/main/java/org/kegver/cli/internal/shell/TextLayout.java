@@ -6,10 +6,10 @@ import java.util.Locale;
 import org.kegver.sibling.base.Text;
 
 /** Text for people: wrapped, indented and free of control characters. */
-public final class Layout {
+public final class TextLayout {
   private static final int WIDTH = 96;
 
-  private Layout() {}
+  private TextLayout() {}
 
   /** Prints the text after the lead, with further lines indented to where the text began. */
   public static void paragraph(PrintWriter out, String lead, String text) {

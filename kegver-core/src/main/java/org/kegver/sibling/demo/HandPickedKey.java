@@ -1,4 +1,4 @@
-package org.kegver.internal.demo;
+package org.kegver.sibling.demo;
 
 import java.math.BigInteger;
 import java.security.SecureRandom;

@@ -5,7 +5,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
 /** A command that only holds other commands. Without one of them, it shows what it has. */
-public abstract class Group implements Callable<Integer> {
+public abstract class CommandGroup implements Callable<Integer> {
   @Spec CommandSpec spec;
 
   @Override

@@ -8,18 +8,18 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToIntBiFunction;
-import org.kegver.cli.internal.shell.Layout;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.sibling.base.Text;
 
 /** A temporary folder in which a demo runs real commands, and shows each with what it printed. */
-final class Stage {
+final class DemoFolder {
   private final Shell shell;
   private final ToIntBiFunction<Shell, String[]> kegver;
   private final Path folder;
 
   /** The function runs a command line in a shell and gives its exit status. */
-  Stage(Shell shell, ToIntBiFunction<Shell, String[]> kegver) {
+  DemoFolder(Shell shell, ToIntBiFunction<Shell, String[]> kegver) {
     this.shell = shell;
     this.kegver = kegver;
     Path parent =
@@ -48,11 +48,11 @@ final class Stage {
 
   void say(String text) {
     shell.out().println();
-    Layout.paragraph(shell.out(), "", text);
+    TextLayout.paragraph(shell.out(), "", text);
   }
 
   void prompt(String line) {
-    Layout.paragraph(shell.out(), "   $ ", "kegver " + line);
+    TextLayout.paragraph(shell.out(), "   $ ", "kegver " + line);
   }
 
   void show(String output) {
@@ -85,7 +85,7 @@ final class Stage {
     double seconds = (System.nanoTime() - startNanos) / 1e9;
     StringBuilder measured = new StringBuilder(String.format(Locale.ROOT, "   [%.2f s", seconds));
     for (String file : written) {
-      measured.append("; " + file + " is " + Layout.size(Files.size(folder.resolve(file))));
+      measured.append("; " + file + " is " + TextLayout.size(Files.size(folder.resolve(file))));
     }
     shell.out().println(measured + "]");
   }

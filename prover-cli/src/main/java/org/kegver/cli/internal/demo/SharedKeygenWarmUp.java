@@ -10,19 +10,20 @@ import org.kegver.cli.internal.shell.Shell;
 import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
 
 /** Shared generations on loopback within this process, of keys too small to be of any use. */
-public final class Rehearsal {
+public final class SharedKeygenWarmUp {
   private static final List<String> NAMES = List.of("alice", "bob", "carol");
 
-  private Rehearsal() {}
+  private SharedKeygenWarmUp() {}
 
   public static void shareSmallKeys(Shell shell, ToIntBiFunction<Shell, String[]> kegver)
       throws IOException {
     System.setProperty(Cluster.TEST_SIZES, "true");
-    generate(new Stage(shell, kegver), NAMES, "");
-    generate(new Stage(shell, kegver), NAMES.subList(0, 2), " --semi-honest");
+    generate(new DemoFolder(shell, kegver), NAMES, "");
+    generate(new DemoFolder(shell, kegver), NAMES.subList(0, 2), " --semi-honest");
   }
 
-  private static void generate(Stage stage, List<String> names, String options) throws IOException {
+  private static void generate(DemoFolder stage, List<String> names, String options)
+      throws IOException {
     SharedDemoCommand.configure(stage, names, " --bits 512");
     Executor threads = task -> new Thread(task).start();
     names.stream()

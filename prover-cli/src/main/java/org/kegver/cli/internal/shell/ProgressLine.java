@@ -4,7 +4,7 @@ import java.io.PrintWriter;
 import java.util.concurrent.TimeUnit;
 
 /** One line on a terminal that says what is going on, and is gone when the work is done. */
-public final class Progress implements AutoCloseable {
+public final class ProgressLine implements AutoCloseable {
   private static final long INTERVAL = TimeUnit.MILLISECONDS.toNanos(100);
 
   private final PrintWriter err;
@@ -12,7 +12,7 @@ public final class Progress implements AutoCloseable {
   private int width;
   private long shownAt;
 
-  Progress(PrintWriter err, boolean visible) {
+  ProgressLine(PrintWriter err, boolean visible) {
     this.err = err;
     this.visible = visible;
   }
