@@ -7,9 +7,8 @@ import java.util.Optional;
 import org.kegver.Checklist.Rejected;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.pkix.AddedNames;
-import org.kegver.sibling.pkix.AlternativeKey;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
 
 /**
@@ -57,7 +56,7 @@ record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, bool
       }
       list.require(
           Step.CERTIFICATE,
-          !AlternativeKey.isIn(certificate.extensions()),
+          !certificate.hasAlternativeKey(),
           "the certificate has an alternative key, which no transcript covers");
       checkNames(list, certificate, request);
       checkSignature(list, certificate);
@@ -81,7 +80,8 @@ record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, bool
       throws Rejected {
     String malformed = "the certificate is malformed: ";
     List<String> added =
-        list.read(Step.CERTIFICATE, malformed, () -> AddedNames.of(certificate, request));
+        list.read(
+            Step.CERTIFICATE, malformed, () -> Names.of(certificate).addedTo(Names.of(request)));
     if (!added.isEmpty()) {
       throw list.fail(
           Step.CERTIFICATE,

@@ -14,13 +14,11 @@ import org.jspecify.annotations.Nullable;
 import org.kegver.internal.codec.StateCodec;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.DerWriter;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.Pbes2;
-import org.kegver.sibling.pkix.AltNameParser;
-import org.kegver.sibling.pkix.AltNames;
-import org.kegver.sibling.pkix.SubjectParser;
+import org.kegver.sibling.pkix.AltName;
+import org.kegver.sibling.pkix.DistinguishedName;
 
 /**
  * Makes a key jointly with a CA, and a certificate request that proves it. Immutable.
@@ -81,9 +79,7 @@ public final class Prover {
    * @throws InputException if it is neither
    */
   public Prover withSubject(String text) {
-    Bytes parsed =
-        FormatException.asInput(
-            "the subject " + Text.quote(text) + ": ", () -> SubjectParser.parse(text));
+    Bytes parsed = FormatException.asInput(() -> DistinguishedName.parse(text)).encoded();
     return new Prover(parameters, keyType, parsed, names, clock, random);
   }
 
@@ -94,12 +90,9 @@ public final class Prover {
    */
   public Prover withNames(String... texts) {
     Bytes parsed =
-        AltNames.encode(
+        AltName.encode(
             Arrays.stream(texts)
-                .map(
-                    text ->
-                        FormatException.asInput(
-                            "the name " + Text.quote(text) + ": ", () -> AltNameParser.parse(text)))
+                .map(text -> FormatException.asInput(() -> AltName.parse(text)))
                 .toList());
     require(parsed.length() <= MAX_NAMES_BYTES, "the names take more than 128 KiB");
     return new Prover(parameters, keyType, subject, parsed, clock, random);

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.kegver.internal.codec.ReceiptCodec;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.Oids;
 import org.kegver.sibling.pkix.Certificate;
 
@@ -31,6 +32,16 @@ public final class Receipt {
   public static Optional<Receipt> ofCertificate(byte[] file) {
     Certificate certificate = FormatException.asInput(() -> Certificate.readAll(file)).get(0);
     return FormatException.asInput("its Receipt is malformed: ", () -> of(certificate));
+  }
+
+  /**
+   * Reads a Receipt by itself, in any form: what {@link #encoded} gives, or that in PEM.
+   *
+   * @throws InputException if it cannot be read
+   */
+  public static Receipt read(byte[] file) {
+    return new Receipt(
+        Inputs.readFile(file, FileKind.RECEIPT, der -> ReceiptCodec.decode(der.encoded())));
   }
 
   static Optional<Receipt> of(Certificate certificate) throws FormatException {

@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.kegver.internal.codec.ReceiptCodec;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.AltName;
 
 /**
  * The outcome of one verification. Immutable; it holds neither the transcript nor the ticket.
@@ -98,7 +98,7 @@ public final class Report {
     this.notProved = ok ? Assurance.notProved(facts) : List.of(Assurance.NOTHING);
     this.verifiedAt = facts.time;
     this.subject = facts.request.map(request -> request.subject().text());
-    this.names = facts.request.map(request -> AltNames.describe(request.names())).orElse(List.of());
+    this.names = facts.request.map(request -> AltName.describe(request.names())).orElse(List.of());
     this.keyType = facts.keyType();
     this.keyHash = facts.request.map(request -> request.key().hash().hex());
     this.transcriptHash = facts.transcriptHash.map(Bytes::hex);

@@ -19,7 +19,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
-import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.sibling.proof.FramedHash;
 
@@ -116,7 +116,7 @@ public final class Ticket {
 
     /** As {@link Report#names}. */
     public List<String> names() {
-      return AltNames.describe(value.names());
+      return AltName.describe(value.names());
     }
 
     /** The hash of everything in this request, in hexadecimal. It must get one ticket at most. */

@@ -12,8 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.pkix.AltNameParser;
-import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.AltName;
 
 /** Which certificates a request is evidence for: their names, their powers and their signers. */
 class CertificateNamesTest {
@@ -149,12 +148,12 @@ class CertificateNamesTest {
     if (names == null) {
       return new Extension[0];
     }
-    List<Bytes> encoded = new ArrayList<>();
+    List<AltName> encoded = new ArrayList<>();
     for (String name : names.split(" ", -1)) {
-      encoded.add(AltNameParser.parse(name));
+      encoded.add(AltName.parse(name));
     }
     return new Extension[] {
-      new Extension(Extension.subjectAlternativeName, false, AltNames.encode(encoded).toArray())
+      new Extension(Extension.subjectAlternativeName, false, AltName.encode(encoded).toArray())
     };
   }
 }

@@ -11,7 +11,6 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Oids;
 import org.kegver.sibling.format.Tag;
-import org.kegver.sibling.pkix.AltNames;
 import org.kegver.sibling.pkix.Extensions;
 import org.kegver.sibling.pkix.Request;
 
@@ -34,7 +33,8 @@ public final class HybridRequests {
     Bytes second = Bytes.of(Seeded.keyPair("EC", 256, "a second key").getPublic().getEncoded());
     List<Bytes> extensions = new ArrayList<>();
     List<Bytes> attributes = new ArrayList<>();
-    extensions.add(AltNames.extension(request.subject().encoded(), request.names()).encode());
+    extensions.add(
+        new Extensions.Extension(Oids.SUBJECT_ALT_NAME, false, request.names()).encode());
     if (place == Place.ATTRIBUTE) {
       attributes.add(attribute(ALTERNATIVE_KEY, second));
     } else {

@@ -28,10 +28,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.kegver.cli.internal.Cli;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.CertifiedKey;
+import org.kegver.sibling.pkix.PrivateKeys;
 import org.kegver.tests.Programs.Result;
 
 /**
@@ -166,7 +165,7 @@ abstract class ClientFixture {
   /** The certificate in a folder, which must be for the key there. */
   Certificate pair(String name) throws IOException, FormatException {
     return CertifiedKey.of(
-            UserFile.read(Files.readAllBytes(file(name + "/key.pem"))).one(FileKind.PRIVATE_KEY),
+            PrivateKeys.read(Files.readAllBytes(file(name + "/key.pem"))),
             Certificate.readAll(Files.readAllBytes(file(name + "/fullchain.pem"))))
         .certificate();
   }

@@ -28,10 +28,9 @@ import java.util.function.UnaryOperator;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
-import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.CertifiedKey;
+import org.kegver.sibling.pkix.PrivateKeys;
 
 /**
  * A loopback proxy in front of a {@link Server}, with that one's TLS identity. It can misbehave.
@@ -153,7 +152,7 @@ final class Relay implements AutoCloseable {
   private SSLContext tls(Path key, Path certificates) throws Exception {
     CertifiedKey own =
         CertifiedKey.of(
-            UserFile.read(Files.readAllBytes(key)).one(FileKind.PRIVATE_KEY),
+            PrivateKeys.read(Files.readAllBytes(key)),
             Certificate.readAll(Files.readAllBytes(certificates)));
     KeyStore store = KeyStore.getInstance("PKCS12");
     store.load(null, null);

@@ -28,7 +28,7 @@ import org.kegver.protocols.internal.transport.remotekey.KeyCertificates;
 import org.kegver.protocols.internal.transport.remotekey.PaddingHash;
 import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.pkix.SubjectParser;
+import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
 import org.kegver.web.internal.data.Pki;
@@ -48,7 +48,7 @@ class SharedCaTest {
     Instant now = new TestClock().instant();
     var ca =
         new KeyCertificates.Authority(
-            SubjectParser.parse("CN=Shared CA"),
+            DistinguishedName.parse("CN=Shared CA").encoded(),
             now.minusSeconds(3600),
             now.plus(Duration.ofDays(365)),
             Optional.of(0));

@@ -18,7 +18,6 @@ import org.kegver.ca.ejbca.HandOver.Answered;
 import org.kegver.ca.ejbca.HandOver.Processed;
 import org.kegver.ca.internal.Code;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.pkix.AlternativeKey;
 import org.kegver.sibling.pkix.Request;
 
 /** What the two hooks do. EJBCA makes and discards their instances at will, so state lives here. */
@@ -120,7 +119,7 @@ final class Enrollments {
    */
   private static boolean hasAlternativeKey(Optional<byte[]> request) {
     try {
-      return request.isPresent() && AlternativeKey.isIn(Request.read(request.orElseThrow()));
+      return request.isPresent() && Request.read(request.orElseThrow()).hasAlternativeKey();
     } catch (FormatException leftToTheGate) {
       return false;
     }

@@ -4,7 +4,6 @@ import java.security.PublicKey;
 import java.util.Optional;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.pkix.AlternativeKey;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.pkix.SubjectKey;
 
@@ -38,11 +37,7 @@ public record Enrollment(
 
   /** Whether the request is hybrid, and so asks to have a second key certified. */
   boolean hasAlternativeKey() {
-    try {
-      return request.isPresent() && AlternativeKey.isIn(request.orElseThrow());
-    } catch (FormatException e) {
-      throw new IllegalStateException("a request that was read cannot be read again", e);
-    }
+    return request.filter(Request::hasAlternativeKey).isPresent();
   }
 
   private static Optional<Request> read(byte[] file) {

@@ -3,10 +3,7 @@ package org.kegver.ca.internal;
 import java.util.List;
 import org.kegver.InputException;
 import org.kegver.Parameters;
-import org.kegver.internal.codec.TrapdoorCodec;
-import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.protocol.ProtocolFields;
 
 /** Matches a trapdoor to the one of a CA's parameter sets that it opens. */
 public final class Trapdoors {
@@ -16,23 +13,12 @@ public final class Trapdoors {
    * The sets, with the trapdoor on its own. One that fits none is an error, and not silently slow.
    */
   public static List<Parameters> attach(List<Parameters> sets, byte[] trapdoorFile) {
-    String fingerprint = fingerprint(trapdoorFile);
+    String fingerprint = ProtocolFields.parametersOfTrapdoor(trapdoorFile);
     if (sets.stream().noneMatch(set -> set.fingerprint().equals(fingerprint))) {
       throw new InputException("this is the trapdoor of other parameters, " + fingerprint);
     }
     return sets.stream()
         .map(set -> set.fingerprint().equals(fingerprint) ? set.withTrapdoor(trapdoorFile) : set)
         .toList();
-  }
-
-  /** The fingerprint of the parameters that the trapdoor names. */
-  public static String fingerprint(byte[] trapdoorFile) {
-    try {
-      return TrapdoorCodec.decode(UserFile.read(trapdoorFile).one(FileKind.TRAPDOOR))
-          .parameters()
-          .hex();
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage());
-    }
   }
 }

@@ -10,6 +10,7 @@ public final class Oids {
   public static final String EXTENSION_REQUEST = "1.2.840.113549.1.9.14";
   public static final String MICROSOFT_EXTENSION_REQUEST = "1.3.6.1.4.1.311.2.1.14";
   public static final String SUBJECT_ALT_NAME = "2.5.29.17";
+  public static final String ALTERNATIVE_KEY = "2.5.29.72";
   public static final String BASIC_CONSTRAINTS = "2.5.29.19";
   public static final String RSA = "1.2.840.113549.1.1.1";
   public static final String RSA_PSS = "1.2.840.113549.1.1.10";

@@ -22,6 +22,9 @@ import org.kegver.sibling.base.FormatException;
 /**
  * The type EncryptedPrivateKeyInfo, with PBES2 (RFC 8018): PBKDF2 with HMAC-SHA256 over the
  * password in UTF-8, and AES-256-CBC. It is the strongest choice that both OpenSSL and Java open.
+ *
+ * <p>Bouncy Castle's PKCS#8 encryptors are not used. They are in bcpkix, which core does not need,
+ * and they work through its JCA provider, whose set-up would slow every command that has a key.
  */
 public final class Pbes2 {
   private static final String PBES2 = "1.2.840.113549.1.5.13";

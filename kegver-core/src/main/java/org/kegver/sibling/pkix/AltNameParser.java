@@ -1,7 +1,6 @@
 package org.kegver.sibling.pkix;
 
 import static org.kegver.sibling.base.FormatException.require;
-import static org.kegver.sibling.format.DerWriter.element;
 
 import java.net.IDN;
 import java.net.URI;
@@ -14,7 +13,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 
 /** Reads a DNS name, IP address, e-mail address or URI, and tells them apart without a prefix. */
-public final class AltNameParser {
+final class AltNameParser {
   private static final int MAX_LENGTH = 2048;
   private static final int MAX_DOMAIN = 253;
 
@@ -40,8 +39,8 @@ public final class AltNameParser {
 
   private AltNameParser() {}
 
-  /** The DER of the GeneralName. OpenSSL's prefixes, such as {@code DNS:}, are accepted too. */
-  public static Bytes parse(String text) throws FormatException {
+  /** OpenSSL's prefixes, such as {@code DNS:}, are accepted too. */
+  static AltName parse(String text) throws FormatException {
     String name = trim(text);
     require(!name.isEmpty(), "it is empty");
     require(name.length() <= MAX_LENGTH, "it is longer than " + MAX_LENGTH + " characters");
@@ -67,7 +66,7 @@ public final class AltNameParser {
         !WITH_PORT.matcher(name).matches() || name.startsWith("tel:"),
         "a name has no port; leave it out");
     if (SCHEME.matcher(name).matches()) {
-      Bytes uri = uri(name);
+      AltName uri = uri(name);
       require(
           !name.contains(","),
           "it has a comma; give each name on its own, or write URI: before a URI with a comma");
@@ -79,25 +78,16 @@ public final class AltNameParser {
     return name.contains("@") ? email(name) : dns(name);
   }
 
-  /** As {@link #parse}, where only a DNS name or an IP address can serve. */
-  public static Bytes parseHost(String text) throws FormatException {
-    Bytes name = parse(text);
-    require(
-        name.at(0) == AltNames.DNS || name.at(0) == AltNames.IP,
-        "it is not a host name or an IP address; give the host alone, as in example.org");
-    return name;
-  }
-
   /** Text that was copied from a page or a spreadsheet often ends in a no-break space. */
   static String trim(String text) {
     return text.replace('\u00a0', ' ').replace('\u202f', ' ').strip();
   }
 
-  private static Bytes dns(String name) throws FormatException {
+  private static AltName dns(String name) throws FormatException {
     boolean wildcard = name.startsWith("*.");
     String ascii = wildcard ? "*." + domain(name.substring(2)) : domain(name);
     require(ascii.length() <= MAX_DOMAIN, "it is longer than " + MAX_DOMAIN + " characters");
-    return element(AltNames.DNS, Bytes.utf8(ascii));
+    return AltName.of(AltName.Kind.DNS, Bytes.utf8(ascii));
   }
 
   /** The name in lower-case ASCII, without a final dot. */
@@ -122,18 +112,18 @@ public final class AltNameParser {
     return ascii;
   }
 
-  private static Bytes email(String name) throws FormatException {
+  private static AltName email(String name) throws FormatException {
     require(!name.contains(",") && !name.contains(";"), IS_A_LIST);
     int at = name.lastIndexOf('@');
     require(
         at > 0 && MAILBOX.matcher(name.substring(0, at)).matches(),
         "an e-mail address needs 1 to 64 ASCII letters, digits or signs before its @");
     String address = name.substring(0, at + 1) + domain(name.substring(at + 1));
-    return element(AltNames.EMAIL, Bytes.utf8(address));
+    return AltName.of(AltName.Kind.EMAIL, Bytes.utf8(address));
   }
 
   /** RFC 5280, 7.4: an international host is written as in DNS, and the rest is percent-encoded. */
-  private static Bytes uri(String name) throws FormatException {
+  private static AltName uri(String name) throws FormatException {
     require(!LIST.matcher(name).find(), IS_A_LIST);
     try {
       URI uri = new URI(name);
@@ -147,13 +137,13 @@ public final class AltNameParser {
             new URI(
                 name.substring(0, start) + domain(host) + name.substring(start + host.length()));
       }
-      return element(AltNames.URI, Bytes.utf8(uri.toASCIIString()));
+      return AltName.of(AltName.Kind.URI, Bytes.utf8(uri.toASCIIString()));
     } catch (URISyntaxException e) {
       throw new FormatException("it is not a URI: " + e.getReason().toLowerCase(Locale.ROOT));
     }
   }
 
-  private static Bytes address(String name) throws FormatException {
-    return element(AltNames.IP, IpAddresses.parse(name.replaceFirst("^\\[(.*)]$", "$1")));
+  private static AltName address(String name) throws FormatException {
+    return AltName.of(AltName.Kind.IP, IpAddresses.parse(name.replaceFirst("^\\[(.*)]$", "$1")));
   }
 }

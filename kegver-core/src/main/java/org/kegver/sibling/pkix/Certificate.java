@@ -13,6 +13,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.Fields;
 import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.Oids;
 import org.kegver.sibling.format.Tag;
 import org.kegver.sibling.format.Times;
 import org.kegver.sibling.format.UserFile;
@@ -80,6 +81,11 @@ public record Certificate(
     return (serial.signum() < 0 ? "-" : "") + "0".repeat(digits.length() % 2) + digits;
   }
 
+  /** Whether the certificate is hybrid, with a second key that no transcript covers. */
+  public boolean hasAlternativeKey() {
+    return extensions.has(Oids.ALTERNATIVE_KEY);
+  }
+
   /** Whether this certificate was signed with the key of one of those. */
   public boolean isSignedByOneOf(List<Certificate> issuers) {
     return issuers.stream().anyMatch(this::isSignedBy);
@@ -117,7 +123,7 @@ public record Certificate(
   public boolean hasOnlyNamesOf(Request request) {
     try {
       return subject.text().equals(request.subject().text())
-          && AddedNames.of(this, request).isEmpty();
+          && Names.of(this).addedTo(Names.of(request)).isEmpty();
     } catch (FormatException unreadableNames) {
       return false;
     }

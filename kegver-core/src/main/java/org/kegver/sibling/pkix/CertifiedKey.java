@@ -7,7 +7,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.GeneralSecurityException;
-import java.security.KeyFactory;
 import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.cert.CertificateException;
@@ -15,7 +14,6 @@ import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.ECPrivateKey;
 import java.security.interfaces.RSAPrivateCrtKey;
-import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,10 +23,6 @@ import org.kegver.internal.proof.SecretKey;
 import org.kegver.internal.proof.Unigen;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.format.Der;
-import org.kegver.sibling.format.DerWriter;
-import org.kegver.sibling.format.Fields;
-import org.kegver.sibling.format.Tag;
 
 /** A private key with its certificate and that one's chain, for TLS, renewal and key stores. */
 public final class CertifiedKey {
@@ -40,18 +34,12 @@ public final class CertifiedKey {
     this.chain = chain;
   }
 
-  /**
-   * Pairs an RSA or EC key with the certificate that holds it.
-   *
-   * @param privateKey the DER of PKCS#8, PKCS#1 or SEC 1
-   * @param certificates in any order; those outside the key's chain are dropped
-   */
-  public static CertifiedKey of(Bytes privateKey, List<Certificate> certificates)
+  /** Pairs a key with the certificate that holds it, and drops certificates outside its chain. */
+  public static CertifiedKey of(PrivateKey key, List<Certificate> certificates)
       throws FormatException {
     for (Certificate certificate : certificates) {
-      Optional<PrivateKey> key = keyOf(certificate.key(), privateKey);
-      if (key.isPresent()) {
-        return new CertifiedKey(key.orElseThrow(), chainOf(certificate, certificates));
+      if (isPair(certificate.key(), key)) {
+        return new CertifiedKey(key, chainOf(certificate, certificates));
       }
     }
     throw new FormatException("the certificate is not for this key, or the key is not RSA or EC");
@@ -140,40 +128,17 @@ public final class CertifiedKey {
     throw new FormatException("the key is of a type that KEGVER does not make");
   }
 
-  private static Optional<PrivateKey> keyOf(SubjectKey holder, Bytes der) throws FormatException {
-    if (holder instanceof SubjectKey.Other) {
-      return Optional.empty();
+  private static boolean isPair(SubjectKey holder, PrivateKey key) {
+    if (holder instanceof SubjectKey.Ec ec && key instanceof ECPrivateKey secret) {
+      var curve = ec.key().getParameters();
+      return secret.getS().compareTo(curve.getN()) < 0
+          && new FixedPointCombMultiplier()
+              .multiply(curve.getG(), secret.getS())
+              .equals(ec.key().getQ());
     }
-    PKCS8EncodedKeySpec spec = new PKCS8EncodedKeySpec(pkcs8(holder, der).toArray());
-    try {
-      if (holder instanceof SubjectKey.Rsa rsa) {
-        return Optional.of(Jca.rsaKeys().generatePrivate(spec))
-            .filter(
-                key ->
-                    key instanceof RSAPrivateCrtKey crt && crt.getModulus().equals(rsa.modulus()));
-      }
-      ECPrivateKey key = (ECPrivateKey) KeyFactory.getInstance("EC").generatePrivate(spec);
-      var point = ((SubjectKey.Ec) holder).key();
-      boolean matches =
-          key.getS().compareTo(point.getParameters().getN()) < 0
-              && new FixedPointCombMultiplier()
-                  .multiply(point.getParameters().getG(), key.getS())
-                  .equals(point.getQ());
-      return matches ? Optional.of(key) : Optional.empty();
-    } catch (GeneralSecurityException anotherAlgorithm) {
-      return Optional.empty();
-    }
-  }
-
-  /** The two older forms lack the algorithm, which the certificate supplies. */
-  private static Bytes pkcs8(SubjectKey holder, Bytes der) throws FormatException {
-    Fields fields = Der.lenient(der).sequence();
-    fields.next();
-    if (fields.next().tag() == Tag.SEQUENCE) {
-      return der;
-    }
-    Bytes algorithm = Der.lenient(holder.canonical()).sequence().next().encoded();
-    return DerWriter.sequence(DerWriter.integer(0), algorithm, DerWriter.octets(der));
+    return holder instanceof SubjectKey.Rsa rsa
+        && key instanceof RSAPrivateCrtKey secret
+        && secret.getModulus().equals(rsa.modulus());
   }
 
   private static List<Certificate> chainOf(Certificate first, List<Certificate> all) {

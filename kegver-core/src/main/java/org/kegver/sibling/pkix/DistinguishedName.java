@@ -9,13 +9,17 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.DerWriter;
 import org.kegver.sibling.format.Fields;
 import org.kegver.sibling.format.Tag;
 
@@ -23,9 +27,12 @@ import org.kegver.sibling.format.Tag;
  * The type Name.
  *
  * @param encoded its original bytes
- * @param text as RFC 4514 writes it, with control characters escaped, so that it is safe to print
+ * @param parts the most specific first, as RFC 4514 writes them
  */
-public record DistinguishedName(Bytes encoded, String text) {
+public record DistinguishedName(Bytes encoded, List<List<Attribute>> parts) {
+  public static final DistinguishedName EMPTY =
+      new DistinguishedName(DerWriter.sequence(), List.of());
+
   private static final HexFormat ESCAPES = HexFormat.of().withPrefix("\\").withUpperCase();
 
   /**
@@ -34,24 +41,89 @@ public record DistinguishedName(Bytes encoded, String text) {
    * @param string the value, if it is text
    * @param text both, as RFC 4514 writes them
    */
-  record Attribute(String keyword, Optional<String> string, String text) {}
-
-  public static DistinguishedName decode(Der name) throws FormatException {
-    Deque<String> parts = new ArrayDeque<>();
-    for (Der part : name.items(Tag.SEQUENCE)) {
-      List<String> attributes = attributesOf(part).stream().map(Attribute::text).toList();
-      require(!attributes.isEmpty(), "a part of a name is empty");
-      parts.addFirst(String.join("+", attributes));
+  public record Attribute(String keyword, Optional<String> string, String text) {
+    String comparable() {
+      return foldCase(text);
     }
-    return new DistinguishedName(name.encoded(), String.join(",", parts));
   }
 
-  List<Attribute> attributes() throws FormatException {
-    List<Attribute> all = new ArrayList<>();
-    for (Der part : Der.lenient(encoded).items(Tag.SEQUENCE)) {
-      all.addAll(attributesOf(part));
+  /** Reads a subject as a person types it. Empty text is the empty name. */
+  public static DistinguishedName parse(String text) throws FormatException {
+    return FormatException.within(
+        "the subject " + Text.quote(text) + ": ",
+        () -> decode(Der.lenient(SubjectParser.parse(text))));
+  }
+
+  public static DistinguishedName decode(Der name) throws FormatException {
+    Deque<List<Attribute>> parts = new ArrayDeque<>();
+    for (Der part : name.items(Tag.SEQUENCE)) {
+      parts.addFirst(attributesOf(part));
+      require(!parts.getFirst().isEmpty(), "a part of a name is empty");
     }
-    return all;
+    return new DistinguishedName(name.encoded(), List.copyOf(parts));
+  }
+
+  /** As RFC 4514 writes it, with control characters escaped, so that it is safe to print. */
+  public String text() {
+    return parts.stream()
+        .map(part -> part.stream().map(Attribute::text).collect(Collectors.joining("+")))
+        .collect(Collectors.joining(","));
+  }
+
+  public boolean isEmpty() {
+    return parts.isEmpty();
+  }
+
+  public List<Attribute> attributes() {
+    return parts.stream().flatMap(List::stream).toList();
+  }
+
+  /** The values of the attributes with this keyword, where they are text. */
+  public List<String> values(String keyword) {
+    return attributes().stream()
+        .filter(attribute -> attribute.keyword().equals(keyword))
+        .flatMap(attribute -> attribute.string().stream())
+        .toList();
+  }
+
+  /** Whether both have the same parts in the same order, in any case and string type. */
+  public boolean isSameAs(DistinguishedName other) {
+    return comparableParts().equals(other.comparableParts());
+  }
+
+  /** Whether this has each of the other's attributes, as often but in any order. */
+  public boolean hasAttributesOf(DistinguishedName other) {
+    return firstMissing(other).isEmpty();
+  }
+
+  /** The first of the other's attributes that this lacks, or has less often. */
+  public Optional<Attribute> firstMissing(DistinguishedName other) {
+    Map<String, Integer> left = new HashMap<>();
+    attributes().forEach(attribute -> left.merge(attribute.comparable(), 1, Integer::sum));
+    return other.attributes().stream()
+        .filter(attribute -> left.merge(attribute.comparable(), -1, Integer::sum) < 0)
+        .findFirst();
+  }
+
+  /**
+   * Lowers only a letter that is the capital of its own small letter. Java's comparison would also
+   * let the Kelvin sign pass for a k, and a dotless i for an i, and so grant a look-alike name.
+   */
+  static String foldCase(String text) {
+    StringBuilder folded = new StringBuilder();
+    text.codePoints()
+        .map(
+            c ->
+                Character.toUpperCase(Character.toLowerCase(c)) == c ? Character.toLowerCase(c) : c)
+        .forEach(folded::appendCodePoint);
+    return folded.toString();
+  }
+
+  /** DER sorts the attributes of one part by their bytes, which change with the case. */
+  private List<List<String>> comparableParts() {
+    return parts.stream()
+        .map(part -> part.stream().map(Attribute::comparable).sorted().toList())
+        .toList();
   }
 
   private static List<Attribute> attributesOf(Der part) throws FormatException {

@@ -31,6 +31,11 @@ public record Extensions(List<Extension> all) {
     all = List.copyOf(all);
   }
 
+  /** The subjectAltName, which is critical if the subject is empty (RFC 5280, 4.2.1.6). */
+  static Extension altNames(Bytes subject, Bytes names) {
+    return new Extension(Oids.SUBJECT_ALT_NAME, subject.equals(sequence()), names);
+  }
+
   static Extensions decode(Der list) throws FormatException {
     List<Extension> all = new ArrayList<>();
     for (Der extension : list.items(Tag.SEQUENCE)) {
@@ -46,6 +51,10 @@ public record Extensions(List<Extension> all) {
   /** The item {@code names} of section 5: the subjectAltName's value, or empty. */
   public Bytes names() throws FormatException {
     return atMostOne(Oids.SUBJECT_ALT_NAME, "subjectAltName").orElse(Bytes.EMPTY);
+  }
+
+  boolean has(String type) {
+    return all.stream().anyMatch(extension -> extension.type().equals(type));
   }
 
   public Optional<Bytes> receipt() throws FormatException {

@@ -24,6 +24,8 @@ import org.kegver.sibling.format.UserFile;
  * A PKCS#10 request, read as far as the verdict {@code malformed-request} reaches.
  *
  * @param names the value of the requested subjectAltName extension, or empty
+ * @param attributeTypes the object identifier of each attribute
+ * @param extensions those that it asks for
  * @param attestations the SET of values of each attestation attribute, not yet looked into
  */
 public record Request(
@@ -32,6 +34,8 @@ public record Request(
     DistinguishedName subject,
     SubjectKey key,
     Bytes names,
+    List<String> attributeTypes,
+    Extensions extensions,
     List<Der> attestations) {
   private static final int ATTRIBUTES = Tag.constructed(0);
 
@@ -54,10 +58,12 @@ public record Request(
     SubjectKey key = SubjectKey.decode(info.next());
 
     List<Der> extensionRequests = new ArrayList<>();
+    List<String> types = new ArrayList<>();
     List<Der> attestations = new ArrayList<>();
     for (Der attribute : info.hasNext() ? info.last().items(ATTRIBUTES) : List.<Der>of()) {
       Fields fields = attribute.sequence();
       String type = fields.next().oid();
+      types.add(type);
       Der values = fields.last();
       require(values.tag() == Tag.SET, "an attribute's values are not a SET");
       if (type.equals(Oids.EXTENSION_REQUEST) || type.equals(Oids.MICROSOFT_EXTENSION_REQUEST)) {
@@ -70,7 +76,23 @@ public record Request(
     Extensions extensions =
         extensionRequests.isEmpty() ? Extensions.NONE : Extensions.decode(extensionRequests.get(0));
     require(extensions.receipt().isEmpty(), "it asks for a Receipt, which only a CA may write");
-    return new Request(der, signed, subject, key, extensions.names(), List.copyOf(attestations));
+    return new Request(
+        der,
+        signed,
+        subject,
+        key,
+        extensions.names(),
+        List.copyOf(types),
+        extensions,
+        List.copyOf(attestations));
+  }
+
+  /**
+   * Whether the request is hybrid, with a second key that no transcript covers. EJBCA takes that
+   * key from an attribute, and a profile that allows it would copy it from the extensions.
+   */
+  public boolean hasAlternativeKey() {
+    return attributeTypes.contains(Oids.ALTERNATIVE_KEY) || extensions.has(Oids.ALTERNATIVE_KEY);
   }
 
   /** Our statement in the attestation attribute, if there is one. */
@@ -89,7 +111,7 @@ public record Request(
       Bytes publicKeyInfo, Bytes subject, Bytes names, Optional<Bytes> transcript) {
     List<Bytes> attributes = new ArrayList<>();
     if (!names.isEmpty()) {
-      Bytes extension = AltNames.extension(subject, names).encode();
+      Bytes extension = Extensions.altNames(subject, names).encode();
       attributes.add(attribute(Oids.EXTENSION_REQUEST, sequence(extension)));
     }
     transcript.ifPresent(

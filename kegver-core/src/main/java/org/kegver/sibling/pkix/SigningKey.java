@@ -11,7 +11,6 @@ import java.security.AlgorithmParameters;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyPair;
-import java.security.SecureRandom;
 import java.security.Signature;
 import java.security.spec.ECGenParameterSpec;
 import java.security.spec.ECParameterSpec;
@@ -28,14 +27,11 @@ import org.bouncycastle.crypto.params.ECDomainParameters;
 import org.bouncycastle.crypto.params.ECPrivateKeyParameters;
 import org.bouncycastle.crypto.signers.ECDSASigner;
 import org.bouncycastle.crypto.signers.HMacDSAKCalculator;
-import org.jspecify.annotations.Nullable;
 import org.kegver.internal.proof.Curve;
 import org.kegver.internal.proof.SecretKey;
 import org.kegver.internal.proof.Unigen;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.format.DerWriter;
-import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.format.Pbes2;
 import org.kegver.sibling.math.Arithmetic;
 
 /** A key that we made, as the JCA holds it and as it signs its request. */
@@ -58,14 +54,6 @@ public final class SigningKey {
 
   public Bytes publicKeyInfo() {
     return Bytes.of(pair.getPublic().getEncoded());
-  }
-
-  /** The private key as PKCS#8, under the password if there is one. */
-  public String pem(char @Nullable [] password, SecureRandom random) {
-    Bytes pkcs8 = Bytes.of(pair.getPrivate().getEncoded());
-    return password == null
-        ? FileKind.PRIVATE_KEY.pem(pkcs8)
-        : FileKind.ENCRYPTED_PRIVATE_KEY.pem(Pbes2.encrypt(pkcs8, password, random));
   }
 
   /** The contents, the algorithm and the signature, in one SEQUENCE. */

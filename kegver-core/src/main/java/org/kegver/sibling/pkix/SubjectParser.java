@@ -26,7 +26,7 @@ import org.kegver.sibling.format.Tag;
  * Reads a subject as RFC 4514 writes it ({@code CN=a,O=b}) or as OpenSSL does ({@code /O=b/CN=a}).
  * The parsers of the JDK and Bouncy Castle know only the first, and drop stray backslashes.
  */
-public final class SubjectParser {
+final class SubjectParser {
   private static final int MAX_LENGTH = 16384;
   private static final char REPLACEMENT = 0xfffd;
   private static final Pattern HEX = Pattern.compile("#(?:\\p{XDigit}{2})++");
@@ -50,7 +50,7 @@ public final class SubjectParser {
   }
 
   /** The DER of the name. Empty text is the empty name. */
-  public static Bytes parse(String subject) throws FormatException {
+  static Bytes parse(String subject) throws FormatException {
     require(subject.length() <= MAX_LENGTH, "it is longer than " + MAX_LENGTH + " characters");
     require(
         subject.codePoints().noneMatch(c -> Character.getType(c) == Character.SURROGATE),

@@ -57,10 +57,10 @@ class AltNameParserTest {
       IP Address:192.0.2.1           | IP:192.0.2.1
       """)
   void isToldApartWithOrWithoutAPrefix(String typed, String expected) throws Exception {
-    Bytes name = AltNameParser.parse(typed);
+    AltName name = AltName.parse(typed);
 
-    assertThat(AltNames.describe(AltNames.encode(List.of(name, name)))).containsExactly(expected);
-    assertThat(AltNameParser.parse(expected)).isEqualTo(name);
+    assertThat(AltName.describe(AltName.encode(List.of(name, name)))).containsExactly(expected);
+    assertThat(AltName.parse(expected)).isEqualTo(name);
   }
 
   @ParameterizedTest
@@ -119,24 +119,25 @@ class AltNameParserTest {
       https://example.org/a b        | not a URI
       """)
   void isRefused(String typed, String message) {
-    assertMalformed(() -> AltNameParser.parse(typed), message);
+    assertMalformed(() -> AltName.parse(typed), message);
   }
 
   @Test
   void aHostIsADnsNameOrAnAddress() throws Exception {
-    assertThat(AltNameParser.parseHost("A.test.")).isEqualTo(AltNameParser.parse("DNS:a.test"));
-    assertThat(AltNameParser.parseHost("[::1]")).isEqualTo(AltNameParser.parse("IP:::1"));
-    assertMalformed(() -> AltNameParser.parseHost("https://a.test"), "the host alone");
-    assertMalformed(() -> AltNameParser.parseHost("root@a.test"), "the host alone");
+    assertThat(AltName.parseHost("A.test.")).isEqualTo(AltName.parse("DNS:a.test"));
+    assertThat(AltName.parseHost("[::1]")).isEqualTo(AltName.parse("IP:::1"));
+    assertMalformed(() -> AltName.parseHost("https://a.test"), "the host alone");
+    assertMalformed(() -> AltName.parseHost("root@a.test"), "the host alone");
   }
 
   @Test
   void dnsNameHasAtMost253CharactersAndALabel63() throws Exception {
     String three = ("a".repeat(63) + ".").repeat(3);
 
-    assertThat(Edits.content(AltNameParser.parse(three + "a".repeat(61))).length()).isEqualTo(253);
-    assertMalformed(() -> AltNameParser.parse(three + "a".repeat(62)), "longer than 253");
-    assertMalformed(() -> AltNameParser.parse("a".repeat(64) + ".example"), "too long");
+    assertThat(Edits.content(AltName.parse(three + "a".repeat(61)).encoded()).length())
+        .isEqualTo(253);
+    assertMalformed(() -> AltName.parse(three + "a".repeat(62)), "longer than 253");
+    assertMalformed(() -> AltName.parse("a".repeat(64) + ".example"), "too long");
   }
 
   @Provide
@@ -152,13 +153,13 @@ class AltNameParserTest {
   @Property(seed = "5280", tries = 5000)
   void anyTextIsRefusedOrShownInAFormThatGivesTheSameBytes(@ForAll("names") String text)
       throws Exception {
-    Bytes name;
+    AltName name;
     try {
-      name = AltNameParser.parse(text);
+      name = AltName.parse(text);
     } catch (FormatException refused) {
       return;
     }
-    assertThat(AltNameParser.parse(AltNames.describe(sequence(name)).get(0))).isEqualTo(name);
+    assertThat(AltName.parse(AltName.describe(sequence(name.encoded())).get(0))).isEqualTo(name);
   }
 
   @Test
@@ -169,7 +170,7 @@ class AltNameParserTest {
             Bytes.fromHex("88012a"),
             Bytes.fromHex("870101"));
 
-    assertThat(AltNames.describe(names)).containsExactly("dirName:CN=a", "other:88012a", "IP:#01");
-    assertThat(AltNames.describe(Bytes.fromHex("3005"))).containsExactly("unreadable:3005");
+    assertThat(AltName.describe(names)).containsExactly("dirName:CN=a", "other:88012a", "IP:#01");
+    assertThat(AltName.describe(Bytes.fromHex("3005"))).containsExactly("unreadable:3005");
   }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 
 class NameMatchingTest {
   @ParameterizedTest
@@ -21,17 +23,19 @@ class NameMatchingTest {
           CN=admin     | CN=adm\u0130n  | false
           CN=bank      | CN=ban\u212a   | false
           """)
-  void subjectsMatchInAnyCaseAndInNoOtherWay(String one, String other, boolean same) {
-    assertThat(NameMatching.isSameSubject(one, other)).isEqualTo(same);
+  void subjectsMatchInAnyCaseAndInNoOtherWay(String one, String other, boolean same)
+      throws FormatException {
+    assertThat(DistinguishedName.parse(one).isSameAs(DistinguishedName.parse(other)))
+        .isEqualTo(same);
   }
 
   @ParameterizedTest
   @CsvSource({
-    "DNS:WWW.Example.org, DNS:www.example.org",
-    "email:Ann@Example.org, email:Ann@example.org",
-    "URI:spiffe://example.org/A, URI:spiffe://example.org/A"
+    "DNS, WWW.Example.org, DNS:www.example.org",
+    "EMAIL, Ann@Example.org, email:Ann@example.org",
+    "URI, spiffe://example.org/A, URI:spiffe://example.org/A"
   })
-  void onlyADomainLosesItsCase(String name, String folded) {
-    assertThat(NameMatching.foldAltName(name)).isEqualTo(folded);
+  void onlyADomainLosesItsCase(AltName.Kind kind, String value, String folded) {
+    assertThat(AltName.of(kind, Bytes.utf8(value)).comparable()).isEqualTo(folded);
   }
 }

@@ -44,15 +44,13 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.DerWriter;
 import org.kegver.sibling.format.Oids;
-import org.kegver.sibling.format.Pbes2;
-import org.kegver.sibling.pkix.AltNameParser;
-import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.CertifiedKey;
 import org.kegver.sibling.pkix.DistinguishedName;
+import org.kegver.sibling.pkix.PrivateKeys;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.pkix.SigningKey;
-import org.kegver.sibling.pkix.SubjectParser;
 
 /** The parsers of kegver-core. */
 final class CoreParsers {
@@ -194,21 +192,21 @@ final class CoreParsers {
         Parser.ofDer(
             "private key",
             FORMAT,
-            der -> CertifiedKey.of(der, chain).plainRequest(),
+            der -> CertifiedKey.of(PrivateKeys.read(der.toArray()), chain).plainRequest(),
             List.of(key, Edits.content(Edits.at(key, "2")))));
   }
 
   private static void subject(String text) throws FormatException {
-    assertPrintable(DistinguishedName.decode(Der.lenient(SubjectParser.parse(text))).text());
+    assertPrintable(DistinguishedName.parse(text).text());
   }
 
   /** A code's names are stored as they are shown, and must then still mean the same. */
   private static void name(String text) throws FormatException {
-    Bytes name = AltNameParser.parse(text);
-    String shown = AltNames.describe(AltNames.encode(List.of(name))).get(0);
+    AltName name = AltName.parse(text);
+    String shown = AltName.describe(AltName.encode(List.of(name))).get(0);
     assertPrintable(shown);
     try {
-      assertSame(AltNameParser.parse(shown), name);
+      assertSame(AltName.parse(shown).encoded(), name.encoded());
     } catch (FormatException refusedAfterAll) {
       // That grants no other name.
     }
@@ -217,9 +215,7 @@ final class CoreParsers {
   private static void request(Bytes der) throws FormatException {
     Request request = Request.read(der.toArray());
     assertPrintable(
-        request.subject().text()
-            + AltNames.describe(request.names())
-            + request.key().description());
+        request.subject().text() + AltName.describe(request.names()) + request.key().description());
     request.key().hash();
     Optional<Der> transcript = request.transcript();
     if (transcript.isPresent()) {
@@ -236,7 +232,7 @@ final class CoreParsers {
         read.subject().text()
             + read.issuer().text()
             + read.serialHex()
-            + AltNames.describe(read.extensions().names()));
+            + AltName.describe(read.extensions().names()));
     read.key().hash();
     CertifiedKey.x509(List.of(read));
   }
@@ -261,7 +257,8 @@ final class CoreParsers {
     } catch (RuntimeException noCountThere) {
       // Then no key is derived either.
     }
-    assertThatThrownBy(() -> CertifiedKey.of(Pbes2.decrypt(der, PASSWORD), chain))
+    assertThatThrownBy(
+            () -> CertifiedKey.of(PrivateKeys.read(der.toArray(), () -> PASSWORD), chain))
         .isInstanceOf(FormatException.class);
   }
 

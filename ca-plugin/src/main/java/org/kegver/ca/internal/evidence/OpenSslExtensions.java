@@ -6,7 +6,7 @@ import org.kegver.Receipt;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.Request;
 
 /** A file for {@code -extfile} of {@code openssl x509 -req} and {@code openssl ca}. */
@@ -23,11 +23,10 @@ public final class OpenSslExtensions {
     if (!request.names().isEmpty()) {
       lines.add(
           "# The key was made for these names. That does not show that the sender owns them.");
-      for (String name : AltNames.decode(request.names())) {
+      for (String name : AltName.texts(AltName.decode(request.names()))) {
         lines.add("#   \"" + Text.printable(name) + "\"");
       }
-      boolean critical =
-          AltNames.extension(request.subject().encoded(), request.names()).critical();
+      boolean critical = request.subject().isEmpty();
       lines.add(
           "subjectAltName = " + (critical ? "critical," : "") + "DER:" + request.names().hex());
     }

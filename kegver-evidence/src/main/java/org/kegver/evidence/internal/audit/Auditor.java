@@ -10,10 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.kegver.InputException;
+import org.kegver.Receipt;
 import org.kegver.Report;
 import org.kegver.Verdict;
 import org.kegver.Verifier;
-import org.kegver.internal.codec.ReceiptCodec;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
@@ -164,8 +165,9 @@ public final class Auditor {
       Optional<Bytes> receipt = certificate.extensions().receipt();
       return receipt.isEmpty()
           ? Optional.empty()
-          : Optional.of(ReceiptCodec.decode(receipt.orElseThrow()).transcript());
-    } catch (FormatException leftToTheVerifier) {
+          : Optional.of(
+              Bytes.fromHex(Receipt.read(receipt.orElseThrow().toArray()).transcriptHash()));
+    } catch (FormatException | InputException leftToTheVerifier) {
       return Optional.empty();
     }
   }

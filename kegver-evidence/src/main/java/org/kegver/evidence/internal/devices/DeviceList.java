@@ -14,12 +14,9 @@ import org.kegver.evidence.internal.devices.Table.Row;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.Limits;
-import org.kegver.sibling.pkix.AltNameParser;
-import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.DistinguishedName;
-import org.kegver.sibling.pkix.SubjectParser;
 
 /**
  * Reads a list of names, or a table with a header. A cell that is misread would grant a name, so
@@ -181,7 +178,7 @@ public record DeviceList(List<Device> devices, List<String> notes) {
     }
     Function<Column, String> cell = c -> columns.contains(c) ? row.cell(columns.indexOf(c)) : "";
     List<String> words = new ArrayList<>();
-    List<Bytes> names = new ArrayList<>();
+    List<AltName> names = new ArrayList<>();
     for (int i = 0; i < row.cells().size(); i++) {
       if (!columns.get(i).holdsNames()) {
         continue;
@@ -208,7 +205,7 @@ public record DeviceList(List<Device> devices, List<String> notes) {
             row.line(),
             cell.apply(Column.LABEL).replaceAll("\\s+", " "),
             subject,
-            AltNames.describe(AltNames.encode(names)),
+            AltName.texts(names.stream().distinct().toList()),
             number(row, "days", cell.apply(Column.DAYS)),
             number(row, "uses", cell.apply(Column.USES)));
     boolean isWord = subject.isEmpty() && words.size() == 1 && WORD.matcher(words.get(0)).matches();
@@ -217,22 +214,24 @@ public record DeviceList(List<Device> devices, List<String> notes) {
 
   private static String subject(Row row, String text) {
     try {
-      return DistinguishedName.decode(Der.lenient(SubjectParser.parse(text))).text();
+      return DistinguishedName.parse(text).text();
     } catch (FormatException e) {
-      throw Table.error(row.line(), "the subject " + Text.quote(text) + ": " + e.getMessage());
+      throw Table.error(row.line(), e.getMessage());
     }
   }
 
-  private static Bytes name(Row row, Column column, String word) {
+  private static AltName name(Row row, Column column, String word) {
     try {
       FormatException.require(
           !word.matches("(?i)total|sum|none|null|na|nan|tbd"),
-          "it may be a remark; if it is a name, write DNS: before it");
+          "the name "
+              + Text.quote(word)
+              + ": it may be a remark; if it is a name, write DNS: before it");
       return column == Column.HOSTS && !word.matches("(?i)(URI|email):.*")
-          ? AltNameParser.parseHost(word)
-          : AltNameParser.parse(word);
+          ? AltName.parseHost(word)
+          : AltName.parse(word);
     } catch (FormatException e) {
-      throw Table.error(row.line(), "the name " + Text.quote(word) + ": " + e.getMessage());
+      throw Table.error(row.line(), e.getMessage());
     }
   }
 

@@ -19,17 +19,13 @@ import org.kegver.Ticket;
 import org.kegver.Verifier;
 import org.kegver.ca.internal.Enrollment;
 import org.kegver.ca.internal.keys.WeakKeys;
-import org.kegver.internal.codec.TicketRequestCodec;
-import org.kegver.internal.codec.TranscriptCodec;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.format.Der;
-import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.math.Arithmetic;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.pkix.SubjectKey;
+import org.kegver.sibling.protocol.ProtocolFields;
+import org.kegver.sibling.protocol.Transcript;
 
 /**
  * Gives each of several numbered keys one ticket, and judges what the generator makes of them. No
@@ -63,7 +59,7 @@ public final class GeneratorCheck {
   public Optional<Ticket> answer(int key, byte[] askFile) throws IOException {
     try {
       Ticket.Request request = Ticket.Request.read(askFile);
-      Integer earlier = shares.putIfAbsent(commitment(askFile), key);
+      Integer earlier = shares.putIfAbsent(ProtocolFields.commitment(request), key);
       if (earlier != null) {
         return refuse(
             key,
@@ -73,7 +69,7 @@ public final class GeneratorCheck {
       Optional<Ticket> ticket = issuer.issue(request, FIRST_ATTEMPT, binding -> true);
       tickets.put(key, ticket.orElseThrow());
       return ticket;
-    } catch (InputException | FormatException e) {
+    } catch (InputException e) {
       return refuse(key, "bad-ticket-request", String.valueOf(e.getMessage()));
     }
   }
@@ -108,14 +104,10 @@ public final class GeneratorCheck {
   }
 
   private boolean holdsItsTicket(int key, Request verified) {
-    try {
-      return TranscriptCodec.decode(verified.transcript().orElseThrow().encoded())
-          .ticket()
-          .map(ticket -> ticket.body().binding().hex())
-          .equals(Optional.ofNullable(tickets.get(key)).map(Ticket::binding));
-    } catch (FormatException e) {
-      throw new IllegalStateException("a verified transcript cannot be read", e);
-    }
+    return Transcript.of(verified)
+        .flatMap(Transcript::ticket)
+        .map(Ticket::binding)
+        .equals(Optional.ofNullable(tickets.get(key)).map(Ticket::binding));
   }
 
   /** Only a diagnosis: keys that are bound to different seeds have no common prime. */
@@ -129,11 +121,5 @@ public final class GeneratorCheck {
   private Optional<Ticket> refuse(int key, String status, String reason) {
     refusals.put(key, Judgement.refusal(key, status, Text.sentence(reason)));
     return Optional.empty();
-  }
-
-  private static Bytes commitment(byte[] askFile) throws FormatException {
-    return TicketRequestCodec.decode(
-            Der.strict(UserFile.read(askFile).one(FileKind.TICKET_REQUEST)))
-        .commitment();
   }
 }

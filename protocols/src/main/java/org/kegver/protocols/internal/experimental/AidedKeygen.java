@@ -1,14 +1,15 @@
 package org.kegver.protocols.internal.experimental;
 
+import java.security.KeyPair;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.proof.SecretKey;
 import org.kegver.protocols.internal.offload.CryptoServer;
 import org.kegver.protocols.internal.sharedkey.run.Coins;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.pkix.SigningKey;
+import org.kegver.sibling.pkix.PrivateKeys;
 
 /**
  * Makes a key with servers that never see it. A server that fails ends the run with a {@code
@@ -60,8 +61,9 @@ public final class AidedKeygen {
           FileKind.UNBALANCED_KEY.pem(UnbalancedCodec.encode(key, password, random)),
           FileKind.UNBALANCED_PUBLIC_KEY.pem(UnbalancedCodec.encode(publicKey)));
     }
-    SigningKey key =
-        new SigningKey(new SecretKey.Rsa(found.candidates().get(0), found.candidates().get(1)));
-    return new Made(key.pem(password, random), FileKind.PUBLIC_KEY.pem(key.publicKeyInfo()));
+    KeyPair key = PrivateKeys.rsa(found.candidates().get(0), found.candidates().get(1));
+    return new Made(
+        PrivateKeys.pem(key.getPrivate(), password, random),
+        FileKind.PUBLIC_KEY.pem(Bytes.of(key.getPublic().getEncoded())));
   }
 }

@@ -1,53 +1,42 @@
 package org.kegver.protocols.internal.offload;
 
 import java.math.BigInteger;
+import java.security.interfaces.RSAPrivateCrtKey;
 import java.util.List;
 import java.util.function.Supplier;
 import org.kegver.InputException;
-import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.Der;
-import org.kegver.sibling.format.Fields;
 import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.format.Oids;
-import org.kegver.sibling.format.Pbes2;
 import org.kegver.sibling.format.Tag;
 import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.PrivateKeys;
 import org.kegver.sibling.pkix.SubjectKey;
 
 /** Reads users' RSA keys, however they were saved. */
 public final class RsaKeyFiles {
-  private static final int PKCS1_FIELDS = 9;
 
   private RsaKeyFiles() {}
 
   /** PKCS#8 or PKCS#1. The password is asked for only if the key has one. */
   public static CrtKey privateKey(byte[] file, Supplier<char[]> password) {
-    CallLimits.require(
-        !Text.decode(file).contains("Proc-Type: 4,ENCRYPTED"),
-        "the key is encrypted in OpenSSL's old way; `openssl pkcs8 -topk8` converts it");
+    if (!(FormatException.asInput(() -> PrivateKeys.read(file, password))
+        instanceof RSAPrivateCrtKey rsa)) {
+      throw new InputException("this is not a plain RSA key");
+    }
     try {
-      UserFile content = UserFile.read(file);
-      Bytes der =
-          content.kinds().contains(FileKind.ENCRYPTED_PRIVATE_KEY)
-              ? Pbes2.decrypt(content.one(FileKind.ENCRYPTED_PRIVATE_KEY), password.get())
-              : content.one(FileKind.PRIVATE_KEY);
-      List<BigInteger> parts = parts(der);
       CrtKey key =
           new CrtKey(
-              new RsaPublicKey(parts.get(1), parts.get(2)),
-              parts.get(4),
-              parts.get(5),
-              parts.get(6),
-              parts.get(7),
-              parts.get(8));
+              new RsaPublicKey(rsa.getModulus(), rsa.getPublicExponent()),
+              rsa.getPrimeP(),
+              rsa.getPrimeQ(),
+              rsa.getPrimeExponentP(),
+              rsa.getPrimeExponentQ(),
+              rsa.getCrtCoefficient());
       // Otherwise a damaged key would get an honest server named as a liar.
       key.root(CrtKey.randomBelow(key.publicKey().n()));
       return key;
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage());
     } catch (CrtKey.Fault e) {
       throw new InputException("the RSA key is damaged: its parts do not fit together");
     }
@@ -75,23 +64,5 @@ public final class RsaKeyFiles {
     } catch (FormatException e) {
       throw new InputException(e.getMessage());
     }
-  }
-
-  /** The fields of PKCS#1's RSAPrivateKey. */
-  private static List<BigInteger> parts(Bytes der) throws FormatException {
-    Fields fields = Der.lenient(der).sequence();
-    fields.next();
-    Der second = fields.next();
-    Bytes pkcs1 = der;
-    if (second.tag() != Tag.INTEGER) {
-      FormatException.require(
-          second.tag() == Tag.SEQUENCE && second.sequence().next().oid().equals(Oids.RSA),
-          "this is not a plain RSA key");
-      pkcs1 = fields.next().octets();
-    }
-    Der key = Der.lenient(pkcs1);
-    FormatException.require(
-        key.sequence().next().integer().signum() == 0, "the RSA key has more than two primes");
-    return key.integers(PKCS1_FIELDS);
   }
 }

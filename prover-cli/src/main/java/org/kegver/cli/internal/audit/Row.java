@@ -13,7 +13,7 @@ import org.kegver.evidence.internal.audit.Csv;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.Certificate;
 
 /** One certificate of an export, or a part of the export that should have been one. */
@@ -64,7 +64,7 @@ record Row(Path file, long line, Optional<Certificate> certificate, Auditor.Resu
     String subject = certificate.subject().text();
     try {
       return subject.isEmpty()
-          ? AltNames.describe(certificate.extensions().names()).stream().findFirst().orElse(NOBODY)
+          ? AltName.describe(certificate.extensions().names()).stream().findFirst().orElse(NOBODY)
           : subject;
     } catch (FormatException unreadableNames) {
       return NOBODY;

@@ -26,6 +26,7 @@ import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.CertifiedKey;
+import org.kegver.sibling.pkix.PrivateKeys;
 
 /** Reads the files in use in a folder of {@code enroll}. An error says how to get them back. */
 public final class CurrentVersion {
@@ -100,7 +101,7 @@ public final class CurrentVersion {
         content -> {
           UserFile key = UserFile.read(content);
           if (!key.kinds().contains(FileKind.ENCRYPTED_PRIVATE_KEY)) {
-            CertifiedKey.of(key.one(FileKind.PRIVATE_KEY), chain);
+            CertifiedKey.of(PrivateKeys.read(content), chain);
           }
         });
   }

@@ -20,7 +20,7 @@ import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.Certificate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -162,7 +162,7 @@ public final class EnrollCommand implements Callable<Integer> {
       writer.println("PKCS#12: " + shown(CertificateFolder.KEY_STORE));
     }
     TextLayout.names(
-        writer, "", certificate.subject().text(), AltNames.describe(names(certificate)));
+        writer, "", certificate.subject().text(), AltName.describe(names(certificate)));
     writer.println("Expires: " + certificate.notAfter());
     writer.println(
         "To keep it fresh, run daily: "

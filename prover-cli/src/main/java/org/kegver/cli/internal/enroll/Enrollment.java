@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.PrivateKey;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -20,7 +21,6 @@ import org.kegver.cli.internal.remote.ClientKeys;
 import org.kegver.cli.internal.remote.RefusedException;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.protocols.sibling.failure.PeerException;
-import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.FileKind;
@@ -73,7 +73,7 @@ record Enrollment(
       byte[] kept = Files.readAllBytes(folder.current().resolve(KeyInProgress.KEY));
       DurableFiles.create(pending(KeyInProgress.KEY), kept, DurableFiles.Access.OWNER);
     }
-    Bytes privateKey =
+    PrivateKey privateKey =
         ClientKeys.privateKey(shell, pending(KeyInProgress.KEY), password::forExistingFile);
     Answer answer = send(request);
     CertifiedKey key;

@@ -3,21 +3,21 @@ package org.kegver.cli.internal.enroll;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.kegver.sibling.base.FormatException.require;
 
+import java.security.PrivateKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.kegver.InputException;
 import org.kegver.Receipt;
 import org.kegver.cli.internal.remote.Answer;
-import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.CertifiedKey;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
 import tools.jackson.databind.JsonNode;
 
@@ -28,7 +28,7 @@ final class Issued {
   private Issued() {}
 
   /** The key with its certificate and chain, if they are what the request asked for. */
-  static CertifiedKey check(Answer answer, Request request, Bytes privateKey, Instant now)
+  static CertifiedKey check(Answer answer, Request request, PrivateKey privateKey, Instant now)
       throws FormatException {
     JsonNode json = answer.json();
     Certificate certificate =
@@ -44,10 +44,9 @@ final class Issued {
             && now.plus(CLOCK_SLACK).isAfter(certificate.notBefore()),
         "it is valid from %s to %s, and the time here is %s"
             .formatted(certificate.notBefore(), certificate.notAfter(), now));
-    Set<String> names = Set.copyOf(AltNames.decode(certificate.extensions().names()));
-    for (String name : AltNames.decode(request.names())) {
-      require(names.contains(name), "it lacks the name " + Text.quote(name));
-    }
+    Optional<String> lost =
+        Names.of(certificate).firstMissing(Names.of(request)).map(AltName::text);
+    require(lost.isEmpty(), "it lacks the name " + Text.quote(lost.orElse("")));
     checkReceipt(certificate, request);
     return key;
   }

@@ -79,6 +79,11 @@ final class Explanation {
     return this;
   }
 
+  Explanation sizes(String indent, Map<String, Integer> parts) {
+    parts.forEach((part, length) -> size(indent + part, length));
+    return this;
+  }
+
   Explanation status(int exitStatus) {
     this.status = exitStatus;
     return this;

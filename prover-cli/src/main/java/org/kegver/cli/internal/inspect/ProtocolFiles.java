@@ -7,13 +7,12 @@ import org.kegver.Parameters;
 import org.kegver.Prover;
 import org.kegver.Ticket;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.internal.codec.ParametersCodec;
 import org.kegver.internal.codec.StateCodec;
 import org.kegver.internal.codec.TicketRequestCodec;
-import org.kegver.internal.codec.TrapdoorCodec;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.protocol.ProtocolFields;
 
 /** Explains the files that only KEGVER writes. It never shows a secret. */
 final class ProtocolFiles {
@@ -21,7 +20,6 @@ final class ProtocolFiles {
 
   static Explanation parameters(Bytes der, Instant now) throws FormatException {
     Parameters parameters = Parameters.read(der.toArray());
-    ParametersCodec.Value value = ParametersCodec.decode(der);
     boolean hiding = setupProofHolds(parameters);
     return new Explanation(
             FileKind.PARAMETERS,
@@ -54,8 +52,7 @@ final class ProtocolFiles {
                 "That the CA made them well and discarded its trapdoor. With it, the CA and a key's"
                     + " holder together can forge an RSA transcript."))
         .size("the whole file", der.length())
-        .size("  name, dates, group and ticket key", ParametersCodec.encode(value.body()).length())
-        .size("  setup proof", ParametersCodec.encode(value.proof()).length())
+        .sizes("  ", ProtocolFields.partLengthsOfParameters(der))
         .status(hiding ? Exit.OK : Exit.BAD_INPUT);
   }
 
@@ -115,12 +112,12 @@ final class ProtocolFiles {
         .size("the whole file", der.length());
   }
 
-  static Explanation trapdoor(Bytes der) throws FormatException {
+  static Explanation trapdoor(Bytes der) {
     return new Explanation(
             FileKind.TRAPDOOR,
             "This is the trapdoor of a CA's parameters. It is secret: whoever has it can forge RSA"
                 + " transcripts for them. It reveals no user's key.")
-        .fact("Parameters", "parameters", TrapdoorCodec.decode(der).parameters().hex())
+        .fact("Parameters", "parameters", ProtocolFields.parametersOfTrapdoor(der.toArray()))
         .size("the whole file", der.length());
   }
 

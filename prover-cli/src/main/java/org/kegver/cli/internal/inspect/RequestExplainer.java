@@ -2,7 +2,6 @@ package org.kegver.cli.internal.inspect;
 
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.Optional;
 import org.kegver.Parameters;
 import org.kegver.Report;
 import org.kegver.Verdict;
@@ -10,15 +9,11 @@ import org.kegver.ca.internal.ReportJson;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.cli.internal.verify.ReportView;
-import org.kegver.internal.codec.TicketCodec;
-import org.kegver.internal.codec.TranscriptCodec;
-import org.kegver.internal.proof.RsaProof;
-import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
-import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.protocol.Transcript;
 
 /** Explains a certificate request, and the report on it. */
 final class RequestExplainer {
@@ -89,31 +84,18 @@ final class RequestExplainer {
   }
 
   private static void describeTranscript(Explanation explanation, Request request) {
-    try {
-      Optional<Bytes> der = request.transcript().map(Der::encoded);
-      if (der.isEmpty()) {
-        return;
-      }
-      explanation.size("  transcript", der.orElseThrow().length());
-      TranscriptCodec.Value transcript = TranscriptCodec.decode(der.orElseThrow());
-      transcript
-          .ticket()
-          .ifPresent(
-              ticket ->
-                  explanation
-                      .fact("Ticket issued", "ticketIssuedAt", ticket.body().issuedAt())
-                      .size("    the CA's ticket", TicketCodec.encode(ticket).length()));
-      explanation.size("    the user's sealed share", transcript.proof().commitment().length());
-      if (transcript.proof() instanceof RsaProof rsa) {
-        explanation
-            .size(
-                "    proof that share and seed decide the key",
-                TranscriptCodec.encode(rsa.integers()).length())
-            .size("    proof of two prime factors", TranscriptCodec.encode(rsa.blum()).length());
-      }
-    } catch (FormatException malformed) {
-      // The report says what is wrong with it.
-    }
+    Transcript.of(request)
+        .ifPresent(
+            transcript -> {
+              explanation
+                  .size("  transcript", transcript.length())
+                  .sizes("    ", transcript.partLengths());
+              transcript
+                  .ticket()
+                  .ifPresent(
+                      ticket ->
+                          explanation.fact("Ticket issued", "ticketIssuedAt", ticket.issuedAt()));
+            });
   }
 
   private static void printChecks(PrintWriter out, Report report, boolean unchecked) {

@@ -4,12 +4,12 @@ import java.util.List;
 import java.util.Optional;
 import org.kegver.InputException;
 import org.kegver.Parameters;
+import org.kegver.Receipt;
 import org.kegver.Ticket;
-import org.kegver.internal.codec.ReceiptCodec;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.Certificate;
 
 /** Explains certificates, their Receipts, and keys. It never shows a secret. */
@@ -27,7 +27,7 @@ final class StandardFiles {
                 FileKind.CERTIFICATE,
                 "This is a certificate: a CA's signed statement that a key belongs to these names.")
             .fact("Subject", "subject", certificate.subject().text())
-            .fact("Names", "names", AltNames.describe(certificate.extensions().names()))
+            .fact("Names", "names", AltName.describe(certificate.extensions().names()))
             .fact("Issuer", "issuer", certificate.issuer().text())
             .fact("Serial number", "serial", certificate.serialHex())
             .fact("Valid from", "notBefore", certificate.notBefore())
@@ -80,12 +80,12 @@ final class StandardFiles {
   }
 
   private static Explanation describe(Explanation explanation, Bytes der) throws FormatException {
-    ReceiptCodec.Value receipt = ReceiptCodec.decode(der);
+    Receipt receipt = Receipt.read(der.toArray());
     return explanation
         .fact("Verified at", "verifiedAt", receipt.verifiedAt())
         .fact("Made", "mode", receipt.online() ? "online" : "offline")
-        .fact("Transcript hash", "transcriptHash", receipt.transcript().hex())
-        .fact("Parameters", "parameters", receipt.parameters().hex())
+        .fact("Transcript hash", "transcriptHash", receipt.transcriptHash())
+        .fact("Parameters", "parameters", receipt.parametersFingerprint())
         .list(
             "What this means",
             "meaning",

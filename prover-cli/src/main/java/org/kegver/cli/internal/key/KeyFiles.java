@@ -9,9 +9,7 @@ import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.format.Pbes2;
-import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.pkix.PrivateKeys;
 import org.kegver.sibling.pkix.Request;
 
 /** The two files of a new key. The key is written first: a request without it is worthless. */
@@ -80,9 +78,10 @@ record KeyFiles(Shell shell, Output key, Output request) {
   }
 
   private static Bytes pkcs8(byte[] file, Optional<char[]> password) throws FormatException {
-    UserFile read = UserFile.read(file);
-    return password.isPresent()
-        ? Pbes2.decrypt(read.one(FileKind.ENCRYPTED_PRIVATE_KEY), password.orElseThrow())
-        : read.one(FileKind.PRIVATE_KEY);
+    return Bytes.of(
+        (password.isPresent()
+                ? PrivateKeys.read(file, password::orElseThrow)
+                : PrivateKeys.read(file))
+            .getEncoded());
   }
 }

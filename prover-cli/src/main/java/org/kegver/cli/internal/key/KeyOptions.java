@@ -15,13 +15,9 @@ import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.format.Der;
-import org.kegver.sibling.pkix.AltNameParser;
-import org.kegver.sibling.pkix.AltNames;
 import org.kegver.sibling.pkix.DistinguishedName;
-import org.kegver.sibling.pkix.NameMatching;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.SubjectKey;
-import org.kegver.sibling.pkix.SubjectParser;
 import picocli.CommandLine.Option;
 
 /** The options that say which key to make, and for whom. */
@@ -69,20 +65,11 @@ public final class KeyOptions {
 
   /** Whether an existing key has the type, the subject and the names, as far as they are given. */
   public boolean areMetBy(SubjectKey key, DistinguishedName itsSubject, Bytes itsNames) {
-    try {
-      List<Bytes> wanted = new ArrayList<>();
-      for (String name : names) {
-        wanted.add(AltNameParser.parse(name));
-      }
-      return (keyType == null || typeOf(key).equals(Optional.of(keyType)))
-          && AltNames.describe(itsNames).containsAll(AltNames.describe(AltNames.encode(wanted)))
-          && (subject == null
-              || NameMatching.isSameSubject(
-                  DistinguishedName.decode(Der.lenient(SubjectParser.parse(subject))).text(),
-                  itsSubject.text()));
-    } catch (FormatException e) {
-      throw new InputException("--subject or --san: " + e.getMessage());
-    }
+    Names wanted =
+        FormatException.asInput(() -> Names.parse(subject == null ? "" : subject, names));
+    return (keyType == null || typeOf(key).equals(Optional.of(keyType)))
+        && Names.of(itsSubject, itsNames).firstMissing(wanted).isEmpty()
+        && (subject == null || wanted.subject().isSameAs(itsSubject));
   }
 
   public static Optional<KeyType> typeOf(SubjectKey key) {

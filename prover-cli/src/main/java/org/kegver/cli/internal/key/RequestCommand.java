@@ -20,7 +20,7 @@ import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.sibling.pkix.NameMatching;
+import org.kegver.sibling.protocol.ProtocolFields;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -197,7 +197,9 @@ public final class RequestCommand implements Callable<Integer> {
     Ticket.Request given = prover.commit().ticketRequest();
     if ((options.keyType != null && given.keyType() != saved.keyType())
         || (options.subject != null
-            && !NameMatching.isSameSubject(given.subject(), saved.subject()))
+            && !ProtocolFields.names(given)
+                .subject()
+                .isSameAs(ProtocolFields.names(saved).subject()))
         || (!options.names.isEmpty() && !given.names().equals(saved.names()))) {
       throw new InputException(
           "the key type, subject and names were fixed by `kegver ticket ask`, and these differ;"

@@ -14,13 +14,10 @@ import javax.net.ssl.X509ExtendedKeyManager;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.format.Pbes2;
-import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.CertifiedKey;
+import org.kegver.sibling.pkix.PrivateKeys;
 
 /** A client's own key and certificate: read from files, and shown in TLS. */
 public final class ClientKeys extends X509ExtendedKeyManager {
@@ -60,16 +57,8 @@ public final class ClientKeys extends X509ExtendedKeyManager {
     return shell.read(file, ServerTrust::certificates);
   }
 
-  /** The DER of a key file, decrypted if need be. */
-  public static Bytes privateKey(Shell shell, Path file, Supplier<char[]> password) {
-    return shell.read(
-        file,
-        content -> {
-          UserFile read = UserFile.read(content);
-          return read.kinds().contains(FileKind.ENCRYPTED_PRIVATE_KEY)
-              ? Pbes2.decrypt(read.one(FileKind.ENCRYPTED_PRIVATE_KEY), password.get())
-              : read.one(FileKind.PRIVATE_KEY);
-        });
+  public static PrivateKey privateKey(Shell shell, Path file, Supplier<char[]> password) {
+    return shell.read(file, content -> PrivateKeys.read(content, password));
   }
 
   /** Java's own manager would withhold a certificate whose CA the server does not list. */

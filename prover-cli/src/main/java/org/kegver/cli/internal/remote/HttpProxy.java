@@ -6,6 +6,7 @@ import java.math.BigInteger;
 import java.net.InetSocketAddress;
 import java.net.ProxySelector;
 import java.net.URI;
+import java.net.URL;
 import java.net.URLDecoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -20,7 +21,7 @@ import org.kegver.cli.internal.shell.Shell;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
-import org.kegver.sibling.pkix.AltNameParser;
+import org.kegver.sibling.pkix.AltName;
 
 /**
  * The proxy that the environment names, by curl's rules; Java reads none of these variables. It
@@ -131,7 +132,7 @@ record HttpProxy(String variable, String host, int port, String authorization) {
 
   /** The 4 or 16 bytes of an IP address. Java would look other text up in DNS. */
   private static Bytes address(String text) throws FormatException {
-    Der name = Der.lenient(AltNameParser.parse("IP:" + text.replaceAll("^\\[|]$", "")));
+    Der name = Der.lenient(AltName.parse("IP:" + text.replaceAll("^\\[|]$", "")).encoded());
     return name.content(name.tag());
   }
 }

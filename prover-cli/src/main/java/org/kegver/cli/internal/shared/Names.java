@@ -1,15 +1,11 @@
 package org.kegver.cli.internal.shared;
 
-import java.util.ArrayList;
 import java.util.List;
-import org.kegver.InputException;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.DerWriter;
-import org.kegver.sibling.pkix.AltNameParser;
-import org.kegver.sibling.pkix.AltNames;
-import org.kegver.sibling.pkix.SubjectParser;
+import org.kegver.sibling.pkix.AltName;
+import org.kegver.sibling.pkix.DistinguishedName;
 
 /** Reads {@code --subject} and {@code --san}. */
 final class Names {
@@ -18,11 +14,7 @@ final class Names {
   private Names() {}
 
   static Bytes subject(String text) {
-    try {
-      return SubjectParser.parse(text);
-    } catch (FormatException e) {
-      throw new InputException("the subject " + Text.quote(text) + ": " + e.getMessage());
-    }
+    return FormatException.asInput(() -> DistinguishedName.parse(text)).encoded();
   }
 
   static boolean isEmpty(Bytes subject) {
@@ -30,14 +22,7 @@ final class Names {
   }
 
   static Bytes alternative(List<String> texts) {
-    List<Bytes> names = new ArrayList<>();
-    for (String text : texts) {
-      try {
-        names.add(AltNameParser.parse(text));
-      } catch (FormatException e) {
-        throw new InputException("the name " + Text.quote(text) + ": " + e.getMessage());
-      }
-    }
-    return AltNames.encode(names);
+    return AltName.encode(
+        texts.stream().map(text -> FormatException.asInput(() -> AltName.parse(text))).toList());
   }
 }

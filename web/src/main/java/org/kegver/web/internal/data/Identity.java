@@ -20,6 +20,7 @@ import org.bouncycastle.operator.jcajce.JcaContentVerifierProviderBuilder;
 import org.kegver.InputException;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.pkix.PrivateKeys;
 
 /**
  * A private key and its certificates, its own first: NAME-key.pem and NAME.pem of the data folder.
@@ -59,7 +60,8 @@ public record Identity(PrivateKey key, List<X509Certificate> chain) {
     String certificateFile = name + ".pem";
     Identity identity =
         new Identity(
-            folder.read(keyFile, Pki::privateKey), folder.read(certificateFile, Pki::certificates));
+            folder.read(keyFile, PrivateKeys::read),
+            folder.read(certificateFile, Pki::certificates));
     if (!identity.isPair()) {
       throw new InputException(
           folder.file(keyFile) + " is not the key of the first certificate in " + certificateFile);

@@ -1,6 +1,5 @@
 package org.kegver.web.internal.data;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
@@ -8,12 +7,9 @@ import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
 import java.security.cert.CertificateEncodingException;
-import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.ECKey;
 import java.security.spec.ECGenParameterSpec;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.bouncycastle.operator.ContentSigner;
@@ -22,44 +18,17 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.kegver.InputException;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.CertifiedKey;
 import org.kegver.web.internal.Secrets;
-import org.springframework.boot.ssl.pem.PemContent;
 
 /** Keys and certificates as the JCA holds them. */
 public final class Pki {
   private Pki() {}
 
   public static List<X509Certificate> certificates(byte[] file) {
-    try {
-      List<X509Certificate> certificates = new ArrayList<>();
-      CertificateFactory factory = CertificateFactory.getInstance("X.509");
-      for (Bytes der : UserFile.read(file).all(FileKind.CERTIFICATE)) {
-        certificates.add(
-            (X509Certificate) factory.generateCertificate(new ByteArrayInputStream(der.toArray())));
-      }
-      return List.copyOf(certificates);
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage());
-    } catch (CertificateException e) {
-      throw new InputException("a certificate in it is malformed");
-    }
-  }
-
-  /** A key in PEM with no password: PKCS#8, PKCS#1 or SEC 1. */
-  public static PrivateKey privateKey(byte[] file) {
-    try {
-      PemContent content = PemContent.of(Text.decode(file));
-      PrivateKey key = content == null ? null : content.getPrivateKey();
-      if (key != null) {
-        return key;
-      }
-    } catch (IllegalStateException unreadable) {
-      // Its message is not passed on, in case it quotes the key.
-    }
-    throw new InputException("this is not a private key in PEM with no password");
+    return FormatException.asInput(() -> CertifiedKey.x509(Certificate.readAll(file)));
   }
 
   public static Bytes der(X509Certificate certificate) {

@@ -2,13 +2,12 @@ package org.kegver.web.internal.enroll;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
+import org.kegver.Receipt;
 import org.kegver.Report;
 import org.kegver.Ticket;
 import org.kegver.ca.internal.Code;
 import org.kegver.ca.internal.Ruling;
-import org.kegver.internal.codec.ReceiptCodec;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.web.internal.enroll.KeyHistory.Known;
 import org.kegver.web.internal.ledger.Ledger;
@@ -109,12 +108,11 @@ final class Admission {
 
   private Optional<Objection> toKeyOrNames(
       Submission submission, String keyHash, Optional<Known> known, String requesterId) {
-    Report report = submission.report();
     if (keys.isCompromised(keyHash)) {
       return Optional.of(Objection.compromised());
     }
     if (known
-        .filter(key -> !key.requesterId().equals(requesterId) || !keys.isFor(key, report))
+        .filter(key -> !key.requesterId().equals(requesterId) || !keys.isFor(key, submission))
         .isPresent()) {
       return Optional.of(
           Objection.flagged(
@@ -127,7 +125,7 @@ final class Admission {
     }
     return submission
         .caller()
-        .flatMap(caller -> caller.grant().excess(report.subject().orElseThrow(), report.names()))
+        .flatMap(caller -> caller.grant().excess(submission.names()))
         .map(excess -> Objection.forbidden("names-not-allowed", excess));
   }
 
@@ -183,8 +181,8 @@ final class Admission {
         && !submission.requestHash().equals(decisions.get(known.firstSeq()).requestHash())) {
       return new Refuse(known.requesterId(), gate(submission.ruling()));
     }
-    ReceiptCodec.Value receipt = KeyHistory.fields(known.receipt());
-    if (sets.find(receipt.parameters().hex())
+    Receipt receipt = Receipt.read(known.receipt().toArray());
+    if (sets.find(receipt.parametersFingerprint())
         .filter(set -> set.isTrustedAt(receipt.verifiedAt()))
         .isEmpty()) {
       return new Refuse(known.requesterId(), Objection.distrusted());
@@ -225,8 +223,7 @@ final class Admission {
   }
 
   /** A renewal relaxes no check: the key must still be one that this route would take. */
-  private Optional<Objection> toRenewal(
-      Submission submission, ReceiptCodec.Value receipt, Instant now) {
+  private Optional<Objection> toRenewal(Submission submission, Receipt receipt, Instant now) {
     if (Duration.between(receipt.verifiedAt(), now).compareTo(policy.maxKeyAge()) > 0) {
       return Optional.of(
           Objection.unfit(
@@ -251,7 +248,7 @@ final class Admission {
 
   private String anonymous(Ledger.Writer writer, Route route) {
     return requesters
-        .ensure(writer, route.toString(), "Unnamed users of " + route, new Grant("", List.of()))
+        .ensure(writer, route.toString(), "Unnamed users of " + route, Grant.NOTHING)
         .id();
   }
 

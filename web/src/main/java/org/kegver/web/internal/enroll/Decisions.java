@@ -5,15 +5,16 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.kegver.Receipt;
 import org.kegver.Report;
+import org.kegver.ca.internal.Enrollment;
 import org.kegver.ca.internal.ReportJson;
-import org.kegver.internal.codec.ReceiptCodec;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.Subjects;
+import org.kegver.web.internal.SearchTerms;
 import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -140,7 +141,7 @@ public final class Decisions {
         .param(keyHash.orElse(null))
         .param(seq)
         .update();
-    indexNames(seq, subject, List.of());
+    indexNames(seq, SearchTerms.ofSubjectText(subject));
   }
 
   public void recordCertificate(
@@ -172,7 +173,7 @@ public final class Decisions {
 
   private void index(long seq, Decided decided, long firstSeq) {
     Report report = decided.report();
-    Optional<ReceiptCodec.Value> receipt = decided.receipt().map(KeyHistory::fields);
+    Optional<Receipt> receipt = decided.receipt().map(Bytes::toArray).map(Receipt::read);
     String subject = report.subject().orElse("");
     String title = subject.isEmpty() && !report.names().isEmpty() ? report.names().get(0) : subject;
     db.sql(
@@ -190,16 +191,23 @@ public final class Decisions {
         .params(report.verdict().code(), decided.decision(), decided.flagged())
         .param(receipt.map(present -> firstSeq).orElse(null))
         .param(receipt.map(fields -> fields.verifiedAt().toEpochMilli()).orElse(null))
-        .param(receipt.map(fields -> fields.parameters().hex()).orElse(null))
-        .param(receipt.map(ReceiptCodec.Value::online).orElse(null))
+        .param(receipt.map(Receipt::parametersFingerprint).orElse(null))
+        .param(receipt.map(Receipt::online).orElse(null))
         .params(decided.usedCode(), decided.state().toString())
         .update();
-    indexNames(seq, subject, report.names());
+    indexNames(
+        seq,
+        SearchTerms.of(
+            decided
+                .request()
+                .flatMap(der -> Enrollment.of(der.toArray()).request())
+                .map(Names::of)
+                .orElse(Names.NONE)));
     count(decided, receipt.map(fields -> fields.online() ? "online" : "offline").orElse("none"));
   }
 
-  private void indexNames(long seq, String subject, List<String> names) {
-    for (String term : terms(subject, names)) {
+  private void indexNames(long seq, List<String> values) {
+    for (String term : terms(values)) {
       db.sql("insert into enrollment_names (name, seq) values (?, ?)").params(term, seq).update();
     }
   }
@@ -221,11 +229,8 @@ public final class Decisions {
     }
   }
 
-  /** Each name without its kind, and each value of the subject without its keyword or escapes. */
-  private static List<String> terms(String subject, List<String> names) {
-    return Stream.concat(
-            Subjects.values(subject).stream(),
-            names.stream().map(name -> name.substring(name.indexOf(':') + 1)))
+  private static List<String> terms(List<String> values) {
+    return values.stream()
         .filter(term -> !term.isEmpty())
         .map(term -> cut(term.toLowerCase(Locale.ROOT), MAX_TERM))
         .distinct()

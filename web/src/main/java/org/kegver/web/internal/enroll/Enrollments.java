@@ -2,6 +2,7 @@ package org.kegver.web.internal.enroll;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Optional;
+import org.kegver.Receipt;
 import org.kegver.ca.internal.Enrollment;
 import org.kegver.ca.internal.keys.Finding;
 import org.kegver.sibling.base.Bytes;
@@ -97,7 +98,7 @@ public final class Enrollments {
     Recorded recorded = decide(route, Optional.empty(), Enrollment.of(file));
     Bytes receipt = ((Admission.Allow) recorded.outcome()).receipt();
     return new Authorized(
-        recorded.seq().orElseThrow(), receipt, KeyHistory.fields(receipt).online());
+        recorded.seq().orElseThrow(), receipt, Receipt.read(receipt.toArray()).online());
   }
 
   private Recorded decide(Route route, Optional<Caller> caller, Enrollment enrollment) {

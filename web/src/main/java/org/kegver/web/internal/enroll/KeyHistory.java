@@ -1,22 +1,16 @@
 package org.kegver.web.internal.enroll;
 
-import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.kegver.Report;
-import org.kegver.internal.codec.ReceiptCodec;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
-import org.kegver.sibling.pkix.NameMatching;
-import org.kegver.web.internal.Subjects;
-import org.kegver.web.internal.issuer.ImpliedName;
+import org.kegver.sibling.pkix.Names;
+import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
-import tools.jackson.databind.JsonNode;
 
 /** Each verified key, with the requester and the names that it belongs to for good. */
 @Component
@@ -56,21 +50,13 @@ public final class KeyHistory {
    * Whether a request has the names that the key was verified for. A renewal takes its names from
    * the certificate, in which a CA may have sorted the subject or repeated its host as a name.
    */
-  boolean isFor(Known key, Report report) {
-    if (key.namesHash().equals(namesHash(report))) {
+  boolean isFor(Known key, Submission submission) {
+    if (key.namesHash().equals(namesHash(submission.report()))) {
       return true;
     }
-    JsonNode first = bodies.of(key.firstSeq()).path("report");
-    String subject = report.subject().orElse("");
-    Set<String> names =
-        first.path("names").valueStream().map(JsonNode::asString).collect(Collectors.toSet());
-    return sorted(first.path("subject").asString("")).equals(sorted(subject))
-        && (names.equals(Set.copyOf(report.names()))
-            || (names.isEmpty() && ImpliedName.isAllOf(report.names(), subject)));
-  }
-
-  private static List<String> sorted(String subject) {
-    return Subjects.attributes(NameMatching.foldCase(subject)).stream().sorted().toList();
+    byte[] first = Bodies.der(bodies.of(key.firstSeq()).path("request")).toArray();
+    return Names.of(FormatException.asInput(() -> Request.read(first)))
+        .isEquivalentTo(submission.names());
   }
 
   public boolean isCompromised(String keyHash) {
@@ -88,15 +74,6 @@ public final class KeyHistory {
             .put("subject", report.subject())
             .put("names", report.names().stream().distinct().sorted().toList());
     return Bytes.utf8(names.toString()).sha256().hex();
-  }
-
-  /** The fields of a Receipt that the service made. */
-  public static ReceiptCodec.Value fields(Bytes receipt) {
-    try {
-      return ReceiptCodec.decode(receipt);
-    } catch (FormatException e) {
-      throw new IllegalStateException("a stored Receipt is damaged", e);
-    }
   }
 
   void noteAllowed(

@@ -4,16 +4,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.kegver.Report;
 import org.kegver.ca.internal.ReportJson;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.LimitSettings;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.Subjects;
+import org.kegver.web.internal.SearchTerms;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.requester.Caller;
 import org.kegver.web.internal.requester.Requesters;
@@ -153,10 +151,8 @@ final class RefusalAllowances {
   /** The request in base64, what the report says of it, and each name in two indexes. */
   private static long size(Submission submission) {
     Report report = submission.report();
-    String subject = report.subject().orElse("");
     long terms =
-        Stream.of(Subjects.attributes(subject), report.names())
-            .flatMap(List::stream)
+        SearchTerms.of(submission.names()).stream()
             .mapToLong(term -> 2L * (Bytes.utf8(term).length() + BYTES_FOR_TERM))
             .sum();
     return BYTES_FOR_DECISION

@@ -5,11 +5,10 @@ import org.kegver.Report;
 import org.kegver.Ticket;
 import org.kegver.Verdict;
 import org.kegver.ca.internal.Ruling;
-import org.kegver.internal.codec.TicketCodec;
-import org.kegver.internal.codec.TranscriptCodec;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.protocol.Transcript;
 import org.kegver.web.internal.requester.Caller;
 
 /**
@@ -28,12 +27,18 @@ record Submission(
   static Submission of(
       Route route, Optional<Caller> caller, Optional<Request> request, Ruling ruling) {
     Optional<Ticket> ticket =
-        ruling.report().orElseThrow().isOk() ? ticketOf(request.orElseThrow()) : Optional.empty();
+        ruling.report().orElseThrow().isOk()
+            ? request.flatMap(Transcript::of).flatMap(Transcript::ticket)
+            : Optional.empty();
     return new Submission(route, caller, request, ruling, ticket);
   }
 
   Report report() {
     return ruling.report().orElseThrow();
+  }
+
+  Names names() {
+    return request.map(Names::of).orElse(Names.NONE);
   }
 
   /** Whether the sender has the key, or a request that its holder signed. */
@@ -47,16 +52,5 @@ record Submission(
 
   Optional<String> requestHash() {
     return request.map(Request::encoded).map(Bytes::sha256).map(Bytes::hex);
-  }
-
-  private static Optional<Ticket> ticketOf(Request request) {
-    try {
-      Bytes transcript = request.transcript().orElseThrow().encoded();
-      return TranscriptCodec.decode(transcript)
-          .ticket()
-          .map(ticket -> Ticket.read(TicketCodec.encode(ticket).toArray()));
-    } catch (FormatException e) {
-      throw new IllegalStateException("a verified transcript cannot be read", e);
-    }
   }
 }

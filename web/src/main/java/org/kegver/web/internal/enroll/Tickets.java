@@ -9,6 +9,7 @@ import org.kegver.Ticket;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
+import org.kegver.sibling.protocol.ProtocolFields;
 import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.ledger.Ledger;
@@ -101,7 +102,7 @@ public final class Tickets {
   }
 
   private void checkWish(Caller caller, Ticket.Request request) {
-    Optional<String> excess = caller.grant().excess(request.subject(), request.names());
+    Optional<String> excess = caller.grant().excess(ProtocolFields.names(request));
     if (excess.isPresent()) {
       throw Objection.forbidden("names-not-allowed", excess.orElseThrow()).refusal();
     }

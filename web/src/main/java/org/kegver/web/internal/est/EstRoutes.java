@@ -5,12 +5,9 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.bouncycastle.asn1.ASN1Encoding;
 import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
 import org.bouncycastle.cert.X509CertificateHolder;
@@ -20,11 +17,8 @@ import org.bouncycastle.cms.CMSSignedDataGenerator;
 import org.kegver.ca.internal.Enrollment;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.format.Der;
-import org.kegver.sibling.format.Tag;
-import org.kegver.sibling.pkix.AltNames;
 import org.kegver.sibling.pkix.Certificate;
-import org.kegver.sibling.pkix.NameMatching;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.Refusal;
@@ -33,7 +27,6 @@ import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.Enrollments;
 import org.kegver.web.internal.enroll.Issuance;
 import org.kegver.web.internal.enroll.Route;
-import org.kegver.web.internal.issuer.ImpliedName;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.requester.Caller;
 import org.kegver.web.internal.security.Credentials;
@@ -53,9 +46,6 @@ import org.springframework.web.bind.annotation.RestController;
 final class EstRoutes {
   private static final String PKCS7 = "application/pkcs7-mime";
   private static final Base64.Encoder LINES = Base64.getMimeEncoder(64, new byte[] {'\n'});
-
-  /** RFC 2986, 4.1: after the version, the subject and the key. */
-  private static final int ATTRIBUTES_FIELD = 3;
 
   private final Enrollments enrollments;
   private final Issuer issuer;
@@ -116,43 +106,21 @@ final class EstRoutes {
    * does not give that value, so no such request may pass.
    */
   private static void requireNoBinding(Request asked) {
-    if (attributeTypes(asked).contains(PKCSObjectIdentifiers.pkcs_9_at_challengePassword.getId())) {
+    if (asked
+        .attributeTypes()
+        .contains(PKCSObjectIdentifiers.pkcs_9_at_challengePassword.getId())) {
       throw Refusal.badInput(
           "The request has a challengePassword, which EST takes for tls-unique, and the service cannot verify that. Send a request without one.");
     }
   }
 
-  private static List<String> attributeTypes(Request request) {
-    try {
-      List<Der> info = request.signed().contents().items(Tag.SEQUENCE);
-      List<String> types = new ArrayList<>();
-      if (info.size() > ATTRIBUTES_FIELD) {
-        for (Der attribute : info.get(ATTRIBUTES_FIELD).items(Tag.constructed(0))) {
-          types.add(attribute.sequence().next().oid());
-        }
-      }
-      return types;
-    } catch (FormatException e) {
-      throw new IllegalStateException("a request that was read cannot be read again", e);
-    }
-  }
-
   /** RFC 7030, 4.2.2. The order of the names, the case and the string types may differ. */
   private static void requireSameNames(Caller caller, Request asked, X509Certificate shown) {
-    List<String> names = AltNames.describe(asked.names());
-    if (caller.grant().excess(asked.subject().text(), names).isPresent()) {
-      // The enrollment refuses this too, and records it.
-      return;
-    }
+    Names names = Names.of(asked);
     try {
-      Certificate present = Certificate.decode(Pki.der(shown));
-      List<String> held = AltNames.decode(present.extensions().names());
-      // A device sends its old request again, without the name that the CA took from its subject.
-      boolean sameNames =
-          folded(names).equals(folded(held))
-              || (names.isEmpty() && ImpliedName.isAllOf(held, present.subject().text()));
-      if (!sameNames
-          || !NameMatching.isSameSubject(asked.subject().text(), present.subject().text())) {
+      // The enrollment refuses names that are not granted too, and records that.
+      if (caller.grant().excess(names).isEmpty()
+          && !names.isEquivalentTo(Names.of(Certificate.decode(Pki.der(shown))))) {
         throw new Refusal(
             HttpStatus.FORBIDDEN,
             "names-differ",
@@ -161,10 +129,6 @@ final class EstRoutes {
     } catch (FormatException e) {
       throw Refusal.badInput("The client certificate cannot be read.");
     }
-  }
-
-  private static Set<String> folded(List<String> names) {
-    return names.stream().map(NameMatching::foldAltName).collect(Collectors.toSet());
   }
 
   private static ResponseEntity<byte[]> answer(HttpServletRequest request, Issuance.Answer answer)

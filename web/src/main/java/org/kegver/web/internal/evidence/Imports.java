@@ -186,7 +186,7 @@ final class Imports {
             .receipt()
             .filter(earned -> record.isAllowed() && checked.receipt() && disagreement.isEmpty())
             .map(earned -> Bytes.of(earned.encoded()));
-    requesters.ensure(writer, REQUESTER, "Imported from a plugin", new Grant("", List.of()));
+    requesters.ensure(writer, REQUESTER, "Imported from a plugin", Grant.NOTHING);
     Json details =
         new Json()
             .put("policy", policyRow(writer, policy))

@@ -10,6 +10,7 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.pkix.PrivateKeys;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Identity;
 import org.kegver.web.internal.data.Pki;
@@ -173,7 +174,7 @@ public final class CaKeys implements AutoCloseable {
           folder, client, keptCertificateFile(ca.id()), settings.sharedTimeout());
     }
     DataFolder.open(folder.file(KEPT));
-    Identity identity = new Identity(folder.read(keyFile, Pki::privateKey), ca.chain());
+    Identity identity = new Identity(folder.read(keyFile, PrivateKeys::read), ca.chain());
     if (!identity.isPair()) {
       throw new InputException(folder.file(keyFile) + " is not this CA's key");
     }

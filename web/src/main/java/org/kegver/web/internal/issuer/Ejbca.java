@@ -19,11 +19,10 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.sibling.pkix.Request;
-import org.kegver.web.internal.Subjects;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Identity;
 import org.kegver.web.internal.data.Pki;
@@ -240,9 +239,10 @@ final class Ejbca implements OutsideIssuer {
    * any order since EJBCA sorts it, and not from the requester, which changes with each new code.
    */
   private static String username(Request request) {
-    List<String> subject = Subjects.attributes(request.subject().text());
+    List<String> subject =
+        request.subject().attributes().stream().map(DistinguishedName.Attribute::text).toList();
     String text =
-        (subject.isEmpty() ? AltNames.describe(request.names()) : subject)
+        (subject.isEmpty() ? AltName.describe(request.names()) : subject)
             .stream().distinct().sorted().collect(Collectors.joining("\n"));
     return "kegver-" + Bytes.utf8(text).sha256().slice(0, 16).hex();
   }

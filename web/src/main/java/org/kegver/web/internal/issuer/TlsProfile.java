@@ -18,7 +18,8 @@ import org.bouncycastle.cert.X509v3CertificateBuilder;
 import org.bouncycastle.cert.bc.BcX509ExtensionUtils;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.AltName;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.pkix.SubjectKey;
 
@@ -33,10 +34,7 @@ final class TlsProfile {
   static void addUse(
       X509v3CertificateBuilder builder, Request request, SubjectPublicKeyInfo key, CaChain chain)
       throws IOException, FormatException {
-    Bytes names =
-        request.names().isEmpty()
-            ? AltNames.encode(ImpliedName.of(request.subject().text()).stream().toList())
-            : request.names();
+    Bytes names = AltName.encode(Names.of(request).withImpliedName().altNames());
     // Clients look for a server's name among the alternative names alone.
     KeyPurposeId[] purposes =
         chain.purposes().stream()
@@ -58,7 +56,7 @@ final class TlsProfile {
     if (!names.isEmpty()) {
       builder.addExtension(
           Extension.subjectAlternativeName,
-          AltNames.extension(request.subject().encoded(), names).critical(),
+          request.subject().isEmpty(),
           GeneralNames.getInstance(names.toArray()));
     }
   }

@@ -3,10 +3,6 @@ package org.kegver.web.internal.migration;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
-import org.flywaydb.core.api.MigrationVersion;
-import org.flywaydb.core.api.migration.Context;
-import org.flywaydb.core.api.migration.JavaMigration;
-import org.jspecify.annotations.Nullable;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
@@ -15,14 +11,13 @@ import org.kegver.web.internal.issuer.IssuingCas;
 import org.kegver.web.internal.issuer.RevocationReason;
 import org.kegver.web.internal.ledger.Bodies;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Fills the tables of V3__revocation.sql from the rows that a ledger already has. */
 @Component
-final class FillRevocationTables implements JavaMigration {
+final class FillRevocationTables extends DataMigration {
   private static final int PAGE = 1000;
 
   /** A quote inside a value is escaped, so nobody's text can pass for this field. */
@@ -40,35 +35,19 @@ final class FillRevocationTables implements JavaMigration {
   /** The enrollment whose certificate asked for another. */
   private record Earlier(long seq, String line) {}
 
-  @Override
-  public MigrationVersion getVersion() {
-    return MigrationVersion.fromVersion("3.1");
+  FillRevocationTables() {
+    super(
+        "3.1",
+        "fill revocation tables",
+        "issuing_cas",
+        "revocations",
+        "key_lines",
+        "replacements",
+        "uncut_lines");
   }
 
   @Override
-  public String getDescription() {
-    return "fill revocation tables";
-  }
-
-  @Override
-  public @Nullable Integer getChecksum() {
-    return null;
-  }
-
-  @Override
-  public boolean canExecuteInTransaction() {
-    return true;
-  }
-
-  @Override
-  public void migrate(Context context) throws FormatException {
-    JdbcClient db =
-        JdbcClient.create(new SingleConnectionDataSource(context.getConnection(), true));
-    // H2 commits these apart from Flyway's note that they are done, so a kill can repeat them.
-    for (String table :
-        List.of("issuing_cas", "revocations", "key_lines", "replacements", "uncut_lines")) {
-      db.sql("delete from " + table).update();
-    }
+  void fill(JdbcClient db) throws FormatException {
     for (List<Allowed> page = after(db, 0);
         !page.isEmpty();
         page = after(db, page.get(page.size() - 1).seq())) {

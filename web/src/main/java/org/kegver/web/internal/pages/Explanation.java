@@ -12,14 +12,10 @@ import org.kegver.Parameters;
 import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.ca.internal.Enrollment;
-import org.kegver.internal.codec.TicketCodec;
-import org.kegver.internal.codec.TranscriptCodec;
-import org.kegver.internal.proof.Seed;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.format.Der;
 import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.protocol.Transcript;
 
 /**
  * A report, laid out for people.
@@ -44,7 +40,7 @@ record Explanation(
   static Explanation of(
       Report report, byte[] file, Policy policy, Optional<Parameters> parameters) {
     Optional<Request> request = Enrollment.of(file).request();
-    Optional<TranscriptCodec.Value> transcript = request.flatMap(Explanation::transcript);
+    Optional<Transcript> transcript = request.flatMap(Transcript::of);
     Map<String, List<Show.Fact>> numbers = new HashMap<>();
     request.ifPresent(
         read -> {
@@ -99,41 +95,33 @@ record Explanation(
     return new Explanation(checks, tally, proved, List.copyOf(open), picture);
   }
 
-  private static void addTranscript(
-      Map<String, List<Show.Fact>> numbers, TranscriptCodec.Value transcript) {
+  private static void addTranscript(Map<String, List<Show.Fact>> numbers, Transcript transcript) {
     add(numbers, "context", "Context", transcript.context().hex());
     transcript
         .ticket()
-        .map(TicketCodec.Value::body)
         .ifPresent(
             ticket -> {
-              add(numbers, "ticket", "Binding", ticket.binding().hex());
+              add(numbers, "ticket", "Binding", ticket.binding());
               add(
                   numbers,
                   "ticket",
                   "The CA's randomness",
-                  start(ticket.nonce()) + " (the rest is confidential)");
+                  start(transcript.nonce().orElseThrow()) + " (the rest is confidential)");
               add(numbers, "ticket-current", "Issued", Show.time(ticket.issuedAt()));
               add(numbers, "attempts", "Attempt", Integer.toString(ticket.attempt()));
             });
-    add(numbers, "proof", "Commitment to the share", transcript.proof().commitment().hex());
-    add(numbers, "proof", "Seed", start(seed(transcript)) + " (the rest is confidential)");
+    add(numbers, "proof", "Commitment to the share", transcript.commitment().hex());
+    add(numbers, "proof", "Seed", start(transcript.seed()) + " (the rest is confidential)");
   }
 
-  private static Picture picture(Report report, TranscriptCodec.Value transcript) {
+  private static Picture picture(Report report, Transcript transcript) {
     return new Picture(
         transcript.ticket().isPresent(),
         report.keyType().orElseThrow().code().startsWith("rsa"),
-        start(transcript.proof().commitment()),
-        transcript.ticket().map(ticket -> start(ticket.body().nonce())).orElse(""),
-        start(seed(transcript)),
+        start(transcript.commitment()),
+        transcript.nonce().map(Explanation::start).orElse(""),
+        start(transcript.seed()),
         start(Bytes.fromHex(report.keyHash().orElseThrow())));
-  }
-
-  private static Bytes seed(TranscriptCodec.Value transcript) {
-    return Seed.seed(
-        Seed.binding(transcript.context(), transcript.proof().commitment()),
-        transcript.ticket().map(ticket -> TicketCodec.encode(ticket.body())).orElse(Bytes.EMPTY));
   }
 
   /** The seed is what protects a key from a bad generator, and pages get printed and passed on. */
@@ -162,16 +150,5 @@ record Explanation(
   private static void add(
       Map<String, List<Show.Fact>> numbers, String check, String name, String value) {
     numbers.computeIfAbsent(check, id -> new ArrayList<>()).add(Show.Fact.code(name, value));
-  }
-
-  private static Optional<TranscriptCodec.Value> transcript(Request request) {
-    try {
-      Optional<Der> statement = request.transcript();
-      return statement.isEmpty()
-          ? Optional.empty()
-          : Optional.of(TranscriptCodec.decode(statement.orElseThrow().encoded()));
-    } catch (FormatException theReportSaysWhy) {
-      return Optional.empty();
-    }
   }
 }

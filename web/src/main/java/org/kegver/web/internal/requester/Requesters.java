@@ -6,8 +6,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.pkix.AltName;
+import org.kegver.sibling.pkix.DistinguishedName;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.Secrets;
@@ -21,6 +27,8 @@ public final class Requesters {
   public static final String CODE_PREFIX = "kgv_code_";
   public static final int MAX_BATCH = 5000;
 
+  private static final String SELECT =
+      "select * from requesters left join grants on requester_id = id ";
   private static final int MAX_LABEL = 200;
   private static final Duration MAX_LIFE = Duration.ofDays(3650);
 
@@ -95,7 +103,7 @@ public final class Requesters {
 
   /** The id may be anyone's text. PostgreSQL would fail on a NUL, which no id has. */
   public Optional<Requester> find(String id) {
-    return db.sql("select * from requesters where id = ?")
+    return db.sql(SELECT + "where id = ?")
         .param(Text.printable(id))
         .query(Requesters::read)
         .optional();
@@ -107,7 +115,7 @@ public final class Requesters {
 
   /** Also if the code has expired or is used up: its holder may be fetching a lost answer. */
   public Optional<Requester> withCode(String code) {
-    return db.sql("select * from requesters where code_hash = ?")
+    return db.sql(SELECT + "where code_hash = ?")
         .param(Secrets.hash(code))
         .query(Requesters::read)
         .optional();
@@ -115,14 +123,12 @@ public final class Requesters {
 
   /** The oldest requester. */
   public Optional<Requester> first() {
-    return db.sql("select * from requesters order by seq limit 1")
-        .query(Requesters::read)
-        .optional();
+    return db.sql(SELECT + "order by seq limit 1").query(Requesters::read).optional();
   }
 
   /** The requesters added before a ledger row, newest first. */
   public List<Requester> before(long seq, int limit) {
-    return db.sql("select * from requesters where seq < ? order by seq desc limit ?")
+    return db.sql(SELECT + "where seq < ? order by seq desc limit ?")
         .params(seq, limit)
         .query(Requesters::read)
         .list();
@@ -173,6 +179,12 @@ public final class Requesters {
             "insert into requesters (id, seq, label, subject, names, uses, attempts, disabled) values (?, ?, ?, ?, ?, 0, 0, false)")
         .params(id, seq, label, grant.subject(), String.join("\n", grant.names()))
         .update();
+    db.sql("insert into grants (requester_id, subject_der, names_der) values (?, ?, ?)")
+        .params(
+            id,
+            grant.granted().subject().encoded().hex(),
+            AltName.encode(grant.granted().altNames()).hex())
+        .update();
   }
 
   private static Json describe(String id, String label, Grant grant) {
@@ -183,6 +195,14 @@ public final class Requesters {
         .put("names", grant.names());
   }
 
+  private static Grant grant(ResultSet row) throws SQLException {
+    Bytes subject = Bytes.fromHex(row.getString("subject_der"));
+    return new Grant(
+        Names.of(
+            FormatException.asInput(() -> DistinguishedName.decode(Der.lenient(subject))),
+            Bytes.fromHex(row.getString("names_der"))));
+  }
+
   private static Requester read(ResultSet row, int number) throws SQLException {
     int maxUses = row.getInt("max_uses");
     int uses = row.getInt("uses");
@@ -190,7 +210,7 @@ public final class Requesters {
         row.getString("id"),
         row.getLong("seq"),
         row.getString("label"),
-        new Grant(row.getString("subject"), row.getString("names").lines().toList()),
+        row.getString("subject_der") == null ? Grant.NOTHING : grant(row),
         new Columns(row)
             .optionalTime("expires_at")
             .map(expiry -> new Requester.Code(expiry, maxUses, uses)),

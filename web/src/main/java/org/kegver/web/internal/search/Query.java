@@ -15,7 +15,7 @@ import org.kegver.Verdict;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Pasted;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.Subjects;
+import org.kegver.web.internal.SearchTerms;
 
 /**
  * What to search for. An enrollment must meet all of it.
@@ -103,11 +103,11 @@ public record Query(
     String name = text.toLowerCase(Locale.ROOT);
     if (SUBJECT.matcher(name).lookingAt()) {
       String wanted =
-          Subjects.attributes(name).stream()
+          SearchTerms.attributes(name).stream()
               .filter(part -> COMMON_NAME.matcher(part).lookingAt())
               .findFirst()
               .orElse(name);
-      String value = Subjects.values(wanted).get(0).strip();
+      String value = SearchTerms.ofSubjectText(wanted).get(0).strip();
       name = value.isEmpty() ? name : value;
     } else {
       name = name.replaceFirst("^(?:dns|email|ip|uri):(?=.)", "");

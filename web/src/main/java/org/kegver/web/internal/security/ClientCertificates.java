@@ -8,8 +8,8 @@ import java.util.Optional;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
-import org.kegver.sibling.pkix.AltNames;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.CaCertificates;
 import org.kegver.web.internal.data.ClientTrust;
@@ -64,9 +64,7 @@ final class ClientCertificates implements ClientTrust {
     Grant grant;
     try {
       certificate = Certificate.decode(der);
-      grant =
-          new Grant(
-              certificate.subject().text(), AltNames.decode(certificate.extensions().names()));
+      grant = new Grant(Names.of(certificate));
     } catch (FormatException e) {
       throw refusal("cannot be read");
     }

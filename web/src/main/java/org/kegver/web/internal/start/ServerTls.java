@@ -4,19 +4,17 @@ import java.security.cert.X509Certificate;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.KeyPurposeId;
 import org.kegver.InputException;
-import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.base.Text;
-import org.kegver.sibling.pkix.AltNameParser;
-import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.DistinguishedName;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.web.internal.data.ClientTrust;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Identity;
@@ -47,7 +45,7 @@ final class ServerTls implements SslBundleRegistrar {
   private final List<X509Certificate> clientCas;
 
   ServerTls(DataFolder folder, TlsSettings settings, List<ClientTrust> trusts, Clock clock) {
-    Bytes names = names(settings.names());
+    Names names = names(settings.names());
     this.identity =
         Identity.ensure(
             folder,
@@ -62,8 +60,11 @@ final class ServerTls implements SslBundleRegistrar {
                         Extension.extendedKeyUsage,
                         false,
                         new ExtendedKeyUsage(KeyPurposeId.id_kp_serverAuth))
-                    .addExtension(Extension.subjectAlternativeName, false, names.toArray()));
-    warnIfUnfit(AltNames.describe(names), clock.instant());
+                    .addExtension(
+                        Extension.subjectAlternativeName,
+                        false,
+                        AltName.encode(names.altNames()).toArray()));
+    warnIfUnfit(names, clock.instant());
     this.clientCas =
         trusts.stream().flatMap(trust -> trust.clientCas().stream()).distinct().toList();
   }
@@ -83,35 +84,30 @@ final class ServerTls implements SslBundleRegistrar {
   }
 
   /** The certificate is never replaced unasked, because clients have pinned it. */
-  private void warnIfUnfit(List<String> wanted, Instant now) {
+  private void warnIfUnfit(Names wanted, Instant now) {
     String remedy = "replace tls.pem and tls-key.pem, or delete both to have new ones made";
     Instant end = certificate().getNotAfter().toInstant();
     if (now.plus(NOTICE).isAfter(end)) {
       LOG.warn("the TLS certificate ends at {}; {}", end, remedy);
     }
-    try {
-      Bytes held = Certificate.decode(Pki.der(certificate())).extensions().names();
-      if (!AltNames.describe(held).containsAll(wanted)) {
-        LOG.warn(
-            "the TLS certificate lacks a name of kegver.tls.names; correct that, or {}", remedy);
-      }
-    } catch (FormatException e) {
-      throw new InputException("tls.pem: " + e.getMessage());
+    Names held =
+        FormatException.asInput(
+            "tls.pem: ", () -> Names.of(Certificate.decode(Pki.der(certificate()))));
+    if (held.firstMissing(wanted).isPresent()) {
+      LOG.warn("the TLS certificate lacks a name of kegver.tls.names; correct that, or {}", remedy);
     }
   }
 
-  private static Bytes names(List<String> texts) {
+  private static Names names(List<String> texts) {
     if (texts.isEmpty()) {
       throw new InputException("kegver.tls.names is empty");
     }
-    List<Bytes> names = new ArrayList<>();
-    for (String text : texts) {
-      try {
-        names.add(AltNameParser.parseHost(text));
-      } catch (FormatException e) {
-        throw new InputException("kegver.tls.names: " + Text.quote(text) + ": " + e.getMessage());
-      }
-    }
-    return AltNames.encode(names);
+    return new Names(
+        DistinguishedName.EMPTY,
+        texts.stream()
+            .map(
+                text ->
+                    FormatException.asInput("kegver.tls.names: ", () -> AltName.parseHost(text)))
+            .toList());
   }
 }

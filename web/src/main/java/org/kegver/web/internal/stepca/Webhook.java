@@ -5,11 +5,13 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.pkix.AltNameParser;
-import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.AltName;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.api.Http;
@@ -33,14 +35,14 @@ final class Webhook {
   static final String SWITCH = "kegver.step-ca.intermediate";
 
   /** A kind of name: step-ca's field for it, its type in a template, and our prefix. */
-  private record Kind(String field, String type, String prefix) {}
+  private record Kind(String field, String type, AltName.Kind ours) {}
 
   private static final List<Kind> KINDS =
       List.of(
-          new Kind("dnsNames", "dns", "DNS:"),
-          new Kind("ipAddresses", "ip", "IP:"),
-          new Kind("emailAddresses", "email", "email:"),
-          new Kind("uris", "uri", "URI:"));
+          new Kind("dnsNames", "dns", AltName.Kind.DNS),
+          new Kind("ipAddresses", "ip", AltName.Kind.IP),
+          new Kind("emailAddresses", "email", AltName.Kind.EMAIL),
+          new Kind("uris", "uri", AltName.Kind.URI));
 
   private final Enrollments enrollments;
 
@@ -88,7 +90,7 @@ final class Webhook {
   private static List<String> names(JsonNode parsed, byte[] request) {
     List<String> asked;
     try {
-      asked = AltNames.describe(Request.read(request).names());
+      asked = Names.of(Request.read(request)).altNames().stream().map(AltName::comparable).toList();
     } catch (FormatException refusedAndRecordedLater) {
       return List.of();
     }
@@ -96,14 +98,13 @@ final class Webhook {
     for (Kind kind : KINDS) {
       for (JsonNode found : parsed.path(kind.field())) {
         String value = found.asString("");
-        String ours = spell(kind, value);
         boolean dns = kind.type().equals("dns");
-        if (asked.stream().noneMatch(dns ? ours::equalsIgnoreCase : ours::equals)) {
+        if (comparable(kind.ours(), value).filter(asked::contains).isEmpty()) {
           throw new Refusal(
               HttpStatus.FORBIDDEN,
               "names-differ",
               "step-ca would issue the name "
-                  + Text.quote(ours)
+                  + Text.quote(value)
                   + ", which the key was not made for. Make a new key, with that name in --san.");
         }
         names.add(kind.type() + ":" + (dns ? value.toLowerCase(Locale.ROOT) : value));
@@ -112,15 +113,16 @@ final class Webhook {
     return names;
   }
 
-  /** Go shortens IPv6 addresses, and we do not. */
-  private static String spell(Kind kind, String value) {
-    String name = kind.prefix() + value;
+  /** The name in the form in which it is compared; empty for an address that is none. */
+  private static Optional<String> comparable(AltName.Kind kind, String value) {
     try {
-      return kind.type().equals("ip")
-          ? AltNames.decode(AltNames.encode(List.of(AltNameParser.parse(name)))).get(0)
-          : name;
+      return Optional.of(
+          (kind == AltName.Kind.IP
+                  ? AltName.parse("IP:" + value)
+                  : AltName.of(kind, Bytes.utf8(value)))
+              .comparable());
     } catch (FormatException matchesNoName) {
-      return name;
+      return Optional.empty();
     }
   }
 }

@@ -144,7 +144,7 @@ class EstTest {
   @Test
   void aCodeAndACertificateWithALowerCaseCountryEnrollAndRenew() throws Exception {
     String name = service.newCode().name();
-    Grant stored = new Grant("CN=Till,C=de", List.of("DNS:" + name));
+    Grant stored = Grant.parse("CN=Till,C=#13026465", List.of("DNS:" + name));
     Requesters.Created created =
         service
             .bean(Requesters.class)

@@ -25,7 +25,8 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.web.OwnCa;
 import org.kegver.web.internal.data.Pki;
 
@@ -121,8 +122,9 @@ class CaChainTest {
     "O=example.org,",
     "'CN=a.example.org,CN=b.example.org',"
   })
-  void onlyAHostInTheCommonNameBecomesAnAlternativeName(String subject, String name) {
-    assertThat(AltNames.describe(AltNames.encode(ImpliedName.of(subject).stream().toList())))
+  void onlyAHostInTheCommonNameBecomesAnAlternativeName(String subject, String name)
+      throws FormatException {
+    assertThat(Names.parse(subject, List.of()).withImpliedName().texts())
         .isEqualTo(Stream.ofNullable(name).toList());
   }
 

@@ -4,9 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.kegver.sibling.format.Der;
 import org.kegver.sibling.pkix.DistinguishedName;
-import org.kegver.sibling.pkix.SubjectParser;
 
 /** EJBCA 8.2 finds a CA by the names on the right, and not by those on the left. */
 class EjbcaNamesTest {
@@ -25,7 +23,7 @@ class EjbcaNamesTest {
           DC=example,DC=org          | DC=org,DC=example
           """)
   void aCaIsNamedAsEjbcaReadsIt(String rfc4514, String expected) throws Exception {
-    DistinguishedName name = DistinguishedName.decode(Der.lenient(SubjectParser.parse(rfc4514)));
+    DistinguishedName name = DistinguishedName.parse(rfc4514);
 
     assertThat(Ejbca.caName(name)).isEqualTo(expected);
   }

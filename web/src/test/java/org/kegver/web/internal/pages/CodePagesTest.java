@@ -43,8 +43,8 @@ class CodePagesTest {
     assertThat(newest(2))
         .extracting(Requester::grant)
         .containsExactly(
-            new Grant("", List.of("DNS:cm-2.example.org", "IP:192.0.2.2")),
-            new Grant("", List.of("DNS:cm-1.example.org", "IP:192.0.2.1")));
+            Grant.parse("", List.of("DNS:cm-2.example.org", "IP:192.0.2.2")),
+            Grant.parse("", List.of("DNS:cm-1.example.org", "IP:192.0.2.1")));
     assertThat(newest(2)).allMatch(made -> made.code().orElseThrow().maxUses() == 3);
   }
 
@@ -84,7 +84,7 @@ class CodePagesTest {
     admin.confirm(preview).assertStatus(200);
     assertThat(newest(1).get(0).label()).isEqualTo("<b>\"Till\"");
     assertThat(newest(1).get(0).grant())
-        .isEqualTo(new Grant("CN=Till,C=DE", List.of("DNS:a.test", "DNS:b.test")));
+        .isEqualTo(Grant.parse("CN=Till,C=DE", List.of("DNS:a.test", "DNS:b.test")));
   }
 
   @Test

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.pkix.Names;
 
 class GrantTest {
   @ParameterizedTest
@@ -20,9 +22,9 @@ class GrantTest {
           ''           | ''                | URI:spiffe://bank.test/A | false
           """)
   void theCaseOfASubjectOrADomainDoesNotMatter(
-      String granted, String subject, String name, boolean allowed) {
-    Grant grant = new Grant(granted, List.of("DNS:bank.test", "URI:spiffe://bank.test/a"));
+      String granted, String subject, String name, boolean allowed) throws FormatException {
+    Grant grant = Grant.parse(granted, List.of("DNS:bank.test", "URI:spiffe://bank.test/a"));
 
-    assertThat(grant.excess(subject, List.of(name)).isEmpty()).isEqualTo(allowed);
+    assertThat(grant.excess(Names.parse(subject, List.of(name))).isEmpty()).isEqualTo(allowed);
   }
 }

@@ -1,11 +1,12 @@
 package org.kegver.protocols.internal.sharedkey.ceremony;
 
+import java.security.KeyPair;
 import java.security.SecureRandom;
 import org.jspecify.annotations.Nullable;
 import org.kegver.internal.proof.SecretKey;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.pkix.SigningKey;
+import org.kegver.sibling.pkix.PrivateKeys;
 
 /** Where the user of a hand-over keeps the whole key. */
 public final class HandOverKeyFile {
@@ -27,8 +28,9 @@ public final class HandOverKeyFile {
 
   /** Writes PKCS#8 and the public key, and returns the SubjectPublicKeyInfo. */
   Bytes store(SecretKey.Rsa secret) {
-    SigningKey key = new SigningKey(secret);
-    folder.createKey(key.pem(password, random), key.publicKeyInfo());
-    return key.publicKeyInfo();
+    KeyPair key = PrivateKeys.rsa(secret.p(), secret.q());
+    Bytes publicKey = Bytes.of(key.getPublic().getEncoded());
+    folder.createKey(PrivateKeys.pem(key.getPrivate(), password, random), publicKey);
+    return publicKey;
   }
 }

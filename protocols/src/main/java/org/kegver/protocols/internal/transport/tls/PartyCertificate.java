@@ -16,7 +16,7 @@ import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.Oids;
 import org.kegver.sibling.format.UserFile;
-import org.kegver.sibling.pkix.AltNames;
+import org.kegver.sibling.pkix.AltName;
 
 /**
  * A party's self-signed certificate. Others trust these very bytes, so its dates and its issuer
@@ -125,11 +125,10 @@ public final class PartyCertificate {
   private static Optional<Address> addressIn(X509Certificate certificate) throws FormatException {
     byte[] extension = certificate.getExtensionValue(Oids.SUBJECT_ALT_NAME);
     Bytes names = extension == null ? Bytes.EMPTY : Der.lenient(Bytes.of(extension)).octets();
-    String prefix = "URI:" + SCHEME;
-    return AltNames.decode(names).stream()
-        .filter(name -> name.startsWith(prefix))
+    return AltName.decode(names).stream()
+        .filter(name -> name.kind() == AltName.Kind.URI && name.value().startsWith(SCHEME))
         .findFirst()
-        .map(name -> Address.parse(name.substring(prefix.length())));
+        .map(name -> Address.parse(name.value().substring(SCHEME.length())));
   }
 
   private static InputException foreign() {

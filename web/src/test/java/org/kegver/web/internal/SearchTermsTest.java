@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
-class SubjectsTest {
+class SearchTermsTest {
   @Test
   void onlyASeparatorThatIsNotEscapedSplits() {
-    assertThat(Subjects.attributes("CN=a\\,b+OU=c\\\\,O=d"))
+    assertThat(SearchTerms.attributes("CN=a\\,b+OU=c\\\\,O=d"))
         .containsExactly("CN=a\\,b", "OU=c\\\\", "O=d");
   }
 }

@@ -1,0 +1,81 @@
+package org.kegver.sibling.protocol;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.kegver.Ticket;
+import org.kegver.internal.codec.TicketCodec;
+import org.kegver.internal.codec.TranscriptCodec;
+import org.kegver.internal.proof.RsaProof;
+import org.kegver.internal.proof.Seed;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.pkix.Request;
+
+/** The transcript in a request, as it claims to be. Only the verifier says whether it holds. */
+public final class Transcript {
+  private final Bytes der;
+  private final TranscriptCodec.Value value;
+
+  private Transcript(Bytes der) throws FormatException {
+    this.der = der;
+    this.value = TranscriptCodec.decode(der);
+  }
+
+  /** Empty if the request has none that can be read. A report on the request then says why. */
+  public static Optional<Transcript> of(Request request) {
+    try {
+      Optional<Der> statement = request.transcript();
+      return statement.isEmpty()
+          ? Optional.empty()
+          : Optional.of(new Transcript(statement.orElseThrow().encoded()));
+    } catch (FormatException unreadable) {
+      return Optional.empty();
+    }
+  }
+
+  public Optional<Ticket> ticket() {
+    return value.ticket().map(ticket -> Ticket.read(TicketCodec.encode(ticket).toArray()));
+  }
+
+  /** The CA's randomness in the ticket, which is confidential. */
+  public Optional<Bytes> nonce() {
+    return value.ticket().map(ticket -> ticket.body().nonce());
+  }
+
+  public Bytes context() {
+    return value.context();
+  }
+
+  public Bytes commitment() {
+    return value.proof().commitment();
+  }
+
+  /** The seed of the key, which is confidential. */
+  public Bytes seed() {
+    return Seed.seed(
+        Seed.binding(context(), commitment()),
+        value.ticket().map(ticket -> TicketCodec.encode(ticket.body())).orElse(Bytes.EMPTY));
+  }
+
+  public int length() {
+    return der.length();
+  }
+
+  /** The length of each part, in order, by what the part is. */
+  public Map<String, Integer> partLengths() {
+    Map<String, Integer> parts = new LinkedHashMap<>();
+    value
+        .ticket()
+        .ifPresent(ticket -> parts.put("the CA's ticket", TicketCodec.encode(ticket).length()));
+    parts.put("the user's sealed share", commitment().length());
+    if (value.proof() instanceof RsaProof rsa) {
+      parts.put(
+          "proof that share and seed decide the key",
+          TranscriptCodec.encode(rsa.integers()).length());
+      parts.put("proof of two prime factors", TranscriptCodec.encode(rsa.blum()).length());
+    }
+    return parts;
+  }
+}

@@ -1,0 +1,54 @@
+package org.kegver.web.internal.migration;
+
+import java.util.List;
+import org.flywaydb.core.api.MigrationVersion;
+import org.flywaydb.core.api.migration.Context;
+import org.flywaydb.core.api.migration.JavaMigration;
+import org.jspecify.annotations.Nullable;
+import org.kegver.sibling.base.FormatException;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/** Fills new tables from the rows that a database already has. */
+abstract class DataMigration implements JavaMigration {
+  private final String version;
+  private final String description;
+  private final List<String> tables;
+
+  DataMigration(String version, String description, String... tables) {
+    this.version = version;
+    this.description = description;
+    this.tables = List.of(tables);
+  }
+
+  abstract void fill(JdbcClient db) throws FormatException;
+
+  @Override
+  public final void migrate(Context context) throws FormatException {
+    JdbcClient db =
+        JdbcClient.create(new SingleConnectionDataSource(context.getConnection(), true));
+    // H2 commits the rows apart from Flyway's note that they are done, so a kill can repeat this.
+    tables.forEach(table -> db.sql("delete from " + table).update());
+    fill(db);
+  }
+
+  @Override
+  public final MigrationVersion getVersion() {
+    return MigrationVersion.fromVersion(version);
+  }
+
+  @Override
+  public final String getDescription() {
+    return description;
+  }
+
+  @Override
+  public final @Nullable Integer getChecksum() {
+    return null;
+  }
+
+  @Override
+  public final boolean canExecuteInTransaction() {
+    return true;
+  }
+}

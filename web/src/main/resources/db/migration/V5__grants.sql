@@ -1,0 +1,6 @@
+-- What each requester may ask for, as DER in hexadecimal. The text in requesters is only shown.
+create table if not exists grants (
+  requester_id varchar(80) primary key,
+  subject_der  varchar not null,
+  names_der    varchar not null
+);
