@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.kegver.Receipt;
 import org.kegver.Report;
 import org.kegver.Verdict;
-import org.kegver.ca.internal.Ruling;
+import org.kegver.ca.sibling.Ruling;
 import org.kegver.sibling.pkix.SubjectKey;
 
 /** What the CA is to do with an enrollment. Immutable. */

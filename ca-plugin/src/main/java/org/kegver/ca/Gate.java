@@ -12,18 +12,17 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.Report;
-import org.kegver.ca.internal.Enrollment;
-import org.kegver.ca.internal.Mode;
-import org.kegver.ca.internal.Ruling;
-import org.kegver.ca.internal.config.ConfigWatcher;
-import org.kegver.ca.internal.config.GateConfig;
-import org.kegver.ca.internal.evidence.Archive;
-import org.kegver.ca.internal.evidence.AuditRecord;
-import org.kegver.ca.internal.evidence.RefusalQuota;
+import org.kegver.ca.internal.records.AuditRecord;
+import org.kegver.ca.internal.records.RefusalQuota;
+import org.kegver.ca.internal.records.RequestArchive;
+import org.kegver.ca.sibling.Ruling;
+import org.kegver.ca.sibling.Ruling.Mode;
+import org.kegver.ca.sibling.config.GateConfig;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.AuditLog;
 import org.kegver.sibling.io.FileErrors;
 import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.pkix.SubjectKey;
 
 /**
  * Decides on enrollments by a configuration file, and records each. Safe across threads.
@@ -34,11 +33,11 @@ import org.kegver.sibling.pkix.Request;
 public final class Gate {
   private static final System.Logger LOG = System.getLogger(Gate.class.getName());
 
-  private final ConfigWatcher watcher;
+  private final GateConfig.Watcher watcher;
   private final RefusalQuota quota;
   private final Clock clock;
 
-  private Gate(ConfigWatcher watcher, RefusalQuota quota, Clock clock) {
+  private Gate(GateConfig.Watcher watcher, RefusalQuota quota, Clock clock) {
     this.watcher = watcher;
     this.quota = quota;
     this.clock = clock;
@@ -46,7 +45,7 @@ public final class Gate {
 
   /** A gate on this file, which is not read until it is needed. */
   public static Gate of(Path configFile) {
-    return new Gate(new ConfigWatcher(configFile), new RefusalQuota(), Clock.systemUTC());
+    return new Gate(new GateConfig.Watcher(configFile), new RefusalQuota(), Clock.systemUTC());
   }
 
   public Gate withClock(Clock source) {
@@ -68,20 +67,23 @@ public final class Gate {
    * @param profile the name of the certificate profile; if null, the mode is enforce
    */
   public Decision decide(@Nullable String profile, byte[] request) {
-    return decide(profile, Enrollment.of(request));
+    return decide(profile, Optional.of(request), Optional.empty());
   }
 
   /** As {@link #decide(String, byte[])}, and checks that the request is for the key to certify. */
   public Decision decide(@Nullable String profile, byte[] request, PublicKey keyToCertify) {
-    return decide(profile, Enrollment.of(request, keyToCertify));
+    return decide(profile, Optional.of(request), Optional.of(SubjectKey.of(keyToCertify)));
   }
 
   /** Decides on a key that came without a PKCS#10 request, and so without a transcript. */
   public Decision decideWithoutRequest(@Nullable String profile, PublicKey key) {
-    return decide(profile, Enrollment.of(key));
+    return decide(profile, Optional.empty(), Optional.of(SubjectKey.of(key)));
   }
 
-  private Decision decide(@Nullable String profile, Enrollment enrollment) {
+  private Decision decide(
+      @Nullable String profile, Optional<byte[]> file, Optional<SubjectKey> keyToCertify) {
+    Optional<Request> request = file.flatMap(Request::tryRead);
+    Optional<SubjectKey> key = keyToCertify.or(() -> request.map(Request::key));
     long start = System.nanoTime();
     Instant now = clock.instant();
     AuditRecord record =
@@ -94,22 +96,20 @@ public final class Gate {
     try {
       config = watcher.current();
     } catch (InputException broken) {
-      Ruling refusal = Ruling.notConfigured(broken.getMessage(), enrollment.key());
+      Ruling refusal = Ruling.notConfigured(broken.getMessage(), key);
       return unrecorded(record, refusal, Optional.empty());
     }
     Mode mode = profile == null ? Mode.ENFORCE : config.mode(profile);
-    Optional<Report> report =
-        enrollment.file().map(file -> config.verifier().at(now).verify(file.toArray()));
-    return record(config, record, config.rules().apply(mode, enrollment, report), enrollment);
+    Optional<Report> report = file.map(config.verifier().at(now)::verify);
+    return record(config, record, config.rules().apply(mode, request, key, report));
   }
 
   /** The request is archived first, so that no record names a request that is not there. */
-  private Decision record(
-      GateConfig config, AuditRecord record, Ruling ruling, Enrollment enrollment) {
+  private Decision record(GateConfig config, AuditRecord record, Ruling ruling) {
     Optional<String> archived = Optional.empty();
-    if (enrollment.request().isPresent()) {
-      Request request = enrollment.request().orElseThrow();
-      Archive archive = new Archive(config.archive());
+    if (ruling.request().isPresent()) {
+      Request request = ruling.request().orElseThrow();
+      RequestArchive archive = new RequestArchive(config.archive());
       if (!ruling.isAllowed() && !archive.has(request) && !quota.take(request, record.time())) {
         return log(config, record.leavingOut(request), ruling, archived);
       }

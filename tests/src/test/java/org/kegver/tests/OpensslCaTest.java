@@ -23,7 +23,7 @@ import org.kegver.KeyType;
 import org.kegver.Prover;
 import org.kegver.Receipt;
 import org.kegver.TestCa;
-import org.kegver.ca.internal.evidence.OpenSslExtensions;
+import org.kegver.cli.internal.verify.OpenSslExtensions;
 import org.kegver.internal.proof.Curve;
 import org.kegver.internal.proof.SecretKey;
 import org.kegver.sibling.base.Bytes;

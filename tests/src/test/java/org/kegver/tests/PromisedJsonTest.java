@@ -24,10 +24,10 @@ import org.kegver.KeyType;
 import org.kegver.Prover;
 import org.kegver.TestCa;
 import org.kegver.Vectors;
-import org.kegver.ca.internal.keys.Finding;
+import org.kegver.ca.sibling.keys.Finding;
 import org.kegver.cli.internal.Cli;
+import org.kegver.cli.internal.generator.KeyResult;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.evidence.internal.generator.Judgement;
 import org.kegver.protocols.internal.sharedkey.share.ShareCodec;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
@@ -134,8 +134,8 @@ class PromisedJsonTest {
    */
   @Test
   void fieldsOfCheckGenerator() throws IOException {
-    Judgement judgement =
-        new Judgement(
+    KeyResult judgement =
+        new KeyResult(
             1,
             "bad-proof",
             "Why.",

@@ -25,7 +25,7 @@ import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.pkcs.jcajce.JcaPKCS10CertificationRequestBuilder;
 import org.kegver.Prover;
-import org.kegver.evidence.internal.ledger.Entry;
+import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.data.Pki;
@@ -117,7 +117,7 @@ final class Calls {
     return service.bean(Decisions.class).get(reply.json().required("enrollment").asLong());
   }
 
-  static List<Entry> ledger(TestService service) {
+  static List<LedgerEntry> ledger(TestService service) {
     return service.bean(Ledger.class).rowsAfter(0, Integer.MAX_VALUE).stream()
         .map(Ledger.Row::entry)
         .toList();
@@ -127,15 +127,15 @@ final class Calls {
   static List<String> rows(TestService service, String kind, String text) {
     return ledger(service).stream()
         .filter(entry -> entry.kind().equals(kind) && entry.body().contains(text))
-        .map(Entry::body)
+        .map(LedgerEntry::body)
         .toList();
   }
 
   static void assertOneChain(TestService service) {
-    Bytes hash = Entry.GENESIS;
+    Bytes hash = LedgerEntry.GENESIS;
     long seq = 0;
     for (Ledger.Row row : service.bean(Ledger.class).rowsAfter(0, Integer.MAX_VALUE)) {
-      hash = Entry.link(hash, row.entry().digest());
+      hash = LedgerEntry.link(hash, row.entry().digest());
       assertThat(row.entry().seq()).isEqualTo(++seq);
       assertThat(row.hash()).isEqualTo(hash.hex());
     }

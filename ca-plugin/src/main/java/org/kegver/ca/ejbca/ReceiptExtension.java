@@ -64,9 +64,9 @@ public class ReceiptExtension extends CertificateExtension implements CustomCert
         Optional.ofNullable(getProperties())
             .map(properties -> properties.getProperty(PROFILE_PROPERTY, "").strip())
             .filter(given -> !given.isEmpty())
-            .or(() -> Internals.profileName(user.getCertificateProfileId()));
-    return Enrollments.ofThisServer()
-        .receipt(name, user, userKey, Internals.isHybrid(ca))
+            .or(() -> EjbcaReflection.profileName(user.getCertificateProfileId()));
+    return HookDecisions.ofThisServer()
+        .receipt(name, user, userKey, EjbcaReflection.isHybrid(ca))
         .map(Receipt::encoded)
         .orElse(null);
   }

@@ -19,7 +19,7 @@ public final class RequestProcessor implements ExtendedUserDataHandler {
   @Override
   public RequestMessage processRequestMessage(RequestMessage request, @Nullable String profile) {
     try {
-      Enrollments.ofThisServer().process(request, profile);
+      HookDecisions.ofThisServer().process(request, profile);
     } catch (CertificateExtensionException refusal) {
       RequestProcessor.<RuntimeException>throwUndeclared(refusal);
     }

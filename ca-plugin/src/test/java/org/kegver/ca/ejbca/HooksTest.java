@@ -39,12 +39,12 @@ class HooksTest {
   @BeforeEach
   void configure() throws IOException {
     config = Fakes.configure(folder);
-    System.setProperty(Enrollments.CONFIG_PROPERTY, config.toString());
+    System.setProperty(HookDecisions.CONFIG_PROPERTY, config.toString());
   }
 
   @AfterEach
   void forget() {
-    System.clearProperty(Enrollments.CONFIG_PROPERTY);
+    System.clearProperty(HookDecisions.CONFIG_PROPERTY);
   }
 
   @Test

@@ -39,6 +39,15 @@ public record Request(
     List<Der> attestations) {
   private static final int ATTRIBUTES = Tag.constructed(0);
 
+  /** As {@link #read}, for a caller that leaves it to the verifier to say what is wrong. */
+  public static Optional<Request> tryRead(byte[] file) {
+    try {
+      return Optional.of(read(file));
+    } catch (FormatException unreadable) {
+      return Optional.empty();
+    }
+  }
+
   /** Reads a request from a file in any form. */
   public static Request read(byte[] file) throws FormatException {
     Bytes der = UserFile.read(file).one(FileKind.REQUEST);

@@ -25,21 +25,21 @@ import java.util.stream.Stream;
 import org.kegver.Edits;
 import org.kegver.TestCa;
 import org.kegver.Vectors;
-import org.kegver.ca.internal.config.ConfigWatcher;
 import org.kegver.ca.internal.keys.Blocklist;
-import org.kegver.evidence.internal.archive.ArchiveCheck;
-import org.kegver.evidence.internal.archive.EvidenceArchive;
-import org.kegver.evidence.internal.archive.Zip;
-import org.kegver.evidence.internal.audit.CertificateExport;
-import org.kegver.evidence.internal.audit.PluginRecord;
-import org.kegver.evidence.internal.ledger.Anchors;
-import org.kegver.evidence.internal.ledger.ChainCheck;
-import org.kegver.evidence.internal.ledger.Checkpoint;
-import org.kegver.evidence.internal.ledger.CheckpointFile;
-import org.kegver.evidence.internal.ledger.Entry;
-import org.kegver.evidence.internal.ledger.LedgerKey;
-import org.kegver.evidence.internal.ledger.RecordCheck;
-import org.kegver.evidence.internal.ledger.RowProof;
+import org.kegver.ca.sibling.config.GateConfig;
+import org.kegver.cli.internal.audit.CertificateExport;
+import org.kegver.evidence.internal.format.Zip;
+import org.kegver.evidence.sibling.archive.ArchiveCheck;
+import org.kegver.evidence.sibling.archive.EvidenceArchive;
+import org.kegver.evidence.sibling.ledger.Anchors;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
+import org.kegver.evidence.sibling.ledger.CheckpointFile;
+import org.kegver.evidence.sibling.ledger.LedgerCheck;
+import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import org.kegver.evidence.sibling.ledger.LedgerKey;
+import org.kegver.evidence.sibling.ledger.PluginRecord;
+import org.kegver.evidence.sibling.ledger.RecordCheck;
+import org.kegver.evidence.sibling.ledger.RowProof;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
@@ -74,7 +74,7 @@ final class CaParsers {
               // The files that it names are read, so none may lie outside the folder.
               String names = Text.decode(file.toArray());
               if (Stream.of("/", File.separator, "..").noneMatch(names::contains)) {
-                new ConfigWatcher(Files.write(conf, file.toArray())).current();
+                new GateConfig.Watcher(Files.write(conf, file.toArray())).current();
               }
             },
             List.of(
@@ -113,7 +113,7 @@ final class CaParsers {
     String parameters = "";
     StringBuilder rows = new StringBuilder();
     for (String line : export.lines().filter(line -> line.startsWith("{\"seq\"")).toList()) {
-      Entry row = Entry.read(PARSER.object(line));
+      LedgerEntry row = LedgerEntry.read(PARSER.object(line));
       Matcher found = PARAMETERS.matcher(row.body());
       parameters = found.find() ? found.group() : parameters;
       boolean parsed = !List.of("ticket", "action").contains(row.kind());
@@ -141,7 +141,7 @@ final class CaParsers {
         new Parser(
             "export of a ledger",
             INPUT,
-            file -> new ChainCheck(PARSER, new Anchors(List.of())).run(stream(file), row -> {}),
+            file -> new LedgerCheck(PARSER, new Anchors(List.of())).run(stream(file), row -> {}),
             List.of(Bytes.utf8(shortExport))),
         new Parser(
             "checkpoints",
@@ -190,11 +190,12 @@ final class CaParsers {
   /** Each line is a row's kind, a space, and its body. */
   private static List<RowProof> sign(String lines) {
     List<RowProof> proofs = new ArrayList<>();
-    Bytes previous = Entry.GENESIS;
+    Bytes previous = LedgerEntry.GENESIS;
     for (String line : lines.lines().limit(12).toList()) {
       String[] words = (line + " ").split(" ", 2);
-      Entry row = new Entry(proofs.size() + 1, Vectors.TIME, words[0], words[1].strip());
-      Bytes hash = Entry.link(previous, row.digest());
+      LedgerEntry row =
+          new LedgerEntry(proofs.size() + 1, Vectors.TIME, words[0], words[1].strip());
+      Bytes hash = LedgerEntry.link(previous, row.digest());
       proofs.add(
           new RowProof(
               row,

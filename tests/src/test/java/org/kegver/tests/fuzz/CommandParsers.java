@@ -25,7 +25,7 @@ import org.kegver.cli.internal.shared.BinaryInput;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.verify.TimeConverter;
-import org.kegver.evidence.internal.devices.DeviceList;
+import org.kegver.evidence.sibling.tables.DeviceList;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import picocli.CommandLine.TypeConversionException;

@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.bouncycastle.math.ec.ECFieldElement;
 import org.bouncycastle.util.BigIntegers;
 import org.kegver.InputException;
+import org.kegver.ca.sibling.keys.Finding;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.pkix.SubjectKey;
 

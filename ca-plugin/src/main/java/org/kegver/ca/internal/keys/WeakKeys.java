@@ -2,13 +2,14 @@ package org.kegver.ca.internal.keys;
 
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.TWO;
-import static org.kegver.ca.internal.keys.Finding.serious;
+import static org.kegver.ca.sibling.keys.Finding.serious;
 
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.kegver.ca.sibling.keys.Finding;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.Fields;

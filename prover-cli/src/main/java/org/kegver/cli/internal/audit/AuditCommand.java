@@ -18,12 +18,11 @@ import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.cli.internal.verify.FileWalk;
-import org.kegver.cli.internal.verify.InOrder;
+import org.kegver.cli.internal.verify.OrderedWorkers;
 import org.kegver.cli.internal.verify.PolicyOptions;
 import org.kegver.cli.internal.verify.TimeConverter;
 import org.kegver.cli.internal.verify.TrapdoorOptions;
-import org.kegver.evidence.internal.audit.Auditor;
-import org.kegver.evidence.internal.audit.CertificateExport;
+import org.kegver.evidence.sibling.audit.Auditor;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.FileErrors;
@@ -51,7 +50,7 @@ import picocli.CommandLine.Parameters;
     })
 public final class AuditCommand implements Callable<Integer> {
   private final Shell shell;
-  private final Tally tally = new Tally();
+  private final AuditCounts tally = new AuditCounts();
 
   @Mixin PolicyOptions policy = new PolicyOptions();
 
@@ -120,9 +119,9 @@ public final class AuditCommand implements Callable<Integer> {
     try (ProgressLine progress = shell.progress()) {
       archives.forEach(archive -> index(archive, auditor, progress));
       if (csv) {
-        shell.out().print(Row.csvHeader());
+        shell.out().print(AuditedCertificate.csvHeader());
       }
-      InOrder.<Supplier<Row>, Row>map(
+      OrderedWorkers.<Supplier<AuditedCertificate>, AuditedCertificate>map(
           work -> FileWalk.expand(shell, exports).forEach(export -> read(export, auditor, work)),
           Supplier::get,
           row -> report(row, progress));
@@ -140,7 +139,7 @@ public final class AuditCommand implements Callable<Integer> {
     CaRecords.requireArchive(shell, archive);
     List<FileWalk.Entry> entries = FileWalk.expand(shell, List.of(archive));
     progress.show("Reading " + Text.count(entries.size(), "archived request"));
-    InOrder.map(
+    OrderedWorkers.map(
         entries::forEach,
         entry -> index(entry, auditor),
         problem ->
@@ -165,23 +164,27 @@ public final class AuditCommand implements Callable<Integer> {
     return problem.map(cause -> entry.path() + ": " + cause);
   }
 
-  private void read(FileWalk.Entry export, Auditor auditor, Consumer<Supplier<Row>> work) {
+  private void read(
+      FileWalk.Entry export, Auditor auditor, Consumer<Supplier<AuditedCertificate>> work) {
     Path file = export.path();
     if (export.problem().isPresent()) {
-      work.accept(() -> Row.unreadable(file, 1, export.problem().orElseThrow()));
+      work.accept(() -> AuditedCertificate.unreadable(file, 1, export.problem().orElseThrow()));
       return;
     }
     try (InputStream in = CaRecords.open(shell, file)) {
       CertificateExport.read(in, entry -> submit(file, entry, auditor, work));
     } catch (IOException e) {
-      work.accept(() -> Row.unreadable(file, 1, FileErrors.cause(e)));
+      work.accept(() -> AuditedCertificate.unreadable(file, 1, FileErrors.cause(e)));
     }
   }
 
   private void submit(
-      Path file, CertificateExport.Entry entry, Auditor auditor, Consumer<Supplier<Row>> work) {
+      Path file,
+      CertificateExport.Entry entry,
+      Auditor auditor,
+      Consumer<Supplier<AuditedCertificate>> work) {
     if (entry.certificate().isEmpty()) {
-      work.accept(() -> Row.unreadable(file, entry.line(), entry.problem()));
+      work.accept(() -> AuditedCertificate.unreadable(file, entry.line(), entry.problem()));
       return;
     }
     Certificate certificate = entry.certificate().orElseThrow();
@@ -189,11 +192,13 @@ public final class AuditCommand implements Callable<Integer> {
       tally.addOutsidePeriod();
     } else {
       work.accept(
-          () -> new Row(file, entry.line(), entry.certificate(), auditor.audit(certificate)));
+          () ->
+              new AuditedCertificate(
+                  file, entry.line(), entry.certificate(), auditor.audit(certificate)));
     }
   }
 
-  private void report(Row row, ProgressLine progress) {
+  private void report(AuditedCertificate row, ProgressLine progress) {
     tally.add(row);
     if (all || !row.result().isOk()) {
       progress.clear();

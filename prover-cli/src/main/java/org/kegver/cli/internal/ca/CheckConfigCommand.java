@@ -8,8 +8,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.kegver.InputException;
 import org.kegver.Parameters;
-import org.kegver.ca.internal.config.ConfigWatcher;
-import org.kegver.ca.internal.config.GateConfig;
+import org.kegver.ca.sibling.config.GateConfig;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.sibling.base.Text;
@@ -37,7 +36,7 @@ public final class CheckConfigCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    GateConfig config = new ConfigWatcher(shell.resolve(file)).current();
+    GateConfig config = new GateConfig.Watcher(shell.resolve(file)).current();
     requireWritable("audit log", config.auditLog(), false);
     requireWritable("archive", config.archive(), true);
     print(file + " is sound.");
@@ -46,7 +45,7 @@ public final class CheckConfigCommand implements Callable<Integer> {
         .forEach((name, mode) -> print("Profile " + Text.quote(name) + ": " + mode));
     print("Any other profile: " + config.defaultMode());
     print("Keys made offline: " + (config.policy().requireTicket() ? "refused" : "ACCEPTED"));
-    print("Hashes on blocklists: " + config.rules().blocklist().size());
+    print("Hashes on blocklists: " + config.rules().blocklistSize());
     print("Audit log: " + config.auditLog());
     print("Archive:   " + config.archive());
     return Exit.OK;

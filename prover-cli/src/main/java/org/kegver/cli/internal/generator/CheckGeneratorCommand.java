@@ -24,8 +24,6 @@ import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.TextLayout;
-import org.kegver.evidence.internal.generator.GeneratorCheck;
-import org.kegver.evidence.internal.generator.Judgement;
 import org.kegver.sibling.io.DurableFiles;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -102,8 +100,8 @@ public final class CheckGeneratorCommand implements Callable<Integer> {
     }
     Output.requireNew(Output.secret(shell, folder));
 
-    List<Judgement> judgements = examine(generator, setup.apply(shell));
-    long bound = judgements.stream().filter(Judgement::isBound).count();
+    List<KeyResult> judgements = examine(generator, setup.apply(shell));
+    long bound = judgements.stream().filter(KeyResult::isBound).count();
     if (json) {
       judgements.forEach(judgement -> shell.out().println(judgement.json()));
     } else {
@@ -133,7 +131,7 @@ public final class CheckGeneratorCommand implements Callable<Integer> {
     }
   }
 
-  private List<Judgement> examine(Generator generator, GeneratorCheck check) throws IOException {
+  private List<KeyResult> examine(Generator generator, GeneratorCheck check) throws IOException {
     List<Integer> all = IntStream.rangeClosed(1, keys).boxed().toList();
     for (int key : all) {
       DurableFiles.createPrivateFolder(shell.resolve(folderOf(key)));
@@ -165,7 +163,7 @@ public final class CheckGeneratorCommand implements Callable<Integer> {
     return shell.read(folderOf(key).resolve(turn.written), content -> content);
   }
 
-  private void print(Judgement judgement) {
+  private void print(KeyResult judgement) {
     PrintWriter out = shell.out();
     String type = judgement.report().flatMap(Report::keyType).map(t -> " (" + t + ")").orElse("");
     out.println("Key " + judgement.key() + type + ": " + judgement.status());

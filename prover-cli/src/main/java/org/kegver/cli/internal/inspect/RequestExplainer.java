@@ -5,7 +5,6 @@ import java.util.List;
 import org.kegver.Parameters;
 import org.kegver.Report;
 import org.kegver.Verdict;
-import org.kegver.ca.internal.ReportJson;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.cli.internal.verify.ReportView;
@@ -14,6 +13,7 @@ import org.kegver.sibling.base.Json;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.protocol.Transcript;
+import org.kegver.sibling.report.ReportJson;
 
 /** Explains a certificate request, and the report on it. */
 final class RequestExplainer {

@@ -23,7 +23,7 @@ import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.evidence.internal.ledger.Lines;
+import org.kegver.evidence.internal.format.Lines;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.DurableFiles;

@@ -8,6 +8,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.kegver.cli.internal.audit.CertificateExport;
 import org.kegver.cli.internal.remote.CaOptions;
 import org.kegver.cli.internal.remote.Client;
 import org.kegver.cli.internal.remote.TokenOptions;
@@ -17,10 +18,9 @@ import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.cli.internal.verify.FileWalk;
 import org.kegver.cli.internal.verify.PolicyOptions;
 import org.kegver.cli.internal.verify.StrictJson;
-import org.kegver.evidence.internal.audit.CertificateExport;
-import org.kegver.evidence.internal.audit.PluginRecord;
-import org.kegver.evidence.internal.ledger.Lines;
-import org.kegver.evidence.internal.ledger.RecordedPolicy;
+import org.kegver.evidence.internal.format.Lines;
+import org.kegver.evidence.sibling.ledger.PluginRecord;
+import org.kegver.evidence.sibling.ledger.RecordedPolicy;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
@@ -90,10 +90,11 @@ final class ImportCommand implements Callable<Integer> {
     List<String> sets = policy.parameters(shell).stream().map(set -> set.pem()).toList();
     Json rules = RecordedPolicy.ofPlugin(policy.policy());
     Client client = ca.client(shell, token.credential(shell));
-    sets.forEach(pem -> Batches.post(client, new Json().put("parameters", pem)));
+    sets.forEach(pem -> ImportBatches.post(client, new Json().put("parameters", pem)));
     try (ProgressLine progress = shell.progress()) {
-      Batches records = new Batches(shell, client, progress, rules, "records");
-      Batches certificates = new Batches(shell, client, progress, rules, "certificates");
+      ImportBatches records = new ImportBatches(shell, client, progress, rules, "records");
+      ImportBatches certificates =
+          new ImportBatches(shell, client, progress, rules, "certificates");
       send(logs, records, (in, file) -> readLog(in, file, records));
       send(
           exports,
@@ -107,7 +108,7 @@ final class ImportCommand implements Callable<Integer> {
     }
   }
 
-  private void send(List<Path> files, Batches batches, Reading reading) {
+  private void send(List<Path> files, ImportBatches batches, Reading reading) {
     for (FileWalk.Entry entry : FileWalk.expand(shell, files)) {
       Path file = entry.path();
       if (entry.problem().isPresent()) {
@@ -123,7 +124,7 @@ final class ImportCommand implements Callable<Integer> {
     batches.finish();
   }
 
-  private void readLog(InputStream in, Path file, Batches records) throws IOException {
+  private void readLog(InputStream in, Path file, ImportBatches records) throws IOException {
     Lines lines = new Lines(in);
     try {
       for (Optional<String> line = lines.next(); line.isPresent(); line = lines.next()) {
@@ -134,7 +135,7 @@ final class ImportCommand implements Callable<Integer> {
     }
   }
 
-  private void add(String place, String line, Batches records) {
+  private void add(String place, String line, ImportBatches records) {
     PluginRecord record;
     Json item = new Json();
     try {
@@ -169,7 +170,7 @@ final class ImportCommand implements Callable<Integer> {
     }
   }
 
-  private static void add(Path file, CertificateExport.Entry entry, Batches certificates) {
+  private static void add(Path file, CertificateExport.Entry entry, ImportBatches certificates) {
     String place = file + ", line " + entry.line();
     entry
         .certificate()

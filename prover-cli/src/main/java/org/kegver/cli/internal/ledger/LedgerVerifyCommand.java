@@ -22,16 +22,16 @@ import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.cli.internal.verify.CaRecords;
-import org.kegver.cli.internal.verify.InOrder;
 import org.kegver.cli.internal.verify.LedgerKeyOptions;
+import org.kegver.cli.internal.verify.OrderedWorkers;
 import org.kegver.cli.internal.verify.ReportView;
 import org.kegver.cli.internal.verify.StrictJson;
-import org.kegver.evidence.internal.ledger.Anchors;
-import org.kegver.evidence.internal.ledger.ChainCheck;
-import org.kegver.evidence.internal.ledger.CheckpointFile;
-import org.kegver.evidence.internal.ledger.Entry;
-import org.kegver.evidence.internal.ledger.Fault;
-import org.kegver.evidence.internal.ledger.RecordCheck;
+import org.kegver.evidence.sibling.ledger.Anchors;
+import org.kegver.evidence.sibling.ledger.CheckpointFile;
+import org.kegver.evidence.sibling.ledger.Fault;
+import org.kegver.evidence.sibling.ledger.LedgerCheck;
+import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import org.kegver.evidence.sibling.ledger.RecordCheck;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import picocli.CommandLine.Command;
@@ -96,11 +96,11 @@ final class LedgerVerifyCommand implements Callable<Integer> {
     }
     Anchors anchors = new Anchors(keys.keys(shell));
     checkpoints.forEach(kept -> keep(kept, anchors));
-    ChainCheck chain = new ChainCheck(StrictJson.PARSER, anchors);
+    LedgerCheck chain = new LedgerCheck(StrictJson.PARSER, anchors);
     RecordCheck records = new RecordCheck(StrictJson.PARSER);
     List<Fault> broken = new ArrayList<>();
     try (ProgressLine progress = shell.progress()) {
-      InOrder.<Supplier<Optional<Fault>>, Optional<Fault>>map(
+      OrderedWorkers.<Supplier<Optional<Fault>>, Optional<Fault>>map(
           work ->
               follow(
                       chain,
@@ -120,7 +120,7 @@ final class LedgerVerifyCommand implements Callable<Integer> {
     return faults.isEmpty() ? Exit.OK : Exit.REJECTED;
   }
 
-  private Optional<Fault> follow(ChainCheck chain, Consumer<Entry> linked) {
+  private Optional<Fault> follow(LedgerCheck chain, Consumer<LedgerEntry> linked) {
     if (file != null) {
       try (InputStream in = CaRecords.openLedger(shell, file)) {
         return chain.run(in, linked);
@@ -162,7 +162,7 @@ final class LedgerVerifyCommand implements Callable<Integer> {
     }
   }
 
-  private void report(ChainCheck chain, RecordCheck records, Anchors anchors) {
+  private void report(LedgerCheck chain, RecordCheck records, Anchors anchors) {
     List<String> open = new ArrayList<>();
     if (faults.isEmpty()) {
       open.addAll(chain.notProved());

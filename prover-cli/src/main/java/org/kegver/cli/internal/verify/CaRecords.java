@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.evidence.internal.archive.Zip;
+import org.kegver.evidence.internal.format.Zip;
 
 /** Opens what a CA has kept, for {@code audit} and the {@code ledger} commands. */
 public final class CaRecords {

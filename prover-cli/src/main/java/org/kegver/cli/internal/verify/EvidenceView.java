@@ -2,14 +2,14 @@ package org.kegver.cli.internal.verify;
 
 import java.io.PrintWriter;
 import org.kegver.Report;
-import org.kegver.ca.internal.ReportJson;
 import org.kegver.cli.internal.shell.TextLayout;
-import org.kegver.evidence.internal.archive.Findings;
-import org.kegver.evidence.internal.ledger.Checkpoint;
-import org.kegver.evidence.internal.ledger.RecordedDecision;
+import org.kegver.evidence.sibling.archive.Findings;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
+import org.kegver.evidence.sibling.ledger.RecordedDecision;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.report.ReportJson;
 
 /** What the check of an evidence archive found, as text and as JSON. */
 public final class EvidenceView {

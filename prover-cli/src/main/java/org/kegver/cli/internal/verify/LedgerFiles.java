@@ -7,14 +7,14 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.evidence.internal.ledger.ChainCheck;
+import org.kegver.evidence.sibling.ledger.LedgerCheck;
 
 /**
  * Sends the files of {@code kegver ledger verify} there. An export quotes PEM blocks, so another
  * command would take it for one of those.
  */
 public final class LedgerFiles {
-  private static final String EXPORT = "{\"format\":\"" + ChainCheck.FORMAT + "\",";
+  private static final String EXPORT = "{\"format\":\"" + LedgerCheck.FORMAT + "\",";
   private static final String CHECKPOINT = "{\"version\":1,\"seq\":";
 
   private LedgerFiles() {}

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.evidence.internal.ledger.LedgerKey;
+import org.kegver.evidence.sibling.ledger.LedgerKey;
 import org.kegver.sibling.base.Bytes;
 import picocli.CommandLine.Option;
 

@@ -3,9 +3,7 @@ package org.kegver.cli.internal.verify;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import org.kegver.InputException;
-import org.kegver.ca.internal.Enrollment;
-import org.kegver.ca.internal.Ruling;
-import org.kegver.ca.internal.evidence.OpenSslExtensions;
+import org.kegver.ca.sibling.Ruling;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.sibling.base.FormatException;
@@ -26,14 +24,13 @@ record ReceiptFile(Output output) {
   }
 
   /** Writes nothing unless the request has earned a Receipt. */
-  void write(Enrollment enrollment, Ruling ruling) {
+  void write(Ruling ruling) {
     if (ruling.receipt().isEmpty()) {
       return;
     }
     try {
       output.write(
-          OpenSslExtensions.write(
-              enrollment.request().orElseThrow(), ruling.receipt().orElseThrow()));
+          OpenSslExtensions.write(ruling.request().orElseThrow(), ruling.receipt().orElseThrow()));
     } catch (FormatException e) {
       throw new InputException(
           "the request's names cannot go into a certificate, so no Receipt was written: "

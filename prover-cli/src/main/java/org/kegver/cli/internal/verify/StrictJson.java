@@ -1,7 +1,7 @@
 package org.kegver.cli.internal.verify;
 
 import org.jspecify.annotations.Nullable;
-import org.kegver.evidence.internal.ledger.JsonObject;
+import org.kegver.evidence.sibling.ledger.JsonObject;
 import org.kegver.sibling.base.FormatException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.kegver.Parameters;
-import org.kegver.ca.internal.Trapdoors;
+import org.kegver.ca.sibling.config.Trapdoors;
 import org.kegver.cli.internal.shell.Shell;
 import picocli.CommandLine.Option;
 

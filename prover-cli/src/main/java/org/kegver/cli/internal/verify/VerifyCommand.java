@@ -13,23 +13,21 @@ import org.kegver.InputException;
 import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.Verdict;
-import org.kegver.ca.internal.Code;
-import org.kegver.ca.internal.Enrollment;
-import org.kegver.ca.internal.Mode;
-import org.kegver.ca.internal.ReportJson;
-import org.kegver.ca.internal.Rules;
-import org.kegver.ca.internal.Ruling;
-import org.kegver.ca.internal.keys.Blocklist;
-import org.kegver.ca.internal.keys.Finding;
+import org.kegver.ca.sibling.Rules;
+import org.kegver.ca.sibling.Ruling;
+import org.kegver.ca.sibling.Ruling.Code;
+import org.kegver.ca.sibling.Ruling.Mode;
+import org.kegver.ca.sibling.keys.Finding;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.TextLayout;
-import org.kegver.evidence.internal.archive.Findings;
-import org.kegver.evidence.internal.archive.Zip;
+import org.kegver.evidence.internal.format.Zip;
+import org.kegver.evidence.sibling.archive.Findings;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.FileErrors;
+import org.kegver.sibling.report.ReportJson;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -58,7 +56,7 @@ public final class VerifyCommand implements Callable<Integer> {
   /** Options that do not suit a file, which shows only once that is read. */
   private record Misused(InputException error) implements Outcome {}
 
-  private record Verified(Path file, Enrollment enrollment, Ruling ruling) implements Outcome {}
+  private record Verified(Path file, Ruling ruling) implements Outcome {}
 
   private record Unreadable(Path file, String cause) implements Outcome {}
 
@@ -107,20 +105,20 @@ public final class VerifyCommand implements Callable<Integer> {
     var parameters = options.parameters(shell);
     Function<byte[], Report> verifier = options.verifier(shell, parameters, policy());
     Function<byte[], Findings> evidence = options.evidence(shell, parameters);
-    Blocklist blocklist = Blocklist.read(blocklists.stream().map(shell::resolve).toList());
+    Rules rules = Rules.withBlocklists(blocklists.stream().map(shell::resolve).toList());
     List<FileWalk.Entry> entries = FileWalk.expand(shell, files);
     Optional<ReceiptFile> receipt =
         Optional.ofNullable(receiptFile)
             .map(file -> ReceiptFile.prepare(shell, file, entries.size()));
     PrintWriter out = receipt.map(ReceiptFile::messages).orElse(shell.out());
     try (ProgressLine progress = shell.progress()) {
-      InOrder.map(
+      OrderedWorkers.map(
           entries::forEach,
-          entry -> verify(verifier, evidence, blocklist, entry),
+          entry -> verify(verifier, evidence, rules, entry),
           outcome -> {
             progress.clear();
             if (outcome instanceof Verified verified) {
-              receipt.ifPresent(file -> file.write(verified.enrollment(), verified.ruling()));
+              receipt.ifPresent(file -> file.write(verified.ruling()));
             }
             print(out, outcome);
             shell.requireOutputWritten();
@@ -153,7 +151,7 @@ public final class VerifyCommand implements Callable<Integer> {
   private Outcome verify(
       Function<byte[], Report> verifier,
       Function<byte[], Findings> evidence,
-      Blocklist blocklist,
+      Rules rules,
       FileWalk.Entry entry) {
     if (entry.problem().isPresent()) {
       return new Unreadable(entry.path(), entry.problem().orElseThrow());
@@ -172,10 +170,7 @@ public final class VerifyCommand implements Callable<Integer> {
       }
       options.policy.requireParameters();
       options.refusePinsOfArchives();
-      Enrollment enrollment = Enrollment.of(file);
-      Optional<Report> report = Optional.of(verifier.apply(file));
-      return new Verified(
-          entry.path(), enrollment, new Rules(blocklist).apply(Mode.ENFORCE, enrollment, report));
+      return new Verified(entry.path(), rules.apply(Mode.ENFORCE, file, verifier.apply(file)));
     } catch (IOException e) {
       return new Unreadable(entry.path(), FileErrors.cause(e));
     } catch (InputException e) {

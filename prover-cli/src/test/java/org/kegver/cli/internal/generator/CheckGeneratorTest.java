@@ -32,7 +32,6 @@ import org.kegver.Seeded;
 import org.kegver.TestCa;
 import org.kegver.ca.internal.keys.WeakKeys;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.evidence.internal.generator.GeneratorCheck;
 import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Request;

@@ -3,11 +3,10 @@ package org.kegver.web.internal.api;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import org.kegver.Report;
-import org.kegver.ca.internal.Enrollment;
-import org.kegver.ca.internal.ReportJson;
-import org.kegver.ca.internal.Ruling;
-import org.kegver.ca.internal.keys.Finding;
+import org.kegver.ca.sibling.Ruling;
+import org.kegver.ca.sibling.keys.Finding;
 import org.kegver.sibling.base.Json;
+import org.kegver.sibling.report.ReportJson;
 import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.EnrollmentRow;
@@ -96,7 +95,7 @@ final class RequesterRoutes {
 
   @PostMapping("/verify")
   ResponseEntity<byte[]> verify(HttpServletRequest request) {
-    Ruling ruling = verifications.rule(Route.API, Enrollment.of(Http.body(request)));
+    Ruling ruling = verifications.rule(Route.API, Http.body(request));
     Report report = ruling.report().orElseThrow();
     return Http.json(
         HttpStatus.OK,

@@ -7,12 +7,12 @@ import java.util.Locale;
 import java.util.Optional;
 import org.kegver.Receipt;
 import org.kegver.Report;
-import org.kegver.ca.internal.Enrollment;
-import org.kegver.ca.internal.ReportJson;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Names;
+import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.report.ReportJson;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.SearchTerms;
 import org.kegver.web.internal.ledger.Bodies;
@@ -200,7 +200,7 @@ public final class Decisions {
         SearchTerms.of(
             decided
                 .request()
-                .flatMap(der -> Enrollment.of(der.toArray()).request())
+                .flatMap(der -> Request.tryRead(der.toArray()))
                 .map(Names::of)
                 .orElse(Names.NONE)));
     count(decided, receipt.map(fields -> fields.online() ? "online" : "offline").orElse("none"));

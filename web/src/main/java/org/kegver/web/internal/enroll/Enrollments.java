@@ -3,8 +3,8 @@ package org.kegver.web.internal.enroll;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Optional;
 import org.kegver.Receipt;
-import org.kegver.ca.internal.Enrollment;
-import org.kegver.ca.internal.keys.Finding;
+import org.kegver.ca.sibling.Ruling;
+import org.kegver.ca.sibling.keys.Finding;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.pkix.Request;
@@ -74,8 +74,8 @@ public final class Enrollments {
 
   /** Decides, and has the issuer sign. A refusal is thrown, once it is recorded. */
   public Issuance.Answer enroll(Route route, Caller caller, byte[] file) {
-    Enrollment enrollment = Enrollment.of(file);
-    Recorded recorded = decide(route, Optional.of(caller), enrollment);
+    Ruling ruling = verifications.rule(route, file);
+    Recorded recorded = decide(route, Optional.of(caller), ruling);
     long seq = recorded.seq().orElseThrow();
     Optional<Issuer.Order> fresh =
         recorded.outcome() instanceof Admission.Allow allow
@@ -83,7 +83,7 @@ public final class Enrollments {
                 new Issuer.Order(
                     seq,
                     allow.requesterId(),
-                    enrollment.request().orElseThrow(),
+                    ruling.request().orElseThrow(),
                     allow.receipt(),
                     false))
             : Optional.empty();
@@ -95,15 +95,14 @@ public final class Enrollments {
    * refusal is thrown, once it is recorded.
    */
   public Authorized authorize(Route route, byte[] file) {
-    Recorded recorded = decide(route, Optional.empty(), Enrollment.of(file));
+    Recorded recorded = decide(route, Optional.empty(), verifications.rule(route, file));
     Bytes receipt = ((Admission.Allow) recorded.outcome()).receipt();
     return new Authorized(
         recorded.seq().orElseThrow(), receipt, Receipt.read(receipt.toArray()).online());
   }
 
-  private Recorded decide(Route route, Optional<Caller> caller, Enrollment enrollment) {
-    Submission submission =
-        Submission.of(route, caller, enrollment.request(), verifications.rule(route, enrollment));
+  private Recorded decide(Route route, Optional<Caller> caller, Ruling ruling) {
+    Submission submission = Submission.of(route, caller, ruling.request(), ruling);
     Recorded recorded =
         ledger.write(writer -> record(writer, submission, admission.admit(writer, submission)));
     String verdict = submission.report().verdict().code();

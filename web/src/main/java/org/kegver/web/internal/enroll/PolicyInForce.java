@@ -5,8 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.Policy;
-import org.kegver.ca.internal.Rules;
-import org.kegver.ca.internal.keys.Blocklist;
+import org.kegver.ca.sibling.Rules;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.data.DataFolder;
@@ -25,8 +24,7 @@ public final class PolicyInForce {
     this.settings = settings;
     Arrays.stream(Route.values()).forEach(settings::forRoute);
     List<Path> files = settings.blocklists().stream().map(folder::file).toList();
-    Blocklist blocklist = Blocklist.read(files);
-    this.rules = new Rules(blocklist);
+    this.rules = Rules.withBlocklists(files);
     Json body =
         new Json()
             .put("keyTypes", settings.keyTypes().stream().sorted().toList())
@@ -35,7 +33,7 @@ public final class PolicyInForce {
             .put("maxNewKeys", settings.maxNewKeys())
             .put("maxKeyAge", settings.maxKeyAge())
             .put("offlineRoutes", settings.offlineRoutes().stream().sorted().toList())
-            .put("blocklist", blocklist.digest().hex());
+            .put("blocklist", rules.blocklistDigest().hex());
     this.seq = ledger.write(writer -> recordIfNew(writer, db, body));
   }
 

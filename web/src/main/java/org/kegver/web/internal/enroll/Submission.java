@@ -4,7 +4,7 @@ import java.util.Optional;
 import org.kegver.Report;
 import org.kegver.Ticket;
 import org.kegver.Verdict;
-import org.kegver.ca.internal.Ruling;
+import org.kegver.ca.sibling.Ruling;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;

@@ -4,14 +4,12 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import org.kegver.Report;
 import org.kegver.Verifier;
-import org.kegver.ca.internal.Enrollment;
-import org.kegver.ca.internal.Mode;
-import org.kegver.ca.internal.Ruling;
+import org.kegver.ca.sibling.Ruling;
+import org.kegver.ca.sibling.Ruling.Mode;
 import org.kegver.web.internal.LimitSettings;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.params.ParameterSets;
@@ -53,13 +51,13 @@ public final class Verifications {
    * The gate's ruling under a route's policy. A plain request passes it unless its key is weak:
    * whether that is a renewal, only the ledger can say.
    */
-  public Ruling rule(Route route, Enrollment enrollment) {
+  public Ruling rule(Route route, byte[] file) {
     Verifier verifier = verifier().withPolicy(policy.forRoute(route));
     return queued(
         () -> {
           Timer.Sample sample = Timer.start(metrics);
-          Report report = verifier.verify(enrollment.file().orElseThrow().toArray());
-          Ruling ruling = policy.rules().apply(Mode.IF_PRESENT, enrollment, Optional.of(report));
+          Report report = verifier.verify(file);
+          Ruling ruling = policy.rules().apply(Mode.IF_PRESENT, file, report);
           sample.stop(metrics.timer("kegver.verifications", "verdict", report.verdict().code()));
           return ruling;
         });

@@ -14,7 +14,6 @@ import org.bouncycastle.cert.X509CertificateHolder;
 import org.bouncycastle.cms.CMSAbsentContent;
 import org.bouncycastle.cms.CMSException;
 import org.bouncycastle.cms.CMSSignedDataGenerator;
-import org.kegver.ca.internal.Enrollment;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
@@ -71,7 +70,7 @@ final class EstRoutes {
   ResponseEntity<byte[]> enroll(@AuthenticationPrincipal Caller caller, HttpServletRequest request)
       throws IOException, CMSException {
     byte[] file = Http.body(request);
-    Enrollment.of(file).request().ifPresent(EstRoutes::requireNoBinding);
+    Request.tryRead(file).ifPresent(EstRoutes::requireNoBinding);
     return answer(request, enrollments.enroll(Route.EST, caller, file));
   }
 
@@ -88,7 +87,7 @@ final class EstRoutes {
     }
     byte[] file = Http.body(request);
     // What cannot be read is left to the enrollment, which records its refusal.
-    Optional<Request> readable = Enrollment.of(file).request();
+    Optional<Request> readable = Request.tryRead(file);
     readable.ifPresent(EstRoutes::requireNoBinding);
     readable.ifPresent(asked -> requireSameNames(caller, asked, chain.get(0)));
     return answer(request, enrollments.enroll(Route.EST, caller, file));

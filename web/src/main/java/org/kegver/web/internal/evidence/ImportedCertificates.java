@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.kegver.evidence.internal.ledger.RecordedDecision;
+import org.kegver.evidence.sibling.ledger.RecordedDecision;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;

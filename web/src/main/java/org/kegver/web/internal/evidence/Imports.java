@@ -13,11 +13,10 @@ import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.Verdict;
 import org.kegver.Verifier;
-import org.kegver.ca.internal.Enrollment;
-import org.kegver.evidence.internal.audit.PluginRecord;
-import org.kegver.evidence.internal.ledger.JsonObject;
-import org.kegver.evidence.internal.ledger.RecordedDecision;
-import org.kegver.evidence.internal.ledger.RecordedPolicy;
+import org.kegver.evidence.sibling.ledger.JsonObject;
+import org.kegver.evidence.sibling.ledger.PluginRecord;
+import org.kegver.evidence.sibling.ledger.RecordedDecision;
+import org.kegver.evidence.sibling.ledger.RecordedPolicy;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
@@ -132,7 +131,7 @@ final class Imports {
       PluginRecord record = PluginRecord.read(item.only("record", "request").object("record"));
       Optional<Bytes> request =
           item.base64("request")
-              .flatMap(file -> Enrollment.of(file.toArray()).request())
+              .flatMap(file -> Request.tryRead(file.toArray()))
               .map(Request::encoded);
       // A record that came without its request, or with another, may come again with its own.
       String identity =

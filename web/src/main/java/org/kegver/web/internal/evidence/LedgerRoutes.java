@@ -8,13 +8,13 @@ import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.security.Principal;
-import org.kegver.evidence.internal.ledger.JsonObject;
+import org.kegver.evidence.sibling.ledger.JsonObject;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.api.Http;
 import org.kegver.web.internal.ledger.Backups;
-import org.kegver.web.internal.ledger.Export;
+import org.kegver.web.internal.ledger.LedgerExport;
 import org.kegver.web.internal.ledger.StrictJson;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
@@ -31,12 +31,12 @@ import org.springframework.web.bind.annotation.RestController;
 final class LedgerRoutes {
   private static final String LINES = "application/x-ndjson";
 
-  private final Export export;
-  private final Evidence evidence;
+  private final LedgerExport export;
+  private final EvidenceArchives evidence;
   private final Imports imports;
   private final Backups backups;
 
-  LedgerRoutes(Export export, Evidence evidence, Imports imports, Backups backups) {
+  LedgerRoutes(LedgerExport export, EvidenceArchives evidence, Imports imports, Backups backups) {
     this.export = export;
     this.evidence = evidence;
     this.imports = imports;

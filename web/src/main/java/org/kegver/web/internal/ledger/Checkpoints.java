@@ -11,8 +11,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.kegver.InputException;
-import org.kegver.evidence.internal.ledger.Checkpoint;
-import org.kegver.evidence.internal.ledger.LedgerKey;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
+import org.kegver.evidence.sibling.ledger.LedgerKey;
 import org.kegver.internal.codec.TicketKeyCodec;
 import org.kegver.internal.proof.TicketKey;
 import org.kegver.sibling.base.Bytes;
@@ -49,7 +49,7 @@ public final class Checkpoints implements DisposableBean {
 
   private final Ledger ledger;
   private final JdbcClient db;
-  private final Continuity continuity;
+  private final RestoreCheck restoreCheck;
   private final Duration interval;
   private final Clock clock;
   private final TicketKey key;
@@ -67,32 +67,32 @@ public final class Checkpoints implements DisposableBean {
   Checkpoints(
       Ledger ledger,
       JdbcClient db,
-      Continuity continuity,
+      RestoreCheck restoreCheck,
       DataFolder folder,
       LedgerSettings settings,
       Clock clock) {
     this.ledger = ledger;
     this.db = db;
-    this.continuity = continuity;
+    this.restoreCheck = restoreCheck;
     this.interval = settings.checkpointInterval();
     this.clock = clock;
     this.key = readKey(folder);
-    this.last = continuity.newest();
+    this.last = restoreCheck.newest();
     try {
-      if (continuity.isRestored()) {
+      if (restoreCheck.isRestored()) {
         recordRestore(last.orElseThrow());
       }
-      Path file = continuity.file();
+      Path file = restoreCheck.file();
       DurableFiles.createPrivateFolder(DurableFiles.folderOf(file));
       if (!Files.isWritable(file)) {
         OwnerOnly.createFile(file);
       }
     } catch (FileAlreadyExistsException e) {
-      if (!Files.isWritable(continuity.file())) {
-        throw new InputException(continuity.file() + ": cannot be written");
+      if (!Files.isWritable(restoreCheck.file())) {
+        throw new InputException(restoreCheck.file() + ": cannot be written");
       }
     } catch (IOException e) {
-      throw FileErrors.cannotWrite(continuity.file(), e);
+      throw FileErrors.cannotWrite(restoreCheck.file(), e);
     }
     this.forFile = last;
   }
@@ -105,7 +105,7 @@ public final class Checkpoints implements DisposableBean {
     if (!ledger.isIntact()) {
       return Optional.empty();
     }
-    Optional<String> loss = last.flatMap(continuity::loss);
+    Optional<String> loss = last.flatMap(restoreCheck::loss);
     if (loss.isPresent()) {
       LOG.atError()
           .addKeyValue("reason", loss.orElseThrow())
@@ -138,7 +138,7 @@ public final class Checkpoints implements DisposableBean {
   }
 
   Path file() {
-    return continuity.file();
+    return restoreCheck.file();
   }
 
   @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.SECONDS)
@@ -191,7 +191,7 @@ public final class Checkpoints implements DisposableBean {
 
   private void writeFile() {
     try {
-      AuditLog.append(continuity.file(), forFile.orElseThrow().json().toString());
+      AuditLog.append(restoreCheck.file(), forFile.orElseThrow().json().toString());
       if (fileFails) {
         LOG.warn("the checkpoint file can be written again");
       }
@@ -240,8 +240,8 @@ public final class Checkpoints implements DisposableBean {
             writer.action(
                 "(start)",
                 "accept-restore",
-                new Json().put("lastRow", continuity.headAtStart()).put("lost", lost.json())));
-    Path file = continuity.file();
+                new Json().put("lastRow", restoreCheck.headAtStart()).put("lost", lost.json())));
+    Path file = restoreCheck.file();
     Files.move(file, file.resolveSibling(file.getFileName() + ".before-restore-" + clock.millis()));
     last = Optional.empty();
     LOG.atWarn()

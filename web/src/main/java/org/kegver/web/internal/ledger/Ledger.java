@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.h2.mvstore.MVStore;
 import org.kegver.InputException;
-import org.kegver.evidence.internal.ledger.Entry;
+import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.Columns;
@@ -41,10 +41,10 @@ import org.springframework.transaction.support.TransactionTemplate;
  * after another. That alone settles every race over a binding, a code or a key.
  */
 @Component
-@DependsOn("continuity")
+@DependsOn("restoreCheck")
 public final class Ledger {
   /** A row as it is stored. Whether its hash is right, only a check of the chain can tell. */
-  public record Row(Entry entry, String hash) {}
+  public record Row(LedgerEntry entry, String hash) {}
 
   /** The last row's number and hash. */
   public record Head(long seq, Bytes hash) {}
@@ -312,7 +312,7 @@ public final class Ledger {
 
   private static Row readRow(ResultSet row, int number) throws SQLException {
     return new Row(
-        new Entry(
+        new LedgerEntry(
             row.getLong("seq"),
             new Columns(row).time("recorded_at"),
             row.getString("kind"),
@@ -344,8 +344,8 @@ public final class Ledger {
       if (checkpointFileFails && NEED_CHECKPOINT_FILE.contains(kind)) {
         throw cannotRecord(NO_CHECKPOINT_FILE);
       }
-      Entry entry = new Entry(head.seq() + 1, now, kind, body.toString());
-      head = new Head(entry.seq(), Entry.link(head.hash(), entry.digest()));
+      LedgerEntry entry = new LedgerEntry(head.seq() + 1, now, kind, body.toString());
+      head = new Head(entry.seq(), LedgerEntry.link(head.hash(), entry.digest()));
       db.sql("insert into ledger (seq, recorded_at, kind, body, hash) values (?, ?, ?, ?, ?)")
           .params(entry.seq(), now.toEpochMilli(), kind, entry.body(), head.hash().hex())
           .update();

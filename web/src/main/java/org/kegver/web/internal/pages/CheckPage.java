@@ -8,10 +8,9 @@ import java.util.List;
 import java.util.Optional;
 import org.kegver.Policy;
 import org.kegver.Report;
-import org.kegver.ca.internal.Enrollment;
-import org.kegver.ca.internal.Mode;
-import org.kegver.ca.internal.Ruling;
-import org.kegver.ca.internal.keys.Finding;
+import org.kegver.ca.sibling.Ruling;
+import org.kegver.ca.sibling.Ruling.Mode;
+import org.kegver.ca.sibling.keys.Finding;
 import org.kegver.web.internal.enroll.KeyHistory;
 import org.kegver.web.internal.enroll.PolicyInForce;
 import org.kegver.web.internal.enroll.Verifications;
@@ -73,10 +72,7 @@ final class CheckPage {
             () ->
                 policy
                     .rules()
-                    .apply(
-                        Mode.IF_PRESENT,
-                        Enrollment.of(request),
-                        Optional.of(verifications.verifier().verify(request))));
+                    .apply(Mode.IF_PRESENT, request, verifications.verifier().verify(request)));
     Report report = ruling.report().orElseThrow();
     Optional<ParameterSets.Stored> set = report.parametersFingerprint().flatMap(sets::find);
     List<String> warnings =

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.kegver.evidence.internal.audit.Csv;
+import org.kegver.evidence.sibling.tables.Csv;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.requester.Requester;

@@ -1,6 +1,6 @@
 package org.kegver.web.internal.pages;
 
-import org.kegver.web.internal.evidence.Evidence;
+import org.kegver.web.internal.evidence.EvidenceArchives;
 import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -9,9 +9,9 @@ import org.springframework.web.bind.annotation.PathVariable;
 /** The evidence archive, for a browser's session. */
 @Controller
 final class EvidenceDownload {
-  private final Evidence evidence;
+  private final EvidenceArchives evidence;
 
-  EvidenceDownload(Evidence evidence) {
+  EvidenceDownload(EvidenceArchives evidence) {
     this.evidence = evidence;
   }
 

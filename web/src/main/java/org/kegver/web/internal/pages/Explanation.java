@@ -11,7 +11,6 @@ import org.kegver.KeyType;
 import org.kegver.Parameters;
 import org.kegver.Policy;
 import org.kegver.Report;
-import org.kegver.ca.internal.Enrollment;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Request;
@@ -39,7 +38,7 @@ record Explanation(
 
   static Explanation of(
       Report report, byte[] file, Policy policy, Optional<Parameters> parameters) {
-    Optional<Request> request = Enrollment.of(file).request();
+    Optional<Request> request = Request.tryRead(file);
     Optional<Transcript> transcript = request.flatMap(Transcript::of);
     Map<String, List<Show.Fact>> numbers = new HashMap<>();
     request.ifPresent(

@@ -10,10 +10,10 @@ import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.Verdict;
 import org.kegver.Verifier;
-import org.kegver.evidence.internal.ledger.Entry;
-import org.kegver.evidence.internal.ledger.RecordedIssuers;
-import org.kegver.evidence.internal.ledger.RecordedPolicy;
-import org.kegver.evidence.internal.ledger.RecordedVerdict;
+import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import org.kegver.evidence.sibling.ledger.RecordedIssuers;
+import org.kegver.evidence.sibling.ledger.RecordedPolicy;
+import org.kegver.evidence.sibling.ledger.RecordedVerdict;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
@@ -165,10 +165,12 @@ final class Replays {
   private boolean fitsChain(long seq) {
     Optional<Ledger.Row> row = ledger.row(seq);
     Optional<String> before =
-        seq == 1 ? Optional.of(Entry.GENESIS.hex()) : ledger.row(seq - 1).map(Ledger.Row::hash);
+        seq == 1
+            ? Optional.of(LedgerEntry.GENESIS.hex())
+            : ledger.row(seq - 1).map(Ledger.Row::hash);
     return row.isPresent()
         && before.isPresent()
-        && Entry.link(Bytes.fromHex(before.orElseThrow()), row.orElseThrow().entry().digest())
+        && LedgerEntry.link(Bytes.fromHex(before.orElseThrow()), row.orElseThrow().entry().digest())
             .hex()
             .equals(row.orElseThrow().hash());
   }

@@ -3,7 +3,7 @@ package org.kegver.web.internal.search;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.kegver.evidence.internal.audit.Csv;
+import org.kegver.evidence.sibling.tables.Csv;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 

@@ -26,8 +26,8 @@ import org.kegver.TestCa;
 import org.kegver.Verdict;
 import org.kegver.ca.Decision;
 import org.kegver.ca.Gate;
-import org.kegver.evidence.internal.archive.ArchiveCheck;
-import org.kegver.evidence.internal.archive.Findings;
+import org.kegver.evidence.sibling.archive.ArchiveCheck;
+import org.kegver.evidence.sibling.archive.Findings;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
@@ -96,7 +96,8 @@ class ImportTest {
     assertThat(evidence(seq).report().verdict()).isEqualTo(Verdict.ISSUER_NOT_CHECKED);
     List<Certificate> ca = Certificate.readAll(TestCa.caCertificatePem().getBytes(UTF_8));
     ArchiveCheck.Pins pins = new ArchiveCheck.Pins(List.of(), List.of(), ca, Optional.empty());
-    assertThat(EvidenceTest.intact(EvidenceTest.fetch(SERVICE, seq), pins).isGood()).isTrue();
+    assertThat(EvidenceArchivesTest.intact(EvidenceArchivesTest.fetch(SERVICE, seq), pins).isGood())
+        .isTrue();
     assertThat(evidence(seq).onTrust()).anyMatch(text -> text.contains("imported"));
 
     assertThatThrownBy(
@@ -255,7 +256,8 @@ class ImportTest {
   }
 
   private static Findings.Intact evidence(long seq) {
-    return EvidenceTest.intact(EvidenceTest.fetch(SERVICE, seq), EvidenceTest.NONE);
+    return EvidenceArchivesTest.intact(
+        EvidenceArchivesTest.fetch(SERVICE, seq), EvidenceArchivesTest.NONE);
   }
 
   private static long record(String line, byte[] request, String outcome) {
@@ -268,7 +270,8 @@ class ImportTest {
     return send(
         new Json()
             .put(
-                "certificates", List.of(Bodies.base64(EvidenceTest.der(FileKind.CERTIFICATE, pem))))
+                "certificates",
+                List.of(Bodies.base64(EvidenceArchivesTest.der(FileKind.CERTIFICATE, pem))))
             .toString(),
         outcome);
   }

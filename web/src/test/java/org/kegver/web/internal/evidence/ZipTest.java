@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.kegver.evidence.internal.archive.Zip;
+import org.kegver.evidence.internal.format.Zip;
 import org.kegver.sibling.base.FormatException;
 
 /** Zip files that are made to exhaust or to mislead their reader. */

@@ -17,14 +17,14 @@ import org.bouncycastle.asn1.x509.ExtensionsGenerator;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.pkcs.jcajce.JcaPKCS10CertificationRequestBuilder;
-import org.kegver.evidence.internal.ledger.Anchors;
-import org.kegver.evidence.internal.ledger.ChainCheck;
-import org.kegver.evidence.internal.ledger.Checkpoint;
-import org.kegver.evidence.internal.ledger.CheckpointFile;
-import org.kegver.evidence.internal.ledger.Entry;
-import org.kegver.evidence.internal.ledger.Fault;
-import org.kegver.evidence.internal.ledger.LedgerKey;
-import org.kegver.evidence.internal.ledger.RecordCheck;
+import org.kegver.evidence.sibling.ledger.Anchors;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
+import org.kegver.evidence.sibling.ledger.CheckpointFile;
+import org.kegver.evidence.sibling.ledger.Fault;
+import org.kegver.evidence.sibling.ledger.LedgerCheck;
+import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import org.kegver.evidence.sibling.ledger.LedgerKey;
+import org.kegver.evidence.sibling.ledger.RecordCheck;
 import org.kegver.internal.codec.TicketKeyCodec;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
@@ -57,7 +57,7 @@ public final class Ledgers {
   public static List<Fault> faults(String export, Anchors anchors) throws IOException {
     List<Fault> faults = new ArrayList<>();
     RecordCheck records = new RecordCheck(StrictJson.PARSER);
-    new ChainCheck(StrictJson.PARSER, anchors)
+    new LedgerCheck(StrictJson.PARSER, anchors)
         .run(stream(export), entry -> records.accept(entry).get().ifPresent(faults::add))
         .ifPresent(faults::add);
     return faults;
@@ -76,9 +76,9 @@ public final class Ledgers {
     return Checkpoint.sign(seq, hash, Instant.EPOCH, TicketKeyCodec.decode(der).secret());
   }
 
-  public static Entry withBody(Entry entry, String body) {
+  public static LedgerEntry withBody(LedgerEntry entry, String body) {
     assertThat(body).isNotEqualTo(entry.body());
-    return new Entry(entry.seq(), entry.time(), entry.kind(), body);
+    return new LedgerEntry(entry.seq(), entry.time(), entry.kind(), body);
   }
 
   /** A request with no transcript, for the key and the names of an enrollment. */

@@ -12,11 +12,11 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.kegver.evidence.internal.ledger.Anchors;
-import org.kegver.evidence.internal.ledger.Checkpoint;
-import org.kegver.evidence.internal.ledger.Entry;
-import org.kegver.evidence.internal.ledger.Fault;
-import org.kegver.evidence.internal.ledger.Fault.Kind;
+import org.kegver.evidence.sibling.ledger.Anchors;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
+import org.kegver.evidence.sibling.ledger.Fault;
+import org.kegver.evidence.sibling.ledger.Fault.Kind;
+import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.TestService;
@@ -219,11 +219,11 @@ class TamperingTest {
     Ledger ledger = service.bean(Ledger.class);
     Bytes hash = Bytes.fromHex(ledger.row(seq - 1).orElseThrow().hash());
     for (Ledger.Row row : ledger.rowsAfter(seq - 1, 1000)) {
-      Entry entry =
+      LedgerEntry entry =
           row.entry().seq() == seq
               ? Ledgers.withBody(row.entry(), change.apply(row.entry().body()))
               : row.entry();
-      hash = Entry.link(hash, entry.digest());
+      hash = LedgerEntry.link(hash, entry.digest());
       db.sql("update ledger set body = ?, hash = ? where seq = ?")
           .params(entry.body(), hash.hex(), entry.seq())
           .update();

@@ -1,0 +1,72 @@
+package org.kegver.ca.sibling.config;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.kegver.InputException;
+import org.kegver.sibling.io.FileErrors;
+
+/** The files that a configuration was read from, each as it stood just before it was read. */
+final class ConfigSources {
+  private final Map<Path, List<?>> stamps = new HashMap<>();
+
+  void note(Path path) {
+    stamps.putIfAbsent(path, stamp(path));
+  }
+
+  /** A file itself, or the files in a folder whose names do not begin with a dot. */
+  List<Path> expand(Path path) {
+    note(path);
+    if (!Files.isDirectory(path)) {
+      return List.of(path);
+    }
+    try {
+      List<Path> files = list(path);
+      if (files.isEmpty()) {
+        throw new InputException(path + ": the folder has no files");
+      }
+      files.forEach(this::note);
+      return files;
+    } catch (IOException e) {
+      throw FileErrors.cannotRead(path, e);
+    }
+  }
+
+  boolean haveChanged() {
+    return stamps.entrySet().stream()
+        .anyMatch(noted -> !stamp(noted.getKey()).equals(noted.getValue()));
+  }
+
+  /** The change time also shows new permissions, and a copy that kept its old modification time. */
+  private static List<?> stamp(Path path) {
+    try {
+      BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
+      if (file.isDirectory()) {
+        return list(path);
+      }
+      boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
+      Object changed = unix ? Files.getAttribute(path, "unix:ctime") : null;
+      return Arrays.asList(file.fileKey(), file.size(), file.lastModifiedTime(), changed);
+    } catch (IOException e) {
+      return List.of(FileErrors.cause(e));
+    }
+  }
+
+  private static List<Path> list(Path folder) throws IOException {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries
+          .filter(entry -> !String.valueOf(entry.getFileName()).startsWith("."))
+          .sorted()
+          .toList();
+    } catch (UncheckedIOException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+}

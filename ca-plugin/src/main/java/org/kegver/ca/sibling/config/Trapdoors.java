@@ -1,0 +1,24 @@
+package org.kegver.ca.sibling.config;
+
+import java.util.List;
+import org.kegver.InputException;
+import org.kegver.Parameters;
+import org.kegver.sibling.protocol.ProtocolFields;
+
+/** Matches a trapdoor to the one of a CA's parameter sets that it opens. */
+public final class Trapdoors {
+  private Trapdoors() {}
+
+  /**
+   * The sets, with the trapdoor on its own. One that fits none is an error, and not silently slow.
+   */
+  public static List<Parameters> attach(List<Parameters> sets, byte[] trapdoorFile) {
+    String fingerprint = ProtocolFields.parametersOfTrapdoor(trapdoorFile);
+    if (sets.stream().noneMatch(set -> set.fingerprint().equals(fingerprint))) {
+      throw new InputException("this is the trapdoor of other parameters, " + fingerprint);
+    }
+    return sets.stream()
+        .map(set -> set.fingerprint().equals(fingerprint) ? set.withTrapdoor(trapdoorFile) : set)
+        .toList();
+  }
+}

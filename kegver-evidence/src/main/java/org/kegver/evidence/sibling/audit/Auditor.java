@@ -1,0 +1,178 @@
+package org.kegver.evidence.sibling.audit;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.kegver.InputException;
+import org.kegver.Receipt;
+import org.kegver.Report;
+import org.kegver.Verdict;
+import org.kegver.Verifier;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.Oids;
+import org.kegver.sibling.io.BoundedReads;
+import org.kegver.sibling.io.FileErrors;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.Request;
+
+/**
+ * Finds each certificate's evidence in an archive, and verifies it again. It goes by what files
+ * hold and not by their names, so any folder of requests will do. It is safe across threads, but
+ * every request must be added before the first audit.
+ */
+public final class Auditor {
+  public static final String NO_REQUEST = "no-request";
+  public static final String NO_RECEIPT = "no-receipt";
+
+  /** With these, the request is the right one, and no other in the archive can do better. */
+  private static final List<String> ONLY_THE_CERTIFICATE_LACKS =
+      List.of(NO_RECEIPT, Verdict.ISSUER_NOT_CHECKED.code());
+
+  /** Without a Receipt only notBefore dates an enrollment, and CAs backdate it by up to these. */
+  private static final List<Duration> BACKDATING =
+      List.of(Duration.ZERO, Duration.ofHours(1), Duration.ofHours(48));
+
+  /**
+   * What the evidence for a certificate comes to.
+   *
+   * @param status {@code ok}, {@link #NO_REQUEST}, {@link #NO_RECEIPT}, or the verdict's code
+   * @param namesDiffer whether the certificate has a subject or a name that the request did not
+   */
+  public record Result(
+      String status,
+      String reason,
+      Optional<Path> request,
+      Optional<Report.Mode> mode,
+      boolean namesDiffer) {
+    public boolean isOk() {
+      return status.equals(Verdict.OK.code());
+    }
+  }
+
+  private record Archived(Path file, Optional<Bytes> transcriptHash) {}
+
+  private final Verifier verifier;
+  private final Map<Bytes, List<Archived>> byKey = new ConcurrentHashMap<>();
+
+  public Auditor(Verifier verifier) {
+    this.verifier = verifier;
+  }
+
+  /** Notes where a request lies. Only its hashes stay in memory. */
+  public void add(Path file, Request request) {
+    Optional<Bytes> transcript;
+    try {
+      transcript = request.transcript().map(Der::encoded).map(Bytes::sha256);
+    } catch (FormatException leftToTheVerifier) {
+      transcript = Optional.empty();
+    }
+    byKey
+        .computeIfAbsent(
+            request.key().hash(), key -> Collections.synchronizedList(new ArrayList<>()))
+        .add(new Archived(file, transcript));
+  }
+
+  public Result audit(Certificate certificate) {
+    boolean hasReceipt =
+        certificate.extensions().all().stream()
+            .anyMatch(found -> found.type().equals(Oids.RECEIPT));
+    Optional<Result> best = Optional.empty();
+    for (Archived candidate : candidates(certificate)) {
+      Result result = check(certificate, hasReceipt, candidate.file());
+      if (result.isOk() || ONLY_THE_CERTIFICATE_LACKS.contains(result.status())) {
+        return result;
+      }
+      best = best.or(() -> Optional.of(result));
+    }
+    return best.orElseGet(
+        () ->
+            missing(
+                hasReceipt
+                    ? "It has a Receipt, but the archive has no request for its key: the request is lost, or the Receipt is forged."
+                    : "It has no Receipt, and the archive has no request for its key.",
+                Optional.empty()));
+  }
+
+  /**
+   * The requests for the key: first those that the Receipt names, then others with a transcript.
+   */
+  private List<Archived> candidates(Certificate certificate) {
+    Optional<Bytes> named = namedTranscript(certificate);
+    return byKey.getOrDefault(certificate.key().hash(), List.of()).stream()
+        .sorted(
+            Comparator.comparing((Archived found) -> found.transcriptHash().isEmpty())
+                .thenComparing(found -> !found.transcriptHash().equals(named))
+                .thenComparing(Archived::file))
+        .toList();
+  }
+
+  private Result check(Certificate certificate, boolean hasReceipt, Path file) {
+    byte[] request;
+    boolean namesDiffer;
+    try {
+      request = BoundedReads.read(file);
+      namesDiffer = !certificate.hasOnlyNamesOf(Request.read(request));
+    } catch (IOException e) {
+      return missing(
+          "Its request can no longer be read: " + FileErrors.cause(e) + ".", Optional.of(file));
+    } catch (FormatException e) {
+      return missing("Its request changed during the audit.", Optional.of(file));
+    }
+    Report report =
+        hasReceipt
+            ? verifier.audit(request, certificate.encoded().toArray())
+            : verifyAtIssuance(certificate, request);
+    if (!hasReceipt && (report.isOk() || report.verdict() == Verdict.ISSUER_NOT_CHECKED)) {
+      return new Result(
+          NO_RECEIPT,
+          "Its archived request verifies, but it has no Receipt, so nothing shows that the CA checked before it issued.",
+          Optional.of(file),
+          report.mode(),
+          namesDiffer);
+    }
+    Optional<Report.Mode> mode = report.mode().filter(claimed -> report.isOk());
+    return new Result(
+        report.verdict().code(), report.reason(), Optional.of(file), mode, namesDiffer);
+  }
+
+  private Report verifyAtIssuance(Certificate certificate, byte[] request) {
+    Optional<Report> first = Optional.empty();
+    for (Duration backdated : BACKDATING) {
+      Report report =
+          verifier
+              .at(certificate.notBefore().plus(backdated))
+              .audit(request, certificate.encoded().toArray());
+      if (report.verdict() != Verdict.TICKET_NOT_CURRENT
+          && report.verdict() != Verdict.PARAMETERS_NOT_VALID) {
+        return report;
+      }
+      first = first.or(() -> Optional.of(report));
+    }
+    return first.orElseThrow();
+  }
+
+  private static Optional<Bytes> namedTranscript(Certificate certificate) {
+    try {
+      Optional<Bytes> receipt = certificate.extensions().receipt();
+      return receipt.isEmpty()
+          ? Optional.empty()
+          : Optional.of(
+              Bytes.fromHex(Receipt.read(receipt.orElseThrow().toArray()).transcriptHash()));
+    } catch (FormatException | InputException leftToTheVerifier) {
+      return Optional.empty();
+    }
+  }
+
+  private static Result missing(String reason, Optional<Path> file) {
+    return new Result(NO_REQUEST, reason, file, Optional.empty(), false);
+  }
+}

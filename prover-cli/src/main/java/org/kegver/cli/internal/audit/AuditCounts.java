@@ -1,0 +1,70 @@
+package org.kegver.cli.internal.audit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.kegver.Report;
+import org.kegver.cli.internal.shell.Exit;
+import org.kegver.sibling.base.Text;
+
+/** The counts of an audit. Every certificate of the export is in exactly one. */
+final class AuditCounts {
+  private long online;
+  private long offline;
+  private long lacking;
+  private long unreadable;
+  private long outside;
+  private long otherNames;
+
+  void add(AuditedCertificate row) {
+    if (row.certificate().isEmpty()) {
+      unreadable++;
+    } else if (!row.result().isOk()) {
+      lacking++;
+    } else if (row.result().mode().equals(Optional.of(Report.Mode.ONLINE))) {
+      online++;
+    } else {
+      offline++;
+    }
+    otherNames += row.result().isOk() && row.result().namesDiffer() ? 1 : 0;
+  }
+
+  void addOutsidePeriod() {
+    outside++;
+  }
+
+  long audited() {
+    return online + offline + lacking;
+  }
+
+  int status() {
+    return unreadable > 0 ? Exit.BAD_INPUT : lacking > 0 ? Exit.REJECTED : Exit.OK;
+  }
+
+  List<String> summary() {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "%s audited: %s without good evidence, %s verified online, %s verified offline."
+            .formatted(Text.count(audited(), "certificate"), lacking, online, offline));
+    if (offline > 0) {
+      lines.add(
+          "Offline does not show that a key is unpredictable; --require-ticket lists those too.");
+    }
+    if (otherNames > 0) {
+      lines.add(
+          "Verified, with a subject that the CA changed without adding a name: "
+              + otherNames
+              + "; see --all.");
+    }
+    if (outside > 0) {
+      lines.add("Outside the period, and not audited: " + outside + ".");
+    }
+    if (unreadable > 0) {
+      lines.add(
+          "The audit is NOT COMPLETE: "
+              + Text.count(unreadable, "part")
+              + " of the export could not be read.");
+    }
+    return lines;
+  }
+}

@@ -1,0 +1,150 @@
+package org.kegver.cli.internal.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.kegver.cli.internal.remote.Answer;
+import org.kegver.cli.internal.remote.Client;
+import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.ProgressLine;
+import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.TextLayout;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.base.Text;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Sends items to the import route, in order and under its limit on a body, and counts the results.
+ */
+final class ImportBatches {
+  private static final int MAX_BYTES = 900 << 10;
+  private static final int MAX_ITEMS = 50;
+  private static final List<String> OUTCOMES =
+      List.of("added", "flagged", "known", "unmatched", "skipped");
+
+  private final Shell shell;
+  private final Client client;
+  private final ProgressLine progress;
+  private final Json policy;
+  private final String field;
+  private final List<Object> items = new ArrayList<>();
+  private final List<String> places = new ArrayList<>();
+  private final Map<String, Long> counts = new LinkedHashMap<>();
+  private int bytes;
+  private String lastReason = "";
+  private String lastPlace = "";
+  private long repeats;
+
+  /** The field is {@code records} or {@code certificates}. */
+  ImportBatches(Shell shell, Client client, ProgressLine progress, Json policy, String field) {
+    this.shell = shell;
+    this.client = client;
+    this.progress = progress;
+    this.policy = policy;
+    this.field = field;
+    OUTCOMES.forEach(outcome -> counts.put(outcome, 0L));
+  }
+
+  static Answer post(Client client, Json batch) {
+    return client.postRepeatable(
+        "/api/v1/admin/import", "application/json", batch.toString().getBytes(UTF_8));
+  }
+
+  /** The place is where the item came from, for messages. */
+  void add(String place, Object item) {
+    int size = Bytes.utf8(item.toString()).length();
+    if (size > MAX_BYTES) {
+      skip(place, "it is too large");
+      return;
+    }
+    if (bytes + size > MAX_BYTES || items.size() == MAX_ITEMS) {
+      flush();
+    }
+    items.add(item);
+    places.add(place);
+    bytes += size;
+  }
+
+  void skip(String place, String clause) {
+    note(place, "skipped", Text.sentence(clause));
+  }
+
+  /** Sends what is left, and ends the report on it. */
+  void finish() {
+    flush();
+    printRepeats();
+  }
+
+  private void flush() {
+    if (items.isEmpty()) {
+      return;
+    }
+    Answer answer = post(client, new Json().put("policy", policy).put(field, items));
+    JsonNode results = answer.json().path("results");
+    for (int i = 0; i < places.size(); i++) {
+      JsonNode result = results.path(i);
+      String outcome = answer.text(result, "outcome");
+      note(
+          places.get(i),
+          OUTCOMES.contains(outcome) ? outcome : "skipped",
+          answer.text(result, "reason"));
+    }
+    items.clear();
+    places.clear();
+    bytes = 0;
+    progress.update("Imported " + count("added") + " " + field);
+  }
+
+  int status() {
+    return count("skipped") > 0
+        ? Exit.BAD_INPUT
+        : count("flagged") + count("unmatched") > 0 ? Exit.REJECTED : Exit.OK;
+  }
+
+  String summary() {
+    return field
+        + ": "
+        + OUTCOMES.stream()
+            .filter(outcome -> outcome.equals("added") || count(outcome) > 0)
+            .map(outcome -> count(outcome) + " " + outcome)
+            .collect(Collectors.joining(", "));
+  }
+
+  private long count(String outcome) {
+    return counts.getOrDefault(outcome, 0L);
+  }
+
+  private void note(String place, String outcome, String reason) {
+    counts.merge(outcome, 1L, Long::sum);
+    if (outcome.equals("added") || outcome.equals("known")) {
+      return;
+    }
+    // A wrong file, or parameters that were forgotten, would repeat one message for every line.
+    if (outcome.equals("skipped") && reason.equals(lastReason)) {
+      repeats++;
+      lastPlace = place;
+      return;
+    }
+    printRepeats();
+    lastReason = reason;
+    progress.clear();
+    shell.out().println(outcome + ": " + Text.printable(place));
+    TextLayout.paragraph(shell.out(), "  ", reason);
+  }
+
+  private void printRepeats() {
+    if (repeats > 0) {
+      progress.clear();
+      shell
+          .out()
+          .println(
+              "  The same goes for " + repeats + " more, up to " + Text.printable(lastPlace) + ".");
+    }
+    repeats = 0;
+  }
+}
