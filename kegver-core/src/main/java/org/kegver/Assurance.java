@@ -10,14 +10,14 @@ final class Assurance {
 
   private Assurance() {}
 
-  static String reason(Facts facts) {
+  static String reason(VerificationFacts facts) {
     return facts.ticket().isPresent()
         ? "The key was made online, with fresh randomness from the CA."
         : "The key is well formed and was made for this CA and these names; it was made offline, so"
             + " nothing shows that it is unpredictable.";
   }
 
-  static List<String> proved(Facts facts) {
+  static List<String> proved(VerificationFacts facts) {
     List<String> proved = new ArrayList<>();
     proved.add(
         isRsa(facts)
@@ -47,7 +47,7 @@ final class Assurance {
     return List.copyOf(proved);
   }
 
-  static List<String> notProved(Facts facts) {
+  static List<String> notProved(VerificationFacts facts) {
     List<String> open = new ArrayList<>();
     if (facts.ticket().isEmpty()) {
       open.add(
@@ -84,7 +84,7 @@ final class Assurance {
     return List.copyOf(open);
   }
 
-  private static boolean isRsa(Facts facts) {
+  private static boolean isRsa(VerificationFacts facts) {
     return facts.keyType().orElseThrow().isRsa();
   }
 }

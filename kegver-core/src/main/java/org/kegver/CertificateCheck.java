@@ -39,7 +39,7 @@ record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, bool
     }
   }
 
-  void check(Checklist list, Facts facts) throws Rejected {
+  void check(Checklist list, VerificationFacts facts) throws Rejected {
     if (chain.isEmpty()) {
       list.skip(Step.CERTIFICATE);
       list.skip(Step.ISSUER_GIVEN);
@@ -108,7 +108,8 @@ record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, bool
     }
   }
 
-  private static void checkReceipt(Checklist list, Receipt receipt, Facts facts) throws Rejected {
+  private static void checkReceipt(Checklist list, Receipt receipt, VerificationFacts facts)
+      throws Rejected {
     list.require(
         Step.CERTIFICATE,
         receipt.transcriptHash().equals(facts.transcriptHash.orElseThrow().hex()),
@@ -123,7 +124,8 @@ record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, bool
         "the certificate's Receipt and the transcript differ on whether there was a ticket");
   }
 
-  private void explain(Certificate certificate, Optional<Receipt> receipt, Facts facts) {
+  private void explain(
+      Certificate certificate, Optional<Receipt> receipt, VerificationFacts facts) {
     List<String> proved =
         new ArrayList<>(
             List.of("The certificate holds this key, and no name that the request lacks."));

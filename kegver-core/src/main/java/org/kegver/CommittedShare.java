@@ -19,7 +19,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.pkix.SigningKey;
 import org.kegver.sibling.proof.FramedHash;
-import org.kegver.sibling.proof.Hedge;
+import org.kegver.sibling.proof.HedgedRandom;
 
 /** A share between the two steps of proving. {@link Prover} sees to it that it meets one seed. */
 final class CommittedShare {
@@ -54,8 +54,8 @@ final class CommittedShare {
     parameters.requireValidAt(now);
     Bytes context = Seed.context(parameters.id(), type.code(), subject, names);
     // With the mode, not even a stuck generator and clock finish an online share offline.
-    Hedge hedge =
-        new Hedge(
+    HedgedRandom hedge =
+        new HedgedRandom(
             random,
             FramedHash.label("hedge-share").add(mode.code()).add(context).add(now.toString()));
     Share share = type.newShare(parameters, hedge);

@@ -12,7 +12,7 @@ import org.kegver.internal.proof.Share;
 import org.kegver.internal.proof.Unigen;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.SubjectKey;
-import org.kegver.sibling.proof.Hedge;
+import org.kegver.sibling.proof.HedgedRandom;
 
 /** The kinds of key that a transcript can cover. RSA keys have the exponent 65537. */
 public enum KeyType {
@@ -73,7 +73,7 @@ public enum KeyType {
     return Unigen.of(bits / 2, parameters.windowFactor());
   }
 
-  Share newShare(Parameters parameters, Hedge hedge) {
+  Share newShare(Parameters parameters, HedgedRandom hedge) {
     return isRsa()
         ? RsaShare.random(parameters.group(), unigen(parameters), hedge)
         : EcShare.random(curve(), hedge);

@@ -23,7 +23,7 @@ import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.proof.FramedHash;
 import org.kegver.sibling.proof.FujisakiOkamoto;
-import org.kegver.sibling.proof.Hedge;
+import org.kegver.sibling.proof.HedgedRandom;
 import org.kegver.sibling.proof.ProofException;
 import org.kegver.sibling.proof.Trapdoor;
 
@@ -255,7 +255,7 @@ public final class Parameters {
     /** Makes the parameters, on all cores. This takes from seconds to minutes, by chance. */
     public Created run() {
       List<BigInteger> primes = SafePrimes.findPair(groupBits / 2, random, progress::update);
-      Hedge hedge = new Hedge(random, FramedHash.label("hedge-setup").addAll(primes));
+      HedgedRandom hedge = new HedgedRandom(random, FramedHash.label("hedge-setup").addAll(primes));
       Trapdoor trapdoor = Trapdoor.random(primes.get(0), primes.get(1), hedge);
       TicketKey ticketKey = TicketKey.generate(random);
       Instant notBefore = clock.instant().truncatedTo(ChronoUnit.SECONDS).minus(CLOCK_SLACK);

@@ -89,7 +89,7 @@ public final class Report {
   private final Optional<Mode> mode;
   private final Optional<Integer> attempt;
 
-  Report(Verdict verdict, String reason, List<Check> checks, Facts facts) {
+  Report(Verdict verdict, String reason, List<Check> checks, VerificationFacts facts) {
     boolean ok = verdict == Verdict.OK;
     this.verdict = verdict;
     this.reason = reason;

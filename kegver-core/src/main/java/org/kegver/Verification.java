@@ -25,14 +25,14 @@ final class Verification {
   private final List<Parameters> known;
   private final Policy policy;
   private final boolean strictStatements;
-  private final Facts facts;
+  private final VerificationFacts facts;
   private final Checklist list = new Checklist();
 
   Verification(List<Parameters> known, Policy policy, Instant time, boolean strictStatements) {
     this.known = known;
     this.policy = policy;
     this.strictStatements = strictStatements;
-    this.facts = new Facts(time);
+    this.facts = new VerificationFacts(time);
   }
 
   Report run(byte[] file, CertificateCheck certificate) {

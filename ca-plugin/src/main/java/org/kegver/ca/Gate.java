@@ -19,7 +19,7 @@ import org.kegver.ca.sibling.Ruling;
 import org.kegver.ca.sibling.Ruling.Mode;
 import org.kegver.ca.sibling.config.GateConfig;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.io.AuditLog;
+import org.kegver.sibling.io.AppendOnlyLog;
 import org.kegver.sibling.io.FileErrors;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.pkix.SubjectKey;
@@ -128,7 +128,7 @@ public final class Gate {
       GateConfig config, AuditRecord record, Ruling ruling, Optional<String> archived) {
     String line = record.line(ruling, archived);
     try {
-      AuditLog.append(config.auditLog(), line);
+      AppendOnlyLog.append(config.auditLog(), line);
       return new Decision(ruling, line);
     } catch (IOException e) {
       return unrecorded(record, ruling.unrecorded(cannotWrite("audit log", e)), archived);

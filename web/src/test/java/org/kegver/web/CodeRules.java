@@ -12,8 +12,8 @@ import org.kegver.Prover;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
-import org.kegver.web.internal.Secrets;
-import org.kegver.web.internal.enroll.State;
+import org.kegver.web.internal.RandomSecrets;
+import org.kegver.web.internal.enroll.EnrollmentState;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
 
@@ -77,7 +77,7 @@ interface CodeRules {
 
     assertThat(reply.assertProblem(422, "not-verified").field("verdict"))
         .isEqualTo("malformed-request");
-    assertThat(Calls.decision(service(), reply).state()).isEqualTo(State.REFUSED);
+    assertThat(Calls.decision(service(), reply).state()).isEqualTo(EnrollmentState.REFUSED);
     service().enroll(code);
   }
 
@@ -130,7 +130,7 @@ interface CodeRules {
             .map(table -> db.sql("select * from \"" + table + "\"").query().listOfRows().toString())
             .collect(Collectors.joining());
 
-    assertThat(everything).contains(Secrets.hash(enrolled.code().secret()));
+    assertThat(everything).contains(RandomSecrets.hash(enrolled.code().secret()));
     assertThat(Calls.secrets(service(), enrolled)).noneMatch(everything::contains);
   }
 }

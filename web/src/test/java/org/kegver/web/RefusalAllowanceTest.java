@@ -32,7 +32,7 @@ import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.Pki;
-import org.kegver.web.internal.enroll.Enrollments;
+import org.kegver.web.internal.enroll.EnrollmentFlow;
 import org.kegver.web.internal.enroll.Route;
 import org.kegver.web.internal.ledger.Ledgers;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -135,7 +135,7 @@ class RefusalAllowanceTest {
     byte[] longSubject = request("OU=a" + "\u0001".repeat(15_000) + "a", 0, 0);
     Client api = service.as(service.newCode());
     Client est = service.as(service.newCode());
-    Enrollments enrollments = service.bean(Enrollments.class);
+    EnrollmentFlow enrollments = service.bean(EnrollmentFlow.class);
 
     for (Runnable refused :
         List.<Runnable>of(

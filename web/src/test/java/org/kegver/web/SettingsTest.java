@@ -31,7 +31,7 @@ import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.Pki;
-import org.kegver.web.internal.enroll.Enrollments;
+import org.kegver.web.internal.enroll.EnrollmentFlow;
 import org.kegver.web.internal.enroll.Route;
 import org.kegver.web.internal.enroll.Verifications;
 import org.kegver.web.internal.issuer.CaSettings;
@@ -103,7 +103,7 @@ class SettingsTest {
   void otherRoutesStillWantATicketAlsoForAKeyThatIsKnown() {
     Code code = service.newCode();
     Prover.Result offline = service.prover(code.name()).proveOffline();
-    Enrollments enrollments = service.bean(Enrollments.class);
+    EnrollmentFlow enrollments = service.bean(EnrollmentFlow.class);
 
     assertThatThrownBy(() -> enrollments.authorize(Route.STEP_CA, offline.request()))
         .isInstanceOfSatisfying(

@@ -22,7 +22,7 @@ import org.kegver.Prover;
 import org.kegver.TestCa;
 import org.kegver.Ticket;
 import org.kegver.sibling.base.Json;
-import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.security.Accounts;
@@ -261,8 +261,8 @@ public final class TestService implements AutoCloseable {
 
   private String hire(Role role) {
     Accounts accounts = bean(Accounts.class);
-    String name = role + "-" + Secrets.random(4).hex();
-    accounts.create("test", name, role, Secrets.create(""));
+    String name = role + "-" + RandomSecrets.random(4).hex();
+    accounts.create("test", name, role, RandomSecrets.create(""));
     return accounts.newToken("test", name);
   }
 

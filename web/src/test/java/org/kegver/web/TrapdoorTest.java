@@ -11,13 +11,13 @@ import org.kegver.KeyType;
 import org.kegver.Parameters;
 import org.kegver.TestCa;
 import org.kegver.sibling.io.OwnerOnly;
-import org.kegver.web.internal.params.Rotation;
+import org.kegver.web.internal.params.ParameterRotation;
 
 class TrapdoorTest {
   @Test
   void aKeptTrapdoorIsOwnerOnlyAndServesEnrollments() throws IOException {
     try (TestService service = TestService.start("kegver.setup.keep-trapdoor=true")) {
-      Parameters rotated = service.bean(Rotation.class).rotate("admin");
+      Parameters rotated = service.bean(ParameterRotation.class).rotate("admin");
       TestService.Code code = service.newCode();
 
       assertThat(OwnerOnly.hasPrivateMode(fileOf(service.folder(), rotated))).isTrue();

@@ -7,7 +7,7 @@ import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.proof.Hedge;
+import org.kegver.sibling.proof.HedgedRandom;
 
 /** Section 6: the user's scalar x₁, committed as the point x₁·G. */
 public final class EcShare implements Share {
@@ -21,7 +21,7 @@ public final class EcShare implements Share {
     this.commitment = Bytes.of(curve.timesGenerator(scalar).getEncoded(true));
   }
 
-  public static Share random(Curve curve, Hedge hedge) {
+  public static Share random(Curve curve, HedgedRandom hedge) {
     return new EcShare(curve, hedge.below(curve.order().subtract(ONE)).add(ONE));
   }
 

@@ -11,7 +11,7 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.math.Integers;
 import org.kegver.sibling.proof.FramedHash;
 import org.kegver.sibling.proof.FujisakiOkamoto;
-import org.kegver.sibling.proof.Hedge;
+import org.kegver.sibling.proof.HedgedRandom;
 import org.kegver.sibling.proof.IntegerProof;
 import org.kegver.sibling.proof.Opening;
 
@@ -29,7 +29,7 @@ public final class RsaShare implements Share {
     this.shareCommitment = group.commit(opening.values(), opening.blinder());
   }
 
-  public static Share random(FujisakiOkamoto group, Unigen unigen, Hedge hedge) {
+  public static Share random(FujisakiOkamoto group, Unigen unigen, HedgedRandom hedge) {
     List<BigInteger> v = List.of(hedge.below(unigen.starts()), hedge.below(unigen.starts()));
     return new RsaShare(group, unigen, new Opening(v, hedge.ofSize(group.blinderSize())));
   }
@@ -76,8 +76,8 @@ public final class RsaShare implements Share {
 
     RsaStatement statement = new RsaStatement(unigen, seed, n);
     List<BigInteger> witness = statement.witness(places);
-    Hedge hedge =
-        new Hedge(
+    HedgedRandom hedge =
+        new HedgedRandom(
             random,
             FramedHash.label("hedge-proof").addAll(secrets()).addAll(witness).add(n).add(seed));
     IntegerProof integers = IntegerProof.prove(group, statement, opening, witness, hedge);

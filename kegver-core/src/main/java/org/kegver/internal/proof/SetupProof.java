@@ -10,7 +10,7 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.math.Integers;
 import org.kegver.sibling.proof.FramedHash;
 import org.kegver.sibling.proof.FujisakiOkamoto;
-import org.kegver.sibling.proof.Hedge;
+import org.kegver.sibling.proof.HedgedRandom;
 import org.kegver.sibling.proof.ProofException;
 import org.kegver.sibling.proof.Trapdoor;
 
@@ -29,7 +29,7 @@ public record SetupProof(Bytes challenge, List<BigInteger> responses) {
 
   /** Proves the statement for the parameters whose body has this DER. */
   public static SetupProof prove(
-      FujisakiOkamoto group, Trapdoor trapdoor, Bytes body, Hedge hedge) {
+      FujisakiOkamoto group, Trapdoor trapdoor, Bytes body, HedgedRandom hedge) {
     BigInteger order = trapdoor.order();
     List<BigInteger> masks = Stream.generate(() -> hedge.below(order)).limit(ROUNDS).toList();
     Bytes challenge = challenge(body, trapdoor.powers(group.h(), masks));

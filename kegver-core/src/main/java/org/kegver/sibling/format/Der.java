@@ -24,16 +24,16 @@ public final class Der {
 
   private final Bytes data;
   private final int start;
-  private final Header header;
+  private final DerHeader header;
   private final boolean strict;
 
   private Der(Bytes data, int start, int limit, boolean strict) throws FormatException {
     this.data = data;
     this.start = start;
-    this.header = Header.read(data, start, limit);
+    this.header = DerHeader.read(data, start, limit);
     this.strict = strict;
     require(
-        header.end() != Header.INDEFINITE && (header.minimal() || !strict),
+        header.end() != DerHeader.INDEFINITE && (header.minimal() || !strict),
         "a length is not in DER");
   }
 
@@ -48,7 +48,7 @@ public final class Der {
   }
 
   private static Der whole(Bytes encoding, boolean strict) throws FormatException {
-    Limits.check(encoding);
+    FormatLimits.check(encoding);
     Der element = new Der(encoding, 0, encoding.length(), strict);
     require(element.end() == encoding.length(), "other bytes follow its end");
     return element;

@@ -65,7 +65,7 @@ public final class Pkcs7 {
     List<Bytes> certificates = new ArrayList<>();
     if (header().tag() == Tag.constructed(0)) {
       int end = enter(Tag.constructed(0)).end();
-      while (end == Header.INDEFINITE ? header().tag() != 0 : at < end) {
+      while (end == DerHeader.INDEFINITE ? header().tag() != 0 : at < end) {
         int start = at;
         skip();
         certificates.add(data.slice(start, at));
@@ -74,12 +74,12 @@ public final class Pkcs7 {
     return certificates;
   }
 
-  private Header header() throws FormatException {
-    return Header.read(data, at, data.length());
+  private DerHeader header() throws FormatException {
+    return DerHeader.read(data, at, data.length());
   }
 
-  private Header enter(int tag) throws FormatException {
-    Header header = header();
+  private DerHeader enter(int tag) throws FormatException {
+    DerHeader header = header();
     require(header.tag() == tag, "the field at byte " + at + " has the wrong type");
     at = header.contentStart();
     return header;
@@ -89,8 +89,8 @@ public final class Pkcs7 {
   private void skip() throws FormatException {
     int open = 0;
     do {
-      Header header = header();
-      boolean indefinite = header.end() == Header.INDEFINITE;
+      DerHeader header = header();
+      boolean indefinite = header.end() == DerHeader.INDEFINITE;
       open += indefinite ? 1 : header.tag() == 0 ? -1 : 0;
       at = indefinite ? header.contentStart() : header.end();
     } while (open > 0);

@@ -32,7 +32,7 @@ public final class UserFile {
   }
 
   public static UserFile read(byte[] file) throws FormatException {
-    require(file.length <= Limits.FILE_BYTES, "the file is larger than 4 MiB");
+    require(file.length <= FormatLimits.FILE_BYTES, "the file is larger than 4 MiB");
     if (isDer(Bytes.of(file))) {
       return ofDer(Bytes.of(file));
     }
@@ -122,7 +122,7 @@ public final class UserFile {
   private static Bytes withoutTrailingSpace(Bytes bytes) {
     int end;
     try {
-      end = Header.read(bytes, 0, bytes.length()).end();
+      end = DerHeader.read(bytes, 0, bytes.length()).end();
     } catch (FormatException broken) {
       return bytes;
     }
@@ -137,6 +137,9 @@ public final class UserFile {
   private static String whyNot(String text) {
     if (text.startsWith("ssh-") || text.startsWith("ecdsa-sha2-")) {
       return "this is an SSH public key";
+    }
+    if (text.replace("\0", "").contains("-----BEGIN") && text.indexOf(0) >= 0) {
+      return "the file is UTF-16 or UTF-32 without a byte order mark; save it as UTF-8";
     }
     return text.contains("-----END")
         ? "the file's -----BEGIN line is missing or damaged"

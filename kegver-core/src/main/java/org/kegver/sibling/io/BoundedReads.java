@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.kegver.InputException;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.format.Limits;
+import org.kegver.sibling.format.FormatLimits;
 
 /** Reads one byte past the limit on files and no more, which is enough for a reader to refuse. */
 public final class BoundedReads {
@@ -19,7 +19,7 @@ public final class BoundedReads {
   private BoundedReads() {}
 
   public static byte[] read(InputStream in) throws IOException {
-    return in.readNBytes(Limits.FILE_BYTES + 1);
+    return in.readNBytes(FormatLimits.FILE_BYTES + 1);
   }
 
   public static byte[] read(Path file) throws IOException {

@@ -12,10 +12,10 @@ import java.util.Optional;
 import org.kegver.internal.codec.AttestationCodec;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.format.Ambiguity;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.Fields;
 import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.HiddenRequestCheck;
 import org.kegver.sibling.format.Oids;
 import org.kegver.sibling.format.Tag;
 import org.kegver.sibling.format.UserFile;
@@ -51,12 +51,8 @@ public record Request(
   /** Reads a request from a file in any form. */
   public static Request read(byte[] file) throws FormatException {
     Bytes der = UserFile.read(file).one(FileKind.REQUEST);
-    Ambiguity.check(file, der);
-    try {
-      return decode(der);
-    } catch (FormatException e) {
-      throw new FormatException("the request is malformed: " + e.getMessage());
-    }
+    HiddenRequestCheck.check(file, der);
+    return FormatException.within("the request is malformed: ", () -> decode(der));
   }
 
   private static Request decode(Bytes der) throws FormatException {

@@ -24,7 +24,7 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.Fields;
-import org.kegver.sibling.format.Limits;
+import org.kegver.sibling.format.FormatLimits;
 import org.kegver.sibling.format.Oids;
 import org.kegver.sibling.format.Tag;
 
@@ -53,7 +53,7 @@ final class Signatures {
         return check(rsaVerifier(rsa, algorithm), rsaKey(rsa), message, signature);
       }
       if (key instanceof SubjectKey.Ec ec) {
-        Hash hash = hash(column -> column.withEcdsa, key, algorithm);
+        SignatureHash hash = hash(column -> column.withEcdsa, key, algorithm);
         List<BigInteger> rs = Der.strict(signature).integers(2);
         ECDSASigner verifier = new ECDSASigner();
         verifier.init(false, ec.key());
@@ -92,8 +92,8 @@ final class Signatures {
   private static PSSParameterSpec pss(Algorithm algorithm) throws FormatException {
     require(algorithm.parameters().isPresent(), "its PSS parameters are missing");
     Fields fields = algorithm.parameters().orElseThrow().sequence();
-    Hash hash = Hash.SHA1;
-    Hash maskHash = Hash.SHA1;
+    SignatureHash hash = SignatureHash.SHA1;
+    SignatureHash maskHash = SignatureHash.SHA1;
     int salt = 20;
     Optional<Der> field = fields.optional(Tag.constructed(0));
     if (field.isPresent()) {
@@ -116,9 +116,9 @@ final class Signatures {
         hash.digestName, "MGF1", new MGF1ParameterSpec(maskHash.digestName), salt, 1);
   }
 
-  private static Hash pssHash(Der identifier) throws FormatException {
+  private static SignatureHash pssHash(Der identifier) throws FormatException {
     Algorithm algorithm = Algorithm.decode(identifier);
-    return Hash.find(column -> column.oid, algorithm.oid())
+    return SignatureHash.find(column -> column.oid, algorithm.oid())
         .filter(hash -> algorithm.hasNoParameters())
         .orElseThrow(() -> new FormatException("its hash " + algorithm.oid() + " is unknown"));
   }
@@ -128,7 +128,7 @@ final class Signatures {
       throws FormatException, GeneralSecurityException {
     X509EncodedKeySpec spec = new X509EncodedKeySpec(key.canonical().toArray());
     if (key.algorithm().equals(Oids.DSA) && key.canonical().length() <= DSA_KEY_BYTES) {
-      Limits.check(signature);
+      FormatLimits.check(signature);
       String name = hash(column -> column.withDsa, key, algorithm).signatureName("DSA");
       PublicKey publicKey = KeyFactory.getInstance("DSA").generatePublic(spec);
       return check(Signature.getInstance(name), publicKey, message, signature);
@@ -144,9 +144,10 @@ final class Signatures {
     return check(Signature.getInstance(oid, BouncyCastle.PROVIDER), publicKey, message, signature);
   }
 
-  private static Hash hash(Function<Hash, String> column, SubjectKey key, Algorithm algorithm)
+  private static SignatureHash hash(
+      Function<SignatureHash, String> column, SubjectKey key, Algorithm algorithm)
       throws FormatException {
-    return Hash.find(column, algorithm.oid())
+    return SignatureHash.find(column, algorithm.oid())
         .filter(hash -> algorithm.hasNoParameters())
         .orElseThrow(() -> new FormatException(misfit(key, algorithm)));
   }

@@ -62,10 +62,10 @@ public final class SigningKey {
       return signEcdsa(ec, contents);
     }
     try {
-      Signature signer = Jca.rsaSignature(Hash.SHA256.signatureName("RSA"));
+      Signature signer = Jca.rsaSignature(SignatureHash.SHA256.signatureName("RSA"));
       signer.initSign(pair.getPrivate());
       signer.update(contents.toArray());
-      Bytes algorithm = sequence(oid(Hash.SHA256.withRsa), DerWriter.NULL);
+      Bytes algorithm = sequence(oid(SignatureHash.SHA256.withRsa), DerWriter.NULL);
       return sequence(contents, algorithm, bitString(Bytes.of(signer.sign())));
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("signing failed", e);
@@ -85,7 +85,7 @@ public final class SigningKey {
         new ECPrivateKeyParameters(key.scalar(), new ECDomainParameters(key.curve().domain())));
     return sequence(
         contents,
-        sequence(oid((p256 ? Hash.SHA256 : Hash.SHA384).withEcdsa)),
+        sequence(oid((p256 ? SignatureHash.SHA256 : SignatureHash.SHA384).withEcdsa)),
         bitString(integers(List.of(signer.generateSignature(hash)))));
   }
 

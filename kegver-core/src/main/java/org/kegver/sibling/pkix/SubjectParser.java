@@ -19,7 +19,7 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.Der;
-import org.kegver.sibling.format.Limits;
+import org.kegver.sibling.format.FormatLimits;
 import org.kegver.sibling.format.Tag;
 
 /**
@@ -57,7 +57,7 @@ final class SubjectParser {
         "it has characters that are not valid text");
     Bytes name = new SubjectParser(subject.stripLeading()).name();
     // The name will lie two levels deep in a request.
-    Limits.check(sequence(sequence(name)));
+    FormatLimits.check(sequence(sequence(name)));
     return name;
   }
 

@@ -58,7 +58,11 @@ public record IntegerProof(
    * Proves the statement. With odds 2^−123 a response is negative and the proof does not verify.
    */
   public static IntegerProof prove(
-      FujisakiOkamoto group, Statement statement, Opening share, List<BigInteger> x, Hedge hedge) {
+      FujisakiOkamoto group,
+      Statement statement,
+      Opening share,
+      List<BigInteger> x,
+      HedgedRandom hedge) {
     List<BigInteger> v = share.values();
     BigInteger wx = hedge.ofSize(group.blinderSize());
     BigInteger wt = hedge.ofSize(group.blinderSize());
@@ -135,7 +139,7 @@ public record IntegerProof(
     return Collections.nCopies(BLINDERS, group.blinderSize());
   }
 
-  private static List<BigInteger> masks(List<Integer> sizes, Hedge hedge) {
+  private static List<BigInteger> masks(List<Integer> sizes, HedgedRandom hedge) {
     return sizes.stream().map(size -> hedge.ofSize(size + MASK_BITS)).toList();
   }
 

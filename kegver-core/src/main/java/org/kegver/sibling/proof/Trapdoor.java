@@ -18,7 +18,7 @@ public record Trapdoor(BigInteger p, BigInteger q, List<BigInteger> logarithms) 
   }
 
   /** Picks the logarithms for two safe primes. */
-  public static Trapdoor random(BigInteger p, BigInteger q, Hedge hedge) {
+  public static Trapdoor random(BigInteger p, BigInteger q, HedgedRandom hedge) {
     BigInteger order = order(p, q);
     return new Trapdoor(
         p, q, Stream.generate(() -> hedge.below(order)).limit(FujisakiOkamoto.GENERATORS).toList());
@@ -34,7 +34,7 @@ public record Trapdoor(BigInteger p, BigInteger q, List<BigInteger> logarithms) 
   }
 
   /** A group with this trapdoor. A random square generates all squares, save with odds 2^−1000. */
-  public FujisakiOkamoto newGroup(Hedge hedge) {
+  public FujisakiOkamoto newGroup(HedgedRandom hedge) {
     BigInteger modulus = p.multiply(q);
     BigInteger root = hedge.below(modulus);
     BigInteger h = Arithmetic.current().multiply(root, root, modulus);

@@ -24,7 +24,7 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.proof.FramedHash;
 import org.kegver.sibling.proof.FujisakiOkamoto;
-import org.kegver.sibling.proof.Hedge;
+import org.kegver.sibling.proof.HedgedRandom;
 import org.kegver.sibling.proof.IntegerProof;
 import org.kegver.sibling.proof.Opening;
 import org.kegver.sibling.proof.ProofException;
@@ -145,7 +145,7 @@ class IntegerProofTest {
 
   private static void proveAndVerify(
       RsaStatement statement, List<Unigen.Place> places, List<BigInteger> x) throws ProofException {
-    Hedge hedge = new Hedge(Seeded.random("masks"), FramedHash.label("test"));
+    HedgedRandom hedge = new HedgedRandom(Seeded.random("masks"), FramedHash.label("test"));
     Opening share = new Opening(shares(places), hedge.ofSize(group.blinderSize()));
     IntegerProof.prove(group, statement, share, x, hedge)
         .verify(group, statement, group.commit(share.values(), share.blinder()));

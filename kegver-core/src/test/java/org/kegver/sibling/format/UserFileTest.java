@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Named.named;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 import static org.kegver.Expect.assertMalformed;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.Edits;
 import org.kegver.KeyType;
 import org.kegver.Parameters;
@@ -62,10 +64,8 @@ class UserFileTest {
         text("PEM inside base64", Base64.getEncoder().encodeToString(PEM.getBytes(UTF_8))),
         named("UTF-16LE with a mark", (MARK + PEM).getBytes(UTF_16LE)),
         named("UTF-16BE with a mark", (MARK + PEM).getBytes(UTF_16BE)),
-        named("UTF-16LE", PEM.getBytes(UTF_16LE)),
-        named("UTF-16BE", PEM.getBytes(UTF_16BE)),
         named("UTF-32LE", (MARK + PEM).getBytes(Charset.forName("UTF-32LE"))),
-        named("UTF-32BE", PEM.getBytes(Charset.forName("UTF-32BE"))),
+        named("UTF-32BE", (MARK + PEM).getBytes(Charset.forName("UTF-32BE"))),
         named("DER", DER),
         named(
             "DER and a line end",
@@ -76,6 +76,13 @@ class UserFileTest {
   @MethodSource("forms")
   void everyFormGivesTheSameBytes(byte[] file) throws Exception {
     assertThat(UserFile.read(file).one(FileKind.REQUEST).toArray()).isEqualTo(DER);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16LE", "UTF-16BE", "UTF-32BE"})
+  void anEncodingWithoutItsMarkIsNotGuessed(String charset) {
+    assertThatThrownBy(() -> UserFile.read(PEM.getBytes(charset)))
+        .hasMessageContaining("without a byte order mark; save it as UTF-8");
   }
 
   static Stream<Arguments> otherKinds() {

@@ -17,7 +17,7 @@ import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.proof.FramedHash;
 import org.kegver.sibling.proof.FujisakiOkamoto;
-import org.kegver.sibling.proof.Hedge;
+import org.kegver.sibling.proof.HedgedRandom;
 import org.kegver.sibling.proof.IntegerProof;
 import org.kegver.sibling.proof.Opening;
 import org.kegver.sibling.proof.ProofException;
@@ -36,7 +36,8 @@ public class Steps {
   @Param("rsa-2048")
   public String type;
 
-  private final Hedge hedge = new Hedge(new SecureRandom(), FramedHash.label("benchmark"));
+  private final HedgedRandom hedge =
+      new HedgedRandom(new SecureRandom(), FramedHash.label("benchmark"));
   private FujisakiOkamoto group;
   private Unigen unigen;
   private Opening opening;

@@ -20,7 +20,7 @@ import org.kegver.ca.sibling.Rules;
 import org.kegver.ca.sibling.Ruling.Mode;
 import org.kegver.ca.sibling.config.ConfigLines.Setting;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.format.Limits;
+import org.kegver.sibling.format.FormatLimits;
 import org.kegver.sibling.io.BoundedReads;
 import org.kegver.sibling.io.DurableFiles;
 
@@ -154,7 +154,7 @@ final class ConfigReader {
     return BoundedReads.read(
         file,
         content -> {
-          if (content.length > Limits.FILE_BYTES) {
+          if (content.length > FormatLimits.FILE_BYTES) {
             throw new InputException("the file is larger than 4 MiB");
           }
           return reader.apply(content);

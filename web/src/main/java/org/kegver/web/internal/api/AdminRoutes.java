@@ -10,8 +10,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.params.ParameterRotation;
 import org.kegver.web.internal.params.ParameterSets;
-import org.kegver.web.internal.params.Rotation;
 import org.kegver.web.internal.requester.Grant;
 import org.kegver.web.internal.requester.Requester;
 import org.kegver.web.internal.requester.Requesters;
@@ -40,10 +40,10 @@ final class AdminRoutes {
   record Distrust(@Nullable Instant from, @Nullable String reason) {}
 
   private final Requesters requesters;
-  private final Rotation rotation;
+  private final ParameterRotation rotation;
   private final ParameterSets sets;
 
-  AdminRoutes(Requesters requesters, Rotation rotation, ParameterSets sets) {
+  AdminRoutes(Requesters requesters, ParameterRotation rotation, ParameterSets sets) {
     this.requesters = requesters;
     this.rotation = rotation;
     this.sets = sets;

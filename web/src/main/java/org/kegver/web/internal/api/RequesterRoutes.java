@@ -9,8 +9,8 @@ import org.kegver.sibling.base.Json;
 import org.kegver.sibling.report.ReportJson;
 import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.enroll.EnrollmentFlow;
 import org.kegver.web.internal.enroll.EnrollmentRow;
-import org.kegver.web.internal.enroll.Enrollments;
 import org.kegver.web.internal.enroll.Issuance;
 import org.kegver.web.internal.enroll.PolicySettings;
 import org.kegver.web.internal.enroll.Route;
@@ -32,14 +32,14 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1")
 final class RequesterRoutes {
   private final Tickets tickets;
-  private final Enrollments enrollments;
+  private final EnrollmentFlow enrollments;
   private final Verifications verifications;
   private final PolicySettings policy;
   private final ParameterSets sets;
 
   RequesterRoutes(
       Tickets tickets,
-      Enrollments enrollments,
+      EnrollmentFlow enrollments,
       Verifications verifications,
       PolicySettings policy,
       ParameterSets sets) {

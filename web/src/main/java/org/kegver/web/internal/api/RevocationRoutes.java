@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.kegver.sibling.base.Json;
-import org.kegver.web.internal.Pasted;
+import org.kegver.web.internal.HexInput;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.RevocationTargets;
 import org.kegver.web.internal.enroll.Revocations;
@@ -46,7 +46,7 @@ final class RevocationRoutes {
   @PostMapping("/admin/keys/{keyHash}/compromise")
   ResponseEntity<byte[]> compromise(
       Principal actor, @PathVariable String keyHash, HttpServletRequest request) {
-    String key = Pasted.hash(keyHash, "A key hash");
+    String key = HexInput.hash(keyHash, "A key hash");
     Compromise order = Http.json(request, Compromise.class);
     Json outcome =
         run(

@@ -21,7 +21,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.CertifiedKey;
-import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.RandomSecrets;
 
 /** Keys and certificates as the JCA holds them. */
 public final class Pki {
@@ -47,7 +47,7 @@ public final class Pki {
 
   /** 127 random bits, and never zero. */
   public static BigInteger newSerial() {
-    return new BigInteger(1, Secrets.random(16).toArray()).clearBit(127).setBit(0);
+    return new BigInteger(1, RandomSecrets.random(16).toArray()).clearBit(127).setBit(0);
   }
 
   /** The hash is as strong as the curve, as RFC 5480 advises and browsers' policies demand. */

@@ -8,7 +8,7 @@ import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 import org.kegver.InputException;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.RandomSecrets;
 import org.springframework.stereotype.Component;
 
 /** Encrypts ticket keys for the database, so that a copy of the database cannot sign tickets. */
@@ -23,7 +23,7 @@ public final class StorageKey {
 
   StorageKey(DataFolder folder) {
     this.folder = folder;
-    String hex = folder.line(FILE, () -> Secrets.random(32).hex());
+    String hex = folder.line(FILE, () -> RandomSecrets.random(32).hex());
     if (!hex.matches("\\p{XDigit}{64}")) {
       throw new InputException(folder.file(FILE) + " is damaged; restore it from a backup");
     }
@@ -32,7 +32,7 @@ public final class StorageKey {
 
   /** The purpose is authenticated, so that one row's value is of no use in another. */
   public String seal(String secret, String purpose) {
-    Bytes nonce = Secrets.random(NONCE_BYTES);
+    Bytes nonce = RandomSecrets.random(NONCE_BYTES);
     try {
       byte[] sealed =
           cipher(Cipher.ENCRYPT_MODE, nonce, purpose).doFinal(Bytes.utf8(secret).toArray());

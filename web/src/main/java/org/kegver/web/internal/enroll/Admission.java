@@ -204,7 +204,7 @@ final class Admission {
 
   private static boolean isRepeat(
       Submission submission, Caller caller, EnrollmentRow latest, Instant now) {
-    if (latest.state() == State.PENDING) {
+    if (latest.state() == EnrollmentState.PENDING) {
       return true;
     }
     // Whoever shows the certificate has evidently received it.

@@ -2,7 +2,7 @@ package org.kegver.web.internal.enroll;
 
 import java.time.Instant;
 import java.util.Optional;
-import org.kegver.web.internal.Pasted;
+import org.kegver.web.internal.HexInput;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.issuer.IssuingCas;
@@ -59,7 +59,7 @@ public final class CertificateStatuses {
     ledger.requireIntact();
     EnrollmentRow row =
         decisions
-            .withCertificate(Pasted.hash(certificateHash, "A certificate's hash"))
+            .withCertificate(HexInput.hash(certificateHash, "A certificate's hash"))
             .filter(found -> found.route() != Route.IMPORT)
             .orElseThrow(() -> Refusal.notFound("certificate"));
     if (row.revokedAt().isPresent()) {

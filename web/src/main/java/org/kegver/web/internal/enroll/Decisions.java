@@ -48,7 +48,7 @@ public final class Decisions {
       String reason,
       boolean flagged,
       Optional<Bytes> receipt,
-      State state,
+      EnrollmentState state,
       Json details) {}
 
   /** A certificate's row of the ledger: who issued it, and it and its CAs' certificates in DER. */
@@ -163,7 +163,7 @@ public final class Decisions {
             "update enrollments set state = ?, lease_until = null, certificate_seq = ?, certificate_hash = ?, serial = ?, not_after = ?"
                 + " where seq = ? and certificate_seq is null")
         .params(
-            State.ISSUED.toString(),
+            EnrollmentState.ISSUED.toString(),
             seq,
             certificate.encoded().sha256().hex(),
             cut(certificate.serialHex(), 130))

@@ -24,7 +24,7 @@ public record EnrollmentRow(
     boolean flagged,
     Optional<Origin> origin,
     boolean usedCode,
-    State state,
+    EnrollmentState state,
     Optional<Instant> leaseUntil,
     Optional<Issued> certificate,
     Optional<Instant> revokedAt) {
@@ -67,7 +67,7 @@ public record EnrollmentRow(
                     row.getString("parameters"),
                     row.getBoolean("online"))),
         row.getBoolean("used_code"),
-        State.of(row.getString("state")),
+        EnrollmentState.of(row.getString("state")),
         columns.optionalTime("lease_until"),
         columns.number("certificate_seq").isEmpty()
             ? Optional.empty()

@@ -80,7 +80,11 @@ public final class Issuance {
     long now = writer.now().toEpochMilli();
     return db.sql(
                 "update enrollments set lease_until = ? where seq = ? and state = ? and (lease_until is null or lease_until < ?)")
-            .params(now + issuer.longestAnswer().toMillis(), seq, State.PENDING.toString(), now)
+            .params(
+                now + issuer.longestAnswer().toMillis(),
+                seq,
+                EnrollmentState.PENDING.toString(),
+                now)
             .update()
         == 1;
   }
@@ -172,7 +176,7 @@ public final class Issuance {
     ledger.run(
         writer -> {
           EnrollmentRow row = decisions.get(seq);
-          if (row.state() == State.PENDING) {
+          if (row.state() == EnrollmentState.PENDING) {
             writer.append(
                 "not-issued",
                 new Json()
@@ -180,7 +184,7 @@ public final class Issuance {
                     .put("issuer", issuer.name())
                     .put("reason", reason));
             db.sql("update enrollments set state = ?, lease_until = null where seq = ?")
-                .params(State.FAILED.toString(), seq)
+                .params(EnrollmentState.FAILED.toString(), seq)
                 .update();
             requesters.addUses(writer, row.requesterId(), row.usedCode() ? -1 : 0);
           }

@@ -84,7 +84,7 @@ final class RefusalAllowances {
     String keyHash = submission.report().keyHash().orElseThrow();
     if (db.sql(
             "select e.seq from verified_keys k join enrollments e on e.seq = k.latest_seq where k.key_hash = ? and e.state = ?")
-        .params(keyHash, State.FAILED.toString())
+        .params(keyHash, EnrollmentState.FAILED.toString())
         .query(Long.class)
         .optional()
         .isEmpty()) {

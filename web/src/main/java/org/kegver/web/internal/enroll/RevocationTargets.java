@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.kegver.web.internal.Pasted;
+import org.kegver.web.internal.HexInput;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.issuer.RevocationReason;
 import org.kegver.web.internal.requester.Caller;
@@ -108,7 +108,7 @@ public final class RevocationTargets {
 
   private EnrollmentRow withSerial(String serial, Predicate<EnrollmentRow> visible) {
     List<EnrollmentRow> found =
-        allowed("serial = ?", Pasted.serial(serial)).stream().filter(visible).toList();
+        allowed("serial = ?", HexInput.serial(serial)).stream().filter(visible).toList();
     if (found.size() > 1) {
       throw Refusal.badInput(
           "Several CAs have given out this serial number. Name the requester, or mark the key.");
@@ -132,7 +132,7 @@ public final class RevocationTargets {
 
   private List<EnrollmentRow> allowed(String condition, String value) {
     return db.sql("select * from enrollments where " + condition + " and state not in (?, ?)")
-        .params(value, State.REFUSED.toString(), State.FAILED.toString())
+        .params(value, EnrollmentState.REFUSED.toString(), EnrollmentState.FAILED.toString())
         .query(EnrollmentRow::read)
         .list();
   }

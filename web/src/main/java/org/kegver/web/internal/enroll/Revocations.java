@@ -139,7 +139,7 @@ public final class Revocations {
   private void record(
       Ledger.Writer writer, String actor, EnrollmentRow row, RevocationReason reason) {
     Optional<RevocationReason> earlier = reason(row.seq());
-    if (row.state() == State.HANDED_OVER
+    if (row.state() == EnrollmentState.HANDED_OVER
         || earlier.filter(first -> outweighs(first, reason) == first).isPresent()) {
       return;
     }
@@ -203,8 +203,8 @@ public final class Revocations {
             .map(row -> decisions.get(row.seq()))
             .filter(
                 row ->
-                    row.state() == State.HANDED_OVER
-                        || (row.state() == State.PENDING && owed.isIssuerOutside()))
+                    row.state() == EnrollmentState.HANDED_OVER
+                        || (row.state() == EnrollmentState.PENDING && owed.isIssuerOutside()))
             .count();
     return new Outcome(List.copyOf(reached), unseen);
   }

@@ -23,12 +23,12 @@ import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.api.Http;
 import org.kegver.web.internal.data.Pki;
-import org.kegver.web.internal.enroll.Enrollments;
+import org.kegver.web.internal.enroll.EnrollmentFlow;
 import org.kegver.web.internal.enroll.Issuance;
 import org.kegver.web.internal.enroll.Route;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.requester.Caller;
-import org.kegver.web.internal.security.Credentials;
+import org.kegver.web.internal.security.CredentialsFilter;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
@@ -46,10 +46,10 @@ final class EstRoutes {
   private static final String PKCS7 = "application/pkcs7-mime";
   private static final Base64.Encoder LINES = Base64.getMimeEncoder(64, new byte[] {'\n'});
 
-  private final Enrollments enrollments;
+  private final EnrollmentFlow enrollments;
   private final Issuer issuer;
 
-  EstRoutes(Enrollments enrollments, Issuer issuer) {
+  EstRoutes(EnrollmentFlow enrollments, Issuer issuer) {
     this.enrollments = enrollments;
     this.issuer = issuer;
   }
@@ -78,7 +78,7 @@ final class EstRoutes {
   ResponseEntity<byte[]> reenroll(
       @AuthenticationPrincipal Caller caller, HttpServletRequest request)
       throws IOException, CMSException {
-    List<X509Certificate> chain = Credentials.clientChain(request);
+    List<X509Certificate> chain = CredentialsFilter.clientChain(request);
     if (chain.isEmpty()) {
       throw new Refusal(
           HttpStatus.FORBIDDEN,

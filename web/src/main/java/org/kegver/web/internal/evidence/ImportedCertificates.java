@@ -11,8 +11,8 @@ import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.enroll.EnrollmentRow;
+import org.kegver.web.internal.enroll.EnrollmentState;
 import org.kegver.web.internal.enroll.Route;
-import org.kegver.web.internal.enroll.State;
 import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -54,7 +54,7 @@ final class ImportedCertificates {
             .params(
                 certificate.key().hash().hex(),
                 Route.IMPORT.toString(),
-                State.HANDED_OVER.toString())
+                EnrollmentState.HANDED_OVER.toString())
             .query(EnrollmentRow::read)
             .list()
             .stream()

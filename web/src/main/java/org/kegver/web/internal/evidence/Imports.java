@@ -23,9 +23,9 @@ import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.enroll.Decisions;
+import org.kegver.web.internal.enroll.EnrollmentState;
 import org.kegver.web.internal.enroll.KeyHistory;
 import org.kegver.web.internal.enroll.Route;
-import org.kegver.web.internal.enroll.State;
 import org.kegver.web.internal.enroll.Verifications;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.params.ParameterSets;
@@ -209,7 +209,7 @@ final class Imports {
                 reason,
                 disagreement.isPresent(),
                 receipt,
-                record.isAllowed() ? State.HANDED_OVER : State.REFUSED,
+                record.isAllowed() ? EnrollmentState.HANDED_OVER : EnrollmentState.REFUSED,
                 details));
     if (checked.request().isEmpty()) {
       decisions.describe(seq, checked.subject(), checked.keyHash());

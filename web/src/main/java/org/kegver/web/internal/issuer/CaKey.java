@@ -10,7 +10,7 @@ import org.bouncycastle.asn1.x509.SubjectKeyIdentifier;
 import org.bouncycastle.cert.X509CertificateHolder;
 import org.bouncycastle.cert.bc.BcX509ExtensionUtils;
 import org.bouncycastle.operator.ContentSigner;
-import org.kegver.web.internal.data.Identity;
+import org.kegver.web.internal.data.KeyAndChain;
 import org.kegver.web.internal.data.Pki;
 
 /** The key and the certificates of a built-in CA, present or earlier. */
@@ -64,7 +64,7 @@ interface CaKey extends AutoCloseable {
   default void close() {}
 
   /** The key in the data folder. */
-  record InFile(Identity identity) implements CaKey {
+  record InFile(KeyAndChain identity) implements CaKey {
     @Override
     public List<X509Certificate> chain() {
       return identity.chain();

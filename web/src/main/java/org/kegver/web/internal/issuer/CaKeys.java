@@ -12,7 +12,7 @@ import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.pkix.PrivateKeys;
 import org.kegver.web.internal.data.DataFolder;
-import org.kegver.web.internal.data.Identity;
+import org.kegver.web.internal.data.KeyAndChain;
 import org.kegver.web.internal.data.Pki;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -174,7 +174,7 @@ public final class CaKeys implements AutoCloseable {
           folder, client, keptCertificateFile(ca.id()), settings.sharedTimeout());
     }
     DataFolder.open(folder.file(KEPT));
-    Identity identity = new Identity(folder.read(keyFile, PrivateKeys::read), ca.chain());
+    KeyAndChain identity = new KeyAndChain(folder.read(keyFile, PrivateKeys::read), ca.chain());
     if (!identity.isPair()) {
       throw new InputException(folder.file(keyFile) + " is not this CA's key");
     }

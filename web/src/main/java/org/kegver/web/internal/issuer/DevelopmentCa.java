@@ -6,9 +6,9 @@ import java.time.Instant;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.KeyUsage;
-import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.data.DataFolder;
-import org.kegver.web.internal.data.Identity;
+import org.kegver.web.internal.data.KeyAndChain;
 
 /** The self-signed CA that a service makes if the operator gives it none. */
 final class DevelopmentCa {
@@ -18,11 +18,11 @@ final class DevelopmentCa {
   private DevelopmentCa() {}
 
   /** Reads ca.pem and ca-key.pem, and first makes a development CA if there are none. */
-  static Identity ensure(DataFolder folder, Instant now) {
-    return Identity.ensure(
+  static KeyAndChain ensure(DataFolder folder, Instant now) {
+    return KeyAndChain.ensure(
         folder,
         "ca",
-        NAME + Secrets.random(4).hex(),
+        NAME + RandomSecrets.random(4).hex(),
         now,
         LIFE,
         ca ->

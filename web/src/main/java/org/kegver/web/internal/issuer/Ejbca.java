@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.kegver.InputException;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
@@ -24,7 +23,7 @@ import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.data.DataFolder;
-import org.kegver.web.internal.data.Identity;
+import org.kegver.web.internal.data.KeyAndChain;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.issuer.EjbcaOrders.Progress;
 import org.kegver.web.internal.issuer.EjbcaRest.Calls;
@@ -53,7 +52,7 @@ final class Ejbca implements OutsideIssuer {
   private final EjbcaOrders orders;
   private final Clock clock;
   private final EjbcaRest rest;
-  private final Identity identity;
+  private final KeyAndChain identity;
   private final List<X509Certificate> clientCas;
   private final List<Certificate> cas;
 
@@ -62,10 +61,10 @@ final class Ejbca implements OutsideIssuer {
     this.settings = settings;
     this.orders = orders;
     this.clock = clock;
-    this.identity = Identity.read(folder, "ejbca-client");
+    this.identity = KeyAndChain.read(folder, "ejbca-client");
     this.rest = new EjbcaRest(settings, identity, folder.read("ejbca-tls.pem", Pki::certificates));
     this.clientCas = folder.read(CA_FILE, Pki::certificates);
-    this.cas = folder.read(CA_FILE, Ejbca::certificates);
+    this.cas = folder.read(CA_FILE, Certificate::readAll);
   }
 
   @Override
@@ -102,7 +101,7 @@ final class Ejbca implements OutsideIssuer {
           .isPresent()) {
         return new Unavailable("EJBCA may still be at work on an earlier try.");
       }
-      Inspection.checkRequest(order.request());
+      OutsideCertificateCheck.checkRequest(order.request());
       return ask(calls, order, progress.approval());
     } catch (FormatException e) {
       orders.set(order.enrollment(), Progress.NONE);
@@ -215,9 +214,11 @@ final class Ejbca implements OutsideIssuer {
       return new Refused(unusable + "it is for another key.");
     }
     try {
-      Inspection.check(certificate, order.request());
+      OutsideCertificateCheck.check(certificate, order.request());
       List<Bytes> chain =
-          Inspection.chain(certificate, cas).stream().map(Certificate::encoded).toList();
+          OutsideCertificateCheck.chain(certificate, cas).stream()
+              .map(Certificate::encoded)
+              .toList();
       require(!chain.isEmpty(), "no CA of " + CA_FILE + " has signed it");
       return new Issued(certificate.encoded(), chain);
     } catch (FormatException e) {
@@ -266,13 +267,5 @@ final class Ejbca implements OutsideIssuer {
         .results()
         .findFirst()
         .map(match -> Long.valueOf(match.group(1)));
-  }
-
-  private static List<Certificate> certificates(byte[] file) {
-    try {
-      return Certificate.readAll(file);
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage());
-    }
   }
 }

@@ -27,7 +27,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
-import org.kegver.web.internal.data.Identity;
+import org.kegver.web.internal.data.KeyAndChain;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemSslStore;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
@@ -115,7 +115,7 @@ final class EjbcaRest {
   private final Duration timeout;
   private final HttpClient client;
 
-  EjbcaRest(EjbcaSettings settings, Identity identity, List<X509Certificate> serverCas) {
+  EjbcaRest(EjbcaSettings settings, KeyAndChain identity, List<X509Certificate> serverCas) {
     this.api = settings.api();
     this.timeout = settings.timeout();
     PemSslStoreBundle stores =

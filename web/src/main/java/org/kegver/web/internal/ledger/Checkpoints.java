@@ -20,13 +20,13 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
-import org.kegver.sibling.io.AuditLog;
+import org.kegver.sibling.io.AppendOnlyLog;
 import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.io.FileErrors;
 import org.kegver.sibling.io.OwnerOnly;
 import org.kegver.web.internal.Columns;
+import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.Secrets;
 import org.kegver.web.internal.data.DataFolder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -191,7 +191,7 @@ public final class Checkpoints implements DisposableBean {
 
   private void writeFile() {
     try {
-      AuditLog.append(restoreCheck.file(), forFile.orElseThrow().json().toString());
+      AppendOnlyLog.append(restoreCheck.file(), forFile.orElseThrow().json().toString());
       if (fileFails) {
         LOG.warn("the checkpoint file can be written again");
       }
@@ -254,7 +254,9 @@ public final class Checkpoints implements DisposableBean {
     if (!folder.has(PUBLIC_FILE)) {
       folder.ensure(
           SECRET_FILE,
-          () -> FileKind.PRIVATE_KEY.pem(TicketKeyCodec.encode(new TicketKey(Secrets.random(32)))));
+          () ->
+              FileKind.PRIVATE_KEY.pem(
+                  TicketKeyCodec.encode(new TicketKey(RandomSecrets.random(32)))));
     }
     TicketKey key = folder.read(SECRET_FILE, Checkpoints::decodeKey);
     folder.ensure(PUBLIC_FILE, () -> LedgerKey.pem(key.publicKey()));

@@ -2,8 +2,8 @@ package org.kegver.web.internal.pages;
 
 import java.util.List;
 import org.kegver.sibling.base.Text;
+import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.Secrets;
 import org.kegver.web.internal.security.Accounts;
 import org.kegver.web.internal.security.Role;
 import org.springframework.stereotype.Controller;
@@ -43,7 +43,7 @@ final class AccountPages {
       @RequestAttribute Viewer viewer,
       Model model,
       RedirectAttributes next) {
-    String password = Secrets.create("");
+    String password = RandomSecrets.create("");
     try {
       accounts.create(
           viewer.name(),
@@ -59,7 +59,7 @@ final class AccountPages {
 
   @PostMapping("/password")
   String password(@RequestParam String name, @RequestAttribute Viewer viewer, Model model) {
-    String password = Secrets.create("");
+    String password = RandomSecrets.create("");
     accounts.setPassword(viewer.name(), name, password);
     return once(model, "New password", "Password of " + name, password);
   }
@@ -75,7 +75,7 @@ final class AccountPages {
       @RequestParam boolean disabled,
       @RequestAttribute Viewer viewer,
       RedirectAttributes next) {
-    return Forms.act(
+    return AdminForms.act(
         next,
         PAGE,
         () -> {
@@ -94,7 +94,7 @@ final class AccountPages {
     model
         .addAttribute("title", title)
         .addAttribute("back", PAGE)
-        .addAttribute("secrets", List.of(Show.Fact.code(name, secret)));
+        .addAttribute("secrets", List.of(PageText.Fact.code(name, secret)));
     return "secrets";
   }
 }

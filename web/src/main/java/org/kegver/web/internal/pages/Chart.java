@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.kegver.web.internal.search.Figures;
+import org.kegver.web.internal.search.OverviewCounts;
 
 /**
  * Decisions over time, laid out for SVG. Across, it measures in percent, so that its text keeps its
@@ -20,20 +20,20 @@ record Chart(List<Column> columns, List<Tick> levels, List<Tick> dates) {
   private static final int HEIGHT = 190;
   private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("d MMM", Locale.ENGLISH);
 
-  record Piece(Kind kind, double y, double height, long count) {}
+  record Piece(EnrollmentKind kind, double y, double height, long count) {}
 
   record Column(String x, String days, List<Piece> pieces) {}
 
   record Tick(String at, String label) {}
 
   /** The counts are for {@link #BARS} times {@code step} days from the first. */
-  static Chart of(List<Figures.Count> counts, long first, int step) {
+  static Chart of(List<OverviewCounts.Count> counts, long first, int step) {
     long[][] totals = new long[BARS][];
-    List<Kind> kinds = List.of(Kind.values());
+    List<EnrollmentKind> kinds = List.of(EnrollmentKind.values());
     Arrays.setAll(totals, bar -> new long[kinds.size()]);
-    for (Figures.Count count : counts) {
+    for (OverviewCounts.Count count : counts) {
       totals[(int) ((count.epochDay() - first) / step)][
-              kinds.indexOf(Kind.of(count.decision(), count.assurance()))] +=
+              kinds.indexOf(EnrollmentKind.of(count.decision(), count.assurance()))] +=
           count.total();
     }
     long top =
@@ -65,13 +65,14 @@ record Chart(List<Column> columns, List<Tick> levels, List<Tick> dates) {
             .mapToObj(
                 level ->
                     new Tick(
-                        Integer.toString(BASE - level * HEIGHT / 2), Show.number(top * level / 2)))
+                        Integer.toString(BASE - level * HEIGHT / 2),
+                        PageText.number(top * level / 2)))
             .toList();
     return new Chart(columns, levels, dates);
   }
 
   /** The points of a small line, 100 wide and 20 high. */
-  static String line(List<Figures.Count> counts, long first, int step) {
+  static String line(List<OverviewCounts.Count> counts, long first, int step) {
     long[] totals = new long[BARS];
     counts.forEach(count -> totals[(int) ((count.epochDay() - first) / step)] += count.total());
     long top = Math.max(1, Arrays.stream(totals).max().orElse(0));

@@ -92,7 +92,7 @@ final class CheckPage {
         .addAttribute("warnings", warnings)
         .addAttribute(
             "explanation",
-            Explanation.of(
+            ChecksView.of(
                 report, request, Policy.DEFAULT, set.map(ParameterSets.Stored::parameters)))
         .addAttribute("facts", facts(report));
     return "check";
@@ -108,20 +108,21 @@ final class CheckPage {
     return online ? "Verified online" : "Made offline, which proves less";
   }
 
-  private static List<Show.Fact> facts(Report report) {
-    List<Show.Fact> facts =
-        new ArrayList<>(List.of(Show.Fact.code("Verdict", report.verdict().code())));
+  private static List<PageText.Fact> facts(Report report) {
+    List<PageText.Fact> facts =
+        new ArrayList<>(List.of(PageText.Fact.code("Verdict", report.verdict().code())));
     report
         .subject()
-        .ifPresent(subject -> facts.add(Show.Fact.text("Subject", Show.subject(subject))));
+        .ifPresent(subject -> facts.add(PageText.Fact.text("Subject", PageText.subject(subject))));
     if (!report.names().isEmpty()) {
-      facts.add(Show.Fact.text("Names", String.join(", ", report.names())));
+      facts.add(PageText.Fact.text("Names", String.join(", ", report.names())));
     }
-    report.keyType().ifPresent(type -> facts.add(Show.Fact.text("Key type", type.code())));
+    report.keyType().ifPresent(type -> facts.add(PageText.Fact.text("Key type", type.code())));
     report
         .keyHash()
         .ifPresent(
-            hash -> facts.add(Show.Fact.code("Key hash", hash).to("/enrollments?keyHash=" + hash)));
+            hash ->
+                facts.add(PageText.Fact.code("Key hash", hash).to("/enrollments?keyHash=" + hash)));
     return facts;
   }
 }

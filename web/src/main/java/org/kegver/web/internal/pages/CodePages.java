@@ -39,7 +39,7 @@ final class CodePages {
       String uses,
       int attempts,
       boolean disabled,
-      Show.Badge state) {}
+      PageText.Badge state) {}
 
   private final Requesters requesters;
   private final Clock clock;
@@ -113,7 +113,7 @@ final class CodePages {
 
   @PostMapping("/reset-attempts")
   String reset(@RequestParam String id, @RequestAttribute Viewer viewer, RedirectAttributes next) {
-    return Forms.act(
+    return AdminForms.act(
         next,
         PAGE,
         () -> {
@@ -125,7 +125,7 @@ final class CodePages {
   @PostMapping("/disable")
   String disable(
       @RequestParam String id, @RequestAttribute Viewer viewer, RedirectAttributes next) {
-    return Forms.act(
+    return AdminForms.act(
         next,
         PAGE,
         () -> {
@@ -172,7 +172,9 @@ final class CodePages {
         .addAttribute(
             "secrets",
             made.stream()
-                .map(each -> Show.Fact.code(Text.printable(each.requester().label()), each.code()))
+                .map(
+                    each ->
+                        PageText.Fact.code(Text.printable(each.requester().label()), each.code()))
                 .toList())
         .addAttribute(
             "csv", Base64.getEncoder().encodeToString(csv.getBytes(StandardCharsets.UTF_8)));
@@ -195,18 +197,18 @@ final class CodePages {
         requester.id(),
         Text.printable(requester.label()),
         Text.printable(grant),
-        code.map(limits -> Show.time(limits.expiresAt())).orElse("–"),
+        code.map(limits -> PageText.time(limits.expiresAt())).orElse("–"),
         code.map(limits -> limits.uses() + " of " + limits.maxUses()).orElse("–"),
         requester.attempts(),
         requester.disabled(),
         state(requester));
   }
 
-  private Show.Badge state(Requester requester) {
+  private PageText.Badge state(Requester requester) {
     if (requester.disabled()) {
-      return new Show.Badge("bad", "Disabled");
+      return new PageText.Badge("bad", "Disabled");
     }
-    return new Show.Badge(
+    return new PageText.Badge(
         "plain",
         requester
             .code()

@@ -13,7 +13,7 @@ import org.kegver.web.internal.enroll.Revocations;
 import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.requester.Requesters;
-import org.kegver.web.internal.search.Search;
+import org.kegver.web.internal.search.EnrollmentSearch;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -28,7 +28,7 @@ import tools.jackson.databind.JsonNode;
 @Controller
 final class EnrollmentPage {
   private final RevocationTargets targets;
-  private final Search search;
+  private final EnrollmentSearch search;
   private final Replays replays;
   private final Ledger ledger;
   private final Bodies bodies;
@@ -38,7 +38,7 @@ final class EnrollmentPage {
   private final Clock clock;
 
   EnrollmentPage(
-      Search search,
+      EnrollmentSearch search,
       Replays replays,
       Ledger ledger,
       Bodies bodies,
@@ -100,7 +100,7 @@ final class EnrollmentPage {
   }
 
   private void describe(long id, Model model) {
-    Search.Hit hit = search.get(id);
+    EnrollmentSearch.Hit hit = search.get(id);
     EnrollmentRow row = hit.row();
     JsonNode body = bodies.of(id);
     JsonNode report = body.path("report");
@@ -112,15 +112,15 @@ final class EnrollmentPage {
             .map(hash -> revocations.preview(targets.key(hash, true)).certificates())
             .orElse(List.of());
     String subject = report.path("subject").asString("");
-    Kind kind = Kind.of(row);
+    EnrollmentKind kind = EnrollmentKind.of(row);
     boolean doubted =
         !replay.differences().isEmpty()
-            || (kind != Kind.REFUSED && (compromised || hit.distrusted()));
+            || (kind != EnrollmentKind.REFUSED && (compromised || hit.distrusted()));
     model
         .addAttribute("id", id)
-        .addAttribute("subject", Show.subject(subject.isEmpty() ? row.subject() : subject))
+        .addAttribute("subject", PageText.subject(subject.isEmpty() ? row.subject() : subject))
         .addAttribute("kind", kind)
-        .addAttribute("marks", Show.marks(hit))
+        .addAttribute("marks", PageText.marks(hit))
         .addAttribute("tone", doubted ? "bad" : kind.tone())
         .addAttribute("headline", doubted ? "Do not rely on this key" : headline(kind))
         .addAttribute("reason", Text.printable(body.path("reason").asString("")))
@@ -134,10 +134,10 @@ final class EnrollmentPage {
                 .toList())
         .addAttribute("explanation", replay.explanation().orElse(null))
         .addAttribute(
-            "asOf", replay.report().map(again -> Show.time(again.verifiedAt())).orElse(""))
+            "asOf", replay.report().map(again -> PageText.time(again.verifiedAt())).orElse(""))
         .addAttribute("first", row.isRenewal() ? row.origin().orElseThrow().seq() : null)
         .addAttribute("facts", facts(row, body))
-        .addAttribute("now", Show.time(clock.instant()))
+        .addAttribute("now", PageText.time(clock.instant()))
         .addAttribute("line", line)
         .addAttribute(
             "canMark",
@@ -147,7 +147,7 @@ final class EnrollmentPage {
                     || line.stream().anyMatch(other -> !other.already())));
   }
 
-  private static String headline(Kind kind) {
+  private static String headline(EnrollmentKind kind) {
     return switch (kind) {
       case ONLINE -> "This key was made together with the CA";
       case OFFLINE -> "This key was made offline, which proves less";
@@ -156,7 +156,7 @@ final class EnrollmentPage {
     };
   }
 
-  private List<String> warnings(Search.Hit hit, boolean compromised) {
+  private List<String> warnings(EnrollmentSearch.Hit hit, boolean compromised) {
     List<String> warnings = new ArrayList<>();
     if (compromised) {
       warnings.add("This key is marked as compromised.");
@@ -168,10 +168,10 @@ final class EnrollmentPage {
                 warnings.add(
                     hit.revocationOwed()
                         ? "Its certificate was to be revoked at "
-                            + Show.time(time)
+                            + PageText.time(time)
                             + ", and the issuer has not confirmed that."
                         : "Its certificate was revoked at "
-                            + Show.time(time)
+                            + PageText.time(time)
                             + revocations
                                 .reason(hit.row().seq())
                                 .map(why -> " (" + why + ")")
@@ -184,17 +184,17 @@ final class EnrollmentPage {
     return warnings;
   }
 
-  private List<Show.Fact> facts(EnrollmentRow row, JsonNode body) {
+  private List<PageText.Fact> facts(EnrollmentRow row, JsonNode body) {
     JsonNode report = body.path("report");
-    List<Show.Fact> facts = new ArrayList<>();
-    facts.add(Show.Fact.text("Decided", Show.time(row.decidedAt())));
+    List<PageText.Fact> facts = new ArrayList<>();
+    facts.add(PageText.Fact.text("Decided", PageText.time(row.decidedAt())));
     facts.add(
-        Show.Fact.code(
+        PageText.Fact.code(
             "Verdict",
             report.path("verdict").asString("") + (row.isRenewal() ? " (a renewal)" : "")));
-    facts.add(Show.Fact.code("Decision", body.path("decision").asString("")));
+    facts.add(PageText.Fact.code("Decision", body.path("decision").asString("")));
     facts.add(
-        Show.Fact.text(
+        PageText.Fact.text(
             "Names",
             report
                 .path("names")
@@ -203,29 +203,32 @@ final class EnrollmentPage {
                 .collect(Collectors.joining(", "))));
     String requester = body.path("requester").asString("");
     facts.add(
-        Show.Fact.text(
+        PageText.Fact.text(
             "Requester",
             requesters
                 .find(requester)
                 .map(known -> known.label() + " (" + requester + ")")
                 .orElse(requester)));
-    facts.add(Show.Fact.text("Route", body.path("route").asString("")));
-    facts.add(Show.Fact.text("Key type", report.path("keyType").asString("")));
+    facts.add(PageText.Fact.text("Route", body.path("route").asString("")));
+    facts.add(PageText.Fact.text("Key type", report.path("keyType").asString("")));
     row.keyHash()
         .ifPresent(
-            hash -> facts.add(Show.Fact.code("Key hash", hash).to("/enrollments?keyHash=" + hash)));
+            hash ->
+                facts.add(PageText.Fact.code("Key hash", hash).to("/enrollments?keyHash=" + hash)));
     row.certificate()
         .ifPresent(
             issued -> {
               JsonNode certificate = bodies.of(issued.seq());
-              facts.add(Show.Fact.code("Serial number", certificate.path("serial").asString("")));
-              facts.add(Show.Fact.text("Issued by", certificate.path("issuer").asString("")));
-              facts.add(Show.Fact.text("Expires", Show.time(issued.notAfter())));
+              facts.add(
+                  PageText.Fact.code("Serial number", certificate.path("serial").asString("")));
+              facts.add(PageText.Fact.text("Issued by", certificate.path("issuer").asString("")));
+              facts.add(PageText.Fact.text("Expires", PageText.time(issued.notAfter())));
             });
     ledger
         .row(row.seq())
         .ifPresent(
-            stored -> facts.add(Show.Fact.code("Hash of ledger row " + row.seq(), stored.hash())));
+            stored ->
+                facts.add(PageText.Fact.code("Hash of ledger row " + row.seq(), stored.hash())));
     return facts.stream().filter(fact -> !fact.value().isEmpty()).toList();
   }
 }

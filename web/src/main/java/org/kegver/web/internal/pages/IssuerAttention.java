@@ -40,7 +40,7 @@ final class IssuerAttention {
                 "The key of %s is gone, and its certificates last until %s. To revoke them, put it into %s in the data folder, and restart."
                     .formatted(
                         Text.printable(ca.certificate().getSubjectX500Principal().getName()),
-                        Show.time(ca.lastExpiry()),
+                        PageText.time(ca.lastExpiry()),
                         CaKeys.keptKeyFile(ca.id()))));
       }
     }

@@ -3,7 +3,7 @@ package org.kegver.web.internal.pages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.security.Accounts;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.GrantedAuthority;
@@ -30,7 +30,8 @@ final class LocalSessions {
     UserDetails user = accounts.loadUserByUsername(name.toLowerCase(Locale.ROOT));
     List<GrantedAuthority> authorities = new ArrayList<>(user.getAuthorities());
     authorities.add(
-        new SimpleGrantedAuthority("STAMP_" + Secrets.hash(String.valueOf(user.getPassword()))));
+        new SimpleGrantedAuthority(
+            "STAMP_" + RandomSecrets.hash(String.valueOf(user.getPassword()))));
     return User.withUserDetails(user).authorities(authorities).build();
   }
 

@@ -20,10 +20,10 @@ import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.params.ParameterSets;
 import org.kegver.web.internal.requester.Requester;
 import org.kegver.web.internal.requester.Requesters;
-import org.kegver.web.internal.search.Figures;
-import org.kegver.web.internal.search.Only;
+import org.kegver.web.internal.search.EnrollmentFilter;
+import org.kegver.web.internal.search.EnrollmentSearch;
+import org.kegver.web.internal.search.OverviewCounts;
 import org.kegver.web.internal.search.Query;
-import org.kegver.web.internal.search.Search;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -38,7 +38,7 @@ final class OverviewPage {
   private static final long DAY = Duration.ofDays(1).toMillis();
   private static final int LATEST = 6;
 
-  record Tile(Kind kind, String count, String share, String note) {}
+  record Tile(EnrollmentKind kind, String count, String share, String note) {}
 
   record VerdictLine(String verdict, String count, String points, String link) {}
 
@@ -47,15 +47,15 @@ final class OverviewPage {
   record TicketLine(String requester, String label, int count, String latest, int attempts) {}
 
   private final IssuerAttention issuers;
-  private final Figures figures;
-  private final Search search;
+  private final OverviewCounts figures;
+  private final EnrollmentSearch search;
   private final ParameterSets sets;
   private final Requesters requesters;
   private final Clock clock;
 
   OverviewPage(
-      Figures figures,
-      Search search,
+      OverviewCounts figures,
+      EnrollmentSearch search,
       ParameterSets sets,
       Requesters requesters,
       Clock clock,
@@ -72,20 +72,21 @@ final class OverviewPage {
   String overview(
       @RequestParam(defaultValue = "30") int days, @RequestAttribute Viewer viewer, Model model) {
     long first = firstDay(days);
-    List<Figures.Count> counts = figures.days(first, first + days - 1);
+    List<OverviewCounts.Count> counts = figures.days(first, first + days - 1);
     int step = days / Chart.BARS;
     long all = sum(counts, count -> true);
-    Function<Kind, Long> total =
-        kind -> sum(counts, count -> Kind.of(count.decision(), count.assurance()) == kind);
-    long allowed = all - total.apply(Kind.REFUSED);
+    Function<EnrollmentKind, Long> total =
+        kind ->
+            sum(counts, count -> EnrollmentKind.of(count.decision(), count.assurance()) == kind);
+    long allowed = all - total.apply(EnrollmentKind.REFUSED);
     List<Tile> tiles =
-        Arrays.stream(Kind.values())
+        Arrays.stream(EnrollmentKind.values())
             .map(
                 kind ->
                     new Tile(
                         kind,
-                        Show.number(total.apply(kind)),
-                        Show.percent(total.apply(kind), all),
+                        PageText.number(total.apply(kind)),
+                        PageText.percent(total.apply(kind), all),
                         note(kind)))
             .toList();
     model
@@ -94,25 +95,29 @@ final class OverviewPage {
         .addAttribute("tiles", tiles)
         .addAttribute("quiet", all == 0)
         .addAttribute("allowed", Text.count(allowed, "allowed enrollment"))
-        .addAttribute("onlineShare", Show.percent(total.apply(Kind.ONLINE), allowed))
-        .addAttribute("offlineShare", Show.percent(total.apply(Kind.OFFLINE), allowed))
+        .addAttribute("onlineShare", PageText.percent(total.apply(EnrollmentKind.ONLINE), allowed))
+        .addAttribute(
+            "offlineShare", PageText.percent(total.apply(EnrollmentKind.OFFLINE), allowed))
         .addAttribute("chart", Chart.of(counts, first, step))
         .addAttribute("verdicts", verdicts(counts, first, step))
         .addAttribute("attention", attention(counts, days, viewer))
         .addAttribute(
             "lines",
-            search.find(Query.parse(Map.of()), LATEST).hits().stream().map(Show.Line::of).toList());
+            search.find(Query.parse(Map.of()), LATEST).hits().stream()
+                .map(PageText.Line::of)
+                .toList());
     return "overview";
   }
 
   @GetMapping("/tickets")
   String tickets(@RequestParam(defaultValue = "30") int days, Model model) {
-    List<Figures.Abandoned> abandoned = figures.abandoned(firstDay(days) * DAY, clock.instant());
+    List<OverviewCounts.Abandoned> abandoned =
+        figures.abandoned(firstDay(days) * DAY, clock.instant());
     List<TicketLine> lines =
         abandoned.stream()
             .collect(
                 Collectors.groupingBy(
-                    Figures.Abandoned::requesterId, LinkedHashMap::new, Collectors.toList()))
+                    OverviewCounts.Abandoned::requesterId, LinkedHashMap::new, Collectors.toList()))
             .values()
             .stream()
             .map(this::ticketLine)
@@ -121,17 +126,17 @@ final class OverviewPage {
     model
         .addAttribute("days", days)
         .addAttribute("lines", lines)
-        .addAttribute("capped", abandoned.size() == Figures.CAP);
+        .addAttribute("capped", abandoned.size() == OverviewCounts.CAP);
     return "tickets";
   }
 
-  private TicketLine ticketLine(List<Figures.Abandoned> tickets) {
+  private TicketLine ticketLine(List<OverviewCounts.Abandoned> tickets) {
     Requester requester = requesters.get(tickets.get(0).requesterId());
     return new TicketLine(
         requester.id(),
         Text.printable(requester.label()),
         tickets.size(),
-        Show.time(tickets.get(0).issuedAt()),
+        PageText.time(tickets.get(0).issuedAt()),
         requester.attempts());
   }
 
@@ -142,7 +147,7 @@ final class OverviewPage {
     return Math.floorDiv(clock.millis(), DAY) - days + 1;
   }
 
-  private static String note(Kind kind) {
+  private static String note(EnrollmentKind kind) {
     return switch (kind) {
       case ONLINE -> "Made with the CA's fresh randomness";
       case OFFLINE -> "Well formed, but may be predictable";
@@ -151,9 +156,11 @@ final class OverviewPage {
     };
   }
 
-  private static List<VerdictLine> verdicts(List<Figures.Count> counts, long first, int step) {
+  private static List<VerdictLine> verdicts(
+      List<OverviewCounts.Count> counts, long first, int step) {
     return counts.stream()
-        .collect(Collectors.groupingBy(Figures.Count::verdict, TreeMap::new, Collectors.toList()))
+        .collect(
+            Collectors.groupingBy(OverviewCounts.Count::verdict, TreeMap::new, Collectors.toList()))
         .values()
         .stream()
         .sorted(Comparator.comparingLong(group -> -sum(group, count -> true)))
@@ -161,23 +168,23 @@ final class OverviewPage {
             group ->
                 new VerdictLine(
                     group.get(0).verdict(),
-                    Show.number(sum(group, count -> true)),
+                    PageText.number(sum(group, count -> true)),
                     Chart.line(group, first, step),
                     "/enrollments?verdict="
-                        + Show.query(group.get(0).verdict())
+                        + PageText.query(group.get(0).verdict())
                         + "&from="
                         + LocalDate.ofEpochDay(first)))
         .toList();
   }
 
-  private List<Attention> attention(List<Figures.Count> counts, int days, Viewer viewer) {
+  private List<Attention> attention(List<OverviewCounts.Count> counts, int days, Viewer viewer) {
     long first = firstDay(days);
     String since = "&from=" + LocalDate.ofEpochDay(first);
     List<Attention> items = new ArrayList<>(parameters(viewer.admin() ? "/admin/parameters" : ""));
     items.addAll(issuers.items());
     add(
         items,
-        figures.count(Only.REVOCATION_OWED, Long.MIN_VALUE),
+        figures.count(EnrollmentFilter.REVOCATION_OWED, Long.MIN_VALUE),
         "revocation",
         new Attention(
             "bad",
@@ -195,7 +202,7 @@ final class OverviewPage {
             "/enrollments?only=reused" + since));
     add(
         items,
-        figures.count(Only.FLAGGED, first * DAY),
+        figures.count(EnrollmentFilter.FLAGGED, first * DAY),
         "flagged request",
         new Attention(
             "bad",
@@ -204,7 +211,7 @@ final class OverviewPage {
             "/enrollments?only=flagged" + since));
     add(
         items,
-        figures.count(Only.PENDING, Long.MIN_VALUE),
+        figures.count(EnrollmentFilter.PENDING, Long.MIN_VALUE),
         "enrollment",
         new Attention(
             "note",
@@ -226,7 +233,7 @@ final class OverviewPage {
   private static void add(List<Attention> items, long count, String noun, Attention rest) {
     if (count > 0) {
       String title =
-          (count == Figures.CAP ? "At least " : "") + Text.count(count, noun) + rest.title();
+          (count == OverviewCounts.CAP ? "At least " : "") + Text.count(count, noun) + rest.title();
       items.add(new Attention(rest.tone(), title, rest.note(), rest.link()));
     }
   }
@@ -268,14 +275,15 @@ final class OverviewPage {
                           "Keys verified under "
                               + set.parameters().fingerprint().substring(0, 12)
                               + " from "
-                              + Show.time(from)
+                              + PageText.time(from)
                               + ".",
                           "/enrollments?distrusted=" + set.parameters().fingerprint())));
     }
     return items;
   }
 
-  private static long sum(List<Figures.Count> counts, Predicate<Figures.Count> wanted) {
-    return counts.stream().filter(wanted).mapToLong(Figures.Count::total).sum();
+  private static long sum(
+      List<OverviewCounts.Count> counts, Predicate<OverviewCounts.Count> wanted) {
+    return counts.stream().filter(wanted).mapToLong(OverviewCounts.Count::total).sum();
   }
 }

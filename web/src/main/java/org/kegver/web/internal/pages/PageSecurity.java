@@ -36,8 +36,8 @@ class PageSecurity {
   SecurityFilterChain pages(
       HttpSecurity http,
       LocalSessions sessions,
-      Providers providers,
-      ProviderCalls calls,
+      OidcProviders providers,
+      OidcCalls calls,
       SignInCookie begun,
       RateLimits limits,
       ProblemPages problems) {
@@ -52,7 +52,7 @@ class PageSecurity {
                     .hasRole(Role.ADMIN.name())
                     .anyRequest()
                     .hasRole(Role.OFFICER.name()))
-        .addFilterBefore(new Doorkeeper(sessions, providers, limits, problems), CsrfFilter.class)
+        .addFilterBefore(new SessionFilter(sessions, providers, limits, problems), CsrfFilter.class)
         .csrf(csrf -> csrf.csrfTokenRepository(csrfCookie()))
         .requestCache(cache -> cache.requestCache(wayBack()))
         .logout(logout -> logout.logoutSuccessUrl("/login?out"))
@@ -135,6 +135,6 @@ class PageSecurity {
         .atWarn()
         .addKeyValue("error", Text.quote(code))
         .log("a sign-in through the provider failed");
-    return code.equals(Providers.NO_ROLE) ? "norole" : "provider";
+    return code.equals(OidcProviders.NO_ROLE) ? "norole" : "provider";
   }
 }

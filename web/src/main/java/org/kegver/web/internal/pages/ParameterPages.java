@@ -8,8 +8,8 @@ import java.util.Optional;
 import org.kegver.Parameters;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.params.ParameterRotation;
 import org.kegver.web.internal.params.ParameterSets;
-import org.kegver.web.internal.params.Rotation;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -29,14 +29,14 @@ final class ParameterPages {
   record Card(
       String name,
       String fingerprint,
-      Show.Badge state,
+      PageText.Badge state,
       boolean distrusted,
-      List<Show.Fact> facts) {}
+      List<PageText.Fact> facts) {}
 
   private final ParameterSets sets;
-  private final Rotation rotation;
+  private final ParameterRotation rotation;
 
-  ParameterPages(ParameterSets sets, Rotation rotation) {
+  ParameterPages(ParameterSets sets, ParameterRotation rotation) {
     this.sets = sets;
     this.rotation = rotation;
   }
@@ -52,7 +52,7 @@ final class ParameterPages {
 
   @PostMapping
   String rotate(@RequestAttribute Viewer viewer, RedirectAttributes next) {
-    return Forms.act(
+    return AdminForms.act(
         next,
         PAGE,
         () ->
@@ -90,12 +90,12 @@ final class ParameterPages {
 
   private static Card card(ParameterSets.Stored set, boolean current) {
     Parameters parameters = set.parameters();
-    Show.Badge state =
+    PageText.Badge state =
         set.distrustedFrom()
-            .map(from -> new Show.Badge("bad", "Distrusted from " + Show.time(from)))
+            .map(from -> new PageText.Badge("bad", "Distrusted from " + PageText.time(from)))
             .orElseGet(
                 () ->
-                    new Show.Badge(
+                    new PageText.Badge(
                         current ? "note" : "plain",
                         current ? "Current" : set.ours() ? "Earlier" : "For audits only"));
     return new Card(
@@ -104,10 +104,12 @@ final class ParameterPages {
         state,
         set.distrustedFrom().isPresent(),
         List.of(
-            Show.Fact.code("Fingerprint", parameters.fingerprint()),
-            Show.Fact.text(
+            PageText.Fact.code("Fingerprint", parameters.fingerprint()),
+            PageText.Fact.text(
                 "Valid",
-                Show.time(parameters.notBefore()) + " to " + Show.time(parameters.notAfter())),
-            Show.Fact.text("Group", parameters.groupBits() + " bits")));
+                PageText.time(parameters.notBefore())
+                    + " to "
+                    + PageText.time(parameters.notAfter())),
+            PageText.Fact.text("Group", parameters.groupBits() + " bits")));
   }
 }

@@ -39,7 +39,7 @@ final class Replays {
    * @param differences where today's result is not the recorded one; empty if all agrees
    */
   record Replay(
-      Optional<Report> report, Optional<Explanation> explanation, List<String> differences) {}
+      Optional<Report> report, Optional<ChecksView> explanation, List<String> differences) {}
 
   private static final String ISSUER_UNKNOWN =
       "That the CA signed the certificate: the ledger lacks the CA's certificate. Download the"
@@ -127,7 +127,7 @@ final class Replays {
     }
     Optional<Parameters> used =
         report.parametersFingerprint().flatMap(sets::find).map(ParameterSets.Stored::parameters);
-    Explanation explanation = Explanation.of(report, request, policy, used);
+    ChecksView explanation = ChecksView.of(report, request, policy, used);
     return new Replay(
         Optional.of(report),
         Optional.of(issuerUnknown ? explanation.withNotProved(ISSUER_UNKNOWN) : explanation),

@@ -13,10 +13,10 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.kegver.Verdict;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.search.Listing;
-import org.kegver.web.internal.search.Only;
+import org.kegver.web.internal.search.EnrollmentFilter;
+import org.kegver.web.internal.search.EnrollmentSearch;
+import org.kegver.web.internal.search.HitFields;
 import org.kegver.web.internal.search.Query;
-import org.kegver.web.internal.search.Search;
 import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -27,9 +27,9 @@ import org.springframework.web.bind.annotation.GetMapping;
 final class SearchPage {
   private static final int EXPORT_BATCH = 500;
 
-  private final Search search;
+  private final EnrollmentSearch search;
 
-  SearchPage(Search search) {
+  SearchPage(EnrollmentSearch search) {
     this.search = search;
   }
 
@@ -41,19 +41,23 @@ final class SearchPage {
     String query =
         form.entrySet().stream()
             .filter(field -> !field.getValue().isEmpty() && !field.getKey().equals("after"))
-            .map(field -> field.getKey() + "=" + Show.query(field.getValue()))
+            .map(field -> field.getKey() + "=" + PageText.query(field.getValue()))
             .collect(Collectors.joining("&"));
     model
         .addAttribute("form", form)
         .addAttribute("query", query)
         .addAttribute("verdicts", Arrays.stream(Verdict.values()).map(Verdict::code).toList())
-        .addAttribute("kinds", Arrays.stream(Only.values()).map(Only::toString).toList());
+        .addAttribute(
+            "kinds",
+            Arrays.stream(EnrollmentFilter.values()).map(EnrollmentFilter::toString).toList());
     try {
-      Search.Page page = search.find(Query.parse(request.getParameterMap()), Search.PAGE);
+      EnrollmentSearch.Page page =
+          search.find(Query.parse(request.getParameterMap()), EnrollmentSearch.PAGE);
       model
-          .addAttribute("lines", page.hits().stream().map(Show.Line::of).toList())
+          .addAttribute("lines", page.hits().stream().map(PageText.Line::of).toList())
           .addAttribute("byName", page.byName())
-          .addAttribute("partial", page.next().isPresent() && page.hits().size() < Search.PAGE)
+          .addAttribute(
+              "partial", page.next().isPresent() && page.hits().size() < EnrollmentSearch.PAGE)
           .addAttribute(
               "next",
               page.next()
@@ -72,16 +76,16 @@ final class SearchPage {
   @GetMapping("/enrollments.csv")
   void export(HttpServletRequest request, HttpServletResponse response) throws IOException {
     Query query = Query.parse(request.getParameterMap());
-    Search.Page page = search.find(query, EXPORT_BATCH);
+    EnrollmentSearch.Page page = search.find(query, EXPORT_BATCH);
     response.setContentType("text/csv;charset=UTF-8");
     response.setHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"enrollments.csv\"");
     Writer out = new OutputStreamWriter(response.getOutputStream(), StandardCharsets.UTF_8);
     // Without the mark, Excel reads UTF-8 as the local code page.
     out.write(0xfeff);
-    out.write(Listing.csvHeader());
+    out.write(HitFields.csvHeader());
     while (true) {
-      for (Search.Hit hit : page.hits()) {
-        out.write(Listing.csv(hit));
+      for (EnrollmentSearch.Hit hit : page.hits()) {
+        out.write(HitFields.csv(hit));
       }
       out.flush();
       if (page.next().isEmpty()) {

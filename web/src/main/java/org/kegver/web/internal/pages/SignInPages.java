@@ -15,12 +15,13 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 /** Signing in, and one's own password. */
 @Controller
 final class SignInPages {
-  private final Providers providers;
+  private final OidcProviders providers;
   private final LocalSessions sessions;
   private final Accounts accounts;
   private final RateLimits limits;
 
-  SignInPages(Providers providers, LocalSessions sessions, Accounts accounts, RateLimits limits) {
+  SignInPages(
+      OidcProviders providers, LocalSessions sessions, Accounts accounts, RateLimits limits) {
     this.providers = providers;
     this.sessions = sessions;
     this.accounts = accounts;

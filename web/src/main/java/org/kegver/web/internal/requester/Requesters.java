@@ -15,8 +15,8 @@ import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.sibling.pkix.Names;
 import org.kegver.web.internal.Columns;
+import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.Secrets;
 import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -69,12 +69,12 @@ public final class Requesters {
     return ledger.write(
         writer ->
             orders.stream()
-                .map(order -> create(writer, actor, order, Secrets.create(CODE_PREFIX)))
+                .map(order -> create(writer, actor, order, RandomSecrets.create(CODE_PREFIX)))
                 .toList());
   }
 
   public Created create(Ledger.Writer writer, String actor, Order order, String code) {
-    String id = "code-" + Secrets.random(8).hex();
+    String id = "code-" + RandomSecrets.random(8).hex();
     Instant expiresAt = writer.now().plus(order.life());
     Grant grant = order.grant();
     String label =
@@ -88,7 +88,7 @@ public final class Requesters {
             describe(id, label, grant).put("expiresAt", expiresAt).put("uses", order.uses()));
     insert(id, seq, label, grant);
     db.sql("update requesters set code_hash = ?, expires_at = ?, max_uses = ? where id = ?")
-        .params(Secrets.hash(code), expiresAt.toEpochMilli(), order.uses(), id)
+        .params(RandomSecrets.hash(code), expiresAt.toEpochMilli(), order.uses(), id)
         .update();
     return new Created(get(id), code);
   }
@@ -116,7 +116,7 @@ public final class Requesters {
   /** Also if the code has expired or is used up: its holder may be fetching a lost answer. */
   public Optional<Requester> withCode(String code) {
     return db.sql(SELECT + "where code_hash = ?")
-        .param(Secrets.hash(code))
+        .param(RandomSecrets.hash(code))
         .query(Requesters::read)
         .optional();
   }

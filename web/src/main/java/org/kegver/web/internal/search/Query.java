@@ -13,7 +13,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.kegver.Verdict;
 import org.kegver.sibling.base.Text;
-import org.kegver.web.internal.Pasted;
+import org.kegver.web.internal.HexInput;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.SearchTerms;
 
@@ -33,7 +33,7 @@ public record Query(
     Optional<String> verdict,
     Optional<Long> from,
     Optional<Long> to,
-    Optional<Only> only,
+    Optional<EnrollmentFilter> only,
     Optional<String> distrusted,
     Optional<String> after) {
   /** The parameters of the page, of its export and of the route. */
@@ -72,13 +72,13 @@ public record Query(
     }
     return new Query(
         field.apply("name").map(Query::name),
-        field.apply("serial").map(Pasted::serial),
-        field.apply("keyHash").map(text -> Pasted.hash(text, "A key hash")),
+        field.apply("serial").map(HexInput::serial),
+        field.apply("keyHash").map(text -> HexInput.hash(text, "A key hash")),
         field.apply("verdict").map(text -> oneOf(Verdict.values(), text).code()),
         from,
         to,
-        field.apply("only").map(text -> oneOf(Only.values(), text)),
-        field.apply("distrusted").map(text -> Pasted.hash(text, "A fingerprint")),
+        field.apply("only").map(text -> oneOf(EnrollmentFilter.values(), text)),
+        field.apply("distrusted").map(text -> HexInput.hash(text, "A fingerprint")),
         field.apply("after"));
   }
 

@@ -18,31 +18,32 @@ import tools.jackson.databind.JsonNode;
 @RestController
 @RequestMapping("/api/v1/enrollments")
 final class SearchRoutes {
-  private final Search search;
+  private final EnrollmentSearch search;
   private final Bodies bodies;
 
-  SearchRoutes(Search search, Bodies bodies) {
+  SearchRoutes(EnrollmentSearch search, Bodies bodies) {
     this.search = search;
     this.bodies = bodies;
   }
 
   @GetMapping
   ResponseEntity<byte[]> search(HttpServletRequest request) {
-    Search.Page page = search.find(Query.parse(request.getParameterMap()), Search.PAGE);
+    EnrollmentSearch.Page page =
+        search.find(Query.parse(request.getParameterMap()), EnrollmentSearch.PAGE);
     return Http.json(
         HttpStatus.OK,
         new Json()
-            .put("enrollments", page.hits().stream().map(Listing::json).toList())
+            .put("enrollments", page.hits().stream().map(HitFields::json).toList())
             .put("next", page.next()));
   }
 
   @GetMapping("/{id}")
   ResponseEntity<byte[]> enrollment(@PathVariable long id) {
-    Search.Hit hit = search.get(id);
+    EnrollmentSearch.Hit hit = search.get(id);
     JsonNode body = bodies.of(id);
     return Http.json(
         HttpStatus.OK,
-        Listing.json(hit)
+        HitFields.json(hit)
             .put("reason", body.path("reason").asString(""))
             .put(
                 "names",

@@ -7,8 +7,8 @@ import java.util.Objects;
 import java.util.Optional;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
+import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.Secrets;
 import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -59,7 +59,7 @@ public final class Accounts implements UserDetailsService {
 
   Optional<Account> withToken(String token) {
     return db.sql("select * from accounts where token_hash = ? and not disabled")
-        .param(Secrets.hash(token))
+        .param(RandomSecrets.hash(token))
         .query(Accounts::read)
         .optional();
   }
@@ -99,7 +99,7 @@ public final class Accounts implements UserDetailsService {
     }
     insert(writer, actor, name, Role.ADMIN, hash(password));
     db.sql("update accounts set token_hash = ? where name = ?")
-        .params(Secrets.hash(token), name)
+        .params(RandomSecrets.hash(token), name)
         .update();
     return true;
   }
@@ -110,8 +110,8 @@ public final class Accounts implements UserDetailsService {
 
   /** Replaces the account's token, and returns the new one this once. */
   public String newToken(String actor, String name) {
-    String token = Secrets.create(TOKEN_PREFIX);
-    change(actor, name, "new-token", "token_hash", Secrets.hash(token));
+    String token = RandomSecrets.create(TOKEN_PREFIX);
+    change(actor, name, "new-token", "token_hash", RandomSecrets.hash(token));
     return token;
   }
 

@@ -39,7 +39,7 @@ class RouteSecurity {
       RateLimits limits) {
     String requester = Role.REQUESTER.name();
     String officer = Role.OFFICER.name();
-    return ForPrograms.at(http, "/api/**", "/.well-known/est/**", "/actuator/**")
+    return ApiSecurityDefaults.at(http, "/api/**", "/.well-known/est/**", "/actuator/**")
         .authorizeHttpRequests(
             routes ->
                 routes
@@ -72,14 +72,14 @@ class RouteSecurity {
                     .anyRequest()
                     .denyAll())
         .addFilterBefore(
-            new Credentials(accounts, requesters, certificates, limits),
+            new CredentialsFilter(accounts, requesters, certificates, limits),
             AnonymousAuthenticationFilter.class)
         .exceptionHandling(
             errors ->
                 errors
                     .authenticationEntryPoint(
                         (request, response, e) ->
-                            Credentials.refuse(request, response, noCredentials()))
+                            CredentialsFilter.refuse(request, response, noCredentials()))
                     .accessDeniedHandler(
                         (request, response, e) -> Problems.write(response, wrongRole())))
         .build();

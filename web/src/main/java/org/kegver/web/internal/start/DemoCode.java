@@ -4,7 +4,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.issuer.CaKeys;
 import org.kegver.web.internal.issuer.PublicAddresses;
@@ -51,7 +51,7 @@ final class DemoCode {
   /** Makes the code at the first start, if it can do no harm. */
   void offer(Ledger.Writer writer, String actor) {
     if (harmless) {
-      String code = folder.line(FILE, () -> Secrets.create(Requesters.CODE_PREFIX));
+      String code = folder.line(FILE, () -> RandomSecrets.create(Requesters.CODE_PREFIX));
       requesters.create(writer, actor, ORDER, code);
     }
   }

@@ -1,10 +1,10 @@
 package org.kegver.web.internal.start;
 
-import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.params.ParameterRotation;
 import org.kegver.web.internal.params.ParameterSets;
-import org.kegver.web.internal.params.Rotation;
 import org.kegver.web.internal.security.Accounts;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,14 +26,14 @@ final class FirstStart implements InitializingBean {
 
   private final DemoCode demo;
   private final DataFolder folder;
-  private final Rotation rotation;
+  private final ParameterRotation rotation;
   private final ParameterSets sets;
   private final Accounts accounts;
   private final Ledger ledger;
 
   FirstStart(
       DataFolder folder,
-      Rotation rotation,
+      ParameterRotation rotation,
       ParameterSets sets,
       Accounts accounts,
       Ledger ledger,
@@ -56,8 +56,8 @@ final class FirstStart implements InitializingBean {
       demo.withdrawIfHarmful("(start)");
       return;
     }
-    String password = folder.line(PASSWORD_FILE, () -> Secrets.create(""));
-    String token = folder.line(TOKEN_FILE, () -> Secrets.create(Accounts.TOKEN_PREFIX));
+    String password = folder.line(PASSWORD_FILE, () -> RandomSecrets.create(""));
+    String token = folder.line(TOKEN_FILE, () -> RandomSecrets.create(Accounts.TOKEN_PREFIX));
     ledger.run(
         writer -> {
           if (accounts.createFirst(writer, ACTOR, ADMIN, password, token)) {

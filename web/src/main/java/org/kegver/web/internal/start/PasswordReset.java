@@ -3,7 +3,7 @@ package org.kegver.web.internal.start;
 import java.nio.file.Path;
 import java.util.List;
 import org.kegver.InputException;
-import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.security.Accounts;
 import org.springframework.stereotype.Component;
@@ -33,8 +33,8 @@ final class PasswordReset {
       throw new InputException(
           "no enabled account has that name; the accounts are " + String.join(", ", enabled));
     }
-    String file = "password-" + name + "-" + Secrets.random(4).hex() + ".txt";
-    accounts.setPassword("(command line)", name, folder.line(file, () -> Secrets.create("")));
+    String file = "password-" + name + "-" + RandomSecrets.random(4).hex() + ".txt";
+    accounts.setPassword("(command line)", name, folder.line(file, () -> RandomSecrets.create("")));
     return folder.file(file);
   }
 }

@@ -53,7 +53,7 @@ public final class Serve {
         resetPassword(options, out);
         return OptionalInt.of(0);
       }
-      start(Clock.systemUTC(), options).getBean(Welcome.class).print(out);
+      start(Clock.systemUTC(), options).getBean(ReadyMessage.class).print(out);
       return OptionalInt.empty();
     } catch (RuntimeException e) {
       return OptionalInt.of(StartFailures.report(e, err));
@@ -89,8 +89,8 @@ public final class Serve {
     String place = "optional:" + path.toFile().toURI();
     String locations =
         "classpath:/," + place + "," + place + "application.properties[encoding=utf-8]";
-    return new SpringApplicationBuilder(Service.class)
-        .main(Service.class)
+    return new SpringApplicationBuilder(ServiceConfiguration.class)
+        .main(ServiceConfiguration.class)
         .properties(Map.of("spring.config.location", locations))
         .initializers(
             context -> {

@@ -17,7 +17,7 @@ import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.sibling.pkix.Names;
 import org.kegver.web.internal.data.ClientTrust;
 import org.kegver.web.internal.data.DataFolder;
-import org.kegver.web.internal.data.Identity;
+import org.kegver.web.internal.data.KeyAndChain;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.security.TlsSettings;
 import org.slf4j.Logger;
@@ -41,13 +41,13 @@ final class ServerTls implements SslBundleRegistrar {
   private static final Duration NOTICE = Duration.ofDays(30);
   private static final Logger LOG = LoggerFactory.getLogger(ServerTls.class);
 
-  private final Identity identity;
+  private final KeyAndChain identity;
   private final List<X509Certificate> clientCas;
 
   ServerTls(DataFolder folder, TlsSettings settings, List<ClientTrust> trusts, Clock clock) {
     Names names = names(settings.names());
     this.identity =
-        Identity.ensure(
+        KeyAndChain.ensure(
             folder,
             "tls",
             "KEGVER service",

@@ -8,8 +8,8 @@ import java.util.List;
 import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.DataFolder;
-import org.kegver.web.internal.security.Credentials;
-import org.kegver.web.internal.security.ForPrograms;
+import org.kegver.web.internal.security.ApiSecurityDefaults;
+import org.kegver.web.internal.security.CredentialsFilter;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
@@ -35,7 +35,7 @@ class StepCaSecurity {
   @Bean
   @Order(5)
   SecurityFilterChain stepCaChain(HttpSecurity http, StepCaIdentity identity) {
-    return ForPrograms.at(http, Webhook.PATH)
+    return ApiSecurityDefaults.at(http, Webhook.PATH)
         .authorizeHttpRequests(
             routes ->
                 routes
@@ -44,7 +44,7 @@ class StepCaSecurity {
                         (nobody, call) ->
                             new AuthorizationDecision(
                                 identity
-                                    .doubt(Credentials.clientChain(call.getRequest()))
+                                    .doubt(CredentialsFilter.clientChain(call.getRequest()))
                                     .isEmpty())))
         .exceptionHandling(
             errors ->
@@ -56,7 +56,7 @@ class StepCaSecurity {
   private static void refuse(
       StepCaIdentity identity, HttpServletRequest request, HttpServletResponse response)
       throws IOException {
-    List<X509Certificate> chain = Credentials.clientChain(request);
+    List<X509Certificate> chain = CredentialsFilter.clientChain(request);
     String doubt = identity.doubt(chain).orElse("it was refused");
     // step-ca shows its operator only the status. Strangers cannot fill the log.
     if (!chain.isEmpty()) {

@@ -15,7 +15,7 @@ import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.api.Http;
-import org.kegver.web.internal.enroll.Enrollments;
+import org.kegver.web.internal.enroll.EnrollmentFlow;
 import org.kegver.web.internal.enroll.Route;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.http.HttpStatus;
@@ -44,9 +44,9 @@ final class Webhook {
           new Kind("emailAddresses", "email", AltName.Kind.EMAIL),
           new Kind("uris", "uri", AltName.Kind.URI));
 
-  private final Enrollments enrollments;
+  private final EnrollmentFlow enrollments;
 
-  Webhook(Enrollments enrollments) {
+  Webhook(EnrollmentFlow enrollments) {
     this.enrollments = enrollments;
   }
 
@@ -56,7 +56,7 @@ final class Webhook {
       JsonNode parsed = Http.json(call, JsonNode.class).path("x509CertificateRequest");
       byte[] request = raw(parsed);
       List<String> names = names(parsed, request);
-      Enrollments.Authorized allowed = enrollments.authorize(Route.STEP_CA, request);
+      EnrollmentFlow.Authorized allowed = enrollments.authorize(Route.STEP_CA, request);
       Json data =
           new Json()
               .put("receipt", Base64.getEncoder().encodeToString(allowed.receipt().toArray()))

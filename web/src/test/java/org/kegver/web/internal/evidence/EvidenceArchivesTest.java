@@ -33,9 +33,9 @@ import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.web.TestService;
-import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.enroll.Decisions;
-import org.kegver.web.internal.enroll.Enrollments;
+import org.kegver.web.internal.enroll.EnrollmentFlow;
 import org.kegver.web.internal.enroll.PolicyInForce;
 import org.kegver.web.internal.enroll.Route;
 import org.kegver.web.internal.ledger.Bodies;
@@ -123,7 +123,7 @@ class EvidenceArchivesTest {
   void aHandedOverEnrollmentHasNoCertificate() {
     long seq =
         SERVICE
-            .bean(Enrollments.class)
+            .bean(EnrollmentFlow.class)
             .authorize(Route.STEP_CA, SERVICE.request(SERVICE.newCode()).request())
             .enrollment();
     Findings.Intact found = intact(fetch(SERVICE, seq), pinned);
@@ -196,7 +196,8 @@ class EvidenceArchivesTest {
   void eachPinOfAnotherCa() throws FormatException {
     assertRejected(
         archive,
-        new ArchiveCheck.Pins(List.of(Secrets.random(32)), List.of(), List.of(), Optional.empty()),
+        new ArchiveCheck.Pins(
+            List.of(RandomSecrets.random(32)), List.of(), List.of(), Optional.empty()),
         Check.LEDGER_KEY);
     assertRejected(
         archive,

@@ -37,10 +37,10 @@ import org.kegver.sibling.pkix.Request;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.Decisions;
+import org.kegver.web.internal.enroll.EnrollmentFlow;
 import org.kegver.web.internal.enroll.EnrollmentRow;
-import org.kegver.web.internal.enroll.Enrollments;
+import org.kegver.web.internal.enroll.EnrollmentState;
 import org.kegver.web.internal.enroll.Route;
-import org.kegver.web.internal.enroll.State;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledger;
@@ -92,7 +92,7 @@ class ImportTest {
 
     EnrollmentRow row = SERVICE.bean(Decisions.class).get(seq);
     assertThat(row.decidedAt()).isEqualTo(THEN);
-    assertThat(row.state()).isEqualTo(State.ISSUED);
+    assertThat(row.state()).isEqualTo(EnrollmentState.ISSUED);
     assertThat(evidence(seq).report().verdict()).isEqualTo(Verdict.ISSUER_NOT_CHECKED);
     List<Certificate> ca = Certificate.readAll(TestCa.caCertificatePem().getBytes(UTF_8));
     ArchiveCheck.Pins pins = new ArchiveCheck.Pins(List.of(), List.of(), ca, Optional.empty());
@@ -101,7 +101,7 @@ class ImportTest {
     assertThat(evidence(seq).onTrust()).anyMatch(text -> text.contains("imported"));
 
     assertThatThrownBy(
-            () -> SERVICE.bean(Enrollments.class).authorize(Route.STEP_CA, made.request()))
+            () -> SERVICE.bean(EnrollmentFlow.class).authorize(Route.STEP_CA, made.request()))
         .hasMessageContaining("certified outside the service");
 
     Decision retry =

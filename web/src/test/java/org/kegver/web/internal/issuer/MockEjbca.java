@@ -44,7 +44,7 @@ import org.kegver.sibling.base.Json;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.data.DataFolder;
-import org.kegver.web.internal.data.Identity;
+import org.kegver.web.internal.data.KeyAndChain;
 import org.kegver.web.internal.data.Pki;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemSslStore;
@@ -78,7 +78,7 @@ final class MockEjbca implements AutoCloseable {
 
   /** What a profile puts into a certificate. */
   record Content(
-      X500Name subject, GeneralNames names, SubjectPublicKeyInfo key, boolean ca, Identity by) {}
+      X500Name subject, GeneralNames names, SubjectPublicKeyInfo key, boolean ca, KeyAndChain by) {}
 
   record Stored(String username, BigInteger serial, byte[] der) {}
 
@@ -100,13 +100,13 @@ final class MockEjbca implements AutoCloseable {
   private final Map<String, Queue<Fault>> faults = new ConcurrentHashMap<>();
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final DataFolder own = DataFolder.open(TestService.newFolder());
-  private final Identity ca;
+  private final KeyAndChain ca;
   private final HttpsServer server;
 
   MockEjbca() throws IOException {
     ca = identity("ca", CA_NAME, true);
-    Identity tls = identity("tls", "EJBCA", false);
-    Identity client = identity("client", "KEGVER", false);
+    KeyAndChain tls = identity("tls", "EJBCA", false);
+    KeyAndChain client = identity("client", "KEGVER", false);
     SSLContext context =
         SslBundle.of(
                 new PemSslStoreBundle(
@@ -141,9 +141,9 @@ final class MockEjbca implements AutoCloseable {
     return folder;
   }
 
-  Identity identity(String file, String name, boolean isCa) {
+  KeyAndChain identity(String file, String name, boolean isCa) {
     GeneralNames loopback = new GeneralNames(new GeneralName(GeneralName.iPAddress, "127.0.0.1"));
-    return Identity.ensure(
+    return KeyAndChain.ensure(
         own,
         file,
         name,

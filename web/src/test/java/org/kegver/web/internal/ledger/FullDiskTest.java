@@ -22,7 +22,7 @@ import org.kegver.Prover;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.Readiness;
 import org.kegver.web.TestService;
-import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.ledger.FailingFiles.Fault;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -127,7 +127,7 @@ class FullDiskTest {
     Ledger ledger = service.bean(Ledger.class);
     try {
       while (true) {
-        String mark = Secrets.random(500).hex();
+        String mark = RandomSecrets.random(500).hex();
         long seq = ledger.write(writer -> writer.append("action", new Json().put("mark", mark)));
         acknowledged.add(new Acknowledged(seq, mark));
       }

@@ -21,8 +21,8 @@ import org.kegver.web.Readiness;
 import org.kegver.web.TestPostgres;
 import org.kegver.web.TestService;
 import org.kegver.web.TestService.Code;
+import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.Secrets;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.util.FileSystemUtils;
 
@@ -74,7 +74,7 @@ class GoingBackTest {
       ByteArrayOutputStream log = new ByteArrayOutputStream();
       System.setErr(new PrintStream(log, true, UTF_8));
       try {
-        db.sql(setHash).params(Secrets.random(32).hex(), head.seq()).update();
+        db.sql(setHash).params(RandomSecrets.random(32).hex(), head.seq()).update();
         db.sql("update ledger_head set seq = seq + 5").update();
         assertStopped(service, code, result);
       } finally {
@@ -118,7 +118,7 @@ class GoingBackTest {
       Ledger ledger = service.bean(Ledger.class);
       Path backup = service.bean(Backups.class).make("test").folder();
       IntStream.range(0, 20)
-          .mapToObj(i -> new Json().put("filler", Secrets.random(50_000).hex()))
+          .mapToObj(i -> new Json().put("filler", RandomSecrets.random(50_000).hex()))
           .forEach(body -> ledger.run(writer -> writer.append("action", body)));
 
       Files.write(

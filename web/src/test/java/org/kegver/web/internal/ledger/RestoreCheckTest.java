@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.kegver.InputException;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
 import org.kegver.web.TestService;
-import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.data.DataFolder;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -24,7 +24,7 @@ class RestoreCheckTest {
 
   @Test
   void aDatabaseThatDiffersIsRefused() throws Exception {
-    String other = Ledgers.signWithKeyOf(service, 1, Secrets.random(32)).json().toString();
+    String other = Ledgers.signWithKeyOf(service, 1, RandomSecrets.random(32)).json().toString();
     assertThatThrownBy(() -> check(other))
         .isInstanceOf(InputException.class)
         .hasMessageContaining("differs at row 1");

@@ -20,7 +20,7 @@ import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.TestService;
-import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.security.Role;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -147,7 +147,7 @@ class TamperingTest {
   void aRewrittenChainUnderAnotherKey() throws IOException {
     store(
         Checkpoint.sign(
-            last, rewrite(decision, body -> body + " "), Instant.EPOCH, Secrets.random(32)));
+            last, rewrite(decision, body -> body + " "), Instant.EPOCH, RandomSecrets.random(32)));
     assertThat(Ledgers.faults(Ledgers.export(service), new Anchors(List.of()))).isEmpty();
     assertFault("", Kind.BAD_CHECKPOINT, earlierCheckpoint + 1);
   }

@@ -216,7 +216,7 @@ class BrowserTest {
             "/admin/codes",
             "/enrollments/" + id,
             "/enrollments/" + id + "/report",
-            "/enrollments?name=" + Show.query(HOSTILE))) {
+            "/enrollments?name=" + PageText.query(HOSTILE))) {
       page.navigate(path);
       assertThat(page.locator("main")).containsText("[[${7*7}]]__${7*7}__");
       assertThat(page.locator("main img")).hasCount(0);

@@ -62,7 +62,7 @@ class OidcTest {
   /** The path whose answer pauses after its first byte, for longer than the service waits. */
   private static volatile String stalled = "";
 
-  private final Logger logger = (Logger) LoggerFactory.getLogger(ProviderCalls.class);
+  private final Logger logger = (Logger) LoggerFactory.getLogger(OidcCalls.class);
   private final ListAppender<ILoggingEvent> log = new ListAppender<>();
 
   @BeforeAll

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.kegver.web.Client;
 import org.kegver.web.Reply;
 import org.kegver.web.TestService;
-import org.kegver.web.internal.Secrets;
+import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.security.Accounts;
 import org.kegver.web.internal.security.Role;
 import org.springframework.web.util.HtmlUtils;
@@ -36,7 +36,7 @@ final class Visitor {
 
   /** Makes an account with {@link #PASSWORD}, and returns its name. */
   static String hire(TestService service, Role role) {
-    String name = role + "-" + Secrets.random(4).hex();
+    String name = role + "-" + RandomSecrets.random(4).hex();
     service.bean(Accounts.class).create("test", name, role, PASSWORD);
     return name;
   }
@@ -96,7 +96,7 @@ final class Visitor {
   Reply postWithoutToken(String path, String... fields) {
     String body =
         IntStream.range(0, fields.length / 2)
-            .mapToObj(pair -> fields[2 * pair] + "=" + Show.query(fields[2 * pair + 1]))
+            .mapToObj(pair -> fields[2 * pair] + "=" + PageText.query(fields[2 * pair + 1]))
             .collect(Collectors.joining("&"));
     return client.with("Content-Type", "application/x-www-form-urlencoded").post(path, body);
   }

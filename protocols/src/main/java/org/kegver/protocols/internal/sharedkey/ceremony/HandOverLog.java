@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
-import org.kegver.sibling.io.AuditLog;
+import org.kegver.sibling.io.AppendOnlyLog;
 import org.kegver.sibling.io.FileErrors;
 
 /**
@@ -77,7 +77,8 @@ public final class HandOverLog {
   private void append(Json event, Bytes run, Json more) {
     String time = clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
     try {
-      AuditLog.append(file, event.put("time", time).put("run", run.hex()).putAll(more).toString());
+      AppendOnlyLog.append(
+          file, event.put("time", time).put("run", run.hex()).putAll(more).toString());
     } catch (IOException e) {
       throw FileErrors.cannotWrite(file, e);
     }

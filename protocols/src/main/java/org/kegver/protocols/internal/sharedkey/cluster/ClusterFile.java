@@ -13,7 +13,7 @@ import org.kegver.protocols.internal.sharedkey.share.Quorum;
 import org.kegver.protocols.internal.transport.tls.Address;
 import org.kegver.protocols.internal.transport.tls.PartyCertificate;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.format.Limits;
+import org.kegver.sibling.format.FormatLimits;
 
 /** The text of cluster.conf, which docs/shared-files.md describes. */
 public final class ClusterFile {
@@ -143,7 +143,7 @@ public final class ClusterFile {
   }
 
   private static List<String> lines(byte[] file) {
-    if (file.length > Limits.FILE_BYTES) {
+    if (file.length > FormatLimits.FILE_BYTES) {
       throw new InputException("the file is larger than 4 MiB");
     }
     if (!matches(file)) {

@@ -11,7 +11,7 @@ import org.kegver.protocols.internal.transport.remotekey.PaddingHash;
 import org.kegver.protocols.internal.transport.remotekey.SignatureInput;
 import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
 import org.kegver.sibling.base.Json;
-import org.kegver.sibling.io.AuditLog;
+import org.kegver.sibling.io.AppendOnlyLog;
 import org.kegver.sibling.proof.FramedHash;
 
 /** A server's log of requests, in JSON lines. docs/shared-use.md describes the fields. */
@@ -71,6 +71,6 @@ final class RequestLog {
   }
 
   private void append(Json line) throws IOException {
-    AuditLog.append(file, line.toString());
+    AppendOnlyLog.append(file, line.toString());
   }
 }

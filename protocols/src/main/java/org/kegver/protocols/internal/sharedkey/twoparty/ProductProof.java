@@ -18,7 +18,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.math.Integers;
 import org.kegver.sibling.proof.FramedHash;
 import org.kegver.sibling.proof.FujisakiOkamoto;
-import org.kegver.sibling.proof.Hedge;
+import org.kegver.sibling.proof.HedgedRandom;
 import org.kegver.sibling.proof.IntegerProof;
 import org.kegver.sibling.proof.Opening;
 import org.kegver.sibling.proof.ProofException;
@@ -129,7 +129,8 @@ record ProductProof(
     ProductStatement theirs = new ProductStatement(layout, 1 - run.self(), revealed);
     Opening own = commitments.own();
     List<BigInteger> witness = ours.witness(own.values());
-    Hedge hedge = new Hedge(random, ours.beginChallenge().addAll(own.values()).add(own.blinder()));
+    HedgedRandom hedge =
+        new HedgedRandom(random, ours.beginChallenge().addAll(own.values()).add(own.blinder()));
     IntegerProof proof = IntegerProof.prove(groups.other(), ours, own, witness, hedge);
     try {
       run.swap(

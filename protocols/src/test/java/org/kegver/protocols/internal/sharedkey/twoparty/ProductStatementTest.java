@@ -26,7 +26,7 @@ import org.kegver.protocols.internal.sharedkey.twoparty.ProductStatement.Reveale
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.proof.FramedHash;
 import org.kegver.sibling.proof.FujisakiOkamoto;
-import org.kegver.sibling.proof.Hedge;
+import org.kegver.sibling.proof.HedgedRandom;
 import org.kegver.sibling.proof.IntegerProof;
 import org.kegver.sibling.proof.Opening;
 import org.kegver.sibling.proof.ProofException;
@@ -137,7 +137,7 @@ class ProductStatementTest {
   private static void verify(
       ProductStatement statement, List<BigInteger> values, List<BigInteger> witness)
       throws ProofException {
-    Hedge hedge = new Hedge(Seeded.random("masks"), FramedHash.label("test"));
+    HedgedRandom hedge = new HedgedRandom(Seeded.random("masks"), FramedHash.label("test"));
     IntegerProof.prove(GROUP, statement, new Opening(values, TEN), witness, hedge)
         .verify(GROUP, statement, GROUP.commit(values, TEN));
   }

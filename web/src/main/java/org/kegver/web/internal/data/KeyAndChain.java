@@ -25,7 +25,7 @@ import org.kegver.sibling.pkix.PrivateKeys;
 /**
  * A private key and its certificates, its own first: NAME-key.pem and NAME.pem of the data folder.
  */
-public record Identity(PrivateKey key, List<X509Certificate> chain) {
+public record KeyAndChain(PrivateKey key, List<X509Certificate> chain) {
   /** What a self-signed certificate is for. */
   public interface Purpose {
     void addTo(X509v3CertificateBuilder certificate) throws IOException;
@@ -35,7 +35,7 @@ public record Identity(PrivateKey key, List<X509Certificate> chain) {
    * Reads the two files, and first makes a self-signed pair if there is no key. The key's file then
    * holds the certificate too, so that a crash between the two writes loses nothing.
    */
-  public static Identity ensure(
+  public static KeyAndChain ensure(
       DataFolder folder,
       String name,
       String commonName,
@@ -55,11 +55,11 @@ public record Identity(PrivateKey key, List<X509Certificate> chain) {
   }
 
   /** Reads two files that the operator has put there. */
-  public static Identity read(DataFolder folder, String name) {
+  public static KeyAndChain read(DataFolder folder, String name) {
     String keyFile = name + "-key.pem";
     String certificateFile = name + ".pem";
-    Identity identity =
-        new Identity(
+    KeyAndChain identity =
+        new KeyAndChain(
             folder.read(keyFile, PrivateKeys::read),
             folder.read(certificateFile, Pki::certificates));
     if (!identity.isPair()) {

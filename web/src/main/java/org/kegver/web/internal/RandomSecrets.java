@@ -4,10 +4,10 @@ import java.security.SecureRandom;
 import org.kegver.sibling.base.Bytes;
 
 /** Codes, tokens and first passwords. They are random enough that a fast hash protects them. */
-public final class Secrets {
+public final class RandomSecrets {
   private static final SecureRandom RANDOM = new SecureRandom();
 
-  private Secrets() {}
+  private RandomSecrets() {}
 
   public static Bytes random(int size) {
     byte[] bytes = new byte[size];

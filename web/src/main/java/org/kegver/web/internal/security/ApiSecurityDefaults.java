@@ -5,8 +5,8 @@ import org.springframework.security.config.annotation.web.configurers.AbstractHt
 import org.springframework.security.config.http.SessionCreationPolicy;
 
 /** What all routes for programs share. No cookie counts there, so there is no CSRF token. */
-public final class ForPrograms {
-  private ForPrograms() {}
+public final class ApiSecurityDefaults {
+  private ApiSecurityDefaults() {}
 
   public static HttpSecurity at(HttpSecurity http, String... paths) {
     return http.securityMatcher(paths)

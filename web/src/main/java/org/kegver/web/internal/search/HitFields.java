@@ -8,8 +8,8 @@ import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 
 /** A hit as fields, the same in JSON and in CSV. */
-public final class Listing {
-  private record Field(String name, Function<Search.Hit, Object> value) {}
+public final class HitFields {
+  private record Field(String name, Function<EnrollmentSearch.Hit, Object> value) {}
 
   private static final List<Field> FIELDS =
       List.of(
@@ -27,15 +27,15 @@ public final class Listing {
           field("renewal", EnrollmentRow::isRenewal),
           field("first", row -> row.origin().map(EnrollmentRow.Origin::seq)),
           field("parameters", row -> row.origin().map(EnrollmentRow.Origin::parameters)),
-          new Field("distrusted", Search.Hit::distrusted),
+          new Field("distrusted", EnrollmentSearch.Hit::distrusted),
           field("serial", row -> row.certificate().map(EnrollmentRow.Issued::serial)),
           field("notAfter", row -> row.certificate().map(EnrollmentRow.Issued::notAfter)),
           field("revokedAt", EnrollmentRow::revokedAt),
-          new Field("revocationOwed", Search.Hit::revocationOwed));
+          new Field("revocationOwed", EnrollmentSearch.Hit::revocationOwed));
 
-  private Listing() {}
+  private HitFields() {}
 
-  static Json json(Search.Hit hit) {
+  static Json json(EnrollmentSearch.Hit hit) {
     Json json = new Json();
     FIELDS.forEach(field -> json.put(field.name(), field.value().apply(hit)));
     return json;
@@ -45,7 +45,7 @@ public final class Listing {
     return Csv.row(FIELDS.stream().map(Field::name).toList());
   }
 
-  public static String csv(Search.Hit hit) {
+  public static String csv(EnrollmentSearch.Hit hit) {
     return Csv.row(
         FIELDS.stream()
             .map(field -> field.value().apply(hit))

@@ -11,13 +11,13 @@ import org.kegver.sibling.base.FormatException;
  * @param end where the contents end, or {@link #INDEFINITE}
  * @param minimal whether the length is written as DER demands
  */
-record Header(int tag, int contentStart, int end, boolean minimal) {
+record DerHeader(int tag, int contentStart, int end, boolean minimal) {
   static final int INDEFINITE = -1;
 
   private static final String CUT_SHORT = "it is cut short";
 
   /** Reads the header of an element that must end by the limit. */
-  static Header read(Bytes data, int start, int limit) throws FormatException {
+  static DerHeader read(Bytes data, int start, int limit) throws FormatException {
     require(start < limit, CUT_SHORT);
     int tag = data.at(start);
     int at = start + 1;
@@ -31,7 +31,7 @@ record Header(int tag, int contentStart, int end, boolean minimal) {
     require(at < limit, CUT_SHORT);
     int first = data.at(at++);
     if (first == 0x80) {
-      return new Header(tag, at, INDEFINITE, false);
+      return new DerHeader(tag, at, INDEFINITE, false);
     }
     long length = first;
     boolean minimal = true;
@@ -47,7 +47,7 @@ record Header(int tag, int contentStart, int end, boolean minimal) {
       minimal = !leadingZero && length >= 0x80;
     }
     require(length <= limit - at, CUT_SHORT);
-    return new Header(tag, at, at + (int) length, minimal);
+    return new DerHeader(tag, at, at + (int) length, minimal);
   }
 
   boolean isConstructed() {

@@ -12,7 +12,7 @@ import org.springframework.stereotype.Component;
  * enrollments.
  */
 @Component
-public final class Figures {
+public final class OverviewCounts {
   public static final int CAP = 1000;
 
   /** Time enough to finish even the largest key. */
@@ -31,7 +31,7 @@ public final class Figures {
 
   private final JdbcClient db;
 
-  Figures(JdbcClient db) {
+  OverviewCounts(JdbcClient db) {
     this.db = db;
   }
 
@@ -51,8 +51,8 @@ public final class Figures {
   }
 
   /** How many rows the kind's index has since a time, up to the cap. */
-  public int count(Only kind, long sinceMillis) {
-    return new Walk.ByTime(kind.column, kind.value, "decided_at", sinceMillis, Long.MAX_VALUE)
+  public int count(EnrollmentFilter kind, long sinceMillis) {
+    return new IndexScan.ByTime(kind.column, kind.value, "decided_at", sinceMillis, Long.MAX_VALUE)
         .next(db, Optional.empty(), CAP)
         .size();
   }

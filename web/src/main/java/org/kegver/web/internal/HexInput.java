@@ -5,8 +5,8 @@ import java.util.Locale;
 import org.kegver.sibling.pkix.Certificate;
 
 /** Hexadecimal numbers as people paste them from OpenSSL, a browser or Windows. */
-public final class Pasted {
-  private Pasted() {}
+public final class HexInput {
+  private HexInput() {}
 
   /** The serial number as the ledger spells it. */
   public static String serial(String text) {

@@ -19,19 +19,19 @@ import org.springframework.util.StringUtils;
 
 /** The OpenID Connect providers that are configured, if any. */
 @Component
-final class Providers {
+final class OidcProviders {
   static final String NO_ROLE = "no_role";
 
   record Link(String id, String name) {}
 
   private final List<Link> links = new ArrayList<>();
   private final OidcSettings settings;
-  private final ProviderCalls calls;
+  private final OidcCalls calls;
 
-  Providers(
+  OidcProviders(
       ObjectProvider<ClientRegistrationRepository> repository,
       OidcSettings settings,
-      ProviderCalls calls) {
+      OidcCalls calls) {
     this.settings = settings;
     this.calls = calls;
     if (repository.getIfAvailable() instanceof Iterable<?> all) {
@@ -104,7 +104,7 @@ final class Providers {
   }
 
   private static OAuth2AuthenticationException noRole(OidcUserRequest request, String cause) {
-    ProviderCalls.logRefusal(
+    OidcCalls.logRefusal(
         request.getClientRegistration(),
         "for the user "
             + Text.quote(String.valueOf(request.getIdToken().getSubject()))

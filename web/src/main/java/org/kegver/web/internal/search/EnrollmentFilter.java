@@ -2,11 +2,11 @@ package org.kegver.web.internal.search;
 
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.enroll.EnrollmentRow;
-import org.kegver.web.internal.enroll.State;
+import org.kegver.web.internal.enroll.EnrollmentState;
 
 /** The kinds of enrollment that a search can be kept to. Each has an index. */
 @SuppressWarnings("ImmutableEnumChecker") // Each value is a Boolean or a String.
-public enum Only {
+public enum EnrollmentFilter {
   OFFLINE("online", false),
   FLAGGED("flagged", true),
   REUSED("flagged", true),
@@ -16,18 +16,18 @@ public enum Only {
   final String column;
   final Object value;
 
-  Only(String column, Object value) {
+  EnrollmentFilter(String column, Object value) {
     this.column = column;
     this.value = value;
   }
 
-  boolean holds(Search.Hit hit) {
+  boolean holds(EnrollmentSearch.Hit hit) {
     EnrollmentRow row = hit.row();
     return switch (this) {
       case OFFLINE -> row.origin().filter(origin -> !origin.online()).isPresent();
       case FLAGGED -> row.flagged();
       case REUSED -> row.decision().equals("key-reused");
-      case PENDING -> row.state() == State.PENDING;
+      case PENDING -> row.state() == EnrollmentState.PENDING;
       case REVOCATION_OWED -> hit.revocationOwed();
     };
   }

@@ -4,7 +4,7 @@ import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 
 /** How much is known of a key. Every page draws and names these four in the same way. */
-enum Kind {
+enum EnrollmentKind {
   ONLINE("online", "Verified online"),
   OFFLINE("offline", "Offline (weaker)"),
   UNPROVED("unproved", "Allowed, no proof"),
@@ -13,12 +13,12 @@ enum Kind {
   private final String tone;
   private final String text;
 
-  Kind(String tone, String text) {
+  EnrollmentKind(String tone, String text) {
     this.tone = tone;
     this.text = text;
   }
 
-  static Kind of(String decision, String assurance) {
+  static EnrollmentKind of(String decision, String assurance) {
     if (!decision.equals(Decisions.ALLOWED)) {
       return REFUSED;
     }
@@ -29,7 +29,7 @@ enum Kind {
     };
   }
 
-  static Kind of(EnrollmentRow row) {
+  static EnrollmentKind of(EnrollmentRow row) {
     return of(row.decision(), row.origin().map(EnrollmentRow.Origin::mode).orElse("none"));
   }
 

@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Locale;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.enroll.EnrollmentRow;
-import org.kegver.web.internal.search.Search;
+import org.kegver.web.internal.search.EnrollmentSearch;
 
 /** Values as the pages write them. All times are in UTC. */
-final class Show {
+final class PageText {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
@@ -41,24 +41,24 @@ final class Show {
       long id,
       String time,
       String subject,
-      Kind kind,
+      EnrollmentKind kind,
       String verdict,
       String serial,
       List<Badge> marks) {
-    static Line of(Search.Hit hit) {
+    static Line of(EnrollmentSearch.Hit hit) {
       EnrollmentRow row = hit.row();
       return new Line(
           row.seq(),
-          Show.time(row.decidedAt()),
-          Show.subject(row.subject()),
-          Kind.of(row),
+          PageText.time(row.decidedAt()),
+          PageText.subject(row.subject()),
+          EnrollmentKind.of(row),
           row.isRenewal() ? "renewal" : row.verdict().orElse("no request"),
           row.certificate().map(EnrollmentRow.Issued::serial).orElse(""),
-          Show.marks(hit));
+          PageText.marks(hit));
     }
   }
 
-  private Show() {}
+  private PageText() {}
 
   static String time(Instant time) {
     return TIME.format(time);
@@ -88,7 +88,7 @@ final class Show {
   }
 
   /** What became of an enrollment, and anything that stands against it. */
-  static List<Badge> marks(Search.Hit hit) {
+  static List<Badge> marks(EnrollmentSearch.Hit hit) {
     EnrollmentRow row = hit.row();
     List<Badge> marks = new ArrayList<>();
     marks.add(

@@ -22,7 +22,7 @@ import org.springframework.stereotype.Component;
  * A page looks at a bounded number of rows, so it may be short although more follow.
  */
 @Component
-public final class Search {
+public final class EnrollmentSearch {
   public static final int PAGE = 50;
   private static final int BUDGET = 1000;
   private static final int BATCH = 250;
@@ -41,7 +41,7 @@ public final class Search {
   private final JdbcClient db;
   private final ParameterSets sets;
 
-  Search(JdbcClient db, ParameterSets sets) {
+  EnrollmentSearch(JdbcClient db, ParameterSets sets) {
     this.db = db;
     this.sets = sets;
   }
@@ -53,19 +53,20 @@ public final class Search {
 
   public Page find(Query query, int size) {
     Map<String, Instant> distrust = distrust();
-    List<Walk> walks = walks(query, distrust);
-    Walk walk = query.after().map(place -> resumed(walks, place)).orElseGet(() -> narrowest(walks));
-    Optional<Walk.Place> place = query.after().map(text -> place(walk, text));
-    boolean byName = walk instanceof Walk.ByName;
+    List<IndexScan> walks = walks(query, distrust);
+    IndexScan walk =
+        query.after().map(place -> resumed(walks, place)).orElseGet(() -> narrowest(walks));
+    Optional<IndexScan.Place> place = query.after().map(text -> place(walk, text));
+    boolean byName = walk instanceof IndexScan.ByName;
     List<Hit> hits = new ArrayList<>();
     for (int seen = 0; seen < BUDGET; ) {
       int limit = seen == 0 ? size + 1 : BATCH;
-      List<Walk.Place> batch = walk.next(db, place, limit);
-      List<Long> numbers = batch.stream().map(Walk.Place::seq).toList();
+      List<IndexScan.Place> batch = walk.next(db, place, limit);
+      List<Long> numbers = batch.stream().map(IndexScan.Place::seq).toList();
       Map<Long, Hit> rows = load(numbers, distrust);
       Map<Long, String> names =
           query.name().map(prefix -> firstNames(numbers, prefix)).orElse(Map.of());
-      for (Walk.Place candidate : batch) {
+      for (IndexScan.Place candidate : batch) {
         Hit hit = rows.get(candidate.seq());
         // An enrollment with several such names is listed once, under the first.
         boolean named =
@@ -88,29 +89,32 @@ public final class Search {
     return new Page(hits, place.map(last -> text(walk, last)), byName);
   }
 
-  private static List<Walk> walks(Query query, Map<String, Instant> distrust) {
+  private static List<IndexScan> walks(Query query, Map<String, Instant> distrust) {
     long from = query.from().orElse(Long.MIN_VALUE);
     long to = query.to().orElse(Long.MAX_VALUE);
-    List<Walk> walks = new ArrayList<>();
+    List<IndexScan> walks = new ArrayList<>();
     query
         .serial()
-        .ifPresent(serial -> walks.add(new Walk.ByTime("serial", serial, "decided_at", from, to)));
+        .ifPresent(
+            serial -> walks.add(new IndexScan.ByTime("serial", serial, "decided_at", from, to)));
     query
         .keyHash()
-        .ifPresent(hash -> walks.add(new Walk.ByTime("key_hash", hash, "decided_at", from, to)));
+        .ifPresent(
+            hash -> walks.add(new IndexScan.ByTime("key_hash", hash, "decided_at", from, to)));
     query
         .only()
         .ifPresent(
-            only -> walks.add(new Walk.ByTime(only.column, only.value, "decided_at", from, to)));
+            only ->
+                walks.add(new IndexScan.ByTime(only.column, only.value, "decided_at", from, to)));
     query
         .verdict()
         .ifPresent(
-            verdict -> walks.add(new Walk.ByTime("verdict", verdict, "decided_at", from, to)));
+            verdict -> walks.add(new IndexScan.ByTime("verdict", verdict, "decided_at", from, to)));
     if (walks.isEmpty()
         && (query.from().isPresent()
             || query.to().isPresent()
             || (query.name().isEmpty() && query.distrusted().isEmpty()))) {
-      walks.add(new Walk.ByTime("", "", "decided_at", from, to));
+      walks.add(new IndexScan.ByTime("", "", "decided_at", from, to));
     }
     query
         .distrusted()
@@ -121,20 +125,20 @@ public final class Search {
                 throw Refusal.notFound("distrusted parameter set");
               }
               walks.add(
-                  new Walk.ByTime(
+                  new IndexScan.ByTime(
                       "parameters",
                       fingerprint,
                       "verified_at",
                       since.toEpochMilli(),
                       Long.MAX_VALUE));
             });
-    query.name().ifPresent(prefix -> walks.add(new Walk.ByName(prefix)));
+    query.name().ifPresent(prefix -> walks.add(new IndexScan.ByName(prefix)));
     return walks;
   }
 
-  private Walk narrowest(List<Walk> walks) {
+  private IndexScan narrowest(List<IndexScan> walks) {
     if (walks.size() > 1) {
-      for (Walk walk : walks) {
+      for (IndexScan walk : walks) {
         if (walk.next(db, Optional.empty(), BUDGET).size() < BUDGET) {
           return walk;
         }
@@ -213,7 +217,7 @@ public final class Search {
     return names;
   }
 
-  private static String text(Walk walk, Walk.Place place) {
+  private static String text(IndexScan walk, IndexScan.Place place) {
     return walk.id()
         + "."
         + place.seq()
@@ -223,26 +227,26 @@ public final class Search {
             .encodeToString(place.key().getBytes(StandardCharsets.UTF_8));
   }
 
-  private static Walk resumed(List<Walk> walks, String place) {
+  private static IndexScan resumed(List<IndexScan> walks, String place) {
     return walks.stream()
         .filter(walk -> place.startsWith(walk.id() + "."))
         .findFirst()
-        .orElseThrow(Search::notAPlace);
+        .orElseThrow(EnrollmentSearch::notAPlace);
   }
 
-  private static Walk.Place place(Walk walk, String text) {
+  private static IndexScan.Place place(IndexScan walk, String text) {
     Matcher parts =
         Pattern.compile("\\w+\\.(\\d{1,18})\\.((?:[\\w-]{4})*+(?:[\\w-]{2,3})?)").matcher(text);
     if (!parts.matches()) {
       throw notAPlace();
     }
     String key = new String(Base64.getUrlDecoder().decode(parts.group(2)), StandardCharsets.UTF_8);
-    if (walk instanceof Walk.ByName names
+    if (walk instanceof IndexScan.ByName names
         ? !key.startsWith(names.prefix()) || key.contains("\0")
         : !key.matches("-?\\d{1,18}")) {
       throw notAPlace();
     }
-    return new Walk.Place(key, Long.parseLong(parts.group(1)));
+    return new IndexScan.Place(key, Long.parseLong(parts.group(1)));
   }
 
   private static Refusal notAPlace() {

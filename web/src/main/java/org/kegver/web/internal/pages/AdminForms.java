@@ -5,8 +5,8 @@ import org.kegver.web.internal.Refusal;
 import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 
 /** What the administrator's forms share. */
-final class Forms {
-  private Forms() {}
+final class AdminForms {
+  private AdminForms() {}
 
   /**
    * Does the work, and goes back to the page with its outcome, so that a reload repeats nothing.

@@ -9,7 +9,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  * One index, read in its own order from a place. No query here has a condition that its index does
  * not answer, so none can turn into a scan, whatever the planner believes.
  */
-sealed interface Walk {
+sealed interface IndexScan {
   /** An entry of the index: its sort key, and the enrollment. */
   record Place(String key, long seq) {}
 
@@ -23,7 +23,7 @@ sealed interface Walk {
    *
    * @param time the column that orders them
    */
-  record ByTime(String column, Object value, String time, long from, long to) implements Walk {
+  record ByTime(String column, Object value, String time, long from, long to) implements IndexScan {
     @Override
     public String id() {
       return column.isEmpty() ? "time" : column;
@@ -51,7 +51,7 @@ sealed interface Walk {
   }
 
   /** By name, and then oldest first, among the names with a prefix. */
-  record ByName(String prefix) implements Walk {
+  record ByName(String prefix) implements IndexScan {
     @Override
     public String id() {
       return "name";

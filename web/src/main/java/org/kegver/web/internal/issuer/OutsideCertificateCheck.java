@@ -17,8 +17,8 @@ import org.kegver.sibling.pkix.Request;
  * Checks another CA's certificate against the request. That CA reads the whole request in its own
  * way, and its profile may add to it; it may reorder or drop names, but not add one.
  */
-final class Inspection {
-  private Inspection() {}
+final class OutsideCertificateCheck {
+  private OutsideCertificateCheck() {}
 
   /** Throws why another CA must not get the request, as a clause. */
   static void checkRequest(Request request) throws FormatException {

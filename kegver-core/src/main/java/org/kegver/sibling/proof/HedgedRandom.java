@@ -9,14 +9,14 @@ import org.kegver.sibling.math.Integers;
  * Random integers derived from fresh bytes and from everything that they will be used with (section
  * 5). A generator that repeats its state then repeats no mask under another challenge.
  */
-public final class Hedge {
+public final class HedgedRandom {
   private static final int KEY_BYTES = 64;
 
   private final Bytes key;
   private long counter;
 
   /** Mixes fresh bytes into a frame that holds the circumstances. */
-  public Hedge(SecureRandom random, FramedHash circumstances) {
+  public HedgedRandom(SecureRandom random, FramedHash circumstances) {
     byte[] fresh = new byte[KEY_BYTES];
     random.nextBytes(fresh);
     this.key = circumstances.add(Bytes.of(fresh)).hash(KEY_BYTES);

@@ -12,11 +12,11 @@ import org.kegver.sibling.base.FormatException;
  * file with us and signs it with OpenSSL, which takes the first PEM block among the raw bytes, even
  * from inside DER or beside UTF-16.
  */
-public final class Ambiguity {
+public final class HiddenRequestCheck {
   private static final Pattern REQUEST_BEGINS =
       Pattern.compile("-----BEGIN[^-\\r\\n]{0,80}(?<!TICKET )REQUEST");
 
-  private Ambiguity() {}
+  private HiddenRequestCheck() {}
 
   /** Checks that neither the file nor the request read from it shows any other request. */
   public static void check(byte[] file, Bytes request) throws FormatException {

@@ -22,7 +22,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
 
 /** Every page of many searches, against what the rows were made to hold, on both databases. */
-class SearchTest {
+class EnrollmentSearchTest {
   private static final int FIRST = 10_000;
   private static final int ROWS = 2_400;
   private static final long DAY = 86_400_000;
@@ -128,7 +128,8 @@ class SearchTest {
                 .isEqualTo(
                     IntStream.range(0, ROWS).filter(wanted).mapToObj(n -> FIRST + n).toList()));
     assertThat(all(officer, "")).hasSize(ROWS).isSortedAccordingTo(Comparator.reverseOrder());
-    assertThat(Listing.csv(service.bean(Search.class).get(FIRST))).contains(",\"'=1+1\",");
+    assertThat(HitFields.csv(service.bean(EnrollmentSearch.class).get(FIRST)))
+        .contains(",\"'=1+1\",");
   }
 
   /** A hundred rows share each instant, so pages end in the middle of ties. */

@@ -8,7 +8,7 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.pkix.Request;
 
 /** What one verification has read so far. A {@link Report} copies it, and is immutable. */
-final class Facts {
+final class VerificationFacts {
   Instant time;
   Optional<Request> request = Optional.empty();
   Optional<Bytes> transcriptHash = Optional.empty();
@@ -17,7 +17,7 @@ final class Facts {
   List<String> provedOfCertificate = List.of();
   List<String> notProvedOfCertificate = List.of();
 
-  Facts(Instant time) {
+  VerificationFacts(Instant time) {
     this.time = time;
   }
 

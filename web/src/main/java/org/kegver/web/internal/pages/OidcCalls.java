@@ -49,12 +49,12 @@ import org.springframework.web.client.RestTemplate;
 @Configuration(proxyBeanMethods = false)
 @SuppressWarnings(
     "removal") // Spring Security takes nothing but a RestTemplate for the keys and the user info.
-class ProviderCalls {
-  private static final Logger LOG = LoggerFactory.getLogger(ProviderCalls.class);
+class OidcCalls {
+  private static final Logger LOG = LoggerFactory.getLogger(OidcCalls.class);
 
   private final JdkClientHttpRequestFactory requests;
 
-  ProviderCalls(OidcSettings settings) {
+  OidcCalls(OidcSettings settings) {
     requests =
         new JdkClientHttpRequestFactory(
             HttpClient.newBuilder()

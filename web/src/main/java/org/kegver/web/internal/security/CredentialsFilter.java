@@ -27,7 +27,7 @@ import org.springframework.web.filter.OncePerRequestFilter;
  * Authenticates a program: by a token or a code in its Authorization header, or else by its
  * certificate.
  */
-public final class Credentials extends OncePerRequestFilter {
+public final class CredentialsFilter extends OncePerRequestFilter {
   private static final List<String> OPEN_IN_EST =
       List.of("/.well-known/est/cacerts", "/.well-known/est/csrattrs");
 
@@ -36,7 +36,7 @@ public final class Credentials extends OncePerRequestFilter {
   private final ClientCertificates certificates;
   private final RateLimits limits;
 
-  Credentials(
+  CredentialsFilter(
       Accounts accounts,
       Requesters requesters,
       ClientCertificates certificates,

@@ -21,7 +21,7 @@ import org.kegver.sibling.protocol.Transcript;
  *
  * @param picture present if the key is verified
  */
-record Explanation(
+record ChecksView(
     List<Check> checks,
     String tally,
     List<String> proved,
@@ -30,17 +30,16 @@ record Explanation(
   private static final int SHORT = 12;
 
   /** One check, and the values that it looked at. */
-  record Check(String outcome, String word, String description, List<Show.Fact> numbers) {}
+  record Check(String outcome, String word, String description, List<PageText.Fact> numbers) {}
 
   /** The starts of the values in the picture of share and seed. */
   record Picture(
       boolean online, boolean rsa, String share, String nonce, String seed, String key) {}
 
-  static Explanation of(
-      Report report, byte[] file, Policy policy, Optional<Parameters> parameters) {
+  static ChecksView of(Report report, byte[] file, Policy policy, Optional<Parameters> parameters) {
     Optional<Request> request = Request.tryRead(file);
     Optional<Transcript> transcript = request.flatMap(Transcript::of);
-    Map<String, List<Show.Fact>> numbers = new HashMap<>();
+    Map<String, List<PageText.Fact>> numbers = new HashMap<>();
     request.ifPresent(
         read -> {
           add(numbers, "request", "Size", Text.count(read.encoded().length(), "byte"));
@@ -59,10 +58,10 @@ record Explanation(
               numbers,
               "parameters-valid",
               "Valid",
-              Show.time(set.notBefore()) + " to " + Show.time(set.notAfter()));
+              PageText.time(set.notBefore()) + " to " + PageText.time(set.notAfter()));
           add(numbers, "blum-proof", "Window factor", Integer.toString(set.windowFactor()));
         });
-    add(numbers, "parameters-valid", "Verified as of", Show.time(report.verifiedAt()));
+    add(numbers, "parameters-valid", "Verified as of", PageText.time(report.verifiedAt()));
     add(
         numbers,
         "ticket-current",
@@ -80,7 +79,7 @@ record Explanation(
     List<Check> checks = report.checks().stream().map(check -> check(check, numbers)).toList();
     long passed = checks.stream().filter(check -> check.outcome().equals("passed")).count();
     long apply = checks.stream().filter(check -> !check.outcome().equals("not-applicable")).count();
-    return new Explanation(
+    return new ChecksView(
         checks,
         passed + " of " + apply + " passed",
         report.proved(),
@@ -88,13 +87,14 @@ record Explanation(
         transcript.filter(read -> report.isOk()).map(read -> picture(report, read)).orElse(null));
   }
 
-  Explanation withNotProved(String sentence) {
+  ChecksView withNotProved(String sentence) {
     List<String> open = new ArrayList<>(notProved);
     open.add(sentence);
-    return new Explanation(checks, tally, proved, List.copyOf(open), picture);
+    return new ChecksView(checks, tally, proved, List.copyOf(open), picture);
   }
 
-  private static void addTranscript(Map<String, List<Show.Fact>> numbers, Transcript transcript) {
+  private static void addTranscript(
+      Map<String, List<PageText.Fact>> numbers, Transcript transcript) {
     add(numbers, "context", "Context", transcript.context().hex());
     transcript
         .ticket()
@@ -106,7 +106,7 @@ record Explanation(
                   "ticket",
                   "The CA's randomness",
                   start(transcript.nonce().orElseThrow()) + " (the rest is confidential)");
-              add(numbers, "ticket-current", "Issued", Show.time(ticket.issuedAt()));
+              add(numbers, "ticket-current", "Issued", PageText.time(ticket.issuedAt()));
               add(numbers, "attempts", "Attempt", Integer.toString(ticket.attempt()));
             });
     add(numbers, "proof", "Commitment to the share", transcript.commitment().hex());
@@ -118,7 +118,7 @@ record Explanation(
         transcript.ticket().isPresent(),
         report.keyType().orElseThrow().code().startsWith("rsa"),
         start(transcript.commitment()),
-        transcript.nonce().map(Explanation::start).orElse(""),
+        transcript.nonce().map(ChecksView::start).orElse(""),
         start(transcript.seed()),
         start(Bytes.fromHex(report.keyHash().orElseThrow())));
   }
@@ -129,7 +129,7 @@ record Explanation(
     return hex.substring(0, Math.min(SHORT, hex.length())) + "…";
   }
 
-  private static Check check(Report.Check check, Map<String, List<Show.Fact>> numbers) {
+  private static Check check(Report.Check check, Map<String, List<PageText.Fact>> numbers) {
     boolean ran =
         check.outcome() == Report.Outcome.PASSED || check.outcome() == Report.Outcome.FAILED;
     String word =
@@ -147,7 +147,7 @@ record Explanation(
   }
 
   private static void add(
-      Map<String, List<Show.Fact>> numbers, String check, String name, String value) {
-    numbers.computeIfAbsent(check, id -> new ArrayList<>()).add(Show.Fact.code(name, value));
+      Map<String, List<PageText.Fact>> numbers, String check, String name, String value) {
+    numbers.computeIfAbsent(check, id -> new ArrayList<>()).add(PageText.Fact.code(name, value));
   }
 }

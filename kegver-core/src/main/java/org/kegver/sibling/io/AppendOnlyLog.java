@@ -14,10 +14,10 @@ import java.nio.file.Path;
 /**
  * A file of lines that only grows. It is opened for each line, so it can be rotated by renaming.
  */
-public final class AuditLog {
+public final class AppendOnlyLog {
   private static final Object WRITING = new Object();
 
-  private AuditLog() {}
+  private AppendOnlyLog() {}
 
   /** Returns once the line is on the disk. */
   public static void append(Path file, String line) throws IOException {

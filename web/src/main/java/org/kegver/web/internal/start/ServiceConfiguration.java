@@ -8,4 +8,4 @@ import org.springframework.scheduling.annotation.EnableScheduling;
 @SpringBootApplication(scanBasePackages = "org.kegver.web.internal", proxyBeanMethods = false)
 @ConfigurationPropertiesScan("org.kegver.web.internal")
 @EnableScheduling
-class Service {}
+class ServiceConfiguration {}

@@ -22,8 +22,8 @@ import org.springframework.stereotype.Component;
  * but for the refusals that {@link RefusalAllowances} keeps out.
  */
 @Component
-public final class Enrollments {
-  private static final Logger LOG = LoggerFactory.getLogger(Enrollments.class);
+public final class EnrollmentFlow {
+  private static final Logger LOG = LoggerFactory.getLogger(EnrollmentFlow.class);
 
   /** Another CA may issue, with this Receipt. */
   public record Authorized(long enrollment, Bytes receipt, boolean online) {}
@@ -47,7 +47,7 @@ public final class Enrollments {
   private final Ledger ledger;
   private final MeterRegistry metrics;
 
-  Enrollments(
+  EnrollmentFlow(
       Verifications verifications,
       Admission admission,
       RefusalAllowances allowances,
@@ -151,13 +151,14 @@ public final class Enrollments {
               why.reason(),
               why.flagged(),
               Optional.empty(),
-              State.REFUSED,
+              EnrollmentState.REFUSED,
               details);
       return new Recorded(outcome, Optional.of(decisions.record(writer, refused)), false);
     }
     Admission.Allow allow = (Admission.Allow) outcome;
     allowances.countRetryAfterIssuer(writer, submission);
-    State state = submission.caller().isPresent() ? State.PENDING : State.HANDED_OVER;
+    EnrollmentState state =
+        submission.caller().isPresent() ? EnrollmentState.PENDING : EnrollmentState.HANDED_OVER;
     long seq =
         decisions.record(
             writer,
@@ -179,7 +180,7 @@ public final class Enrollments {
     if (allow.byCode()) {
       requesters.addUses(writer, allow.requesterId(), 1);
     }
-    if (state == State.HANDED_OVER
+    if (state == EnrollmentState.HANDED_OVER
         && submission.ticket().isPresent()
         && !decisions.get(seq).isRenewal()) {
       requesters.setAttempts(writer, allow.requesterId(), 0);

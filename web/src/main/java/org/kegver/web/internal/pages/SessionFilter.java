@@ -20,18 +20,18 @@ import org.springframework.security.oauth2.client.authentication.OAuth2Authentic
 import org.springframework.web.filter.OncePerRequestFilter;
 
 /** Ends sessions that are out of date, names the viewer, and slows the guessing of passwords. */
-final class Doorkeeper extends OncePerRequestFilter {
+final class SessionFilter extends OncePerRequestFilter {
   /** The limit on wrong tries is for each address, so many addresses could take all threads. */
   private static final int MAX_SIGN_INS_AT_ONCE = 16;
 
   private final Semaphore places = new Semaphore(MAX_SIGN_INS_AT_ONCE);
   private final LocalSessions sessions;
-  private final Providers providers;
+  private final OidcProviders providers;
   private final RateLimits limits;
   private final ProblemPages problems;
 
-  Doorkeeper(
-      LocalSessions sessions, Providers providers, RateLimits limits, ProblemPages problems) {
+  SessionFilter(
+      LocalSessions sessions, OidcProviders providers, RateLimits limits, ProblemPages problems) {
     this.sessions = sessions;
     this.providers = providers;
     this.limits = limits;

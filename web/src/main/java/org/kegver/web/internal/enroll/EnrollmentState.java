@@ -3,7 +3,7 @@ package org.kegver.web.internal.enroll;
 import org.kegver.sibling.base.Text;
 
 /** What came of a decision. */
-public enum State {
+public enum EnrollmentState {
   REFUSED,
   /** Allowed, and the issuer has not answered yet. */
   PENDING,
@@ -13,7 +13,7 @@ public enum State {
   /** Allowed, for a CA that issues on its own and does not show us the certificate. */
   HANDED_OVER;
 
-  static State of(String code) {
+  static EnrollmentState of(String code) {
     return Text.constant(values(), code).orElseThrow();
   }
 

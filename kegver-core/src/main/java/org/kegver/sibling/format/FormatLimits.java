@@ -6,12 +6,12 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 
 /** The limits of section 3, which a reader applies before any arithmetic. */
-public final class Limits {
+public final class FormatLimits {
   public static final int FILE_BYTES = 4 << 20;
   public static final int DER_BYTES = 256 << 10;
   public static final int NESTING = 32;
 
-  private Limits() {}
+  private FormatLimits() {}
 
   /** Refuses an encoding that is too long or too deep. */
   public static void check(Bytes der) throws FormatException {
@@ -34,14 +34,14 @@ public final class Limits {
         depth--;
         continue;
       }
-      Header header;
+      DerHeader header;
       try {
-        header = Header.read(der, at, ends[depth]);
+        header = DerHeader.read(der, at, ends[depth]);
       } catch (FormatException broken) {
         at = ends[depth];
         continue;
       }
-      boolean open = header.end() == Header.INDEFINITE;
+      boolean open = header.end() == DerHeader.INDEFINITE;
       if (header.isConstructed() || open) {
         if (depth == NESTING) {
           return true;

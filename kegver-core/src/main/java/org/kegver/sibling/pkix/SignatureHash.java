@@ -8,7 +8,7 @@ import java.util.function.Function;
  * The hashes that requests are signed with, and the identifiers of each: alone, with PKCS#1 v1.5,
  * with ECDSA and with DSA. Which of them are strong enough is the CA's business.
  */
-enum Hash {
+enum SignatureHash {
   MD5("MD5", "1.2.840.113549.2.5", Arcs.PKCS1 + 4, "", ""),
   SHA1("SHA-1", "1.3.14.3.2.26", Arcs.PKCS1 + 5, Arcs.ECDSA + 1, "1.2.840.10040.4.3"),
   SHA224("SHA-224", Arcs.HASH + 4, Arcs.PKCS1 + 14, Arcs.ECDSA + "3.1", Arcs.NIST + 1),
@@ -28,7 +28,7 @@ enum Hash {
   final String withEcdsa;
   final String withDsa;
 
-  Hash(String digestName, String oid, String withRsa, String withEcdsa, String withDsa) {
+  SignatureHash(String digestName, String oid, String withRsa, String withEcdsa, String withDsa) {
     this.digestName = digestName;
     this.oid = oid;
     this.withRsa = withRsa;
@@ -36,7 +36,7 @@ enum Hash {
     this.withDsa = withDsa;
   }
 
-  static Optional<Hash> find(Function<Hash, String> column, String oid) {
+  static Optional<SignatureHash> find(Function<SignatureHash, String> column, String oid) {
     return Arrays.stream(values()).filter(hash -> column.apply(hash).equals(oid)).findFirst();
   }
 

@@ -17,7 +17,7 @@ import org.springframework.stereotype.Component;
  * What an operator reads when the service is ready. It names the files of secrets, and shows none.
  */
 @Component
-final class Welcome {
+final class ReadyMessage {
   private final PublicAddresses addresses;
   private final CaKeys caKeys;
   private final DemoCode demo;
@@ -27,7 +27,7 @@ final class Welcome {
   private final Accounts accounts;
   private final Environment environment;
 
-  Welcome(
+  ReadyMessage(
       DataFolder folder,
       TlsSettings settings,
       ServerTls tls,

@@ -14,7 +14,7 @@ import org.springframework.stereotype.Component;
 
 /** Makes new parameter sets. */
 @Component
-public final class Rotation {
+public final class ParameterRotation {
   private static final String PARAMETERS = "params.pem";
   private static final String TICKET_KEY = "ticket-key.pem";
 
@@ -25,7 +25,7 @@ public final class Rotation {
   private final KeptTrapdoors trapdoors;
   private final Semaphore running = new Semaphore(1);
 
-  Rotation(
+  ParameterRotation(
       ParameterSets sets,
       Ledger ledger,
       DataFolder folder,
