@@ -88,7 +88,7 @@ class OffloadProviderTest {
     loopback = new LoopbackServers(2, OffloadServerSettings.withWorkers(1), List.of(key));
     SharedKeyFolder.at(folder).create(loopback.client());
     for (ServerEndpoint server : loopback.endpoints()) {
-      Files.writeString(folder.resolve(server.card() + ".crt"), server.card().pem());
+      Files.writeString(folder.resolve(server.certificate() + ".crt"), server.certificate().pem());
     }
     try (InputStream in = Files.newInputStream(folder.resolve("site.crt"))) {
       certificate = CertificateFactory.getInstance("X.509").generateCertificate(in);
@@ -253,7 +253,7 @@ class OffloadProviderTest {
   private static Path configured(String lines) throws IOException {
     StringBuilder text = new StringBuilder("\uFEFFkegver-offload 1\r\n");
     for (ServerEndpoint server : loopback.endpoints()) {
-      text.append("server\t" + server.card() + ".crt=" + server.address() + "\r\n");
+      text.append("server\t" + server.certificate() + ".crt=" + server.address() + "\r\n");
     }
     text.append(lines.replace(";", " \r\n"));
     Files.writeString(

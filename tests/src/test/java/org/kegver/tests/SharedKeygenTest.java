@@ -116,7 +116,8 @@ class SharedKeygenTest {
     SharedKeyFolder client = SharedKeyFolder.at(folder.resolve("client"));
     client.create(identity);
     for (String server : servers) {
-      SharedKeyFolder.at(folder.resolve(server)).changeClients(List.of(), List.of(identity.card()));
+      SharedKeyFolder.at(folder.resolve(server))
+          .changeClients(List.of(), List.of(identity.certificate()));
     }
     SharedKeyFolder server = SharedKeyFolder.at(folder.resolve(servers[0]));
     Files.copy(server.clusterFile(), client.clusterFile());

@@ -32,11 +32,12 @@ record SharedServers(Path root, Programs programs, List<Integer> ports) {
           PartyIdentity.generate(
               "s" + identities.size(), address, Clock.systemUTC(), new SecureRandom()));
     }
-    List<PartyCertificate> cards = identities.stream().map(PartyIdentity::card).toList();
+    List<PartyCertificate> certificates =
+        identities.stream().map(PartyIdentity::certificate).toList();
     for (PartyIdentity identity : identities) {
       SharedKeyFolder folder = SharedKeyFolder.at(root.resolve(identity.name()));
       folder.create(identity);
-      folder.create(Cluster.of(cards, List.of(), count / 2 + 1, bits));
+      folder.create(Cluster.of(certificates, List.of(), count / 2 + 1, bits));
     }
     String options =
         "-D" + Cluster.TEST_SIZES + "=true " + System.getProperty("kegver.trial.options", "");

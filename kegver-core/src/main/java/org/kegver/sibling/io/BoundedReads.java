@@ -16,6 +16,11 @@ public final class BoundedReads {
     T read(byte[] content) throws FormatException;
   }
 
+  /** Reads the files that a user has named. Every error names the file. */
+  public interface Source {
+    <T> T read(Path file, Reader<T> reader);
+  }
+
   private BoundedReads() {}
 
   public static byte[] read(InputStream in) throws IOException {

@@ -15,6 +15,7 @@ import org.kegver.protocols.internal.offload.ServerEndpoint;
 import org.kegver.protocols.internal.offload.server.LoopbackServers;
 import org.kegver.protocols.internal.offload.server.OffloadServerSettings;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.sharedkey.run.Run;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
 
@@ -75,8 +76,8 @@ class AidedKeygenCommandTest extends CommandFixture {
     SharedKeyFolder.at(file("client")).create(loopback.client());
     StringBuilder options = new StringBuilder(" --dir client");
     for (ServerEndpoint server : loopback.endpoints()) {
-      String name = server.card().name() + ".crt";
-      write(name, server.card().pem());
+      String name = server.certificate().name() + ".crt";
+      write(name, server.certificate().pem());
       options.append(" --server ").append(name).append('=').append(server.address());
     }
     return options.toString();

@@ -17,9 +17,10 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.kegver.protocols.internal.offload.Health;
 import org.kegver.protocols.internal.offload.OffloadMethod;
+import org.kegver.protocols.internal.offload.RemoteServer;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.sharedkey.run.Run;
 import org.kegver.protocols.internal.transport.tls.Address;
 import org.kegver.protocols.internal.transport.tls.PartyCertificate;
 import org.kegver.protocols.internal.transport.tls.Rpc;
@@ -119,7 +120,7 @@ class OffloadCommandsTest extends CommandFixture {
     List<PartyCertificate> clients = List.of(PartyCertificate.read(bytes("web/web.crt")));
     return Rpc.start(
         Rpc.server(SharedKeyFolder.at(file(name)).identity(), listen, clients, stranger -> {})
-            .addService(answering(Health.CHECK, Health.SERVING))
+            .addService(answering(RemoteServer.HEALTH_CHECK, RemoteServer.SERVING))
             .addService(answering(OffloadMethod.MAX_MODULUS, Bytes.EMPTY)),
         listen);
   }

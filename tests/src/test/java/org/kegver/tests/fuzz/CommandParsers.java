@@ -21,11 +21,11 @@ import org.kegver.Vectors;
 import org.kegver.cli.internal.Cli;
 import org.kegver.cli.internal.enroll.SavedPeers;
 import org.kegver.cli.internal.remote.Replies;
-import org.kegver.cli.internal.shared.BinaryInput;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.verify.TimeConverter;
 import org.kegver.evidence.sibling.tables.DeviceList;
+import org.kegver.protocols.internal.transport.remotekey.CiphertextFiles;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import picocli.CommandLine.TypeConversionException;
@@ -85,7 +85,7 @@ final class CommandParsers {
         new Parser(
             "ciphertext",
             NEVER,
-            file -> BinaryInput.unwrap(file.toArray(), 3),
+            file -> CiphertextFiles.unwrap(file.toArray(), 3),
             List.of(Bytes.utf8("YWJj\n"))));
   }
 

@@ -61,8 +61,8 @@ public final class Fuzz {
                     + String.join(
                         File.pathSeparator,
                         "org.kegver.tests.**",
-                        "org.kegver.internal.math.**",
-                        "org.kegver.protocols.internal.openssl.**",
+                        "org.kegver.sibling.math.**",
+                        "org.kegver.openssl.**",
                         "org.kegver.protocols.internal.sharedkey.ot.**"),
                 // Tags are single bytes, so tracing each comparison costs more than it finds.
                 "--trace=cov",

@@ -51,7 +51,7 @@ final class SharedParsers {
   }
 
   static List<Parser> keys() {
-    PartyCertificate card = PartyCertificate.read(shared("alice.crt").toArray());
+    PartyCertificate certificate = PartyCertificate.read(shared("alice.crt").toArray());
     Bytes share = smallShare();
     Bytes rsa = Bytes.of(Keys.JDK.getEncoded());
     Bytes rsaPublic = der(shared("public.pem"));
@@ -64,7 +64,10 @@ final class SharedParsers {
             file -> assertSame(PublicKeyCodec.encode(PublicKeyCodec.decode(file)), file),
             List.of(Edits.at(share, "1"))),
         Parser.ofDer(
-            "card", INPUT, file -> PartyCertificate.read(file.toArray()), List.of(card.der())),
+            "certificate",
+            INPUT,
+            file -> PartyCertificate.read(file.toArray()),
+            List.of(certificate.der())),
         Parser.ofDer(
             "TLS key",
             INPUT,
@@ -84,11 +87,14 @@ final class SharedParsers {
             "RSA public key",
             INPUT,
             file -> RsaKeyFiles.publicKey(file.toArray()),
-            List.of(rsaPublic, DerWriter.integers(List.of(Keys.N, Keys.PUBLIC.e())), card.der())));
+            List.of(
+                rsaPublic,
+                DerWriter.integers(List.of(Keys.N, Keys.PUBLIC.e())),
+                certificate.der())));
   }
 
   static List<Parser> texts(Path folder) {
-    PartyCertificate card = PartyCertificate.read(shared("alice.crt").toArray());
+    PartyCertificate certificate = PartyCertificate.read(shared("alice.crt").toArray());
     return List.of(
         new Parser(
             "cluster.conf",
@@ -102,7 +108,7 @@ final class SharedParsers {
         Parser.ofText(
             "address",
             INPUT,
-            text -> ServerEndpoint.parse(text, file -> card),
+            text -> ServerEndpoint.parse(text, file -> certificate),
             "a.crt=a.example:7101",
             "a/b.crt=[2001:db8::1]:1",
             "a=192.0.2.1:65535"),

@@ -3,8 +3,8 @@ package org.kegver.protocols.internal.experimental;
 import static java.math.BigInteger.ONE;
 
 import java.math.BigInteger;
+import java.security.spec.RSAKeyGenParameterSpec;
 import java.util.Arrays;
-import org.kegver.internal.proof.Unigen;
 import org.kegver.protocols.internal.sharedkey.keygen.TrialDivision;
 import org.kegver.protocols.internal.sharedkey.run.Coins;
 import org.kegver.sibling.math.Sieve;
@@ -30,7 +30,8 @@ final class Candidates {
   static BigInteger draw(int bits, Coins coins) {
     while (true) {
       BigInteger candidate = odd(bits, coins).setBit(1);
-      if (!DIVISION.findsFactor(candidate) && !candidate.mod(Unigen.EXPONENT).equals(ONE)) {
+      if (!DIVISION.findsFactor(candidate)
+          && !candidate.mod(RSAKeyGenParameterSpec.F4).equals(ONE)) {
         return candidate;
       }
     }

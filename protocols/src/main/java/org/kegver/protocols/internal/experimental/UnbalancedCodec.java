@@ -8,10 +8,10 @@ import static org.kegver.sibling.format.DerWriter.utf8;
 
 import java.math.BigInteger;
 import java.security.SecureRandom;
+import java.security.spec.RSAKeyGenParameterSpec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
-import org.kegver.internal.proof.Unigen;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
@@ -37,11 +37,7 @@ public final class UnbalancedCodec {
      * @throws InputException if the password is wrong or the key is damaged
      */
     public UnbalancedKey open(char @Nullable [] password) {
-      try {
-        return checked(secret.open(password));
-      } catch (FormatException e) {
-        throw new InputException(e.getMessage());
-      }
+      return FormatException.asInput(() -> checked(secret.open(password)));
     }
 
     private UnbalancedKey checked(Bytes der) throws FormatException {
@@ -50,7 +46,7 @@ public final class UnbalancedCodec {
           p.signum() > 0
               && p.bitLength() == publicKey.primeBits()
               && publicKey.n().mod(p).signum() == 0
-              && !p.mod(Unigen.EXPONENT).equals(ONE),
+              && !p.mod(RSAKeyGenParameterSpec.F4).equals(ONE),
           "it is damaged: its prime does not fit its public key");
       return new UnbalancedKey(publicKey, p);
     }
@@ -75,20 +71,13 @@ public final class UnbalancedCodec {
 
   /** Reads a file in any form. */
   public static UnbalancedPublicKey readPublic(byte[] file) {
-    try {
-      return decodePublic(UserFile.read(file).one(FileKind.UNBALANCED_PUBLIC_KEY));
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage());
-    }
+    return FormatException.asInput(
+        () -> decodePublic(UserFile.read(file).one(FileKind.UNBALANCED_PUBLIC_KEY)));
   }
 
   /** Reads a file in any form. */
   public static Stored read(byte[] file) {
-    try {
-      return decode(UserFile.read(file).one(FileKind.UNBALANCED_KEY));
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage());
-    }
+    return FormatException.asInput(() -> decode(UserFile.read(file).one(FileKind.UNBALANCED_KEY)));
   }
 
   public static UnbalancedPublicKey decodePublic(Bytes der) throws FormatException {

@@ -4,9 +4,9 @@ import static java.math.BigInteger.ONE;
 
 import java.math.BigInteger;
 import java.security.SecureRandom;
+import java.security.spec.RSAKeyGenParameterSpec;
 import java.util.Optional;
 import org.bouncycastle.util.BigIntegers;
-import org.kegver.internal.proof.Unigen;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.math.Arithmetic;
 import org.kegver.sibling.math.Integers;
@@ -23,7 +23,7 @@ public final class UnbalancedKey {
   UnbalancedKey(UnbalancedPublicKey publicKey, BigInteger p) {
     this.publicKey = publicKey;
     this.p = p;
-    this.d = Arithmetic.current().inverse(Unigen.EXPONENT, p.subtract(ONE));
+    this.d = Arithmetic.current().inverse(RSAKeyGenParameterSpec.F4, p.subtract(ONE));
   }
 
   public UnbalancedPublicKey publicKey() {

@@ -2,8 +2,8 @@ package org.kegver.protocols.internal.experimental;
 
 import java.math.BigInteger;
 import java.security.SecureRandom;
+import java.security.spec.RSAKeyGenParameterSpec;
 import org.kegver.InputException;
-import org.kegver.internal.proof.Unigen;
 import org.kegver.protocols.internal.transport.remotekey.Oaep;
 import org.kegver.protocols.internal.transport.remotekey.PaddingHash;
 import org.kegver.sibling.base.Bytes;
@@ -75,6 +75,6 @@ public final class UnbalancedPublicKey {
   }
 
   BigInteger power(BigInteger secret) {
-    return Arithmetic.current().secretPower(secret, Unigen.EXPONENT, n);
+    return Arithmetic.current().secretPower(secret, RSAKeyGenParameterSpec.F4, n);
   }
 }

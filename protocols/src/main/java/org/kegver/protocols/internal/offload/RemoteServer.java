@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.kegver.protocols.internal.transport.message.MessageReader;
+import org.kegver.protocols.internal.transport.tls.ByteMethods;
 import org.kegver.protocols.internal.transport.tls.CallFailures;
 import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 import org.kegver.protocols.internal.transport.tls.Rpc;
@@ -29,6 +30,12 @@ import org.kegver.sibling.base.FormatException;
 public final class RemoteServer implements CryptoServer {
   public static final int DEFAULT_TIMEOUT_SECONDS = 15;
   public static final int MAX_TIMEOUT_SECONDS = 3600;
+
+  public static final MethodDescriptor<Bytes, Bytes> HEALTH_CHECK =
+      ByteMethods.unary("grpc.health.v1.Health", "Check");
+
+  /** The one good answer. Loading protobuf to read it would cost a command over 100 ms. */
+  public static final Bytes SERVING = Bytes.fromHex("0801");
 
   private static final int MAX_ANSWER_BYTES =
       CallLimits.MAX_LENGTH * CallLimits.MAX_BITS / Byte.SIZE;
@@ -56,7 +63,7 @@ public final class RemoteServer implements CryptoServer {
     this.endpoint = endpoint;
     this.timeout = timeout;
     this.channel =
-        Rpc.client(client, endpoint.card(), endpoint.address())
+        Rpc.client(client, endpoint.certificate(), endpoint.address())
             .maxInboundMessageSize(MAX_ANSWER_BYTES)
             .directExecutor()
             .build();
@@ -64,7 +71,7 @@ public final class RemoteServer implements CryptoServer {
 
   @Override
   public String name() {
-    return endpoint.card().name();
+    return endpoint.certificate().name();
   }
 
   @Override
@@ -86,10 +93,9 @@ public final class RemoteServer implements CryptoServer {
     return compute(call, true);
   }
 
-  /** The answer to gRPC's health check. */
+  /** The answer to gRPC's health check, whose empty request asks about the whole server. */
   public boolean isServing() {
-    return CryptoServer.await(
-        call(Health.CHECK, Health.about(OffloadMethod.SERVICE), Health.SERVING::equals));
+    return CryptoServer.await(call(HEALTH_CHECK, Bytes.EMPTY, SERVING::equals));
   }
 
   /** In Prometheus's text format. It is the server's text, and not yet fit to print. */
@@ -179,7 +185,8 @@ public final class RemoteServer implements CryptoServer {
       }
       if (!status.isOk()) {
         answer.completeExceptionally(
-            new PeerException(CallFailures.describe(endpoint.card(), endpoint.address(), status)));
+            new PeerException(
+                CallFailures.describe(endpoint.certificate(), endpoint.address(), status)));
         return;
       }
       try {

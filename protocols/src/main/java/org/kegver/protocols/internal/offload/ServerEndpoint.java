@@ -12,7 +12,7 @@ import org.kegver.protocols.internal.transport.tls.PartyCertificate;
 import org.kegver.sibling.base.Text;
 
 /** A server's certificate, and where to reach it. */
-public record ServerEndpoint(PartyCertificate card, Address address) {
+public record ServerEndpoint(PartyCertificate certificate, Address address) {
   public static final int MAX_SERVERS = 64;
 
   /** What was meant for an address, even as a URL, and is no file's name. */
@@ -26,12 +26,15 @@ public record ServerEndpoint(PartyCertificate card, Address address) {
             ? Optional.of(Address.parse(text.substring(split + 1)))
             : Optional.empty();
     String file = given.isPresent() ? text.substring(0, split) : text;
-    PartyCertificate card = reader.apply(path(file));
-    Optional<Address> address = given.or(card::address);
+    PartyCertificate certificate = reader.apply(path(file));
+    Optional<Address> address = given.or(certificate::address);
     CallLimits.require(
         address.isPresent(),
-        file + ": " + card + " has no address, so it is a client; give a server's certificate");
-    return new ServerEndpoint(card, address.orElseThrow());
+        file
+            + ": "
+            + certificate
+            + " has no address, so it is a client; give a server's certificate");
+    return new ServerEndpoint(certificate, address.orElseThrow());
   }
 
   /** A file's name from within a longer text. */
@@ -44,27 +47,29 @@ public record ServerEndpoint(PartyCertificate card, Address address) {
     }
   }
 
-  /** One server under two entries would get both halves of a secret. */
-  public static List<ServerEndpoint> requireDistinct(List<ServerEndpoint> servers) {
+  /** Reads distinct servers. One server under two entries would get both halves of a secret. */
+  public static List<ServerEndpoint> parseAll(
+      List<String> texts, Function<Path, PartyCertificate> reader) {
+    List<ServerEndpoint> servers = texts.stream().map(text -> parse(text, reader)).toList();
     CallLimits.require(servers.size() <= MAX_SERVERS, "give at most " + MAX_SERVERS + " servers");
     for (int i = 0; i < servers.size(); i++) {
       ServerEndpoint one = servers.get(i);
       for (ServerEndpoint other : servers.subList(0, i)) {
         CallLimits.require(
-            !one.card.name().equals(other.card.name())
+            !one.certificate.name().equals(other.certificate.name())
                 && !one.address.equals(other.address)
-                && !one.card
-                    .certificate()
+                && !one.certificate
+                    .x509()
                     .getPublicKey()
-                    .equals(other.card.certificate().getPublicKey()),
+                    .equals(other.certificate.x509().getPublicKey()),
             other + " and " + one + " have the same name, address or key; give each server once");
       }
     }
-    return List.copyOf(servers);
+    return servers;
   }
 
   @Override
   public String toString() {
-    return card + " at " + address;
+    return certificate + " at " + address;
   }
 }

@@ -1,22 +1,28 @@
 package org.kegver.cli.internal.demo;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.PublicKey;
+import java.security.Signature;
+import java.security.cert.CertificateFactory;
+import java.security.spec.MGF1ParameterSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.Collectors;
+import javax.crypto.Cipher;
+import javax.crypto.spec.OAEPParameterSpec;
+import javax.crypto.spec.PSource;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.demo.Outsider;
-import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
-import org.kegver.protocols.internal.sharedkey.share.Quorum;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -54,8 +60,8 @@ public final class SharedDemoCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException {
-    OptionValues.requireWithin("--servers", count, Quorum.MIN_SERVERS, Quorum.MAX_SERVERS);
+  public Integer call() throws IOException, GeneralSecurityException {
+    OptionValues.requireWithin("--servers", count, 2, NAMES.size());
     List<String> names = NAMES.subList(0, count);
     DemoFolder stage = new DemoFolder(shell, kegver);
     try (ChildProcesses children = new ChildProcesses(stage.folder())) {
@@ -91,11 +97,12 @@ public final class SharedDemoCommand implements Callable<Integer> {
     stage.runQuietly(Exit.OK, "shared init --dir client --name client");
 
     stage.say("2. They exchange only certificates, and each writes the same configuration.");
-    String cards =
+    String certificates =
         names.stream().map(name -> name + "/" + name + ".crt").collect(Collectors.joining(" "));
     for (String name : names) {
       stage.runQuietly(
-          Exit.OK, "shared init --dir " + name + options + " --client client/client.crt " + cards);
+          Exit.OK,
+          "shared init --dir " + name + options + " --client client/client.crt " + certificates);
     }
   }
 
@@ -119,24 +126,36 @@ public final class SharedDemoCommand implements Callable<Integer> {
     }
   }
 
-  private static void use(DemoFolder stage) throws IOException {
+  private static void use(DemoFolder stage) throws IOException, GeneralSecurityException {
     Path folder = stage.folder();
-    Outsider outsider = new Outsider(SharedKeyFolder.at(folder.resolve("client")).publicKey());
+
     stage.say("5. The client gets a CA certificate, a request and a signature from them.");
     stage.run(Exit.OK, "shared ca-cert --dir client --subject CN=Demo-Root --out ca.pem", "ca.pem");
     stage.run(Exit.OK, "shared request --dir client --subject CN=Demo-Sub --out ca.csr", "ca.csr");
     stage.run(Exit.OK, "shared sign --dir client --out ca.sig ca.pem", "ca.sig");
-    if (!outsider.verifies(
-        Files.readAllBytes(folder.resolve("ca.pem")),
-        Files.readAllBytes(folder.resolve("ca.sig")))) {
+    byte[] certificate = Files.readAllBytes(folder.resolve("ca.pem"));
+    PublicKey key =
+        CertificateFactory.getInstance("X.509")
+            .generateCertificate(new ByteArrayInputStream(certificate))
+            .getPublicKey();
+    Signature verifier = Signature.getInstance("SHA256withRSA");
+    verifier.initVerify(key);
+    verifier.update(certificate);
+    if (!verifier.verify(Files.readAllBytes(folder.resolve("ca.sig")))) {
       throw new IllegalStateException("the demo's signature does not verify");
     }
     stage.show("Java's own RSA verifies that signature.");
 
     stage.say(
         "6. Anyone encrypts to the public key, and the servers decrypt without seeing the text. A CA's servers would not allow this.");
+    Cipher oaep = Cipher.getInstance("RSA/ECB/OAEPPadding");
+    oaep.init(
+        Cipher.ENCRYPT_MODE,
+        key,
+        new OAEPParameterSpec(
+            "SHA-256", "MGF1", MGF1ParameterSpec.SHA256, PSource.PSpecified.DEFAULT));
     Files.write(
-        folder.resolve("secret.bin"), outsider.encrypt(SECRET.getBytes(StandardCharsets.UTF_8)));
+        folder.resolve("secret.bin"), oaep.doFinal(SECRET.getBytes(StandardCharsets.UTF_8)));
     stage.run(Exit.OK, "shared decrypt --dir client --out secret.txt secret.bin");
     stage.show(Files.readString(folder.resolve("secret.txt")));
   }

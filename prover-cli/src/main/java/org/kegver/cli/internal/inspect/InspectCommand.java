@@ -13,7 +13,7 @@ import org.kegver.cli.internal.verify.LedgerFiles;
 import org.kegver.cli.internal.verify.VerifierOptions;
 import org.kegver.evidence.internal.format.Zip;
 import org.kegver.evidence.sibling.archive.Findings;
-import org.kegver.protocols.internal.sharedkey.cluster.ClusterFile;
+import org.kegver.protocols.sibling.ClusterSummary;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
@@ -80,9 +80,10 @@ public final class InspectCommand implements Callable<Integer> {
       throw new FormatException(advice.orElseThrow());
     }
     options.refusePinsOfArchives();
-    if (ClusterFile.matches(content)) {
+    Optional<ClusterSummary> cluster = ClusterSummary.read(content);
+    if (cluster.isPresent()) {
       requireRequestOptionsAbsent("a cluster's configuration");
-      return SharedFiles.cluster(content);
+      return SharedFiles.cluster(cluster.orElseThrow());
     }
     UserFile read = UserFile.read(content);
     // Kinds are declared with the most telling first: a request, rather than the key beside it.

@@ -3,12 +3,8 @@ package org.kegver.cli.internal.inspect;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.Stream;
-import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
-import org.kegver.protocols.internal.sharedkey.cluster.ClusterFile;
-import org.kegver.protocols.internal.sharedkey.share.PublicKeyCodec;
-import org.kegver.protocols.internal.sharedkey.share.ShareCodec;
-import org.kegver.protocols.internal.sharedkey.share.SharedPublicKey;
-import org.kegver.protocols.internal.transport.tls.PartyCertificate;
+import org.kegver.protocols.sibling.ClusterSummary;
+import org.kegver.protocols.sibling.SharedKeySummary;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
@@ -20,26 +16,23 @@ final class SharedFiles {
   private SharedFiles() {}
 
   static Explanation share(Bytes der) throws FormatException {
-    ShareCodec.Stored stored = ShareCodec.decode(der);
-    if (!stored.encrypted()) {
-      stored.open(null);
-    }
-    SharedPublicKey key = stored.key();
+    SharedKeySummary.Share stored = SharedKeySummary.ofShare(der);
+    SharedKeySummary key = stored.key();
     Explanation explanation =
         new Explanation(
                 FileKind.SHARE,
                 "This is one server's share of a shared RSA key. It is secret: the shares of any "
                     + key.quorum()
                     + " servers are together the private key. Alone, it cannot sign or decrypt.")
-            .fact("Server", "server", key.servers().get(stored.server()))
-            .fact("Pieces held", "piecesHeld", key.quorum().piecesOf(stored.server()).size())
+            .fact("Server", "server", stored.server())
+            .fact("Pieces held", "piecesHeld", stored.piecesHeld())
             .fact("Has a password", "encrypted", stored.encrypted())
             .fact("Pieces checked", "piecesChecked", !stored.encrypted());
     return describe(explanation, key, der);
   }
 
   static Explanation publicKey(Bytes der) throws FormatException {
-    SharedPublicKey key = PublicKeyCodec.decode(der);
+    SharedKeySummary key = SharedKeySummary.ofPublicKey(der);
     return describe(
         new Explanation(
             FileKind.SHARED_PUBLIC_KEY,
@@ -68,8 +61,7 @@ final class SharedFiles {
         .size("the whole file", der.length());
   }
 
-  static Explanation cluster(byte[] file) {
-    Cluster cluster = ClusterFile.read(file);
+  static Explanation cluster(ClusterSummary cluster) {
     return new Explanation(
             "cluster",
             "This is the configuration of a cluster: the servers that share an RSA key, of which any "
@@ -77,24 +69,19 @@ final class SharedFiles {
                 + " can use it, and the clients that may ask them to. It holds no"
                 + " secret, but whoever can change it on a server decides whom that server trusts.")
         .fact("Key bits", "bits", cluster.bits())
-        .fact("Threshold", "threshold", cluster.quorum().threshold())
-        .line(
-            "Server",
-            cluster.servers().stream().map(card -> card + " at " + cluster.address(card)).toList())
+        .fact("Threshold", "threshold", cluster.threshold())
+        .line("Server", cluster.servers())
         .line("Client", cluster.clients())
         .fields(
             new Json()
-                .put("servers", cluster.names())
-                .put("clients", cluster.clients().stream().map(PartyCertificate::name).toList())
+                .put("servers", cluster.serverNames())
+                .put("clients", cluster.clients().stream().map(ClusterSummary.Party::name).toList())
                 .put(
                     "parties",
-                    Stream.concat(
-                            cluster.servers().stream()
-                                .map(card -> party(card).put("address", cluster.address(card))),
-                            cluster.clients().stream()
-                                .map(card -> party(card).put("address", null)))
+                    Stream.concat(cluster.servers().stream(), cluster.clients().stream())
+                        .map(SharedFiles::party)
                         .toList()))
-        .fact("Fingerprint", "fingerprint", cluster.fingerprint().hex())
+        .fact("Fingerprint", "fingerprint", cluster.fingerprint())
         .list(
             "What this means",
             "meaning",
@@ -105,19 +92,22 @@ final class SharedFiles {
                 .toList());
   }
 
-  private static Json party(PartyCertificate card) {
-    return new Json().put("name", card.name()).put("fingerprint", card.fingerprint().hex());
+  private static Json party(ClusterSummary.Party party) {
+    return new Json()
+        .put("name", party.name())
+        .put("fingerprint", party.fingerprint())
+        .put("address", party.address());
   }
 
-  private static Explanation describe(Explanation explanation, SharedPublicKey key, Bytes der) {
+  private static Explanation describe(Explanation explanation, SharedKeySummary key, Bytes der) {
     return explanation
-        .fact("Key bits", "bits", key.n().bitLength())
-        .fact("Exponent", "exponent", key.e().longValueExact())
-        .fact("Key hash", "keyHash", PublicKeyCodec.publicKeyInfo(key).sha256().hex())
+        .fact("Key bits", "bits", key.bits())
+        .fact("Exponent", "exponent", key.exponent())
+        .fact("Key hash", "keyHash", key.keyHash())
         .fact("Threshold", "threshold", key.threshold())
         .line("Servers", String.join(", ", key.servers()))
         .fields(new Json().put("servers", key.servers()))
-        .fact("Pieces in all", "pieces", key.quorum().pieces())
+        .fact("Pieces in all", "pieces", key.pieces())
         .list(
             "What this does not prove",
             "notProved",

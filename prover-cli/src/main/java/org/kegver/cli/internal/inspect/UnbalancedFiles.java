@@ -1,8 +1,7 @@
 package org.kegver.cli.internal.inspect;
 
 import java.util.List;
-import org.kegver.protocols.internal.experimental.UnbalancedCodec;
-import org.kegver.protocols.internal.experimental.UnbalancedPublicKey;
+import org.kegver.protocols.sibling.UnbalancedKeys;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
@@ -12,17 +11,14 @@ final class UnbalancedFiles {
   private UnbalancedFiles() {}
 
   static Explanation key(Bytes der) throws FormatException {
-    UnbalancedCodec.Stored stored = UnbalancedCodec.decode(der);
-    if (!stored.encrypted()) {
-      stored.open(null);
-    }
+    UnbalancedKeys.Facts key = UnbalancedKeys.describeKey(der);
     return describe(
         new Explanation(
                 FileKind.UNBALANCED_KEY,
                 "This is an experimental, unbalanced RSA key. It is secret, and serves only `kegver"
                     + " offload decrypt`.")
-            .fact("Has a password", "encrypted", stored.encrypted()),
-        stored.publicKey(),
+            .fact("Has a password", "encrypted", key.encrypted()),
+        key,
         der);
   }
 
@@ -32,16 +28,17 @@ final class UnbalancedFiles {
             FileKind.UNBALANCED_PUBLIC_KEY,
             "This is the public part of an experimental, unbalanced RSA key. It holds no secret, and"
                 + " serves only `kegver offload encrypt`."),
-        UnbalancedCodec.decodePublic(der),
+        UnbalancedKeys.describePublicKey(der),
         der);
   }
 
-  private static Explanation describe(Explanation explanation, UnbalancedPublicKey key, Bytes der) {
+  private static Explanation describe(
+      Explanation explanation, UnbalancedKeys.Facts key, Bytes der) {
     return explanation
-        .fact("Modulus bits", "bits", key.modulusBits())
+        .fact("Modulus bits", "bits", key.bits())
         .fact("Prime bits", "primeBits", key.primeBits())
-        .fact("Message bytes", "maxMessageBytes", key.capacity())
-        .fact("Key hash", "keyHash", UnbalancedCodec.encode(key).sha256().hex())
+        .fact("Message bytes", "maxMessageBytes", key.maxMessageBytes())
+        .fact("Key hash", "keyHash", key.keyHash())
         .list(
             "What this means",
             "meaning",

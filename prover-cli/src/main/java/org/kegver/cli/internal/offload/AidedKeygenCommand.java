@@ -2,7 +2,6 @@ package org.kegver.cli.internal.offload;
 
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -13,8 +12,7 @@ import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.experimental.AidedKeygen;
-import org.kegver.protocols.internal.offload.RemoteServer;
+import org.kegver.protocols.sibling.OffloadClient;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -73,11 +71,15 @@ final class AidedKeygenCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    AidedKeygen keygen = unbalanced ? unbalanced() : standard();
+    if (unbalanced) {
+      checkUnbalanced();
+    } else {
+      checkStandard();
+    }
     Output key = Output.secret(shell, keyFile);
     Output publicKey = Output.open(shell, publicFile);
     Output.requireNew(key, publicKey);
-    AidedKeygen.Made made = make(keygen);
+    OffloadClient.NewKey made = make();
     key.write(made.privateKey());
     publicKey.write(made.publicKey());
     PrintWriter out = Output.messages(shell, key, publicKey);
@@ -87,21 +89,17 @@ final class AidedKeygenCommand implements Callable<Integer> {
     return Exit.OK;
   }
 
-  private AidedKeygen.Made make(AidedKeygen keygen) {
-    List<RemoteServer> open = servers.open(shell);
-    try (ProgressLine progress = shell.progress()) {
-      return keygen.make(
-          open,
-          passwords.forNewFile(shell).orElse(null),
-          new SecureRandom(),
-          tried ->
-              progress.update(tried + " attempts; " + keygen.expectedAttempts() + " expected"));
-    } finally {
-      open.forEach(RemoteServer::close);
+  private OffloadClient.NewKey make() {
+    try (OffloadClient client = servers.open(shell);
+        ProgressLine progress = shell.progress()) {
+      char[] password = passwords.forNewFile(shell).orElse(null);
+      return unbalanced
+          ? client.makeUnbalancedKey(password, progress::update)
+          : client.makeKey(bits(), password, progress::update);
     }
   }
 
-  private AidedKeygen standard() {
+  private void checkStandard() {
     if (!SIZES.contains(bits())) {
       throw new InputException("--bits takes 2048, 3072 or 4096");
     }
@@ -109,10 +107,9 @@ final class AidedKeygenCommand implements Callable<Integer> {
       throw new InputException(
           "a standard key takes two servers that do not collude; give --server twice");
     }
-    return AidedKeygen.standard(bits());
   }
 
-  private AidedKeygen unbalanced() {
+  private void checkUnbalanced() {
     experimental.require();
     if (bits != null) {
       throw new InputException("an unbalanced key has one size; leave out --bits");
@@ -121,7 +118,6 @@ final class AidedKeygenCommand implements Callable<Integer> {
       throw new InputException(
           "an unbalanced key takes one server or two; give each with --server");
     }
-    return AidedKeygen.unbalanced(servers.count());
   }
 
   private int bits() {

@@ -7,7 +7,6 @@ import org.kegver.cli.internal.shared.SharedOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.TextLayout;
-import org.kegver.protocols.internal.transport.tls.PartyCertificate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -49,10 +48,10 @@ final class OffloadInitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    PartyCertificate card = NewParty.make(shell, party.folder(shell), name, address);
+    NewParty.make(shell, party.folder(shell), name, address);
     shell.out().println();
     String next =
-        card.address().isPresent()
+        address != null
             ? "each client, who names it with --server"
             : "each server's operator, who gives it to `kegver offload serve --client`";
     TextLayout.paragraph(

@@ -7,10 +7,7 @@ import org.kegver.InputException;
 import org.kegver.cli.internal.shared.SharedOptions;
 import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.offload.RemoteServer;
-import org.kegver.protocols.internal.offload.ServerEndpoint;
-import org.kegver.protocols.internal.transport.tls.PartyCertificate;
-import org.kegver.protocols.internal.transport.tls.PartyIdentity;
+import org.kegver.protocols.sibling.OffloadClient;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -29,30 +26,19 @@ public final class ServerOptions {
       names = "--timeout",
       paramLabel = "SECONDS",
       description = "How long to wait for each call. Default: ${DEFAULT-VALUE}.")
-  int seconds = RemoteServer.DEFAULT_TIMEOUT_SECONDS;
+  int seconds = OffloadClient.DEFAULT_TIMEOUT_SECONDS;
 
   /** How many servers were named. */
   public int count() {
     return servers.size();
   }
 
-  /** The servers, which are distinct, in the order given. None is dialled yet; close each. */
-  public List<RemoteServer> open(Shell shell) {
-    OptionValues.requireWithin("--timeout", seconds, 1, RemoteServer.MAX_TIMEOUT_SECONDS);
+  public OffloadClient open(Shell shell) {
+    OptionValues.requireWithin("--timeout", seconds, 1, OffloadClient.MAX_TIMEOUT_SECONDS);
     if (servers.isEmpty()) {
       throw new InputException("give a server's certificate with --server");
     }
-    List<ServerEndpoint> endpoints =
-        ServerEndpoint.requireDistinct(
-            servers.stream()
-                .map(
-                    text ->
-                        ServerEndpoint.parse(
-                            text, file -> shell.read(file, PartyCertificate::read)))
-                .toList());
-    PartyIdentity identity = party.folder(shell).identity();
-    return endpoints.stream()
-        .map(endpoint -> new RemoteServer(identity, endpoint, Duration.ofSeconds(seconds)))
-        .toList();
+    return new OffloadClient(
+        party.folder(shell), servers, Duration.ofSeconds(seconds), shell::read);
   }
 }

@@ -1,11 +1,10 @@
 package org.kegver.cli.internal.offload;
 
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.offload.RemoteServer;
+import org.kegver.protocols.sibling.OffloadClient;
 import org.kegver.protocols.sibling.failure.CheatingException;
 import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Text;
@@ -42,30 +41,18 @@ final class StatusCommand implements Callable<Integer> {
     if (metrics && servers.count() > 1) {
       throw new InputException("--metrics takes one server");
     }
-    List<RemoteServer> all = servers.open(shell);
     int status = Exit.OK;
-    try {
-      for (RemoteServer server : all) {
+    try (OffloadClient client = servers.open(shell)) {
+      for (int i = 0; i < servers.count(); i++) {
         try {
-          describe(server).lines().map(Text::printable).forEach(shell.out()::println);
+          String text = metrics ? client.metrics(i) : client.status(i);
+          text.lines().map(Text::printable).forEach(shell.out()::println);
         } catch (PeerException | CheatingException e) {
-          shell.error(String.valueOf(e.getMessage()));
+          shell.error(e.getMessage());
           status = Exit.PEER_FAILED;
         }
       }
-    } finally {
-      all.forEach(RemoteServer::close);
     }
     return status;
-  }
-
-  private String describe(RemoteServer server) {
-    if (metrics) {
-      return server.metrics();
-    }
-    if (!server.isServing()) {
-      throw new PeerException(server + " is not serving");
-    }
-    return server + " is serving, with moduli of up to " + server.largestModulus() + " bits";
   }
 }

@@ -1,19 +1,15 @@
 package org.kegver.cli.internal.offload;
 
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
-import org.kegver.InputException;
-import org.kegver.cli.internal.shared.BinaryInput;
 import org.kegver.cli.internal.shared.BinaryOutput;
+import org.kegver.cli.internal.shared.StoredPasswordOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
-import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.experimental.UnbalancedCodec;
-import org.kegver.protocols.internal.experimental.UnbalancedKey;
+import org.kegver.protocols.sibling.UnbalancedKeys;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.io.BoundedReads;
 import org.kegver.sibling.io.DurableFiles;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,17 +33,7 @@ final class UnbalancedDecryptCommand implements Callable<Integer> {
   @Option(names = "--key", required = true, paramLabel = "FILE", description = "The private key.")
   Path keyFile;
 
-  @Option(
-      names = "--password-file",
-      paramLabel = "FILE",
-      description = "The key's password is this file's first line. Default: ask, if it has one.")
-  @Nullable Path passwordFile;
-
-  @Option(
-      names = "--password-env",
-      paramLabel = "NAME",
-      description = "The key's password is the value of this environment variable.")
-  @Nullable String passwordVariable;
+  @Mixin StoredPasswordOptions password = new StoredPasswordOptions();
 
   @Mixin BinaryOutput out = new BinaryOutput();
 
@@ -62,19 +48,9 @@ final class UnbalancedDecryptCommand implements Callable<Integer> {
   public Integer call() {
     experimental.require();
     Output message = out.prepare(shell, DurableFiles.Access.OWNER);
-    UnbalancedCodec.Stored stored = shell.read(keyFile, UnbalancedCodec::read);
-    int length = stored.publicKey().ciphertextLength();
-    Bytes ciphertext = shell.read(file, content -> BinaryInput.unwrap(content, length));
-    char[] password =
-        stored.encrypted()
-            ? PasswordOptions.from(passwordFile, passwordVariable).forExistingFile(shell)
-            : null;
-    UnbalancedKey key = Shell.about(keyFile, () -> stored.open(password));
-    out.write(
-        message,
-        key.decrypt(ciphertext, new SecureRandom())
-            .orElseThrow(
-                () -> new InputException(UnbalancedKey.BAD_CIPHERTEXT).in(file.toString())));
+    BoundedReads.Reader<Bytes> decrypter =
+        shell.read(keyFile, key -> UnbalancedKeys.decrypter(key, () -> password.get(shell)));
+    out.write(message, shell.read(file, decrypter));
     return Exit.OK;
   }
 }

@@ -1,15 +1,12 @@
 package org.kegver.cli.internal.offload;
 
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.concurrent.Callable;
 import org.kegver.cli.internal.shared.BinaryOutput;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.experimental.UnbalancedCodec;
-import org.kegver.protocols.internal.experimental.UnbalancedPublicKey;
-import org.kegver.sibling.base.Bytes;
+import org.kegver.protocols.sibling.UnbalancedKeys;
 import org.kegver.sibling.io.DurableFiles;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -46,10 +43,7 @@ final class UnbalancedEncryptCommand implements Callable<Integer> {
   public Integer call() {
     experimental.require();
     Output ciphertext = out.prepare(shell, DurableFiles.Access.DEFAULT);
-    UnbalancedPublicKey key = shell.read(keyFile, UnbalancedCodec::readPublic);
-    out.write(
-        ciphertext,
-        shell.read(file, message -> key.encrypt(Bytes.of(message), new SecureRandom())));
+    out.write(ciphertext, shell.read(file, shell.read(keyFile, UnbalancedKeys::encrypter)));
     return Exit.OK;
   }
 }

@@ -1,9 +1,6 @@
 package org.kegver.cli.internal.shared;
 
 import java.nio.file.Path;
-import java.security.SecureRandom;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +9,7 @@ import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
-import org.kegver.protocols.internal.transport.remotekey.KeyCertificates;
-import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
+import org.kegver.protocols.sibling.SharedKeyClient;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.format.FileKind;
 import picocli.CommandLine.Command;
@@ -32,9 +27,6 @@ import picocli.CommandLine.Option;
     })
 final class CaCertCommand implements Callable<Integer> {
   private static final int MAX_DAYS = 36_500;
-
-  /** For readers whose clocks are slow. */
-  private static final Duration BACKDATING = Duration.ofHours(1);
 
   private final Shell shell;
 
@@ -55,7 +47,7 @@ final class CaCertCommand implements Callable<Integer> {
       description = "How many CAs may stand below it. Default: any number.")
   @Nullable Integer pathLength;
 
-  @Mixin SchemeOptions padding = new SchemeOptions();
+  @Mixin SchemeOptions scheme = new SchemeOptions();
 
   @Option(
       names = "--out",
@@ -70,19 +62,7 @@ final class CaCertCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    SignatureScheme scheme = padding.scheme();
-    KeyCertificates.Authority ca = authority();
-    Output output = Output.open(shell, file);
-    Output.requireNew(output);
-    try (SharedKey key = client.open(shell)) {
-      Bytes certificate =
-          KeyCertificates.selfSigned(key.operation(), scheme, ca, new SecureRandom());
-      output.write(FileKind.CERTIFICATE.pem(certificate));
-    }
-    return Exit.OK;
-  }
-
-  private KeyCertificates.Authority authority() {
+    SharedKeyClient.Padding padding = scheme.padding();
     Bytes name = Names.subject(subject);
     if (Names.isEmpty(name)) {
       throw new InputException("a CA's subject cannot be empty");
@@ -91,11 +71,14 @@ final class CaCertCommand implements Callable<Integer> {
     if (pathLength != null) {
       OptionValues.requireAtLeast("--path-length", pathLength, 0);
     }
-    Instant now = shell.clock().instant();
-    return new KeyCertificates.Authority(
-        name,
-        now.minus(BACKDATING),
-        now.plus(Duration.ofDays(days)),
-        Optional.ofNullable(pathLength));
+    Output output = Output.open(shell, file);
+    Output.requireNew(output);
+    try (SharedKeyClient key = client.open(shell)) {
+      Bytes certificate =
+          key.caCertificate(
+              padding, name, shell.clock().instant(), days, Optional.ofNullable(pathLength));
+      output.write(FileKind.CERTIFICATE.pem(certificate));
+    }
+    return Exit.OK;
   }
 }

@@ -3,7 +3,7 @@ package org.kegver.cli.internal.shared;
 import java.time.Duration;
 import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
+import org.kegver.protocols.sibling.SharedKeyClient;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -17,11 +17,11 @@ final class ClientOptions {
       names = "--timeout",
       paramLabel = "SECONDS",
       description = "How long to wait for the servers. Default: ${DEFAULT-VALUE}.")
-  int seconds = SharedKey.DEFAULT_TIMEOUT_SECONDS;
+  int seconds = SharedKeyClient.DEFAULT_TIMEOUT_SECONDS;
 
-  SharedKey open(Shell shell) {
+  SharedKeyClient open(Shell shell) {
     OptionValues.requireWithin("--timeout", seconds, 1, MAX_SECONDS);
-    return SharedKey.open(
+    return new SharedKeyClient(
         party.folder(shell),
         Duration.ofSeconds(seconds),
         clause -> shell.error("warning: " + clause + "; the other servers were enough"));

@@ -8,11 +8,8 @@ import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
-import org.kegver.protocols.internal.transport.remotekey.Oaep;
-import org.kegver.protocols.internal.transport.remotekey.PaddingHash;
+import org.kegver.protocols.sibling.SharedKeyClient;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.DurableFiles;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,7 +39,7 @@ final class DecryptCommand implements Callable<Integer> {
       names = "--hash",
       paramLabel = "NAME",
       description = "One of sha1, sha224, sha256, sha384 and sha512. Default: ${DEFAULT-VALUE}.")
-  String hash = PaddingHash.SHA256.code();
+  String hash = "sha256";
 
   @Option(names = "--mgf-hash", paramLabel = "NAME", description = "MGF1's hash, if it is another.")
   @Nullable String maskHash;
@@ -64,26 +61,11 @@ final class DecryptCommand implements Callable<Integer> {
     if (!label.matches("\\p{XDigit}*") || label.length() % 2 != 0) {
       throw new InputException("--label takes pairs of hexadecimal digits");
     }
-    Oaep oaep =
-        new Oaep(
-            named(hash), named(Objects.requireNonNullElse(maskHash, hash)), Bytes.fromHex(label));
+    String mask = Objects.requireNonNullElse(maskHash, hash);
     Output message = out.prepare(shell, DurableFiles.Access.OWNER);
-    try (SharedKey key = client.open(shell)) {
-      Bytes ciphertext =
-          shell.read(file, content -> BinaryInput.unwrap(content, key.operation().length()));
-      out.write(
-          message,
-          oaep.decrypt(key.operation(), ciphertext)
-              .orElseThrow(() -> new InputException(Oaep.BAD_CIPHERTEXT).in(file.toString())));
+    try (SharedKeyClient key = client.open(shell)) {
+      out.write(message, shell.read(file, key.decrypter(hash, mask, Bytes.fromHex(label))));
     }
     return Exit.OK;
-  }
-
-  private static PaddingHash named(String name) {
-    return PaddingHash.named(name)
-        .orElseThrow(
-            () ->
-                new InputException(
-                    "OAEP takes sha1, sha224, sha256, sha384 or sha512, not " + Text.quote(name)));
   }
 }

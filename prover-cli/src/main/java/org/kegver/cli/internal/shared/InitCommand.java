@@ -1,6 +1,5 @@
 package org.kegver.cli.internal.shared;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,9 +10,8 @@ import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.TextLayout;
-import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
-import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
-import org.kegver.protocols.internal.transport.tls.PartyCertificate;
+import org.kegver.protocols.sibling.ClusterSummary;
+import org.kegver.protocols.sibling.PartySetup;
 import org.kegver.sibling.base.Text;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -90,7 +88,7 @@ final class InitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    SharedKeyFolder folder = options.folder(shell);
+    PartySetup setup = new PartySetup(options.folder(shell), shell::read);
     boolean settings = threshold != null || bits != null;
     boolean changesClients = !clients.isEmpty() || !removed.isEmpty();
     refuseIf(name == null && address != null, "--address goes with --name");
@@ -98,85 +96,69 @@ final class InitCommand implements Callable<Integer> {
       refuseIf(
           settings || changesClients || !servers.isEmpty(),
           "--name takes only --address; write the cluster in a second step, when every server has its certificate");
-      makeIdentity(folder, name);
+      makeIdentity(name);
     } else if (!servers.isEmpty()) {
       refuseIf(
           !removed.isEmpty(),
           "--remove-client changes a cluster.conf that exists, and takes no servers' certificates");
-      makeCluster(folder);
+      makeCluster(setup);
     } else {
       refuseIf(settings, "--threshold and --bits go with the servers' certificates");
       refuseIf(
           !changesClients,
           "give --name to make a party's certificate, or the servers' certificates to write the cluster");
-      folder.changeClients(removed, cards(clients));
-      describe(folder.clusterFile(), folder.cluster());
+      describe(setup.clusterFile(), setup.changeClients(removed, clients));
       say(
           "Each server has its own list of clients: make the same change on the others, and restart `kegver shared serve`.");
     }
     return Exit.OK;
   }
 
-  private void makeIdentity(SharedKeyFolder folder, String party) {
-    boolean serves = NewParty.make(shell, folder, party, address).address().isPresent();
-    Path card = folder.cardFile(party);
-    if (serves) {
+  private void makeIdentity(String party) {
+    NewParty.make(shell, options.folder(shell), party, address);
+    if (address != null) {
       say(
           "Next, send "
-              + card.getFileName()
-              + " to the other servers' operators. When you have theirs, give all of them, yours too:");
-      command(folder, "init", " CERT...");
+              + party
+              + ".crt to the other servers' operators. When you have theirs, give all of them, yours too:");
+      command("init", " CERT...");
     } else {
       say(
           party
               + " has no address, so it is a client. Next, send "
-              + card.getFileName()
-              + " to each server's operator, who adds it with `kegver shared init --client`. Copy a server's cluster.conf and shared-public.pem here.");
+              + party
+              + ".crt to each server's operator, who adds it with `kegver shared init --client`. Copy a server's cluster.conf and shared-public.pem here.");
     }
   }
 
-  private void makeCluster(SharedKeyFolder folder) {
-    Cluster cluster =
-        Cluster.of(
-            cards(servers),
-            cards(clients),
+  private void makeCluster(PartySetup setup) {
+    ClusterSummary cluster =
+        setup.makeCluster(
+            servers,
+            clients,
             Objects.requireNonNullElse(threshold, servers.size() / 2 + 1),
             Objects.requireNonNullElse(bits, DEFAULT_BITS));
-    PartyCertificate own = folder.identity().card();
-    boolean serves = own.address().isPresent();
-    if (serves) {
-      cluster.indexOf(own);
-    }
-    refuseIf(
-        Files.exists(folder.clusterFile()) && Files.notExists(folder.sharedPublicFile()),
-        folder.clusterFile()
-            + ": it exists already, and is never overwritten; to choose other servers or settings, delete it first");
-    folder.create(cluster);
-    describe(folder.clusterFile(), cluster);
+    describe(setup.clusterFile(), cluster);
     cluster.privacyLimit().ifPresent(this::say);
     say(
         "Compare the fingerprint with every other operator, by another way than the certificates came. If it is the same, nobody has swapped one.");
-    if (serves) {
+    if (setup.isServer()) {
       say("Next, on every server:");
-      command(folder, "keygen", "");
+      command("keygen", "");
     } else {
       say("Next, copy a server's shared-public.pem here, once the key is made.");
     }
   }
 
-  private void describe(Path file, Cluster cluster) {
+  private void describe(Path file, ClusterSummary cluster) {
     line("Cluster", file);
     line("Key", cluster.bits() + " bits, used by any " + cluster.quorum() + " servers");
-    cluster.servers().forEach(server -> line("Server", server + " at " + cluster.address(server)));
-    cluster.clients().forEach(client -> line("Client", client + " " + client.fingerprint().hex()));
+    cluster.servers().forEach(server -> line("Server", server));
+    cluster.clients().forEach(client -> line("Client", client + " " + client.fingerprint()));
     if (cluster.clients().isEmpty()) {
       line("Clients", "none yet; add one with --client FILE");
     }
-    line("Fingerprint", cluster.fingerprint().hex());
-  }
-
-  private List<PartyCertificate> cards(List<Path> files) {
-    return files.stream().map(file -> shell.read(file, PartyCertificate::read)).toList();
+    line("Fingerprint", cluster.fingerprint());
   }
 
   private void line(String label, Object value) {
@@ -188,12 +170,16 @@ final class InitCommand implements Callable<Integer> {
     TextLayout.paragraph(shell.out(), "", text);
   }
 
-  private void command(SharedKeyFolder folder, String verb, String rest) {
+  private void command(String verb, String rest) {
     shell
         .out()
         .println(
             Text.printable(
-                "  kegver shared " + verb + " --dir " + Text.shellWord(folder.toString()) + rest));
+                "  kegver shared "
+                    + verb
+                    + " --dir "
+                    + Text.shellWord(options.folder(shell).toString())
+                    + rest));
   }
 
   private static void refuseIf(boolean wrong, String why) {

@@ -1,22 +1,21 @@
 package org.kegver.cli.internal.shared;
 
-import java.security.SecureRandom;
-import java.util.Optional;
+import java.time.Duration;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
-import org.kegver.Parameters;
 import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.PasswordOptions;
+import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.sharedkey.ceremony.Ceremony;
-import org.kegver.protocols.internal.sharedkey.ceremony.FolderStore;
-import org.kegver.protocols.internal.sharedkey.ceremony.HandOverKeyFile;
-import org.kegver.protocols.internal.sharedkey.ceremony.HandOverLog;
-import org.kegver.protocols.internal.sharedkey.ceremony.KeygenTerms;
-import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
-import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
-import org.kegver.protocols.internal.transport.tls.PartyIdentity;
+import org.kegver.cli.internal.shell.TextLayout;
+import org.kegver.protocols.sibling.ClusterSummary;
+import org.kegver.protocols.sibling.SharedKeygen;
+import org.kegver.protocols.sibling.SharedKeygen.Result;
+import org.kegver.protocols.sibling.SharedKeygen.Role;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.base.Text;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,16 +35,50 @@ import picocli.CommandLine.Option;
       "  kegver shared keygen --dir ca --hand-over-to laptop"
     })
 final class KeygenCommand implements Callable<Integer> {
-  private record Part(
-      SharedKeyFolder folder, PartyIdentity identity, Cluster cluster, KeygenTerms terms) {}
+  private static final int DAY_IN_SECONDS = 86_400;
+  private static final int MAX_THREADS = 256;
 
   private final Shell shell;
 
   @Mixin SharedOptions party = new SharedOptions();
 
-  @Mixin MeetingOptions meeting = new MeetingOptions();
+  @Option(
+      names = "--listen",
+      paramLabel = "HOST:PORT",
+      description = "Where to listen, if not at this server's address in the cluster.")
+  @Nullable String listen;
 
-  @Mixin TwoPartyOptions two = new TwoPartyOptions();
+  @Option(
+      names = "--wait",
+      paramLabel = "SECONDS",
+      description = "How long to wait for the others to start. Default: ${DEFAULT-VALUE}.")
+  int waitSeconds = 600;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description = "How long a server may take over one message. Default: ${DEFAULT-VALUE}.")
+  int timeoutSeconds = 120;
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "How many threads compute. Default: one for each core.")
+  int threads = Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors());
+
+  @Option(
+      names = "--semi-honest",
+      description =
+          "Two servers: trust the other to follow the protocol. Faster, but a cheater can learn the key.")
+  boolean semiHonest;
+
+  @Option(
+      names = "--hand-over-to",
+      paramLabel = "NAME",
+      description =
+          "Two servers: NAME gets the whole key, which the other, the CA, knows to be jointly random. Both give the same NAME.")
+  @Nullable String recipient;
+
   @Mixin PasswordOptions password = new PasswordOptions();
 
   @Option(names = "--json", description = "Print the result as one JSON object.")
@@ -57,39 +90,98 @@ final class KeygenCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    meeting.check();
-    SharedKeyFolder folder = party.folder(shell);
-    PartyIdentity identity = folder.identity();
-    Cluster cluster = folder.cluster();
-    cluster.indexOf(identity.card());
-    play(new Part(folder, identity, cluster, two.terms(cluster)));
+    OptionValues.requireWithin("--wait", waitSeconds, 1, DAY_IN_SECONDS);
+    OptionValues.requireWithin("--timeout", timeoutSeconds, 1, DAY_IN_SECONDS);
+    OptionValues.requireWithin("--threads", threads, 1, MAX_THREADS);
+    SharedKeygen keygen =
+        new SharedKeygen(
+            party.folder(shell),
+            new SharedKeygen.Options(
+                listen,
+                Duration.ofSeconds(waitSeconds),
+                Duration.ofSeconds(timeoutSeconds),
+                threads,
+                semiHonest,
+                recipient));
+    if (keygen.role() == Role.CA && password.isGiven()) {
+      throw new InputException("the CA of a hand-over keeps no secret, so it takes no password");
+    }
+    Result result;
+    try (ProgressLine progress = shell.progress()) {
+      result = keygen.run(password.forNewFile(shell).orElse(null), shell.clock(), progress::show);
+    }
+    if (json) {
+      shell.out().println(json(keygen.role(), keygen.cluster(), result));
+    } else {
+      print(keygen.role(), keygen.cluster(), result);
+    }
     return Exit.OK;
   }
 
-  /** What can fail before the run does so before {@link #meet}. */
-  private void play(Part part) {
-    SharedKeyFolder folder = part.folder();
-    KeygenReport report = new KeygenReport(shell, folder, part.cluster(), json);
-    String user = part.terms().recipient().orElse("");
-    if (user.isEmpty()) {
-      FolderStore store =
-          new FolderStore(folder, password.forNewFile(shell).orElse(null), new SecureRandom());
-      report.shared(meet(part, ceremony -> ceremony.share(store)));
-    } else if (user.equals(part.identity().name())) {
-      HandOverKeyFile file =
-          new HandOverKeyFile(folder, password.forNewFile(shell).orElse(null), new SecureRandom());
-      report.taken(meet(part, ceremony -> ceremony.take(file)), user);
-    } else if (password.isGiven()) {
-      throw new InputException("the CA of a hand-over keeps no secret, so it takes no password");
-    } else {
-      HandOverLog log = new HandOverLog(folder, user, shell.clock());
-      report.given(meet(part, ceremony -> ceremony.give(log)), user, log);
+  private Json json(Role role, ClusterSummary cluster, Result result) {
+    Json figures =
+        new Json()
+            .put("bits", cluster.bits())
+            .put("servers", cluster.serverNames())
+            .put("keyHash", result.keyHash())
+            .put("candidates", result.candidates())
+            .put("rounds", result.rounds())
+            .put("bytesSent", result.bytesSent());
+    return switch (role) {
+      case SHARE_HOLDER -> figures.put("threshold", cluster.threshold());
+      case RECIPIENT -> figures.put("handedOverTo", recipient);
+      case CA -> figures.put("handedOverTo", recipient).put("runsStarted", result.runsStarted());
+    };
+  }
+
+  private void print(Role role, ClusterSummary cluster, Result result) {
+    String candidates = Text.count(result.candidates(), "candidate");
+    switch (role) {
+      case SHARE_HOLDER -> {
+        say(
+            "",
+            "Made an RSA-%s key that any %s servers can use, after %s. Every server has stored its share."
+                .formatted(cluster.bits(), cluster.quorum(), candidates));
+        printFiles("Share:      ", result);
+        String dir = " --dir " + Text.shellWord(party.folder(shell).toString());
+        if (cluster.clients().isEmpty()) {
+          say("Next:       ", "kegver shared init" + dir + " --client CLIENT.crt");
+        }
+        say(
+            cluster.clients().isEmpty() ? "Then:       " : "Next:       ",
+            "kegver shared serve" + dir);
+      }
+      case RECIPIENT -> {
+        say(
+            "",
+            "Made an RSA-%s key with the CA, after %s. Only this machine has it."
+                .formatted(cluster.bits(), candidates));
+        printFiles("Key:        ", result);
+      }
+      case CA -> {
+        say(
+            "",
+            "Made a jointly random RSA-%s key with %s, after %s, and handed it over. This machine has nothing secret of it."
+                .formatted(cluster.bits(), recipient, candidates));
+        say("SHA-256:    ", result.keyHash());
+        say("Record:     ", result.file().toString());
+        say(
+            "Runs:       ",
+            result.runsStarted()
+                + " started with "
+                + recipient
+                + "; each was a chance to discard a key");
+      }
     }
   }
 
-  private <T> T meet(Part part, Function<Ceremony, T> work) {
-    Optional<Parameters> own =
-        two.parameters(shell, part.folder(), part.identity(), part.cluster());
-    return meeting.meet(shell, part.identity(), part.cluster(), part.terms(), own, work);
+  private void printFiles(String label, Result result) {
+    say(label, result.file() + " (secret; back it up)");
+    say("Public key: ", result.publicFile().toString());
+    say("SHA-256:    ", result.keyHash());
+  }
+
+  private void say(String label, String text) {
+    TextLayout.paragraph(shell.out(), label, text);
   }
 }

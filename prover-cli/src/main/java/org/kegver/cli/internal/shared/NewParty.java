@@ -1,15 +1,11 @@
 package org.kegver.cli.internal.shared;
 
-import java.security.SecureRandom;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
-import org.kegver.protocols.internal.transport.tls.Address;
-import org.kegver.protocols.internal.transport.tls.PartyCertificate;
-import org.kegver.protocols.internal.transport.tls.PartyIdentity;
+import org.kegver.protocols.sibling.PartySetup;
 import org.kegver.sibling.base.Text;
 
 /** What {@code shared init} and {@code offload init} do with {@code --name}. */
@@ -17,19 +13,13 @@ public final class NewParty {
   private NewParty() {}
 
   /** Makes the TLS key and the certificate, and says where they are. A client has no address. */
-  public static PartyCertificate make(
-      Shell shell, SharedKeyFolder folder, String name, @Nullable String address) {
-    Optional<Address> where = Optional.ofNullable(address).map(Address::parse);
-    if (where.filter(Address::isEveryInterface).isPresent()) {
-      throw new InputException(
-          "--address is what others dial, so it must name this machine, not every interface");
-    }
-    PartyIdentity identity = PartyIdentity.generate(name, where, shell.clock(), new SecureRandom());
-    folder.create(identity);
-    line(shell, "TLS key", folder.tlsKeyFile() + " (secret; it stays on this machine)");
-    line(shell, "Certificate", folder.cardFile(name));
-    line(shell, "Fingerprint", identity.card().fingerprint().hex());
-    return identity.card();
+  public static void make(Shell shell, Path folder, String name, @Nullable String address) {
+    PartySetup.NewIdentity made =
+        new PartySetup(folder, shell::read)
+            .makeIdentity(name, Optional.ofNullable(address), shell.clock());
+    line(shell, "TLS key", made.keyFile() + " (secret; it stays on this machine)");
+    line(shell, "Certificate", made.certificateFile());
+    line(shell, "Fingerprint", made.fingerprint());
   }
 
   static void line(Shell shell, String label, Object value) {

@@ -2,7 +2,6 @@ package org.kegver.cli.internal.shared;
 
 import java.nio.file.Path;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 import picocli.CommandLine.Option;
 
 /** The option that names a party's folder. */
@@ -13,10 +12,9 @@ public final class SharedOptions {
       description = "This party's folder. Default: the current one.")
   Path dir = Path.of(".");
 
-  public SharedKeyFolder folder(Shell shell) {
+  public Path folder(Shell shell) {
     Path resolved = shell.resolve(dir);
     // Messages name the files as the user did, where that leads to the same place.
-    return SharedKeyFolder.at(
-        resolved.toAbsolutePath().equals(dir.toAbsolutePath()) ? dir : resolved);
+    return resolved.toAbsolutePath().equals(dir.toAbsolutePath()) ? dir : resolved;
   }
 }

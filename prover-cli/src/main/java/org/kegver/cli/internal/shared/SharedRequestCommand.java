@@ -1,7 +1,6 @@
 package org.kegver.cli.internal.shared;
 
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -9,9 +8,7 @@ import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
-import org.kegver.protocols.internal.transport.remotekey.KeyCertificates;
-import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
+import org.kegver.protocols.sibling.SharedKeyClient;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.format.FileKind;
 import picocli.CommandLine.Command;
@@ -45,7 +42,7 @@ final class SharedRequestCommand implements Callable<Integer> {
       description = "A DNS name, IP address, e-mail address or URI. Repeat it for more.")
   List<String> names = new ArrayList<>();
 
-  @Mixin SchemeOptions padding = new SchemeOptions();
+  @Mixin SchemeOptions scheme = new SchemeOptions();
 
   @Option(names = "--out", required = true, paramLabel = "FILE", description = "The new request.")
   Path file;
@@ -56,7 +53,7 @@ final class SharedRequestCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    SignatureScheme scheme = padding.scheme();
+    SharedKeyClient.Padding padding = scheme.padding();
     Bytes name = Names.subject(subject);
     Bytes others = Names.alternative(names);
     if (Names.isEmpty(name) && others.isEmpty()) {
@@ -64,10 +61,8 @@ final class SharedRequestCommand implements Callable<Integer> {
     }
     Output output = Output.open(shell, file);
     Output.requireNew(output);
-    try (SharedKey key = client.open(shell)) {
-      Bytes request =
-          KeyCertificates.request(key.operation(), scheme, name, others, new SecureRandom());
-      output.write(FileKind.REQUEST.pem(request));
+    try (SharedKeyClient key = client.open(shell)) {
+      output.write(FileKind.REQUEST.pem(key.request(padding, name, others)));
     }
     return Exit.OK;
   }

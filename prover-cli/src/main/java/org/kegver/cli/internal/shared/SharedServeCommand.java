@@ -5,15 +5,8 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
-import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
-import org.kegver.protocols.internal.sharedkey.share.KeyShare;
-import org.kegver.protocols.internal.sharedkey.threshold.ShareHolder;
-import org.kegver.protocols.internal.sharedkey.threshold.ShareServer;
-import org.kegver.protocols.internal.transport.tls.Address;
-import org.kegver.protocols.internal.transport.tls.PartyIdentity;
+import org.kegver.protocols.sibling.PartyServer;
 import org.kegver.sibling.base.Text;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -55,17 +48,7 @@ final class SharedServeCommand implements Callable<Integer> {
           "Also decrypt. A client can then sign too, with no digest in the log: not for a CA's key.")
   boolean decrypts;
 
-  @Option(
-      names = "--password-file",
-      paramLabel = "FILE",
-      description = "The share's password is this file's first line. Default: ask, if it has one.")
-  @Nullable Path passwordFile;
-
-  @Option(
-      names = "--password-env",
-      paramLabel = "NAME",
-      description = "The share's password is the value of this environment variable.")
-  @Nullable String passwordVariable;
+  @Mixin StoredPasswordOptions password = new StoredPasswordOptions();
 
   SharedServeCommand(Shell shell) {
     this.shell = shell;
@@ -76,35 +59,17 @@ final class SharedServeCommand implements Callable<Integer> {
     if (log != null && Shell.isStream(log)) {
       throw new InputException("--log takes a file, since each line must reach the disk");
     }
-    SharedKeyFolder folder = party.folder(shell);
-    PartyIdentity identity = folder.identity();
-    Cluster cluster = folder.cluster();
-    Address own = cluster.address(cluster.indexOf(identity.card()));
-    Address address = listen == null ? own.toListenOn() : Address.parse(listen);
-    KeyShare share =
-        folder.share(
-            () -> PasswordOptions.from(passwordFile, passwordVariable).forExistingFile(shell));
-    ShareHolder.Settings settings =
-        new ShareHolder.Settings(
-            log == null ? folder.path().resolve("requests.jsonl") : shell.resolve(log),
-            decrypts,
-            shell.clock(),
-            shell::error);
-    try (ShareServer server = ShareServer.start(identity, cluster, share, address, settings)) {
-      shell
-          .out()
-          .println(
-              "%s is listening on %s, and %s for %s"
-                  .formatted(
-                      identity.name(),
-                      address,
-                      decrypts ? "signs and decrypts" : "signs",
-                      Text.count(cluster.clients().size(), "client")));
-      shell.requireOutputWritten();
-      server.await();
-    } catch (InterruptedException stopped) {
-      Thread.currentThread().interrupt();
-    }
+    Path folder = party.folder(shell);
+    Path logFile = log == null ? folder.resolve("requests.jsonl") : shell.resolve(log);
+    new PartyServer(folder, listen, () -> password.get(shell), shell::error)
+        .serveShare(logFile, decrypts, shell.clock(), this::announce);
     return Exit.OK;
+  }
+
+  private void announce(String name, String address, int clients) {
+    String work =
+        (decrypts ? "signs and decrypts" : "signs") + " for " + Text.count(clients, "client");
+    shell.out().println(name + " is listening on " + address + ", and " + work);
+    shell.requireOutputWritten();
   }
 }

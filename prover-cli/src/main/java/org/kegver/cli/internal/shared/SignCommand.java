@@ -3,14 +3,11 @@ package org.kegver.cli.internal.shared;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.concurrent.Callable;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
-import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
-import org.kegver.sibling.base.Bytes;
+import org.kegver.protocols.sibling.SharedKeyClient;
 import org.kegver.sibling.io.DurableFiles;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,7 +29,7 @@ final class SignCommand implements Callable<Integer> {
 
   @Mixin ClientOptions client = new ClientOptions();
 
-  @Mixin SchemeOptions padding = new SchemeOptions();
+  @Mixin SchemeOptions scheme = new SchemeOptions();
 
   @Mixin BinaryOutput out = new BinaryOutput();
 
@@ -45,19 +42,14 @@ final class SignCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    SignatureScheme scheme = padding.scheme();
+    SharedKeyClient.Padding padding = scheme.padding();
     Output signature = out.prepare(shell, DurableFiles.Access.DEFAULT);
-    try (SharedKey key = client.open(shell)) {
-      out.write(signature, scheme.sign(key.operation(), digest(scheme), new SecureRandom()));
-    }
-    return Exit.OK;
-  }
-
-  private Bytes digest(SignatureScheme scheme) {
-    try (InputStream message = shell.open(file)) {
-      return scheme.hash().of(message);
+    try (SharedKeyClient key = client.open(shell);
+        InputStream message = shell.open(file)) {
+      out.write(signature, key.sign(padding, message));
     } catch (IOException e) {
       throw Shell.failure(file, "cannot be read", e);
     }
+    return Exit.OK;
   }
 }

@@ -2,18 +2,13 @@ package org.kegver.web.internal.issuer;
 
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
-import java.security.SecureRandom;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.operator.ContentSigner;
 import org.kegver.InputException;
-import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
-import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
-import org.kegver.protocols.internal.transport.remotekey.KeyCertificates;
-import org.kegver.protocols.internal.transport.remotekey.PaddingHash;
-import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
+import org.kegver.protocols.sibling.SharedKeyClient;
 import org.kegver.protocols.sibling.failure.CheatingException;
 import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Bytes;
@@ -24,15 +19,15 @@ import org.slf4j.LoggerFactory;
 /** A CA key that servers hold in shares. This service is one of their clients. */
 final class SharedCaKey implements CaKey {
   private static final Logger LOG = LoggerFactory.getLogger(SharedCaKey.class);
-  private static final SignatureScheme SCHEME = SignatureScheme.pkcs1(PaddingHash.SHA256);
+  private static final SharedKeyClient.Padding PADDING =
+      new SharedKeyClient.Padding("sha256", false);
 
   /** A server can hold its connection open and still not answer, which only a failure shows. */
   private static final Duration DOUBT_AFTER_FAILURE = Duration.ofSeconds(15);
 
-  private final SharedKey key;
+  private final SharedKeyClient key;
   private final List<X509Certificate> chain;
-  private final Duration timeout;
-  private final SecureRandom random = new SecureRandom();
+
   private volatile long doubtedUntil = System.nanoTime();
 
   /**
@@ -42,14 +37,14 @@ final class SharedCaKey implements CaKey {
    * @param certificates the file with the key's chain
    */
   SharedCaKey(DataFolder data, String client, String certificates, Duration timeout) {
-    this.timeout = timeout;
+
     this.key =
-        SharedKey.open(
-            SharedKeyFolder.at(data.file(client)),
+        new SharedKeyClient(
+            data.file(client),
             timeout,
             clause -> LOG.atError().addKeyValue("reason", clause).log("a share's server is wrong"));
     try {
-      this.chain = data.read(certificates, file -> KeyCertificates.chainOf(key.operation(), file));
+      this.chain = data.read(certificates, key::chainOf);
     } catch (InputException e) {
       key.close();
       throw e;
@@ -63,7 +58,7 @@ final class SharedCaKey implements CaKey {
 
   @Override
   public Duration longestWait() {
-    return SharedKey.longestWait(timeout);
+    return key.longestWait();
   }
 
   @Override
@@ -72,7 +67,7 @@ final class SharedCaKey implements CaKey {
     return new ContentSigner() {
       @Override
       public AlgorithmIdentifier getAlgorithmIdentifier() {
-        return SCHEME.identifier();
+        return PADDING.identifier();
       }
 
       @Override
@@ -99,7 +94,7 @@ final class SharedCaKey implements CaKey {
 
   private byte[] sign(Bytes contents) {
     try {
-      Bytes signature = SCHEME.sign(key.operation(), SCHEME.hash().of(contents), random);
+      Bytes signature = key.sign(PADDING, contents);
       doubtedUntil = System.nanoTime();
       return signature.toArray();
     } catch (PeerException | CheatingException e) {

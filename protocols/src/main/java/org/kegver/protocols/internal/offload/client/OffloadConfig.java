@@ -2,10 +2,7 @@ package org.kegver.protocols.internal.offload.client;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -16,11 +13,13 @@ import org.kegver.protocols.internal.offload.RemoteServer;
 import org.kegver.protocols.internal.offload.RsaKeyFiles;
 import org.kegver.protocols.internal.offload.RsaPublicKey;
 import org.kegver.protocols.internal.offload.ServerEndpoint;
-import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 import org.kegver.protocols.internal.transport.remotekey.PrivateOperation;
 import org.kegver.protocols.internal.transport.tls.PartyCertificate;
+import org.kegver.protocols.internal.transport.tls.PartyFolder;
 import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.ConfigFile;
+import org.kegver.sibling.format.ConfigFile.Setting;
 import org.kegver.sibling.format.PasswordText;
 import org.kegver.sibling.io.BoundedReads;
 
@@ -34,39 +33,51 @@ public final class OffloadConfig {
   private static final String MAGIC = "kegver-offload";
   private static final int MAX_BYTES = 64 << 10;
   private static final int DEFAULT_TIMEOUT_SECONDS = 5;
-  private static final Set<String> SINGLE =
-      Set.of(MAGIC, "key", "held-key", "password-file", "server-learns", "fallback", "timeout");
+  private static final Set<String> NAMES =
+      Set.of(
+          MAGIC,
+          "server",
+          "key",
+          "held-key",
+          "password-file",
+          "server-learns",
+          "fallback",
+          "timeout");
 
   /** The key, and the connections behind it. */
   public record Opened(PrivateOperation key, ServerPool pool) {}
 
   private final Path folder;
-  private final List<String> servers = new ArrayList<>();
-  private final Map<String, String> values = new HashMap<>();
+  private final List<String> servers;
+  private final Path keyFile;
+  private final boolean held;
+  private final Optional<Path> passwordFile;
   private final TrustLevel level;
+  private final boolean fallsBack;
+  private final Duration timeout;
 
   private OffloadConfig(Path folder, byte[] file) {
+    ConfigFile config = checked(file);
     this.folder = folder;
-    require(file.length <= MAX_BYTES, "the file is larger than 64 KiB");
-    List<String> lines = Text.decode(file).lines().toList();
-    for (int i = 0; i < lines.size(); i++) {
-      try {
-        take(lines.get(i).replace('\u00a0', ' ').replaceFirst("(?s)(^|\\s)#.*", "").strip());
-      } catch (InputException e) {
-        throw e.in("line " + (i + 1));
-      }
-    }
-    require(values.containsKey(MAGIC), "the file is empty");
+    servers = config.each("server").stream().map(Setting::value).toList();
+    passwordFile = config.optional("password-file").map(line -> path(folder, line));
+    fallsBack = config.optional("fallback").map(OffloadConfig::fallsBack).orElse(false);
+    timeout =
+        Duration.ofSeconds(
+            config.optional("timeout").map(OffloadConfig::seconds).orElse(DEFAULT_TIMEOUT_SECONDS));
+    Optional<TrustLevel> learns =
+        config.optional("server-learns").map(line -> line.parse(TrustLevel::of));
+    held = config.optional("held-key").isPresent();
+    require(
+        held != config.optional("key").isPresent(),
+        "give either \"key FILE\" or \"held-key FILE\"");
+    keyFile = path(folder, config.required(held ? "held-key" : "key"));
     require(!servers.isEmpty(), "the line \"server CERT\" is missing");
     require(
-        values.containsKey("key") != values.containsKey("held-key"),
-        "give either \"key FILE\" or \"held-key FILE\"");
-    require(
-        values.containsKey("server-learns"),
+        learns.isPresent(),
         "the line \"server-learns LEVEL\" is missing; what a server may learn has no default");
-    level = TrustLevel.of(values.getOrDefault("server-learns", ""));
-    boolean held = values.containsKey("held-key");
-    require(!held || !fallsBack(), "a held key is not here, so there is nothing to fall back on");
+    level = learns.orElseThrow();
+    require(!held || !fallsBack, "a held key is not here, so there is nothing to fall back on");
     require(
         !held || level != TrustLevel.ONE_SHARE, "one-share needs the key itself, not a held one");
     require(
@@ -80,85 +91,74 @@ public final class OffloadConfig {
 
   /** Reads the keys and certificates, and asks no server yet. */
   public Opened open(Consumer<String> warnings) {
-    PartyIdentity identity = SharedKeyFolder.at(folder).identity();
+    PartyIdentity identity = new PartyFolder(folder).identity();
     List<ServerEndpoint> endpoints =
-        ServerEndpoint.requireDistinct(
-            servers.stream()
-                .map(
-                    text ->
-                        ServerEndpoint.parse(
-                            text,
-                            file ->
-                                BoundedReads.read(folder.resolve(file), PartyCertificate::read)))
-                .toList());
+        ServerEndpoint.parseAll(
+            servers, file -> BoundedReads.read(folder.resolve(file), PartyCertificate::read));
     Function<ServerPool, PrivateOperation> key;
-    if (values.containsKey("key")) {
-      CrtKey own =
-          BoundedReads.read(named("key"), file -> RsaKeyFiles.privateKey(file, this::password));
-      key = pool -> OffloadedKey.own(own, level, pool);
+    if (held) {
+      RsaPublicKey publicKey = BoundedReads.read(keyFile, RsaKeyFiles::publicKey);
+      key = pool -> OffloadedKey.held(publicKey, level, pool);
     } else {
-      RsaPublicKey held = BoundedReads.read(named("held-key"), RsaKeyFiles::publicKey);
-      key = pool -> OffloadedKey.held(held, level, pool);
+      CrtKey own = BoundedReads.read(keyFile, file -> RsaKeyFiles.privateKey(file, this::password));
+      key = pool -> OffloadedKey.own(own, level, pool);
     }
-    Duration timeout =
-        Duration.ofSeconds(
-            Optional.ofNullable(values.get("timeout"))
-                .map(Integer::parseInt)
-                .orElse(DEFAULT_TIMEOUT_SECONDS));
     ServerPool pool =
         new ServerPool(
             endpoints.stream().map(server -> new RemoteServer(identity, server, timeout)).toList(),
-            fallsBack(),
+            fallsBack,
             warnings);
     return new Opened(key.apply(pool), pool);
   }
 
-  private void take(String line) {
-    if (line.isEmpty()) {
-      return;
-    }
-    String[] words = line.split("\\s+", 2);
-    String name = words[0];
-    // Checked first, so that no line of another file, such as a key's, is ever quoted.
+  /**
+   * Checks the names before any value, so that no line of another file, such as a key, is quoted.
+   */
+  private static ConfigFile checked(byte[] file) {
+    require(file.length <= MAX_BYTES, "the file is larger than 64 KiB");
+    ConfigFile config = ConfigFile.ofWords(file);
+    require(!config.all().isEmpty(), "the file is empty");
+    Setting first = config.all().get(0);
     require(
-        values.containsKey(MAGIC) || name.equals(MAGIC),
-        "the file must begin with the line \"" + MAGIC + " 1\"");
+        first.name().equals(MAGIC),
+        first.place() + ": the file must begin with the line \"" + MAGIC + " 1\"");
     require(
-        name.equals("server") || SINGLE.contains(name),
-        "a line begins with server, key, held-key, password-file, server-learns, fallback or timeout");
-    require(words.length == 2, name + " needs a value");
-    String value = words[1];
-    switch (name) {
-      case MAGIC ->
-          require(
-              value.equals("1"),
-              "the file has version " + Text.quote(value) + ", and this KEGVER reads only 1");
-      case "server" -> servers.add(value);
-      case "server-learns" -> TrustLevel.of(value);
-      case "fallback" -> require(value.matches("local|none"), "fallback takes local or none");
-      case "timeout" ->
-          require(
-              value.matches("[1-9][0-9]{0,3}")
-                  && Integer.parseInt(value) <= RemoteServer.MAX_TIMEOUT_SECONDS,
-              "timeout takes 1 to " + RemoteServer.MAX_TIMEOUT_SECONDS + " seconds");
-      default -> ServerEndpoint.path(value);
+        config.required(MAGIC).value().equals("1"),
+        first.place()
+            + ": the file has version "
+            + Text.quote(first.value())
+            + ", and this KEGVER reads only 1");
+    for (Setting line : config.all()) {
+      require(
+          NAMES.contains(line.name()),
+          line.place()
+              + ": a line begins with server, key, held-key, password-file, server-learns, fallback or timeout");
+      require(!line.value().isEmpty(), line.place() + ": " + line.name() + " needs a value");
     }
-    require(name.equals("server") || values.put(name, value) == null, name + " is given twice");
+    return config;
   }
 
-  private boolean fallsBack() {
-    return "local".equals(values.get("fallback"));
+  private static Path path(Path folder, Setting line) {
+    return line.parse(name -> ConfigFile.path(folder, name));
   }
 
-  private Path named(String name) {
-    return folder.resolve(values.getOrDefault(name, ""));
+  private static boolean fallsBack(Setting line) {
+    require(line.value().matches("local|none"), line.place() + ": fallback takes local or none");
+    return line.value().equals("local");
+  }
+
+  private static int seconds(Setting line) {
+    int seconds = line.value().matches("[1-9][0-9]{0,3}") ? Integer.parseInt(line.value()) : 0;
+    if (seconds < 1 || seconds > RemoteServer.MAX_TIMEOUT_SECONDS) {
+      throw line.error("timeout takes 1 to " + RemoteServer.MAX_TIMEOUT_SECONDS + " seconds");
+    }
+    return seconds;
   }
 
   private char[] password() {
     require(
-        values.containsKey("password-file"),
-        "the key has a password; add \"password-file FILE\" to " + FILE);
-    return BoundedReads.read(named("password-file"), PasswordText::firstLine);
+        passwordFile.isPresent(), "the key has a password; add \"password-file FILE\" to " + FILE);
+    return BoundedReads.read(passwordFile.orElseThrow(), PasswordText::firstLine);
   }
 
   private static void require(boolean holds, String otherwise) {

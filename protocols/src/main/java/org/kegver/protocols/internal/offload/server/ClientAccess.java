@@ -22,14 +22,14 @@ public final class ClientAccess {
   private final Map<String, PartyCertificate> clients = new HashMap<>();
   private final Map<Use, CrtKey> keys = new HashMap<>();
 
-  public ClientAccess(List<PartyCertificate> cards, List<Grant> grants) {
-    if (cards.isEmpty()) {
+  public ClientAccess(List<PartyCertificate> certificates, List<Grant> grants) {
+    if (certificates.isEmpty()) {
       throw new InputException("the server has no clients, so nobody could be answered");
     }
-    for (PartyCertificate card : cards) {
-      PartyCertificate other = clients.put(card.name(), card);
-      if (other != null && !other.equals(card)) {
-        throw new InputException("two clients' certificates are in the name of " + card);
+    for (PartyCertificate certificate : certificates) {
+      PartyCertificate other = clients.put(certificate.name(), certificate);
+      if (other != null && !other.equals(certificate)) {
+        throw new InputException("two clients' certificates are in the name of " + certificate);
       }
     }
     for (Grant grant : grants) {

@@ -25,13 +25,13 @@ public final class LoopbackServers implements AutoCloseable {
   public LoopbackServers(int count, OffloadServerSettings settings, List<CrtKey> held) {
     ClientAccess access =
         new ClientAccess(
-            List.of(client.card()),
+            List.of(client.certificate()),
             held.stream().map(key -> new ClientAccess.Grant(key, List.of(client.name()))).toList());
     for (int i = 1; i <= count; i++) {
       PartyIdentity own = identity("server" + i);
       OffloadServer server =
           new OffloadServer(own, new Address("127.0.0.1", 0), access, settings, problem -> {});
-      ServerEndpoint endpoint = new ServerEndpoint(own.card(), server.address());
+      ServerEndpoint endpoint = new ServerEndpoint(own.certificate(), server.address());
       servers.add(server);
       endpoints.add(endpoint);
       connections.add(new RemoteServer(client, endpoint, TIMEOUT));

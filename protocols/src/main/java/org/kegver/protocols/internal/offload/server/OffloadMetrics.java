@@ -7,7 +7,12 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.LongAdder;
 import org.kegver.protocols.internal.offload.OffloadMethod;
 
-/** A server's counters. Every client may read them, so none is about one client or one key. */
+/**
+ * A server's counters. Every client may read them, so none is about one client or one key.
+ *
+ * <p>Micrometer's Prometheus registry would add about 250 ms to a server's start and 3.7 MB of
+ * jars, and the times would still need our own counters, since they must be rounded.
+ */
 final class OffloadMetrics {
   private static final String PREFIX = "kegver_offload_";
   private static final double NANOS_PER_SECOND = 1e9;

@@ -1,7 +1,13 @@
 package org.kegver.protocols.internal.offload.server;
 
+import io.grpc.HandlerRegistry;
 import io.grpc.Server;
+import io.grpc.ServerMethodDefinition;
+import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
+import io.grpc.protobuf.services.HealthStatusManager;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.kegver.protocols.internal.offload.OffloadMethod;
 import org.kegver.protocols.internal.transport.tls.Address;
 import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 import org.kegver.protocols.internal.transport.tls.RefusedCaller;
@@ -11,7 +17,7 @@ import org.kegver.sibling.math.Arithmetic;
 /** A crypto server on the network. Only its clients get past the handshake. */
 public final class OffloadServer implements AutoCloseable {
   private final OffloadService service;
-  private final HealthService health = new HealthService();
+  private final Health health = new Health();
   private final QueueWorkers workers;
   private final Server server;
   private final Address address;
@@ -38,7 +44,7 @@ public final class OffloadServer implements AutoCloseable {
             Rpc.server(identity, listen, access.clients(), RefusedCaller.reporter(problems))
                 .directExecutor()
                 .addService(service.definition())
-                .addService(health.definition()),
+                .fallbackHandlerRegistry(health),
             listen);
     address = new Address(listen.host(), server.getPort());
     workers.start();
@@ -61,7 +67,7 @@ public final class OffloadServer implements AutoCloseable {
 
   /** Takes no more calls, gives those in hand a few seconds, and closes. */
   public void drain() {
-    health.stop();
+    health.manager().enterTerminalState();
     Rpc.awaitEnd(server.shutdown());
     close();
   }
@@ -71,5 +77,24 @@ public final class OffloadServer implements AutoCloseable {
   public void close() {
     Rpc.awaitEnd(server.shutdownNow());
     workers.close();
+  }
+
+  /** gRPC's health service, made at its first use because protobuf takes 70 ms to load. */
+  private static final class Health extends HandlerRegistry {
+    private @Nullable HealthStatusManager manager;
+
+    synchronized HealthStatusManager manager() {
+      if (manager == null) {
+        manager = new HealthStatusManager();
+        manager.setStatus(OffloadMethod.SERVICE, ServingStatus.SERVING);
+      }
+      return manager;
+    }
+
+    @Override
+    public @Nullable ServerMethodDefinition<?, ?> lookupMethod(
+        String name, @Nullable String authority) {
+      return manager().getHealthService().bindService().getMethod(name);
+    }
   }
 }

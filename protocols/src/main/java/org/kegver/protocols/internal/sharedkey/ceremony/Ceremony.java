@@ -1,5 +1,6 @@
 package org.kegver.protocols.internal.sharedkey.ceremony;
 
+import java.security.KeyPair;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
@@ -7,7 +8,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.kegver.Parameters;
-import org.kegver.internal.proof.SecretKey;
 import org.kegver.protocols.internal.sharedkey.keygen.KeygenProgress;
 import org.kegver.protocols.internal.sharedkey.keygen.KeygenResult;
 import org.kegver.protocols.internal.sharedkey.multiparty.MultipartyKeygen;
@@ -108,7 +108,7 @@ public final class Ceremony {
   public Outcome<Bytes> take(HandOverKeyFile file) {
     return attend(
         workers -> {
-          KeygenResult<SecretKey.Rsa> found = betweenTwo(workers, run -> malicious(run).take());
+          KeygenResult<KeyPair> found = betweenTwo(workers, run -> malicious(run).take());
           return new KeygenResult<>(file.store(found.result()), found.candidates());
         });
   }

@@ -3,7 +3,6 @@ package org.kegver.protocols.internal.sharedkey.ceremony;
 import java.security.KeyPair;
 import java.security.SecureRandom;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.proof.SecretKey;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.pkix.PrivateKeys;
@@ -27,8 +26,7 @@ public final class HandOverKeyFile {
   }
 
   /** Writes PKCS#8 and the public key, and returns the SubjectPublicKeyInfo. */
-  Bytes store(SecretKey.Rsa secret) {
-    KeyPair key = PrivateKeys.rsa(secret.p(), secret.q());
+  Bytes store(KeyPair key) {
     Bytes publicKey = Bytes.of(key.getPublic().getEncoded());
     folder.createKey(PrivateKeys.pem(key.getPrivate(), password, random), publicKey);
     return publicKey;

@@ -6,14 +6,19 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Scanner;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.io.AppendOnlyLog;
 import org.kegver.sibling.io.FileErrors;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
 
 /**
  * A CA's record of the runs with a user, a line of JSON for each event. Every run that starts lets
@@ -51,11 +56,12 @@ public final class HandOverLog {
 
   /** How many runs with this user have started. */
   public long runs() {
-    // No value has a brace or an escape. A tool may have changed the encoding, the layout or the
-    // order of the fields, and must not lower the count by that.
-    Predicate<String> started = field("event", "started").and(field("user", user));
+    // No value has a brace, so braces part the events even after one that a crash cut short. A tool
+    // may have changed the layout, or added NULs by saving UTF-16, and must not lower the count.
+    JsonFactory json = new JsonFactory();
     try (Scanner events = new Scanner(file, StandardCharsets.ISO_8859_1).useDelimiter("[{}]")) {
-      long count = events.tokens().map(event -> event.replace("\0", "")).filter(started).count();
+      long count =
+          events.tokens().filter(fields -> isStart(json, fields.replace("\0", ""))).count();
       if (events.ioException() != null) {
         throw events.ioException();
       }
@@ -65,9 +71,18 @@ public final class HandOverLog {
     }
   }
 
-  private static Predicate<String> field(String name, String value) {
-    return Pattern.compile("\"" + name + "\"\\s*:\\s*\"" + Pattern.quote(value) + "\"")
-        .asPredicate();
+  private boolean isStart(JsonFactory json, String fields) {
+    Map<String, String> values = new HashMap<>();
+    try (JsonParser parser = json.createParser(ObjectReadContext.empty(), "{" + fields + "}")) {
+      while (parser.nextToken() != null) {
+        if (parser.currentToken() == JsonToken.VALUE_STRING) {
+          values.put(parser.currentName(), parser.getString());
+        }
+      }
+    } catch (JacksonException cutShort) {
+      // The fields before the damage still count.
+    }
+    return "started".equals(values.get("event")) && user.equals(values.get("user"));
   }
 
   private Json event(String name) {

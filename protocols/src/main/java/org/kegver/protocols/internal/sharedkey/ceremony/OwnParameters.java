@@ -1,6 +1,7 @@
 package org.kegver.protocols.internal.sharedkey.ceremony;
 
 import java.security.SecureRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.Prover;
@@ -17,6 +18,7 @@ public final class OwnParameters {
   /** The folder's, which are made and stored on first use. The trapdoor is never kept. */
   public static Parameters of(
       SharedKeyFolder folder, String name, SecureRandom random, KeygenProgress progress) {
+    AtomicInteger reported = new AtomicInteger(-1);
     return folder
         .ownParameters()
         .map(stored -> checked(stored, folder))
@@ -27,11 +29,14 @@ public final class OwnParameters {
                       .days(DAYS)
                       .random(random)
                       .progress(
-                          (tested, found) ->
+                          (tested, found) -> {
+                            if (reported.getAndSet(found) != found) {
                               progress.update(
                                   "Making this server's parameters, once: "
                                       + found
-                                      + " of 2 primes found"))
+                                      + " of 2 primes found");
+                            }
+                          })
                       .run()
                       .parameters();
               folder.create(made);

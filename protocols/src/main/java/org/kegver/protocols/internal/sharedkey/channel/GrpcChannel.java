@@ -46,7 +46,7 @@ public final class GrpcChannel implements Channel {
   private GrpcChannel(
       PartyIdentity identity, Cluster cluster, Optional<Address> listen, Deadline deadline) {
     names = cluster.names();
-    self = cluster.indexOf(identity.card());
+    self = cluster.indexOf(identity.certificate());
     for (int i = 0; i < names.size(); i++) {
       if (i != self) {
         peers.put(
@@ -55,9 +55,11 @@ public final class GrpcChannel implements Channel {
                 identity, cluster.servers().get(i), cluster.address(i), deadline, news::release));
       }
     }
-    Address address = listen.orElseGet(() -> cluster.address(identity.card()).toListenOn());
+    Address address = listen.orElseGet(() -> cluster.address(identity.certificate()).toListenOn());
     List<PartyCertificate> others =
-        cluster.servers().stream().filter(card -> !card.equals(identity.card())).toList();
+        cluster.servers().stream()
+            .filter(certificate -> !certificate.equals(identity.certificate()))
+            .toList();
     ServerServiceDefinition service =
         ServerServiceDefinition.builder(Frame.SERVICE)
             .addMethod(

@@ -21,7 +21,7 @@ final class PeerConnector {
   private static final long LONGEST_PAUSE_MILLIS = 1000;
 
   private final PartyIdentity self;
-  private final PartyCertificate card;
+  private final PartyCertificate certificate;
   private final Address address;
   private final boolean leader;
   private final Runnable changed;
@@ -34,21 +34,21 @@ final class PeerConnector {
   /** Runs {@code changed} when a link is found. */
   PeerConnector(
       PartyIdentity self,
-      PartyCertificate card,
+      PartyCertificate certificate,
       Address address,
       Deadline deadline,
       Runnable changed) {
     this.self = self;
-    this.card = card;
+    this.certificate = certificate;
     this.address = address;
-    this.leader = self.name().compareTo(card.name()) < 0;
+    this.leader = self.name().compareTo(certificate.name()) < 0;
     this.changed = changed;
-    this.dialler = new Thread(() -> dialUntil(deadline), "kegver-dial-" + card.name());
+    this.dialler = new Thread(() -> dialUntil(deadline), "kegver-dial-" + certificate.name());
     dialler.setDaemon(true);
   }
 
   String name() {
-    return card.name();
+    return certificate.name();
   }
 
   void startSearching() {
@@ -128,7 +128,7 @@ final class PeerConnector {
   private void dial() throws InterruptedException {
     // A new client each time, since gRPC would wait ever longer before it tried again.
     ManagedChannel client =
-        Rpc.client(self, card, address)
+        Rpc.client(self, certificate, address)
             .directExecutor()
             .maxInboundMessageSize(Frame.MAX_BYTES)
             .build();

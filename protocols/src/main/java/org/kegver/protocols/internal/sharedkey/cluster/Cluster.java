@@ -72,7 +72,7 @@ public final class Cluster {
     requireDistinct();
   }
 
-  /** A cluster of servers at the addresses in their cards. */
+  /** A cluster of servers at the addresses in their certificates. */
   public static Cluster of(
       List<PartyCertificate> servers, List<PartyCertificate> clients, int threshold, int bits) {
     Map<PartyCertificate, Address> addresses = new HashMap<>();
@@ -120,17 +120,19 @@ public final class Cluster {
   /**
    * The server's index.
    *
-   * @throws InputException if the card is not a server's
+   * @throws InputException if the certificate is not a server's
    */
-  public int indexOf(PartyCertificate card) {
+  public int indexOf(PartyCertificate certificate) {
     check(
-        servers.contains(card),
-        names().contains(card.name())
-            ? "the cluster has another certificate for " + card + " than the one in this folder"
-            : card
+        servers.contains(certificate),
+        names().contains(certificate.name())
+            ? "the cluster has another certificate for "
+                + certificate
+                + " than the one in this folder"
+            : certificate
                 + " is not one of the cluster's servers, which are "
                 + String.join(", ", names()));
-    return servers.indexOf(card);
+    return servers.indexOf(certificate);
   }
 
   /** Covers what the servers must agree on to make a key. Addresses and clients may change. */
@@ -162,14 +164,14 @@ public final class Cluster {
     check(Set.copyOf(clients).size() == clients.size(), "a client is given twice");
     Set<String> names = new HashSet<>();
     Set<Bytes> keys = new HashSet<>();
-    for (PartyCertificate card :
+    for (PartyCertificate certificate :
         Stream.concat(servers.stream(), clients.stream()).distinct().toList()) {
       check(
-          names.add(card.name().toLowerCase(Locale.ROOT)),
-          "two different certificates have the name " + card);
+          names.add(certificate.name().toLowerCase(Locale.ROOT)),
+          "two different certificates have the name " + certificate);
       check(
-          keys.add(Bytes.of(card.certificate().getPublicKey().getEncoded())),
-          card + " has the same TLS key as another party");
+          keys.add(Bytes.of(certificate.x509().getPublicKey().getEncoded())),
+          certificate + " has the same TLS key as another party");
     }
     Set<Address> taken = new HashSet<>();
     for (PartyCertificate server : servers) {
@@ -177,8 +179,8 @@ public final class Cluster {
     }
   }
 
-  private static List<PartyCertificate> byName(Collection<PartyCertificate> cards) {
-    return cards.stream().sorted(Comparator.comparing(PartyCertificate::name)).toList();
+  private static List<PartyCertificate> byName(Collection<PartyCertificate> certificates) {
+    return certificates.stream().sorted(Comparator.comparing(PartyCertificate::name)).toList();
   }
 
   private static void check(boolean holds, String otherwise) {

@@ -4,41 +4,31 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.kegver.InputException;
 import org.kegver.protocols.internal.sharedkey.share.Quorum;
 import org.kegver.protocols.internal.transport.tls.Address;
 import org.kegver.protocols.internal.transport.tls.PartyCertificate;
 import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.ConfigFile;
+import org.kegver.sibling.format.ConfigFile.Setting;
 import org.kegver.sibling.format.FormatLimits;
 
 /** The text of cluster.conf, which docs/shared-files.md describes. */
 public final class ClusterFile {
   private static final String MAGIC = "kegver-cluster";
+  private static final String SERVER = "server NAME HOST:PORT";
   private static final int MAX_LINES = 20_000;
 
-  /** A line's words, and the certificate below it if it has one. Lines count from 0. */
-  private record Entry(List<String> words, String pem, int first, int last) {
-    PartyCertificate card() {
-      if (pem.isEmpty()) {
-        throw new InputException(
-            "the certificate of " + Text.quote(words.get(1)) + " must follow this line");
-      }
-      PartyCertificate card = PartyCertificate.read(pem.getBytes(StandardCharsets.UTF_8));
-      if (!card.name().equals(words.get(1))) {
-        throw new InputException(
-            "the certificate below is that of " + card + ", not of " + Text.quote(words.get(1)));
-      }
-      return card;
-    }
+  private static final List<String> NUMBERS = List.of(MAGIC, "threshold", "bits");
 
-    void expect(String form) {
-      if (words.size() != form.split(" ", -1).length) {
-        throw new InputException("write this line as: " + form);
-      }
+  /** A server's or a client's line, and the certificate below it, which ends on the last line. */
+  private record Party(Setting setting, PartyCertificate certificate, int lastLine) {
+    boolean isServer() {
+      return setting.name().equals("server");
     }
   }
 
@@ -46,13 +36,7 @@ public final class ClusterFile {
 
   /** Whether the file says that it is one of these. */
   public static boolean matches(byte[] file) {
-    return Text.decode(file)
-        .lines()
-        .map(ClusterFile::words)
-        .filter(words -> !words.isEmpty())
-        .findFirst()
-        .filter(words -> words.get(0).equals(MAGIC))
-        .isPresent();
+    return ConfigFile.beginsWith(file, MAGIC);
   }
 
   public static String write(Cluster cluster) {
@@ -73,36 +57,29 @@ public final class ClusterFile {
   }
 
   public static Cluster read(byte[] file) {
-    Map<String, Integer> numbers = new HashMap<>();
+    List<String> lines = lines(file);
+    ConfigFile config = ConfigFile.ofWords(file);
+    Setting version = config.required(MAGIC);
+    String number = words(version, MAGIC + " NUMBER").get(0);
+    if (!number.equals("1")) {
+      throw version.error(
+          "the file has version " + Text.quote(number) + ", and this KEGVER reads only version 1");
+    }
     Map<PartyCertificate, Address> servers = new HashMap<>();
     List<PartyCertificate> clients = new ArrayList<>();
-    for (Entry entry : entries(lines(file))) {
-      try {
-        if (servers.size() > Quorum.MAX_SERVERS || clients.size() > Cluster.MAX_CLIENTS) {
-          break;
-        }
-        switch (entry.words().get(0)) {
-          case MAGIC, "threshold", "bits" -> number(entry, numbers);
-          case "server" -> {
-            entry.expect("server NAME HOST:PORT");
-            if (servers.put(entry.card(), Address.parse(entry.words().get(2))) != null) {
-              throw new InputException("this server is given twice");
-            }
-          }
-          case "client" -> {
-            entry.expect("client NAME");
-            clients.add(entry.card());
-          }
-          default ->
-              throw new InputException(
-                  "a line begins with threshold, bits, server or client, not "
-                      + Text.quote(entry.words().get(0)));
-        }
-      } catch (InputException e) {
-        throw e.in("line " + (entry.first() + 1));
+    for (Party party : parties(config, lines)) {
+      if (!party.isServer()) {
+        clients.add(party.certificate());
+        continue;
+      }
+      String address = words(party.setting(), SERVER).get(1);
+      if (servers.put(party.certificate(), party.setting().parse(line -> Address.parse(address)))
+          != null) {
+        throw party.setting().error("this server is given twice");
       }
     }
-    return new Cluster(servers, clients, required(numbers, "threshold"), required(numbers, "bits"));
+    int bits = number(config, "bits");
+    return new Cluster(servers, clients, number(config, "threshold"), bits);
   }
 
   /** The file with some clients removed and then some added. Its comments stay. */
@@ -122,12 +99,12 @@ public final class ClusterFile {
       }
     }
     List<String> lines = lines(file);
-    List<Entry> entries = entries(lines);
-    Collections.reverse(entries);
-    for (Entry entry : entries) {
-      if (entry.words().get(0).equals("client") && removed.contains(entry.words().get(1))) {
-        int from = entry.first() - (lines.get(entry.first() - 1).isBlank() ? 1 : 0);
-        lines.subList(from, entry.last() + 1).clear();
+    List<Party> parties = parties(ConfigFile.ofWords(file), lines);
+    Collections.reverse(parties);
+    for (Party party : parties) {
+      if (!party.isServer() && removed.contains(party.certificate().name())) {
+        int first = party.setting().line() - 1;
+        lines.subList(first - (lines.get(first - 1).isBlank() ? 1 : 0), party.lastLine()).clear();
       }
     }
     String text =
@@ -157,66 +134,64 @@ public final class ClusterFile {
     return new ArrayList<>(lines);
   }
 
-  private static List<Entry> entries(List<String> lines) {
-    List<Entry> entries = new ArrayList<>();
-    int at = 0;
-    while (at < lines.size()) {
-      int first = at;
-      List<String> words = words(lines.get(at++));
-      if (words.isEmpty()) {
-        continue;
+  /** Stops early where there are too many for a cluster, since each certificate is verified. */
+  private static List<Party> parties(ConfigFile config, List<String> lines) {
+    List<Party> parties = new ArrayList<>();
+    Iterator<Setting> settings = config.all().iterator();
+    while (settings.hasNext() && parties.size() <= Quorum.MAX_SERVERS + Cluster.MAX_CLIENTS) {
+      Setting setting = settings.next();
+      if (setting.name().equals("server") || setting.name().equals("client")) {
+        parties.add(party(setting, settings, lines));
+      } else if (setting.name().startsWith("-----BEGIN")) {
+        throw setting.error("this certificate has no server or client line of its own above it");
+      } else if (!NUMBERS.contains(setting.name())) {
+        throw setting.error(
+            "a line begins with threshold, bits, server or client, not "
+                + Text.quote(setting.name()));
       }
-      if (!words.get(0).startsWith("-----BEGIN")) {
-        entries.add(new Entry(words, "", first, first));
-        continue;
-      }
-      // The first entry is the version, so there is one above.
-      Entry above = entries.remove(entries.size() - 1);
-      if (!above.pem().isEmpty() || !List.of("server", "client").contains(above.words().get(0))) {
-        throw new InputException(
-            "line "
-                + (first + 1)
-                + ": this certificate has no server or client line of its own above it");
-      }
-      while (at < lines.size() && !lines.get(at - 1).contains("-----END")) {
-        at++;
-      }
-      entries.add(
-          new Entry(
-              above.words(), String.join("\n", lines.subList(first, at)), above.first(), at - 1));
     }
-    return entries;
+    return parties;
   }
 
-  private static List<String> words(String line) {
-    int comment = line.indexOf('#');
-    String content = comment < 0 ? line : line.substring(0, comment);
-    return Stream.of(content.replace('\u00a0', ' ').strip().split("\\s+", 5))
-        .filter(word -> !word.isEmpty())
-        .toList();
+  private static Party party(Setting setting, Iterator<Setting> below, List<String> lines) {
+    String name = words(setting, setting.name().equals("server") ? SERVER : "client NAME").get(0);
+    Setting begin = below.hasNext() ? below.next() : setting;
+    if (!begin.name().startsWith("-----BEGIN")) {
+      throw setting.error("the certificate of " + Text.quote(name) + " must follow this line");
+    }
+    int last = begin.line();
+    while (below.hasNext() && !lines.get(last - 1).contains("-----END")) {
+      last = below.next().line();
+    }
+    byte[] pem =
+        String.join("\n", lines.subList(begin.line() - 1, last)).getBytes(StandardCharsets.UTF_8);
+    PartyCertificate certificate = setting.parse(line -> PartyCertificate.read(pem));
+    if (!certificate.name().equals(name)) {
+      throw setting.error(
+          "the certificate below is that of " + certificate + ", not of " + Text.quote(name));
+    }
+    return new Party(setting, certificate, last);
   }
 
-  private static void number(Entry entry, Map<String, Integer> numbers) {
-    String key = entry.words().get(0);
-    entry.expect(key + " NUMBER");
-    String value = entry.words().get(1);
-    if (key.equals(MAGIC) && !value.equals("1")) {
-      throw new InputException(
-          "the file has version " + Text.quote(value) + ", and this KEGVER reads only version 1");
+  /** The words after the line's name. None can hold a #, so a comment needs no space before it. */
+  private static List<String> words(Setting setting, String form) {
+    List<String> words = List.of(setting.value().split("#", 2)[0].split("\\s+", 4));
+    if (words.contains("") || words.size() != form.split(" ", -1).length - 1) {
+      throw setting.error("write this line as: " + form);
     }
+    return words;
+  }
+
+  private static int number(ConfigFile config, String name) {
+    String form = name + " NUMBER";
+    Setting setting =
+        config
+            .optional(name)
+            .orElseThrow(() -> new InputException("the line \"" + form + "\" is missing"));
+    String value = words(setting, form).get(0);
     if (!value.matches("[0-9]{1,6}")) {
-      throw new InputException(Text.quote(value) + " is not a number that fits here");
+      throw setting.error(Text.quote(value) + " is not a number that fits here");
     }
-    if (numbers.put(key, Integer.parseInt(value)) != null) {
-      throw new InputException(key + " is given twice");
-    }
-  }
-
-  private static int required(Map<String, Integer> numbers, String key) {
-    Integer value = numbers.get(key);
-    if (value == null) {
-      throw new InputException("the line \"" + key + " NUMBER\" is missing");
-    }
-    return value;
+    return Integer.parseInt(value);
   }
 }

@@ -5,11 +5,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.protocols.internal.sharedkey.share.KeyShare;
@@ -17,40 +15,21 @@ import org.kegver.protocols.internal.sharedkey.share.PublicKeyCodec;
 import org.kegver.protocols.internal.sharedkey.share.ShareCodec;
 import org.kegver.protocols.internal.sharedkey.share.SharedPublicKey;
 import org.kegver.protocols.internal.transport.tls.PartyCertificate;
-import org.kegver.protocols.internal.transport.tls.PartyIdentity;
+import org.kegver.protocols.internal.transport.tls.PartyFolder;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.io.BoundedReads;
 import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.io.DurableFiles.Access;
 import org.kegver.sibling.io.FileErrors;
 
-/** One party's files. Every error is an {@link InputException} that names the file. */
-public final class SharedKeyFolder {
-  private static final String CARD_SUFFIX = ".crt";
-  private static final String MAKE_IDENTITY =
-      "`kegver shared init` or `kegver offload init` makes it";
-
-  private final Path path;
-
+/** The folder of a party to a shared key, which adds the cluster and the key to its identity. */
+public final class SharedKeyFolder extends PartyFolder {
   private SharedKeyFolder(Path path) {
-    this.path = path;
+    super(path);
   }
 
   public static SharedKeyFolder at(Path path) {
     return new SharedKeyFolder(path);
-  }
-
-  public Path path() {
-    return path;
-  }
-
-  public Path tlsKeyFile() {
-    return path.resolve("tls-key.pem");
-  }
-
-  public Path cardFile(String name) {
-    return path.resolve(name + CARD_SUFFIX);
   }
 
   public Path clusterFile() {
@@ -77,30 +56,6 @@ public final class SharedKeyFolder {
 
   public Path ownParametersFile() {
     return path.resolve("own-params.pem");
-  }
-
-  /** The TLS key and its certificate. Other parties' certificates may lie in the folder too. */
-  public PartyIdentity identity() {
-    byte[] key = read(tlsKeyFile(), MAKE_IDENTITY, file -> file);
-    List<PartyCertificate> cards = new ArrayList<>();
-    String unread = "";
-    try (Stream<Path> files = Files.list(path)) {
-      for (Path file : files.filter(SharedKeyFolder::isCard).sorted().toList()) {
-        try {
-          cards.add(read(file, MAKE_IDENTITY, PartyCertificate::read));
-        } catch (InputException e) {
-          unread = " (" + e.getMessage() + ")";
-        }
-      }
-    } catch (IOException e) {
-      throw FileErrors.cannotRead(path, e);
-    }
-    Optional<PartyIdentity> identity = about(tlsKeyFile(), () -> PartyIdentity.read(key, cards));
-    if (identity.isEmpty()) {
-      throw new InputException(
-          tlsKeyFile() + ": no NAME.crt beside it is the certificate of this key" + unread);
-    }
-    return identity.orElseThrow();
   }
 
   public Cluster cluster() {
@@ -158,21 +113,6 @@ public final class SharedKeyFolder {
     create(publicFile(), FileKind.PUBLIC_KEY.pem(publicKeyInfo), Access.DEFAULT);
   }
 
-  /** Stores a new identity, and makes the folder if need be. */
-  public void create(PartyIdentity identity) {
-    try {
-      if (!Files.isDirectory(path)) {
-        DurableFiles.createPrivateFolder(path);
-      }
-    } catch (IOException e) {
-      throw new InputException(path + ": cannot be made a folder: " + FileErrors.cause(e));
-    }
-    requireAbsent(tlsKeyFile());
-    requireAbsent(cardFile(identity.name()));
-    create(tlsKeyFile(), identity.keyPem(), Access.OWNER);
-    create(cardFile(identity.name()), identity.card().pem(), Access.DEFAULT);
-  }
-
   /** Stores a new configuration. */
   public void create(Cluster cluster) {
     create(clusterFile(), ClusterFile.write(cluster), Access.DEFAULT);
@@ -190,44 +130,5 @@ public final class SharedKeyFolder {
     } catch (IOException e) {
       throw FileErrors.cannotWrite(clusterFile(), e);
     }
-  }
-
-  private static boolean isCard(Path file) {
-    return file.toString().endsWith(CARD_SUFFIX) && Files.isRegularFile(file);
-  }
-
-  private static void requireAbsent(Path file) {
-    if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
-      throw new InputException(file + ": it exists already, and is never overwritten");
-    }
-  }
-
-  private static void create(Path file, String text, Access access) {
-    requireAbsent(file);
-    try {
-      DurableFiles.create(file, text.getBytes(StandardCharsets.UTF_8), access);
-    } catch (IOException e) {
-      throw FileErrors.cannotWrite(file, e);
-    }
-  }
-
-  private static <T> T read(Path file, String ifMissing, BoundedReads.Reader<T> reader) {
-    if (Files.notExists(file)) {
-      throw new InputException(file + ": there is no such file; " + ifMissing);
-    }
-    return BoundedReads.read(file, reader);
-  }
-
-  private static <T> T about(Path file, Supplier<T> work) {
-    try {
-      return work.get();
-    } catch (InputException e) {
-      throw e.in(file.toString());
-    }
-  }
-
-  @Override
-  public String toString() {
-    return path.toString();
   }
 }

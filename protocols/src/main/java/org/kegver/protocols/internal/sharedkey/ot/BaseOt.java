@@ -7,11 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
+import org.bouncycastle.asn1.x9.X9ECParameters;
+import org.bouncycastle.crypto.ec.CustomNamedCurves;
 import org.bouncycastle.crypto.hash2curve.HashToCurveProfile;
 import org.bouncycastle.crypto.hash2curve.HashToEllipticCurve;
 import org.bouncycastle.math.ec.ECAlgorithms;
 import org.bouncycastle.math.ec.ECPoint;
-import org.kegver.internal.proof.Curve;
+import org.bouncycastle.math.ec.FixedPointCombMultiplier;
 import org.kegver.protocols.internal.sharedkey.run.Coins;
 import org.kegver.protocols.internal.sharedkey.run.Run;
 import org.kegver.protocols.internal.transport.message.MessageReader;
@@ -30,7 +32,7 @@ final class BaseOt {
   static final int COUNT = 128;
 
   private static final String STEP = "base transfers";
-  private static final Curve CURVE = Curve.P256;
+  private static final X9ECParameters CURVE = CustomNamedCurves.getByName("secp256r1");
   private static final int POINT_BYTES = 33;
   private static final int SEED_BYTES = 16;
 
@@ -50,7 +52,7 @@ final class BaseOt {
 
   List<Seeds> send() {
     List<BigInteger> a = Stream.generate(this::scalar).limit(COUNT).toList();
-    List<ECPoint> ours = a.stream().map(CURVE::timesGenerator).toList();
+    List<ECPoint> ours = a.stream().map(BaseOt::timesGenerator).toList();
     List<ECPoint> theirs = swap(ours, 2 * COUNT);
     List<Seeds> seeds = new ArrayList<>();
     for (int j = 0; j < COUNT; j++) {
@@ -71,10 +73,10 @@ final class BaseOt {
     ECPoint[] points = new ECPoint[2 * COUNT];
     for (int j = 0; j < COUNT; j++) {
       int choice = choices.applyAsInt(j);
-      ECPoint other = CURVE.timesGenerator(scalar());
+      ECPoint other = timesGenerator(scalar());
       points[2 * j + 1 - choice] = other;
       points[2 * j + choice] =
-          CURVE.timesGenerator(t.get(j)).subtract(hashToCurve(j, choice, other)).normalize();
+          timesGenerator(t.get(j)).subtract(hashToCurve(j, choice, other)).normalize();
     }
     List<ECPoint> ours = List.of(points);
     List<ECPoint> theirs = swap(ours, COUNT);
@@ -93,19 +95,27 @@ final class BaseOt {
     return run.swap(STEP, message, in -> in.list(expected, BaseOt::readPoint));
   }
 
+  /** At this length Bouncy Castle reads only the compressed form of a point of the curve. */
   private static ECPoint readPoint(MessageReader in) throws FormatException {
-    return CURVE
-        .decodeCompressed(in.fixed(POINT_BYTES))
-        .orElseThrow(() -> new FormatException("a point is not on the curve"));
+    try {
+      return CURVE.getCurve().decodePoint(in.fixed(POINT_BYTES).toArray());
+    } catch (IllegalArgumentException e) {
+      throw new FormatException("a point is not on the curve");
+    }
+  }
+
+  /** By the comb method, whose table look-ups do not depend on the scalar. */
+  private static ECPoint timesGenerator(BigInteger scalar) {
+    return new FixedPointCombMultiplier().multiply(CURVE.getG(), scalar).normalize();
   }
 
   private BigInteger scalar() {
-    return run.coins().below(CURVE.order().subtract(ONE)).add(ONE);
+    return run.coins().below(CURVE.getN().subtract(ONE)).add(ONE);
   }
 
   ECPoint hashToCurve(int transfer, int choice, ECPoint point) {
     Bytes input = frame("shared/ot-point", transfer, choice).add(encode(point)).frame();
-    return CURVE.domain().getCurve().importPoint(hashing.hashToCurve(input.toArray()));
+    return CURVE.getCurve().importPoint(hashing.hashToCurve(input.toArray()));
   }
 
   private Bytes seed(int transfer, int choice, ECPoint sent, List<ECPoint> pair, ECPoint shared) {

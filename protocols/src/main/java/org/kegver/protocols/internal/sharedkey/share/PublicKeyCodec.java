@@ -7,7 +7,6 @@ import static org.kegver.sibling.format.DerWriter.sequence;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import org.kegver.InputException;
 import org.kegver.protocols.internal.transport.tls.PartyCertificate;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
@@ -51,11 +50,8 @@ public final class PublicKeyCodec {
 
   /** Reads a file in any form. */
   public static SharedPublicKey read(byte[] file) {
-    try {
-      return decode(UserFile.read(file).one(FileKind.SHARED_PUBLIC_KEY));
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage());
-    }
+    return FormatException.asInput(
+        () -> decode(UserFile.read(file).one(FileKind.SHARED_PUBLIC_KEY)));
   }
 
   /** Reads the DER, and checks that the witnesses are those of a private exponent. */

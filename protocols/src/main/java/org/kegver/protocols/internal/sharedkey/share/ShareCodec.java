@@ -33,11 +33,7 @@ public final class ShareCodec {
      * @throws InputException if the password is wrong or the share is damaged
      */
     public KeyShare open(char @Nullable [] password) {
-      try {
-        return checked(secret.open(password));
-      } catch (FormatException e) {
-        throw new InputException(e.getMessage());
-      }
+      return FormatException.asInput(() -> checked(secret.open(password)));
     }
 
     private KeyShare checked(Bytes der) throws FormatException {
@@ -77,11 +73,7 @@ public final class ShareCodec {
 
   /** Reads a file in any form. */
   public static Stored read(byte[] file) {
-    try {
-      return decode(UserFile.read(file).one(FileKind.SHARE));
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage());
-    }
+    return FormatException.asInput(() -> decode(UserFile.read(file).one(FileKind.SHARE)));
   }
 
   public static Stored decode(Bytes der) throws FormatException {

@@ -42,7 +42,7 @@ public final class ShareServer implements AutoCloseable {
       Address listen,
       ShareHolder.Settings settings) {
     SharedKey.requireFit(share.key(), cluster);
-    if (cluster.indexOf(identity.card()) != share.server()) {
+    if (cluster.indexOf(identity.certificate()) != share.server()) {
       throw new InputException("this is " + share + ", but the TLS key of " + identity.name());
     }
     if (cluster.clients().isEmpty()) {

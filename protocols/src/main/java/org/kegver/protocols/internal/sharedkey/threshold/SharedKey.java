@@ -34,8 +34,8 @@ public final class SharedKey implements AutoCloseable {
     SharedPublicKey key = folder.publicKey();
     requireFit(key, cluster);
     // Each server has its own list of clients, which counts; this folder's may be older.
-    if (cluster.servers().contains(identity.card())
-        && !cluster.clients().contains(identity.card())) {
+    if (cluster.servers().contains(identity.certificate())
+        && !cluster.clients().contains(identity.certificate())) {
       throw new InputException(
           "%s is the folder of the server %s, and servers answer only clients; give a client's"
               .formatted(folder, identity.name()));

@@ -1,17 +1,14 @@
 package org.kegver.protocols.internal.sharedkey.twoparty;
 
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.kegver.Parameters;
-import org.kegver.internal.codec.ParametersCodec;
 import org.kegver.protocols.internal.sharedkey.run.Deviation;
 import org.kegver.protocols.internal.sharedkey.run.Run;
 import org.kegver.protocols.internal.transport.message.MessageWriter;
 import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.parameters.ProvenGroup;
 import org.kegver.sibling.proof.FujisakiOkamoto;
 import org.kegver.sibling.proof.ProofException;
 
@@ -28,14 +25,9 @@ record CommitmentGroups(FujisakiOkamoto own, FujisakiOkamoto other, List<Bytes> 
    * Shows each other the parameters, and checks the proof that the other's hide from their maker.
    */
   static CommitmentGroups show(Run run, Parameters ours) {
-    Bytes own;
-    FujisakiOkamoto ownGroup;
-    try {
-      own = UserFile.read(ours.pem().getBytes(StandardCharsets.US_ASCII)).one(FileKind.PARAMETERS);
-      ownGroup = ParametersCodec.decode(own).body().group();
-    } catch (FormatException e) {
-      throw new IllegalStateException("parameters do not read back", e);
-    }
+    ProvenGroup proven = ProvenGroup.of(ours);
+    Bytes own = proven.der();
+    FujisakiOkamoto ownGroup = proven.group();
     Bytes theirs =
         run.swap("parameters", new MessageWriter().bytes(own), in -> in.bytes(MAX_BYTES));
     FujisakiOkamoto otherGroup = checked(theirs);
@@ -50,10 +42,7 @@ record CommitmentGroups(FujisakiOkamoto own, FujisakiOkamoto other, List<Bytes> 
 
   private static FujisakiOkamoto checked(Bytes der) {
     try {
-      ParametersCodec.Value value = ParametersCodec.decode(der);
-      value.body().group().check();
-      value.verifySetupProof();
-      return value.body().group();
+      return ProvenGroup.verify(der).group();
     } catch (FormatException | ProofException e) {
       throw new Deviation(
           "its parameters could reveal what is committed under them: " + e.getMessage());

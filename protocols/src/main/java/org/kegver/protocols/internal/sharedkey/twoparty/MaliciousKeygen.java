@@ -3,12 +3,12 @@ package org.kegver.protocols.internal.sharedkey.twoparty;
 import static java.math.BigInteger.ONE;
 
 import java.math.BigInteger;
+import java.security.KeyPair;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.kegver.Parameters;
-import org.kegver.internal.proof.SecretKey;
 import org.kegver.protocols.internal.sharedkey.keygen.Candidate;
 import org.kegver.protocols.internal.sharedkey.keygen.CandidateSearch;
 import org.kegver.protocols.internal.sharedkey.keygen.KeygenProgress;
@@ -25,6 +25,7 @@ import org.kegver.protocols.internal.transport.message.MessageWriter;
 import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.pkix.PrivateKeys;
 import org.kegver.sibling.pkix.SubjectKey;
 
 /**
@@ -80,14 +81,14 @@ public final class MaliciousKeygen {
   }
 
   /** The user's part in a hand-over. */
-  public KeygenResult<SecretKey.Rsa> take() {
+  public KeygenResult<KeyPair> take() {
     Candidate candidate = provenForHandOver();
     List<BigInteger> shares = run.hear(HAND_OVER, in -> in.allBelow(2, layout.shareBound()));
     return new KeygenResult<>(join(layout, candidate, shares), candidate.number());
   }
 
   /** The key from this party's shares and the other's x and y. */
-  static SecretKey.Rsa join(PrimeLayout layout, Candidate candidate, List<BigInteger> shares) {
+  static KeyPair join(PrimeLayout layout, Candidate candidate, List<BigInteger> shares) {
     BigInteger p = layout.prime(candidate.x().add(shares.get(0)));
     BigInteger q = layout.prime(candidate.y().add(shares.get(1)));
     Deviation.unless(
@@ -102,7 +103,7 @@ public final class MaliciousKeygen {
       throw new PeerException(
           "by a chance of 1 in 32,768 the primes do not suit the exponent 65537; run again");
     }
-    return new SecretKey.Rsa(p, q);
+    return PrivateKeys.rsa(p, q);
   }
 
   private Candidate provenForHandOver() {

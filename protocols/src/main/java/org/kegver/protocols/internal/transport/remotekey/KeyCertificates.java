@@ -1,43 +1,35 @@
 package org.kegver.protocols.internal.transport.remotekey;
 
+import static org.kegver.protocols.internal.transport.tls.SelfSignedCertificate.extension;
 import static org.kegver.sibling.format.DerWriter.bitString;
 import static org.kegver.sibling.format.DerWriter.sequence;
 
 import java.io.IOException;
-import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.RSAPublicKey;
 import java.time.Instant;
-import java.util.Date;
 import java.util.List;
 import java.util.Optional;
-import org.bouncycastle.asn1.ASN1Integer;
-import org.bouncycastle.asn1.ASN1Object;
-import org.bouncycastle.asn1.DERNull;
-import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
-import org.bouncycastle.asn1.x500.X500Name;
-import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
-import org.bouncycastle.asn1.x509.AuthorityKeyIdentifier;
-import org.bouncycastle.asn1.x509.BasicConstraints;
-import org.bouncycastle.asn1.x509.Extension;
-import org.bouncycastle.asn1.x509.ExtensionsGenerator;
-import org.bouncycastle.asn1.x509.KeyUsage;
-import org.bouncycastle.asn1.x509.SubjectKeyIdentifier;
-import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
-import org.bouncycastle.asn1.x509.Time;
-import org.bouncycastle.asn1.x509.V3TBSCertificateGenerator;
 import org.kegver.InputException;
+import org.kegver.protocols.internal.transport.tls.SelfSignedCertificate;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.format.Tag;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.CertifiedKey;
 import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.pkix.SubjectKey;
 
 /** A key's own request and certificates. Subjects, names and results are in DER. */
 public final class KeyCertificates {
-  private static final int SERIAL_BITS = 127;
+  private static final String KEY_USAGE = "2.5.29.15";
+  private static final String SUBJECT_KEY_ID = "2.5.29.14";
+  private static final String AUTHORITY_KEY_ID = "2.5.29.35";
+
+  /** A BIT STRING with digitalSignature, keyCertSign and cRLSign. */
+  private static final Bytes USES_OF_A_CA = Bytes.fromHex("03020186");
 
   private KeyCertificates() {}
 
@@ -48,8 +40,9 @@ public final class KeyCertificates {
       Bytes subject,
       Bytes names,
       SecureRandom random) {
-    Bytes contents = Request.contents(der(publicKey(key)), subject, names, Optional.empty());
-    return signed(key, scheme, contents, random);
+    Bytes contents = Request.contents(publicKey(key), subject, names, Optional.empty());
+    Bytes signature = scheme.sign(key, scheme.hash().of(contents), random);
+    return sequence(contents, algorithm(scheme), bitString(signature));
   }
 
   /**
@@ -63,69 +56,47 @@ public final class KeyCertificates {
   /** A self-signed certificate for signing certificates and CRLs. */
   public static Bytes selfSigned(
       PrivateOperation key, SignatureScheme scheme, Authority ca, SecureRandom random) {
-    SubjectPublicKeyInfo publicKey = publicKey(key);
-    X500Name name = X500Name.getInstance(ca.subject().toArray());
     // RFC 5280, 4.2.1.2, method 1.
-    byte[] keyId = PaddingHash.SHA1.of(Bytes.of(publicKey.getPublicKeyData().getBytes())).toArray();
-    ExtensionsGenerator extensions = new ExtensionsGenerator();
-    try {
-      extensions.addExtension(
-          Extension.basicConstraints,
-          true,
-          ca.pathLength().map(BasicConstraints::new).orElse(new BasicConstraints(true)));
-      extensions.addExtension(
-          Extension.keyUsage,
-          true,
-          new KeyUsage(KeyUsage.digitalSignature | KeyUsage.keyCertSign | KeyUsage.cRLSign));
-      extensions.addExtension(
-          Extension.subjectKeyIdentifier, false, new SubjectKeyIdentifier(keyId));
-      extensions.addExtension(
-          Extension.authorityKeyIdentifier, false, new AuthorityKeyIdentifier(keyId));
-    } catch (IOException e) {
-      throw new IllegalStateException(e);
-    }
-    V3TBSCertificateGenerator contents = new V3TBSCertificateGenerator();
-    contents.setSerialNumber(new ASN1Integer(new BigInteger(SERIAL_BITS, random).setBit(0)));
-    contents.setSignature(scheme.identifier());
-    contents.setIssuer(name);
-    contents.setStartDate(new Time(Date.from(ca.notBefore())));
-    contents.setEndDate(new Time(Date.from(ca.notAfter())));
-    contents.setSubject(name);
-    contents.setSubjectPublicKeyInfo(publicKey);
-    contents.setExtensions(extensions.generate());
-    return signed(key, scheme, der(contents.generateTBSCertificate()), random);
+    Bytes keyId =
+        PaddingHash.SHA1.of(DerWriter.integers(List.of(key.modulus(), key.publicExponent())));
+    Bytes pathLength = ca.pathLength().map(length -> DerWriter.integer(length)).orElse(Bytes.EMPTY);
+    List<Bytes> extensions =
+        List.of(
+            extension(
+                SelfSignedCertificate.BASIC_CONSTRAINTS,
+                true,
+                sequence(DerWriter.bool(true), pathLength)),
+            extension(KEY_USAGE, true, USES_OF_A_CA),
+            extension(SUBJECT_KEY_ID, false, DerWriter.octets(keyId)),
+            extension(
+                AUTHORITY_KEY_ID, false, sequence(DerWriter.element(Tag.primitive(0), keyId))));
+    return new SelfSignedCertificate(
+            ca.subject(), publicKey(key), ca.notBefore(), ca.notAfter(), extensions)
+        .sign(
+            algorithm(scheme),
+            contents -> scheme.sign(key, scheme.hash().of(contents), random),
+            random);
   }
 
   /** The certificates of a file in any form, the first of which must be for this key. */
   public static List<X509Certificate> chainOf(PrivateOperation key, byte[] file) {
-    try {
-      List<X509Certificate> chain = CertifiedKey.x509(Certificate.readAll(file));
-      FormatException.require(
-          chain.get(0).getPublicKey() instanceof RSAPublicKey certified
-              && certified.getModulus().equals(key.modulus())
-              && certified.getPublicExponent().equals(key.publicExponent()),
-          "the first certificate is for another key");
+    List<X509Certificate> chain =
+        FormatException.asInput(() -> CertifiedKey.x509(Certificate.readAll(file)));
+    if (chain.get(0).getPublicKey() instanceof RSAPublicKey certified
+        && certified.getModulus().equals(key.modulus())
+        && certified.getPublicExponent().equals(key.publicExponent())) {
       return chain;
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage());
     }
+    throw new InputException("the first certificate is for another key");
   }
 
-  private static SubjectPublicKeyInfo publicKey(PrivateOperation key) {
-    return new SubjectPublicKeyInfo(
-        new AlgorithmIdentifier(PKCSObjectIdentifiers.rsaEncryption, DERNull.INSTANCE),
-        DerWriter.integers(List.of(key.modulus(), key.publicExponent())).toArray());
+  private static Bytes publicKey(PrivateOperation key) {
+    return new SubjectKey.Rsa(key.modulus(), key.publicExponent(), true).canonical();
   }
 
-  private static Bytes signed(
-      PrivateOperation key, SignatureScheme scheme, Bytes contents, SecureRandom random) {
-    Bytes signature = scheme.sign(key, scheme.hash().of(contents), random);
-    return sequence(contents, der(scheme.identifier()), bitString(signature));
-  }
-
-  private static Bytes der(ASN1Object value) {
+  private static Bytes algorithm(SignatureScheme scheme) {
     try {
-      return Bytes.of(value.getEncoded("DER"));
+      return Bytes.of(scheme.identifier().getEncoded("DER"));
     } catch (IOException e) {
       throw new IllegalStateException(e);
     }

@@ -29,8 +29,8 @@ public final class CallFailures {
   /** The clause without its subject. */
   public static String cause(Status status) {
     Throwable cause = status.getCause();
-    Optional<PinnedTrustManager.UnknownCard> unknown =
-        find(cause, PinnedTrustManager.UnknownCard.class);
+    Optional<PinnedTrustManager.UnknownCertificate> unknown =
+        find(cause, PinnedTrustManager.UnknownCertificate.class);
     if (unknown.isPresent()) {
       return "showed the wrong certificate, one in the name of "
           + Text.quote(unknown.orElseThrow().claimedName);

@@ -89,7 +89,7 @@ final class ListeningSocket extends NioServerSocketChannel {
     }
 
     private void ended(@Nullable Throwable failure) {
-      CallFailures.find(failure, PinnedTrustManager.UnknownCard.class)
+      CallFailures.find(failure, PinnedTrustManager.UnknownCertificate.class)
           .ifPresent(
               unknown -> {
                 refused = true;

@@ -29,25 +29,21 @@ public final class PartyCertificate {
   private static final int MAX_BYTES = 4096;
 
   private final Bytes der;
-  private final X509Certificate certificate;
+  private final X509Certificate x509;
   private final String name;
   private final Optional<Address> address;
 
   private PartyCertificate(
-      Bytes der, X509Certificate certificate, String name, Optional<Address> address) {
+      Bytes der, X509Certificate x509, String name, Optional<Address> address) {
     this.der = der;
-    this.certificate = certificate;
+    this.x509 = x509;
     this.name = name;
     this.address = address;
   }
 
   /** Reads a file in any form. */
   public static PartyCertificate read(byte[] file) {
-    try {
-      return decode(UserFile.read(file).one(FileKind.CERTIFICATE));
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage());
-    }
+    return FormatException.asInput(() -> decode(UserFile.read(file).one(FileKind.CERTIFICATE)));
   }
 
   /** Reads the DER, and checks its signature, so that a damaged copy is noticed. */
@@ -56,20 +52,19 @@ public final class PartyCertificate {
       throw foreign();
     }
     try {
-      X509Certificate certificate =
+      X509Certificate x509 =
           (X509Certificate)
               CertificateFactory.getInstance("X.509")
                   .generateCertificate(new ByteArrayInputStream(der.toArray()));
-      String name = nameIn(certificate);
+      String name = nameIn(x509);
       if (!isName(name)
-          || !certificate.getIssuerX500Principal().equals(certificate.getSubjectX500Principal())
-          || !(certificate.getPublicKey() instanceof ECPublicKey key)
+          || !x509.getIssuerX500Principal().equals(x509.getSubjectX500Principal())
+          || !(x509.getPublicKey() instanceof ECPublicKey key)
           || key.getParams().getOrder().bitLength() != 256) {
         throw foreign();
       }
-      certificate.verify(key);
-      return new PartyCertificate(
-          Bytes.of(certificate.getEncoded()), certificate, name, addressIn(certificate));
+      x509.verify(key);
+      return new PartyCertificate(Bytes.of(x509.getEncoded()), x509, name, addressIn(x509));
     } catch (GeneralSecurityException | FormatException e) {
       throw new InputException("the certificate is damaged; get it again from its owner");
     }
@@ -112,18 +107,18 @@ public final class PartyCertificate {
     return FileKind.CERTIFICATE.pem(der);
   }
 
-  public X509Certificate certificate() {
-    return certificate;
+  public X509Certificate x509() {
+    return x509;
   }
 
   /** What any certificate calls its holder. It is anyone's text. */
-  static String nameIn(X509Certificate certificate) {
-    return certificate.getSubjectX500Principal().getName().replaceFirst("^CN=", "");
+  static String nameIn(X509Certificate x509) {
+    return x509.getSubjectX500Principal().getName().replaceFirst("^CN=", "");
   }
 
   /** The JDK's own reader drops all names if it dislikes a host, such as one with a final dot. */
-  private static Optional<Address> addressIn(X509Certificate certificate) throws FormatException {
-    byte[] extension = certificate.getExtensionValue(Oids.SUBJECT_ALT_NAME);
+  private static Optional<Address> addressIn(X509Certificate x509) throws FormatException {
+    byte[] extension = x509.getExtensionValue(Oids.SUBJECT_ALT_NAME);
     Bytes names = extension == null ? Bytes.EMPTY : Der.lenient(Bytes.of(extension)).octets();
     return AltName.decode(names).stream()
         .filter(name -> name.kind() == AltName.Kind.URI && name.value().startsWith(SCHEME))
@@ -139,7 +134,7 @@ public final class PartyCertificate {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof PartyCertificate card && der.equals(card.der);
+    return other instanceof PartyCertificate certificate && der.equals(certificate.der);
   }
 
   @Override

@@ -1,15 +1,11 @@
 package org.kegver.protocols.internal.transport.tls;
 
-import static org.kegver.sibling.format.DerWriter.bitString;
+import static org.kegver.protocols.internal.transport.tls.SelfSignedCertificate.extension;
 import static org.kegver.sibling.format.DerWriter.element;
-import static org.kegver.sibling.format.DerWriter.explicit;
-import static org.kegver.sibling.format.DerWriter.integer;
-import static org.kegver.sibling.format.DerWriter.octets;
 import static org.kegver.sibling.format.DerWriter.oid;
 import static org.kegver.sibling.format.DerWriter.sequence;
 import static org.kegver.sibling.format.DerWriter.utf8;
 
-import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyPair;
@@ -21,98 +17,88 @@ import java.security.spec.ECGenParameterSpec;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.time.Clock;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.Collection;
-import java.util.Locale;
+import java.util.List;
 import java.util.Optional;
 import org.kegver.InputException;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.format.DerWriter;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.Oids;
 import org.kegver.sibling.format.Tag;
 import org.kegver.sibling.format.UserFile;
 
-/** A party's own card, and the private key that proves it. */
+/** A party's own certificate, and the private key that proves it. */
 public final class PartyIdentity {
   private static final String SIGNATURE = "SHA256withECDSA";
   private static final String ECDSA_WITH_SHA256 = "1.2.840.10045.4.3.2";
+  private static final String NOT_A_KEY = "this is not a P-256 private key in PKCS#8";
   private static final String COMMON_NAME = "2.5.4.3";
-  private static final String BASIC_CONSTRAINTS = "2.5.29.19";
 
   /** RFC 5280, 4.1.2.5: the date of a certificate that does not expire. */
   private static final Instant NEVER = Instant.parse("9999-12-31T23:59:59Z");
 
-  private static final Instant END_OF_UTC_TIME = Instant.parse("2050-01-01T00:00:00Z");
-
-  private final PartyCertificate card;
+  private final PartyCertificate certificate;
   private final PrivateKey key;
 
-  private PartyIdentity(PartyCertificate card, PrivateKey key) {
-    this.card = card;
+  private PartyIdentity(PartyCertificate certificate, PrivateKey key) {
+    this.certificate = certificate;
     this.key = key;
   }
 
-  /** A new key and its card. A server has an address, and a client has none. */
+  /** A new key and its certificate. A server has an address, and a client has none. */
   public static PartyIdentity generate(
       String name, Optional<Address> address, Clock clock, SecureRandom random) {
     Bytes commonName = sequence(oid(COMMON_NAME), utf8(PartyCertificate.requireName(name)));
     Bytes subject = sequence(element(Tag.SET, commonName));
-    Bytes algorithm = sequence(oid(ECDSA_WITH_SHA256));
+
     try {
       KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
       generator.initialize(new ECGenParameterSpec("secp256r1"), random);
       KeyPair pair = generator.generateKeyPair();
-      Bytes contents =
-          sequence(
-              explicit(0, integer(2)),
-              integer(new BigInteger(126, random).setBit(126)),
-              algorithm,
-              subject,
-              sequence(time(clock.instant()), time(NEVER)),
-              subject,
-              Bytes.of(pair.getPublic().getEncoded()),
-              explicit(3, extensions(address)));
-      Bytes signature = Bytes.of(sign(pair.getPrivate(), contents));
-      return new PartyIdentity(
-          PartyCertificate.decode(sequence(contents, algorithm, bitString(signature))),
-          pair.getPrivate());
+      Bytes publicKey = Bytes.of(pair.getPublic().getEncoded());
+      Bytes der =
+          new SelfSignedCertificate(subject, publicKey, clock.instant(), NEVER, extensions(address))
+              .sign(
+                  sequence(oid(ECDSA_WITH_SHA256)),
+                  contents -> sign(pair.getPrivate(), contents),
+                  random);
+      return new PartyIdentity(PartyCertificate.decode(der), pair.getPrivate());
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("this Java platform cannot make a P-256 key", e);
     }
   }
 
-  /** Joins a key file in any form to the one of these cards that is its own. */
-  public static Optional<PartyIdentity> read(byte[] keyFile, Collection<PartyCertificate> cards) {
+  /** Joins a key file in any form to the one of these certificates that is its own. */
+  public static Optional<PartyIdentity> read(
+      byte[] keyFile, Collection<PartyCertificate> certificates) {
+    byte[] der =
+        FormatException.asInput(() -> UserFile.read(keyFile).one(FileKind.PRIVATE_KEY)).toArray();
     try {
-      byte[] der = UserFile.read(keyFile).one(FileKind.PRIVATE_KEY).toArray();
       PrivateKey key = KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(der));
       Bytes probe = Bytes.utf8("KEGVER: does this key fit the certificate?");
-      byte[] signature = sign(key, probe);
-      for (PartyCertificate card : cards) {
+      byte[] signature = sign(key, probe).toArray();
+      for (PartyCertificate certificate : certificates) {
         Signature verifier = Signature.getInstance(SIGNATURE);
-        verifier.initVerify(card.certificate().getPublicKey());
+        verifier.initVerify(certificate.x509().getPublicKey());
         verifier.update(probe.toArray());
         if (verifier.verify(signature)) {
-          return Optional.of(new PartyIdentity(card, key));
+          return Optional.of(new PartyIdentity(certificate, key));
         }
       }
       return Optional.empty();
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage());
+
     } catch (GeneralSecurityException e) {
-      throw new InputException("this is not a P-256 private key in PKCS#8");
+      throw new InputException(NOT_A_KEY);
     }
   }
 
-  public PartyCertificate card() {
-    return card;
+  public PartyCertificate certificate() {
+    return certificate;
   }
 
   public String name() {
-    return card.name();
+    return certificate.name();
   }
 
   public PrivateKey key() {
@@ -124,29 +110,25 @@ public final class PartyIdentity {
     return FileKind.PRIVATE_KEY.pem(Bytes.of(key.getEncoded()));
   }
 
-  private static byte[] sign(PrivateKey key, Bytes contents) throws GeneralSecurityException {
-    Signature signer = Signature.getInstance(SIGNATURE);
-    signer.initSign(key);
-    signer.update(contents.toArray());
-    return signer.sign();
+  private static Bytes sign(PrivateKey key, Bytes contents) {
+    try {
+      Signature signer = Signature.getInstance(SIGNATURE);
+      signer.initSign(key);
+      signer.update(contents.toArray());
+      return Bytes.of(signer.sign());
+    } catch (GeneralSecurityException e) {
+      throw new InputException(NOT_A_KEY);
+    }
   }
 
-  private static Bytes extensions(Optional<Address> address) {
-    Bytes notACa = sequence(oid(BASIC_CONSTRAINTS), DerWriter.bool(true), octets(sequence()));
+  private static List<Bytes> extensions(Optional<Address> address) {
+    Bytes notACa = extension(SelfSignedCertificate.BASIC_CONSTRAINTS, true, sequence());
     if (address.isEmpty()) {
-      return sequence(notACa);
+      return List.of(notACa);
     }
     Bytes uri =
         element(Tag.primitive(6), Bytes.utf8(PartyCertificate.SCHEME + address.orElseThrow()));
-    return sequence(notACa, sequence(oid(Oids.SUBJECT_ALT_NAME), octets(sequence(uri))));
-  }
-
-  private static Bytes time(Instant time) {
-    DateTimeFormatter utcTime =
-        DateTimeFormatter.ofPattern("yyMMddHHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
-    return time.isBefore(END_OF_UTC_TIME)
-        ? element(Tag.UTC_TIME, Bytes.utf8(utcTime.format(time)))
-        : DerWriter.time(time);
+    return List.of(notACa, extension(Oids.SUBJECT_ALT_NAME, false, sequence(uri)));
   }
 
   @Override

@@ -50,7 +50,7 @@ final class PartyKeyManager extends X509ExtendedKeyManager {
 
   @Override
   public X509Certificate[] getCertificateChain(String alias) {
-    return new X509Certificate[] {identity.card().certificate()};
+    return new X509Certificate[] {identity.certificate().x509()};
   }
 
   @Override

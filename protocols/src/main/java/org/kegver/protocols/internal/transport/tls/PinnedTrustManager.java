@@ -11,15 +11,15 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.X509ExtendedTrustManager;
 import org.kegver.sibling.base.Bytes;
 
-/** Trusts exactly these cards. No authority, date or host name has a say. */
+/** Trusts exactly these certificates. No authority, date or host name has a say. */
 final class PinnedTrustManager extends X509ExtendedTrustManager {
   /** The peer showed another certificate. */
-  static final class UnknownCard extends CertificateException {
+  static final class UnknownCertificate extends CertificateException {
     private static final long serialVersionUID = 1L;
 
     final String claimedName;
 
-    UnknownCard(String claimedName) {
+    UnknownCertificate(String claimedName) {
       super("the certificate is not pinned");
       this.claimedName = claimedName;
     }
@@ -28,19 +28,19 @@ final class PinnedTrustManager extends X509ExtendedTrustManager {
   /** X509_V_ERR_CERT_REJECTED. Without it, BoringSSL would tell the peer of an internal error. */
   private static final int REJECTED = 28;
 
-  private final Map<Bytes, PartyCertificate> cards = new HashMap<>();
+  private final Map<Bytes, PartyCertificate> certificates = new HashMap<>();
 
   PinnedTrustManager(Collection<PartyCertificate> trusted) {
-    trusted.forEach(card -> cards.put(card.der(), card));
+    trusted.forEach(certificate -> certificates.put(certificate.der(), certificate));
   }
 
   PartyCertificate find(X509Certificate shown) throws CertificateException {
-    PartyCertificate card = cards.get(Bytes.of(shown.getEncoded()));
-    if (card == null) {
+    PartyCertificate certificate = certificates.get(Bytes.of(shown.getEncoded()));
+    if (certificate == null) {
       throw new OpenSslCertificateException(
-          new UnknownCard(PartyCertificate.nameIn(shown)), REJECTED);
+          new UnknownCertificate(PartyCertificate.nameIn(shown)), REJECTED);
     }
-    return card;
+    return certificate;
   }
 
   @Override

@@ -43,8 +43,8 @@ import javax.net.ssl.SSLSession;
 import org.kegver.InputException;
 
 /**
- * gRPC servers and clients over mutual TLS 1.3, which trust exactly the cards that they are given.
- * Messages are limited to gRPC's 4 MiB unless the caller sets another limit on the builder.
+ * gRPC servers and clients over mutual TLS 1.3, which trust exactly the certificates that they are
+ * given. Messages are limited to gRPC's 4 MiB unless the caller sets another limit on the builder.
  */
 public final class Rpc {
   /** How the names of the network's threads begin. */
@@ -136,7 +136,7 @@ public final class Rpc {
     }
   }
 
-  /** A client of the one server that has this card. It connects at its first call. */
+  /** A client of the one server that has this certificate. It connects at its first call. */
   public static ManagedChannelBuilder<?> client(
       PartyIdentity identity, PartyCertificate server, Address address) {
     NettyChannelBuilder builder =
@@ -172,7 +172,7 @@ public final class Rpc {
     return Objects.requireNonNull(CALLER.get(), "this thread serves no call");
   }
 
-  /** Puts the caller's card into each call's context. */
+  /** Puts the caller's certificate into each call's context. */
   private record Identifier(PinnedTrustManager pins) implements ServerInterceptor {
     @Override
     public <Q, A> ServerCall.Listener<Q> interceptCall(
@@ -180,9 +180,10 @@ public final class Rpc {
       SSLSession session =
           Objects.requireNonNull(call.getAttributes().get(Grpc.TRANSPORT_ATTR_SSL_SESSION));
       try {
-        PartyCertificate card = pins.find((X509Certificate) session.getPeerCertificates()[0]);
+        PartyCertificate certificate =
+            pins.find((X509Certificate) session.getPeerCertificates()[0]);
         return Contexts.interceptCall(
-            Context.current().withValue(CALLER, card), call, headers, next);
+            Context.current().withValue(CALLER, certificate), call, headers, next);
       } catch (CertificateException | SSLPeerUnverifiedException e) {
         call.close(Status.UNAUTHENTICATED, new Metadata());
         return new ServerCall.Listener<>() {};

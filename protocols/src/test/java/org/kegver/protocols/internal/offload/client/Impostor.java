@@ -72,7 +72,7 @@ final class Impostor implements AutoCloseable {
     Address any = new Address("127.0.0.1", 0);
     server =
         Rpc.start(
-            Rpc.server(identity, any, List.of(CLIENT.card()), stranger -> {})
+            Rpc.server(identity, any, List.of(CLIENT.certificate()), stranger -> {})
                 .directExecutor()
                 .addService(service.build()),
             any);
@@ -80,7 +80,7 @@ final class Impostor implements AutoCloseable {
 
   RemoteServer connect(Duration timeout) {
     Address address = new Address("127.0.0.1", server.getPort());
-    return new RemoteServer(CLIENT, new ServerEndpoint(identity.card(), address), timeout);
+    return new RemoteServer(CLIENT, new ServerEndpoint(identity.certificate(), address), timeout);
   }
 
   void reset(Manner next) {

@@ -14,6 +14,10 @@ import static org.kegver.protocols.internal.offload.Keys.PUBLIC;
 import io.grpc.CallOptions;
 import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
+import io.grpc.health.v1.HealthCheckRequest;
+import io.grpc.health.v1.HealthCheckResponse;
+import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
+import io.grpc.health.v1.HealthGrpc;
 import io.grpc.stub.ClientCalls;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -30,7 +34,6 @@ import org.junit.jupiter.api.Timeout;
 import org.kegver.protocols.internal.offload.Call;
 import org.kegver.protocols.internal.offload.CallLimits;
 import org.kegver.protocols.internal.offload.CrtKey;
-import org.kegver.protocols.internal.offload.Health;
 import org.kegver.protocols.internal.offload.Keys;
 import org.kegver.protocols.internal.offload.OffloadMethod;
 import org.kegver.protocols.internal.offload.Power;
@@ -177,24 +180,24 @@ class OffloadServerTest {
   void isHealthyUntilItDrainsAndThenFinishesItsCalls() {
     RemoteServer remote = start(OffloadServerSettings.withWorkers(1), KEY);
     assertThat(remote.isServing()).isTrue();
-    assertThat(raw(Health.CHECK, Bytes.EMPTY)).isEqualTo(Health.SERVING);
-    assertThatThrownBy(() -> raw(Health.CHECK, Health.about("other")))
-        .hasMessageStartingWith("NOT_FOUND");
-    Iterator<Bytes> watch =
-        ClientCalls.blockingServerStreamingCall(
-            channel(), Health.WATCH, CallOptions.DEFAULT, Bytes.EMPTY);
-    assertThat(watch.next()).isEqualTo(Health.SERVING);
+    HealthGrpc.HealthBlockingStub health = HealthGrpc.newBlockingStub(channel());
+    assertThat(health.check(about("")).getStatus()).isEqualTo(ServingStatus.SERVING);
+    assertThat(health.check(about(OffloadMethod.SERVICE)).getStatus())
+        .isEqualTo(ServingStatus.SERVING);
+    assertThatThrownBy(() -> health.check(about("other"))).hasMessageStartingWith("NOT_FOUND");
+    Iterator<HealthCheckResponse> watch = health.watch(about(""));
+    assertThat(watch.next().getStatus()).isEqualTo(ServingStatus.SERVING);
     CompletableFuture<List<BigInteger>> inHand = remote.ask(new Call.Powers(Keys.values(20), D, N));
     until(metrics -> !metrics.contains("items_total 0\n"));
     server.drain();
-    assertThat(watch.next()).isEqualTo(Health.NOT_SERVING);
+    assertThat(watch.next().getStatus()).isEqualTo(ServingStatus.NOT_SERVING);
     assertThat(await(inHand)).hasSize(20);
   }
 
   private RemoteServer start(OffloadServerSettings settings, CrtKey held) {
     ClientAccess access =
         new ClientAccess(
-            List.of(WEB.card(), MAIL.card()),
+            List.of(WEB.certificate(), MAIL.certificate()),
             List.of(new ClientAccess.Grant(held, List.of("web"))));
     server = new OffloadServer(ALICE, new Address("127.0.0.1", 0), access, settings, problems::add);
     open.add(server);
@@ -203,13 +206,18 @@ class OffloadServerTest {
 
   private RemoteServer connect(PartyIdentity client, Duration timeout) {
     RemoteServer remote =
-        new RemoteServer(client, new ServerEndpoint(ALICE.card(), server.address()), timeout);
+        new RemoteServer(
+            client, new ServerEndpoint(ALICE.certificate(), server.address()), timeout);
     open.add(remote);
     return remote;
   }
 
+  private static HealthCheckRequest about(String service) {
+    return HealthCheckRequest.newBuilder().setService(service).build();
+  }
+
   private ManagedChannel channel() {
-    ManagedChannel channel = Rpc.client(WEB, ALICE.card(), server.address()).build();
+    ManagedChannel channel = Rpc.client(WEB, ALICE.certificate(), server.address()).build();
     open.add(channel::shutdownNow);
     return channel;
   }

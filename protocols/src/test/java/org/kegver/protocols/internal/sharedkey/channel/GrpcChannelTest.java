@@ -275,7 +275,7 @@ class GrpcChannelTest {
     }
 
     Impostor(PartyIdentity who, boolean greets) {
-      client = Rpc.client(who, alice.card(), two.address(0)).build();
+      client = Rpc.client(who, alice.certificate(), two.address(0)).build();
       opened.add(0, client::shutdownNow);
       call = client.newCall(Frame.METHOD, CallOptions.DEFAULT);
       call.start(

@@ -40,6 +40,7 @@ public final class Clusters {
   }
 
   public static Cluster of(PartyIdentity... servers) {
-    return Cluster.of(Stream.of(servers).map(PartyIdentity::card).toList(), List.of(), 2, 2048);
+    return Cluster.of(
+        Stream.of(servers).map(PartyIdentity::certificate).toList(), List.of(), 2, 2048);
   }
 }

@@ -44,7 +44,7 @@ class SharedKeyFolderTest {
     assertThat(cluster.clients()).map(PartyCertificate::name).containsExactly("web");
     assertThat(cluster.address(2)).hasToString("carol.example.org:7101");
     assertThat(cluster.fingerprint().hex()).isEqualTo(FINGERPRINT);
-    assertThat(cluster.indexOf(folder.identity().card())).isZero();
+    assertThat(cluster.indexOf(folder.identity().certificate())).isZero();
     assertThat(ClusterFile.write(cluster)).isEqualTo(conf);
     KeyShare share =
         folder.share(
@@ -57,7 +57,7 @@ class SharedKeyFolderTest {
   @Test
   void theFingerprintCoversServersThresholdAndBitsAlone() {
     List<PartyCertificate> servers = folder.cluster().servers();
-    PartyCertificate impostor = Clusters.server("carol").card();
+    PartyCertificate impostor = Clusters.server("carol").certificate();
     assertThat(read(conf.replace("bob.example.org:7101", "[::1]:9")).fingerprint().hex())
         .isEqualTo(FINGERPRINT);
     assertThat(
@@ -128,11 +128,11 @@ class SharedKeyFolderTest {
   void clientsChangeAndCommentsStay() throws IOException {
     Files.writeString(folder.clusterFile(), "# ours\n" + conf);
     PartyCertificate web = folder.cluster().clients().get(0);
-    PartyCertificate renewed = Clusters.client("web").card();
+    PartyCertificate renewed = Clusters.client("web").certificate();
     assertThatThrownBy(() -> folder.changeClients(List.of(), List.of(renewed)))
         .hasMessageContaining("there is a client named web already");
     assertThatThrownBy(
-            () -> folder.changeClients(List.of(), List.of(Clusters.client("alice").card())))
+            () -> folder.changeClients(List.of(), List.of(Clusters.client("alice").certificate())))
         .hasMessageContaining("two different certificates have the name alice");
     folder.changeClients(List.of("web"), List.of(renewed));
     assertThat(folder.cluster().clients()).containsExactly(renewed);
@@ -141,11 +141,12 @@ class SharedKeyFolderTest {
   }
 
   @Test
-  void theOwnCardIsFoundAmongOthersByItsKey() throws IOException {
-    Files.writeString(folder.cardFile("aaron"), Clusters.server("aaron").card().pem());
-    Files.writeString(folder.cardFile("junk"), "junk!");
+  void theOwnCertificateIsFoundAmongOthersByItsKey() throws IOException {
+    Files.writeString(
+        folder.certificateFile("aaron"), Clusters.server("aaron").certificate().pem());
+    Files.writeString(folder.certificateFile("junk"), "junk!");
     assertThat(folder.identity().name()).isEqualTo("alice");
-    Files.delete(folder.cardFile("alice"));
+    Files.delete(folder.certificateFile("alice"));
     assertThatThrownBy(folder::identity).hasMessageContaining("no NAME.crt beside it");
   }
 

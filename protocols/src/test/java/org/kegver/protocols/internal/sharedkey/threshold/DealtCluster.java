@@ -47,8 +47,8 @@ public final class DealtCluster implements AutoCloseable {
     PartyIdentity client = identity("client", Optional.empty());
     this.cluster =
         Cluster.of(
-            identities.stream().map(PartyIdentity::card).toList(),
-            List.of(client.card()),
+            identities.stream().map(PartyIdentity::certificate).toList(),
+            List.of(client.certificate()),
             threshold,
             2048);
     for (int i = 0; i < servers; i++) {

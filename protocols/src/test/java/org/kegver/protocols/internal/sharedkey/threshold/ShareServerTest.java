@@ -55,7 +55,7 @@ class ShareServerTest {
     SharedKeyFolder stolen = SharedKeyFolder.at(root.resolve("s0"));
     assertThatThrownBy(() -> open(stolen.path(), 30)).hasMessageContaining("only clients");
 
-    stolen.changeClients(List.of(), List.of(stolen.identity().card()));
+    stolen.changeClients(List.of(), List.of(stolen.identity().certificate()));
     try (SharedKey key = open(stolen.path(), 30)) {
       assertThatThrownBy(() -> sign(key)).hasMessageContaining("0 answered");
     }

@@ -14,9 +14,9 @@ class ListeningSocketTest {
   @Test
   void thePortIsFreeOnceTheServerIsShutDown() throws Exception {
     PartyIdentity alice = Clusters.server("alice");
-    Address address = alice.card().address().orElseThrow();
+    Address address = alice.certificate().address().orElseThrow();
     InetAddress host = InetAddress.getByName(address.host());
-    var builder = Rpc.server(alice, address, List.of(alice.card()), stranger -> {});
+    var builder = Rpc.server(alice, address, List.of(alice.certificate()), stranger -> {});
     for (int i = 0; i < 300; i++) {
       Rpc.start(builder, address).shutdownNow();
       assertThatCode(() -> new ServerSocket(address.port(), 1, host).close())

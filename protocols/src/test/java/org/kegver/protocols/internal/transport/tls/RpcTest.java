@@ -42,7 +42,7 @@ class RpcTest {
 
   private final PartyIdentity alice = Clusters.server("alice");
   private final PartyIdentity web = Clusters.client("web");
-  private final Address address = alice.card().address().orElseThrow();
+  private final Address address = alice.certificate().address().orElseThrow();
   private final BlockingQueue<RefusedCaller> strangers = new LinkedBlockingQueue<>();
   private Server server;
 
@@ -60,7 +60,8 @@ class RpcTest {
             .build();
     server =
         Rpc.start(
-            Rpc.server(alice, address, List.of(web.card()), strangers::add).addService(service),
+            Rpc.server(alice, address, List.of(web.certificate()), strangers::add)
+                .addService(service),
             address);
   }
 
@@ -72,14 +73,15 @@ class RpcTest {
   @ParameterizedTest
   @ValueSource(strings = {"127.0.0.1", "localhost"})
   void theServerKnowsWhoCallsWhateverItsHostIsCalled(String host) {
-    assertThat(ask(web, alice.card(), new Address(host, address.port()), 60_000)).isEqualTo("web");
+    assertThat(ask(web, alice.certificate(), new Address(host, address.port()), 60_000))
+        .isEqualTo("web");
   }
 
   @Test
   void aStrangerIsToldSoEveryTimeAndIsReported() throws Exception {
     PartyIdentity namesake = Clusters.client("web");
     for (int i = 0; i < 5; i++) {
-      assertThat(ask(namesake, alice.card(), address, 60_000))
+      assertThat(ask(namesake, alice.certificate(), address, 60_000))
           .isEqualTo("alice at " + address + " does not know our certificate");
       assertThat(strangers.take())
           .hasToString("an unknown certificate in the name of \"web\", from 127.0.0.1");
@@ -87,7 +89,7 @@ class RpcTest {
   }
 
   @Test
-  void aCardWhoseHostTheJdkCannotReadPassesTheHandshake() {
+  void aCertificateWhoseHostTheJdkCannotReadPassesTheHandshake() {
     PartyIdentity dotted =
         PartyIdentity.generate(
             "dotted",
@@ -96,10 +98,11 @@ class RpcTest {
             new SecureRandom());
     Address listen = new Address("127.0.0.1", 0);
     Server own =
-        Rpc.start(Rpc.server(dotted, listen, List.of(dotted.card()), strangers::add), listen);
+        Rpc.start(
+            Rpc.server(dotted, listen, List.of(dotted.certificate()), strangers::add), listen);
     try {
       // It offers no service, which a client learns only after the handshake.
-      assertThat(ask(dotted, dotted.card(), new Address("127.0.0.1", own.getPort()), 60_000))
+      assertThat(ask(dotted, dotted.certificate(), new Address("127.0.0.1", own.getPort()), 60_000))
           .endsWith("is running another command or another version of KEGVER");
     } finally {
       own.shutdownNow();
@@ -107,17 +110,18 @@ class RpcTest {
   }
 
   @Test
-  void aClientTrustsOnlyTheCardThatItDials() {
-    assertThat(ask(web, Clusters.server("alice").card(), address, 60_000))
+  void aClientTrustsOnlyTheCertificateThatItDials() {
+    assertThat(ask(web, Clusters.server("alice").certificate(), address, 60_000))
         .endsWith("showed the wrong certificate, one in the name of \"alice\"");
   }
 
   @Test
   void aClosedPortAndASilentOneAreToldApart() throws Exception {
-    assertThat(ask(web, alice.card(), Clusters.freeAddress(), 60_000))
+    assertThat(ask(web, alice.certificate(), Clusters.freeAddress(), 60_000))
         .contains("refused the connection");
     try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
-      assertThat(ask(web, alice.card(), new Address("127.0.0.1", silent.getLocalPort()), 100))
+      assertThat(
+              ask(web, alice.certificate(), new Address("127.0.0.1", silent.getLocalPort()), 100))
           .endsWith("timed out");
     }
   }
@@ -135,7 +139,7 @@ class RpcTest {
   void noNativeLibraryOfNettysComesFromASharedFolderOrStaysOnDisk() throws Exception {
     Path maps = Path.of("/proc/self/maps");
     assumeTrue(Files.exists(maps), "only Linux lists what a process has loaded");
-    assertThat(ask(web, alice.card(), address, 60_000)).isEqualTo("web");
+    assertThat(ask(web, alice.certificate(), address, 60_000)).isEqualTo("web");
     assertThat(Files.readAllLines(maps))
         .filteredOn(line -> line.matches(".*netty_(tcnative|transport_native).*"))
         .allMatch(line -> line.contains("/kegver-tls") && line.endsWith("(deleted)"));
@@ -145,12 +149,12 @@ class RpcTest {
   @ValueSource(
       strings = {"a.example.org:1", "192.0.2.1:65535", "[2001:db8::1]:7101", "a.example.org.:1"})
   void addressesSurviveACertificate(String text) {
-    PartyCertificate card =
+    PartyCertificate certificate =
         PartyIdentity.generate(
                 "a", Optional.of(Address.parse(text)), Clock.systemUTC(), new SecureRandom())
-            .card();
+            .certificate();
     assertThat(
-            PartyCertificate.read(card.pem().getBytes(StandardCharsets.UTF_8))
+            PartyCertificate.read(certificate.pem().getBytes(StandardCharsets.UTF_8))
                 .address()
                 .orElseThrow())
         .hasToString(text);

@@ -1,12 +1,12 @@
-package org.kegver.cli.internal.shared;
+package org.kegver.protocols.internal.transport.remotekey;
 
 import java.util.Base64;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
 
 /** Reads a ciphertext of a known length, raw or in Base64. */
-public final class BinaryInput {
-  private BinaryInput() {}
+public final class CiphertextFiles {
+  private CiphertextFiles() {}
 
   /** Base64 is a third longer than a ciphertext, so the length tells them apart. */
   public static Bytes unwrap(byte[] content, int length) {
