@@ -91,11 +91,6 @@ public record DistinguishedName(Bytes encoded, List<List<Attribute>> parts) {
     return comparableParts().equals(other.comparableParts());
   }
 
-  /** Whether this has each of the other's attributes, as often but in any order. */
-  public boolean hasAttributesOf(DistinguishedName other) {
-    return firstMissing(other).isEmpty();
-  }
-
   /** The first of the other's attributes that this lacks, or has less often. */
   public Optional<Attribute> firstMissing(DistinguishedName other) {
     Map<String, Integer> left = new HashMap<>();

@@ -69,16 +69,11 @@ public record Names(DistinguishedName subject, List<AltName> altNames) {
     return other.altNames.stream().filter(name -> !own.contains(name.comparable())).findFirst();
   }
 
-  /**
-   * Whether both have the same attributes and names, after what a CA may do to a request: it may
-   * sort the subject, and add the {@link #withImpliedName implied name}.
-   */
-  public boolean isEquivalentTo(Names other) {
-    return subject.hasAttributesOf(other.subject)
-        && other.subject.hasAttributesOf(subject)
-        && withImpliedName()
-            .comparableAltNames()
-            .equals(other.withImpliedName().comparableAltNames());
+  /** Whether both have the same attributes and names. A CA may sort either, so order is ignored. */
+  public boolean isSameAs(Names other) {
+    return subject.firstMissing(other.subject).isEmpty()
+        && other.subject.firstMissing(subject).isEmpty()
+        && comparableAltNames().equals(other.comparableAltNames());
   }
 
   /**

@@ -1,6 +1,7 @@
 package org.kegver.web.internal.enroll;
 
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.kegver.Report;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
@@ -54,9 +55,14 @@ public final class KeyHistory {
     if (key.namesHash().equals(namesHash(submission.report()))) {
       return true;
     }
+    Names first = firstNames(key);
+    return Stream.of(first, first.withImpliedName()).anyMatch(submission.names()::isSameAs);
+  }
+
+  /** The names in the request that the key was verified with. */
+  public Names firstNames(Known key) {
     byte[] first = Bodies.der(bodies.of(key.firstSeq()).path("request")).toArray();
-    return Names.of(FormatException.asInput(() -> Request.read(first)))
-        .isEquivalentTo(submission.names());
+    return Names.of(FormatException.asInput(() -> Request.read(first)));
   }
 
   public boolean isCompromised(String keyHash) {

@@ -25,6 +25,7 @@ import org.kegver.web.internal.api.Http;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.EnrollmentFlow;
 import org.kegver.web.internal.enroll.Issuance;
+import org.kegver.web.internal.enroll.KeyHistory;
 import org.kegver.web.internal.enroll.Route;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.requester.Caller;
@@ -46,10 +47,12 @@ final class EstRoutes {
   private static final String PKCS7 = "application/pkcs7-mime";
   private static final Base64.Encoder LINES = Base64.getMimeEncoder(64, new byte[] {'\n'});
 
+  private final KeyHistory keys;
   private final EnrollmentFlow enrollments;
   private final Issuer issuer;
 
-  EstRoutes(EnrollmentFlow enrollments, Issuer issuer) {
+  EstRoutes(EnrollmentFlow enrollments, Issuer issuer, KeyHistory keys) {
+    this.keys = keys;
     this.enrollments = enrollments;
     this.issuer = issuer;
   }
@@ -114,12 +117,19 @@ final class EstRoutes {
   }
 
   /** RFC 7030, 4.2.2. The order of the names, the case and the string types may differ. */
-  private static void requireSameNames(Caller caller, Request asked, X509Certificate shown) {
+  private void requireSameNames(Caller caller, Request asked, X509Certificate shown) {
     Names names = Names.of(asked);
     try {
+      Certificate present = Certificate.decode(Pki.der(shown));
+      // A device sends its old request again, without the name that the CA took from its subject.
+      boolean same =
+          names.isSameAs(Names.of(present))
+              || keys.find(present.key().hash().hex())
+                  .map(keys::firstNames)
+                  .filter(names::isSameAs)
+                  .isPresent();
       // The enrollment refuses names that are not granted too, and records that.
-      if (caller.grant().excess(names).isEmpty()
-          && !names.isEquivalentTo(Names.of(Certificate.decode(Pki.der(shown))))) {
+      if (!same && caller.grant().excess(names).isEmpty()) {
         throw new Refusal(
             HttpStatus.FORBIDDEN,
             "names-differ",
