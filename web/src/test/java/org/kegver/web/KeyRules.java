@@ -21,7 +21,7 @@ import org.kegver.sibling.base.Json;
 import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
 import org.kegver.web.internal.data.Pki;
-import org.kegver.web.internal.ledger.Bodies;
+import org.kegver.web.internal.ledger.Ledgers;
 import org.kegver.web.internal.requester.Requesters;
 import tools.jackson.databind.JsonNode;
 
@@ -50,7 +50,7 @@ interface KeyRules {
                 .audit(result.request(), enrolled.certificatePem().getBytes(UTF_8))
                 .isOk())
         .isTrue();
-    assertThat(Calls.rows(service(), "certificate", Bodies.base64(Pki.der(certificate))))
+    assertThat(Calls.rows(service(), "certificate", Ledgers.base64(Pki.der(certificate))))
         .hasSize(1);
   }
 

@@ -1,6 +1,5 @@
 package org.kegver.tests.fuzz;
 
-import static org.kegver.cli.internal.verify.StrictJson.PARSER;
 import static org.kegver.tests.fuzz.Parser.FORMAT;
 import static org.kegver.tests.fuzz.Parser.INPUT;
 import static org.kegver.tests.fuzz.Parser.NEVER;
@@ -28,18 +27,13 @@ import org.kegver.Vectors;
 import org.kegver.ca.internal.keys.Blocklist;
 import org.kegver.ca.sibling.config.GateConfig;
 import org.kegver.cli.internal.audit.CertificateExport;
+import org.kegver.evidence.internal.format.StrictJson;
 import org.kegver.evidence.internal.format.Zip;
-import org.kegver.evidence.sibling.archive.ArchiveCheck;
 import org.kegver.evidence.sibling.archive.EvidenceArchive;
-import org.kegver.evidence.sibling.ledger.Anchors;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
-import org.kegver.evidence.sibling.ledger.CheckpointFile;
 import org.kegver.evidence.sibling.ledger.LedgerCheck;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
-import org.kegver.evidence.sibling.ledger.LedgerKey;
 import org.kegver.evidence.sibling.ledger.PluginRecord;
-import org.kegver.evidence.sibling.ledger.RecordCheck;
-import org.kegver.evidence.sibling.ledger.RowProof;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
@@ -53,8 +47,8 @@ final class CaParsers {
   private static final String STAND_IN = "@parameters";
 
   private static final Bytes LEDGER_KEY = Bytes.utf8("a ledger key").sha256();
-  private static final ArchiveCheck.Pins NO_PINS =
-      new ArchiveCheck.Pins(List.of(), List.of(), List.of(), Optional.empty());
+  private static final EvidenceArchive.Pins NO_PINS =
+      new EvidenceArchive.Pins(List.of(), List.of(), List.of(), Optional.empty());
 
   private CaParsers() {}
 
@@ -104,7 +98,7 @@ final class CaParsers {
         Parser.ofText(
             "audit record",
             FORMAT,
-            line -> PluginRecord.read(PARSER.object(line)).identity(),
+            line -> PluginRecord.read(line).identity(),
             text(gate("audit.jsonl")).lines().toArray(String[]::new)));
   }
 
@@ -113,7 +107,13 @@ final class CaParsers {
     String parameters = "";
     StringBuilder rows = new StringBuilder();
     for (String line : export.lines().filter(line -> line.startsWith("{\"seq\"")).toList()) {
-      LedgerEntry row = LedgerEntry.read(PARSER.object(line));
+      var fields = StrictJson.object(line);
+      LedgerEntry row =
+          new LedgerEntry(
+              1,
+              Vectors.TIME,
+              fields.path("kind").stringValue(),
+              fields.path("body").stringValue());
       Matcher found = PARAMETERS.matcher(row.body());
       parameters = found.find() ? found.group() : parameters;
       boolean parsed = !List.of("ticket", "action").contains(row.kind());
@@ -121,8 +121,8 @@ final class CaParsers {
     }
     String pem = parameters;
     String mark =
-        "action {\"action\":\"distrust-parameters\",\"fingerprint\":\"%s\",\"from\":\"\"}\n";
-    List<RowProof> proofs = sign("policy {}\naction {}\n");
+        "action {\"action\":\"distrust-parameters\",\"fingerprint\":\"%s\",\"actor\":\"\",\"reason\":\"\",\"from\":\"2026-12-25T12:00:00Z\"}\n";
+    List<LedgerEntry.Proof> proofs = sign("policy {}\naction {}\n");
     Checkpoint last = proofs.get(1).checkpoint();
     String shortExport =
         export.lines().findFirst().orElseThrow()
@@ -141,17 +141,17 @@ final class CaParsers {
         new Parser(
             "export of a ledger",
             INPUT,
-            file -> new LedgerCheck(PARSER, new Anchors(List.of())).run(stream(file), row -> {}),
+            file -> new LedgerCheck(List.of()).run(stream(file), row -> {}),
             List.of(Bytes.utf8(shortExport))),
         new Parser(
             "checkpoints",
             INPUT,
-            file -> CheckpointFile.read(stream(file), PARSER, Checkpoint::json),
+            file -> Checkpoint.readAll(stream(file), Checkpoint::json),
             List.of(ledger("checkpoints.jsonl"))),
         Parser.ofDer(
             "ledger key",
             INPUT,
-            der -> LedgerKey.read(der.toArray()),
+            der -> Checkpoint.readKeys(der.toArray()),
             List.of(Seeds.der(ledger("ledger.pem")))),
         new Parser(
             "zip",
@@ -163,8 +163,8 @@ final class CaParsers {
             "proof.jsonl",
             NEVER,
             proof ->
-                ArchiveCheck.check(
-                    Zip.write(Map.of("proof.jsonl", proof), Vectors.TIME), NO_PINS, PARSER),
+                EvidenceArchive.check(
+                    Zip.write(Map.of("proof.jsonl", proof), Vectors.TIME), NO_PINS),
             "{\"format\":\"kegver-evidence\",\"version\":1,\"enrollment\":1}\n"
                 + proofs.get(0).json()),
         Parser.ofText(
@@ -180,16 +180,16 @@ final class CaParsers {
 
   /** The rows are hashed and signed after the mutation, as a dishonest service would do it. */
   private static void checkRows(String lines) throws FormatException {
-    List<RowProof> proofs = sign(lines);
-    RecordCheck records = new RecordCheck(PARSER);
-    proofs.forEach(row -> records.accept(row.entry()).get());
+    List<LedgerEntry.Proof> proofs = sign(lines);
+    LedgerCheck records = new LedgerCheck(List.of());
+    proofs.forEach(row -> records.checkRecord(row.entry()).get());
     // In the sample, row 8 is a renewal.
-    ArchiveCheck.check(new EvidenceArchive(8, proofs, PARSER).zip(Vectors.TIME), NO_PINS, PARSER);
+    EvidenceArchive.check(EvidenceArchive.write(8, proofs, Vectors.TIME), NO_PINS);
   }
 
   /** Each line is a row's kind, a space, and its body. */
-  private static List<RowProof> sign(String lines) {
-    List<RowProof> proofs = new ArrayList<>();
+  private static List<LedgerEntry.Proof> sign(String lines) {
+    List<LedgerEntry.Proof> proofs = new ArrayList<>();
     Bytes previous = LedgerEntry.GENESIS;
     for (String line : lines.lines().limit(12).toList()) {
       String[] words = (line + " ").split(" ", 2);
@@ -197,7 +197,7 @@ final class CaParsers {
           new LedgerEntry(proofs.size() + 1, Vectors.TIME, words[0], words[1].strip());
       Bytes hash = LedgerEntry.link(previous, row.digest());
       proofs.add(
-          new RowProof(
+          new LedgerEntry.Proof(
               row,
               previous,
               List.of(),

@@ -2,30 +2,35 @@ package org.kegver.evidence.internal.format;
 
 import static org.kegver.sibling.base.FormatException.require;
 
+import java.io.BufferedReader;
+import java.io.FilterReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Reader;
 import java.util.Optional;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 
-/**
- * The lines of a text of any length, in any encoding and with any line ends. Blank ones are passed
- * over.
- */
+/** The lines of a text of any length, with any line ends. Blank lines are passed over. */
 public final class Lines {
-  /** More than any row within the limits on a request takes. */
+  /** No row within the limits on a request is this long. */
   private static final int MAX_LENGTH = 8 << 20;
 
-  private final Reader text;
-  private final char[] buffer = new char[1 << 14];
-  private int at;
-  private int end;
+  private final BufferedReader text;
   private long number;
-  private boolean afterReturn;
+  private long readForLine;
 
   public Lines(InputStream in) throws IOException {
-    this.text = Text.reader(in);
+    // BufferedReader has no limit on a line, so its source ends once a line has taken too much.
+    this.text =
+        new BufferedReader(
+            new FilterReader(Text.reader(in)) {
+              @Override
+              public int read(char[] buffer, int offset, int length) throws IOException {
+                int count = readForLine > 2 * MAX_LENGTH ? -1 : super.read(buffer, offset, length);
+                readForLine += Math.max(0, count);
+                return count;
+              }
+            });
   }
 
   /** The number of the line that was read last. */
@@ -35,17 +40,14 @@ public final class Lines {
 
   /** The next line, without the space around it; empty at the end. */
   public Optional<String> next() throws IOException, FormatException {
-    while (fill()) {
-      if (afterReturn && buffer[at] == '\n') {
-        at++;
-        afterReturn = false;
-        continue;
-      }
+    for (String line = text.readLine(); line != null; line = text.readLine()) {
       number++;
+      readForLine = 0;
+      require(line.length() <= MAX_LENGTH, "it is longer than 8 MiB");
       // Files that were joined may each bring a byte order mark.
-      String line = readLine().replaceFirst("^\\x{feff}", "").strip();
-      if (!line.isEmpty()) {
-        return Optional.of(line);
+      String content = line.replaceFirst("^\\x{feff}", "").strip();
+      if (!content.isEmpty()) {
+        return Optional.of(content);
       }
     }
     return Optional.empty();
@@ -54,30 +56,5 @@ public final class Lines {
   /** Whether a line is what a crash or a full disk left of an object. */
   public static boolean isCutShort(String line) {
     return line.startsWith("{") && !line.endsWith("}");
-  }
-
-  private String readLine() throws IOException, FormatException {
-    StringBuilder line = new StringBuilder();
-    while (fill()) {
-      int start = at;
-      while (at < end && buffer[at] != '\n' && buffer[at] != '\r') {
-        at++;
-      }
-      line.append(buffer, start, at - start);
-      require(line.length() <= MAX_LENGTH, "it is longer than 8 MiB");
-      if (at < end) {
-        afterReturn = buffer[at++] == '\r';
-        break;
-      }
-    }
-    return line.toString();
-  }
-
-  private boolean fill() throws IOException {
-    if (at == end) {
-      at = 0;
-      end = Math.max(0, text.read(buffer));
-    }
-    return at < end;
   }
 }

@@ -24,7 +24,13 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.FormatLimits;
 
-/** A small, flat zip file in memory. Nothing is ever unpacked to a disk. */
+/**
+ * A small, flat zip file in memory, read and written by the JDK's streams.
+ *
+ * <p>Only the comparison of the central directory with the members is our own. The JDK reads that
+ * directory only from a disk, where nothing confidential may be put. Commons Compress reads it in
+ * memory, but does not make the comparison either, and would slow the start of a command.
+ */
 public final class Zip {
   private static final int MAX_ENTRIES = 16;
   private static final int MAX_UNPACKED = 12 << 20;

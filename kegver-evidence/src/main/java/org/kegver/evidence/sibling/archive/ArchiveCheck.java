@@ -2,62 +2,54 @@ package org.kegver.evidence.sibling.archive;
 
 import static org.kegver.sibling.base.FormatException.require;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.kegver.Parameters;
-import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.Verifier;
+import org.kegver.evidence.internal.format.StrictJson;
 import org.kegver.evidence.internal.format.Zip;
-import org.kegver.evidence.sibling.archive.Findings.Check;
+import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings;
+import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings.Check;
+import org.kegver.evidence.sibling.archive.EvidenceArchive.Pins;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
-import org.kegver.evidence.sibling.ledger.JsonObject;
-import org.kegver.evidence.sibling.ledger.RecordCheck;
-import org.kegver.evidence.sibling.ledger.RecordedDecision;
-import org.kegver.evidence.sibling.ledger.RecordedIssuers;
-import org.kegver.evidence.sibling.ledger.RowProof;
+import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import org.kegver.evidence.sibling.ledger.LedgerRow.Decision;
+import org.kegver.evidence.sibling.ledger.LedgerRow.DistrustParameters;
+import org.kegver.evidence.sibling.ledger.LedgerRow.Issued;
+import org.kegver.evidence.sibling.ledger.LedgerRow.MarkCompromised;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
 
 /** Checks one archive offline, a named check at a time. */
-public final class ArchiveCheck {
+final class ArchiveCheck {
   private static final int MAX_ROWS = 16;
 
-  /**
-   * What the auditor got elsewhere than from the archive. Each list may be empty.
-   *
-   * @param policy the auditor's own, which the key must meet besides the recorded one
-   */
-  public record Pins(
-      List<Bytes> ledgerKeys,
-      List<Parameters> parameters,
-      List<Certificate> issuers,
-      Optional<Policy> policy) {}
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  private record FormatLine(String format, long version) {}
 
-  private final JsonObject.Parser json;
+  private record HeaderLine(String format, long version, long enrollment) {}
+
   private final Pins pins;
   private final List<Check> begun = new ArrayList<>();
   private final List<String> onTrust = new ArrayList<>();
 
-  private ArchiveCheck(JsonObject.Parser json, Pins pins) {
-    this.json = json;
+  ArchiveCheck(Pins pins) {
     this.pins = pins;
   }
 
-  public static Findings check(byte[] archive, Pins pins, JsonObject.Parser json) {
-    ArchiveCheck run = new ArchiveCheck(json, pins);
+  Findings check(byte[] archive) {
     try {
-      return run.run(archive);
+      return run(archive);
     } catch (FormatException e) {
       return new Findings.Rejected(
-          run.begun.get(run.begun.size() - 1),
+          begun.get(begun.size() - 1),
           "The archive cannot be relied on: "
               + e.getMessage()
               + ". Ask the CA for a new one, and check the files that you gave.");
@@ -67,65 +59,61 @@ public final class ArchiveCheck {
   private Findings run(byte[] archive) throws FormatException {
     begun.add(Check.ARCHIVE);
     Map<String, String> files = Zip.read(archive);
-    EvidenceArchive dossier = readProof(files.getOrDefault(EvidenceArchive.PROOF, ""));
-    List<Checkpoint> checkpoints =
-        dossier.proofs().stream().map(RowProof::checkpoint).distinct().toList();
-    checkLedgerKey(checkpoints);
-    checkFiles(dossier, files);
-    checkParameters(dossier.origin());
-    Verifier verifier = checkTranscripts(dossier);
-    Optional<Certificate> certificate = checkCertificate(dossier);
-    verifier = withIssuers(verifier, dossier);
-    Report report = report(verifier, dossier.origin().requestFile(), certificate);
-    if (report.isOk() && pins.policy().isPresent()) {
-      report =
-          report(
-              verifier.withPolicy(pins.policy().orElseThrow()),
-              dossier.origin().requestFile(),
-              certificate);
+    List<String> lines =
+        files
+            .getOrDefault(ArchiveContents.PROOF, "")
+            .lines()
+            .filter(line -> !line.isBlank())
+            .limit(MAX_ROWS + 2L)
+            .toList();
+    long enrollment = readHeader(lines);
+    begun.add(Check.LEDGER_PROOF);
+    List<LedgerEntry.Proof> proofs = new ArrayList<>();
+    for (String line : lines.subList(1, lines.size())) {
+      proofs.add(LedgerEntry.Proof.read(line));
     }
-    if (dossier.decision().route().equals(RecordedDecision.IMPORT)) {
+    ArchiveContents contents = new ArchiveContents(enrollment, proofs);
+    List<Checkpoint> checkpoints =
+        proofs.stream().map(LedgerEntry.Proof::checkpoint).distinct().toList();
+    checkLedgerKey(checkpoints);
+    checkFiles(contents, files);
+    checkParameters(contents.origin);
+    Verifier verifier = checkTranscripts(contents);
+    Optional<Certificate> certificate = checkCertificate(contents);
+    Report report = report(verifier, contents);
+    if (report.isOk() && pins.policy().isPresent()) {
+      report = report(verifier.withPolicy(pins.policy().orElseThrow()), contents);
+    }
+    if (contents.decision.route().equals(Decision.IMPORT)) {
       onTrust.add(
           "The time, the decision and the policy. They were imported from a plugin's records, which no chain protected before that.");
     }
     Map<String, Integer> sizes = new LinkedHashMap<>();
     files.forEach((name, text) -> sizes.put(name, Bytes.utf8(text).length()));
     return new Findings.Intact(
-        dossier.decision(),
+        enrollment,
+        contents.decision,
         report,
         certificate,
         checkpoints,
         List.copyOf(begun),
-        warnings(dossier, report),
+        warnings(contents, report),
         List.copyOf(onTrust),
         sizes);
   }
 
-  private EvidenceArchive readProof(String text) throws FormatException {
-    List<String> lines = text.lines().filter(line -> !line.isBlank()).limit(MAX_ROWS + 2L).toList();
+  /** Returns the enrollment's number. */
+  private static long readHeader(List<String> lines) throws FormatException {
     require(
         !lines.isEmpty(),
-        "it has no " + EvidenceArchive.PROOF + ", and so is no evidence archive of KEGVER's");
+        "it has no " + ArchiveContents.PROOF + ", and so is no evidence archive of KEGVER's");
     require(lines.size() <= MAX_ROWS + 1, "its proof has more than " + MAX_ROWS + " rows");
-    JsonObject header = json.object(lines.get(0));
+    FormatLine header = StrictJson.read(lines.get(0), FormatLine.class);
+    require(header.format.equals(ArchiveContents.FORMAT), "it is no evidence archive of KEGVER's");
     require(
-        header.text("format").equals(EvidenceArchive.FORMAT),
-        "it is no evidence archive of KEGVER's");
-    require(
-        header.number("version") == 1,
-        "its version is " + header.number("version") + ", and this release knows only 1");
-    long enrollment = header.only("format", "version", "enrollment").number("enrollment");
-    begun.add(Check.LEDGER_PROOF);
-    List<RowProof> proofs = new ArrayList<>();
-    for (String line : lines.subList(1, lines.size())) {
-      RowProof proof = RowProof.read(json.object(line));
-      proof.check();
-      proofs.add(proof);
-    }
-    EvidenceArchive dossier = new EvidenceArchive(enrollment, proofs, json);
-    dossier.policy(dossier.decision());
-    dossier.policy(dossier.origin());
-    return dossier;
+        header.version == 1,
+        "its version is " + header.version + ", and this release knows only 1");
+    return StrictJson.read(lines.get(0), HeaderLine.class).enrollment;
   }
 
   private void checkLedgerKey(List<Checkpoint> checkpoints) throws FormatException {
@@ -143,13 +131,13 @@ public final class ArchiveCheck {
     }
   }
 
-  private void checkFiles(EvidenceArchive dossier, Map<String, String> files)
+  private void checkFiles(ArchiveContents contents, Map<String, String> files)
       throws FormatException {
     begun.add(Check.FILES);
-    Map<String, String> copies = dossier.copies();
+    Map<String, String> copies = contents.copies();
     for (String name : files.keySet()) {
       require(
-          name.equals(EvidenceArchive.PROOF) || copies.containsKey(name),
+          name.equals(ArchiveContents.PROOF) || copies.containsKey(name),
           "no ledger row accounts for " + name);
     }
     for (Map.Entry<String, String> copy : copies.entrySet()) {
@@ -162,17 +150,17 @@ public final class ArchiveCheck {
   }
 
   /** Which characters JSON escapes can vary with Java's version, so JSON is compared by value. */
-  private boolean isSame(String name, String found, String expected) {
+  private static boolean isSame(String name, String found, String expected) {
     try {
       return name.endsWith(".json")
-          ? Objects.equals(json.parse(found), json.parse(expected))
+          ? StrictJson.object(found).equals(StrictJson.object(expected))
           : found.replace("\r\n", "\n").equals(expected);
     } catch (FormatException notJson) {
       return false;
     }
   }
 
-  private void checkParameters(RecordedDecision origin) throws FormatException {
+  private void checkParameters(Decision origin) throws FormatException {
     if (origin.parameters().isEmpty()) {
       return;
     }
@@ -191,39 +179,39 @@ public final class ArchiveCheck {
   }
 
   /** Returns the verifier of the request that holds the transcript. */
-  private Verifier checkTranscripts(EvidenceArchive dossier) throws FormatException {
+  private Verifier checkTranscripts(ArchiveContents contents) throws FormatException {
     begun.add(Check.TRANSCRIPT);
-    RecordedDecision decision = dossier.decision();
-    Verifier verifier = decision.verifier(dossier.parameters(), dossier.policy(decision));
-    Report report = decision.confirm(verifier);
-    if (!decision.isRenewal()) {
-      return verifier;
+    Decision.Replay own = confirm(contents, contents.decision);
+    if (!contents.decision.isRenewal()) {
+      return own.verifier();
     }
-    RecordedDecision first = dossier.origin();
-    Verifier firstVerifier = first.verifier(dossier.parameters(), dossier.policy(first));
-    Report firstReport = first.confirm(firstVerifier);
+    Decision.Replay first = confirm(contents, contents.origin);
     require(
-        !first.isRenewal()
-            && first.receipt().equals(decision.receipt())
-            && firstReport.keyHash().equals(report.keyHash()),
+        !contents.origin.isRenewal()
+            && contents.origin.receipt().equals(contents.decision.receipt())
+            && first.report().keyHash().equals(own.report().keyHash()),
         "the first request is for another key, or earned another Receipt");
-    return firstVerifier;
+    return first.verifier();
   }
 
-  private Optional<Certificate> checkCertificate(EvidenceArchive dossier) throws FormatException {
-    if (dossier.certificate().isEmpty()) {
+  private static Decision.Replay confirm(ArchiveContents contents, Decision decision)
+      throws FormatException {
+    Decision.Replay replay = decision.verifyAgain(contents.parameters(), contents.policy(decision));
+    require(replay.contradiction().isEmpty(), replay.contradiction().orElse(""));
+    return replay;
+  }
+
+  private Optional<Certificate> checkCertificate(ArchiveContents contents) throws FormatException {
+    if (contents.issued().isEmpty()) {
       return Optional.empty();
     }
     begun.add(Check.CERTIFICATE);
-    RecordedDecision decision = dossier.decision();
-    Certificate certificate =
-        Certificate.decode(
-            dossier.certificate().orElseThrow().base64("certificate").orElse(Bytes.EMPTY));
+    Decision decision = contents.decision;
+    Certificate certificate = Certificate.decode(contents.issued().orElseThrow().certificate());
     Optional<Bytes> receipt = certificate.extensions().receipt();
     require(decision.isAllowed(), "it holds a certificate for an enrollment that was refused");
     require(
-        RecordCheck.keyHash(decision, dossier.body(decision))
-            .equals(Optional.of(certificate.key().hash())),
+        decision.keyHash().equals(Optional.of(certificate.key().hash())),
         "the certificate holds another key");
     require(
         receipt.isEmpty() || receipt.equals(decision.receipt()),
@@ -240,37 +228,32 @@ public final class ArchiveCheck {
   }
 
   /** Without a pin, the chain in the certificate's row serves, and is listed as taken on trust. */
-  private Verifier withIssuers(Verifier verifier, EvidenceArchive dossier) throws FormatException {
-    List<Bytes> issuers = pins.issuers().stream().map(Certificate::encoded).toList();
-    if (issuers.isEmpty() && dossier.certificate().isPresent()) {
-      issuers = dossier.certificate().orElseThrow().base64List("chain");
+  private Report report(Verifier verifier, ArchiveContents contents) throws FormatException {
+    byte[] request = contents.origin.requestFile();
+    if (contents.issued().isEmpty()) {
+      return verifier.verify(request);
     }
-    return RecordedIssuers.verifier(verifier, issuers);
+    Issued issued = contents.issued().orElseThrow();
+    List<Bytes> pinned = pins.issuers().stream().map(Certificate::encoded).toList();
+    return issued.audit(verifier, request, pinned.isEmpty() ? issued.chain() : pinned);
   }
 
-  private static Report report(
-      Verifier verifier, byte[] request, Optional<Certificate> certificate) {
-    return certificate.isEmpty()
-        ? verifier.verify(request)
-        : verifier.audit(request, certificate.orElseThrow().encoded().toArray());
-  }
-
-  private static List<String> warnings(EvidenceArchive dossier, Report report)
+  private static List<String> warnings(ArchiveContents contents, Report report)
       throws FormatException {
     List<String> warnings = new ArrayList<>();
-    JsonObject decision = dossier.body(dossier.decision());
-    if (decision.has("disagreement")) {
-      warnings.add("The import was flagged. " + decision.text("disagreement"));
-    }
-    for (JsonObject action : dossier.bodies("action")) {
-      String name = action.text("action");
-      if (name.equals("mark-compromised")
-          && action.optionalText("keyHash").equals(report.keyHash())) {
+    contents
+        .decision
+        .disagreement()
+        .ifPresent(text -> warnings.add("The import was flagged. " + text));
+    for (MarkCompromised mark : contents.all(MarkCompromised.class)) {
+      if (report.keyHash().equals(Optional.of(mark.keyHash()))) {
         warnings.add("An administrator has marked this key as compromised.");
-      } else if (name.equals("distrust-parameters")
-          && action.optionalText("fingerprint").equals(report.parametersFingerprint())) {
+      }
+    }
+    for (DistrustParameters distrust : contents.all(DistrustParameters.class)) {
+      if (report.parametersFingerprint().equals(Optional.of(distrust.fingerprint()))) {
         warnings.add(
-            "An administrator has distrusted the parameters from " + action.text("from") + ".");
+            "An administrator has distrusted the parameters from " + distrust.from() + ".");
       }
     }
     return List.copyOf(warnings);

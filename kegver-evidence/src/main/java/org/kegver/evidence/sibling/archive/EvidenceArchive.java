@@ -1,185 +1,140 @@
 package org.kegver.evidence.sibling.archive;
 
-import static org.kegver.sibling.base.FormatException.require;
-
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.kegver.Parameters;
+import org.kegver.Policy;
+import org.kegver.Report;
+import org.kegver.Verdict;
 import org.kegver.evidence.internal.format.Zip;
-import org.kegver.evidence.sibling.ledger.JsonObject;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
-import org.kegver.evidence.sibling.ledger.RecordCheck;
-import org.kegver.evidence.sibling.ledger.RecordedDecision;
-import org.kegver.evidence.sibling.ledger.RecordedPolicy;
-import org.kegver.evidence.sibling.ledger.RowProof;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
-import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.Certificate;
 
-/**
- * The ledger's rows about one enrollment. Every other file of the archive follows from them, so the
- * code that writes those files also checks them.
- */
+/** Writes and checks the zip file that shows offline how one enrollment went. */
 public final class EvidenceArchive {
-  static final String PROOF = "proof.jsonl";
-  static final String FORMAT = "kegver-evidence";
+  /**
+   * What the auditor got elsewhere than from the archive. Each list may be empty.
+   *
+   * @param policy the auditor's own, which the key must meet besides the recorded one
+   */
+  public record Pins(
+      List<Bytes> ledgerKeys,
+      List<Parameters> parameters,
+      List<Certificate> issuers,
+      Optional<Policy> policy) {}
 
-  /** Part of version 1: an archive with other words here is taken for a forgery. */
-  private static final String README =
-      """
-      KEGVER evidence for enrollment %s
+  /** What the check of an archive found. */
+  public sealed interface Findings {
+    /** The checks, in the order in which they run. */
+    enum Check {
+      ARCHIVE("The archive is a whole zip file of a known version."),
+      LEDGER_PROOF("Each of its ledger rows leads to a signed checkpoint."),
+      LEDGER_KEY("The ledger key that was given signed those checkpoints."),
+      FILES("Each file is what its ledger row says, and none is added or missing."),
+      PARAMETERS("The parameters are among those that were given."),
+      TRANSCRIPT(
+          "Verified again as of the enrollment, under the policy then in force, the request gets the verdict that is recorded."),
+      CERTIFICATE("The certificate holds this key, and any Receipt in it is the recorded one."),
+      ISSUER("The CA whose certificate was given signed the certificate.");
 
-      Keep this archive confidential: a request holds the seed of its key.
-      Believe nothing in it before you have checked it, which needs no network:
+      private final String description;
 
-          kegver verify --ledger-key ledger.pem --params params.pem --ca-cert ca.pem THIS.zip
+      Check(String description) {
+        this.description = description;
+      }
 
-      Get those three files from the CA, and not from here. Each is optional, and
-      the answer says what was taken on trust without it.
+      /** A sentence that is true if the check passes. */
+      public String description() {
+        return description;
+      }
 
-      report.json        the decision, and what the verifier found at the time
-      request.pem        the request, if one could be read
-      policy.json        the policy then in force
-      first-request.pem  for a renewal, the request that holds the key's transcript
-      first-policy.json  for a renewal, the policy in force for that request
-      params.pem         the CA's parameters, if a transcript names known ones
-      certificate.pem    the certificate, if the service has seen one
-      chain.pem          its CAs' certificates, if the issuer gave them
-      proof.jsonl        the ledger's rows, and the hashes that lead from each
-                         to a signed checkpoint; the other files are copies
-      """;
+      @Override
+      public String toString() {
+        return Text.code(this);
+      }
+    }
 
-  private record Row(String kind, JsonObject body) {}
+    /** Nothing in the archive can be relied on. */
+    record Rejected(Check check, String reason) implements Findings {
+      /** The nearest verdict on a request, for those who read only that field. */
+      public Verdict verdict() {
+        return switch (check) {
+          case PARAMETERS -> Verdict.UNKNOWN_PARAMETERS;
+          case CERTIFICATE, ISSUER -> Verdict.CERTIFICATE_MISMATCH;
+          default -> Verdict.MALFORMED_REQUEST;
+        };
+      }
+    }
 
-  private final long enrollment;
-  private final List<RowProof> proofs;
-  private final Map<Long, Row> rows = new LinkedHashMap<>();
+    /**
+     * The archive is a true record, either of a good key or of a refusal.
+     *
+     * @param report on the request that holds the key's transcript
+     * @param warnings why not to rely on the key, whatever its transcript shows
+     * @param onTrust what only the archive itself vouches for
+     */
+    record Intact(
+        long enrollment,
+        LedgerRow.Decision decision,
+        Report report,
+        Optional<Certificate> certificate,
+        List<Checkpoint> checkpoints,
+        List<Check> passed,
+        List<String> warnings,
+        List<String> onTrust,
+        Map<String, Integer> sizes)
+        implements Findings {
+      public boolean isGood() {
+        return report.isOk() && decision.isAllowed() && warnings.isEmpty();
+      }
 
-  public EvidenceArchive(long enrollment, List<RowProof> proofs, JsonObject.Parser json)
-      throws FormatException {
-    this.enrollment = enrollment;
-    this.proofs = List.copyOf(proofs);
-    for (RowProof proof : proofs) {
-      LedgerEntry entry = proof.entry();
-      require(
-          rows.put(entry.seq(), new Row(entry.kind(), json.object(entry.body()))) == null,
-          "row " + entry.seq() + " is there twice");
+      public List<String> notProved() {
+        List<String> open = new ArrayList<>(report.notProved());
+        if (certificate.isEmpty() && decision.isAllowed()) {
+          open.add("That a certificate was issued, or what is in it: the archive holds none.");
+        }
+        open.add(
+            "That the certificate was not revoked, the key marked as compromised or the parameters distrusted. Rows can be left out of an archive; only the whole ledger shows that there are no others.");
+        return open;
+      }
     }
   }
 
-  /** The archive. */
-  public byte[] zip(Instant now) throws FormatException {
-    StringBuilder proof = new StringBuilder();
-    proof
-        .append(new Json().put("format", FORMAT).put("version", 1).put("enrollment", enrollment))
-        .append('\n');
-    proofs.forEach(row -> proof.append(row.json()).append('\n'));
-    Map<String, String> files = copies();
-    files.put(PROOF, proof.toString());
+  private EvidenceArchive() {}
+
+  /** Whether a file begins as an archive does. */
+  public static boolean isZip(byte[] file) {
+    return Zip.isZip(file);
+  }
+
+  /** Fails unless the proofs hold, and include the rows of the enrollment. */
+  public static byte[] write(long enrollment, List<LedgerEntry.Proof> proofs, Instant now)
+      throws FormatException {
+    Map<String, String> files = new ArchiveContents(enrollment, proofs).copies();
+    Json header =
+        new Json()
+            .put("format", ArchiveContents.FORMAT)
+            .put("version", 1)
+            .put("enrollment", enrollment);
+    files.put(
+        ArchiveContents.PROOF,
+        header
+            + "\n"
+            + proofs.stream().map(row -> row.json() + "\n").collect(Collectors.joining()));
     return Zip.write(files, now);
   }
 
-  public long enrollment() {
-    return enrollment;
-  }
-
-  public List<RowProof> proofs() {
-    return proofs;
-  }
-
-  public RecordedDecision decision() throws FormatException {
-    return decision(enrollment);
-  }
-
-  /**
-   * The decision that holds the key's transcript: the first one for a renewal, or else this one.
-   */
-  RecordedDecision origin() throws FormatException {
-    RecordedDecision decision = decision();
-    return decision.isRenewal() ? decision(decision.first().orElseThrow()) : decision;
-  }
-
-  JsonObject body(RecordedDecision decision) throws FormatException {
-    return body(decision.seq(), RecordedDecision.KIND);
-  }
-
-  JsonObject policy(RecordedDecision decision) throws FormatException {
-    return body(decision.policy(), RecordedPolicy.KIND);
-  }
-
-  List<Parameters> parameters() throws FormatException {
-    List<Parameters> sets = new ArrayList<>();
-    for (JsonObject body : bodies("parameters")) {
-      sets.add(RecordCheck.parameters(body));
-    }
-    return sets;
-  }
-
-  /** The body of the certificate's row. */
-  Optional<JsonObject> certificate() throws FormatException {
-    List<JsonObject> all = bodies("certificate");
-    require(all.size() <= 1, "it holds several certificates");
-    require(
-        all.isEmpty() || all.get(0).number("enrollment") == enrollment,
-        "its certificate is that of another enrollment");
-    return all.stream().findFirst();
-  }
-
-  List<JsonObject> bodies(String kind) {
-    return rows.values().stream().filter(row -> row.kind().equals(kind)).map(Row::body).toList();
-  }
-
-  /** Every file but the proof. */
-  Map<String, String> copies() throws FormatException {
-    RecordedDecision decision = decision();
-    Map<String, String> files = new LinkedHashMap<>();
-    files.put("README.txt", README.formatted(enrollment));
-    files.put(
-        "report.json",
-        new Json().put("enrollment", enrollment).putAll(body(decision).without("request")) + "\n");
-    addRequest(files, "", decision);
-    if (decision.isRenewal()) {
-      addRequest(files, "first-", origin());
-    }
-    for (Parameters set : parameters()) {
-      if (origin().parameters().equals(Optional.of(set.fingerprint()))) {
-        files.put("params.pem", set.pem());
-      }
-    }
-    if (certificate().isPresent()) {
-      JsonObject issued = certificate().orElseThrow();
-      issued
-          .base64("certificate")
-          .ifPresent(der -> files.put("certificate.pem", FileKind.CERTIFICATE.pem(der)));
-      for (Bytes der : issued.base64List("chain")) {
-        files.merge("chain.pem", FileKind.CERTIFICATE.pem(der), String::concat);
-      }
-    }
-    return files;
-  }
-
-  private void addRequest(Map<String, String> files, String prefix, RecordedDecision decision)
-      throws FormatException {
-    decision
-        .request()
-        .ifPresent(der -> files.put(prefix + "request.pem", FileKind.REQUEST.pem(der)));
-    files.put(prefix + "policy.json", policy(decision).without() + "\n");
-  }
-
-  private RecordedDecision decision(long seq) throws FormatException {
-    return RecordedDecision.read(seq, body(seq, RecordedDecision.KIND));
-  }
-
-  private JsonObject body(long seq, String kind) throws FormatException {
-    Row row = rows.get(seq);
-    if (row == null || !row.kind().equals(kind)) {
-      throw new FormatException("the " + kind + " of row " + seq + " is not in the proof");
-    }
-    return row.body();
+  public static Findings check(byte[] archive, Pins pins) {
+    return new ArchiveCheck(pins).check(archive);
   }
 }

@@ -2,18 +2,30 @@ package org.kegver.evidence.sibling.ledger;
 
 import static org.kegver.sibling.base.FormatException.require;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Writer;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.kegver.InputException;
 import org.kegver.evidence.internal.format.Lines;
+import org.kegver.evidence.internal.format.StrictJson;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.base.Text;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Follows an export line by line to its first fault. It computes every hash itself: those in the
@@ -23,8 +35,47 @@ public final class LedgerCheck {
   public static final String FORMAT = "kegver-ledger";
   private static final int MAX_KEYS_SHOWN = 16;
 
-  private final JsonObject.Parser json;
-  private final Anchors anchors;
+  /**
+   * Something wrong with a ledger.
+   *
+   * @param row the first that is, or may be, affected
+   */
+  public record Fault(Kind kind, long row, String reason) {
+    /** What happened, as far as the rows can tell. */
+    public enum Kind {
+      CHANGED,
+      DROPPED,
+      REORDERED,
+      REWRITTEN,
+      TAIL_CUT,
+      BAD_CHECKPOINT,
+      UNSIGNED,
+      /** The export is damaged, which says nothing of the ledger. */
+      BROKEN_EXPORT,
+      /** The row is in its place, but what it records is not so. */
+      FALSE_RECORD;
+
+      @Override
+      public String toString() {
+        return Text.code(this);
+      }
+    }
+
+    public Json json() {
+      return new Json().put("fault", kind).put("row", row).put("reason", reason);
+    }
+  }
+
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  private record FormatLine(String format, long version) {}
+
+  private record CheckpointLine(ObjectNode checkpoint) {}
+
+  private record EndLine(long end) {}
+
+  private final Set<Bytes> pinnedKeys;
+  private final NavigableMap<Long, Bytes> kept = new TreeMap<>();
+  private final RecordCheck records = new RecordCheck();
   private final Set<String> keys = new LinkedHashSet<>();
   private long rows;
   private Bytes hash = LedgerEntry.GENESIS;
@@ -36,9 +87,40 @@ public final class LedgerCheck {
   /** While present, the rest is searched for the row that belongs where this hash was found. */
   private Optional<String> misplaced = Optional.empty();
 
-  public LedgerCheck(JsonObject.Parser json, Anchors anchors) {
-    this.json = json;
-    this.anchors = anchors;
+  /** With no key pinned, a checkpoint under any key counts. */
+  public LedgerCheck(List<Bytes> pinnedKeys) {
+    this.pinnedKeys = Set.copyOf(pinnedKeys);
+  }
+
+  /**
+   * Passes on an export's lines unchecked, but printable.
+   *
+   * @return the last row's number, unless the end marker is missing
+   */
+  public static Optional<Long> copy(InputStream export, Writer out, LongConsumer afterLine)
+      throws IOException, FormatException {
+    Lines lines = new Lines(export);
+    String last = "";
+    for (Optional<String> line = lines.next(); line.isPresent(); line = lines.next()) {
+      last = Text.printable(line.orElseThrow());
+      out.write(last + "\n");
+      afterLine.accept(lines.number());
+    }
+    out.flush();
+    // A pattern spares the export command the time that Jackson takes to load.
+    Matcher end = Pattern.compile("\\{\"end\":(\\d{1,18})}").matcher(last);
+    return end.matches() ? Optional.of(Long.valueOf(end.group(1))) : Optional.empty();
+  }
+
+  /** Adds a checkpoint that was kept elsewhere, before the run. */
+  public void keep(Checkpoint checkpoint) throws FormatException {
+    requireSigned(checkpoint);
+    Bytes earlier = kept.putIfAbsent(checkpoint.seq(), checkpoint.hash());
+    require(
+        earlier == null || earlier.equals(checkpoint.hash()),
+        "another signed checkpoint gives row "
+            + checkpoint.seq()
+            + " another hash, so the ledger was restored or rewritten, or these are of two ledgers");
   }
 
   /**
@@ -53,7 +135,7 @@ public final class LedgerCheck {
       for (Optional<String> line = lines.next(); line.isPresent(); line = lines.next()) {
         require(!ended, "it comes after the end marker");
         require(!Lines.isCutShort(line.orElseThrow()), "it is cut short");
-        accept(json.object(line.orElseThrow()), linked);
+        accept(StrictJson.object(line.orElseThrow()), linked);
         if (fault.isPresent() && misplaced.isEmpty()) {
           return fault;
         }
@@ -66,6 +148,33 @@ public final class LedgerCheck {
     }
     finish();
     return fault;
+  }
+
+  /**
+   * Checks that a row tells the truth. Rows must come in order and on one thread, but any thread
+   * may run the supplier, which does the costly part.
+   */
+  public Supplier<Optional<Fault>> checkRecord(LedgerEntry entry) {
+    return records.accept(entry);
+  }
+
+  /** How many requests were verified again. */
+  public long requests() {
+    return records.requests;
+  }
+
+  /** The fingerprints of the parameters that the ledger brought along. */
+  public List<String> fingerprints() {
+    return List.copyOf(records.parameters.keySet());
+  }
+
+  public boolean pinsKey() {
+    return !pinnedKeys.isEmpty();
+  }
+
+  /** The row of the newest checkpoint that was kept, or 0. */
+  public long lastKept() {
+    return kept.isEmpty() ? 0 : kept.lastKey();
   }
 
   /** How many rows followed from one another. */
@@ -85,7 +194,7 @@ public final class LedgerCheck {
   /** What a run without a fault has not shown. */
   public List<String> notProved() {
     List<String> open = new ArrayList<>();
-    if (!anchors.pinsKey() && keptThrough == 0) {
+    if (!pinsKey() && keptThrough == 0) {
       open.add(
           "That this is the true ledger. Neither a ledger key nor checkpoints kept elsewhere were given, so it only agrees with itself: anyone could have made it.");
     } else if (keptThrough == 0) {
@@ -96,9 +205,7 @@ public final class LedgerCheck {
           "That the rows after "
               + keptThrough
               + " were not rewritten or cut by "
-              + (anchors.pinsKey()
-                  ? "the holder of the ledger key"
-                  : "anyone, as no ledger key was given")
+              + (pinsKey() ? "the holder of the ledger key" : "anyone, as no ledger key was given")
               + ": the checkpoints kept elsewhere end there.");
     } else {
       open.add("That no row followed row " + rows + ": the checkpoints kept elsewhere end there.");
@@ -109,9 +216,9 @@ public final class LedgerCheck {
   private void readHeader(Lines lines) throws IOException {
     long version;
     try {
-      JsonObject header = json.object(lines.next().orElse(""));
-      require(header.text("format").equals(FORMAT), "");
-      version = header.number("version");
+      FormatLine header = StrictJson.read(lines.next().orElse(""), FormatLine.class);
+      require(header.format.equals(FORMAT), "");
+      version = header.version;
     } catch (FormatException e) {
       throw new InputException(
           "this is not an export of a ledger; `kegver ledger export` writes one");
@@ -122,26 +229,25 @@ public final class LedgerCheck {
     }
   }
 
-  private void accept(JsonObject line, Consumer<LedgerEntry> linked) throws FormatException {
-    if (line.has("seq")) {
+  private void accept(ObjectNode line, Consumer<LedgerEntry> linked) throws FormatException {
+    if (line.hasNonNull("seq")) {
+      LedgerEntry.Line row = StrictJson.read(line, LedgerEntry.Line.class);
       if (fault.isEmpty()) {
-        row(line, linked);
+        row(row.entry(), row.hash(), linked);
       } else {
-        search(LedgerEntry.read(line), line.text("hash"));
+        search(row.entry(), row.hash());
       }
-    } else if (fault.isEmpty() && line.has("checkpoint")) {
-      checkpoint(line.only("checkpoint").object("checkpoint"));
+    } else if (fault.isEmpty() && line.hasNonNull("checkpoint")) {
+      checkpoint(StrictJson.read(line, CheckpointLine.class).checkpoint);
     } else if (fault.isEmpty()) {
       require(
-          line.only("end").number("end") == rows,
+          StrictJson.read(line, EndLine.class).end == rows,
           "the end marker names another last row than " + rows);
       ended = true;
     }
   }
 
-  private void row(JsonObject line, Consumer<LedgerEntry> linked) throws FormatException {
-    LedgerEntry entry = LedgerEntry.read(line);
-    String stated = line.text("hash");
+  private void row(LedgerEntry entry, String stated, Consumer<LedgerEntry> linked) {
     long seq = rows + 1;
     Bytes next = LedgerEntry.link(hash, entry.digest());
     if (entry.seq() < seq) {
@@ -166,13 +272,13 @@ public final class LedgerCheck {
                   ? ", or the row before it was, together with its hash."
                   : "."));
       misplaced = Optional.of(stated);
-    } else if (anchors.hashAt(seq).filter(kept -> !kept.equals(next)).isPresent()) {
+    } else if (!kept.getOrDefault(seq, next).equals(next)) {
       // The export's own checkpoints narrow nothing here: whoever rewrote it may have the key.
       rewritten(keptThrough + 1, seq, "the checkpoint that was kept elsewhere");
     } else {
       rows = seq;
       hash = next;
-      keptThrough = anchors.hashAt(seq).isPresent() ? seq : keptThrough;
+      keptThrough = kept.containsKey(seq) ? seq : keptThrough;
       linked.accept(entry);
     }
   }
@@ -195,14 +301,11 @@ public final class LedgerCheck {
     }
   }
 
-  private void checkpoint(JsonObject fields) {
+  private void checkpoint(ObjectNode fields) {
     Checkpoint checkpoint;
     try {
-      checkpoint = Checkpoint.read(fields);
-      require(checkpoint.isSigned(), "its signature does not hold");
-      require(
-          anchors.allows(checkpoint.key()),
-          "it is signed by another key than the ledger key that was given");
+      checkpoint = StrictJson.read(fields, Checkpoint.class);
+      requireSigned(checkpoint);
       require(checkpoint.seq() >= rows, "it is out of its place");
     } catch (FormatException e) {
       fail(
@@ -223,14 +326,21 @@ public final class LedgerCheck {
     }
   }
 
+  private void requireSigned(Checkpoint checkpoint) throws FormatException {
+    require(checkpoint.isSigned(), "its signature does not hold");
+    require(
+        !pinsKey() || pinnedKeys.contains(checkpoint.key()),
+        "it is signed by another key than the ledger key that was given");
+  }
+
   private void finish() {
     if (!ended) {
       fail(
           Fault.Kind.BROKEN_EXPORT,
           rows + 1,
           "The export breaks off after row " + rows + ", with no end marker. Export it again.");
-    } else if (anchors.lastKept() > rows) {
-      tailCut(anchors.lastKept(), "a checkpoint that was kept elsewhere");
+    } else if (lastKept() > rows) {
+      tailCut(lastKept(), "a checkpoint that was kept elsewhere");
     } else if (vouchedThrough() < rows || rows == 0) {
       fail(
           Fault.Kind.UNSIGNED,
@@ -266,7 +376,7 @@ public final class LedgerCheck {
         "The ledger ends at row " + rows + ", but " + witness + " is of row " + signed + ".");
   }
 
-  /** The first fault stands. */
+  /** Only the first fault is reported. */
   private void fail(Fault.Kind kind, long row, String reason) {
     fault = fault.or(() -> Optional.of(new Fault(kind, row, reason)));
   }

@@ -2,116 +2,156 @@ package org.kegver.evidence.sibling.ledger;
 
 import static org.kegver.sibling.base.FormatException.require;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.Verdict;
 import org.kegver.Verifier;
 import org.kegver.ca.sibling.Ruling.Code;
 import org.kegver.ca.sibling.Ruling.Mode;
+import org.kegver.evidence.internal.format.Lines;
+import org.kegver.evidence.internal.format.StrictJson;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A line of a plugin's audit log, read back.
+ * A line of the gate's audit log, as docs/gate.md describes it. It has only the fields that this
+ * release knows, so that nothing unchecked enters a ledger.
  *
- * @param archived the request's path within the archive
+ * @param request the request's path within the gate's archive
+ * @param omittedRequest is written only if present, so that older records keep their identity
  */
+@JsonIgnoreProperties(ignoreUnknown = true)
 public record PluginRecord(
-    JsonObject fields, Instant time, String decision, String reason, Optional<String> archived) {
-  /** Only what the gate writes, so that a record cannot point outside the archive. */
-  private static final String ARCHIVED = "[0-9a-f]{2}/[0-9a-f]{64}-[0-9a-f]{64}\\.pem";
+    long version,
+    Instant time,
+    Optional<String> profile,
+    Optional<String> profileMode,
+    Optional<String> subject,
+    Optional<String> keyHash,
+    Optional<String> verdict,
+    String decision,
+    String reason,
+    Optional<String> transcriptHash,
+    Optional<String> mode,
+    Optional<String> request,
+    @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<String> omittedRequest,
+    boolean receipt,
+    List<String> findings,
+    Optional<Long> durationMs) {
+  private static final String HASH = "[0-9a-f]{64}";
 
-  private static final String OMITTED = "omittedRequest";
+  /** Only the names that the gate writes pass, so that no record points outside the archive. */
+  private static final String ARCHIVED = "[0-9a-f]{2}/" + HASH + "-" + HASH + "\\.pem";
 
-  public static PluginRecord read(JsonObject fields) throws FormatException {
-    require(fields.number("version") == 1, "its version is not 1");
-    PluginRecord read =
-        new PluginRecord(
-            fields,
-            fields.time("time"),
-            fields.text("decision"),
-            fields.text("reason"),
-            fields.optionalText("request"));
-    require(read.decision.matches("[a-z-]{1,32}"), "its decision is no code");
-    require(
-        read.archived.map(name -> name.matches(ARCHIVED)).orElse(true),
-        "its request is no name in an archive");
-    require(
-        fields.optionalText("keyHash").map(hash -> hash.matches("[0-9a-f]{64}")).orElse(true),
-        "its keyHash is no hash");
-    require(
-        fields.optionalText("mode").map(mode -> mode.matches("online|offline")).orElse(true),
-        "its mode is neither online nor offline");
-    read.json();
-    return read;
+  /** The body of a call to import. Its records are read one by one, so that each can fail alone. */
+  public record Batch(
+      Optional<String> parameters,
+      Optional<LedgerRow.PolicyVersion> policy,
+      Optional<List<ObjectNode>> records,
+      Optional<List<Bytes>> certificates) {
+    public static Batch read(String text) throws FormatException {
+      return StrictJson.read(text, Batch.class);
+    }
   }
 
-  /** The fields that this release knows, so that nothing unchecked enters a ledger. */
-  public Json json() throws FormatException {
-    Json json = new Json().put("version", 1).put("time", time);
-    for (String name :
-        List.of(
-            "profile",
-            "profileMode",
-            "subject",
-            "keyHash",
-            "verdict",
-            "decision",
-            "reason",
-            "transcriptHash",
-            "mode",
-            "request")) {
-      json.put(name, fields.optionalText(name));
+  /** A record of a batch, with its request's file. */
+  public record Item(PluginRecord record, Optional<Bytes> request) {
+    public static Item read(ObjectNode fields) throws FormatException {
+      Item item = StrictJson.read(fields, Item.class);
+      return new Item(item.record.checked(), item.request);
     }
-    // A record's identity is the hash of this text, so a field that it lacks must add nothing.
-    if (fields.has(OMITTED)) {
-      json.put(OMITTED, fields.hex(OMITTED, 32).hex());
+
+    public Json json() {
+      return StrictJson.write(this);
     }
-    return json.put("receipt", fields.flag("receipt"))
-        .put("findings", fields.texts("findings"))
-        .put("durationMs", fields.optionalNumber("durationMs"));
   }
 
-  /** The same for the same record, however a tool has spaced or ordered its fields since. */
-  public Bytes identity() throws FormatException {
-    return Bytes.utf8(json().toString()).sha256();
+  public PluginRecord {
+    omittedRequest = omittedRequest.map(hash -> hash.toLowerCase(Locale.ROOT));
+  }
+
+  /** Hands on each line of a log with its number. The reading fails if the line is no record. */
+  public static void readLog(
+      InputStream in, BiConsumer<Long, FormatException.Reading<PluginRecord>> sink)
+      throws IOException {
+    Lines lines = new Lines(in);
+    try {
+      for (Optional<String> line = lines.next(); line.isPresent(); line = lines.next()) {
+        String text = line.orElseThrow();
+        sink.accept(lines.number(), () -> read(text));
+      }
+    } catch (FormatException e) {
+      sink.accept(
+          lines.number(),
+          () -> {
+            throw new FormatException(e.getMessage() + "; the rest was not read");
+          });
+    }
+  }
+
+  public static PluginRecord read(String line) throws FormatException {
+    return StrictJson.read(line, PluginRecord.class).checked();
+  }
+
+  private PluginRecord checked() throws FormatException {
+    require(version == 1, "its version is not 1");
+    require(decision.matches("[a-z-]{1,32}"), "its decision is no code");
+    require(isAbsentOr(request, ARCHIVED), "its request is no name in an archive");
+    require(isAbsentOr(keyHash, HASH), "its keyHash is no hash");
+    require(isAbsentOr(omittedRequest, HASH), "its omittedRequest is no hash");
+    require(isAbsentOr(mode, "online|offline"), "its mode is neither online nor offline");
+    return this;
+  }
+
+  private static boolean isAbsentOr(Optional<String> field, String pattern) {
+    return field.map(text -> text.matches(pattern)).orElse(true);
+  }
+
+  /** A hash that stays the same however a tool has spaced or ordered the record's fields. */
+  public Bytes identity() {
+    return Bytes.utf8(StrictJson.write(this).toString()).sha256();
   }
 
   /**
    * The policy as far as the record shows it. A refusal for want of a ticket shows that the plugin
    * asked for one, so that one log may span a change of that setting.
    */
-  public Policy policy(Policy given) throws FormatException {
-    return fields.optionalText("verdict").equals(Optional.of(Verdict.TICKET_REQUIRED.code()))
+  public Policy policy(Policy given) {
+    return verdict.equals(Optional.of(Verdict.TICKET_REQUIRED.code()))
         ? given.withRequireTicket(true)
         : given;
   }
 
   /** The verifier as of this record. */
-  public Verifier verifier(Verifier current) throws FormatException {
-    return RecordedVerdict.verifier(
-        current.at(time), fields.optionalText("verdict"), fields.optionalText("transcriptHash"));
+  public Verifier verifier(Verifier current) {
+    return DecisionCheck.asRecorded(current.at(time), verdict.orElse(""), transcriptHash);
   }
 
   /** How the record differs from what its request shows now, as a sentence. */
-  public Optional<String> disagreement(Optional<Bytes> request, Report again)
-      throws FormatException {
-    Optional<String> verdict = fields.optionalText("verdict");
-    if (request.isEmpty()) {
+  public Optional<String> disagreement(Optional<Bytes> der, Report again) {
+
+    if (der.isEmpty()) {
       boolean hadNone =
           (verdict.map(Verdict.MALFORMED_REQUEST.code()::equals).orElse(true)
-                  || (fields.has(OMITTED) && !isAllowed()))
-              && !fields.flag("receipt");
-      return archived.isEmpty() && hadNone
+                  || (omittedRequest.isPresent() && !isAllowed()))
+              && !receipt;
+      return request.isEmpty() && hadNone
           ? Optional.empty()
           : Optional.of("The record's request is not in the archive.");
     }
-    if (!archived.orElse("").endsWith(request.orElseThrow().sha256().hex() + ".pem")) {
+    if (!request.orElse("").endsWith(der.orElseThrow().sha256().hex() + ".pem")) {
       return Optional.of("The archived request is not the one that the record names.");
     }
     if (!verdict.equals(Optional.of(again.verdict().code()))) {
@@ -123,15 +163,12 @@ public record PluginRecord(
               + ".");
     }
     // For a key mismatch, the record names the key that the CA was about to certify.
-    if ((!decision.equals(Code.KEY_MISMATCH.toString())
-            && !fields.optionalText("keyHash").equals(again.keyHash()))
-        || !fields.optionalText("transcriptHash").equals(again.transcriptHash())) {
+    if ((!decision.equals(Code.KEY_MISMATCH.toString()) && !keyHash.equals(again.keyHash()))
+        || !transcriptHash.equals(again.transcriptHash())) {
       return Optional.of("The record names another key or transcript than its request has.");
     }
     boolean mustVerify =
-        fields.flag("receipt")
-            || (isAllowed()
-                && fields.optionalText("profileMode").equals(Optional.of(Mode.ENFORCE.toString())));
+        receipt || (isAllowed() && profileMode.equals(Optional.of(Mode.ENFORCE.toString())));
     return mustVerify && !again.isOk()
         ? Optional.of(
             "The plugin passed the key as verified, but the request gets " + again.verdict() + ".")

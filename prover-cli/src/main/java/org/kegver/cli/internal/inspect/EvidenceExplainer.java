@@ -4,7 +4,7 @@ import java.io.PrintWriter;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.cli.internal.verify.EvidenceView;
-import org.kegver.evidence.sibling.archive.Findings;
+import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings;
 import org.kegver.sibling.base.Json;
 
 /** Explains an evidence archive, which it can always check, as that brings all it needs. */

@@ -11,8 +11,8 @@ import org.kegver.Report;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.verify.LedgerFiles;
 import org.kegver.cli.internal.verify.VerifierOptions;
-import org.kegver.evidence.internal.format.Zip;
-import org.kegver.evidence.sibling.archive.Findings;
+import org.kegver.evidence.sibling.archive.EvidenceArchive;
+import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings;
 import org.kegver.protocols.sibling.ClusterSummary;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
@@ -61,7 +61,7 @@ public final class InspectCommand implements Callable<Integer> {
         shell.read(
             file,
             content ->
-                Zip.isZip(content)
+                EvidenceArchive.isZip(content)
                     ? EvidenceExplainer.explain(evidence.apply(content))
                     : explain(content, parameters, verifier));
     if (json) {

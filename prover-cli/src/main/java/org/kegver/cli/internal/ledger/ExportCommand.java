@@ -11,11 +11,9 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.LongConsumer;
 import org.kegver.cli.internal.remote.CaOptions;
 import org.kegver.cli.internal.remote.Client;
 import org.kegver.cli.internal.remote.TokenOptions;
@@ -23,7 +21,7 @@ import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.evidence.internal.format.Lines;
+import org.kegver.evidence.sibling.ledger.LedgerCheck;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.DurableFiles;
@@ -47,7 +45,6 @@ import picocli.CommandLine.Option;
     })
 final class ExportCommand implements Callable<Integer> {
   static final String ROUTE = "/api/v1/ledger";
-  private static final Pattern END = Pattern.compile("\\{\"end\":(\\d{1,18})}");
 
   private final Shell shell;
 
@@ -106,24 +103,17 @@ final class ExportCommand implements Callable<Integer> {
   }
 
   private long copy(Client client, Writer out) throws IOException {
-    String last = "";
     try (InputStream in = client.stream(ROUTE);
         ProgressLine progress = shell.progress()) {
-      Lines lines = new Lines(in);
-      for (Optional<String> line = lines.next(); line.isPresent(); line = lines.next()) {
-        last = Text.printable(line.orElseThrow());
-        out.write(last + "\n");
-        shell.requireOutputWritten();
-        progress.update("Read " + Text.count(lines.number(), "line"));
-      }
+      LongConsumer afterLine =
+          lines -> {
+            shell.requireOutputWritten();
+            progress.update("Read " + Text.count(lines, "line"));
+          };
+      return LedgerCheck.copy(in, out, afterLine)
+          .orElseThrow(() -> client.peer().failure("sent a ledger with no end marker"));
     } catch (FormatException e) {
       throw client.peer().failure("sent a line that is too long");
     }
-    out.flush();
-    Matcher end = END.matcher(last);
-    if (!end.matches()) {
-      throw client.peer().failure("sent a ledger with no end marker");
-    }
-    return Long.parseLong(end.group(1));
   }
 }

@@ -17,10 +17,8 @@ import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.cli.internal.verify.FileWalk;
 import org.kegver.cli.internal.verify.PolicyOptions;
-import org.kegver.cli.internal.verify.StrictJson;
-import org.kegver.evidence.internal.format.Lines;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.PluginRecord;
-import org.kegver.evidence.sibling.ledger.RecordedPolicy;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
@@ -88,14 +86,19 @@ final class ImportCommand implements Callable<Integer> {
   public Integer call() {
     CaRecords.requireArchive(shell, archive);
     List<String> sets = policy.parameters(shell).stream().map(set -> set.pem()).toList();
-    Json rules = RecordedPolicy.ofPlugin(policy.policy());
+    Json rules = LedgerRow.PolicyVersion.ofPlugin(policy.policy()).json();
     Client client = ca.client(shell, token.credential(shell));
     sets.forEach(pem -> ImportBatches.post(client, new Json().put("parameters", pem)));
     try (ProgressLine progress = shell.progress()) {
       ImportBatches records = new ImportBatches(shell, client, progress, rules, "records");
       ImportBatches certificates =
           new ImportBatches(shell, client, progress, rules, "certificates");
-      send(logs, records, (in, file) -> readLog(in, file, records));
+      send(
+          logs,
+          records,
+          (in, file) ->
+              PluginRecord.readLog(
+                  in, (line, record) -> add(file + ", line " + line, record, records)));
       send(
           exports,
           certificates,
@@ -124,50 +127,32 @@ final class ImportCommand implements Callable<Integer> {
     batches.finish();
   }
 
-  private void readLog(InputStream in, Path file, ImportBatches records) throws IOException {
-    Lines lines = new Lines(in);
-    try {
-      for (Optional<String> line = lines.next(); line.isPresent(); line = lines.next()) {
-        add(file + ", line " + lines.number(), line.orElseThrow(), records);
-      }
-    } catch (FormatException e) {
-      records.skip(file + ", line " + lines.number(), e.getMessage() + "; the rest was not read");
-    }
-  }
-
-  private void add(String place, String line, ImportBatches records) {
+  private void add(
+      String place, FormatException.Reading<PluginRecord> line, ImportBatches records) {
     PluginRecord record;
-    Json item = new Json();
     try {
-      record = PluginRecord.read(StrictJson.PARSER.object(line));
-      item.put("record", record.json());
+      record = line.get();
     } catch (FormatException e) {
       records.skip(place, "this is no record of a plugin: " + e.getMessage());
       return;
     }
-    Optional<String> problem =
-        record.archived().flatMap(name -> addRequest(archive.resolve(name), item));
-    if (problem.isPresent() && !allowMissing) {
-      records.skip(
-          place,
-          "its request cannot be read from "
-              + problem.orElseThrow()
-              + ". If it is lost, give --allow-missing");
-    } else {
-      records.add(place, item);
-    }
-  }
-
-  /** Returns why it could not. */
-  private Optional<String> addRequest(Path file, Json item) {
+    Optional<Path> file = record.request().map(archive::resolve);
+    Optional<Bytes> request = Optional.empty();
     try {
-      item.put("request", base64(Request.read(shell.bytes(file)).encoded()));
-      return Optional.empty();
-    } catch (IOException e) {
-      return Optional.of(file + ": " + FileErrors.cause(e));
-    } catch (FormatException e) {
-      return Optional.of(file + ": " + e.getMessage());
+      if (file.isPresent()) {
+        request = Optional.of(Request.read(shell.bytes(file.orElseThrow())).encoded());
+      }
+    } catch (IOException | FormatException e) {
+      if (!allowMissing) {
+        String cause = e instanceof IOException failed ? FileErrors.cause(failed) : e.getMessage();
+        records.skip(
+            place,
+            "its request cannot be read from %s: %s. If it is lost, give --allow-missing"
+                .formatted(file.orElseThrow(), cause));
+        return;
+      }
     }
+    records.add(place, new PluginRecord.Item(record, request).json());
   }
 
   private static void add(Path file, CertificateExport.Entry entry, ImportBatches certificates) {

@@ -25,13 +25,10 @@ import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.cli.internal.verify.LedgerKeyOptions;
 import org.kegver.cli.internal.verify.OrderedWorkers;
 import org.kegver.cli.internal.verify.ReportView;
-import org.kegver.cli.internal.verify.StrictJson;
-import org.kegver.evidence.sibling.ledger.Anchors;
-import org.kegver.evidence.sibling.ledger.CheckpointFile;
-import org.kegver.evidence.sibling.ledger.Fault;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
 import org.kegver.evidence.sibling.ledger.LedgerCheck;
+import org.kegver.evidence.sibling.ledger.LedgerCheck.Fault;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
-import org.kegver.evidence.sibling.ledger.RecordCheck;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import picocli.CommandLine.Command;
@@ -94,10 +91,8 @@ final class LedgerVerifyCommand implements Callable<Integer> {
     if (ca.isGiven() == (file != null)) {
       throw new InputException("give either an export or --ca URL");
     }
-    Anchors anchors = new Anchors(keys.keys(shell));
-    checkpoints.forEach(kept -> keep(kept, anchors));
-    LedgerCheck chain = new LedgerCheck(StrictJson.PARSER, anchors);
-    RecordCheck records = new RecordCheck(StrictJson.PARSER);
+    LedgerCheck chain = new LedgerCheck(keys.keys(shell));
+    checkpoints.forEach(kept -> keep(kept, chain));
     List<Fault> broken = new ArrayList<>();
     try (ProgressLine progress = shell.progress()) {
       OrderedWorkers.<Supplier<Optional<Fault>>, Optional<Fault>>map(
@@ -107,7 +102,7 @@ final class LedgerVerifyCommand implements Callable<Integer> {
                       entry -> {
                         progress.update("Checked " + Text.count(entry.seq(), "row"));
                         if (!chainOnly) {
-                          work.accept(records.accept(entry));
+                          work.accept(chain.checkRecord(entry));
                         }
                       })
                   .ifPresent(broken::add),
@@ -116,7 +111,7 @@ final class LedgerVerifyCommand implements Callable<Integer> {
     }
     faults.addAll(0, broken);
     faults.sort(Comparator.comparingLong(Fault::row));
-    report(chain, records, anchors);
+    report(chain);
     return faults.isEmpty() ? Exit.OK : Exit.REJECTED;
   }
 
@@ -138,15 +133,14 @@ final class LedgerVerifyCommand implements Callable<Integer> {
     }
   }
 
-  private void keep(Path kept, Anchors anchors) {
+  private void keep(Path kept, LedgerCheck chain) {
     AtomicLong count = new AtomicLong();
     try (InputStream in = shell.open(kept)) {
       long cut =
-          CheckpointFile.read(
+          Checkpoint.readAll(
               in,
-              StrictJson.PARSER,
               checkpoint -> {
-                anchors.keep(checkpoint);
+                chain.keep(checkpoint);
                 count.incrementAndGet();
               });
       if (count.get() == 0) {
@@ -162,7 +156,7 @@ final class LedgerVerifyCommand implements Callable<Integer> {
     }
   }
 
-  private void report(LedgerCheck chain, RecordCheck records, Anchors anchors) {
+  private void report(LedgerCheck chain) {
     List<String> open = new ArrayList<>();
     if (faults.isEmpty()) {
       open.addAll(chain.notProved());
@@ -181,28 +175,28 @@ final class LedgerVerifyCommand implements Callable<Integer> {
               .put("rows", chain.rows())
               .put("hash", chain.hash().hex())
               .put("ledgerKeys", chain.keys())
-              .put("keyPinned", anchors.pinsKey())
-              .put("keptThrough", anchors.lastKept())
-              .put("requestsVerified", records.requests())
-              .put("parameterSets", records.fingerprints())
+              .put("keyPinned", chain.pinsKey())
+              .put("keptThrough", chain.lastKept())
+              .put("requestsVerified", chain.requests())
+              .put("parameterSets", chain.fingerprints())
               .put("falseRecords", falseRecords)
               .put("faults", faults.stream().map(Fault::json).toList())
               .put("notProved", open));
     } else if (faults.isEmpty()) {
-      boolean anchored = anchors.pinsKey() || anchors.lastKept() > 0;
+      boolean anchored = chain.pinsKey() || chain.lastKept() > 0;
       out.println(
           (anchored ? "ok: " : "ok, but only against itself: ")
               + Text.count(chain.rows(), "row")
               + ", "
-              + Text.count(records.requests(), "request")
+              + Text.count(chain.requests(), "request")
               + " verified again");
       out.println("  Hash:       " + chain.hash().hex());
       chain
           .keys()
           .forEach(
               key ->
-                  out.println("  Ledger key: " + key + (anchors.pinsKey() ? "" : " (not pinned)")));
-      records.fingerprints().forEach(set -> out.println("  Parameters: " + set));
+                  out.println("  Ledger key: " + key + (chain.pinsKey() ? "" : " (not pinned)")));
+      chain.fingerprints().forEach(set -> out.println("  Parameters: " + set));
       ReportView.printList(out, "Not proved", open);
     } else {
       for (Fault fault : faults) {

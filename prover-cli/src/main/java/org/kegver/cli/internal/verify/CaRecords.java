@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.evidence.internal.format.Zip;
+import org.kegver.evidence.sibling.archive.EvidenceArchive;
 
 /** Opens what a CA has kept, for {@code audit} and the {@code ledger} commands. */
 public final class CaRecords {
@@ -44,7 +44,8 @@ public final class CaRecords {
     PushbackInputStream in = new PushbackInputStream(shell.open(file), HEAD_BYTES);
     try {
       byte[] head = in.readNBytes(HEAD_BYTES);
-      Optional<String> advice = Zip.isZip(head) ? Optional.of(ZIP) : LedgerFiles.advice(head);
+      Optional<String> advice =
+          EvidenceArchive.isZip(head) ? Optional.of(ZIP) : LedgerFiles.advice(head);
       if (advice.isPresent() && !wanted.test(head)) {
         throw new IOException(advice.orElseThrow());
       }

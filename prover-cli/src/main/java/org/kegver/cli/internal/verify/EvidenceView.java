@@ -3,9 +3,9 @@ package org.kegver.cli.internal.verify;
 import java.io.PrintWriter;
 import org.kegver.Report;
 import org.kegver.cli.internal.shell.TextLayout;
-import org.kegver.evidence.sibling.archive.Findings;
+import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
-import org.kegver.evidence.sibling.ledger.RecordedDecision;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
@@ -24,12 +24,12 @@ public final class EvidenceView {
       return "REJECTED as evidence, by the check " + rejected.check();
     }
     Findings.Intact intact = (Findings.Intact) findings;
-    RecordedDecision decision = intact.decision();
+    LedgerRow.Decision decision = intact.decision();
     return ReportView.headline(intact.report())
         + (decision.isAllowed() ? "" : ", REFUSED as " + Text.printable(decision.decision()))
         + (intact.warnings().isEmpty() ? "" : ", with a WARNING")
         + "; evidence of enrollment "
-        + decision.seq()
+        + intact.enrollment()
         + (intact.onTrust().isEmpty() ? "" : ", partly on trust");
   }
 
@@ -42,12 +42,12 @@ public final class EvidenceView {
           .put("failedCheck", rejected.check());
     }
     Findings.Intact intact = (Findings.Intact) findings;
-    RecordedDecision decision = intact.decision();
+    LedgerRow.Decision decision = intact.decision();
     return ReportJson.whole(intact.report())
         .put("notProved", intact.notProved())
         .put("decision", decision.decision())
         .put("evidence", "intact")
-        .put("enrollment", decision.seq())
+        .put("enrollment", intact.enrollment())
         .put("route", decision.route())
         .put("renewal", decision.isRenewal())
         .put("serial", intact.certificate().map(Certificate::serialHex))
@@ -65,7 +65,7 @@ public final class EvidenceView {
     }
     Findings.Intact intact = (Findings.Intact) findings;
     Report report = intact.report();
-    RecordedDecision decision = intact.decision();
+    LedgerRow.Decision decision = intact.decision();
     intact.warnings().forEach(warning -> TextLayout.paragraph(out, "  Warning: ", warning));
     TextLayout.paragraph(out, "  ", report.reason());
     if (!decision.reason().equals(report.reason())) {

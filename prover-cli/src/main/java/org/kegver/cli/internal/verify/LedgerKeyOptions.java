@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.evidence.sibling.ledger.LedgerKey;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
 import org.kegver.sibling.base.Bytes;
 import picocli.CommandLine.Option;
 
@@ -18,6 +18,6 @@ public final class LedgerKeyOptions {
   List<Path> files = new ArrayList<>();
 
   public List<Bytes> keys(Shell shell) {
-    return files.stream().flatMap(file -> shell.read(file, LedgerKey::read).stream()).toList();
+    return files.stream().flatMap(file -> shell.read(file, Checkpoint::readKeys).stream()).toList();
   }
 }

@@ -12,8 +12,8 @@ import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.Verifier;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.evidence.sibling.archive.ArchiveCheck;
-import org.kegver.evidence.sibling.archive.Findings;
+import org.kegver.evidence.sibling.archive.EvidenceArchive;
+import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings;
 import org.kegver.sibling.pkix.Certificate;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -105,8 +105,8 @@ public final class VerifierOptions {
 
   /** What checks an evidence archive. Every file that the options name is read first. */
   public Function<byte[], Findings> evidence(Shell shell, List<Parameters> parameters) {
-    ArchiveCheck.Pins pins =
-        new ArchiveCheck.Pins(
+    EvidenceArchive.Pins pins =
+        new EvidenceArchive.Pins(
             ledger.keys(shell),
             parameters,
             issuerFile == null || certificateFile != null
@@ -118,7 +118,7 @@ public final class VerifierOptions {
         throw new InputException(
             "an evidence archive brings its own time and certificate, so --at and --cert are not for it");
       }
-      return ArchiveCheck.check(archive, pins, StrictJson.PARSER);
+      return EvidenceArchive.check(archive, pins);
     };
   }
 }

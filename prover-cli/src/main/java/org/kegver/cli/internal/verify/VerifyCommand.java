@@ -22,8 +22,8 @@ import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.TextLayout;
-import org.kegver.evidence.internal.format.Zip;
-import org.kegver.evidence.sibling.archive.Findings;
+import org.kegver.evidence.sibling.archive.EvidenceArchive;
+import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.FileErrors;
@@ -158,7 +158,7 @@ public final class VerifyCommand implements Callable<Integer> {
     }
     try {
       byte[] file = shell.bytes(entry.path());
-      if (Zip.isZip(file)) {
+      if (EvidenceArchive.isZip(file)) {
         if (receiptFile != null || !blocklists.isEmpty()) {
           throw new InputException("--receipt-out and --blocklist are not for an evidence archive");
         }

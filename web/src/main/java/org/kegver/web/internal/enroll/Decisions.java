@@ -7,19 +7,19 @@ import java.util.Locale;
 import java.util.Optional;
 import org.kegver.Receipt;
 import org.kegver.Report;
+import org.kegver.ca.sibling.keys.Finding;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.evidence.sibling.ledger.PluginRecord;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.base.Json;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
-import org.kegver.sibling.report.ReportJson;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.SearchTerms;
-import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.requester.Caller;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
-import tools.jackson.databind.JsonNode;
 
 /** Writes decisions and certificates into the ledger and its indexes, and finds them again. */
 @Component
@@ -35,7 +35,7 @@ public final class Decisions {
    *
    * @param request its DER, if it could be read
    * @param receipt what the certificate is to carry, if the key is verified and allowed
-   * @param details further fields of the ledger row
+   * @param policy the row of the policy in force
    */
   public record Decided(
       Instant time,
@@ -49,17 +49,20 @@ public final class Decisions {
       boolean flagged,
       Optional<Bytes> receipt,
       EnrollmentState state,
-      Json details) {}
+      long policy,
+      Optional<Caller> caller,
+      List<Finding> findings,
+      Optional<Imported> imported) {}
 
-  /** A certificate's row of the ledger: who issued it, and it and its CAs' certificates in DER. */
-  record Stored(String issuer, Bytes certificate, List<Bytes> chain) {}
+  /** Who imported a plugin's record, and how it differs from what its request shows. */
+  public record Imported(String actor, PluginRecord record, Optional<String> disagreement) {}
 
-  private final Bodies bodies;
+  private final Ledger ledger;
   private final JdbcClient db;
   private final KeyHistory keys;
 
-  Decisions(JdbcClient db, KeyHistory keys, Bodies bodies) {
-    this.bodies = bodies;
+  Decisions(JdbcClient db, KeyHistory keys, Ledger ledger) {
+    this.ledger = ledger;
     this.db = db;
     this.keys = keys;
   }
@@ -96,12 +99,8 @@ public final class Decisions {
         > 0;
   }
 
-  Stored certificateOf(EnrollmentRow row) {
-    JsonNode body = bodies.of(row.certificate().orElseThrow().seq());
-    return new Stored(
-        body.path("issuer").asString(),
-        Bodies.der(body.path("certificate")),
-        body.path("chain").valueStream().map(Bodies::der).toList());
+  LedgerRow.Issued certificateOf(EnrollmentRow row) {
+    return ledger.read(row.certificate().orElseThrow().seq(), LedgerRow.Issued.class);
   }
 
   /** Returns the number of the decision. */
@@ -113,19 +112,25 @@ public final class Decisions {
             .flatMap(receipt -> report.keyHash())
             .flatMap(keys::find)
             .map(KeyHistory.Known::firstSeq);
-    Json body =
-        new Json()
-            .put("route", decided.route())
-            .put("requester", decided.requesterId())
-            .put("decision", decided.decision())
-            .put("reason", decided.reason())
-            .put("flagged", decided.flagged())
-            .put("first", earlier)
-            .put("receipt", decided.receipt().map(Bodies::base64))
-            .putAll(decided.details())
-            .put("report", ReportJson.facts(report))
-            .put("request", decided.request().map(Bodies::base64));
-    long seq = writer.append("decision", body);
+    long seq =
+        writer.append(
+            new LedgerRow.Decision(
+                decided.route().toString(),
+                decided.requesterId(),
+                decided.decision(),
+                decided.reason(),
+                decided.flagged(),
+                earlier,
+                decided.receipt(),
+                decided.policy(),
+                decided.caller().flatMap(Caller::certificateHash),
+                decided.caller().flatMap(Caller::clientKey),
+                decided.findings().stream().map(LedgerRow.Decision.KeyFinding::of).toList(),
+                decided.imported().map(Imported::actor),
+                decided.imported().flatMap(Imported::disagreement),
+                decided.imported().map(Imported::record),
+                LedgerRow.Decision.Facts.of(report),
+                decided.request()));
     index(seq, decided, earlier.orElse(seq));
     decided
         .receipt()
@@ -152,13 +157,8 @@ public final class Decisions {
       List<Bytes> chain) {
     long seq =
         writer.append(
-            "certificate",
-            new Json()
-                .put("enrollment", enrollment)
-                .put("issuer", issuer)
-                .put("serial", certificate.serialHex())
-                .put("certificate", Bodies.base64(certificate.encoded()))
-                .put("chain", chain.stream().map(Bodies::base64).toList()));
+            new LedgerRow.Issued(
+                enrollment, issuer, certificate.serialHex(), certificate.encoded(), chain));
     db.sql(
             "update enrollments set state = ?, lease_until = null, certificate_seq = ?, certificate_hash = ?, serial = ?, not_after = ?"
                 + " where seq = ? and certificate_seq is null")

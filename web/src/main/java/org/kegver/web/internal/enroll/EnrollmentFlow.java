@@ -4,9 +4,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Optional;
 import org.kegver.Receipt;
 import org.kegver.ca.sibling.Ruling;
-import org.kegver.ca.sibling.keys.Finding;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.base.Json;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.issuer.Issuer;
@@ -127,12 +125,7 @@ public final class EnrollmentFlow {
           Optional.of(repeat.earlier().seq()),
           issuance.tryLease(writer, repeat.earlier().seq()));
     }
-    Json details =
-        new Json()
-            .put("policy", policy.seq())
-            .put("clientCertificate", submission.caller().flatMap(Caller::certificateHash))
-            .put("clientKey", submission.caller().flatMap(Caller::clientKey))
-            .put("findings", submission.ruling().findings().stream().map(Finding::json).toList());
+
     Optional<Bytes> request = submission.request().map(Request::encoded);
     if (outcome instanceof Admission.Refuse refuse) {
       if (!allowances.admitsWhole(writer, submission, refuse)) {
@@ -152,7 +145,10 @@ public final class EnrollmentFlow {
               why.flagged(),
               Optional.empty(),
               EnrollmentState.REFUSED,
-              details);
+              policy.seq(),
+              submission.caller(),
+              submission.ruling().findings(),
+              Optional.empty());
       return new Recorded(outcome, Optional.of(decisions.record(writer, refused)), false);
     }
     Admission.Allow allow = (Admission.Allow) outcome;
@@ -174,7 +170,10 @@ public final class EnrollmentFlow {
                 false,
                 Optional.of(allow.receipt()),
                 state,
-                details));
+                policy.seq(),
+                submission.caller(),
+                submission.ruling().findings(),
+                Optional.empty()));
     lines.add(writer, seq, submission, allow.clientKey());
     submission.ticket().ifPresent(ticket -> tickets.markUsed(writer, ticket));
     if (allow.byCode()) {

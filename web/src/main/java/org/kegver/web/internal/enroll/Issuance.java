@@ -3,16 +3,15 @@ package org.kegver.web.internal.enroll;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.base.Json;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.issuer.IssuingCas;
 import org.kegver.web.internal.issuer.RevocationReason;
-import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.requester.Requesters;
 import org.slf4j.Logger;
@@ -20,7 +19,6 @@ import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
-import tools.jackson.databind.JsonNode;
 
 /**
  * Turns an allowed decision into a certificate. The issuer is asked outside the ledger's lock, by
@@ -50,7 +48,7 @@ public final class Issuance {
   private final IssuingCas cas;
   private final Issuer issuer;
   private final Ledger ledger;
-  private final Bodies bodies;
+
   private final Decisions decisions;
   private final Requesters requesters;
   private final Revocations revocations;
@@ -59,7 +57,6 @@ public final class Issuance {
   Issuance(
       Issuer issuer,
       Ledger ledger,
-      Bodies bodies,
       Decisions decisions,
       Requesters requesters,
       Revocations revocations,
@@ -68,7 +65,7 @@ public final class Issuance {
     this.cas = cas;
     this.issuer = issuer;
     this.ledger = ledger;
-    this.bodies = bodies;
+
     this.decisions = decisions;
     this.requesters = requesters;
     this.revocations = revocations;
@@ -121,19 +118,19 @@ public final class Issuance {
       // Another call recorded the certificate, and may still be waiting for the disk.
       ledger.awaitDurable();
     }
-    Decisions.Stored stored = decisions.certificateOf(row);
+    LedgerRow.Issued stored = decisions.certificateOf(row);
     return new Certified(row, stored.certificate(), stored.chain(), repeated);
   }
 
   /** The order is always that of the recorded request, whatever a retry sent. */
   private Issuer.Order orderAgain(EnrollmentRow row) {
-    JsonNode body = bodies.of(row.seq());
+    LedgerRow.Decision decision = ledger.read(row.seq(), LedgerRow.Decision.class);
     try {
-      Request request = Request.read(Bodies.der(body.path("request")).toArray());
+      Request request = Request.read(decision.requestFile());
       return new Issuer.Order(
-          row.seq(), row.requesterId(), request, Bodies.der(body.path("receipt")), true);
+          row.seq(), row.requesterId(), request, decision.receipt().orElseThrow(), true);
     } catch (FormatException e) {
-      throw new IllegalStateException("the request in row " + row.seq() + " is damaged", e);
+      throw Ledger.damaged(row.seq(), e);
     }
   }
 
@@ -177,12 +174,7 @@ public final class Issuance {
         writer -> {
           EnrollmentRow row = decisions.get(seq);
           if (row.state() == EnrollmentState.PENDING) {
-            writer.append(
-                "not-issued",
-                new Json()
-                    .put("enrollment", seq)
-                    .put("issuer", issuer.name())
-                    .put("reason", reason));
+            writer.append(new LedgerRow.NotIssued(seq, issuer.name(), reason));
             db.sql("update enrollments set state = ?, lease_until = null where seq = ?")
                 .params(EnrollmentState.FAILED.toString(), seq)
                 .update();

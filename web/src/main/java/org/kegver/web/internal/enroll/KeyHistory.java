@@ -3,12 +3,12 @@ package org.kegver.web.internal.enroll;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.kegver.Report;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
-import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -25,11 +25,11 @@ public final class KeyHistory {
   public record Known(
       String requesterId, String namesHash, long firstSeq, long latestSeq, Bytes receipt) {}
 
-  private final Bodies bodies;
+  private final Ledger ledger;
   private final JdbcClient db;
 
-  KeyHistory(JdbcClient db, Bodies bodies) {
-    this.bodies = bodies;
+  KeyHistory(JdbcClient db, Ledger ledger) {
+    this.ledger = ledger;
     this.db = db;
   }
 
@@ -61,7 +61,7 @@ public final class KeyHistory {
 
   /** The names in the request that the key was verified with. */
   public Names firstNames(Known key) {
-    byte[] first = Bodies.der(bodies.of(key.firstSeq()).path("request")).toArray();
+    byte[] first = ledger.read(key.firstSeq(), LedgerRow.Decision.class).requestFile();
     return Names.of(FormatException.asInput(() -> Request.read(first)));
   }
 

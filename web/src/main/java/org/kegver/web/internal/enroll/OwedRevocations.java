@@ -7,8 +7,8 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.base.Json;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.Refusal;
@@ -107,7 +107,7 @@ final class OwedRevocations {
         return true;
       }
       if (issuer instanceof OutsideIssuer outside) {
-        Decisions.Stored stored = decisions.certificateOf(decisions.get(debt.enrollment()));
+        LedgerRow.Issued stored = decisions.certificateOf(decisions.get(debt.enrollment()));
         if (stored.issuer().equals(outside.name())) {
           outside.revoke(Certificate.decode(stored.certificate()), debt.reason());
           return true;
@@ -127,12 +127,10 @@ final class OwedRevocations {
             .param(debt.enrollment())
             .update()
         == 1) {
+      String serial = decisions.get(debt.enrollment()).certificate().orElseThrow().serial();
       writer.append(
-          "revocation",
-          new Json()
-              .put("enrollment", debt.enrollment())
-              .put("serial", decisions.get(debt.enrollment()).certificate().orElseThrow().serial())
-              .put("reason", debt.reason()));
+          new LedgerRow.Revocation(
+              debt.enrollment(), serial, Optional.of(debt.reason().toString())));
     }
   }
 

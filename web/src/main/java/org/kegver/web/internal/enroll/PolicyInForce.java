@@ -4,10 +4,11 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.KeyType;
 import org.kegver.Policy;
 import org.kegver.ca.sibling.Rules;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -25,15 +26,16 @@ public final class PolicyInForce {
     Arrays.stream(Route.values()).forEach(settings::forRoute);
     List<Path> files = settings.blocklists().stream().map(folder::file).toList();
     this.rules = Rules.withBlocklists(files);
-    Json body =
-        new Json()
-            .put("keyTypes", settings.keyTypes().stream().sorted().toList())
-            .put("maxTicketAge", settings.maxTicketAge())
-            .put("maxAttempt", settings.maxAttempt())
-            .put("maxNewKeys", settings.maxNewKeys())
-            .put("maxKeyAge", settings.maxKeyAge())
-            .put("offlineRoutes", settings.offlineRoutes().stream().sorted().toList())
-            .put("blocklist", rules.blocklistDigest().hex());
+    LedgerRow body =
+        new LedgerRow.PolicyVersion(
+            settings.keyTypes().stream().sorted().map(KeyType::code).toList(),
+            settings.maxTicketAge().toString(),
+            Optional.of(settings.maxAttempt()),
+            Optional.of(settings.maxNewKeys()),
+            Optional.of(settings.maxKeyAge().toString()),
+            Optional.empty(),
+            Optional.of(settings.offlineRoutes().stream().sorted().map(Route::toString).toList()),
+            Optional.of(rules.blocklistDigest().hex()));
     this.seq = ledger.write(writer -> recordIfNew(writer, db, body));
   }
 
@@ -54,8 +56,8 @@ public final class PolicyInForce {
     return seq;
   }
 
-  private static long recordIfNew(Ledger.Writer writer, JdbcClient db, Json body) {
-    String digest = Bytes.utf8(body.toString()).sha256().hex();
+  private static long recordIfNew(Ledger.Writer writer, JdbcClient db, LedgerRow body) {
+    String digest = Bytes.utf8(body.json().toString()).sha256().hex();
     Optional<Long> latest =
         db.sql(
                 "select seq from policies where digest = ? and seq = (select max(seq) from policies)")
@@ -65,7 +67,7 @@ public final class PolicyInForce {
     if (latest.isPresent()) {
       return latest.orElseThrow();
     }
-    long added = writer.append("policy", body);
+    long added = writer.append(body);
     db.sql("insert into policies (seq, digest) values (?, ?)").params(added, digest).update();
     return added;
   }

@@ -6,8 +6,8 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Optional;
 import org.kegver.Report;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.base.Json;
 import org.kegver.sibling.report.ReportJson;
 import org.kegver.web.internal.LimitSettings;
 import org.kegver.web.internal.Refusal;
@@ -70,7 +70,7 @@ final class RefusalAllowances {
       return true;
     }
     if (used.shortRows() < allowance.rows()) {
-      writer.append("refusal", shortRow(submission, refuse));
+      writer.append(shortRow(submission, refuse));
       save(allowance, new Used(used.wholeRows(), used.shortRows() + 1, used.bytes()));
     }
     return false;
@@ -161,18 +161,17 @@ final class RefusalAllowances {
         + terms;
   }
 
-  /** Nothing in it is text that the sender chose. */
-  private static Json shortRow(Submission submission, Admission.Refuse refuse) {
-    return new Json()
-        .put("route", submission.route())
-        .put("requester", refuse.requesterId())
-        .put("decision", refuse.objection().code())
-        .put("flagged", refuse.objection().flagged())
-        .put("clientCertificate", submission.caller().flatMap(Caller::certificateHash))
-        .put("verdict", submission.report().verdict().code())
-        .put("keyHash", submission.report().keyHash())
-        .put("requestHash", submission.requestHash())
-        .put("requestBytes", requestBytes(submission));
+  private static LedgerRow shortRow(Submission submission, Admission.Refuse refuse) {
+    return new LedgerRow.ShortRefusal(
+        submission.route().toString(),
+        refuse.requesterId(),
+        refuse.objection().code(),
+        refuse.objection().flagged(),
+        submission.caller().flatMap(Caller::certificateHash),
+        submission.report().verdict().code(),
+        submission.report().keyHash(),
+        submission.requestHash(),
+        requestBytes(submission));
   }
 
   private static Optional<Integer> requestBytes(Submission submission) {

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.kegver.sibling.base.Json;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.web.internal.issuer.IssuingCas;
 import org.kegver.web.internal.issuer.RevocationReason;
 import org.kegver.web.internal.ledger.Ledger;
@@ -126,9 +126,7 @@ public final class Revocations {
   private void mark(Ledger.Writer writer, String actor, String keyHash, String note) {
     db.sql("delete from uncut_lines where key_hash = ?").param(keyHash).update();
     if (!keys.isCompromised(keyHash)) {
-      long seq =
-          writer.action(
-              actor, "mark-compromised", new Json().put("keyHash", keyHash).put("reason", note));
+      long seq = writer.append(new LedgerRow.MarkCompromised(actor, keyHash, note));
       db.sql("insert into compromised_keys (key_hash, seq, marked_at) values (?, ?, ?)")
           .params(keyHash, seq, writer.now().toEpochMilli())
           .update();
@@ -144,13 +142,12 @@ public final class Revocations {
       return;
     }
     long seq =
-        writer.action(
-            actor,
-            "revoke",
-            new Json()
-                .put("enrollment", row.seq())
-                .put("serial", row.certificate().map(EnrollmentRow.Issued::serial))
-                .put("reason", reason));
+        writer.append(
+            new LedgerRow.Revoke(
+                actor,
+                row.seq(),
+                row.certificate().map(EnrollmentRow.Issued::serial),
+                reason.toString()));
     db.sql(
             earlier.isPresent()
                 ? "update revocations set reason = ?, seq = ? where enrollment = ?"

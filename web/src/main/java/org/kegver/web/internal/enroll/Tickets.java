@@ -6,8 +6,8 @@ import java.io.UncheckedIOException;
 import java.util.Optional;
 import org.kegver.InputException;
 import org.kegver.Ticket;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.protocol.ProtocolFields;
 import org.kegver.web.internal.Columns;
@@ -144,14 +144,13 @@ public final class Tickets {
     Ticket ticket = sign(set, request, attempt);
     long seq =
         writer.append(
-            "ticket",
-            new Json()
-                .put("requester", requester.id())
-                .put("binding", ticket.binding())
-                .put("attempt", attempt)
-                .put("clientKey", caller.clientKey())
-                .put("request", request.pem())
-                .put("ticket", ticket.pem()));
+            new LedgerRow.NewTicket(
+                requester.id(),
+                ticket.binding(),
+                attempt,
+                caller.clientKey(),
+                request.pem(),
+                ticket.pem()));
     db.sql(
             "insert into tickets (binding, seq, requester_id, ticket_hash, issued_at, by_code, used) values (?, ?, ?, ?, ?, ?, false)")
         .params(

@@ -11,8 +11,7 @@ import java.util.TreeSet;
 import org.kegver.evidence.sibling.archive.EvidenceArchive;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
-import org.kegver.evidence.sibling.ledger.RecordedDecision;
-import org.kegver.evidence.sibling.ledger.RowProof;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.web.internal.Refusal;
@@ -20,7 +19,6 @@ import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.ledger.Checkpoints;
 import org.kegver.web.internal.ledger.Ledger;
-import org.kegver.web.internal.ledger.StrictJson;
 import org.kegver.web.internal.params.ParameterSets;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
@@ -65,7 +63,7 @@ public final class EvidenceArchives {
   public byte[] archive(long enrollment) {
     EnrollmentRow row = decisions.get(enrollment);
     try {
-      List<RowProof> proofs = new ArrayList<>();
+      List<LedgerEntry.Proof> proofs = new ArrayList<>();
       long room = MAX_DIGESTS;
       for (long seq : rowsOf(row)) {
         Optional<Checkpoint> checkpoint =
@@ -77,7 +75,7 @@ public final class EvidenceArchives {
         require(room >= 0, "the checkpoints near row " + seq + " are missing");
         proofs.add(prove(seq, checkpoint.orElseThrow()));
       }
-      return new EvidenceArchive(enrollment, proofs, StrictJson.PARSER).zip(clock.instant());
+      return EvidenceArchive.write(enrollment, proofs, clock.instant());
     } catch (FormatException e) {
       throw new Refusal(
           HttpStatus.CONFLICT,
@@ -100,7 +98,7 @@ public final class EvidenceArchives {
 
   private Set<Long> rowsOf(EnrollmentRow row) throws FormatException {
     Set<Long> rows = new TreeSet<>();
-    RecordedDecision decision = addDecision(row.seq(), rows);
+    LedgerRow.Decision decision = addDecision(row.seq(), rows);
     if (decision.isRenewal()) {
       addDecision(decision.first().orElseThrow(), rows);
     }
@@ -122,9 +120,8 @@ public final class EvidenceArchives {
     return rows;
   }
 
-  private RecordedDecision addDecision(long seq, Set<Long> rows) throws FormatException {
-    RecordedDecision decision =
-        RecordedDecision.read(seq, StrictJson.PARSER.object(row(seq).entry().body()));
+  private LedgerRow.Decision addDecision(long seq, Set<Long> rows) throws FormatException {
+    LedgerRow.Decision decision = row(seq).entry().readAs(LedgerRow.Decision.class);
     rows.add(seq);
     rows.add(decision.policy());
     decision.parameters().flatMap(sets::find).ifPresent(set -> rows.add(set.seq()));
@@ -132,7 +129,8 @@ public final class EvidenceArchives {
   }
 
   /**
-   * No index leads to this row, which is rare. Quotes in a reason are escaped, so none can match.
+   * Such rows are rare, so no index leads to them. A reason cannot match the pattern, since its
+   * quotes are escaped.
    */
   private Optional<Long> distrustOf(ParameterSets.Stored set) {
     return db.sql(
@@ -146,7 +144,7 @@ public final class EvidenceArchives {
         .optional();
   }
 
-  private RowProof prove(long seq, Checkpoint checkpoint) throws FormatException {
+  private LedgerEntry.Proof prove(long seq, Checkpoint checkpoint) throws FormatException {
     String before = seq == 1 ? LedgerEntry.GENESIS.hex() : row(seq - 1).hash();
     require(before.matches("[0-9a-f]{64}"), "the hash of row " + (seq - 1) + " is damaged");
     List<Bytes> digests = new ArrayList<>();
@@ -155,9 +153,7 @@ public final class EvidenceArchives {
           .rowsAfter(at, (int) Math.min(PAGE, checkpoint.seq() - at))
           .forEach(later -> digests.add(later.entry().digest()));
     }
-    RowProof proof = new RowProof(row(seq).entry(), Bytes.fromHex(before), digests, checkpoint);
-    proof.check();
-    return proof;
+    return new LedgerEntry.Proof(row(seq).entry(), Bytes.fromHex(before), digests, checkpoint);
   }
 
   private Ledger.Row row(long seq) throws FormatException {

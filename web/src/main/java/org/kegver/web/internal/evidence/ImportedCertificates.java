@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.kegver.evidence.sibling.ledger.RecordedDecision;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
@@ -13,7 +13,6 @@ import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.EnrollmentState;
 import org.kegver.web.internal.enroll.Route;
-import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -24,12 +23,12 @@ final class ImportedCertificates {
   /** How far a CA's notBefore may be from its decision, where no Receipt ties the two together. */
   private static final Duration BACKDATING = Duration.ofDays(2);
 
-  private final Bodies bodies;
+  private final Ledger ledger;
   private final Decisions decisions;
   private final JdbcClient db;
 
-  ImportedCertificates(Bodies bodies, Decisions decisions, JdbcClient db) {
-    this.bodies = bodies;
+  ImportedCertificates(Ledger ledger, Decisions decisions, JdbcClient db) {
+    this.ledger = ledger;
     this.decisions = decisions;
     this.db = db;
   }
@@ -73,13 +72,12 @@ final class ImportedCertificates {
               + (receipt.isPresent() ? " and its Receipt." : "."));
     }
     decisions.recordCertificate(
-        writer, match.orElseThrow().seq(), RecordedDecision.IMPORT, certificate, List.of());
+        writer, match.orElseThrow().seq(), LedgerRow.Decision.IMPORT, certificate, List.of());
     return new ImportResult("added", match.map(EnrollmentRow::seq), "");
   }
 
   private boolean hasReceipt(EnrollmentRow row, Bytes receipt) {
-    return row.origin().isPresent()
-        && Bodies.der(bodies.of(row.seq()).path("receipt")).equals(receipt);
+    return ledger.read(row.seq(), LedgerRow.Decision.class).receipt().equals(Optional.of(receipt));
   }
 
   private static Duration distance(EnrollmentRow row, Certificate certificate) {

@@ -13,10 +13,8 @@ import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.Verdict;
 import org.kegver.Verifier;
-import org.kegver.evidence.sibling.ledger.JsonObject;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.PluginRecord;
-import org.kegver.evidence.sibling.ledger.RecordedDecision;
-import org.kegver.evidence.sibling.ledger.RecordedPolicy;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
@@ -33,6 +31,7 @@ import org.kegver.web.internal.requester.Grant;
 import org.kegver.web.internal.requester.Requesters;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Takes a plugin's records into the ledger, each once, and verifies their requests again. */
 @Component
@@ -52,11 +51,7 @@ final class Imports {
       String identity,
       Optional<Bytes> request,
       Report report,
-      Optional<String> disagreement,
-      boolean receipt,
-      String subject,
-      Optional<String> keyHash,
-      Json json) {}
+      Optional<String> disagreement) {}
 
   private final Ledger ledger;
   private final ImportedCertificates issued;
@@ -87,20 +82,18 @@ final class Imports {
   }
 
   /** One result for each record, and then one for each certificate. */
-  List<Json> run(String actor, JsonObject batch) throws FormatException {
-    batch.only("parameters", "policy", "records", "certificates");
-    List<JsonObject> records = batch.has("records") ? batch.objects("records") : List.of();
-    List<Bytes> certificates =
-        batch.has("certificates") ? batch.base64List("certificates") : List.of();
+  List<Json> run(String actor, PluginRecord.Batch batch) throws FormatException {
+    List<ObjectNode> records = batch.records().orElse(List.of());
+    List<Bytes> certificates = batch.certificates().orElse(List.of());
     require(
         records.size() + certificates.size() <= MAX_ITEMS,
         "it has more than " + MAX_ITEMS + " items");
     Policy policy =
-        batch.has("policy")
-            ? RecordedPolicy.read(batch.object("policy"), RecordedDecision.IMPORT)
+        batch.policy().isPresent()
+            ? batch.policy().orElseThrow().forRoute(LedgerRow.Decision.IMPORT)
             : Policy.DEFAULT;
-    if (batch.has("parameters")) {
-      addParameters(actor, batch.text("parameters"));
+    if (batch.parameters().isPresent()) {
+      addParameters(actor, batch.parameters().orElseThrow());
     }
     Verifier verifier = verifications.verifier();
     List<Step> steps = new ArrayList<>();
@@ -111,7 +104,7 @@ final class Imports {
           long before = writer.head().seq();
           List<Json> results = steps.stream().map(step -> step.write(writer).json()).toList();
           if (writer.head().seq() != before) {
-            writer.action(actor, "import", new Json().put("firstRow", before + 1));
+            writer.append(new LedgerRow.Import(actor, before + 1));
           }
           return results;
         });
@@ -126,13 +119,12 @@ final class Imports {
     }
   }
 
-  private Step prepare(String actor, JsonObject item, Verifier verifier, Policy given) {
+  private Step prepare(String actor, ObjectNode fields, Verifier verifier, Policy given) {
     try {
-      PluginRecord record = PluginRecord.read(item.only("record", "request").object("record"));
+      PluginRecord.Item item = PluginRecord.Item.read(fields);
+      PluginRecord record = item.record();
       Optional<Bytes> request =
-          item.base64("request")
-              .flatMap(file -> Request.tryRead(file.toArray()))
-              .map(Request::encoded);
+          item.request().flatMap(file -> Request.tryRead(file.toArray())).map(Request::encoded);
       // A record that came without its request, or with another, may come again with its own.
       String identity =
           Bytes.concat(List.of(record.identity(), request.orElse(Bytes.EMPTY))).sha256().hex();
@@ -152,17 +144,7 @@ final class Imports {
                     + report.parametersFingerprint().orElseThrow()
                     + ", with --params.");
       }
-      Checked checked =
-          new Checked(
-              record,
-              identity,
-              request,
-              report,
-              disagreement,
-              record.fields().flag("receipt"),
-              Text.printable(record.fields().optionalText("subject").orElse("")),
-              record.fields().optionalText("keyHash"),
-              record.json());
+      Checked checked = new Checked(record, identity, request, report, disagreement);
       return writer ->
           find(identity)
               .map(ImportResult::known)
@@ -183,16 +165,10 @@ final class Imports {
     Optional<Bytes> receipt =
         report
             .receipt()
-            .filter(earned -> record.isAllowed() && checked.receipt() && disagreement.isEmpty())
+            .filter(earned -> record.isAllowed() && record.receipt() && disagreement.isEmpty())
             .map(earned -> Bytes.of(earned.encoded()));
     requesters.ensure(writer, REQUESTER, "Imported from a plugin", Grant.NOTHING);
-    Json details =
-        new Json()
-            .put("policy", policyRow(writer, policy))
-            .put("findings", List.of())
-            .put("actor", actor)
-            .put("disagreement", disagreement)
-            .put("imported", checked.json());
+
     String reason =
         disagreement.map(text -> text + " The plugin said: ").orElse("") + record.reason();
     long seq =
@@ -210,9 +186,12 @@ final class Imports {
                 disagreement.isPresent(),
                 receipt,
                 record.isAllowed() ? EnrollmentState.HANDED_OVER : EnrollmentState.REFUSED,
-                details));
+                policyRow(writer, policy),
+                Optional.empty(),
+                List.of(),
+                Optional.of(new Decisions.Imported(actor, record, disagreement))));
     if (checked.request().isEmpty()) {
-      decisions.describe(seq, checked.subject(), checked.keyHash());
+      decisions.describe(seq, Text.printable(record.subject().orElse("")), record.keyHash());
     }
     remember(checked.identity(), seq);
     return new ImportResult(
@@ -233,10 +212,9 @@ final class Imports {
   }
 
   private long policyRow(Ledger.Writer writer, Policy policy) {
-    Json body = RecordedPolicy.ofPlugin(policy);
-    String identity = Bytes.utf8(body.toString()).sha256().hex();
-    return find(identity)
-        .orElseGet(() -> remember(identity, writer.append(RecordedPolicy.KIND, body)));
+    LedgerRow body = LedgerRow.PolicyVersion.ofPlugin(policy);
+    String identity = Bytes.utf8(body.json().toString()).sha256().hex();
+    return find(identity).orElseGet(() -> remember(identity, writer.append(body)));
   }
 
   private Optional<Long> find(String identity) {

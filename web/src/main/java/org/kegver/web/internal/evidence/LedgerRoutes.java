@@ -8,14 +8,13 @@ import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.security.Principal;
-import org.kegver.evidence.sibling.ledger.JsonObject;
+import org.kegver.evidence.sibling.ledger.PluginRecord;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.api.Http;
 import org.kegver.web.internal.ledger.Backups;
 import org.kegver.web.internal.ledger.LedgerExport;
-import org.kegver.web.internal.ledger.StrictJson;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -66,7 +65,7 @@ final class LedgerRoutes {
   @PostMapping("/admin/import")
   ResponseEntity<byte[]> importBatch(Principal actor, HttpServletRequest request) {
     try {
-      JsonObject batch = StrictJson.PARSER.object(new String(Http.body(request), UTF_8));
+      PluginRecord.Batch batch = PluginRecord.Batch.read(new String(Http.body(request), UTF_8));
       return Http.json(
           HttpStatus.OK, new Json().put("results", imports.run(actor.getName(), batch)));
     } catch (FormatException e) {

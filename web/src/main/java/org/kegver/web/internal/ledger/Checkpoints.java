@@ -12,12 +12,11 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.kegver.InputException;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
-import org.kegver.evidence.sibling.ledger.LedgerKey;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.internal.codec.TicketKeyCodec;
 import org.kegver.internal.proof.TicketKey;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.base.Json;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.io.AppendOnlyLog;
@@ -237,10 +236,8 @@ public final class Checkpoints implements DisposableBean {
   private void recordRestore(Checkpoint lost) throws IOException {
     ledger.run(
         writer ->
-            writer.action(
-                "(start)",
-                "accept-restore",
-                new Json().put("lastRow", restoreCheck.headAtStart()).put("lost", lost.json())));
+            writer.append(
+                new LedgerRow.AcceptRestore("(start)", restoreCheck.headAtStart(), lost)));
     Path file = restoreCheck.file();
     Files.move(file, file.resolveSibling(file.getFileName() + ".before-restore-" + clock.millis()));
     last = Optional.empty();
@@ -259,8 +256,8 @@ public final class Checkpoints implements DisposableBean {
                   TicketKeyCodec.encode(new TicketKey(RandomSecrets.random(32)))));
     }
     TicketKey key = folder.read(SECRET_FILE, Checkpoints::decodeKey);
-    folder.ensure(PUBLIC_FILE, () -> LedgerKey.pem(key.publicKey()));
-    if (!folder.read(PUBLIC_FILE, LedgerKey::read).contains(key.publicKey())) {
+    folder.ensure(PUBLIC_FILE, () -> Checkpoint.keyPem(key.publicKey()));
+    if (!folder.read(PUBLIC_FILE, Checkpoint::readKeys).contains(key.publicKey())) {
       throw new InputException(folder.file(SECRET_FILE) + " is not the key of " + PUBLIC_FILE);
     }
     return key;

@@ -18,14 +18,16 @@ import java.util.function.Supplier;
 import org.h2.mvstore.MVStore;
 import org.kegver.InputException;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.base.Json;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.Refusal;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.dao.CannotAcquireLockException;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -185,6 +187,24 @@ public final class Ledger {
         .optional();
   }
 
+  /** What a row says that an index or another row points at. */
+  public <T extends LedgerRow> T read(long seq, Class<T> type) {
+    try {
+      return row(seq).orElseThrow(() -> new FormatException("it is missing")).entry().readAs(type);
+    } catch (FormatException e) {
+      throw damaged(seq, e);
+    }
+  }
+
+  /** The answer to a call that needs a row which makes no sense. */
+  public static Refusal damaged(long seq, FormatException cause) {
+    return new Refusal(
+        HttpStatus.INTERNAL_SERVER_ERROR,
+        "ledger-damaged",
+        "Row %s of the ledger cannot be used: %s. Have the whole ledger checked."
+            .formatted(seq, cause.getMessage()));
+  }
+
   /** The rows after one, in order. */
   public List<Row> rowsAfter(long seq, int limit) {
     return db.sql("select * from ledger where seq > ? order by seq limit ?")
@@ -339,22 +359,17 @@ public final class Ledger {
       return head;
     }
 
-    /** Adds a row, and returns its number. The body must hold no key, code, token or password. */
-    public long append(String kind, Json body) {
-      if (checkpointFileFails && NEED_CHECKPOINT_FILE.contains(kind)) {
+    /** Adds a row, and returns its number. */
+    public long append(LedgerRow row) {
+      LedgerEntry entry = LedgerEntry.of(head.seq() + 1, now, row);
+      if (checkpointFileFails && NEED_CHECKPOINT_FILE.contains(entry.kind())) {
         throw cannotRecord(NO_CHECKPOINT_FILE);
       }
-      LedgerEntry entry = new LedgerEntry(head.seq() + 1, now, kind, body.toString());
       head = new Head(entry.seq(), LedgerEntry.link(head.hash(), entry.digest()));
       db.sql("insert into ledger (seq, recorded_at, kind, body, hash) values (?, ?, ?, ?, ?)")
-          .params(entry.seq(), now.toEpochMilli(), kind, entry.body(), head.hash().hex())
+          .params(entry.seq(), now.toEpochMilli(), entry.kind(), entry.body(), head.hash().hex())
           .update();
       return entry.seq();
-    }
-
-    /** Records what an administrator did. */
-    public long action(String actor, String action, Json details) {
-      return append("action", new Json().put("actor", actor).put("action", action).putAll(details));
     }
   }
 }

@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.kegver.InputException;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
-import org.kegver.evidence.sibling.ledger.CheckpointFile;
 import org.kegver.sibling.io.FileErrors;
 import org.kegver.web.internal.data.DataFolder;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -85,9 +84,8 @@ final class RestoreCheck {
 
   private void read() {
     try (InputStream in = Files.newInputStream(file)) {
-      CheckpointFile.read(
+      Checkpoint.readAll(
           in,
-          StrictJson.PARSER,
           checkpoint -> {
             if (checkpoint.seq() >= newest.map(Checkpoint::seq).orElse(0L)) {
               newest = Optional.of(checkpoint);

@@ -1,19 +1,19 @@
 package org.kegver.web.internal.migration;
 
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.issuer.IssuingCas;
 import org.kegver.web.internal.issuer.RevocationReason;
-import org.kegver.web.internal.ledger.Bodies;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Fills the tables of V3__revocation.sql from the rows that a ledger already has. */
 @Component
@@ -127,22 +127,16 @@ final class FillRevocationTables extends DataMigration {
   /** Until this version, a key compromise was the only reason for a revocation. */
   private static void addCertificate(JdbcClient db, Allowed enrollment, long row)
       throws FormatException {
-    JsonNode body =
-        JsonMapper.shared()
-            .readTree(
-                db.sql("select body from ledger where seq = ?")
-                    .param(row)
-                    .query(String.class)
-                    .single());
-    List<Bytes> chain = body.path("chain").valueStream().map(Bodies::der).toList();
+    String body =
+        db.sql("select body from ledger where seq = ?").param(row).query(String.class).single();
+    LedgerRow.Issued issued =
+        new LedgerEntry(row, Instant.EPOCH, "certificate", body).readAs(LedgerRow.Issued.class);
+    List<Bytes> chain = issued.chain();
     Optional<String> caId = IssuingCas.id(chain);
     if (caId.isPresent()) {
       new IssuingCas(db, Clock.systemUTC())
           .note(
-              caId.orElseThrow(),
-              body.path("issuer").asString(),
-              Certificate.decode(Bodies.der(body.path("certificate"))),
-              chain);
+              caId.orElseThrow(), issued.issuer(), Certificate.decode(issued.certificate()), chain);
     }
     if (enrollment.revoked()) {
       db.sql("insert into revocations (enrollment, reason, seq, ca_id) values (?, ?, ?, ?)")

@@ -3,14 +3,13 @@ package org.kegver.web.internal.pages;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.KeyHistory;
 import org.kegver.web.internal.enroll.RevocationTargets;
 import org.kegver.web.internal.enroll.Revocations;
-import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.requester.Requesters;
 import org.kegver.web.internal.search.EnrollmentSearch;
@@ -22,7 +21,6 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.mvc.support.RedirectAttributes;
-import tools.jackson.databind.JsonNode;
 
 /** One enrollment: was this key made properly, and how do we know? */
 @Controller
@@ -31,7 +29,7 @@ final class EnrollmentPage {
   private final EnrollmentSearch search;
   private final Replays replays;
   private final Ledger ledger;
-  private final Bodies bodies;
+
   private final KeyHistory keys;
   private final Requesters requesters;
   private final Revocations revocations;
@@ -41,7 +39,6 @@ final class EnrollmentPage {
       EnrollmentSearch search,
       Replays replays,
       Ledger ledger,
-      Bodies bodies,
       KeyHistory keys,
       Requesters requesters,
       Revocations revocations,
@@ -51,7 +48,7 @@ final class EnrollmentPage {
     this.search = search;
     this.replays = replays;
     this.ledger = ledger;
-    this.bodies = bodies;
+
     this.keys = keys;
     this.requesters = requesters;
     this.revocations = revocations;
@@ -102,8 +99,7 @@ final class EnrollmentPage {
   private void describe(long id, Model model) {
     EnrollmentSearch.Hit hit = search.get(id);
     EnrollmentRow row = hit.row();
-    JsonNode body = bodies.of(id);
-    JsonNode report = body.path("report");
+    LedgerRow.Decision decision = ledger.read(id, LedgerRow.Decision.class);
     Replays.Replay replay = replays.run(row);
     boolean compromised = row.keyHash().filter(keys::isCompromised).isPresent();
     List<String> warnings = warnings(hit, compromised);
@@ -111,7 +107,7 @@ final class EnrollmentPage {
         row.keyHash()
             .map(hash -> revocations.preview(targets.key(hash, true)).certificates())
             .orElse(List.of());
-    String subject = report.path("subject").asString("");
+    String subject = decision.report().subject().orElse("");
     EnrollmentKind kind = EnrollmentKind.of(row);
     boolean doubted =
         !replay.differences().isEmpty()
@@ -123,20 +119,17 @@ final class EnrollmentPage {
         .addAttribute("marks", PageText.marks(hit))
         .addAttribute("tone", doubted ? "bad" : kind.tone())
         .addAttribute("headline", doubted ? "Do not rely on this key" : headline(kind))
-        .addAttribute("reason", Text.printable(body.path("reason").asString("")))
+        .addAttribute("reason", Text.printable(decision.reason()))
         .addAttribute("warnings", warnings)
         .addAttribute("differences", replay.differences())
         .addAttribute(
             "findings",
-            body.path("findings")
-                .valueStream()
-                .map(finding -> Text.printable(finding.path("message").asString("")))
-                .toList())
+            decision.findings().stream().map(finding -> Text.printable(finding.message())).toList())
         .addAttribute("explanation", replay.explanation().orElse(null))
         .addAttribute(
             "asOf", replay.report().map(again -> PageText.time(again.verifiedAt())).orElse(""))
         .addAttribute("first", row.isRenewal() ? row.origin().orElseThrow().seq() : null)
-        .addAttribute("facts", facts(row, body))
+        .addAttribute("facts", facts(row, decision))
         .addAttribute("now", PageText.time(clock.instant()))
         .addAttribute("line", line)
         .addAttribute(
@@ -184,24 +177,15 @@ final class EnrollmentPage {
     return warnings;
   }
 
-  private List<PageText.Fact> facts(EnrollmentRow row, JsonNode body) {
-    JsonNode report = body.path("report");
+  private List<PageText.Fact> facts(EnrollmentRow row, LedgerRow.Decision decision) {
+    LedgerRow.Decision.Facts report = decision.report();
     List<PageText.Fact> facts = new ArrayList<>();
     facts.add(PageText.Fact.text("Decided", PageText.time(row.decidedAt())));
     facts.add(
-        PageText.Fact.code(
-            "Verdict",
-            report.path("verdict").asString("") + (row.isRenewal() ? " (a renewal)" : "")));
-    facts.add(PageText.Fact.code("Decision", body.path("decision").asString("")));
-    facts.add(
-        PageText.Fact.text(
-            "Names",
-            report
-                .path("names")
-                .valueStream()
-                .map(JsonNode::asString)
-                .collect(Collectors.joining(", "))));
-    String requester = body.path("requester").asString("");
+        PageText.Fact.code("Verdict", report.verdict() + (row.isRenewal() ? " (a renewal)" : "")));
+    facts.add(PageText.Fact.code("Decision", decision.decision()));
+    facts.add(PageText.Fact.text("Names", String.join(", ", report.names())));
+    String requester = decision.requester();
     facts.add(
         PageText.Fact.text(
             "Requester",
@@ -209,8 +193,8 @@ final class EnrollmentPage {
                 .find(requester)
                 .map(known -> known.label() + " (" + requester + ")")
                 .orElse(requester)));
-    facts.add(PageText.Fact.text("Route", body.path("route").asString("")));
-    facts.add(PageText.Fact.text("Key type", report.path("keyType").asString("")));
+    facts.add(PageText.Fact.text("Route", decision.route()));
+    facts.add(PageText.Fact.text("Key type", report.keyType().orElse("")));
     row.keyHash()
         .ifPresent(
             hash ->
@@ -218,10 +202,9 @@ final class EnrollmentPage {
     row.certificate()
         .ifPresent(
             issued -> {
-              JsonNode certificate = bodies.of(issued.seq());
-              facts.add(
-                  PageText.Fact.code("Serial number", certificate.path("serial").asString("")));
-              facts.add(PageText.Fact.text("Issued by", certificate.path("issuer").asString("")));
+              LedgerRow.Issued certificate = ledger.read(issued.seq(), LedgerRow.Issued.class);
+              facts.add(PageText.Fact.code("Serial number", certificate.serial()));
+              facts.add(PageText.Fact.text("Issued by", certificate.issuer()));
               facts.add(PageText.Fact.text("Expires", PageText.time(issued.notAfter())));
             });
     ledger

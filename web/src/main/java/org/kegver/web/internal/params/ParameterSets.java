@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.kegver.Parameters;
 import org.kegver.Ticket;
-import org.kegver.sibling.base.Json;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.StorageKey;
@@ -124,12 +124,8 @@ public final class ParameterSets {
     }
     long seq =
         writer.append(
-            "parameters",
-            new Json()
-                .put("actor", actor)
-                .put("fingerprint", fingerprint)
-                .put("auditOnly", ticketKeyPem.isEmpty())
-                .put("pem", parameters.pem()));
+            new LedgerRow.ParameterSet(
+                actor, fingerprint, ticketKeyPem.isEmpty(), parameters.pem()));
     db.sql("insert into parameter_sets (fingerprint, seq, pem, ticket_key) values (?, ?, ?, ?)")
         .params(fingerprint, seq, parameters.pem())
         .param(ticketKeyPem.map(key -> storageKey.seal(key, fingerprint)).orElse(null))
@@ -155,10 +151,7 @@ public final class ParameterSets {
                     + set.distrustedFrom().orElseThrow()
                     + ".");
           }
-          writer.action(
-              actor,
-              "distrust-parameters",
-              new Json().put("fingerprint", fingerprint).put("from", from).put("reason", reason));
+          writer.append(new LedgerRow.DistrustParameters(actor, fingerprint, from, reason));
           db.sql("update parameter_sets set distrusted_from = ? where fingerprint = ?")
               .params(from.toEpochMilli(), fingerprint)
               .update();

@@ -6,9 +6,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.pkix.AltName;
@@ -82,10 +82,9 @@ public final class Requesters {
             ? order.label()
             : grant.names().isEmpty() ? grant.subject() : grant.names().get(0);
     long seq =
-        writer.action(
-            actor,
-            "create-code",
-            describe(id, label, grant).put("expiresAt", expiresAt).put("uses", order.uses()));
+        writer.append(
+            new LedgerRow.CreateCode(
+                actor, id, label, grant.subject(), grant.names(), expiresAt, order.uses()));
     insert(id, seq, label, grant);
     db.sql("update requesters set code_hash = ?, expires_at = ?, max_uses = ? where id = ?")
         .params(RandomSecrets.hash(code), expiresAt.toEpochMilli(), order.uses(), id)
@@ -96,7 +95,11 @@ public final class Requesters {
   /** Adds a requester that has no code, unless it is there. */
   public Requester ensure(Ledger.Writer writer, String id, String label, Grant grant) {
     if (find(id).isEmpty()) {
-      insert(id, writer.append("requester", describe(id, label, grant)), label, grant);
+      insert(
+          id,
+          writer.append(new LedgerRow.NewRequester(id, label, grant.subject(), grant.names())),
+          label,
+          grant);
     }
     return get(id);
   }
@@ -137,10 +140,7 @@ public final class Requesters {
   public void resetAttempts(String actor, String id) {
     ledger.run(
         writer -> {
-          writer.action(
-              actor,
-              "reset-attempts",
-              new Json().put("requester", id).put("attempts", get(id).attempts()));
+          writer.append(new LedgerRow.ResetAttempts(actor, id, get(id).attempts()));
           setAttempts(writer, id, 0);
         });
   }
@@ -152,14 +152,14 @@ public final class Requesters {
 
   public void disable(Ledger.Writer writer, String actor, String id) {
     if (!get(id).disabled()) {
-      writer.action(actor, "disable-requester", new Json().put("requester", id));
+      writer.append(new LedgerRow.DisableRequester(actor, id));
       db.sql("update requesters set disabled = true where id = ?").param(id).update();
     }
   }
 
   /** Lets the code expire now. The certificates that came from it still renew. */
   public void endCode(Ledger.Writer writer, String actor, String id) {
-    writer.action(actor, "end-code", new Json().put("requester", id));
+    writer.append(new LedgerRow.EndCode(actor, id));
     db.sql("update requesters set expires_at = ? where id = ?")
         .params(writer.now().toEpochMilli() - 1, id)
         .update();
@@ -185,14 +185,6 @@ public final class Requesters {
             grant.granted().subject().encoded().hex(),
             AltName.encode(grant.granted().altNames()).hex())
         .update();
-  }
-
-  private static Json describe(String id, String label, Grant grant) {
-    return new Json()
-        .put("requester", id)
-        .put("label", label)
-        .put("subject", grant.subject())
-        .put("names", grant.names());
   }
 
   private static Grant grant(ResultSet row) throws SQLException {

@@ -2,28 +2,28 @@ package org.kegver.web.internal.search;
 
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.api.Http;
 import org.kegver.web.internal.data.Pki;
-import org.kegver.web.internal.ledger.Bodies;
+import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
-import tools.jackson.databind.JsonNode;
 
 /** The officer's search, for programs. */
 @RestController
 @RequestMapping("/api/v1/enrollments")
 final class SearchRoutes {
   private final EnrollmentSearch search;
-  private final Bodies bodies;
+  private final Ledger ledger;
 
-  SearchRoutes(EnrollmentSearch search, Bodies bodies) {
+  SearchRoutes(EnrollmentSearch search, Ledger ledger) {
     this.search = search;
-    this.bodies = bodies;
+    this.ledger = ledger;
   }
 
   @GetMapping
@@ -40,22 +40,17 @@ final class SearchRoutes {
   @GetMapping("/{id}")
   ResponseEntity<byte[]> enrollment(@PathVariable long id) {
     EnrollmentSearch.Hit hit = search.get(id);
-    JsonNode body = bodies.of(id);
+    LedgerRow.Decision decision = ledger.read(id, LedgerRow.Decision.class);
     return Http.json(
         HttpStatus.OK,
         HitFields.json(hit)
-            .put("reason", body.path("reason").asString(""))
-            .put(
-                "names",
-                body.path("report").path("names").valueStream().map(JsonNode::asString).toList())
+            .put("reason", decision.reason())
+            .put("names", decision.report().names())
             .put(
                 "certificate",
                 hit.row()
                     .certificate()
-                    .map(
-                        issued ->
-                            Pki.pem(
-                                List.of(
-                                    Bodies.der(bodies.of(issued.seq()).path("certificate")))))));
+                    .map(issued -> ledger.read(issued.seq(), LedgerRow.Issued.class))
+                    .map(issued -> Pki.pem(List.of(issued.certificate())))));
   }
 }

@@ -5,8 +5,8 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.ledger.Ledger;
@@ -105,25 +105,31 @@ public final class Accounts implements UserDetailsService {
   }
 
   public void setPassword(String actor, String name, String password) {
-    change(actor, name, "set-password", "password_hash", hash(password));
+    change(name, new LedgerRow.SetPassword(actor, name), "password_hash", hash(password));
   }
 
   /** Replaces the account's token, and returns the new one this once. */
   public String newToken(String actor, String name) {
     String token = RandomSecrets.create(TOKEN_PREFIX);
-    change(actor, name, "new-token", "token_hash", RandomSecrets.hash(token));
+    change(name, new LedgerRow.NewToken(actor, name), "token_hash", RandomSecrets.hash(token));
     return token;
   }
 
   public void setDisabled(String actor, String name, boolean disabled) {
-    change(actor, name, disabled ? "disable-account" : "enable-account", "disabled", disabled);
+    LedgerRow action =
+        disabled
+            ? new LedgerRow.DisableAccount(actor, name)
+            : new LedgerRow.EnableAccount(actor, name);
+    change(name, action, "disabled", disabled);
   }
 
-  private void change(String actor, String name, String action, String column, Object value) {
+  private void change(String name, LedgerRow action, String column, Object value) {
     ledger.run(
         writer -> {
-          Account account = find(name).orElseThrow(() -> Refusal.notFound("account"));
-          writer.action(actor, action, new Json().put("account", account.name()));
+          if (find(name).isEmpty()) {
+            throw Refusal.notFound("account");
+          }
+          writer.append(action);
           db.sql("update accounts set " + column + " = ? where name = ?")
               .params(value, name)
               .update();
@@ -146,7 +152,7 @@ public final class Accounts implements UserDetailsService {
       throw new Refusal(
           HttpStatus.CONFLICT, "account-exists", "There is already an account of this name.");
     }
-    writer.action(actor, "create-account", new Json().put("account", name).put("role", role));
+    writer.append(new LedgerRow.CreateAccount(actor, name, role.toString()));
     db.sql("insert into accounts (name, role, password_hash, disabled) values (?, ?, ?, false)")
         .params(name, role.name(), passwordHash)
         .update();

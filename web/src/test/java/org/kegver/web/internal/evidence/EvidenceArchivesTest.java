@@ -21,12 +21,11 @@ import org.kegver.Policy;
 import org.kegver.TestCa;
 import org.kegver.Verdict;
 import org.kegver.evidence.internal.format.Zip;
-import org.kegver.evidence.sibling.archive.ArchiveCheck;
 import org.kegver.evidence.sibling.archive.EvidenceArchive;
-import org.kegver.evidence.sibling.archive.Findings;
-import org.kegver.evidence.sibling.archive.Findings.Check;
+import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings;
+import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings.Check;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
-import org.kegver.evidence.sibling.ledger.RowProof;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
@@ -38,22 +37,21 @@ import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.enroll.EnrollmentFlow;
 import org.kegver.web.internal.enroll.PolicyInForce;
 import org.kegver.web.internal.enroll.Route;
-import org.kegver.web.internal.ledger.Bodies;
+import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.ledger.Ledgers;
-import org.kegver.web.internal.ledger.StrictJson;
 import org.kegver.web.internal.security.Role;
 
 /** Archives from a real service, and a forgery for each check. */
 class EvidenceArchivesTest {
-  static final ArchiveCheck.Pins NONE =
-      new ArchiveCheck.Pins(List.of(), List.of(), List.of(), Optional.empty());
+  static final EvidenceArchive.Pins NONE =
+      new EvidenceArchive.Pins(List.of(), List.of(), List.of(), Optional.empty());
 
   private static final TestService SERVICE = TestService.shared();
   private static TestService.Enrolled enrolled;
   private static TestService.Enrolled other;
   private static long renewal;
   private static byte[] archive;
-  private static ArchiveCheck.Pins pinned;
+  private static EvidenceArchive.Pins pinned;
 
   @BeforeAll
   static void enroll() throws Exception {
@@ -62,7 +60,7 @@ class EvidenceArchivesTest {
     renewal = Ledgers.renew(SERVICE, enrolled);
     archive = fetch(SERVICE, renewal);
     pinned =
-        new ArchiveCheck.Pins(
+        new EvidenceArchive.Pins(
             Ledgers.keys(SERVICE),
             List.of(TestCa.parameters()),
             certificates(SERVICE.file("ca.pem")),
@@ -149,7 +147,7 @@ class EvidenceArchivesTest {
     assertThat(
             intact(
                     archive,
-                    new ArchiveCheck.Pins(List.of(), List.of(), List.of(), Optional.of(rsa)))
+                    new EvidenceArchive.Pins(List.of(), List.of(), List.of(), Optional.of(rsa)))
                 .report()
                 .verdict())
         .isEqualTo(Verdict.KEY_NOT_ALLOWED);
@@ -196,12 +194,12 @@ class EvidenceArchivesTest {
   void eachPinOfAnotherCa() throws FormatException {
     assertRejected(
         archive,
-        new ArchiveCheck.Pins(
+        new EvidenceArchive.Pins(
             List.of(RandomSecrets.random(32)), List.of(), List.of(), Optional.empty()),
         Check.LEDGER_KEY);
     assertRejected(
         archive,
-        new ArchiveCheck.Pins(
+        new EvidenceArchive.Pins(
             List.of(), List.of(), certificates(TestCa.caCertificatePem()), Optional.empty()),
         Check.ISSUER);
     String renamed =
@@ -212,7 +210,7 @@ class EvidenceArchivesTest {
         List.of(Parameters.read(renamed.getBytes(StandardCharsets.ISO_8859_1)));
     assertRejected(
         archive,
-        new ArchiveCheck.Pins(List.of(), others, List.of(), Optional.empty()),
+        new EvidenceArchive.Pins(List.of(), others, List.of(), Optional.empty()),
         Check.PARAMETERS);
   }
 
@@ -228,10 +226,16 @@ class EvidenceArchivesTest {
         forge(
             enrolled.number(),
             "\"request\":\"[^\"]+",
-            "\"request\":\"" + Bodies.base64(Bytes.of(other.result().request()))),
+            "\"request\":\"" + Ledgers.base64(Bytes.of(other.result().request()))),
         pinned,
         Check.TRANSCRIPT);
-    String receipt = SERVICE.bean(Bodies.class).of(other.number()).path("receipt").asString();
+    String receipt =
+        Ledgers.base64(
+            SERVICE
+                .bean(Ledger.class)
+                .read(other.number(), LedgerRow.Decision.class)
+                .receipt()
+                .orElseThrow());
     assertRejected(
         forge(renewal, "\"receipt\":\"[^\"]+", "\"receipt\":\"" + receipt),
         pinned,
@@ -274,8 +278,8 @@ class EvidenceArchivesTest {
         .bytes();
   }
 
-  static Findings.Intact intact(byte[] zip, ArchiveCheck.Pins pins) {
-    Findings findings = ArchiveCheck.check(zip, pins, StrictJson.PARSER);
+  static Findings.Intact intact(byte[] zip, EvidenceArchive.Pins pins) {
+    Findings findings = EvidenceArchive.check(zip, pins);
     assertThat(findings).isInstanceOf(Findings.Intact.class);
     return (Findings.Intact) findings;
   }
@@ -284,8 +288,8 @@ class EvidenceArchivesTest {
     return UserFile.read(pem.getBytes(UTF_8)).one(kind);
   }
 
-  private static void assertRejected(byte[] zip, ArchiveCheck.Pins pins, Check check) {
-    assertThat(ArchiveCheck.check(zip, pins, StrictJson.PARSER))
+  private static void assertRejected(byte[] zip, EvidenceArchive.Pins pins, Check check) {
+    assertThat(EvidenceArchive.check(zip, pins))
         .isInstanceOfSatisfying(
             Findings.Rejected.class,
             rejected -> assertThat(rejected.check()).as(rejected.reason()).isEqualTo(check));
@@ -312,20 +316,20 @@ class EvidenceArchivesTest {
     return forge(
         seq,
         "\"certificate\":\"[^\"]+",
-        "\"certificate\":\"" + Bodies.base64(der(FileKind.CERTIFICATE, pem)));
+        "\"certificate\":\"" + Ledgers.base64(der(FileKind.CERTIFICATE, pem)));
   }
 
   /** An archive whose proof and files all agree with a changed row. */
   private static byte[] forge(long seq, String pattern, String replacement) throws FormatException {
-    List<RowProof> proofs = new ArrayList<>();
+    List<LedgerEntry.Proof> proofs = new ArrayList<>();
     for (String line : Zip.read(archive).get("proof.jsonl").lines().skip(1).toList()) {
-      RowProof proof = RowProof.read(StrictJson.PARSER.object(line));
+      LedgerEntry.Proof proof = LedgerEntry.Proof.read(line);
       if (proof.entry().seq() == seq) {
         LedgerEntry entry =
             Ledgers.withBody(
                 proof.entry(), proof.entry().body().replaceFirst(pattern, replacement));
         proof =
-            new RowProof(
+            new LedgerEntry.Proof(
                 entry,
                 proof.previous(),
                 List.of(),
@@ -334,6 +338,6 @@ class EvidenceArchivesTest {
       }
       proofs.add(proof);
     }
-    return new EvidenceArchive(renewal, proofs, StrictJson.PARSER).zip(Instant.EPOCH);
+    return EvidenceArchive.write(renewal, proofs, Instant.EPOCH);
   }
 }

@@ -26,8 +26,8 @@ import org.kegver.TestCa;
 import org.kegver.Verdict;
 import org.kegver.ca.Decision;
 import org.kegver.ca.Gate;
-import org.kegver.evidence.sibling.archive.ArchiveCheck;
-import org.kegver.evidence.sibling.archive.Findings;
+import org.kegver.evidence.sibling.archive.EvidenceArchive;
+import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
@@ -42,7 +42,6 @@ import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.EnrollmentState;
 import org.kegver.web.internal.enroll.Route;
 import org.kegver.web.internal.issuer.Issuer;
-import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.ledger.Ledgers;
 import org.kegver.web.internal.security.Role;
@@ -95,7 +94,8 @@ class ImportTest {
     assertThat(row.state()).isEqualTo(EnrollmentState.ISSUED);
     assertThat(evidence(seq).report().verdict()).isEqualTo(Verdict.ISSUER_NOT_CHECKED);
     List<Certificate> ca = Certificate.readAll(TestCa.caCertificatePem().getBytes(UTF_8));
-    ArchiveCheck.Pins pins = new ArchiveCheck.Pins(List.of(), List.of(), ca, Optional.empty());
+    EvidenceArchive.Pins pins =
+        new EvidenceArchive.Pins(List.of(), List.of(), ca, Optional.empty());
     assertThat(EvidenceArchivesTest.intact(EvidenceArchivesTest.fetch(SERVICE, seq), pins).isGood())
         .isTrue();
     assertThat(evidence(seq).onTrust()).anyMatch(text -> text.contains("imported"));
@@ -262,7 +262,7 @@ class ImportTest {
 
   private static long record(String line, byte[] request, String outcome) {
     String file =
-        request == null ? "" : ",\"request\":\"" + Bodies.base64(Bytes.of(request)) + "\"";
+        request == null ? "" : ",\"request\":\"" + Ledgers.base64(Bytes.of(request)) + "\"";
     return send("{\"records\":[{\"record\":" + line + file + "}]}", outcome);
   }
 
@@ -271,7 +271,7 @@ class ImportTest {
         new Json()
             .put(
                 "certificates",
-                List.of(Bodies.base64(EvidenceArchivesTest.der(FileKind.CERTIFICATE, pem))))
+                List.of(Ledgers.base64(EvidenceArchivesTest.der(FileKind.CERTIFICATE, pem))))
             .toString(),
         outcome);
   }

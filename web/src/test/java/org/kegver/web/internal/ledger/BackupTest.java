@@ -12,6 +12,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.kegver.TestCa;
+import org.kegver.evidence.internal.format.StrictJson;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.io.OwnerOnly;
 import org.kegver.web.Reply;
@@ -38,7 +40,8 @@ class BackupTest {
           CompletableFuture.runAsync(
               () ->
                   IntStream.range(0, 200)
-                      .forEach(i -> ledger.run(writer -> writer.append("action", new Json()))));
+                      .forEach(
+                          i -> ledger.run(writer -> writer.append(new LedgerRow.Backup("test")))));
       before = backUp(service, true);
       writes.join();
       lost = goOn(service, code);
@@ -99,7 +102,7 @@ class BackupTest {
     Files.copy(checkpoints, before.backup().resolve("checkpoints.jsonl"));
     List<String> lines = kept.lines().toList();
     String word =
-        StrictJson.PARSER.object(lines.get(lines.size() - 1)).text("hash").substring(0, 16);
+        StrictJson.object(lines.get(lines.size() - 1)).path("hash").stringValue().substring(0, 16);
 
     // The word of another loss is no better than none.
     assertThatThrownBy(() -> start(before, "0123456789abcdef", settings).close())

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.kegver.Prover;
-import org.kegver.sibling.base.Json;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.web.Readiness;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.RandomSecrets;
@@ -128,7 +128,7 @@ class FullDiskTest {
     try {
       while (true) {
         String mark = RandomSecrets.random(500).hex();
-        long seq = ledger.write(writer -> writer.append("action", new Json().put("mark", mark)));
+        long seq = ledger.write(writer -> writer.append(new LedgerRow.Backup(mark)));
         acknowledged.add(new Acknowledged(seq, mark));
       }
     } catch (DataAccessException | TransactionException refused) {

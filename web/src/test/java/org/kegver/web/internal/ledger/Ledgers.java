@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.security.KeyPair;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
 import org.bouncycastle.asn1.x500.X500Name;
@@ -17,14 +18,10 @@ import org.bouncycastle.asn1.x509.ExtensionsGenerator;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.pkcs.jcajce.JcaPKCS10CertificationRequestBuilder;
-import org.kegver.evidence.sibling.ledger.Anchors;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
-import org.kegver.evidence.sibling.ledger.CheckpointFile;
-import org.kegver.evidence.sibling.ledger.Fault;
 import org.kegver.evidence.sibling.ledger.LedgerCheck;
+import org.kegver.evidence.sibling.ledger.LedgerCheck.Fault;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
-import org.kegver.evidence.sibling.ledger.LedgerKey;
-import org.kegver.evidence.sibling.ledger.RecordCheck;
 import org.kegver.internal.codec.TicketKeyCodec;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
@@ -44,21 +41,20 @@ public final class Ledgers {
   }
 
   public static List<Bytes> keys(TestService service) {
-    return LedgerKey.read(service.file("ledger.pem").getBytes(UTF_8));
+    return Checkpoint.readKeys(service.file("ledger.pem").getBytes(UTF_8));
   }
 
-  public static Anchors anchors(List<Bytes> keys, String kept) throws IOException {
-    Anchors anchors = new Anchors(keys);
-    CheckpointFile.read(stream(kept), StrictJson.PARSER, anchors::keep);
-    return anchors;
+  public static LedgerCheck anchors(List<Bytes> keys, String kept) throws IOException {
+    LedgerCheck check = new LedgerCheck(keys);
+    Checkpoint.readAll(stream(kept), check::keep);
+    return check;
   }
 
   /** The false records, and then the fault of the chain. */
-  public static List<Fault> faults(String export, Anchors anchors) throws IOException {
+  public static List<Fault> faults(String export, LedgerCheck check) throws IOException {
     List<Fault> faults = new ArrayList<>();
-    RecordCheck records = new RecordCheck(StrictJson.PARSER);
-    new LedgerCheck(StrictJson.PARSER, anchors)
-        .run(stream(export), entry -> records.accept(entry).get().ifPresent(faults::add))
+    check
+        .run(stream(export), entry -> check.checkRecord(entry).get().ifPresent(faults::add))
         .ifPresent(faults::add);
     return faults;
   }
@@ -107,5 +103,9 @@ public final class Ledgers {
 
   private static InputStream stream(String text) {
     return new ByteArrayInputStream(text.getBytes(UTF_8));
+  }
+
+  public static String base64(Bytes der) {
+    return Base64.getEncoder().encodeToString(der.toArray());
   }
 }

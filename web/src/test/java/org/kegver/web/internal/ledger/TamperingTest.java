@@ -12,13 +12,13 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.kegver.evidence.sibling.ledger.Anchors;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
-import org.kegver.evidence.sibling.ledger.Fault;
-import org.kegver.evidence.sibling.ledger.Fault.Kind;
+import org.kegver.evidence.sibling.ledger.LedgerCheck;
+import org.kegver.evidence.sibling.ledger.LedgerCheck.Fault;
+import org.kegver.evidence.sibling.ledger.LedgerCheck.Fault.Kind;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.base.Json;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.security.Role;
@@ -148,7 +148,7 @@ class TamperingTest {
     store(
         Checkpoint.sign(
             last, rewrite(decision, body -> body + " "), Instant.EPOCH, RandomSecrets.random(32)));
-    assertThat(Ledgers.faults(Ledgers.export(service), new Anchors(List.of()))).isEmpty();
+    assertThat(Ledgers.faults(Ledgers.export(service), new LedgerCheck(List.of()))).isEmpty();
     assertFault("", Kind.BAD_CHECKPOINT, earlierCheckpoint + 1);
   }
 
@@ -180,7 +180,7 @@ class TamperingTest {
     String export = Ledgers.export(service);
     for (int end :
         List.of(export.lastIndexOf("{\"end\""), export.length() - 3, export.length() - 900)) {
-      assertThat(Ledgers.faults(export.substring(0, end), new Anchors(List.of())))
+      assertThat(Ledgers.faults(export.substring(0, end), new LedgerCheck(List.of())))
           .extracting(Fault::kind)
           .containsExactly(Kind.BROKEN_EXPORT);
     }
@@ -192,11 +192,14 @@ class TamperingTest {
       Checkpoints checkpoints = busy.bean(Checkpoints.class);
       long head = checkpoints.sign().orElseThrow().seq();
       busy.bean(Ledger.class)
-          .run(writer -> IntStream.range(0, 256).forEach(i -> writer.append("action", new Json())));
+          .run(
+              writer ->
+                  IntStream.range(0, 256)
+                      .forEach(i -> writer.append(new LedgerRow.Backup("test"))));
       checkpoints.signIfDue();
       assertThat(checkpoints.covering(head + 256)).isPresent();
 
-      busy.bean(Ledger.class).run(writer -> writer.append("action", new Json()));
+      busy.bean(Ledger.class).run(writer -> writer.append(new LedgerRow.Backup("test")));
       checkpoints.signIfDue();
       assertThat(checkpoints.covering(head + 257)).isEmpty();
       busy.clock().advance(Duration.ofDays(1));

@@ -17,17 +17,16 @@ import org.kegver.Report;
 import org.kegver.TestCa;
 import org.kegver.Vectors;
 import org.kegver.Verdict;
-import org.kegver.evidence.sibling.archive.ArchiveCheck;
-import org.kegver.evidence.sibling.archive.Findings;
-import org.kegver.evidence.sibling.ledger.JsonObject;
-import org.kegver.evidence.sibling.ledger.RecordedDecision;
+import org.kegver.evidence.internal.format.StrictJson;
+import org.kegver.evidence.sibling.archive.EvidenceArchive;
+import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings;
+import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.TestService;
-import org.kegver.web.internal.ledger.Bodies;
 import org.kegver.web.internal.ledger.Ledgers;
-import org.kegver.web.internal.ledger.StrictJson;
 import org.kegver.web.internal.security.Role;
 import tools.jackson.databind.JsonNode;
 
@@ -46,11 +45,11 @@ class RecordedVerdictsTest {
 
   @Test
   void theLedgerAndTheArchiveThatCallThemMalformedAreStillTrue() throws IOException {
-    ArchiveCheck.Pins none =
-        new ArchiveCheck.Pins(List.of(), List.of(), List.of(), Optional.empty());
+    EvidenceArchive.Pins none =
+        new EvidenceArchive.Pins(List.of(), List.of(), List.of(), Optional.empty());
 
     assertThat(Ledgers.faults(text("ledger.jsonl"), Ledgers.anchors(List.of(), ""))).isEmpty();
-    assertThat(ArchiveCheck.check(sample("evidence.zip"), none, StrictJson.PARSER))
+    assertThat(EvidenceArchive.check(sample("evidence.zip"), none))
         .isInstanceOfSatisfying(
             Findings.Intact.class,
             found -> {
@@ -63,7 +62,7 @@ class RecordedVerdictsTest {
   void noFalseRecordPassesForSuchARow() throws FormatException {
     String row = body(HINTED_ROW);
     Report good = TestCa.verifier().verify(sample("hinted.csr"));
-    String receipt = Bodies.base64(Bytes.of(good.receipt().orElseThrow().encoded()));
+    String receipt = Ledgers.base64(Bytes.of(good.receipt().orElseThrow().encoded()));
     String withoutHint = row.replace(der("hinted.csr"), der("base64url.csr"));
     String withReceipt =
         row.replace("not-verified", "allowed")
@@ -123,8 +122,8 @@ class RecordedVerdictsTest {
             .put("receipt", true)
             .put("findings", List.of())
             .put("request", "00/" + keyHash + "-" + request.sha256().hex() + ".pem");
-    Json item = new Json().put("record", record).put("request", Bodies.base64(request));
-    String certificate = Bodies.base64(Edits.der(TestCa.certificatePem(made, subject)));
+    Json item = new Json().put("record", record).put("request", Ledgers.base64(request));
+    String certificate = Ledgers.base64(Edits.der(TestCa.certificatePem(made, subject)));
     imported(new Json().put("records", List.of(item)).toString());
     return imported(new Json().put("certificates", List.of(certificate)).toString());
   }
@@ -149,9 +148,15 @@ class RecordedVerdictsTest {
   }
 
   private static Report confirm(String body) throws FormatException {
-    RecordedDecision decision = RecordedDecision.read(HINTED_ROW, StrictJson.PARSER.object(body));
-    JsonObject policy = StrictJson.PARSER.object(body(POLICY_ROW));
-    return decision.confirm(decision.verifier(List.of(TestCa.parameters()), policy));
+    LedgerRow.Decision decision =
+        new LedgerEntry(HINTED_ROW, Vectors.TIME, "decision", body)
+            .readAs(LedgerRow.Decision.class);
+    LedgerRow.PolicyVersion policy =
+        new LedgerEntry(POLICY_ROW, Vectors.TIME, "policy", body(POLICY_ROW))
+            .readAs(LedgerRow.PolicyVersion.class);
+    LedgerRow.Decision.Replay replay = decision.verifyAgain(List.of(TestCa.parameters()), policy);
+    FormatException.require(replay.contradiction().isEmpty(), replay.contradiction().orElse(""));
+    return replay.report();
   }
 
   private static String body(int seq) throws FormatException {
@@ -162,11 +167,11 @@ class RecordedVerdictsTest {
             .filter(line -> line.startsWith(start))
             .findFirst()
             .orElseThrow();
-    return StrictJson.PARSER.object(row).text("body");
+    return StrictJson.object(row).path("body").stringValue();
   }
 
   private static String der(String name) {
-    return Bodies.base64(Edits.der(sample(name)));
+    return Ledgers.base64(Edits.der(sample(name)));
   }
 
   private static String text(String name) {

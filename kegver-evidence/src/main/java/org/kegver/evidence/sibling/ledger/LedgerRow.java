@@ -1,0 +1,355 @@
+package org.kegver.evidence.sibling.ledger;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyOrder;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.kegver.InputException;
+import org.kegver.KeyType;
+import org.kegver.Parameters;
+import org.kegver.Policy;
+import org.kegver.Report;
+import org.kegver.Verdict;
+import org.kegver.Verifier;
+import org.kegver.ca.sibling.Ruling.Code;
+import org.kegver.ca.sibling.keys.Finding;
+import org.kegver.evidence.internal.format.StrictJson;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.format.FileKind;
+
+/**
+ * What a row of the ledger says, with one record for each kind in docs/ledger.md. {@link
+ * LedgerEntry} reads and writes them.
+ *
+ * <p>The type names and the components are the stored format, so a new component must be an {@link
+ * Optional}. No row may hold a private key, code, token or password.
+ */
+@JsonIgnoreProperties(ignoreUnknown = true)
+public sealed interface LedgerRow {
+  /** The body of a new row. An old row is hashed by its stored text, which this may not equal. */
+  default Json json() {
+    return StrictJson.write(this);
+  }
+
+  /** A set of parameters that the service has made or was given. */
+  @JsonTypeName("parameters")
+  record ParameterSet(String actor, String fingerprint, boolean auditOnly, String pem)
+      implements LedgerRow {
+    public Parameters parameters() throws FormatException {
+      try {
+        Parameters set = Parameters.read(Bytes.utf8(pem).toArray());
+        FormatException.require(
+            set.fingerprint().equals(fingerprint), "its parameters have another fingerprint");
+        return set;
+      } catch (InputException e) {
+        throw new FormatException(e.getMessage());
+      }
+    }
+  }
+
+  /** A policy. The service's own names its offline routes, and a plugin's has requireTicket. */
+  @JsonTypeName("policy")
+  record PolicyVersion(
+      List<String> keyTypes,
+      String maxTicketAge,
+      Optional<Integer> maxAttempt,
+      @JsonInclude(Include.NON_ABSENT) Optional<Integer> maxNewKeys,
+      @JsonInclude(Include.NON_ABSENT) Optional<String> maxKeyAge,
+      @JsonInclude(Include.NON_ABSENT) Optional<Boolean> requireTicket,
+      Optional<List<String>> offlineRoutes,
+      @JsonInclude(Include.NON_ABSENT) Optional<String> blocklist)
+      implements LedgerRow {
+    public static PolicyVersion ofPlugin(Policy policy) {
+      return new PolicyVersion(
+          policy.keyTypes().stream().map(KeyType::code).toList(),
+          policy.maxTicketAge().toString(),
+          policy.maxAttempt().stream().boxed().findFirst(),
+          Optional.empty(),
+          Optional.empty(),
+          Optional.of(policy.requireTicket()),
+          Optional.of(policy.requireTicket() ? List.of() : List.of(Decision.IMPORT)),
+          Optional.empty());
+    }
+
+    /** What this asks of a transcript that comes by the route. */
+    public Policy forRoute(String route) throws FormatException {
+      try {
+        Policy policy =
+            Policy.DEFAULT
+                .withKeyTypes(keyTypes.stream().map(KeyType::of).collect(Collectors.toSet()))
+                .withMaxTicketAge(Duration.parse(maxTicketAge));
+        if (requireTicket.isEmpty() && offlineRoutes.orElseThrow().contains(route)) {
+          return policy;
+        }
+        policy = policy.withRequireTicket(requireTicket.orElse(true));
+        return maxAttempt.map(policy::withMaxAttempt).orElse(policy);
+      } catch (InputException | DateTimeException | NoSuchElementException e) {
+        throw new FormatException("the policy has a value that no policy can take");
+      }
+    }
+  }
+
+  /** A requester that has no code. */
+  @JsonTypeName("requester")
+  record NewRequester(String requester, String label, String subject, List<String> names)
+      implements LedgerRow {}
+
+  /** A ticket and the request for it, both in PEM. */
+  @JsonTypeName("ticket")
+  record NewTicket(
+      String requester,
+      String binding,
+      int attempt,
+      Optional<String> clientKey,
+      String request,
+      String ticket)
+      implements LedgerRow {}
+
+  /**
+   * The decision on an enrollment, whose number is that of this row.
+   *
+   * @param first the earlier decision that verified this key
+   * @param policy the row of the policy that was in force
+   * @param disagreement how an imported record differs from what its request shows
+   */
+  @JsonTypeName("decision")
+  record Decision(
+      String route,
+      String requester,
+      String decision,
+      String reason,
+      boolean flagged,
+      Optional<Long> first,
+      Optional<Bytes> receipt,
+      long policy,
+      Optional<String> clientCertificate,
+      Optional<String> clientKey,
+      List<KeyFinding> findings,
+      @JsonInclude(Include.NON_ABSENT) Optional<String> actor,
+      @JsonInclude(Include.NON_ABSENT) Optional<String> disagreement,
+      @JsonInclude(Include.NON_ABSENT) Optional<PluginRecord> imported,
+      Facts report,
+      Optional<Bytes> request)
+      implements LedgerRow {
+    public static final String IMPORT = "import";
+
+    /** What the checks for weak keys found. */
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    public record KeyFinding(String check, String clause, boolean advisory, String message) {
+      public static KeyFinding of(Finding found) {
+        return new KeyFinding(found.check(), found.clause(), found.advisory(), found.toString());
+      }
+    }
+
+    /** What the verifier found at the time. */
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    public record Facts(
+        String verdict,
+        String reason,
+        Optional<String> mode,
+        Optional<String> subject,
+        List<String> names,
+        Optional<String> keyType,
+        Optional<String> keyHash,
+        Optional<String> transcriptHash,
+        Optional<String> parameters,
+        Optional<Integer> attempt,
+        Instant verifiedAt) {
+      public static Facts of(Report report) {
+        return new Facts(
+            report.verdict().code(),
+            report.reason(),
+            report.mode().map(Report.Mode::code),
+            report.subject(),
+            report.names(),
+            report.keyType().map(KeyType::code),
+            report.keyHash(),
+            report.transcriptHash(),
+            report.parametersFingerprint(),
+            report.attempt(),
+            report.verifiedAt());
+      }
+    }
+
+    /**
+     * The outcome of {@link #verifyAgain}.
+     *
+     * @param verifier set up as it was for the decision
+     * @param contradiction how the row is false, as a clause
+     */
+    public record Replay(
+        Verifier verifier, Policy policy, Report report, Optional<String> contradiction) {}
+
+    /**
+     * Verifies the request again, as of this decision and under its policy. The caller must still
+     * check that a renewal's Receipt is that of its first decision.
+     */
+    public Replay verifyAgain(List<Parameters> known, PolicyVersion inForce)
+        throws FormatException {
+      return DecisionCheck.run(this, known, inForce.forRoute(route));
+    }
+
+    public boolean isAllowed() {
+      return decision.equals(Code.ALLOWED.toString());
+    }
+
+    /**
+     * Whether it rests on an earlier decision's transcript. A plugin verifies each request anew.
+     */
+    public boolean isRenewal() {
+      return first.isPresent() && !route.equals(IMPORT);
+    }
+
+    public byte[] requestFile() {
+      return request.orElse(Bytes.EMPTY).toArray();
+    }
+
+    /** The fingerprint of the parameters that the transcript names, if the verifier had them. */
+    public Optional<String> parameters() {
+      return report
+          .parameters()
+          .filter(named -> !report.verdict().equals(Verdict.UNKNOWN_PARAMETERS.code()));
+    }
+
+    /** The key that this is about. Where a plugin had no request, its record names the key. */
+    public Optional<Bytes> keyHash() throws FormatException {
+      Optional<String> hash =
+          imported
+              .filter(record -> request.isEmpty())
+              .map(PluginRecord::keyHash)
+              .orElse(report.keyHash());
+      return hash.isEmpty()
+          ? Optional.empty()
+          : Optional.of(StrictJson.hex("keyHash", hash.orElseThrow(), 32));
+    }
+  }
+
+  /** A refusal whose request is not kept. The sender chose none of its text. */
+  @JsonTypeName("refusal")
+  record ShortRefusal(
+      String route,
+      String requester,
+      String decision,
+      boolean flagged,
+      Optional<String> clientCertificate,
+      String verdict,
+      Optional<String> keyHash,
+      Optional<String> requestHash,
+      Optional<Integer> requestBytes)
+      implements LedgerRow {}
+
+  /** A certificate, with those of its CAs unless it was imported. */
+  @JsonTypeName("certificate")
+  record Issued(long enrollment, String issuer, String serial, Bytes certificate, List<Bytes> chain)
+      implements LedgerRow {
+    /** Checks the certificate against its request, and its signature if any CAs are given. */
+    public Report audit(Verifier verifier, byte[] request, List<Bytes> cas) throws FormatException {
+      String pem =
+          cas.stream().map(ca -> FileKind.CERTIFICATE.pem(ca)).collect(Collectors.joining());
+      try {
+        return (cas.isEmpty() ? verifier : verifier.withIssuers(Bytes.utf8(pem).toArray()))
+            .audit(request, certificate.toArray());
+      } catch (InputException e) {
+        throw new FormatException("the certificate or its chain cannot be read: " + e.getMessage());
+      }
+    }
+  }
+
+  /** The issuer has refused an allowed enrollment. */
+  @JsonTypeName("not-issued")
+  record NotIssued(long enrollment, String issuer, String reason) implements LedgerRow {}
+
+  /** The CA has confirmed a revocation. Without a reason, it is a key compromise. */
+  @JsonTypeName("revocation")
+  record Revocation(long enrollment, String serial, Optional<String> reason) implements LedgerRow {}
+
+  /** What someone did. All of these have the kind {@code action}, and their name in a field. */
+  @JsonPropertyOrder({"actor", "action"})
+  sealed interface Action extends LedgerRow {
+    @JsonProperty
+    default String action() {
+      return LedgerEntry.nameOf(getClass());
+    }
+  }
+
+  /** Makes a requester with an enrollment code. */
+  @JsonTypeName("create-code")
+  record CreateCode(
+      String actor,
+      String requester,
+      String label,
+      String subject,
+      List<String> names,
+      Instant expiresAt,
+      int uses)
+      implements Action {}
+
+  /** Sets a requester's count of attempts, which is given here, back to 0. */
+  @JsonTypeName("reset-attempts")
+  record ResetAttempts(String actor, String requester, int attempts) implements Action {}
+
+  /** Shuts out a requester's code and certificates. */
+  @JsonTypeName("disable-requester")
+  record DisableRequester(String actor, String requester) implements Action {}
+
+  /** Lets a requester's code expire at this row. */
+  @JsonTypeName("end-code")
+  record EndCode(String actor, String requester) implements Action {}
+
+  /** Bars a key for good. */
+  @JsonTypeName("mark-compromised")
+  record MarkCompromised(String actor, String keyHash, String reason) implements Action {}
+
+  /** Orders a revocation. It has no serial while the certificate is being issued. */
+  @JsonTypeName("revoke")
+  record Revoke(String actor, long enrollment, Optional<String> serial, String reason)
+      implements Action {}
+
+  /** Distrusts the keys that were verified under a set from this time on. */
+  @JsonTypeName("distrust-parameters")
+  record DistrustParameters(String actor, String fingerprint, Instant from, String reason)
+      implements Action {}
+
+  /** Adds an account. */
+  @JsonTypeName("create-account")
+  record CreateAccount(String actor, String account, String role) implements Action {}
+
+  /** Ends a batch of imported rows. */
+  @JsonTypeName("import")
+  record Import(String actor, long firstRow) implements Action {}
+
+  /** Begins a backup. */
+  @JsonTypeName("backup")
+  record Backup(String actor) implements Action {}
+
+  /** Accepts a restored database that ends before the newest checkpoint. */
+  @JsonTypeName("accept-restore")
+  record AcceptRestore(String actor, long lastRow, Checkpoint lost) implements Action {}
+
+  /** Sets an account's password. */
+  @JsonTypeName("set-password")
+  record SetPassword(String actor, String account) implements Action {}
+
+  /** Replaces an account's token. */
+  @JsonTypeName("new-token")
+  record NewToken(String actor, String account) implements Action {}
+
+  /** Shuts an account out. */
+  @JsonTypeName("disable-account")
+  record DisableAccount(String actor, String account) implements Action {}
+
+  /** Lets an account in again. */
+  @JsonTypeName("enable-account")
+  record EnableAccount(String actor, String account) implements Action {}
+}
