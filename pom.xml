@@ -51,6 +51,7 @@
     <jackson-annotations.version>2.21</jackson-annotations.version>
     <jna.version>5.19.1</jna.version>
     <jspecify.version>1.0.1</jspecify.version>
+    <methanol.version>1.9.0</methanol.version>
     <picocli.version>4.7.7</picocli.version>
     <spring-boot.version>4.2.0</spring-boot.version>
 

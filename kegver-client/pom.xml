@@ -28,6 +28,11 @@
       <artifactId>jackson-databind</artifactId>
       <version>${jackson.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.github.mizosoft.methanol</groupId>
+      <artifactId>methanol</artifactId>
+      <version>${methanol.version}</version>
+    </dependency>
   </dependencies>
 
   <profiles>

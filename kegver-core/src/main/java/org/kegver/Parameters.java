@@ -16,7 +16,6 @@ import org.kegver.internal.codec.TrapdoorCodec;
 import org.kegver.internal.primes.SafePrimes;
 import org.kegver.internal.proof.SetupProof;
 import org.kegver.internal.proof.TicketKey;
-import org.kegver.internal.proof.TrustedSetups;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
@@ -40,11 +39,15 @@ public final class Parameters {
 
   private final FujisakiOkamoto group;
 
+  /** Section 4 lets a prover remember this, since the answer for one proof never changes. */
+  private volatile boolean setupProofPassed;
+
   private Parameters(Parameters same, FujisakiOkamoto group) {
     this.value = same.value;
     this.der = same.der;
     this.fingerprint = same.fingerprint;
     this.group = group;
+    this.setupProofPassed = same.setupProofPassed;
   }
 
   private Parameters(ParametersCodec.Value value) {
@@ -168,7 +171,7 @@ public final class Parameters {
   }
 
   void checkSetupProof() {
-    if (TrustedSetups.contains(fingerprint)) {
+    if (setupProofPassed) {
       return;
     }
     try {
@@ -179,7 +182,7 @@ public final class Parameters {
               + e.getMessage()
               + "), so a request made with them could reveal the key; do not use them");
     }
-    TrustedSetups.add(fingerprint);
+    setupProofPassed = true;
   }
 
   /** The choices of a setup. Each setter throws {@link InputException} for a value out of range. */

@@ -54,12 +54,17 @@ public final class Prover {
 
   /**
    * A prover of RSA-2048 keys with no subject and no names. It first checks the parameters' setup
-   * proof, on which the key's secrecy rests; that takes about a second, once per process.
+   * proof, on which the key's secrecy rests; that takes about a second, once for each instance.
    *
    * @throws InputException if the setup proof is false
    */
   public static Prover of(Parameters parameters) {
     parameters.checkSetupProof();
+    return ofChecked(parameters);
+  }
+
+  /** Only for a setup proof that was seen to hold. {@code CheckedParameters} finds this by name. */
+  static Prover ofChecked(Parameters parameters) {
     return new Prover(
         parameters,
         KeyType.RSA_2048,

@@ -22,7 +22,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.internal.codec.TrapdoorCodec;
-import org.kegver.internal.proof.TrustedSetups;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.proof.Trapdoor;
 
@@ -126,7 +125,8 @@ class ParametersTest {
     Parameters changed = read(Edits.change(DER, path, Edits::flipLastBit));
 
     assertRefused(() -> Prover.of(changed), "equations do not hold");
-    assertThat(TrustedSetups.contains(changed.id())).isFalse();
+    // A check that failed is not remembered as done.
+    assertRefused(() -> Prover.of(changed), "equations do not hold");
   }
 
   @Test

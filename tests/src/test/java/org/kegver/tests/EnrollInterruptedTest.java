@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.KeyType;
 import org.kegver.TestCa;
-import org.kegver.cli.internal.key.KeyInProgress;
+import org.kegver.client.sibling.ClientInternals;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.pkix.Request;
 
@@ -39,7 +39,7 @@ class EnrollInterruptedTest extends ClientFixture {
   @ValueSource(strings = {"ticket.pem", "state.pem", "key.pem", "request.pem", "cert.pem"})
   void killedOnceAFileIsWritten(String name) throws Exception {
     killWhen(() -> Files.exists(file("out/versions/1/" + name)), enroll());
-    boolean hadShare = KeyInProgress.isBegun(file("out/versions/1"));
+    boolean hadShare = ClientInternals.hasShare(file("out/versions/1"));
     String key = Files.exists(file("out/versions/1/key.pem")) ? text("out/versions/1/key.pem") : "";
 
     kegver(enroll()).assertStatus(0);

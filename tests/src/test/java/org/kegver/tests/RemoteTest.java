@@ -12,10 +12,12 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.kegver.cli.internal.remote.CaOptions;
-import org.kegver.cli.internal.remote.Client;
-import org.kegver.cli.internal.remote.Credential;
-import org.kegver.cli.internal.remote.Peer;
+import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.client.sibling.ClientContext;
+import org.kegver.client.sibling.Credential;
+import org.kegver.client.sibling.ServiceAddress;
+import org.kegver.client.sibling.ServiceClient;
 
 /** The HTTPS client: whom it trusts, what it sends, and how it takes bad answers. */
 class RemoteTest extends ClientFixture {
@@ -131,15 +133,14 @@ class RemoteTest extends ClientFixture {
 
   @Test
   void aStreamHasNoLimit() throws Exception {
-    relay.next("long", call -> call.answer(200, " ".repeat(9 << 20)));
-    Peer peer = new Peer(relay.url(), "", server.fingerprint());
+    relay.next("ledger", call -> call.answer(200, " ".repeat(9 << 20)));
+    ServiceAddress service = new ServiceAddress(relay.url(), "", server.fingerprint());
     Shell shell = Shell.ofProcess();
-    Client client =
-        new CaOptions()
-            .client(
-                shell.child(folder, variables, shell.out()), peer, new Credential.Bearer("unused"));
+    ClientContext context =
+        new CaOptions().context(shell.child(folder, variables, shell.out()), new PasswordOptions());
+    ServiceClient client = new ServiceClient(context, service, new Credential.Bearer("unused"));
 
-    try (InputStream in = client.stream("/api/v1/long")) {
+    try (InputStream in = client.ledger()) {
       assertThat(in.transferTo(OutputStream.nullOutputStream())).isEqualTo(9 << 20);
     }
   }

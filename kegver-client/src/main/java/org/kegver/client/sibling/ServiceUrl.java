@@ -13,7 +13,7 @@ import org.kegver.sibling.pkix.HostAndPort;
  * Turns {@code --ca}, as people type it, into the one form that Java's HTTPS client can call. No
  * error quotes the whole address, which may hold a password.
  */
-public final class ServiceUrl {
+final class ServiceUrl {
   private static final Pattern PARTS =
       Pattern.compile("(?s)(?:(?<scheme>[A-Za-z]++)://)?(?<authority>[^/]*+)(?<path>.*)");
   private static final String EXAMPLE = "; write it as https://ca.example.org:8443";
@@ -21,7 +21,7 @@ public final class ServiceUrl {
   private ServiceUrl() {}
 
   /** The URL with https, a host in lower-case ASCII, and no slash at its end. */
-  public static String normalise(String typed) {
+  static String normalise(String typed) {
     String text = typed.replace('\u00a0', ' ').strip();
     require(!text.isEmpty(), "is empty");
     require(text.codePoints().noneMatch(Character::isWhitespace), "has a space in it" + EXAMPLE);

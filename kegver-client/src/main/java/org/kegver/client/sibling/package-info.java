@@ -1,4 +1,7 @@
-/** What the command uses of the client. */
+/**
+ * Talks to the service and keeps a certificate folder. Start at {@link CertificateFolder} to enroll
+ * and renew, and at {@link ServiceClient} for every other call.
+ */
 @NullMarked
 package org.kegver.client.sibling;
 

@@ -25,14 +25,14 @@ import org.kegver.cli.internal.key.RequestCommand;
 import org.kegver.cli.internal.key.TicketAskCommand;
 import org.kegver.cli.internal.ledger.LedgerGroup;
 import org.kegver.cli.internal.offload.OffloadGroup;
-import org.kegver.cli.internal.remote.RefusedException;
-import org.kegver.cli.internal.remote.Secrets;
+import org.kegver.cli.internal.remote.BearerSecrets;
 import org.kegver.cli.internal.revoke.RevokeCommand;
 import org.kegver.cli.internal.shared.SharedGroup;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.verify.VerifyCommand;
+import org.kegver.client.sibling.ServiceException;
 import org.kegver.protocols.sibling.failure.CheatingException;
 import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Text;
@@ -80,7 +80,7 @@ public final class Cli {
     }
     try {
       PasswordOptions.refuseInArguments(List.of(arguments));
-      Secrets.refuseInArguments(List.of(arguments));
+      BearerSecrets.refuseInArguments(List.of(arguments));
       int status = commands(shell, List.of(arguments)).execute(arguments);
       shell.requireOutputWritten();
       return status;
@@ -189,12 +189,12 @@ public final class Cli {
       shell.error(e.getMessage());
       return Exit.BAD_INPUT;
     }
-    if (cause instanceof RefusedException || cause instanceof CheatingException) {
+    if (cause instanceof ServiceException.Refused || cause instanceof CheatingException) {
       shell.error(String.valueOf(cause.getMessage()));
       return Exit.REJECTED;
     }
-    if (cause instanceof PeerException e) {
-      shell.error(e.getMessage());
+    if (cause instanceof ServiceException.Failed || cause instanceof PeerException) {
+      shell.error(String.valueOf(cause.getMessage()));
       return Exit.PEER_FAILED;
     }
     if (cause instanceof IOException e) {

@@ -13,14 +13,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.Parameters;
 import org.kegver.TestCa;
 
-/**
- * The cache of checked parameters. A process also remembers them, so each test that plants an entry
- * has false parameters of its own.
- */
+/** The cache of checked parameters. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "sets POSIX modes")
 class CheckedParametersTest extends CommandFixture {
   private static final String CACHE = ".cache/kegver/checked-parameters/";
   private static final String ENTRY = CACHE + TestCa.parameters().fingerprint();
+
+  @Override
+  void fillCache() {
+    // These tests begin with no cache.
+  }
 
   @Test
   void parametersAreCheckedOnce() throws IOException {

@@ -35,6 +35,8 @@ import org.kegver.internal.codec.ParametersCodec;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.io.OwnerOnly;
 
 /** Runs the command in this process, in a folder that starts with the test CA's params.pem. */
 abstract class CommandFixture {
@@ -59,6 +61,14 @@ abstract class CommandFixture {
   final void startWithParameters() throws IOException {
     variables.put("XDG_CACHE_HOME", file(".cache").toString());
     samples("params.pem");
+    fillCache();
+  }
+
+  /** Spares each test the slow check of the shared parameters' setup proof. */
+  void fillCache() throws IOException {
+    Path cache = file(".cache/kegver/checked-parameters");
+    DurableFiles.createPrivateFolder(cache);
+    OwnerOnly.createFile(cache.resolve(TestCa.parameters().fingerprint()));
   }
 
   /** The line is split at spaces; further arguments are taken whole. */

@@ -6,8 +6,6 @@ import java.nio.file.Path;
 import org.kegver.KeyType;
 import org.kegver.Parameters;
 import org.kegver.Prover;
-import org.kegver.internal.proof.TrustedSetups;
-import org.kegver.sibling.base.Bytes;
 
 /** A default setup and a request of each type, made once and read by every forked JVM. */
 public final class Workload {
@@ -31,11 +29,8 @@ public final class Workload {
     return Prover.of(parameters).withKeyType(type).withSubject("CN=" + NAME).withNames(NAME);
   }
 
-  /** Their setup proof passed when they were made. */
   public static Parameters parameters() throws IOException {
-    Parameters parameters = Parameters.read(file("params"));
-    TrustedSetups.add(Bytes.fromHex(parameters.fingerprint()));
-    return parameters;
+    return Parameters.read(file("params"));
   }
 
   public static byte[] file(String name) throws IOException {

@@ -19,11 +19,11 @@ import java.util.stream.Stream;
 import org.kegver.Edits;
 import org.kegver.Vectors;
 import org.kegver.cli.internal.Cli;
-import org.kegver.cli.internal.enroll.SavedPeers;
-import org.kegver.cli.internal.remote.Replies;
+import org.kegver.cli.internal.remote.CodeFiles;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.verify.TimeConverter;
+import org.kegver.client.sibling.ClientInternals;
 import org.kegver.evidence.sibling.tables.DeviceList;
 import org.kegver.protocols.internal.transport.remotekey.CiphertextFiles;
 import org.kegver.sibling.base.Bytes;
@@ -52,20 +52,19 @@ final class CommandParsers {
         Parser.ofText(
             "ca.json",
             INPUT,
-            json ->
-                SavedPeers.read(shell(folder, Bytes.EMPTY, unused), folder, json.getBytes(UTF_8)),
+            json -> ClientInternals.address(json.getBytes(UTF_8)),
             "{\"version\":1,\"url\":\"https://ca.example.org:8443/a/api/v1/\",\"trusted\":\"\",\"fingerprint\":\"\"}"),
         new Parser(
             "refusal",
             NEVER,
-            body -> assertPrintable(Replies.refusal(body.toArray())),
+            body -> assertPrintable(ClientInternals.refusal(body.toArray())),
             List.of(
                 Bytes.utf8(
                     "{\"code\":\"a\",\"title\":\"b\",\"detail\":\"c\\n\",\"verdict\":\"d\",\"index\":1}"))),
         Parser.ofText(
             "Retry-After",
             NEVER,
-            Replies::retryAfter,
+            ClientInternals::retryAfter,
             "120",
             "Sun, 06 Nov 1994 08:49:37 GMT",
             "Friday, 25-Dec-26 08:49:37 GMT",
@@ -80,7 +79,7 @@ final class CommandParsers {
         new Parser(
             "code",
             INPUT,
-            file -> Replies.code(shell(folder, file, unused)),
+            file -> CodeFiles.read(shell(folder, file, unused)),
             List.of(Bytes.utf8(" \"kgv_code_a-b\"\n"))),
         new Parser(
             "ciphertext",

@@ -1,27 +1,24 @@
 package org.kegver.cli.internal.enroll;
 
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.kegver.InputException;
 import org.kegver.KeyType;
-import org.kegver.cli.internal.key.KeyInProgress;
 import org.kegver.cli.internal.key.KeyOptions;
-import org.kegver.cli.internal.key.KeyPassword;
 import org.kegver.cli.internal.remote.CaOptions;
-import org.kegver.cli.internal.remote.CertificateStatus;
-import org.kegver.cli.internal.remote.Credential;
-import org.kegver.cli.internal.remote.Peer;
 import org.kegver.cli.internal.remote.RequesterOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.TextLayout;
-import org.kegver.sibling.base.Bytes;
+import org.kegver.client.sibling.CertificateFolder;
+import org.kegver.client.sibling.ClientContext;
+import org.kegver.client.sibling.KeyChoices;
+import org.kegver.client.sibling.ServiceAddress;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.Names;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -75,113 +72,41 @@ public final class EnrollCommand implements Callable<Integer> {
     if (Shell.isStream(out)) {
       throw new InputException("--out must be a folder, which keeps the state between runs");
     }
-    Peer peer = ca.peer(shell);
-    try (CertificateFolder folder = CertificateFolder.open(shell.resolve(out))) {
-      if (isEnrolled(folder, peer)) {
-        shell.out().println("This folder has a valid certificate. Only --force replaces it.");
-      } else {
-        enroll(folder, peer);
-      }
-      summarise(folder);
-      return Exit.OK;
-    } catch (IOException e) {
-      throw CertificateFolder.failure(out, e);
+    ServiceAddress service = ca.address(shell);
+    ClientContext context = ca.context(shell, passwords);
+    CertificateFolder folder = new CertificateFolder(context, shell.resolve(out));
+    if (!folder.enroll(
+        service, () -> credentials.credential(shell, context), options.choices(), pkcs12, force)) {
+      shell.out().println("This folder has a valid certificate. Only --force replaces it.");
     }
-  }
-
-  private void enroll(CertificateFolder folder, Peer peer) throws IOException {
-    KeyPassword password = new KeyPassword(shell, passwords);
-    Credential credential = credentials.credential(shell, password::forExistingFile);
-    boolean keyStore = pkcs12 || folder.hasKeyStore();
-    if (keyStore) {
-      KeyStoreFile.requirePassword(password);
-    }
-    // An unfinished renewal belongs to the old certificate, and its key lay beside the old key.
-    if (Enrollment.isRenewal(folder)) {
-      folder.abandon();
-    }
-    Enrollment enrollment =
-        new Enrollment(shell, folder, ca.client(shell, peer, credential), password, false);
-    enrollment.withNewKey(options, KeyType.RSA_2048);
-    enrollment.certify(keyStore);
-    folder.publish();
-  }
-
-  /** Whether the work is done, as after a run that was killed at its very end. */
-  private boolean isEnrolled(CertificateFolder folder, Peer peer) throws IOException {
-    if (folder.isUnfinished() && !Enrollment.isRenewal(folder)) {
-      return false;
-    }
-    if (force || !CertificateFolder.hasCertificate(folder.path())) {
-      return false;
-    }
-    CurrentVersion current = CurrentVersion.in(shell, folder.path());
-    Certificate certificate = current.certificate();
-    if (hasEnded(certificate, peer)) {
-      return false;
-    }
-    current.requireWhole();
-    folder.restoreLinks();
-    if (!current.savedPeer().equals(peer)
-        || (pkcs12 && !folder.hasKeyStore())
-        || !options.areMetBy(certificate.key(), certificate.subject(), names(certificate))) {
-      throw new InputException(
-          out
-              + " has a valid certificate that was made with other options or another service;"
-              + " give --force to replace it, or choose another folder");
-    }
-    return true;
-  }
-
-  /** Whether the certificate has expired, or the service says that it is revoked. */
-  private boolean hasEnded(Certificate certificate, Peer peer) {
-    if (!shell.clock().instant().isBefore(certificate.notAfter())) {
-      return true;
-    }
-    CertificateStatus status = ca.status(shell, peer, certificate);
-    if (status instanceof CertificateStatus.Revoked revoked) {
-      shell.error(
-          "note: the certificate in %s %s, so it is replaced".formatted(out, revoked.clause()));
-    } else if (status instanceof CertificateStatus.Away) {
-      shell.error("note: " + peer.url() + " is away, and cannot say if the certificate is revoked");
-    }
-    return status instanceof CertificateStatus.Revoked;
+    summarise(folder);
+    return Exit.OK;
   }
 
   private void summarise(CertificateFolder folder) {
-    Certificate certificate = CurrentVersion.in(shell, folder.path()).certificate();
+    Certificate certificate = folder.certificate();
     PrintWriter writer = shell.out();
-    String type = KeyOptions.typeOf(certificate.key()).map(KeyType::code).orElse("unknown type");
-    writer.println("Key:     " + shown(KeyInProgress.KEY) + " (" + type + "; keep it secret)");
-    writer.printf(
-        "Cert:    %s (serial %s)%n", shown(CertificateFolder.CERTIFICATE), certificate.serialHex());
-    writer.printf(
-        "Chain:   %s, and both in %s%n",
-        shown(CertificateFolder.CHAIN), shown(CertificateFolder.FULL_CHAIN));
+    String type = KeyChoices.typeOf(certificate.key()).map(KeyType::code).orElse("unknown type");
+    writer.println("Key:     " + shown("key.pem") + " (" + type + "; keep it secret)");
+    writer.println("Cert:    " + shown("cert.pem") + " (serial " + certificate.serialHex() + ")");
+    writer.println("Chain:   " + shown("chain.pem") + ", and both in " + shown("fullchain.pem"));
     if (folder.hasKeyStore()) {
-      writer.println("PKCS#12: " + shown(CertificateFolder.KEY_STORE));
+      writer.println("PKCS#12: " + shown("keystore.p12"));
     }
-    TextLayout.names(
-        writer, "", certificate.subject().text(), AltName.describe(names(certificate)));
+    Names names = Shell.about(out.resolve("fullchain.pem"), () -> Names.of(certificate));
+    TextLayout.names(writer, "", names.subject().text(), names.texts());
     writer.println("Expires: " + certificate.notAfter());
-    writer.println(
-        "To keep it fresh, run daily: "
-            + command()
-            + " renew "
-            + Text.shellWord(folder.path().toAbsolutePath().normalize().toString()));
+    String whole = shell.resolve(out).toAbsolutePath().normalize().toString();
+    writer.println("To keep it fresh, run daily: " + command() + " renew " + Text.shellWord(whole));
   }
 
-  /** By its whole path, since cron has its own folder and a short PATH. */
+  /** Names this command by its whole path, since cron has its own folder and a short PATH. */
   private String command() {
     String started = shell.variable("KEGVER_COMMAND").orElse("kegver");
     return Text.shellWord(
         started.contains("/")
             ? shell.resolve(Path.of(started.replaceFirst("^\\./", ""))).toAbsolutePath().toString()
             : started);
-  }
-
-  private Bytes names(Certificate certificate) {
-    return Shell.about(out.resolve(CertificateFolder.FULL_CHAIN), certificate.extensions()::names);
   }
 
   private String shown(String name) {

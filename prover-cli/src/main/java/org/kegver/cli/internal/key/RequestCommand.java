@@ -8,18 +8,19 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
-import org.kegver.KeyType;
 import org.kegver.Prover;
 import org.kegver.Ticket;
 import org.kegver.cli.internal.remote.CaOptions;
-import org.kegver.cli.internal.remote.Client;
-import org.kegver.cli.internal.remote.Peer;
 import org.kegver.cli.internal.remote.RequesterOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.PasswordOptions;
-import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.client.sibling.ClientContext;
+import org.kegver.client.sibling.KeyChoices;
+import org.kegver.client.sibling.ServiceAddress;
+import org.kegver.client.sibling.ServiceClient;
+import org.kegver.sibling.io.StateFile;
 import org.kegver.sibling.protocol.ProtocolFields;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,7 +46,6 @@ import picocli.CommandLine.Option;
       "      --key-out key.pem --out request.pem"
     })
 public final class RequestCommand implements Callable<Integer> {
-  static final String WORKING = "Making the key and its proof";
 
   private final Shell shell;
 
@@ -85,15 +85,16 @@ public final class RequestCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    ClientContext context = ca.context(shell, passwords);
     if (ca.isGiven() || credentials.isGiven()) {
-      proveOnline();
+      proveOnline(context);
     } else if (parametersFile == null) {
       throw new InputException(
           "give the CA's parameters by --params FILE, or its service by --ca URL");
     } else if (stateFile != null && ticketFile != null) {
-      finish(parametersFile, stateFile, ticketFile);
+      finish(context, parametersFile, stateFile, ticketFile);
     } else if (stateFile == null && ticketFile == null) {
-      proveOffline(parametersFile);
+      proveOffline(context, parametersFile);
     } else {
       throw new InputException(
           "--state and --ticket go together: a share that asked for a ticket is finished only with it");
@@ -101,9 +102,8 @@ public final class RequestCommand implements Callable<Integer> {
     return Exit.OK;
   }
 
-  /** The share never leaves memory, so a run that is killed leaves nothing to use twice. */
-  private void proveOnline() {
-    Peer peer = ca.peer(shell);
+  private void proveOnline(ClientContext context) {
+    ServiceAddress service = ca.address(shell);
     if (parametersFile != null || stateFile != null || ticketFile != null) {
       throw new InputException(
           "--ca fetches the parameters and the ticket, so leave out --params, --state and --ticket;"
@@ -112,39 +112,29 @@ public final class RequestCommand implements Callable<Integer> {
     KeyFiles files =
         new KeyFiles(shell, Output.secret(shell, keyFile), Output.secret(shell, requestFile));
     Output.requireNew(files.key(), files.request());
-    KeyPassword password = new KeyPassword(shell, passwords);
-    Client client =
-        ca.client(shell, peer, credentials.credential(shell, password::forExistingFile));
-    Optional<char[]> secret = password.forNewFile();
-    TicketedShare ticketed =
-        TicketedShare.fetch(
-            shell, client, options.completedBy(Requester.of(client), KeyType.RSA_2048));
-    Prover.Result result;
-    try (ProgressLine progress = shell.progress()) {
-      progress.show(WORKING);
-      result = ticketed.share().finish(ticketed.ticket());
-    }
-    files.write(result, secret);
-    files.summarise(result);
-  }
-
-  private void proveOffline(Path parametersPath) {
-    KeyFiles files =
-        new KeyFiles(shell, Output.secret(shell, keyFile), Output.open(shell, requestFile));
-    Output.requireNew(files.key(), files.request());
-    Prover prover = options.prover(shell, parametersPath);
-    Optional<char[]> password = passwords.forNewFile(shell);
-    Prover.Result result;
-    try (ProgressLine progress = shell.progress()) {
-      progress.show(WORKING);
-      result = Shell.about(parametersPath, prover::proveOffline);
-    }
+    ServiceClient client =
+        new ServiceClient(context, service, credentials.credential(shell, context));
+    Optional<char[]> password = context.newPassword();
+    Prover.Result result = client.makeKey(options.choices());
     files.write(result, password);
     files.summarise(result);
   }
 
-  private void finish(Path parametersPath, Path statePath, Path ticketPath) {
-    StateFile.requireFile(statePath);
+  private void proveOffline(ClientContext context, Path parametersPath) {
+    KeyFiles files =
+        new KeyFiles(shell, Output.secret(shell, keyFile), Output.open(shell, requestFile));
+    Output.requireNew(files.key(), files.request());
+    Prover prover = options.choices().prover(context, parametersPath);
+    Optional<char[]> password = context.newPassword();
+    Prover.Result result =
+        context.during(
+            KeyChoices.MAKING_THE_KEY, () -> Shell.about(parametersPath, prover::proveOffline));
+    files.write(result, password);
+    files.summarise(result);
+  }
+
+  private void finish(ClientContext context, Path parametersPath, Path statePath, Path ticketPath) {
+    TicketAskCommand.requireStateFile(statePath);
     // The request holds the ticket, which is confidential.
     KeyFiles files =
         new KeyFiles(shell, Output.secret(shell, keyFile), Output.secret(shell, requestFile));
@@ -154,20 +144,15 @@ public final class RequestCommand implements Callable<Integer> {
       if (!state.wasBegun()) {
         Output.requireNew(files.key(), files.request());
       }
-      Prover prover = options.prover(shell, parametersPath);
+      Prover prover = options.choices().prover(context, parametersPath);
       Optional<char[]> password =
-          state.state().encrypted()
-              ? Optional.of(passwords.forExistingFile(shell))
-              : passwords.forNewFile(shell);
-      Prover.Result result;
-      try (ProgressLine progress = shell.progress()) {
-        Prover.Pending pending =
-            Shell.about(
-                statePath, () -> prover.resume(state.content(), password.orElse(null), state));
-        requireSameChoices(prover, pending.ticketRequest());
-        progress.show(WORKING);
-        result = Shell.about(ticketPath, () -> pending.finish(ticket));
-      }
+          state.isEncrypted() ? Optional.of(context.existingPassword()) : context.newPassword();
+      Prover.Pending pending = Shell.about(statePath, () -> state.resume(prover, password));
+      requireSameChoices(prover, pending.ticketRequest());
+      Prover.Result result =
+          context.during(
+              KeyChoices.MAKING_THE_KEY,
+              () -> Shell.about(ticketPath, () -> pending.finish(ticket)));
       files.complete(result, password);
       state.erase();
       files.summarise(result);

@@ -2,14 +2,18 @@ package org.kegver.cli.internal.key;
 
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.kegver.InputException;
 import org.kegver.Prover;
+import org.kegver.cli.internal.remote.ShellContext;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.TextLayout;
+import org.kegver.client.sibling.ClientContext;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -64,10 +68,11 @@ public final class TicketAskCommand implements Callable<Integer> {
   public Integer call() {
     Output state = Output.secret(shell, stateFile);
     Output request = Output.open(shell, requestFile);
-    StateFile.requireFile(stateFile);
+    requireStateFile(stateFile);
     Output.requireNew(state, request);
-    Prover.Pending pending =
-        Shell.about(parametersFile, options.prover(shell, parametersFile)::commit);
+    ClientContext context = new ShellContext(shell, passwords, Duration.ZERO);
+    Prover prover = options.choices().prover(context, parametersFile);
+    Prover.Pending pending = Shell.about(parametersFile, prover::commit);
     Optional<char[]> password = passwords.forNewFile(shell);
     state.write(pending.save(password.orElse(null)));
     request.write(pending.ticketRequest().pem());
@@ -78,5 +83,11 @@ public final class TicketAskCommand implements Callable<Integer> {
     TextLayout.names(out, "", pending.ticketRequest().subject(), pending.ticketRequest().names());
     out.println("With the CA's answer, run `kegver request` with --state and --ticket.");
     return Exit.OK;
+  }
+
+  static void requireStateFile(Path name) {
+    if (Shell.isStream(name)) {
+      throw new InputException("the state must be a file, so that it can record its ticket");
+    }
   }
 }

@@ -1,15 +1,14 @@
 package org.kegver.cli.internal.ledger;
 
 import java.util.concurrent.Callable;
-import org.kegver.cli.internal.remote.Answer;
 import org.kegver.cli.internal.remote.CaOptions;
 import org.kegver.cli.internal.remote.TokenOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.client.sibling.ServiceClient;
 import org.kegver.sibling.base.Text;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import tools.jackson.databind.JsonNode;
 
 /** {@code kegver ledger backup}. */
 @Command(
@@ -36,16 +35,13 @@ final class BackupCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Answer answer =
-        ca.client(shell, token.credential(shell))
-            .post("/api/v1/admin/backups", "application/json", new byte[0]);
-    JsonNode made = answer.json();
-    shell.out().println(Text.printable(answer.text(made, "folder")));
+    ServiceClient.BackupResult made = ca.client(shell, token).backUp();
+    shell.out().println(Text.printable(made.folder()));
     shell
         .err()
         .println(
             "That folder holds the CA's keys. Move it to another machine, and keep it secret.");
-    if (!made.path("database").asBoolean(false)) {
+    if (!made.hasDatabase()) {
       shell.err().println("It does NOT hold the ledger, which is in PostgreSQL: run pg_dump too.");
     }
     return Exit.OK;

@@ -15,12 +15,12 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.LongConsumer;
 import org.kegver.cli.internal.remote.CaOptions;
-import org.kegver.cli.internal.remote.Client;
 import org.kegver.cli.internal.remote.TokenOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.client.sibling.ServiceClient;
 import org.kegver.evidence.sibling.ledger.LedgerCheck;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
@@ -44,7 +44,6 @@ import picocli.CommandLine.Option;
       "      --token-file token.txt --out ledger.jsonl"
     })
 final class ExportCommand implements Callable<Integer> {
-  static final String ROUTE = "/api/v1/ledger";
 
   private final Shell shell;
 
@@ -66,7 +65,7 @@ final class ExportCommand implements Callable<Integer> {
   public Integer call() {
     Output output = Output.secret(shell, file);
     Output.requireNew(output);
-    Client client = ca.client(shell, token.credential(shell));
+    ServiceClient client = ca.client(shell, token);
     try {
       long rows = output.isStream() ? copy(client, shell.out()) : save(client, shell.resolve(file));
       Output.messages(shell, output)
@@ -83,7 +82,7 @@ final class ExportCommand implements Callable<Integer> {
   }
 
   /** The file gets its name only once it is whole. */
-  private long save(Client client, Path target) throws IOException {
+  private long save(ServiceClient client, Path target) throws IOException {
     Path draft = target.resolveSibling(".kegver-" + UUID.randomUUID() + ".tmp");
     OwnerOnly.createFile(draft);
     draft.toFile().deleteOnExit();
@@ -102,8 +101,8 @@ final class ExportCommand implements Callable<Integer> {
     }
   }
 
-  private long copy(Client client, Writer out) throws IOException {
-    try (InputStream in = client.stream(ROUTE);
+  private long copy(ServiceClient client, Writer out) throws IOException {
+    try (InputStream in = client.ledger();
         ProgressLine progress = shell.progress()) {
       LongConsumer afterLine =
           lines -> {
@@ -111,9 +110,9 @@ final class ExportCommand implements Callable<Integer> {
             progress.update("Read " + Text.count(lines, "line"));
           };
       return LedgerCheck.copy(in, out, afterLine)
-          .orElseThrow(() -> client.peer().failure("sent a ledger with no end marker"));
+          .orElseThrow(() -> client.address().failure("sent a ledger with no end marker"));
     } catch (FormatException e) {
-      throw client.peer().failure("sent a line that is too long");
+      throw client.address().failure("sent a line that is too long");
     }
   }
 }

@@ -1,22 +1,18 @@
 package org.kegver.cli.internal.ledger;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.kegver.cli.internal.remote.Answer;
-import org.kegver.cli.internal.remote.Client;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.TextLayout;
+import org.kegver.client.sibling.ServiceClient;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
-import tools.jackson.databind.JsonNode;
 
 /**
  * Sends items to the import route, in order and under its limit on a body, and counts the results.
@@ -28,7 +24,7 @@ final class ImportBatches {
       List.of("added", "flagged", "known", "unmatched", "skipped");
 
   private final Shell shell;
-  private final Client client;
+  private final ServiceClient client;
   private final ProgressLine progress;
   private final Json policy;
   private final String field;
@@ -41,18 +37,14 @@ final class ImportBatches {
   private long repeats;
 
   /** The field is {@code records} or {@code certificates}. */
-  ImportBatches(Shell shell, Client client, ProgressLine progress, Json policy, String field) {
+  ImportBatches(
+      Shell shell, ServiceClient client, ProgressLine progress, Json policy, String field) {
     this.shell = shell;
     this.client = client;
     this.progress = progress;
     this.policy = policy;
     this.field = field;
     OUTCOMES.forEach(outcome -> counts.put(outcome, 0L));
-  }
-
-  static Answer post(Client client, Json batch) {
-    return client.postRepeatable(
-        "/api/v1/admin/import", "application/json", batch.toString().getBytes(UTF_8));
   }
 
   /** The place is where the item came from, for messages. */
@@ -84,15 +76,12 @@ final class ImportBatches {
     if (items.isEmpty()) {
       return;
     }
-    Answer answer = post(client, new Json().put("policy", policy).put(field, items));
-    JsonNode results = answer.json().path("results");
+    List<ServiceClient.ImportResult> results =
+        client.importBatch(new Json().put("policy", policy).put(field, items), items.size());
     for (int i = 0; i < places.size(); i++) {
-      JsonNode result = results.path(i);
-      String outcome = answer.text(result, "outcome");
+      String outcome = results.get(i).outcome();
       note(
-          places.get(i),
-          OUTCOMES.contains(outcome) ? outcome : "skipped",
-          answer.text(result, "reason"));
+          places.get(i), OUTCOMES.contains(outcome) ? outcome : "skipped", results.get(i).reason());
     }
     items.clear();
     places.clear();

@@ -10,13 +10,13 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.kegver.cli.internal.audit.CertificateExport;
 import org.kegver.cli.internal.remote.CaOptions;
-import org.kegver.cli.internal.remote.Client;
 import org.kegver.cli.internal.remote.TokenOptions;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.cli.internal.verify.FileWalk;
 import org.kegver.cli.internal.verify.PolicyOptions;
+import org.kegver.client.sibling.ServiceClient;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.PluginRecord;
 import org.kegver.sibling.base.Bytes;
@@ -87,8 +87,8 @@ final class ImportCommand implements Callable<Integer> {
     CaRecords.requireArchive(shell, archive);
     List<String> sets = policy.parameters(shell).stream().map(set -> set.pem()).toList();
     Json rules = LedgerRow.PolicyVersion.ofPlugin(policy.policy()).json();
-    Client client = ca.client(shell, token.credential(shell));
-    sets.forEach(pem -> ImportBatches.post(client, new Json().put("parameters", pem)));
+    ServiceClient client = ca.client(shell, token);
+    sets.forEach(client::importParameters);
     try (ProgressLine progress = shell.progress()) {
       ImportBatches records = new ImportBatches(shell, client, progress, rules, "records");
       ImportBatches certificates =

@@ -15,7 +15,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.remote.CaOptions;
-import org.kegver.cli.internal.remote.Client;
 import org.kegver.cli.internal.remote.TokenOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.ProgressLine;
@@ -25,6 +24,7 @@ import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.cli.internal.verify.LedgerKeyOptions;
 import org.kegver.cli.internal.verify.OrderedWorkers;
 import org.kegver.cli.internal.verify.ReportView;
+import org.kegver.client.sibling.ServiceClient;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
 import org.kegver.evidence.sibling.ledger.LedgerCheck;
 import org.kegver.evidence.sibling.ledger.LedgerCheck.Fault;
@@ -125,11 +125,11 @@ final class LedgerVerifyCommand implements Callable<Integer> {
         throw e.in(file.toString());
       }
     }
-    Client client = ca.client(shell, token.credential(shell));
-    try (InputStream in = client.stream(ExportCommand.ROUTE)) {
+    ServiceClient client = ca.client(shell, token);
+    try (InputStream in = client.ledger()) {
       return chain.run(in, linked);
     } catch (IOException | InputException e) {
-      throw client.peer().failure("sent no ledger that this release can read");
+      throw client.address().failure("sent no ledger that this release can read");
     }
   }
 

@@ -3,14 +3,15 @@ package org.kegver.cli.internal.remote;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.OptionValues;
+import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.pkix.Certificate;
+import org.kegver.client.sibling.CertificateFolder;
+import org.kegver.client.sibling.ClientContext;
+import org.kegver.client.sibling.ServiceAddress;
+import org.kegver.client.sibling.ServiceClient;
 import picocli.CommandLine.Option;
 
 /** The options that say which service to call, and how to know it. */
@@ -41,20 +42,32 @@ public final class CaOptions {
     return url != null || file != null || fingerprint != null;
   }
 
-  /** Whether the options both name and pin a service, and so need nothing remembered. */
-  public boolean isComplete() {
-    return url != null && (file != null || fingerprint != null);
-  }
-
-  public Peer peer(Shell shell) {
+  public ServiceAddress address(Shell shell) {
     if (url == null) {
       throw new InputException("--ca URL is missing");
     }
-    return peer(shell, new Peer(url, "", ""));
+    return changed(shell, new ServiceAddress(url, "", ""));
   }
 
-  /** A remembered service, with whatever the options change. A new address keeps the old pin. */
-  public Peer peer(Shell shell, Peer remembered) {
+  /** The service of a folder, which is not read if the options both name and pin one. */
+  public ServiceAddress address(Shell shell, CertificateFolder folder) {
+    boolean complete = url != null && (file != null || fingerprint != null);
+    return complete ? address(shell) : changed(shell, folder.address());
+  }
+
+  public ClientContext context(Shell shell, PasswordOptions passwords) {
+    OptionValues.requireAtLeast("--max-wait", maxWait, 0);
+    return new ShellContext(shell, passwords, Duration.ofSeconds(maxWait));
+  }
+
+  /** A client for an administrator or an officer. */
+  public ServiceClient client(Shell shell, TokenOptions token) {
+    return new ServiceClient(
+        context(shell, new PasswordOptions()), address(shell), token.credential(shell));
+  }
+
+  /** Applies the options to a remembered service. A new address keeps the old pin. */
+  private ServiceAddress changed(Shell shell, ServiceAddress remembered) {
     String address = Objects.requireNonNullElse(url, remembered.url());
     // Without a scheme, the name of a file would pass for that of a host.
     if (url != null && url.matches("(?i)[^:]*\\.(pem|crt|cer|der)")) {
@@ -64,31 +77,10 @@ public final class CaOptions {
       throw new InputException("give only one of --ca-file and --ca-fingerprint");
     }
     if (file != null) {
-      return new Peer(address, shell.read(file, CaOptions::certificates), "");
+      return new ServiceAddress(address, shell.read(file, ServiceAddress::trustedIn), "");
     }
     return fingerprint != null
-        ? new Peer(address, "", OptionValues.fingerprint("--ca-fingerprint", fingerprint))
-        : new Peer(address, remembered.trusted(), remembered.fingerprint());
-  }
-
-  public Client client(Shell shell, Credential credential) {
-    return client(shell, peer(shell), credential);
-  }
-
-  public Client client(Shell shell, Peer peer, Credential credential) {
-    OptionValues.requireAtLeast("--max-wait", maxWait, 0);
-    return new Client(shell, peer, credential, Duration.ofSeconds(maxWait), Client.TIMEOUT);
-  }
-
-  /** Asks the service about a certificate, as {@link CertificateStatus#ask} does. */
-  public CertificateStatus status(Shell shell, Peer peer, Certificate certificate) {
-    return CertificateStatus.ask(client(shell, peer, new Credential.None()), certificate);
-  }
-
-  /** Only the certificates are kept, since the file may hold a key too. */
-  private static String certificates(byte[] content) throws FormatException {
-    return ServerTrust.certificates(content).stream()
-        .map(certificate -> FileKind.CERTIFICATE.pem(certificate.encoded()))
-        .collect(Collectors.joining());
+        ? new ServiceAddress(address, "", OptionValues.fingerprint("--ca-fingerprint", fingerprint))
+        : new ServiceAddress(address, remembered.trusted(), remembered.fingerprint());
   }
 }

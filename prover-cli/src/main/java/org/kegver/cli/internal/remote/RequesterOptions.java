@@ -1,10 +1,11 @@
 package org.kegver.cli.internal.remote;
 
 import java.nio.file.Path;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.client.sibling.ClientContext;
+import org.kegver.client.sibling.Credential;
 import picocli.CommandLine.Option;
 
 /** How a requester proves itself: by an enrollment code, or by a client certificate. */
@@ -32,9 +33,9 @@ public final class RequesterOptions {
   }
 
   /** The password is asked for only if the client's key is encrypted. */
-  public Credential credential(Shell shell, Supplier<char[]> password) {
+  public Credential credential(Shell shell, ClientContext context) {
     if (certificate == null && key == null) {
-      return Secrets.read(shell, "code", file, variable);
+      return BearerSecrets.read(shell, "code", file, variable);
     }
     if (certificate == null || key == null) {
       throw new InputException("--client-cert and --client-key go together");
@@ -42,6 +43,6 @@ public final class RequesterOptions {
     if (file != null || variable != null) {
       throw new InputException("give either a code or a client certificate, not both");
     }
-    return ClientKeys.credential(shell, certificate, key, password);
+    return Credential.read(context, certificate, key);
   }
 }

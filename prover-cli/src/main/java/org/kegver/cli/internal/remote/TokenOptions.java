@@ -3,6 +3,7 @@ package org.kegver.cli.internal.remote;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.client.sibling.Credential;
 import picocli.CommandLine.Option;
 
 /** Where an administrator's or an officer's token comes from. With neither, the user is asked. */
@@ -21,6 +22,6 @@ public final class TokenOptions {
   }
 
   public Credential credential(Shell shell) {
-    return Secrets.read(shell, "token", file, variable);
+    return BearerSecrets.read(shell, "token", file, variable);
   }
 }

@@ -1,28 +1,20 @@
 package org.kegver.cli.internal.revoke;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
-import org.kegver.cli.internal.enroll.CurrentVersion;
 import org.kegver.cli.internal.remote.CaOptions;
-import org.kegver.cli.internal.remote.CertificateStatus;
-import org.kegver.cli.internal.remote.Client;
-import org.kegver.cli.internal.remote.ClientKeys;
-import org.kegver.cli.internal.remote.Credential;
-import org.kegver.cli.internal.remote.Peer;
-import org.kegver.cli.internal.remote.RefusedException;
 import org.kegver.cli.internal.remote.TokenOptions;
-import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.sibling.failure.PeerException;
-import org.kegver.sibling.base.Json;
-import org.kegver.sibling.pkix.Certificate;
+import org.kegver.client.sibling.CertificateFolder;
+import org.kegver.client.sibling.ClientContext;
+import org.kegver.client.sibling.Credential;
+import org.kegver.client.sibling.ServiceClient;
+import org.kegver.client.sibling.ServiceClient.RevocationOrder;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -111,15 +103,26 @@ public final class RevokeCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     checkOptions();
+    RevocationOrder order =
+        new RevocationOrder(
+            reason.strip(),
+            serialNumber(),
+            Optional.ofNullable(requester).map(String::strip),
+            onlyThisKey,
+            dryRun);
+    return new RevocationView(client().revoke(order)).report(shell, json, dryRun);
+  }
+
+  private ServiceClient client() {
+    ClientContext context = ca.context(shell, PasswordOptions.from(passwordFile, passwordVariable));
     if (folder != null) {
-      CurrentVersion current = CurrentVersion.in(shell, shell.resolve(folder));
-      return asHolder(current.peer(ca), current.credential(this::password));
+      CertificateFolder own = new CertificateFolder(context, shell.resolve(folder));
+      return new ServiceClient(context, ca.address(shell, own), own.credential());
     }
-    Peer peer = ca.peer(shell);
-    if (certificateFile != null && keyFile != null) {
-      return asHolder(peer, ClientKeys.credential(shell, certificateFile, keyFile, this::password));
-    }
-    return send(ca.client(shell, peer, token.credential(shell))).report(shell, json, dryRun);
+    return certificateFile != null && keyFile != null
+        ? new ServiceClient(
+            context, ca.address(shell), Credential.read(context, certificateFile, keyFile))
+        : ca.client(shell, token);
   }
 
   private void checkOptions() {
@@ -141,50 +144,9 @@ public final class RevokeCommand implements Callable<Integer> {
     if (requester != null && requester.isBlank()) {
       throw new InputException("--requester is empty");
     }
-    serialNumber();
   }
 
-  /** A revoked certificate is refused as a credential, also when only the answer was lost. */
-  private int asHolder(Peer peer, Credential.ClientCertificate own) {
-    try {
-      return send(ca.client(shell, peer, own)).report(shell, json, dryRun);
-    } catch (RefusedException e) {
-      Certificate certificate = own.key().certificate();
-      if (e.status() != 401
-          || !(ca.status(shell, peer, certificate) instanceof CertificateStatus.Revoked revoked)) {
-        throw e;
-      }
-      boolean another = serialNumber().filter(n -> !n.equals(certificate.serial())).isPresent();
-      if (another || (isCompromise(reason) && !isCompromise(revoked.reason()))) {
-        shell.error(
-            "your certificate %s, and is no credential; ask an administrator for this revocation"
-                .formatted(revoked.clause()));
-        return Exit.REJECTED;
-      }
-      return Outcome.of(certificate, revoked).report(shell, json, dryRun);
-    }
-  }
-
-  private Outcome send(Client client) {
-    Json order =
-        new Json()
-            .put("reason", reason.strip())
-            .put("onlyThisKey", onlyThisKey)
-            .put("dryRun", dryRun);
-    serialNumber().ifPresent(number -> order.put("serial", Certificate.serialHex(number)));
-    if (requester != null) {
-      order.put("requester", requester.strip());
-    }
-    try {
-      return Outcome.of(
-          client.postRepeatable(
-              "/api/v1/revocations", "application/json", order.toString().getBytes(UTF_8)));
-    } catch (PeerException e) {
-      throw dryRun ? e : e.advise("the revocation is not confirmed, so run the same command again");
-    }
-  }
-
-  /** From the forms in which we, OpenSSL, keytool and Windows print one. */
+  /** Reads a serial number as we, OpenSSL, keytool or Windows print one. */
   private Optional<BigInteger> serialNumber() {
     if (serial == null) {
       return Optional.empty();
@@ -196,14 +158,5 @@ public final class RevokeCommand implements Callable<Integer> {
           "--serial takes hexadecimal digits, as `openssl x509 -noout -serial` prints them");
     }
     return Optional.of(new BigInteger(digits, 16));
-  }
-
-  /** The service ignores case and hyphens in a reason. */
-  private static boolean isCompromise(String name) {
-    return name.replaceAll("[^A-Za-z]", "").equalsIgnoreCase("keyCompromise");
-  }
-
-  private char[] password() {
-    return PasswordOptions.from(passwordFile, passwordVariable).forExistingFile(shell);
   }
 }

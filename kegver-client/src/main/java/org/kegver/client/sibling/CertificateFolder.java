@@ -1,0 +1,223 @@
+package org.kegver.client.sibling;
+
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
+import org.kegver.KeyType;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.io.FileErrors;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.Names;
+
+/**
+ * The folder of one certificate, as docs/enroll.md describes it. Enrolling and renewing lock it
+ * against other runs, may be killed at any point, and go on from there when they are run again.
+ */
+public final class CertificateFolder {
+  /**
+   * An empty file in a version that no server has been told of. It is written before the switch.
+   */
+  private static final String RELOAD_OWED = "reload-owed";
+
+  private final ClientContext context;
+  private final Path path;
+  private final CurrentVersion current;
+
+  /**
+   * When and how to renew.
+   *
+   * @param margin how long before its end a certificate is due; null for a third of its lifetime
+   * @param keyType null for the type of the key in use
+   * @param reload makes a server read the new files, and says whether that succeeded. Until it has,
+   *     each later renewal calls it again, due or not.
+   */
+  public record RenewalOptions(
+      @Nullable Duration margin,
+      boolean force,
+      boolean keepKey,
+      @Nullable KeyType keyType,
+      @Nullable BooleanSupplier reload) {}
+
+  /** Hears of a renewal as it happens. */
+  public interface RenewalListener {
+    /** The service asks for a renewal, for a reason in its own words. */
+    void requested(String why);
+
+    /** The new certificate is in use, and the reload is still to come. */
+    void renewed(Certificate certificate);
+  }
+
+  private interface LockedWork<T> {
+    T run(FolderVersions versions) throws IOException;
+  }
+
+  public CertificateFolder(ClientContext context, Path path) {
+    this.context = context;
+    this.path = path;
+    this.current = new CurrentVersion(path);
+  }
+
+  public Certificate certificate() {
+    return enrolled().certificate();
+  }
+
+  /** The service that the folder remembers. */
+  public ServiceAddress address() {
+    return enrolled().address();
+  }
+
+  public Credential credential() {
+    return enrolled().credential(context);
+  }
+
+  public boolean hasKeyStore() {
+    return FolderVersions.hasKeyStore(path);
+  }
+
+  /**
+   * Gets a certificate for a new key. The credential is asked for only if it is needed.
+   *
+   * @return false if the folder has a valid certificate already, and nothing was changed
+   */
+  public boolean enroll(
+      ServiceAddress service,
+      Supplier<Credential> credential,
+      KeyChoices choices,
+      boolean keyStore,
+      boolean force) {
+    return locked(
+        versions -> {
+          // An unfinished enrollment is always finished, and an unfinished renewal is not.
+          boolean resumed = versions.isUnfinished() && !versions.isRenewing();
+          if (!resumed
+              && !force
+              && Files.isSymbolicLink(versions.current())
+              && !hasEnded(service)) {
+            current.requireWhole();
+            versions.restoreLinks();
+            requireMadeWith(service, choices, keyStore);
+            return false;
+          }
+          HttpsCaller client = new HttpsCaller(context, service, credential.get());
+          boolean withKeyStore = keyStore || hasKeyStore();
+          if (withKeyStore) {
+            KeyStoreFile.requirePassword(context);
+          }
+          // That renewal belongs to the old certificate, and its key lay beside the old key.
+          if (versions.isRenewing()) {
+            versions.abandon();
+          }
+          PendingVersion pending = new PendingVersion(context, versions, client, false);
+          pending.withNewKey(choices, KeyType.RSA_2048);
+          pending.certify(withKeyStore);
+          versions.publish();
+          return true;
+        });
+  }
+
+  /**
+   * Renews the certificate if it is due, or if the service asks for that.
+   *
+   * @param service gives {@link #address}, or a new address or pin that the folder then remembers
+   * @return whether it renewed
+   * @throws ServiceException.Refused also if the certificate is revoked
+   */
+  public boolean renew(
+      Supplier<ServiceAddress> service, RenewalOptions options, RenewalListener listener) {
+    requireEnrolled();
+    return locked(
+        versions -> {
+          versions.restoreLinks();
+          // An owed reload must not wait for a renewal that may fail, nor stand in its way.
+          reloadIfOwed(versions, options);
+          Optional<Certificate> renewed =
+              new RenewalRun(context, versions, service.get(), options).prepare(listener);
+          if (renewed.isEmpty()) {
+            return false;
+          }
+          if (options.reload() != null) {
+            DurableFiles.replace(
+                versions.pending().resolve(RELOAD_OWED), new byte[0], DurableFiles.Access.DEFAULT);
+          }
+          versions.publish();
+          listener.renewed(renewed.orElseThrow());
+          reloadIfOwed(versions, options);
+          return true;
+        });
+  }
+
+  private static void reloadIfOwed(FolderVersions versions, RenewalOptions options)
+      throws IOException {
+    Path owed = versions.current().resolve(RELOAD_OWED);
+    BooleanSupplier reload = options.reload();
+    if (reload != null && Files.exists(owed) && reload.getAsBoolean()) {
+      Files.delete(owed);
+    }
+  }
+
+  /** Whether the certificate has expired, or the service says that it is revoked. */
+  private boolean hasEnded(ServiceAddress service) {
+    Certificate certificate = certificate();
+    if (!context.clock().instant().isBefore(certificate.notAfter())) {
+      return true;
+    }
+    CertificateStatus status = CertificateStatus.ask(context, service, certificate);
+    if (status instanceof CertificateStatus.Revoked revoked) {
+      context.note("the certificate in %s %s, so it is replaced".formatted(path, revoked.clause()));
+    } else if (status instanceof CertificateStatus.Away) {
+      context.note(service.url() + " is away, and cannot say if the certificate is revoked");
+    }
+    return status instanceof CertificateStatus.Revoked;
+  }
+
+  private void requireMadeWith(ServiceAddress service, KeyChoices choices, boolean keyStore) {
+    Certificate certificate = certificate();
+    Names names = FormatException.asInput(path + ": ", () -> Names.of(certificate));
+    if (!address().equals(service)
+        || (keyStore && !hasKeyStore())
+        || !choices.areMetBy(certificate.key(), names)) {
+      throw new InputException(
+          path
+              + " has a valid certificate that was made with other options or another service;"
+              + " give --force to replace it, or choose another folder");
+    }
+  }
+
+  private CurrentVersion enrolled() {
+    if (!Files.isDirectory(path.resolve(FolderVersions.CURRENT))) {
+      requireEnrolled();
+    }
+    return current;
+  }
+
+  private void requireEnrolled() {
+    try {
+      new FolderLinks(path).requireEnrolled();
+    } catch (IOException e) {
+      throw unusable(e);
+    }
+  }
+
+  private <T> T locked(LockedWork<T> work) {
+    try (FolderVersions versions = FolderVersions.open(path)) {
+      return work.run(versions);
+    } catch (IOException e) {
+      throw unusable(e);
+    }
+  }
+
+  /** The error names the very file if the system does. */
+  private InputException unusable(IOException e) {
+    String file = e instanceof FileSystemException known ? known.getFile() : null;
+    return new InputException(
+        (file == null ? path : file) + ": cannot be used: " + FileErrors.cause(e));
+  }
+}

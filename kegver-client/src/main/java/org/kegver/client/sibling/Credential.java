@@ -1,0 +1,45 @@
+package org.kegver.client.sibling;
+
+import java.nio.file.Path;
+import java.security.PrivateKey;
+import java.time.Instant;
+import java.util.List;
+import org.kegver.InputException;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.CertifiedKey;
+import org.kegver.sibling.pkix.PrivateKeys;
+
+/** What a client proves itself with. */
+public sealed interface Credential {
+
+  /** An enrollment code, or an account's token. */
+  record Bearer(String secret) implements Credential {
+    @Override
+    public String toString() {
+      return "Bearer[secret]";
+    }
+  }
+
+  /** A certificate for TLS. */
+  record ClientCertificate(CertifiedKey key) implements Credential {}
+
+  /** For the routes that anyone may call. */
+  record None() implements Credential {}
+
+  /** Reads a certificate and its key. An expired one is refused, as a server would only hang up. */
+  static ClientCertificate read(ClientContext context, Path certificateFile, Path keyFile) {
+    List<Certificate> certificates = context.read(certificateFile, ServerTrust::certificates);
+    PrivateKey key =
+        context.read(keyFile, file -> PrivateKeys.read(file, context::existingPassword));
+    CertifiedKey own =
+        FormatException.asInput(
+            certificateFile + " and " + keyFile + ": ", () -> CertifiedKey.of(key, certificates));
+    Instant end = own.certificate().notAfter();
+    if (context.clock().instant().isAfter(end)) {
+      throw new InputException(
+          certificateFile + " expired at " + end + "; run `kegver enroll` with a new code");
+    }
+    return new ClientCertificate(own);
+  }
+}

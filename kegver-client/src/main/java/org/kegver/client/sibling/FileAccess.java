@@ -1,0 +1,91 @@
+package org.kegver.client.sibling;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SecureDirectoryStream;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.util.Objects;
+import org.kegver.InputException;
+import org.kegver.sibling.io.FileErrors;
+import org.kegver.sibling.io.OwnerOnly;
+
+/** Gives a new file the owner, group and mode that an administrator gave the one before it. */
+final class FileAccess {
+  private static final int SET_GROUP_ID = 1 << 10;
+
+  private FileAccess() {}
+
+  /**
+   * Does nothing if the model is missing, or the system has no such modes.
+   *
+   * @param target a file or folder, by its path below the root, which must lead through no link
+   */
+  static void copy(Path model, Path root, Path target) {
+    if (!OwnerOnly.hasPosixModes(root) || !Files.exists(model)) {
+      return;
+    }
+    Path whole = root.resolve(target);
+    try (DirectoryStream<Path> folder = Files.newDirectoryStream(root)) {
+      PosixFileAttributes wanted = Files.readAttributes(model, PosixFileAttributes.class);
+      if (folder instanceof SecureDirectoryStream<Path> secure) {
+        applyBelow(secure, target, wanted);
+      } else {
+        // Java 17 has no such stream on macOS.
+        apply(
+            Files.getFileAttributeView(whole, PosixFileAttributeView.class, NOFOLLOW_LINKS),
+            wanted);
+      }
+      // The POSIX view knows only the nine bits of permission.
+      if (wanted.isDirectory()
+          && Files.getAttribute(model, "unix:mode") instanceof Integer mode
+          && (mode & SET_GROUP_ID) != 0) {
+        Files.setAttribute(whole, "unix:mode", mode, NOFOLLOW_LINKS);
+      }
+    } catch (IOException e) {
+      throw new InputException(
+          ("%s cannot be given the owner, group and mode of %s: %s; the files in use are unchanged,"
+                  + " so run this again as root, or as their owner if that user is in their group")
+              .formatted(whole, model, FileErrors.cause(e)));
+    }
+  }
+
+  /**
+   * Root may be working in another user's folder. Opening each step by its handle keeps a link that
+   * this user puts in the way from turning the change on somebody else's file.
+   */
+  private static void applyBelow(
+      SecureDirectoryStream<Path> folder, Path target, PosixFileAttributes wanted)
+      throws IOException {
+    if (target.getNameCount() == 1) {
+      apply(
+          Objects.requireNonNull(
+              folder.getFileAttributeView(target, PosixFileAttributeView.class, NOFOLLOW_LINKS)),
+          wanted);
+      return;
+    }
+    try (SecureDirectoryStream<Path> next =
+        folder.newDirectoryStream(target.getName(0), NOFOLLOW_LINKS)) {
+      applyBelow(next, target.subpath(1, target.getNameCount()), wanted);
+    }
+  }
+
+  /** The group comes before the mode, so that no other group can ever read a key. */
+  private static void apply(PosixFileAttributeView view, PosixFileAttributes wanted)
+      throws IOException {
+    PosixFileAttributes found = view.readAttributes();
+    if (!found.group().equals(wanted.group())) {
+      view.setGroup(wanted.group());
+    }
+    if (!found.owner().equals(wanted.owner())) {
+      view.setOwner(wanted.owner());
+    }
+    if (!found.permissions().equals(wanted.permissions())) {
+      view.setPermissions(wanted.permissions());
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package org.kegver.client.sibling;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.PrivateKey;
+import java.util.List;
+import java.util.Set;
+import org.kegver.InputException;
+import org.kegver.KeyType;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.io.BoundedReads;
+import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.CertifiedKey;
+import org.kegver.sibling.pkix.Names;
+import org.kegver.sibling.pkix.Request;
+
+/** Fills the pending version of a folder. Each step may be killed, and then run again. */
+record PendingVersion(
+    ClientContext context, FolderVersions folder, HttpsCaller client, boolean renewal) {
+  private static final String REQUESTER = "requester.txt";
+
+  /** Refusals of the request itself, which no later run or other credential would change. */
+  private static final Set<Integer> FINAL = Set.of(403, 422, 502);
+
+  /** Makes a key and its request, unless an earlier run has. */
+  void withNewKey(KeyChoices choices, KeyType usual) throws IOException {
+    RequesterGrant requester = begin();
+    new KeyInProgress(context, folder.pending())
+        .complete(client, choices.completedBy(requester, usual));
+    Request request = request();
+    if (!choices.areMetBy(request.key(), Names.of(request))) {
+      throw unfinished("for other names or another key type; leave those options out to finish it");
+    }
+  }
+
+  /** Makes a plain request for the key in use, unless an earlier run began something else. */
+  void withSameKey(CertifiedKey key) throws IOException {
+    if (folder.isUnfinished()) {
+      withNewKey(KeyChoices.NONE, KeyType.RSA_2048);
+      return;
+    }
+    begin();
+    Bytes request = FormatException.asInput("the key cannot be kept: ", key::plainRequest);
+    write(KeyInProgress.REQUEST, FileKind.REQUEST.pem(request));
+  }
+
+  /** Sends the stored request as it is, and writes what comes back beside it. */
+  Certificate certify(boolean keyStore) throws IOException {
+    Request request = request();
+    // A plain request is for the key in use.
+    if (request.attestations().isEmpty() && !Files.exists(pending(KeyInProgress.KEY))) {
+      byte[] kept = Files.readAllBytes(folder.current().resolve(KeyInProgress.KEY));
+      DurableFiles.create(pending(KeyInProgress.KEY), kept, DurableFiles.Access.OWNER);
+    }
+    PrivateKey privateKey = new KeyInProgress(context, folder.pending()).readKey();
+    ServiceAnswer answer = send(request);
+    CertifiedKey key;
+    try {
+      key = IssuedCertificateCheck.check(answer, request, privateKey, context.clock().instant());
+    } catch (FormatException e) {
+      throw client
+          .service()
+          .failure("sent a certificate that was not installed: " + e.getMessage())
+          .advise("to begin again with a new key, remove the link " + folder.pending());
+    }
+    List<Certificate> chain = key.chain();
+    write(FolderVersions.CERTIFICATE, ServerTrust.pem(chain.subList(0, 1)));
+    write(FolderVersions.CHAIN, ServerTrust.pem(chain.subList(1, chain.size())));
+    write(FolderVersions.FULL_CHAIN, ServerTrust.pem(chain));
+    write(FolderVersions.ADDRESS, client.service().encode());
+    if (keyStore) {
+      KeyStoreFile.write(pending(FolderVersions.KEY_STORE), key, context.existingPassword());
+    }
+    if (!key.certificate().hasOnlyNamesOf(request)) {
+      context.note("the CA changed the subject, or added names");
+    }
+    return key.certificate();
+  }
+
+  /** The service would flag a ticket or a key that comes back under another requester. */
+  private RequesterGrant begin() throws IOException {
+    RequesterGrant requester = RequesterGrant.of(client);
+    String line = Text.printable(requester.id()) + "\n";
+    boolean resumed = folder.isUnfinished();
+    if (resumed && !Files.exists(pending(REQUESTER))) {
+      throw unfinished("that has lost its " + REQUESTER + "; restore that file");
+    }
+    if (resumed && !Files.readString(pending(REQUESTER)).equals(line)) {
+      throw unfinished("of another requester; give the code or certificate that began it");
+    }
+    folder.begin();
+    write(REQUESTER, line);
+    if (!resumed && renewal) {
+      write(FolderVersions.RENEWAL, "");
+    } else if (!resumed) {
+      Files.deleteIfExists(pending(FolderVersions.RENEWAL));
+    }
+    return requester;
+  }
+
+  private ServiceAnswer send(Request request) throws IOException {
+    String body = FileKind.REQUEST.pem(request.encoded());
+    try {
+      return client.postRepeatable("/api/v1/enrollments", "application/x-pem-file", body);
+    } catch (ServiceException.Failed e) {
+      throw e.advise("the key and its request are saved, so run the same command again");
+    } catch (ServiceException.Refused e) {
+      if (FINAL.contains(e.status) && !e.code.isEmpty()) {
+        folder.abandon();
+      }
+      throw e;
+    }
+  }
+
+  private Request request() {
+    return BoundedReads.read(pending(KeyInProgress.REQUEST), Request::read);
+  }
+
+  private InputException unfinished(String clause) {
+    return new InputException(
+        "%s holds an unfinished enrollment %s, or remove the link %s to begin again"
+            .formatted(folder.path(), clause, folder.pending()));
+  }
+
+  private void write(String name, String text) throws IOException {
+    DurableFiles.replace(pending(name), text.getBytes(UTF_8), DurableFiles.Access.DEFAULT);
+  }
+
+  private Path pending(String name) {
+    return folder.pending().resolve(name);
+  }
+}

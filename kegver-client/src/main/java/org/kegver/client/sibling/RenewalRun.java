@@ -1,0 +1,96 @@
+package org.kegver.client.sibling;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.kegver.KeyType;
+import org.kegver.sibling.pkix.Certificate;
+
+/** Decides whether a locked folder needs a new certificate, and gets it as the pending version. */
+record RenewalRun(
+    ClientContext context,
+    FolderVersions versions,
+    ServiceAddress service,
+    CertificateFolder.RenewalOptions options) {
+  /** Empty if nothing is due. */
+  Optional<Certificate> prepare(CertificateFolder.RenewalListener listener) throws IOException {
+    CurrentVersion current = new CurrentVersion(versions.path());
+    Certificate certificate = current.certificate();
+    boolean due = options.force() || versions.isUnfinished() || isDue(certificate);
+    // What is wrong on this host is told before anything is sent.
+    Credential.ClientCertificate own = due ? current.credential(context) : null;
+    CertificateStatus status = ask(certificate, due, !current.hasAddress(service));
+    if (status instanceof CertificateStatus.Revoked revoked) {
+      throw new ServiceException.Refused(
+          "the certificate in %s %s; get a new code, and run `kegver enroll` on this folder"
+              .formatted(versions.path(), revoked.clause()));
+    }
+    Optional<String> wish =
+        status instanceof CertificateStatus.Good good ? good.renew() : Optional.empty();
+    if (!due && wish.isEmpty()) {
+      current.requireWhole();
+      return Optional.empty();
+    }
+    wish.ifPresent(listener::requested);
+    boolean newKey = status instanceof CertificateStatus.Good good && good.newKey();
+    return Optional.of(certify(own == null ? current.credential(context) : own, newKey));
+  }
+
+  private boolean isDue(Certificate certificate) {
+    Duration lifetime = Duration.between(certificate.notBefore(), certificate.notAfter());
+    Duration margin = Objects.requireNonNullElse(options.margin(), lifetime.dividedBy(3));
+    return !context.clock().instant().isBefore(certificate.notAfter().minus(margin));
+  }
+
+  /** Asks about the certificate, and stores a new address or pin unless the server fails it. */
+  private CertificateStatus ask(Certificate certificate, boolean due, boolean moved)
+      throws IOException {
+    CertificateStatus status;
+    try {
+      status = CertificateStatus.ask(context, service, certificate);
+    } catch (ServiceException.Failed e) {
+      if (due) {
+        // A fault of this one route must not let the certificate run out. Any other comes again.
+        return new CertificateStatus.Unknown();
+      }
+      throw e.advise(
+          moved
+              ? "the folder keeps the address and the pin that it had"
+              : "if the service has moved or has a new TLS certificate, run this once with --ca,"
+                  + " --ca-file or --ca-fingerprint");
+    }
+    boolean away = status instanceof CertificateStatus.Away;
+    // A renewal that is due stores them itself, once it has reached the service.
+    if (moved && !(away && due)) {
+      versions.replaceCurrent(FolderVersions.ADDRESS, service.encode().getBytes(UTF_8));
+      if (away) {
+        context.note("the new address or pin is stored untried, as " + service.url() + " is away");
+      }
+    }
+    return status;
+  }
+
+  private Certificate certify(Credential.ClientCertificate own, boolean newKey) throws IOException {
+    boolean keyStore = FolderVersions.hasKeyStore(versions.path());
+    if (keyStore) {
+      KeyStoreFile.requirePassword(context);
+    }
+    if (options.keepKey() && newKey) {
+      context.note("the service wants a new key, so --keep-key is passed over this time");
+    }
+    PendingVersion pending =
+        new PendingVersion(context, versions, new HttpsCaller(context, service, own), true);
+    if (options.keepKey() && !newKey) {
+      pending.withSameKey(own.key());
+    } else {
+      pending.withNewKey(
+          new KeyChoices(options.keyType(), null, List.of(), null),
+          KeyChoices.typeOf(own.key().certificate().key()).orElse(KeyType.RSA_2048));
+    }
+    return pending.certify(keyStore);
+  }
+}

@@ -1,0 +1,23 @@
+package org.kegver.client.sibling;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.kegver.KeyType;
+
+/** Who the service takes the caller for, and what that requester may ask for. */
+record RequesterGrant(String id, String subject, List<String> names, List<String> keyTypes) {
+  static RequesterGrant of(HttpsCaller client) {
+    ServiceAnswer.Members json = client.get("/api/v1/requester").json();
+    return new RequesterGrant(
+        json.text("requester"), json.text("subject"), json.texts("names"), json.texts("keyTypes"));
+  }
+
+  /** The usual type if the policy allows it, or else the first that it does allow. */
+  KeyType keyType(KeyType usual) {
+    return Stream.concat(Stream.of(usual), Arrays.stream(KeyType.values()))
+        .filter(type -> keyTypes.contains(type.code()))
+        .findFirst()
+        .orElse(usual);
+  }
+}

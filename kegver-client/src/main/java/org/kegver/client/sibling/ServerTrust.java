@@ -1,0 +1,167 @@
+package org.kegver.client.sibling;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.Socket;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Collectors;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509ExtendedTrustManager;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.CertifiedKey;
+
+/** Decides whether a server is the service, and says why not. No setting makes it accept any. */
+final class ServerTrust extends X509ExtendedTrustManager {
+  /** The message is a clause about the server's certificate. */
+  static final class Untrusted extends CertificateException {
+    private static final long serialVersionUID = 1L;
+
+    Untrusted(String clause) {
+      super(clause);
+    }
+  }
+
+  private final ServiceAddress service;
+  private final Clock clock;
+
+  private ServerTrust(ServiceAddress service, Clock clock) {
+    this.service = service;
+    this.clock = clock;
+  }
+
+  static SSLContext context(ServiceAddress service, Credential credential, Clock clock) {
+    KeyManager[] keys =
+        credential instanceof Credential.ClientCertificate own
+            ? new KeyManager[] {new ClientKeyManager(own.key())}
+            : new KeyManager[0];
+    try {
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(keys, new TrustManager[] {new ServerTrust(service, clock)}, null);
+      return context;
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("this Java platform has no TLS", e);
+    }
+  }
+
+  static List<Certificate> certificates(byte[] file) throws FormatException {
+    List<Certificate> certificates = Certificate.readAll(file);
+    CertifiedKey.x509(certificates);
+    return certificates;
+  }
+
+  static String pem(List<Certificate> certificates) {
+    return certificates.stream()
+        .map(certificate -> FileKind.CERTIFICATE.pem(certificate.encoded()))
+        .collect(Collectors.joining());
+  }
+
+  @Override
+  public void checkServerTrusted(X509Certificate[] chain, String authType, SSLEngine engine)
+      throws CertificateException {
+    // Java skips the dates of a certificate that is itself trusted.
+    Instant from = chain[0].getNotBefore().toInstant();
+    Instant to = chain[0].getNotAfter().toInstant();
+    Instant now = clock.instant();
+    if (now.isBefore(from) || now.isAfter(to)) {
+      throw new Untrusted(
+          "is valid from %s to %s, and the time here is %s".formatted(from, to, now));
+    }
+    if (service.fingerprint().isEmpty()) {
+      checkPathAndName(chain, authType, engine);
+      return;
+    }
+    // The pin names one certificate, which says more than a host name in it could.
+    String found = Bytes.of(chain[0].getEncoded()).sha256().hex();
+    if (!found.equals(service.fingerprint())) {
+      throw new Untrusted("is not the one that --ca-fingerprint names; it has " + found);
+    }
+  }
+
+  private void checkPathAndName(X509Certificate[] chain, String authType, SSLEngine engine)
+      throws CertificateException {
+    try {
+      standard().checkServerTrusted(chain, authType, engine);
+    } catch (CertificateException e) {
+      // Java reports a wrong host name by this very class, and a bad path by a subclass.
+      if (e.getClass() == CertificateException.class) {
+        throw new Untrusted("is not for this host: " + e.getMessage());
+      }
+      throw new Untrusted(
+          service.trusted().isEmpty()
+              ? "is not vouched for by Java's trust store; get --ca-file or"
+                  + " --ca-fingerprint from the CA's operator"
+              : "is not vouched for by --ca-file, which must hold the service's TLS certificate"
+                  + " or that one's CA");
+    }
+  }
+
+  private X509ExtendedTrustManager standard() throws Untrusted {
+    try {
+      KeyStore anchors = null;
+      if (!service.trusted().isEmpty()) {
+        anchors = KeyStore.getInstance("PKCS12");
+        anchors.load(null, null);
+        byte[] pem = service.trusted().getBytes(UTF_8);
+        for (X509Certificate anchor : CertifiedKey.x509(Certificate.readAll(pem))) {
+          anchors.setCertificateEntry("anchor" + anchors.size(), anchor);
+        }
+      }
+      TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
+      factory.init(anchors);
+      return (X509ExtendedTrustManager) factory.getTrustManagers()[0];
+    } catch (GeneralSecurityException | IOException | FormatException e) {
+      throw new Untrusted("cannot be checked: " + e.getMessage());
+    }
+  }
+
+  @Override
+  public X509Certificate[] getAcceptedIssuers() {
+    return new X509Certificate[0];
+  }
+
+  // The JDK's HTTP client calls none of the methods below.
+
+  @Override
+  public void checkServerTrusted(X509Certificate[] chain, String authType, Socket socket)
+      throws CertificateException {
+    throw new CertificateException("not supported");
+  }
+
+  @Override
+  public void checkServerTrusted(X509Certificate[] chain, String authType)
+      throws CertificateException {
+    throw new CertificateException("not supported");
+  }
+
+  @Override
+  public void checkClientTrusted(X509Certificate[] chain, String authType, SSLEngine engine)
+      throws CertificateException {
+    throw new CertificateException("not supported");
+  }
+
+  @Override
+  public void checkClientTrusted(X509Certificate[] chain, String authType, Socket socket)
+      throws CertificateException {
+    throw new CertificateException("not supported");
+  }
+
+  @Override
+  public void checkClientTrusted(X509Certificate[] chain, String authType)
+      throws CertificateException {
+    throw new CertificateException("not supported");
+  }
+}

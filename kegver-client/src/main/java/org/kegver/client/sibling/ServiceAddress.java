@@ -1,0 +1,63 @@
+package org.kegver.client.sibling;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.stream.Stream;
+import org.kegver.client.sibling.ServiceException.Failed.Kind;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.base.Text;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A service, and how to know it. With neither certificates nor a fingerprint, the system's trust
+ * store decides.
+ *
+ * @param url https, with no slash at its end
+ * @param trusted PEM of the certificates that may vouch for the server, or the empty string
+ * @param fingerprint SHA-256 of the server's own certificate, or the empty string
+ */
+public record ServiceAddress(String url, String trusted, String fingerprint) {
+  private static final int VERSION = 1;
+
+  public ServiceAddress {
+    url = ServiceUrl.normalise(url);
+  }
+
+  /** The certificates of a file as {@link #trusted} holds them. A key in the file is dropped. */
+  public static String trustedIn(byte[] file) throws FormatException {
+    return ServerTrust.pem(ServerTrust.certificates(file));
+  }
+
+  /** A failure of this service. The clause goes on from its name, as in "sent no ticket". */
+  public ServiceException.Failed failure(String clause) {
+    return failure(Kind.LASTING, clause);
+  }
+
+  ServiceException.Failed failure(Kind kind, String clause) {
+    return new ServiceException.Failed(kind, url + " " + clause);
+  }
+
+  /** The content of ca.json, by which a renewal finds and knows the service. */
+  String encode() {
+    return new Json()
+            .put("version", VERSION)
+            .put("url", url)
+            .put("trusted", trusted)
+            .put("fingerprint", fingerprint)
+        + "\n";
+  }
+
+  /** A missing pin must not be taken for none, which would widen the trust. */
+  static ServiceAddress decode(byte[] file) throws FormatException {
+    JsonNode json = ServiceAnswer.parse(Text.decode(file).getBytes(UTF_8));
+    FormatException.require(
+        json.path("version").asInt(0) == VERSION
+            && Stream.of("url", "trusted", "fingerprint").allMatch(f -> json.path(f).isString()),
+        "the file is damaged, or from a newer KEGVER");
+    return new ServiceAddress(
+        json.path("url").stringValue(),
+        json.path("trusted").stringValue(),
+        json.path("fingerprint").stringValue());
+  }
+}

@@ -1,0 +1,161 @@
+package org.kegver.client.sibling;
+
+import java.io.InputStream;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import org.kegver.KeyType;
+import org.kegver.Prover;
+import org.kegver.sibling.base.Json;
+
+/** The calls to a service that need no folder. Each may throw {@link ServiceException}. */
+public final class ServiceClient {
+  private static final String JSON = "application/json";
+  private static final String IMPORT = "/api/v1/admin/import";
+
+  private final HttpsCaller caller;
+  private final Credential credential;
+
+  /** What to revoke. With neither a serial number nor a requester, it is the holder's own line. */
+  public record RevocationOrder(
+      String reason,
+      Optional<BigInteger> serial,
+      Optional<String> requester,
+      boolean onlyThisKey,
+      boolean dryRun) {}
+
+  /**
+   * What became of a revocation.
+   *
+   * @param totals empty if only the status of the holder's own certificate is known
+   */
+  public record RevocationResult(Optional<Totals> totals, List<Entry> certificates) {
+    /**
+     * The service's counts.
+     *
+     * @param owed those that no CRL is known to list yet
+     * @param elsewhere enrollments whose certificate another CA issued, unseen by the service
+     */
+    public record Totals(long revoked, long owed, long elsewhere) {}
+
+    /**
+     * One certificate.
+     *
+     * @param revokedAt empty if a dry run has left it valid
+     * @param already whether it was revoked before this call
+     */
+    public record Entry(
+        Optional<Long> enrollment,
+        String serial,
+        String subject,
+        String reason,
+        Optional<String> revokedAt,
+        boolean owed,
+        boolean already) {}
+  }
+
+  /** A backup, in a folder on the service's machine. */
+  public record BackupResult(String folder, boolean hasDatabase) {}
+
+  /** What the service did with one imported item, and why. */
+  public record ImportResult(String outcome, String reason) {}
+
+  public ServiceClient(ClientContext context, ServiceAddress service, Credential credential) {
+    this.caller = new HttpsCaller(context, service, credential);
+    this.credential = credential;
+  }
+
+  public ServiceAddress address() {
+    return caller.service();
+  }
+
+  /** The share never leaves memory, so a run that is killed leaves nothing to use twice. */
+  public Prover.Result makeKey(KeyChoices choices) {
+    TicketedShare ticketed =
+        TicketedShare.fetch(
+            caller, choices.completedBy(RequesterGrant.of(caller), KeyType.RSA_2048));
+    return caller
+        .context()
+        .during(KeyChoices.MAKING_THE_KEY, () -> ticketed.share().finish(ticketed.ticket()));
+  }
+
+  public RevocationResult revoke(RevocationOrder order) {
+    return RevocationCall.send(caller, credential, order);
+  }
+
+  /**
+   * Makes all of the enrollment codes or none.
+   *
+   * @param devices the items of the route's list {@code codes}
+   * @param place says where the device with this index came from, for a refusal
+   * @return a table of the secret codes, whose first row names its columns
+   */
+  public List<List<String>> makeCodes(List<Json> devices, IntFunction<String> place) {
+    List<ServiceAnswer.Members> codes;
+    try {
+      codes =
+          caller
+              .post("/api/v1/admin/codes", JSON, new Json().put("codes", devices).toString())
+              .json()
+              .items("codes");
+    } catch (ServiceException.Refused e) {
+      boolean placed = e.index >= 0 && e.index < devices.size();
+      throw placed
+          ? new ServiceException.Refused(
+              place.apply(e.index) + ": " + e.getMessage(), e.status, e.code, e.index)
+          : e;
+    } catch (ServiceException.Failed e) {
+      throw e.isAnswerLost()
+          ? e.advise("any codes that it made are known to nobody, so run the same command again")
+          : e;
+    }
+    if (codes.size() != devices.size()) {
+      throw address().failure("did not send one code for each device");
+    }
+    // The code comes first, where `cut` finds it whatever the other cells hold.
+    List<List<String>> table = new ArrayList<>();
+    table.add(List.of("code", "label", "subject", "names", "expiresAt", "uses", "requester"));
+    for (ServiceAnswer.Members code : codes) {
+      table.add(
+          List.of(
+              code.text("code"),
+              code.text("label"),
+              code.text("subject"),
+              String.join(" ", code.texts("names")),
+              code.text("expiresAt"),
+              Long.toString(code.number("uses")),
+              code.text("requester")));
+    }
+    return table;
+  }
+
+  public BackupResult backUp() {
+    ServiceAnswer.Members made = caller.post("/api/v1/admin/backups", JSON, "").json();
+    return new BackupResult(made.text("folder"), made.flag("database"));
+  }
+
+  /**
+   * The ledger's lines, of any length. Reading throws {@link ServiceException} if they break off.
+   */
+  public InputStream ledger() {
+    return caller.stream("/api/v1/ledger");
+  }
+
+  public void importParameters(String pem) {
+    caller.postRepeatable(IMPORT, JSON, new Json().put("parameters", pem).toString());
+  }
+
+  /** Imports a batch of this many records or certificates, and gives a result for each. */
+  public List<ImportResult> importBatch(Json batch, int count) {
+    List<ServiceAnswer.Members> results =
+        caller.postRepeatable(IMPORT, JSON, batch.toString()).json().items("results");
+    if (results.size() != count) {
+      throw address().failure("did not send one result for each item");
+    }
+    return results.stream()
+        .map(result -> new ImportResult(result.text("outcome"), result.text("reason")))
+        .toList();
+  }
+}

@@ -1,0 +1,70 @@
+package org.kegver.client.sibling;
+
+/** A call to the service did not succeed. The message names the service, and holds no secret. */
+public abstract sealed class ServiceException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private ServiceException(String message) {
+    super(message);
+  }
+
+  @Override
+  public String getMessage() {
+    return String.valueOf(super.getMessage());
+  }
+
+  /** The network or the service failed. */
+  public static final class Failed extends ServiceException {
+    private static final long serialVersionUID = 1L;
+
+    enum Kind {
+      /** Waiting will not cure it, as with a wrong pin or a senseless answer. */
+      LASTING,
+      /** The call did not arrive, and the fault may pass by itself. */
+      UNREACHABLE,
+      /** The call may have arrived, and only its answer went missing. */
+      ANSWER_LOST
+    }
+
+    final Kind kind;
+
+    Failed(Kind kind, String message) {
+      super(message);
+      this.kind = kind;
+    }
+
+    boolean isAnswerLost() {
+      return kind == Kind.ANSWER_LOST;
+    }
+
+    /** The same failure, with a clause that says what to do. */
+    Failed advise(String clause) {
+      return new Failed(kind, getMessage() + "; " + clause);
+    }
+  }
+
+  /** The service said no, and trying again will not change that. */
+  public static final class Refused extends ServiceException {
+    private static final long serialVersionUID = 1L;
+
+    /** The HTTP status, or 0 if the refusal follows from a certificate's status. */
+    final int status;
+
+    /** The stable code of the problem (RFC 9457), or the empty string. */
+    final String code;
+
+    /** Which item of a list was refused, from 0, or -1. */
+    final int index;
+
+    Refused(String message, int status, String code, int index) {
+      super(message);
+      this.status = status;
+      this.code = code;
+      this.index = index;
+    }
+
+    Refused(String message) {
+      this(message, 0, "", -1);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package org.kegver.cli.internal.remote;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
+import org.kegver.cli.internal.shell.Shell;
+import org.kegver.client.sibling.Credential;
+import org.kegver.sibling.base.Text;
+
+/** Reads a code or a token from a file, a variable or a prompt, and never from an argument. */
+public final class BearerSecrets {
+  private BearerSecrets() {}
+
+  /** Comes before parsing, whose errors would quote the secret. */
+  public static void refuseInArguments(List<String> arguments) {
+    for (String argument : arguments) {
+      if (argument.contains("kgv_code_") || argument.contains("kgv_token_")) {
+        throw new InputException(
+            "other users can see arguments, so a code or a token is never one;"
+                + " give the name of a file or a variable that holds it");
+      }
+    }
+  }
+
+  /** The kind is "code" or "token", as in the options' names. */
+  static Credential read(Shell shell, String kind, @Nullable Path file, @Nullable String variable) {
+    String options = "--%s-file or --%s-env".formatted(kind, kind);
+    if (file != null && variable != null) {
+      throw new InputException("give either " + options + ", not both");
+    }
+    if (file != null) {
+      return shell.read(file, content -> checked(kind, Text.decode(content)));
+    }
+    if (variable != null) {
+      String unset = "the variable that --" + kind + "-env names is empty or not set";
+      return checked(kind, shell.variable(variable).orElseThrow(() -> new InputException(unset)));
+    }
+    String noTerminal = "a " + kind + " is needed, and there is no terminal to ask on; use ";
+    char[] typed =
+        Shell.console()
+            .orElseThrow(() -> new InputException(noTerminal + options))
+            .readPassword("The %s: ", kind);
+    return checked(kind, typed == null ? "" : new String(typed));
+  }
+
+  /** Whatever passes goes to the server, so a key or a list named by mistake must not. */
+  private static Credential checked(String kind, String text) {
+    String secret = text.replace('\u00a0', ' ').strip().replaceFirst("^([\"'])(.*)\\1$", "$2");
+    if (secret.isEmpty()) {
+      throw new InputException("the " + kind + " is empty");
+    }
+    String prefix = "kgv_" + kind + "_";
+    if (!secret.matches(prefix + "[\\w-]{1,200}")) {
+      throw new InputException(
+          "this is not a " + kind + ", which is one word that begins with " + prefix);
+    }
+    return new Credential.Bearer(secret);
+  }
+}
