@@ -38,7 +38,7 @@ public final class OffloadProvider extends Provider implements AutoCloseable {
 
   private final transient @Nullable OffloadConfig configuration;
 
-  /** Not the provider itself, whose lock the JCA takes. */
+  /** The JCA takes the provider's own lock, so this class needs another. */
   private final transient Object lock = new Object();
 
   private transient OffloadConfig.@Nullable Opened opened;

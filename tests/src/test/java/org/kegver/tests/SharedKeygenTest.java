@@ -134,7 +134,7 @@ class SharedKeygenTest {
         cluster,
         share,
         cluster.address(share.server()),
-        new ShareHolder.Settings(
+        new ShareHolder.Options(
             own.path().resolve("log"), false, Clock.systemUTC(), System.err::println));
   }
 }

@@ -57,7 +57,7 @@ public record PartyServer(
     Cluster cluster = own.cluster();
     Address dialled = cluster.address(cluster.indexOf(identity.certificate()));
     Address address = listen == null ? dialled.toListenOn() : Address.parse(listen);
-    ShareHolder.Settings settings = new ShareHolder.Settings(log, decrypts, clock, problems);
+    ShareHolder.Options settings = new ShareHolder.Options(log, decrypts, clock, problems);
     try (ShareServer server =
         ShareServer.start(identity, cluster, own.share(password), address, settings)) {
       started.listening(identity.name(), address.toString(), cluster.clients().size());

@@ -22,6 +22,8 @@ import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.BoundedReads;
+import org.kegver.sibling.pkix.AltName;
+import org.kegver.sibling.pkix.DistinguishedName;
 
 /**
  * A shared key as one of the cluster's clients uses it. Safe across threads. An operation throws a
@@ -86,17 +88,22 @@ public final class SharedKeyClient implements AutoCloseable {
             .orElseThrow(() -> new InputException(Oaep.BAD_CIPHERTEXT));
   }
 
-  /** A PKCS#10 request for the key. The subject, the names and the result are in DER. */
-  public Bytes request(Padding padding, Bytes subject, Bytes names) {
-    return KeyCertificates.request(key.operation(), padding.scheme, subject, names, random);
+  /** A PKCS#10 request for the key. The result is in DER. */
+  public Bytes request(Padding padding, DistinguishedName subject, List<AltName> names) {
+    return KeyCertificates.request(
+        key.operation(), padding.scheme, subject.encoded(), AltName.encode(names), random);
   }
 
   /** A self-signed CA certificate. An empty path length allows any number of CAs below it. */
   public Bytes caCertificate(
-      Padding padding, Bytes subject, Instant now, int days, Optional<Integer> pathLength) {
+      Padding padding,
+      DistinguishedName subject,
+      Instant now,
+      int days,
+      Optional<Integer> pathLength) {
     KeyCertificates.Authority ca =
         new KeyCertificates.Authority(
-            subject, now.minus(BACKDATING), now.plus(Duration.ofDays(days)), pathLength);
+            subject.encoded(), now.minus(BACKDATING), now.plus(Duration.ofDays(days)), pathLength);
     return KeyCertificates.selfSigned(key.operation(), padding.scheme, ca, random);
   }
 

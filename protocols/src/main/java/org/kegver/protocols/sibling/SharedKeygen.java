@@ -89,6 +89,11 @@ public final class SharedKeygen {
     terms = terms(cluster, options.semiHonest(), options.recipient());
   }
 
+  /** Lets this process make keys of 512 and 1024 bits, which are too short for any real use. */
+  public static void allowTestSizes() {
+    System.setProperty(Cluster.TEST_SIZES, "true");
+  }
+
   public ClusterSummary cluster() {
     return ClusterSummary.of(cluster);
   }

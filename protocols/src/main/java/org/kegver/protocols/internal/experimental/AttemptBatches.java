@@ -23,7 +23,7 @@ final class AttemptBatches {
   /** An attempt with a longer modulus can take a slow server half a second of a call's deadline. */
   private static final int LONG_MODULUS = 4096;
 
-  /** For each server, since a single one's exponent and modulus are longer still. */
+  /** This is per server, since the one-server method has a still longer exponent and modulus. */
   private static final int MAX_BATCH_IF_LONG = 4;
 
   private final List<CryptoServer> servers;

@@ -29,13 +29,13 @@ sealed interface BlindingMethod {
   default Attempt draw(Coins coins) {
     List<BigInteger> candidates = new ArrayList<>();
     while (candidates.size() < primes()) {
-      candidates.add(Candidates.draw(primeBits(), coins));
+      candidates.add(SievedCandidates.draw(primeBits(), coins));
     }
     return blind(candidates, coins);
   }
 
   default double expectedAttempts() {
-    return Math.pow(Candidates.perPrime(primeBits()), primes());
+    return Math.pow(SievedCandidates.perPrime(primeBits()), primes());
   }
 
   /** A method for N = p·R, where R is random. */
@@ -70,7 +70,7 @@ sealed interface BlindingMethod {
       BigInteger p = candidates.get(0);
       return new Attempt(
           candidates,
-          p.multiply(Candidates.odd(sizes.cofactor(), coins)),
+          p.multiply(SievedCandidates.odd(sizes.cofactor(), coins)),
           split(p.shiftRight(1), sizes.prime(), coins),
           powers -> isEqualUpToSign(powers.get(0).get(0), powers.get(1).get(0), p));
     }
@@ -117,7 +117,7 @@ sealed interface BlindingMethod {
       exponents.set(0, z);
       return new Attempt(
           candidates,
-          p.multiply(Candidates.odd(sizes.cofactor(), coins)),
+          p.multiply(SievedCandidates.odd(sizes.cofactor(), coins)),
           List.of(exponents),
           powers -> {
             List<BigInteger> bases = new ArrayList<>(powers.get(0));

@@ -32,7 +32,7 @@ public final class KeygenBench {
 
   private static final int WARM_UP_DRAWS = 200;
 
-  /** Of the test of a composite, whose error is multiplied by the number of candidates. */
+  /** A composite's test is timed this often, since every candidate multiplies the error. */
   private static final int TIMINGS = 8;
 
   private static final double MILLISECOND = 1e6;
@@ -110,7 +110,8 @@ public final class KeygenBench {
     double audits = AidedSearch.EXPECTED_AUDITS * time(1, () -> batches.audit(sample));
     BigInteger prime = publishedPrime(method.primeBits());
     BigInteger composite = prime.subtract(BigInteger.TWO);
-    double rejected = method.primes() * (Candidates.perPrime(method.primeBits(), LOCAL_SIEVE) - 1);
+    double rejected =
+        method.primes() * (SievedCandidates.perPrime(method.primeBits(), LOCAL_SIEVE) - 1);
     double tests = rejected * time(TIMINGS, () -> test(composite));
     double confirm = method.primes() * time(1, () -> test(prime));
     return new Row(

@@ -5,7 +5,7 @@ import org.kegver.InputException;
 
 /** What no call may exceed. A server may set lower limits of its own. */
 public final class CallLimits {
-  /** Of a modulus, and of an exponent. */
+  /** The most bits that a modulus or an exponent may have. */
   public static final int MAX_BITS = 32_768;
 
   /** With this many of the largest operands, a call still fits gRPC's 4 MiB. */

@@ -18,7 +18,7 @@ public record CrtKey(
     BigInteger inverseOfQ) {
   private static final SecureRandom RANDOM = new SecureRandom();
 
-  /** Those of 65537, whose powers {@link CallLimits#UNIT} takes for granted. */
+  /** The bits of 65537, whose powers {@link CallLimits#UNIT} takes for granted. */
   private static final int USUAL_EXPONENT_BITS = 17;
 
   /** A result failed its check: the key's parts do not fit, or the machine has a fault. */

@@ -40,7 +40,7 @@ public final class RemoteServer implements CryptoServer {
   private static final int MAX_ANSWER_BYTES =
       CallLimits.MAX_LENGTH * CallLimits.MAX_BITS / Byte.SIZE;
 
-  /** Before a busy server is asked again. */
+  /** How long to wait before a busy server is asked again. */
   private static final int PAUSE_MILLIS = 200;
 
   private record Question<T>(

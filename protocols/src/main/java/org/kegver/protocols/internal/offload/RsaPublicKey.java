@@ -8,7 +8,10 @@ public record RsaPublicKey(BigInteger n, BigInteger e) {
   private static final int MIN_BITS = 2048;
   private static final int MAX_BITS = 16_384;
 
-  /** As FIPS 186-5 has it. A longer one would make a check cost as much as the work. */
+  /**
+   * This is the limit of FIPS 186-5. With a longer exponent, a check would cost as much as the
+   * work.
+   */
   private static final int MAX_EXPONENT_BITS = 256;
 
   public RsaPublicKey {

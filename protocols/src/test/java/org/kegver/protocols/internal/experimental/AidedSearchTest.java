@@ -51,11 +51,11 @@ class AidedSearchTest {
   @Test
   void theExpectedNumberOfAttemptsIsTheRealOne() {
     long primes =
-        Stream.generate(() -> Candidates.draw(256, coins))
+        Stream.generate(() -> SievedCandidates.draw(256, coins))
             .limit(5000)
             .filter(candidate -> candidate.isProbablePrime(2))
             .count();
-    assertThat(5000.0 / primes).isCloseTo(Candidates.perPrime(256), within(1.0));
+    assertThat(5000.0 / primes).isCloseTo(SievedCandidates.perPrime(256), within(1.0));
   }
 
   @ParameterizedTest

@@ -7,7 +7,7 @@ import java.util.concurrent.Executor;
 import java.util.function.ToIntBiFunction;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
+import org.kegver.protocols.sibling.SharedKeygen;
 
 /** Shared generations on loopback within this process, of keys too small to be of any use. */
 public final class SharedKeygenWarmUp {
@@ -17,7 +17,7 @@ public final class SharedKeygenWarmUp {
 
   public static void shareSmallKeys(Shell shell, ToIntBiFunction<Shell, String[]> kegver)
       throws IOException {
-    System.setProperty(Cluster.TEST_SIZES, "true");
+    SharedKeygen.allowTestSizes();
     generate(new DemoFolder(shell, kegver), NAMES, "");
     generate(new DemoFolder(shell, kegver), NAMES.subList(0, 2), " --semi-honest");
   }

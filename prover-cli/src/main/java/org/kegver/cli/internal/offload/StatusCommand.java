@@ -48,7 +48,7 @@ final class StatusCommand implements Callable<Integer> {
           String text = metrics ? client.metrics(i) : client.status(i);
           text.lines().map(Text::printable).forEach(shell.out()::println);
         } catch (PeerException | CheatingException e) {
-          shell.error(e.getMessage());
+          shell.error(String.valueOf(e.getMessage()));
           status = Exit.PEER_FAILED;
         }
       }

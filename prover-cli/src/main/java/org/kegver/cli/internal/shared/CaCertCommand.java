@@ -11,7 +11,9 @@ import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.protocols.sibling.SharedKeyClient;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.pkix.DistinguishedName;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,7 +34,11 @@ final class CaCertCommand implements Callable<Integer> {
 
   @Mixin ClientOptions client = new ClientOptions();
 
-  @Option(names = "--subject", required = true, paramLabel = "DN", description = Names.SUBJECT)
+  @Option(
+      names = "--subject",
+      required = true,
+      paramLabel = "DN",
+      description = "The subject, as CN=a,O=b or as /O=b/CN=a.")
   String subject;
 
   @Option(
@@ -63,8 +69,8 @@ final class CaCertCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     SharedKeyClient.Padding padding = scheme.padding();
-    Bytes name = Names.subject(subject);
-    if (Names.isEmpty(name)) {
+    DistinguishedName name = FormatException.asInput(() -> DistinguishedName.parse(subject));
+    if (name.isEmpty()) {
       throw new InputException("a CA's subject cannot be empty");
     }
     OptionValues.requireWithin("--days", days, 1, MAX_DAYS);

@@ -9,8 +9,10 @@ import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.protocols.sibling.SharedKeyClient;
-import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.pkix.AltName;
+import org.kegver.sibling.pkix.DistinguishedName;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,7 +35,10 @@ final class SharedRequestCommand implements Callable<Integer> {
 
   @Mixin ClientOptions client = new ClientOptions();
 
-  @Option(names = "--subject", paramLabel = "DN", description = Names.SUBJECT)
+  @Option(
+      names = "--subject",
+      paramLabel = "DN",
+      description = "The subject, as CN=a,O=b or as /O=b/CN=a.")
   String subject = "";
 
   @Option(
@@ -54,9 +59,10 @@ final class SharedRequestCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     SharedKeyClient.Padding padding = scheme.padding();
-    Bytes name = Names.subject(subject);
-    Bytes others = Names.alternative(names);
-    if (Names.isEmpty(name) && others.isEmpty()) {
+    DistinguishedName name = FormatException.asInput(() -> DistinguishedName.parse(subject));
+    List<AltName> others =
+        names.stream().map(text -> FormatException.asInput(() -> AltName.parse(text))).toList();
+    if (name.isEmpty() && others.isEmpty()) {
       throw new InputException("a request needs a name; give --subject, --san or both");
     }
     Output output = Output.open(shell, file);

@@ -1,4 +1,4 @@
-/** Measures a crypto server against the same work done directly. */
+/** What {@code kegver offload bench} measures and reports. */
 @NullMarked
 package org.kegver.protocols.internal.offload.bench;
 

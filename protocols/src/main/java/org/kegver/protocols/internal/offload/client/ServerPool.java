@@ -32,7 +32,7 @@ public final class ServerPool implements AutoCloseable {
   /** One result in this many is computed again, where no cheaper check exists. */
   public static final int SAMPLE = 32;
 
-  private final ServerStates roster;
+  private final ServerStates states;
   private final boolean fallsBack;
   private final Consumer<String> warnings;
   private final SecureRandom random = new SecureRandom();
@@ -53,7 +53,7 @@ public final class ServerPool implements AutoCloseable {
       boolean fallsBack,
       Consumer<String> warnings,
       LongSupplier nanos) {
-    this.roster = new ServerStates(servers, nanos);
+    this.states = new ServerStates(servers, nanos);
     this.fallsBack = fallsBack;
     this.warnings = warnings;
   }
@@ -90,7 +90,7 @@ public final class ServerPool implements AutoCloseable {
         for (int i = 0; i < 2; i++) {
           List<Member> except = new ArrayList<>(failed);
           except.addAll(pair);
-          roster.pick(except, !fallsBack).ifPresent(pair::add);
+          states.pick(except, !fallsBack).ifPresent(pair::add);
         }
         if (pair.size() < 2) {
           requireFallback(true);
@@ -101,18 +101,18 @@ public final class ServerPool implements AutoCloseable {
           return root.orElseThrow();
         }
       } finally {
-        pair.forEach(roster::release);
+        pair.forEach(states::release);
       }
     }
   }
 
   public int size() {
-    return roster.size();
+    return states.size();
   }
 
   @Override
   public void close() {
-    roster.close();
+    states.close();
   }
 
   private interface Check {
@@ -123,7 +123,7 @@ public final class ServerPool implements AutoCloseable {
     List<Member> tried = new ArrayList<>();
     boolean canFallBack = call instanceof Call.Complete;
     while (true) {
-      Optional<Member> next = roster.pick(tried, !(fallsBack && canFallBack));
+      Optional<Member> next = states.pick(tried, !(fallsBack && canFallBack));
       if (next.isEmpty()) {
         requireFallback(canFallBack);
         return IntStream.range(0, call.size()).mapToObj(((Call.Complete) call)::compute).toList();
@@ -140,7 +140,7 @@ public final class ServerPool implements AutoCloseable {
               member, wrong(member) + (call instanceof Call.Roots ? ", and it knows the key" : ""));
         }
       } finally {
-        roster.release(member);
+        states.release(member);
       }
     }
   }
@@ -193,12 +193,12 @@ public final class ServerPool implements AutoCloseable {
     return Optional.empty();
   }
 
-  /** Empty, and noted in the roster, if the server failed or its answer was malformed. */
+  /** Empty, and noted in the server's state, if the server failed or its answer was malformed. */
   private Optional<List<BigInteger>> await(
       Member member, CompletableFuture<List<BigInteger>> answer) {
     try {
       List<BigInteger> results = CryptoServer.await(answer);
-      roster.answered(member);
+      states.answered(member);
       return Optional.of(results);
     } catch (CheatingException e) {
       drop(member, e.getMessage());
@@ -206,7 +206,7 @@ public final class ServerPool implements AutoCloseable {
       if (Thread.currentThread().isInterrupted()) {
         throw e;
       }
-      if (roster.failed(member, e.getMessage())) {
+      if (states.failed(member, e.getMessage())) {
         warnings.accept(e.getMessage());
       }
     }
@@ -218,7 +218,7 @@ public final class ServerPool implements AutoCloseable {
   }
 
   private void drop(Member member, String clause) {
-    if (roster.lied(member, clause)) {
+    if (states.lied(member, clause)) {
       warnings.accept(clause + "; it will not be asked again");
     }
   }
@@ -227,8 +227,8 @@ public final class ServerPool implements AutoCloseable {
     if (fallsBack && possible) {
       return;
     }
-    String clause = "too few crypto servers are left: " + String.join("; ", roster.troubles());
-    List<String> liars = roster.liars();
+    String clause = "too few crypto servers are left: " + String.join("; ", states.troubles());
+    List<String> liars = states.liars();
     throw liars.isEmpty() ? new PeerException(clause) : new CheatingException(liars, clause);
   }
 }

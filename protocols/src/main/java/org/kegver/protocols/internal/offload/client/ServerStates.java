@@ -14,7 +14,7 @@ final class ServerStates {
   private static final long FIRST_REST = TimeUnit.SECONDS.toNanos(1);
   private static final long LONGEST_REST = TimeUnit.SECONDS.toNanos(60);
 
-  /** The roster's lock guards all that changes. */
+  /** The lock of the enclosing object guards all that changes. */
   static final class Member {
     final CryptoServer server;
     private int inFlight;

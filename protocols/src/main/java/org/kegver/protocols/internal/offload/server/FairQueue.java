@@ -18,11 +18,11 @@ import org.kegver.protocols.internal.offload.CallLimits;
 final class FairQueue {
   private static final double NANOS_PER_SECOND = 1e9;
 
-  record Item(Job job, int index) {}
+  record Item(QueuedCall job, int index) {}
 
   /** Work is counted in {@link CallLimits#UNIT}s. */
   private static final class Lane {
-    final Deque<Job> jobs = new ArrayDeque<>();
+    final Deque<QueuedCall> jobs = new ArrayDeque<>();
     int waiting;
     double served;
     double credit;
@@ -32,7 +32,9 @@ final class FairQueue {
   private final OffloadServerSettings settings;
   private final LongSupplier nanos;
 
-  /** One for each client that has called. Only pinned clients can, so it does not grow. */
+  /**
+   * Each client that has called has a lane. Only pinned clients can call, so the map is bounded.
+   */
   private final Map<String, Lane> lanes = new HashMap<>();
 
   private final PriorityQueue<Lane> active =
@@ -52,7 +54,7 @@ final class FairQueue {
    *
    * @throws StatusException RESOURCE_EXHAUSTED, past the client's rate or its part of the queue
    */
-  synchronized void offer(String client, Job job) throws StatusException {
+  synchronized void offer(String client, QueuedCall job) throws StatusException {
     Lane lane = lanes.computeIfAbsent(client, unused -> newLane());
     // No client may hold more than it leaves free, so a flood leaves room for the others.
     if (lane.waiting + job.waiting() > settings.queue() - waiting - job.waiting()) {
@@ -85,7 +87,7 @@ final class FairQueue {
       wait();
     }
     Lane lane = active.remove();
-    Job job = lane.jobs.element();
+    QueuedCall job = lane.jobs.element();
     Item item = new Item(job, job.taken++);
     count(lane, -1);
     level = lane.served;
@@ -100,7 +102,7 @@ final class FairQueue {
   }
 
   /** Forgets what is left of a job, and gives back its credit. */
-  synchronized void withdraw(String client, Job job) {
+  synchronized void withdraw(String client, QueuedCall job) {
     Lane lane = lanes.get(client);
     if (lane != null && lane.jobs.remove(job)) {
       count(lane, -job.waiting());

@@ -22,8 +22,8 @@ final class OffloadMetrics {
   private final LongAdder items = new LongAdder();
   private final LongAdder busyNanos = new LongAdder();
 
-  void ended(OffloadMethod wire, Status.Code code, long nanos) {
-    String labels = "{method=\"" + wire.method().getBareMethodName() + "\",code=\"" + code + "\"}";
+  void ended(OffloadMethod kind, Status.Code code, long nanos) {
+    String labels = "{method=\"" + kind.method().getBareMethodName() + "\",code=\"" + code + "\"}";
     calls.computeIfAbsent(labels, unused -> new LongAdder()).increment();
     callNanos.add(nanos);
   }

@@ -30,9 +30,9 @@ record OffloadService(
   ServerServiceDefinition definition() {
     ServerServiceDefinition.Builder service =
         ServerServiceDefinition.builder(OffloadMethod.SERVICE);
-    for (OffloadMethod wire : OffloadMethod.values()) {
+    for (OffloadMethod kind : OffloadMethod.values()) {
       service.addMethod(
-          wire.method(), ServerCalls.asyncUnaryCall((request, out) -> serve(wire, request, out)));
+          kind.method(), ServerCalls.asyncUnaryCall((request, out) -> serve(kind, request, out)));
     }
     tell(
         service,
@@ -60,40 +60,40 @@ record OffloadService(
   }
 
   @SuppressWarnings("FutureReturnValueIgnored")
-  private void serve(OffloadMethod wire, Bytes request, StreamObserver<Bytes> out) {
+  private void serve(OffloadMethod kind, Bytes request, StreamObserver<Bytes> out) {
     long start = System.nanoTime();
     PartyCertificate client = Rpc.caller();
-    Job job;
+    QueuedCall job;
     try {
-      job = new Job(read(wire, request, client));
+      job = new QueuedCall(read(kind, request, client));
       // gRPC calls this when the client cancels, when its deadline passes, and when it is gone.
       ((ServerCallStreamObserver<Bytes>) out).setOnCancelHandler(() -> job.answer.cancel(false));
       queue.offer(client.name(), job);
     } catch (StatusException refusal) {
-      metrics.ended(wire, refusal.getStatus().getCode(), System.nanoTime() - start);
+      metrics.ended(kind, refusal.getStatus().getCode(), System.nanoTime() - start);
       out.onError(refusal);
       return;
     }
     job.answer.whenComplete(
         (results, failure) -> {
           if (failure == null) {
-            metrics.ended(wire, Status.Code.OK, System.nanoTime() - start);
+            metrics.ended(kind, Status.Code.OK, System.nanoTime() - start);
             out.onNext(OffloadMethod.writeResults(job.call, results));
             out.onCompleted();
           } else {
             queue.withdraw(client.name(), job);
-            Status status = status(wire, client, failure);
-            metrics.ended(wire, status.getCode(), System.nanoTime() - start);
+            Status status = status(kind, client, failure);
+            metrics.ended(kind, status.getCode(), System.nanoTime() - start);
             out.onError(status.asException());
           }
         });
   }
 
-  private Call.Complete read(OffloadMethod wire, Bytes request, PartyCertificate client)
+  private Call.Complete read(OffloadMethod kind, Bytes request, PartyCertificate client)
       throws StatusException {
     Call call;
     try {
-      call = wire.readCall(request);
+      call = kind.readCall(request);
     } catch (FormatException e) {
       throw Status.INVALID_ARGUMENT.withDescription(e.getMessage()).asException();
     }
@@ -112,13 +112,13 @@ record OffloadService(
         access.key(held.publicKey(), client).orElseThrow(denied::asException), held.values());
   }
 
-  private Status status(OffloadMethod wire, PartyCertificate client, Throwable failure) {
+  private Status status(OffloadMethod kind, PartyCertificate client, Throwable failure) {
     if (failure instanceof CancellationException) {
       return Status.CANCELLED;
     }
     if (failure instanceof CrtKey.Fault) {
       // A key that was sent may be anything, but a held one was tried when it was read.
-      if (wire == OffloadMethod.HELD_KEY_ARRAY) {
+      if (kind == OffloadMethod.HELD_KEY_ARRAY) {
         problems.accept(failure.getMessage() + "; this machine may be faulty");
       }
       return Status.DATA_LOSS.withDescription(failure.getMessage());

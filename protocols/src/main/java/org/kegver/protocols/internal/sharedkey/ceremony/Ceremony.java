@@ -128,13 +128,13 @@ public final class Ceremony {
 
   /** A party knows that it is honest itself, so a failed check names the other. */
   private <T> T betweenTwo(RoundThreads workers, Function<Run, T> protocol) {
-    PartyInRun seat =
-        Greeting.hold(link, terms, Bytes.EMPTY, MessageReader::rest, options.random()).seat();
-    Coins coins = new Coins(Coins.newSeed(options.random()), seat);
+    PartyInRun member =
+        Greeting.hold(link, terms, Bytes.EMPTY, MessageReader::rest, options.random()).member();
+    Coins coins = new Coins(Coins.newSeed(options.random()), member);
     Conversation conversation =
-        new Exchanges(new PlainRounds(link), seat, coins, !terms.semiHonest());
+        new Exchanges(new PlainRounds(link), member, coins, !terms.semiHonest());
     try {
-      return protocol.apply(new Run(seat, conduct.apply(conversation), coins, workers));
+      return protocol.apply(new Run(member, conduct.apply(conversation), coins, workers));
     } catch (Deviation failure) {
       throw link.fault(1 - link.self(), "cheated: " + failure.getMessage());
     }
@@ -160,11 +160,11 @@ public final class Ceremony {
     Greeting<RunSecrets.Pledge> greeting =
         Greeting.hold(
             link, terms, own.pledge().toBytes(), RunSecrets.Pledge::read, options.random());
-    PartyInRun seat = greeting.seat();
-    SignedRounds rounds = new SignedRounds(link, seat, own, greeting.extras());
-    Coins coins = new Coins(own.seed(), seat);
+    PartyInRun member = greeting.member();
+    SignedRounds rounds = new SignedRounds(link, member, own, greeting.extras());
+    Coins coins = new Coins(own.seed(), member);
     Run run =
-        new Run(seat, conduct.apply(new Exchanges(rounds, seat, coins, true)), coins, workers);
+        new Run(member, conduct.apply(new Exchanges(rounds, member, coins, true)), coins, workers);
     try {
       return MultipartyKeygen.generate(run, terms.bits(), terms.threshold(), options.progress());
     } catch (Deviation failure) {

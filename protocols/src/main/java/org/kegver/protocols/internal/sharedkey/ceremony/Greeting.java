@@ -26,7 +26,7 @@ import org.kegver.sibling.proof.FramedHash;
  *
  * @param extras what each server added to its greeting
  */
-record Greeting<T>(PartyInRun seat, List<T> extras) {
+record Greeting<T>(PartyInRun member, List<T> extras) {
   private static final int HASH_BYTES = 32;
   private static final int TERM_BYTES = 200;
 
@@ -76,9 +76,9 @@ record Greeting<T>(PartyInRun seat, List<T> extras) {
       requireSame(link, server, echo.heard(), heard);
       run.add(heard.get(server)).add(echo.nonce());
     }
-    PartyInRun seat = new PartyInRun(run.hash(FramedLink.ID_BYTES), link.names(), link.self());
-    link.enter(seat.run());
-    return new Greeting<>(seat, read.stream().map(Hello::extra).toList());
+    PartyInRun member = new PartyInRun(run.hash(FramedLink.ID_BYTES), link.names(), link.self());
+    link.enter(member.run());
+    return new Greeting<>(member, read.stream().map(Hello::extra).toList());
   }
 
   private static void compare(String server, KeygenTerms terms, MessageReader in)
@@ -127,11 +127,7 @@ record Greeting<T>(PartyInRun seat, List<T> extras) {
       FramedLink link, List<Bytes> messages, IntFunction<MessageReader.Decoder<T>> decoders) {
     List<T> values = new ArrayList<>();
     for (int server = 0; server < messages.size(); server++) {
-      try {
-        values.add(MessageReader.whole(messages.get(server), decoders.apply(server)));
-      } catch (FormatException e) {
-        throw link.fault(server, "sent a malformed greeting: " + e.getMessage());
-      }
+      values.add(link.decode(server, "greeting", messages.get(server), decoders.apply(server)));
     }
     return values;
   }

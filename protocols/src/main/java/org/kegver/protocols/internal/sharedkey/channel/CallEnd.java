@@ -6,7 +6,10 @@ import io.grpc.ServerCall;
 import io.grpc.Status;
 import org.kegver.sibling.base.Bytes;
 
-/** A call from either end. Only one thread at a time may use it. */
+/**
+ * One end of a gRPC call, whether this server made the call or accepted it. Only one thread at a
+ * time may use it.
+ */
 interface CallEnd {
   boolean isReady();
 
@@ -62,7 +65,7 @@ interface CallEnd {
   }
 
   /** The end that was dialled. */
-  record Answered(ServerCall<Bytes, Bytes> call) implements CallEnd {
+  record Accepted(ServerCall<Bytes, Bytes> call) implements CallEnd {
     ServerCall.Listener<Bytes> start(PeerCall link) {
       call.sendHeaders(new Metadata());
       return new ServerCall.Listener<>() {

@@ -1,5 +1,6 @@
 package org.kegver.protocols.internal.sharedkey.channel;
 
+import io.grpc.Deadline;
 import io.grpc.Server;
 import io.grpc.ServerServiceDefinition;
 import java.time.Duration;
@@ -61,15 +62,16 @@ public final class GrpcChannel implements Channel {
             .filter(certificate -> !certificate.equals(identity.certificate()))
             .toList();
     ServerServiceDefinition service =
-        ServerServiceDefinition.builder(Frame.SERVICE)
+        ServerServiceDefinition.builder(ChannelFrame.SERVICE)
             .addMethod(
-                Frame.METHOD, (call, headers) -> peer(cluster.indexOf(Rpc.caller())).answer(call))
+                ChannelFrame.METHOD,
+                (call, headers) -> peer(cluster.indexOf(Rpc.caller())).answer(call))
             .build();
     server =
         Rpc.start(
             Rpc.server(identity, address, others, this::note)
                 .directExecutor()
-                .maxInboundMessageSize(Frame.MAX_BYTES)
+                .maxInboundMessageSize(ChannelFrame.MAX_BYTES)
                 .addService(service),
             address);
   }
@@ -88,7 +90,7 @@ public final class GrpcChannel implements Channel {
       Optional<Address> listen,
       Duration wait,
       Consumer<String> status) {
-    Deadline deadline = Deadline.in(wait);
+    Deadline deadline = Deadline.after(wait.toMillis(), TimeUnit.MILLISECONDS);
     GrpcChannel channel = new GrpcChannel(identity, cluster, listen, deadline);
     boolean complete = false;
     try {
@@ -144,7 +146,7 @@ public final class GrpcChannel implements Channel {
       closed = true;
       List<PeerCall> links = peers.keySet().stream().map(this::link).toList();
       links.forEach(PeerCall::beginClosing);
-      Deadline deadline = Deadline.in(GRACE);
+      Deadline deadline = Deadline.after(GRACE.toMillis(), TimeUnit.MILLISECONDS);
       try {
         for (PeerCall link : links) {
           link.awaitEnd(deadline);
@@ -167,11 +169,11 @@ public final class GrpcChannel implements Channel {
       if (missing.isEmpty()) {
         return;
       }
-      if (deadline.hasPassed()) {
+      if (deadline.isExpired()) {
         Stream<String> refused = strangers.stream().map(who -> "this server refused " + who);
         throw new PeerException(
             "not all servers came within "
-                + Deadline.words(wait)
+                + PeerCall.words(wait)
                 + ": "
                 + Stream.concat(missing.stream().map(PeerConnector::absence), refused)
                     .collect(Collectors.joining("; ")));

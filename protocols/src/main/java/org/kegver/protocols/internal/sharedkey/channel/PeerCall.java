@@ -1,5 +1,6 @@
 package org.kegver.protocols.internal.sharedkey.channel;
 
+import io.grpc.Deadline;
 import io.grpc.Status;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -23,10 +24,10 @@ import org.kegver.sibling.base.Bytes;
  * arrived.
  */
 final class PeerCall {
-  private final CallEnd wire;
+  private final CallEnd callEnd;
   private final boolean leader;
   private final Predicate<PeerCall> adopt;
-  private final Deque<Frame> outgoing = new ArrayDeque<>();
+  private final Deque<ChannelFrame> outgoing = new ArrayDeque<>();
   private final Deque<Bytes> incoming = new ArrayDeque<>();
   private boolean joined;
   private boolean used;
@@ -40,8 +41,8 @@ final class PeerCall {
   private volatile boolean spent;
 
   /** The predicate is asked once, when the peer has greeted, whether this link is wanted. */
-  PeerCall(CallEnd wire, boolean leader, Predicate<PeerCall> adopt) {
-    this.wire = wire;
+  PeerCall(CallEnd callEnd, boolean leader, Predicate<PeerCall> adopt) {
+    this.callEnd = callEnd;
     this.leader = leader;
     this.adopt = adopt;
   }
@@ -49,9 +50,9 @@ final class PeerCall {
   synchronized void start() {
     if (over == null) {
       if (!leader) {
-        outgoing.add(Frame.HELLO);
+        outgoing.add(ChannelFrame.HELLO);
       }
-      wire.request(1);
+      callEnd.request(1);
       pump();
     }
   }
@@ -64,22 +65,24 @@ final class PeerCall {
       end("does not read what it is sent");
       return;
     }
-    outgoing.add(new Frame(Frame.Kind.DATA, message));
+    outgoing.add(new ChannelFrame(ChannelFrame.Kind.DATA, message));
     pump();
   }
 
   synchronized Bytes receive(String peer, Duration patience) throws InterruptedException {
-    await(() -> !incoming.isEmpty() || over != null || closing, Deadline.in(patience));
+    await(
+        () -> !incoming.isEmpty() || over != null || closing,
+        Deadline.after(patience.toMillis(), TimeUnit.MILLISECONDS));
     if (closing) {
       throw new PeerException("the link to " + peer + " was closed on this side");
     }
     Bytes message = incoming.poll();
     if (message == null) {
       throw new PeerException(
-          peer + " " + (over != null ? over : "sent nothing for " + Deadline.words(patience)));
+          peer + " " + (over != null ? over : "sent nothing for " + words(patience)));
     }
     if (over == null) {
-      wire.request(1);
+      callEnd.request(1);
     }
     return message;
   }
@@ -90,14 +93,18 @@ final class PeerCall {
     incoming.clear();
     notifyAll();
     if (over == null) {
-      outgoing.add(Frame.END);
-      wire.request(Integer.MAX_VALUE);
+      outgoing.add(ChannelFrame.END);
+      callEnd.request(Integer.MAX_VALUE);
       pump();
     }
   }
 
   synchronized void awaitEnd(Deadline deadline) throws InterruptedException {
     await(() -> over != null, deadline);
+  }
+
+  static String words(Duration time) {
+    return time.toMillisPart() == 0 ? time.toSeconds() + " s" : time.toMillis() + " ms";
   }
 
   boolean isSpent() {
@@ -114,20 +121,20 @@ final class PeerCall {
       spent = !used;
       outgoing.clear();
       notifyAll();
-      wire.hangUp();
+      callEnd.hangUp();
     }
   }
 
   synchronized void onMessage(Bytes message) {
-    Frame frame = Frame.decode(message).orElse(null);
+    ChannelFrame frame = ChannelFrame.decode(message).orElse(null);
     if (over != null) {
       return;
     }
-    if (frame == null || joined == (frame.kind() == Frame.Kind.HELLO)) {
+    if (frame == null || joined == (frame.kind() == ChannelFrame.Kind.HELLO)) {
       end("sent something that is not a message of KEGVER's");
     } else if (!joined) {
       join();
-    } else if (frame.kind() == Frame.Kind.END) {
+    } else if (frame.kind() == ChannelFrame.Kind.END) {
       used = true;
       end("has stopped and closed the connection");
     } else if (!closing) {
@@ -155,10 +162,10 @@ final class PeerCall {
     }
     joined = true;
     if (leader) {
-      outgoing.add(Frame.HELLO);
+      outgoing.add(ChannelFrame.HELLO);
     }
     // One more than the backlog, so that END is seen behind a full one.
-    wire.request(Channel.BACKLOG + 1);
+    callEnd.request(Channel.BACKLOG + 1);
     pump();
   }
 
@@ -170,8 +177,8 @@ final class PeerCall {
     }
     pumping = true;
     try {
-      while (!outgoing.isEmpty() && wire.isReady()) {
-        wire.send(outgoing.remove().encode());
+      while (!outgoing.isEmpty() && callEnd.isReady()) {
+        callEnd.send(outgoing.remove().encode());
       }
     } finally {
       pumping = false;
@@ -180,8 +187,8 @@ final class PeerCall {
 
   private synchronized void await(BooleanSupplier condition, Deadline deadline)
       throws InterruptedException {
-    while (!condition.getAsBoolean() && !deadline.hasPassed()) {
-      TimeUnit.NANOSECONDS.timedWait(this, deadline.nanosLeft());
+    while (!condition.getAsBoolean() && !deadline.isExpired()) {
+      TimeUnit.NANOSECONDS.timedWait(this, deadline.timeRemaining(TimeUnit.NANOSECONDS));
     }
   }
 }

@@ -1,6 +1,7 @@
 package org.kegver.protocols.internal.sharedkey.channel;
 
 import io.grpc.CallOptions;
+import io.grpc.Deadline;
 import io.grpc.ManagedChannel;
 import io.grpc.ServerCall;
 import java.util.Optional;
@@ -12,7 +13,7 @@ import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 import org.kegver.protocols.internal.transport.tls.Rpc;
 import org.kegver.sibling.base.Bytes;
 
-/** Another server, and the search for the one link to it. */
+/** Dials another server and answers its calls, until the two have agreed on one link. */
 final class PeerConnector {
   /** The leader lets the follower dial first, which mostly saves a second handshake. */
   private static final long HEAD_START_MILLIS = 1500;
@@ -81,9 +82,9 @@ final class PeerConnector {
   }
 
   ServerCall.Listener<Bytes> answer(ServerCall<Bytes, Bytes> call) {
-    CallEnd.Answered wire = new CallEnd.Answered(call);
-    PeerCall offered = new PeerCall(wire, leader, this::adopt);
-    ServerCall.Listener<Bytes> listener = wire.start(offered);
+    CallEnd.Accepted callEnd = new CallEnd.Accepted(call);
+    PeerCall offered = new PeerCall(callEnd, leader, this::adopt);
+    ServerCall.Listener<Bytes> listener = callEnd.start(offered);
     // Otherwise a peer could have us hold an unfinished message on each of any number of calls.
     if (!searching) {
       offered.end("has another connection to this server");
@@ -107,12 +108,10 @@ final class PeerConnector {
       if (leader) {
         Thread.sleep(
             Math.max(
-                0,
-                Math.min(
-                    HEAD_START_MILLIS, TimeUnit.NANOSECONDS.toMillis(deadline.nanosLeft()) / 4)));
+                0, Math.min(HEAD_START_MILLIS, deadline.timeRemaining(TimeUnit.MILLISECONDS) / 4)));
       }
       long pause = FIRST_PAUSE_MILLIS;
-      while (searching && !deadline.hasPassed()) {
+      while (searching && !deadline.isExpired()) {
         if (!isLinked()) {
           dial();
         }
@@ -130,16 +129,17 @@ final class PeerConnector {
     ManagedChannel client =
         Rpc.client(self, certificate, address)
             .directExecutor()
-            .maxInboundMessageSize(Frame.MAX_BYTES)
+            .maxInboundMessageSize(ChannelFrame.MAX_BYTES)
             .build();
     try {
-      CallEnd.Dialled wire = new CallEnd.Dialled(client.newCall(Frame.METHOD, CallOptions.DEFAULT));
-      PeerCall offered = new PeerCall(wire, leader, this::adopt);
+      CallEnd.Dialled callEnd =
+          new CallEnd.Dialled(client.newCall(ChannelFrame.METHOD, CallOptions.DEFAULT));
+      PeerCall offered = new PeerCall(callEnd, leader, this::adopt);
       synchronized (offered) {
-        wire.start(offered);
+        callEnd.start(offered);
         offered.start();
       }
-      offered.awaitEnd(Deadline.never());
+      offered.awaitEnd(Deadline.after(Long.MAX_VALUE, TimeUnit.NANOSECONDS));
       offered.cause().ifPresent(why -> cause = why);
     } finally {
       client.shutdownNow();

@@ -23,7 +23,7 @@ public final class CandidateSearch {
   /** Powers are the main cost, so they are made a few at a time: few follow the one that passes. */
   private static final int TESTS_AT_ONCE = 120;
 
-  /** What differs between two servers and more. */
+  /** The steps that differ between a search by two servers and one by three or more. */
   public interface Method {
     /** How many candidates share the rounds of the cheap steps. */
     int batchSize();

@@ -1,7 +1,7 @@
 package org.kegver.protocols.internal.sharedkey.keygen;
 
 /**
- * What a protocol ends with.
+ * The result of a key generation, with the number of candidates that were tried.
  *
  * @param candidates how many it took, the successful one included
  */

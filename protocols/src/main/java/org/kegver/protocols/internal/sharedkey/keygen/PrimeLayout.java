@@ -1,17 +1,18 @@
 package org.kegver.protocols.internal.sharedkey.keygen;
 
 import java.math.BigInteger;
+import java.security.spec.RSAKeyGenParameterSpec;
 import java.util.Arrays;
 import java.util.Map;
 import org.kegver.sibling.math.Integers;
 import org.kegver.sibling.math.Sieve;
 
 /**
- * Where the primes lie. Each server holds x and y in [0, R), and p = 4(X + Σx) + 3, with q from y
- * likewise. So both are 3 mod 4, and their product has exactly twice their k bits.
+ * The range in which the primes lie. Each server holds x and y in [0, R), and p = 4(X + Σx) + 3,
+ * with q from y likewise. So both are 3 mod 4, and their product has exactly twice their k bits.
  */
 public final class PrimeLayout {
-  public static final BigInteger E = BigInteger.valueOf(65537);
+  public static final BigInteger E = RSAKeyGenParameterSpec.F4;
 
   private static final BigInteger THREE = BigInteger.valueOf(3);
   private static final BigInteger FIVE = BigInteger.valueOf(5);
@@ -36,7 +37,7 @@ public final class PrimeLayout {
   private final int bits;
   private final Size size;
 
-  /** X. */
+  /** The offset X of the class comment. */
   private final BigInteger floor;
 
   private final BigInteger R;
@@ -55,7 +56,7 @@ public final class PrimeLayout {
     this.R = room.subtract(room.mod(sieve.product()));
   }
 
-  /** Of the modulus. */
+  /** The bits of the modulus. */
   public int bits() {
     return bits;
   }
@@ -75,7 +76,7 @@ public final class PrimeLayout {
     return sieve;
   }
 
-  /** Those, and then just enough to fix a modulus that is 1 mod 4. */
+  /** The sieve's primes, and just enough further ones to fix a modulus that is 1 mod 4. */
   public CrtBasis wholeBasis() {
     return new CrtBasis(Arrays.copyOf(PRIMES, primesWithin(Integers.powerOfTwo(bits - 2)) + 1));
   }

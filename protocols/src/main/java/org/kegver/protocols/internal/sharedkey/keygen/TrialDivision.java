@@ -21,7 +21,7 @@ public final class TrialDivision {
 
   private final long[] words;
 
-  /** Of each word, modulo 2^64. */
+  /** The inverse of each word, modulo 2^64. */
   private final long[] inverses;
 
   /** Takes every so many of the primes between the sieve's and the bound, from the given one on. */

@@ -5,10 +5,8 @@ import java.util.List;
 import org.kegver.protocols.internal.sharedkey.run.Coins;
 import org.kegver.protocols.internal.sharedkey.run.PartyInRun;
 import org.kegver.protocols.internal.transport.message.FramedLink;
-import org.kegver.protocols.internal.transport.message.MessageReader;
 import org.kegver.protocols.internal.transport.message.MessageWriter;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.proof.FramedHash;
 
 /**
@@ -19,27 +17,24 @@ import org.kegver.sibling.proof.FramedHash;
  * @param seed the sender's, who need not be the raiser
  */
 record Alarm(int raiser, Bytes signature, Bytes seed) {
-  static Alarm raise(PartyInRun seat, RunSecrets own) {
-    return new Alarm(seat.self(), own.sign(statement(seat, seat.self())), own.seed());
+  static Alarm raise(PartyInRun member, RunSecrets own) {
+    return new Alarm(member.self(), own.sign(statement(member, member.self())), own.seed());
   }
 
   /** Reads and checks what that peer sent. */
   static Alarm read(
-      FramedLink link, PartyInRun seat, List<RunSecrets.Pledge> pledges, int peer, Bytes body) {
-    Alarm alarm;
-    try {
-      alarm =
-          MessageReader.whole(
-              body,
-              in ->
-                  new Alarm(
-                      in.small(seat.size()),
-                      in.fixed(RunSecrets.SIGNATURE_BYTES),
-                      in.fixed(Coins.SEED_BYTES)));
-    } catch (FormatException e) {
-      throw link.fault(peer, "sent a malformed alarm: " + e.getMessage());
-    }
-    if (!pledges.get(alarm.raiser).verifies(statement(seat, alarm.raiser), alarm.signature)) {
+      FramedLink link, PartyInRun member, List<RunSecrets.Pledge> pledges, int peer, Bytes body) {
+    Alarm alarm =
+        link.decode(
+            peer,
+            "alarm",
+            body,
+            in ->
+                new Alarm(
+                    in.small(member.size()),
+                    in.fixed(RunSecrets.SIGNATURE_BYTES),
+                    in.fixed(Coins.SEED_BYTES)));
+    if (!pledges.get(alarm.raiser).verifies(statement(member, alarm.raiser), alarm.signature)) {
       throw link.fault(peer, "sent an alarm with a forged signature");
     }
     if (!pledges.get(peer).isOpenedBy(alarm.seed)) {
@@ -61,7 +56,10 @@ record Alarm(int raiser, Bytes signature, Bytes seed) {
     return "the alarm of server " + raiser;
   }
 
-  private static Bytes statement(PartyInRun seat, int raiser) {
-    return FramedHash.label("shared/alarm").add(seat.run()).add(BigInteger.valueOf(raiser)).frame();
+  private static Bytes statement(PartyInRun member, int raiser) {
+    return FramedHash.label("shared/alarm")
+        .add(member.run())
+        .add(BigInteger.valueOf(raiser))
+        .frame();
   }
 }

@@ -36,7 +36,7 @@ record CrossCheck(Run run, PrimeLayout layout) {
           DHStandardGroups.rfc7919_ffdhe4096,
           DHStandardGroups.rfc7919_ffdhe6144);
 
-  /** Adding up to 16 pieces and multiplying by 4. */
+  /** A share grows by this much when up to 16 pieces are added and multiplied by 4. */
   private static final int GROWTH_BITS = 6;
 
   void check(Candidate candidate, List<BigInteger> bases) {

@@ -14,12 +14,9 @@ import org.kegver.protocols.internal.sharedkey.run.PartyInRun;
 import org.kegver.protocols.internal.sharedkey.run.RoundThreads;
 import org.kegver.protocols.internal.sharedkey.run.Run;
 import org.kegver.protocols.internal.transport.message.FramedLink;
-import org.kegver.protocols.internal.transport.message.MessageReader;
 import org.kegver.protocols.internal.transport.message.MessageWriter;
 import org.kegver.protocols.sibling.failure.CheatingException;
 import org.kegver.protocols.sibling.failure.PeerException;
-import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.base.FormatException;
 
 /**
  * Names a cheater. The key is given up, so all servers open their seeds, and each plays the run
@@ -30,7 +27,7 @@ import org.kegver.sibling.base.FormatException;
  */
 record Replay(
     FramedLink link,
-    PartyInRun seat,
+    PartyInRun member,
     List<RunSecrets.Pledge> pledges,
     Consumer<Run> protocol,
     RoundThreads workers) {
@@ -55,12 +52,12 @@ record Replay(
     String symptom = " (the first sign, which blames nobody: " + failure.getMessage() + ")";
     try {
       List<Alarm> all = new ArrayList<>();
-      for (int server = 0; server < seat.size(); server++) {
-        all.add(server == seat.self() ? own : alarmOf(server, alarms));
+      for (int server = 0; server < member.size(); server++) {
+        all.add(server == member.self() ? own : alarmOf(server, alarms));
       }
       long start = System.nanoTime();
-      Map<SignedDigest.Place, Simulation.Expected> expected =
-          Simulation.run(seat, all.stream().map(Alarm::seed).toList(), rounds, protocol, workers);
+      Map<SignedDigest.Place, HonestRun.Expected> expected =
+          HonestRun.run(member, all.stream().map(Alarm::seed).toList(), rounds, protocol, workers);
       // A peer may be much slower at the replay than this server was.
       Duration allowance = Duration.ofNanos(System.nanoTime() - start).multipliedBy(10);
       CheatingException verdict = verdict(share(received, expected, allowance), expected, all);
@@ -82,7 +79,7 @@ record Replay(
     for (int skipped = 0; skipped <= UNREAD_FRAMES; skipped++) {
       FramedLink.Frame frame = link.receive(peer);
       if (frame.kind() == FramedLink.Kind.ALARM) {
-        return Alarm.read(link, seat, pledges, peer, frame.body());
+        return Alarm.read(link, member, pledges, peer, frame.body());
       }
     }
     throw link.fault(peer, "went on after the alarm");
@@ -91,7 +88,7 @@ record Replay(
   /** Every server's first wrong message. */
   private List<SignedDigest> share(
       List<SignedDigest> received,
-      Map<SignedDigest.Place, Simulation.Expected> expected,
+      Map<SignedDigest.Place, HonestRun.Expected> expected,
       Duration allowance) {
     List<SignedDigest> all =
         new ArrayList<>(
@@ -101,11 +98,12 @@ record Replay(
     link.peers().forEach(peer -> link.send(peer, FramedLink.Kind.DATA, report.toBytes()));
     for (int peer : link.peers()) {
       List<SignedDigest> shown =
-          decode(
+          link.decode(
               peer,
+              "message in the replay",
               link.receive(peer, allowance).body(),
-              in -> in.list(in.small(2), item -> SignedDigest.read(item, seat.size(), peer)));
-      if (!shown.stream().allMatch(each -> each.isSigned(seat.run(), pledges))) {
+              in -> in.list(in.small(2), item -> SignedDigest.read(item, member.size(), peer)));
+      if (!shown.stream().allMatch(each -> each.isSigned(member.run(), pledges))) {
         throw link.fault(peer, "accused another server with a forged message");
       }
       shown.stream().filter(each -> isWrong(each, expected)).forEach(all::add);
@@ -114,14 +112,14 @@ record Replay(
   }
 
   private static boolean isWrong(
-      SignedDigest evidence, Map<SignedDigest.Place, Simulation.Expected> all) {
-    Simulation.Expected expected = all.get(evidence.place());
+      SignedDigest evidence, Map<SignedDigest.Place, HonestRun.Expected> all) {
+    HonestRun.Expected expected = all.get(evidence.place());
     return expected != null && !expected.digest().equals(evidence.digest());
   }
 
   private CheatingException verdict(
       List<SignedDigest> wrong,
-      Map<SignedDigest.Place, Simulation.Expected> expected,
+      Map<SignedDigest.Place, HonestRun.Expected> expected,
       List<Alarm> alarms) {
     Optional<SignedDigest.Place> first =
         wrong.stream()
@@ -146,15 +144,7 @@ record Replay(
   }
 
   private CheatingException named(Stream<Integer> servers, String clause) {
-    List<String> names = servers.distinct().sorted().map(seat.names()::get).toList();
+    List<String> names = servers.distinct().sorted().map(member.names()::get).toList();
     return new CheatingException(names, String.join(" and ", names) + " " + clause);
-  }
-
-  private <T> T decode(int server, Bytes body, MessageReader.Decoder<T> decoder) {
-    try {
-      return MessageReader.whole(body, decoder);
-    } catch (FormatException e) {
-      throw link.fault(server, "sent a malformed message in the replay: " + e.getMessage());
-    }
   }
 }

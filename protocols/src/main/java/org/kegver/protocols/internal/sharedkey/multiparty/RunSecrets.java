@@ -18,7 +18,7 @@ public record RunSecrets(Bytes seed, Bytes signingKey) {
 
   private static final int HASH_BYTES = 32;
 
-  /** What a server says of its credentials before the run. */
+  /** What a server says of its secrets before the run. */
   public record Pledge(Bytes seedHash, Bytes publicKey) {
     public static Pledge read(MessageReader in) throws FormatException {
       return new Pledge(in.fixed(HASH_BYTES), in.fixed(Ed25519.PUBLIC_KEY_SIZE));

@@ -17,7 +17,7 @@ import org.kegver.sibling.base.Bytes;
 /** Rounds whose messages are signed, and remembered by digest for a {@link Replay}. */
 public final class SignedRounds implements Rounds {
   private final FramedLink link;
-  private final PartyInRun seat;
+  private final PartyInRun member;
   private final RunSecrets own;
   private final List<RunSecrets.Pledge> pledges;
   private final List<SignedDigest> received = new ArrayList<>();
@@ -25,9 +25,9 @@ public final class SignedRounds implements Rounds {
   private int rounds;
 
   public SignedRounds(
-      FramedLink link, PartyInRun seat, RunSecrets own, List<RunSecrets.Pledge> pledges) {
+      FramedLink link, PartyInRun member, RunSecrets own, List<RunSecrets.Pledge> pledges) {
     this.link = link;
-    this.seat = seat;
+    this.member = member;
     this.own = own;
     this.pledges = List.copyOf(pledges);
   }
@@ -38,7 +38,8 @@ public final class SignedRounds implements Rounds {
     for (int peer : link.peers()) {
       Bytes message = outgoing.get(peer);
       Bytes statement =
-          new SignedDigest.Place(round, seat.self(), peer).statement(seat.run(), message.sha256());
+          new SignedDigest.Place(round, member.self(), peer)
+              .statement(member.run(), message.sha256());
       link.send(peer, FramedLink.Kind.DATA, Bytes.concat(List.of(own.sign(statement), message)));
     }
     List<Bytes> incoming = new ArrayList<>(outgoing);
@@ -50,18 +51,18 @@ public final class SignedRounds implements Rounds {
     FramedLink.Frame frame = link.receive(peer);
     Bytes body = frame.body();
     if (frame.kind() == FramedLink.Kind.ALARM) {
-      Alarm alarm = Alarm.read(link, seat, pledges, peer, body);
+      Alarm alarm = Alarm.read(link, member, pledges, peer, body);
       alarms.put(peer, alarm);
-      throw new Deviation(seat.names().get(alarm.raiser()) + " raised the alarm");
+      throw new Deviation(member.names().get(alarm.raiser()) + " raised the alarm");
     }
     if (body.length() >= RunSecrets.SIGNATURE_BYTES) {
       Bytes message = body.slice(RunSecrets.SIGNATURE_BYTES, body.length());
       SignedDigest evidence =
           new SignedDigest(
-              new SignedDigest.Place(round, peer, seat.self()),
+              new SignedDigest.Place(round, peer, member.self()),
               message.sha256(),
               body.slice(0, RunSecrets.SIGNATURE_BYTES));
-      if (evidence.isSigned(seat.run(), pledges)) {
+      if (evidence.isSigned(member.run(), pledges)) {
         received.add(evidence);
         return message;
       }
@@ -80,8 +81,8 @@ public final class SignedRounds implements Rounds {
         alarms.values().stream()
             .findFirst()
             .map(heard -> heard.passedOn(own))
-            .orElseGet(() -> Alarm.raise(seat, own));
-    return new Replay(link, seat, pledges, protocol, workers)
+            .orElseGet(() -> Alarm.raise(member, own));
+    return new Replay(link, member, pledges, protocol, workers)
         .run(failure, alarm, alarms, received, rounds);
   }
 }

@@ -20,12 +20,12 @@ public final class Coins {
   private final byte[] buffer = new byte[4096];
   private int used = buffer.length;
 
-  public Coins(Bytes seed, PartyInRun seat) {
+  public Coins(Bytes seed, PartyInRun member) {
     this.stream =
         new Keystream(
             FramedHash.label("shared/coins")
-                .add(seat.run())
-                .add(BigInteger.valueOf(seat.self()))
+                .add(member.run())
+                .add(BigInteger.valueOf(member.self()))
                 .add(seed)
                 .hash(SEED_BYTES));
   }

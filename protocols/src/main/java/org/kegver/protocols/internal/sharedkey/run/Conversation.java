@@ -3,7 +3,7 @@ package org.kegver.protocols.internal.sharedkey.run;
 import java.util.List;
 import org.kegver.sibling.base.Bytes;
 
-/** The ways in which a party speaks: privately, openly, and openly without hearing others first. */
+/** Adds broadcasts, and exchanges in which each party commits first, to the private rounds. */
 public interface Conversation extends Rounds {
   /** Sends everyone the same message. Whoever speaks last may have heard the others. */
   List<Bytes> broadcast(String step, Bytes message);

@@ -13,18 +13,18 @@ public final class Exchanges implements Conversation {
   private static final int HASH_BYTES = 32;
 
   private final Rounds rounds;
-  private final PartyInRun seat;
+  private final PartyInRun member;
   private final Coins coins;
   private final boolean binding;
   private Bytes heard;
 
   /** Where all parties are trusted to follow the protocol, an exchange need not be binding. */
-  public Exchanges(Rounds rounds, PartyInRun seat, Coins coins, boolean binding) {
+  public Exchanges(Rounds rounds, PartyInRun member, Coins coins, boolean binding) {
     this.rounds = rounds;
-    this.seat = seat;
+    this.member = member;
     this.coins = coins;
     this.binding = binding;
-    this.heard = seat.run();
+    this.heard = member.run();
   }
 
   @Override
@@ -34,7 +34,7 @@ public final class Exchanges implements Conversation {
 
   @Override
   public List<Bytes> broadcast(String step, Bytes message) {
-    List<Bytes> all = round(step, Collections.nCopies(seat.size(), message));
+    List<Bytes> all = round(step, Collections.nCopies(member.size(), message));
     FramedHash next = FramedHash.label("shared/heard").add(heard).add(step);
     all.forEach(each -> next.add(each.sha256()));
     heard = next.hash(HASH_BYTES);
@@ -48,10 +48,10 @@ public final class Exchanges implements Conversation {
     }
     Bytes salted = Bytes.concat(List.of(coins.bytes(SALT_BYTES), message));
     Bytes before = heard;
-    List<Bytes> promises = broadcast(step, promise(before, seat.self(), salted));
+    List<Bytes> promises = broadcast(step, promise(before, member.self(), salted));
     List<Bytes> openings = broadcast(step, salted);
     List<Bytes> messages = new ArrayList<>();
-    for (int party = 0; party < seat.size(); party++) {
+    for (int party = 0; party < member.size(); party++) {
       Bytes opening = openings.get(party);
       Deviation.unless(
           opening.length() >= SALT_BYTES
@@ -59,7 +59,7 @@ public final class Exchanges implements Conversation {
           "the "
               + step
               + " from "
-              + seat.names().get(party)
+              + member.names().get(party)
               + " does not fit what was committed to here");
       messages.add(opening.slice(SALT_BYTES, opening.length()));
     }
@@ -70,10 +70,10 @@ public final class Exchanges implements Conversation {
   public void confirm() {
     Bytes own = heard;
     List<Bytes> all = broadcast("confirmation", own);
-    for (int party = 0; party < seat.size(); party++) {
+    for (int party = 0; party < member.size(); party++) {
       Deviation.unless(
           all.get(party).equals(own),
-          seat.names().get(party) + " says that it heard other messages");
+          member.names().get(party) + " says that it heard other messages");
     }
   }
 

@@ -4,7 +4,7 @@ import java.util.List;
 import org.kegver.sibling.base.Bytes;
 
 /**
- * A party's place in a run.
+ * One party of a run: the run's identifier, the names of all parties, and its own index.
  *
  * @param run the jointly random identifier
  */

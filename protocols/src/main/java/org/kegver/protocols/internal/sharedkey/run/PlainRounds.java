@@ -7,7 +7,7 @@ import org.kegver.protocols.internal.transport.message.FramedLink;
 import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Bytes;
 
-/** Rounds over a link, where no third party will need to be shown what was said. */
+/** Unsigned rounds over a link, for messages that need never be shown to a third party. */
 public record PlainRounds(FramedLink link) implements Rounds {
   @Override
   public List<Bytes> round(String step, List<Bytes> outgoing) {

@@ -11,18 +11,20 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.proof.FramedHash;
 
-/** All that a protocol needs of its surroundings. Lists of what was said are by party. */
+/**
+ * Gives a protocol its messages, randomness and threads. Lists of messages are indexed by party.
+ */
 public final class Run {
   private static final int TOSS_BYTES = 32;
 
-  private final PartyInRun seat;
+  private final PartyInRun member;
   private final Conversation conversation;
   private final Coins coins;
   private final RoundThreads workers;
   private long hashes;
 
-  public Run(PartyInRun seat, Conversation conversation, Coins coins, RoundThreads workers) {
-    this.seat = seat;
+  public Run(PartyInRun member, Conversation conversation, Coins coins, RoundThreads workers) {
+    this.member = member;
     this.conversation = conversation;
     this.coins = coins;
     this.workers = workers;
@@ -30,19 +32,19 @@ public final class Run {
 
   /** What all parties call this run, and no other. */
   public Bytes id() {
-    return seat.run();
+    return member.run();
   }
 
   public int self() {
-    return seat.self();
+    return member.self();
   }
 
   public int size() {
-    return seat.size();
+    return member.size();
   }
 
   public List<String> names() {
-    return seat.names();
+    return member.names();
   }
 
   public Coins coins() {
@@ -55,7 +57,7 @@ public final class Run {
 
   /** Begins a hash that no other place or run shares. All parties call this in the same order. */
   public FramedHash hash(String label) {
-    return FramedHash.label("shared/" + label).add(seat.run()).add(BigInteger.valueOf(hashes++));
+    return FramedHash.label("shared/" + label).add(member.run()).add(BigInteger.valueOf(hashes++));
   }
 
   /** Sends each party a message of its own. The decoder is by sender. */

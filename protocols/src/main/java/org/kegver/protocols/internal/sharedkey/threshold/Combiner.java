@@ -31,7 +31,7 @@ final class Combiner implements PrivateOperation {
   private final Consumer<String> warnings;
   private final SecureRandom random = new SecureRandom();
 
-  /** These cost no more proofs, or one liar could make every signature slow. */
+  /** Servers known to be wrong are asked for no more proofs, or one could slow every signature. */
   private final Set<Integer> named = ConcurrentHashMap.newKeySet();
 
   /** Warnings are clauses about servers that were wrong, where the others were enough. */

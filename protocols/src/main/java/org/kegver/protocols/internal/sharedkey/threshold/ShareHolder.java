@@ -41,11 +41,11 @@ public final class ShareHolder implements AutoCloseable {
    * @param decrypts whether to raise any value that a client sends, which lets it sign unseen too
    * @param problems gets what the operator must hear of, as a clause
    */
-  public record Settings(Path log, boolean decrypts, Clock clock, Consumer<String> problems) {}
+  public record Options(Path log, boolean decrypts, Clock clock, Consumer<String> problems) {}
 
   private final KeyShare share;
   private final Set<String> clients;
-  private final Settings settings;
+  private final Options options;
   private final RequestLog log;
   private final SecureRandom random = new SecureRandom();
 
@@ -57,13 +57,13 @@ public final class ShareHolder implements AutoCloseable {
   private final ExecutorService proofs = workers(1, MAX_WAITING_PROOFS);
 
   /** Fails unless the log takes a line. */
-  public ShareHolder(KeyShare share, Set<String> clients, Settings settings) {
+  public ShareHolder(KeyShare share, Set<String> clients, Options options) {
     this.share = share;
     this.clients = Set.copyOf(clients);
-    this.settings = settings;
-    this.log = new RequestLog(settings.log(), settings.clock());
+    this.options = options;
+    this.log = new RequestLog(options.log(), options.clock());
     try {
-      log.started(share, settings.decrypts());
+      log.started(share, options.decrypts());
     } catch (IOException e) {
       throw new InputException(logFailure(e));
     }
@@ -89,7 +89,7 @@ public final class ShareHolder implements AutoCloseable {
     } catch (RejectedExecutionException e) {
       answer.completeExceptionally(new PeerException(BUSY));
     } catch (IOException e) {
-      settings.problems().accept(logFailure(e) + "; nothing is answered until it can");
+      options.problems().accept(logFailure(e) + "; nothing is answered until it can");
       answer.completeExceptionally(new PeerException("it cannot write its log"));
     } finally {
       logging.release();
@@ -114,7 +114,7 @@ public final class ShareHolder implements AutoCloseable {
       log.unread(caller, e.getMessage());
       throw e;
     }
-    if (question.signature().isEmpty() && !settings.decrypts()) {
+    if (question.signature().isEmpty() && !options.decrypts()) {
       String refusal = "it was started without --allow-decrypt";
       log.asked(caller, question, Optional.of(refusal));
       throw new FormatException(refusal);
@@ -129,7 +129,7 @@ public final class ShareHolder implements AutoCloseable {
         answer.complete(question.toProve().isEmpty() ? powers(question.x()) : proof(question));
       }
     } catch (RuntimeException bug) {
-      settings.problems().accept("a request failed, which is a bug in KEGVER: " + bug);
+      options.problems().accept("a request failed, which is a bug in KEGVER: " + bug);
       answer.completeExceptionally(new PeerException("it met a bug"));
     }
   }
@@ -157,7 +157,7 @@ public final class ShareHolder implements AutoCloseable {
   }
 
   private String logFailure(IOException e) {
-    return settings.log() + ": cannot be written: " + FileErrors.cause(e);
+    return options.log() + ": cannot be written: " + FileErrors.cause(e);
   }
 
   private static ExecutorService workers(int threads, int waiting) {

@@ -40,7 +40,7 @@ public final class ShareServer implements AutoCloseable {
       Cluster cluster,
       KeyShare share,
       Address listen,
-      ShareHolder.Settings settings) {
+      ShareHolder.Options settings) {
     SharedKey.requireFit(share.key(), cluster);
     if (cluster.indexOf(identity.certificate()) != share.server()) {
       throw new InputException("this is " + share + ", but the TLS key of " + identity.name());

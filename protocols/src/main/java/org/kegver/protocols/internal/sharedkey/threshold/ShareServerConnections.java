@@ -21,7 +21,7 @@ import org.kegver.protocols.internal.transport.tls.Rpc;
 import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Bytes;
 
-/** The servers over gRPC. Nothing is dialled before the first question. */
+/** Reaches the servers of a shared key over gRPC. Nothing is dialled before the first question. */
 final class ShareServerConnections implements ShareServers, AutoCloseable {
   /** A proof for a 4096-bit key has 68 KB. */
   private static final int MAX_ANSWER_BYTES = 128 << 10;

@@ -3,7 +3,7 @@ package org.kegver.protocols.internal.sharedkey.threshold;
 import java.util.concurrent.CompletableFuture;
 import org.kegver.sibling.base.Bytes;
 
-/** A client's way to the holders of a key's shares. */
+/** Sends a client's requests to the servers that hold a key's shares. */
 interface ShareServers {
   /**
    * Sends a question without waiting. The result fails with a {@link PeerException} whose message

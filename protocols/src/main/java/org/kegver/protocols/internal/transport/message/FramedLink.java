@@ -110,7 +110,16 @@ public final class FramedLink {
     return new CheatingException(List.of(name), name + " " + clause);
   }
 
-  /** To all peers together. */
+  /** Reads a whole message of the peer's, who is at fault if it is malformed. */
+  public <T> T decode(int peer, String what, Bytes message, MessageReader.Decoder<T> decoder) {
+    try {
+      return MessageReader.whole(message, decoder);
+    } catch (FormatException e) {
+      throw fault(peer, "sent a malformed " + what + ": " + e.getMessage());
+    }
+  }
+
+  /** How many bytes were sent to all peers together. */
   public long bytesSent() {
     return bytesSent;
   }
@@ -147,17 +156,15 @@ public final class FramedLink {
   }
 
   private Raw parse(int peer, Bytes message) {
-    try {
-      return MessageReader.whole(
-          message,
-          in ->
-              new Raw(
-                  in.fixed(ID_BYTES),
-                  in.number(Integer.MAX_VALUE),
-                  new Frame(KINDS.get(in.small(KINDS.size())), in.rest())));
-    } catch (FormatException e) {
-      throw fault(peer, "sent a malformed message: " + e.getMessage());
-    }
+    return decode(
+        peer,
+        "message",
+        message,
+        in ->
+            new Raw(
+                in.fixed(ID_BYTES),
+                in.number(Integer.MAX_VALUE),
+                new Frame(KINDS.get(in.small(KINDS.size())), in.rest())));
   }
 
   private static String shortened(String reason) {

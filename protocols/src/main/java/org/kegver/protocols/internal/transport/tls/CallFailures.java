@@ -15,7 +15,7 @@ import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.kegver.sibling.base.Text;
 
-/** Words for a call that failed. */
+/** Turns the status of a failed gRPC call into a clause for the operator. */
 public final class CallFailures {
   private static final int MAX_DESCRIPTION = 300;
 

@@ -14,8 +14,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A listening socket that reports strangers, since the JDK's TLS does not know where a peer calls
- * from, and whose port is free once it is closed.
+ * A listening socket that reports each refused caller with its address, which the JDK's TLS does
+ * not know. Its port is free as soon as it is closed.
  */
 final class ListeningSocket extends NioServerSocketChannel {
   private static final long LINGER_MILLIS = 1000;

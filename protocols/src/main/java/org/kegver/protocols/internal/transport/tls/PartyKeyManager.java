@@ -8,7 +8,9 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.X509ExtendedKeyManager;
 import org.jspecify.annotations.Nullable;
 
-/** Shows one identity to everyone. A key store would spend its time on passwords. */
+/**
+ * Presents one identity in every handshake. A KeyStore would slow the start by encrypting the key.
+ */
 final class PartyKeyManager extends X509ExtendedKeyManager {
   private final PartyIdentity identity;
 

@@ -77,7 +77,7 @@ final class PinnedTrustManager extends X509ExtendedTrustManager {
     find(chain[0]);
   }
 
-  /** None, so that a stranger does not learn who is trusted. */
+  /** The list is empty, so that an unknown caller does not learn who is trusted. */
   @Override
   public X509Certificate[] getAcceptedIssuers() {
     return new X509Certificate[0];

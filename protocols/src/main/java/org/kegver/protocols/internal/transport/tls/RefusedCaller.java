@@ -6,7 +6,7 @@ import java.util.function.Consumer;
 import org.kegver.sibling.base.Text;
 
 /**
- * Someone whom a server refused.
+ * A caller whose certificate the server did not know.
  *
  * @param claimedName the name in its certificate, which is anyone's text and proves nothing
  */

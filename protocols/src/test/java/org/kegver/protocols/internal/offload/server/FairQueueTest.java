@@ -24,20 +24,20 @@ class FairQueueTest {
 
   @Test
   void clientsGetEqualWorkAndNotEqualItemsOrCalls() throws Exception {
-    Job large = job(2048, 256);
-    Job small = job(1024, 256);
+    QueuedCall large = job(2048, 256);
+    QueuedCall small = job(1024, 256);
     queue.offer("large", large);
     queue.offer("large", job(2048, 256));
     queue.offer("small", small);
-    List<Job> taken = take(90);
+    List<QueuedCall> taken = take(90);
     assertThat(Collections.frequency(taken, large)).isEqualTo(10);
     assertThat(Collections.frequency(taken, small)).isEqualTo(80);
   }
 
   @Test
   void aKeyWithTheLongestPublicExponentCostsNearlyTwoOrdinaryOnes() throws Exception {
-    Job ordinary = roots(Keys.PUBLIC.e());
-    Job costly = roots(ONE.shiftLeft(256).subtract(ONE));
+    QueuedCall ordinary = roots(Keys.PUBLIC.e());
+    QueuedCall costly = roots(ONE.shiftLeft(256).subtract(ONE));
     queue.offer("ordinary", ordinary);
     queue.offer("costly", costly);
 
@@ -50,7 +50,7 @@ class FairQueueTest {
   void aNewcomerIsNextButHasSavedNothingUp() throws Exception {
     queue.offer("old", job(1024, 256));
     take(100);
-    Job fresh = job(1024, 256);
+    QueuedCall fresh = job(1024, 256);
     queue.offer("new", fresh);
     assertThat(take(1)).containsExactly(fresh);
     assertThat(Collections.frequency(take(20), fresh)).isEqualTo(10);
@@ -73,12 +73,12 @@ class FairQueueTest {
   void theRateIsRepaidInTimeOrByWithdrawing() throws Exception {
     queue = new FairQueue(new OffloadServerSettings(1, 4096, 10, CallLimits.MAX_BITS), clock::get);
     clock.addAndGet(1_000_000_000_000L);
-    Job forty = job(2048, 10);
+    QueuedCall forty = job(2048, 10);
     queue.offer("web", forty);
     clock.addAndGet(2_900_000_000L);
     assertThatThrownBy(() -> queue.offer("web", job(1024, 1))).hasMessageContaining("its rate");
     clock.addAndGet(200_000_000L);
-    Job withdrawn = job(2048, 10);
+    QueuedCall withdrawn = job(2048, 10);
     queue.offer("web", withdrawn);
     assertThatThrownBy(() -> queue.offer("web", job(1024, 1))).hasMessageContaining("its rate");
     queue.withdraw("web", withdrawn);
@@ -87,8 +87,8 @@ class FairQueueTest {
     assertThat(queue.waiting()).isZero();
   }
 
-  private List<Job> take(int count) throws InterruptedException {
-    List<Job> jobs = new ArrayList<>();
+  private List<QueuedCall> take(int count) throws InterruptedException {
+    List<QueuedCall> jobs = new ArrayList<>();
     while (jobs.size() < count) {
       jobs.add(queue.take().job());
     }
@@ -96,16 +96,16 @@ class FairQueueTest {
   }
 
   /** The queue computes nothing, so the private exponents need not fit this one. */
-  private static Job roots(BigInteger e) {
+  private static QueuedCall roots(BigInteger e) {
     CrtKey key = Keys.KEY;
     CrtKey other =
         new CrtKey(
             new RsaPublicKey(Keys.N, e), key.p(), key.q(), key.dp(), key.dq(), key.inverseOfQ());
-    return new Job(new Call.SentKey(other, Collections.nCopies(CallLimits.MAX_LENGTH, ONE)));
+    return new QueuedCall(new Call.SentKey(other, Collections.nCopies(CallLimits.MAX_LENGTH, ONE)));
   }
 
-  private static Job job(int bits, int items) {
+  private static QueuedCall job(int bits, int items) {
     BigInteger full = ONE.shiftLeft(bits).subtract(ONE);
-    return new Job(new Call.Powers(Collections.nCopies(items, ONE), full, full));
+    return new QueuedCall(new Call.Powers(Collections.nCopies(items, ONE), full, full));
   }
 }

@@ -154,7 +154,7 @@ class GrpcChannelTest {
     Future<Channel> starting = start(alice, two, LONG);
     awaitNews("alice: waiting");
     Impostor peer = new Impostor(bob);
-    peer.call.sendMessage(new Frame(Frame.Kind.DATA, Bytes.utf8("last")).encode());
+    peer.call.sendMessage(new ChannelFrame(ChannelFrame.Kind.DATA, Bytes.utf8("last")).encode());
     assertThat(starting.get().receive(1, LONG)).isEqualTo(Bytes.utf8("last"));
     peer.client.shutdownNow();
     assertThatThrownBy(() -> starting.get().receive(1, Duration.ofDays(1)))
@@ -277,7 +277,7 @@ class GrpcChannelTest {
     Impostor(PartyIdentity who, boolean greets) {
       client = Rpc.client(who, alice.certificate(), two.address(0)).build();
       opened.add(0, client::shutdownNow);
-      call = client.newCall(Frame.METHOD, CallOptions.DEFAULT);
+      call = client.newCall(ChannelFrame.METHOD, CallOptions.DEFAULT);
       call.start(
           new ClientCall.Listener<>() {
             @Override
@@ -288,7 +288,7 @@ class GrpcChannelTest {
           new Metadata());
       call.request(Integer.MAX_VALUE);
       if (greets) {
-        call.sendMessage(Frame.HELLO.encode());
+        call.sendMessage(ChannelFrame.HELLO.encode());
       }
     }
   }

@@ -230,7 +230,7 @@ class CombinerTest {
   private void start(int threshold, int servers) {
     dealer = Dealer.deal(512, threshold, servers);
     var settings =
-        new ShareHolder.Settings(folder.resolve("log"), true, Clock.systemUTC(), warnings::add);
+        new ShareHolder.Options(folder.resolve("log"), true, Clock.systemUTC(), warnings::add);
     for (int i = 0; i < servers; i++) {
       holders.add(new ShareHolder(dealer.share(i), Set.of("client"), settings));
     }

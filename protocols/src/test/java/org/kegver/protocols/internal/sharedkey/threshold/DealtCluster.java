@@ -111,7 +111,7 @@ public final class DealtCluster implements AutoCloseable {
 
   private void start(KeyShare share) {
     int i = share.server();
-    var settings = new ShareHolder.Settings(logFile(i), true, Clock.systemUTC(), problems::add);
+    var settings = new ShareHolder.Options(logFile(i), true, Clock.systemUTC(), problems::add);
     running.put(i, ShareServer.start(identities.get(i), cluster, share, address(i), settings));
   }
 

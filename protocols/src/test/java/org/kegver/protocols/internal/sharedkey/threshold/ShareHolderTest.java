@@ -144,7 +144,7 @@ class ShareHolderTest {
     return new ShareHolder(
         DEALER.share(0),
         Set.of("web"),
-        new ShareHolder.Settings(log(), decrypts, CLOCK, problems::add));
+        new ShareHolder.Options(log(), decrypts, CLOCK, problems::add));
   }
 
   private Path log() {

@@ -8,6 +8,6 @@ public final class Frames {
   private Frames() {}
 
   public static Optional<Bytes> readAndWrite(Bytes message) {
-    return Frame.decode(message).map(Frame::encode);
+    return ChannelFrame.decode(message).map(ChannelFrame::encode);
   }
 }

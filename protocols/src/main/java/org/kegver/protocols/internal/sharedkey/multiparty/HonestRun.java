@@ -21,7 +21,7 @@ import org.kegver.protocols.internal.sharedkey.run.Run;
 import org.kegver.sibling.base.Bytes;
 
 /** Plays every server from its opened seed, to learn what honest ones would have sent. */
-final class Simulation {
+final class HonestRun {
   /** What belongs in one place of a run. */
   record Expected(String step, Bytes digest) {}
 
@@ -31,7 +31,7 @@ final class Simulation {
   /** By sender and receiver. An empty entry says that the sender has ended. */
   private final List<List<BlockingQueue<Optional<Bytes>>>> mail = new ArrayList<>();
 
-  private Simulation(int servers, int lastRound) {
+  private HonestRun(int servers, int lastRound) {
     this.lastRound = lastRound;
     for (int sender = 0; sender < servers; sender++) {
       mail.add(
@@ -43,15 +43,15 @@ final class Simulation {
 
   /** Every message up to that round. */
   static Map<SignedDigest.Place, Expected> run(
-      PartyInRun seat,
+      PartyInRun member,
       List<Bytes> seeds,
       int lastRound,
       Consumer<Run> protocol,
       RoundThreads workers) {
-    Simulation simulation = new Simulation(seat.size(), lastRound);
+    HonestRun simulation = new HonestRun(member.size(), lastRound);
     List<CompletableFuture<Void>> servers = new ArrayList<>();
-    for (int server = 0; server < seat.size(); server++) {
-      PartyInRun played = new PartyInRun(seat.run(), seat.names(), server);
+    for (int server = 0; server < member.size(); server++) {
+      PartyInRun played = new PartyInRun(member.run(), member.names(), server);
       servers.add(
           CompletableFuture.runAsync(
               () -> simulation.play(played, seeds.get(played.self()), protocol, workers),
@@ -61,17 +61,18 @@ final class Simulation {
     return simulation.expected;
   }
 
-  private void play(PartyInRun seat, Bytes seed, Consumer<Run> protocol, RoundThreads workers) {
+  private void play(PartyInRun member, Bytes seed, Consumer<Run> protocol, RoundThreads workers) {
     AtomicInteger rounds = new AtomicInteger();
     Rounds recorded =
-        (step, outgoing) -> round(seat.self(), rounds.getAndIncrement(), step, outgoing);
-    Coins coins = new Coins(seed, seat);
+        (step, outgoing) -> round(member.self(), rounds.getAndIncrement(), step, outgoing);
+    Coins coins = new Coins(seed, member);
     try {
-      protocol.accept(new Run(seat, new Exchanges(recorded, seat, coins, true), coins, workers));
+      protocol.accept(
+          new Run(member, new Exchanges(recorded, member, coins, true), coins, workers));
     } catch (Deviation ended) {
       // All that was sent before has been recorded.
     } finally {
-      mail.get(seat.self()).forEach(queue -> queue.add(Optional.empty()));
+      mail.get(member.self()).forEach(queue -> queue.add(Optional.empty()));
     }
   }
 

@@ -16,7 +16,7 @@ import org.kegver.sibling.math.Sieve;
  * can find factors of the composites that it is sent, and each would tell it the final prime modulo
  * that factor.
  */
-final class Candidates {
+final class SievedCandidates {
   /** Near here, one more division costs the client as much as the candidates that it spares. */
   private static final int BOUND = 1 << 14;
 
@@ -24,7 +24,7 @@ final class Candidates {
 
   private static final double SURVIVORS = survivors(BOUND);
 
-  private Candidates() {}
+  private SievedCandidates() {}
 
   /** A candidate that is 3 modulo 4, and suits the public exponent if it is prime. */
   static BigInteger draw(int bits, Coins coins) {

@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.kegver.protocols.internal.offload.Call;
 
 /** One call on its way through the workers, each of which takes an item at a time. */
-final class Job {
+final class QueuedCall {
   final Call.Complete call;
   final CompletableFuture<List<BigInteger>> answer = new CompletableFuture<>();
 
@@ -17,7 +17,7 @@ final class Job {
   private final BigInteger[] results;
   private final AtomicInteger unfinished;
 
-  Job(Call.Complete call) {
+  QueuedCall(Call.Complete call) {
     this.call = call;
     this.results = new BigInteger[call.size()];
     this.unfinished = new AtomicInteger(call.size());

@@ -8,7 +8,7 @@ import org.kegver.protocols.internal.transport.tls.ByteMethods;
 import org.kegver.sibling.base.Bytes;
 
 /** What one gRPC message holds: a byte for its kind, and for data, the protocol's message. */
-record Frame(Kind kind, Bytes data) {
+record ChannelFrame(Kind kind, Bytes data) {
   /** The order gives the bytes. */
   enum Kind {
     HELLO,
@@ -16,18 +16,19 @@ record Frame(Kind kind, Bytes data) {
     END
   }
 
-  static final Frame HELLO = new Frame(Kind.HELLO, Bytes.EMPTY);
-  static final Frame END = new Frame(Kind.END, Bytes.EMPTY);
+  static final ChannelFrame HELLO = new ChannelFrame(Kind.HELLO, Bytes.EMPTY);
+  static final ChannelFrame END = new ChannelFrame(Kind.END, Bytes.EMPTY);
   static final int MAX_BYTES = 1 + Channel.MESSAGE_BYTES;
   static final String SERVICE = "kegver.channel.v1.Channel";
   static final MethodDescriptor<Bytes, Bytes> METHOD = ByteMethods.stream(SERVICE, "Link");
 
   private static final List<Kind> KINDS = List.of(Kind.values());
 
-  static Optional<Frame> decode(Bytes message) {
+  static Optional<ChannelFrame> decode(Bytes message) {
     return message.isEmpty() || message.at(0) >= KINDS.size()
         ? Optional.empty()
-        : Optional.of(new Frame(KINDS.get(message.at(0)), message.slice(1, message.length())));
+        : Optional.of(
+            new ChannelFrame(KINDS.get(message.at(0)), message.slice(1, message.length())));
   }
 
   Bytes encode() {

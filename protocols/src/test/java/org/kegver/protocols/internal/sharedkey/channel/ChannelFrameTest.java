@@ -6,13 +6,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.kegver.sibling.base.Bytes;
 
-class FrameTest {
+class ChannelFrameTest {
   @ParameterizedTest
   @CsvSource({"HELLO, '', 00", "DATA, abcd, 01abcd", "END, '', 02"})
-  void eachKindKeepsItsByte(Frame.Kind kind, String data, String wire) {
-    Frame frame = new Frame(kind, Bytes.fromHex(data));
+  void eachKindKeepsItsByte(ChannelFrame.Kind kind, String data, String wire) {
+    ChannelFrame frame = new ChannelFrame(kind, Bytes.fromHex(data));
 
     assertThat(frame.encode().hex()).isEqualTo(wire);
-    assertThat(Frame.decode(Bytes.fromHex(wire))).contains(frame);
+    assertThat(ChannelFrame.decode(Bytes.fromHex(wire))).contains(frame);
   }
 }
