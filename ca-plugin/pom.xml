@@ -54,7 +54,7 @@
           </excludes>
         </configuration>
       </plugin>
-      <!-- The one jar for a CA: this module and core. The CA brings its own Bouncy Castle. -->
+      <!-- The one jar for a CA: this module, and what it uses of core. The CA brings its own Bouncy Castle. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
@@ -66,6 +66,7 @@
             <configuration>
               <outputFile>${project.build.directory}/kegver-ejbca-${project.version}.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <minimizeJar>true</minimizeJar>
               <artifactSet>
                 <includes>
                   <include>org.kegver:kegver-core</include>

@@ -136,7 +136,7 @@ public final class Gate {
   }
 
   private static String cannotWrite(String target, IOException e) {
-    // Both take an existing file in their stride, so this can only be about a folder.
+    // The log and the archive both accept an existing file, so this error is about a folder.
     String cause =
         e instanceof FileAlreadyExistsException
             ? "a file lies where its folder should be"

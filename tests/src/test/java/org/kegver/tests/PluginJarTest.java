@@ -3,8 +3,12 @@ package org.kegver.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
@@ -29,6 +33,30 @@ class PluginJarTest {
     assertThat(files())
         .allMatch(name -> name.startsWith("org/kegver/") || name.startsWith("META-INF/"))
         .noneMatch(name -> name.startsWith("META-INF/") && name.endsWith(".class"));
+  }
+
+  @Test
+  void holdsNothingThatOnlyMakesKeysOrReadsLedgers() throws IOException {
+    assertThat(files())
+        .noneMatch(
+            name -> name.matches(".*/(Prover|HandPickedKey|ReportJson|OpenSslExtensions)\\b.*"))
+        .noneMatch(name -> name.matches("org/kegver/(evidence|cli|.*demo)/.*"));
+  }
+
+  /** The build leaves out unused classes. One too many would fail only inside the CA. */
+  @Test
+  void holdsEveryClassOfOursThatItsClassesName() throws IOException {
+    Pattern ours = Pattern.compile("org/kegver/[\\w/$]+");
+    Set<String> named = new TreeSet<>();
+    try (ZipFile jar = new ZipFile(Build.pluginJar().toFile())) {
+      for (String name : files().stream().filter(file -> file.endsWith(".class")).toList()) {
+        byte[] code = jar.getInputStream(jar.getEntry(name)).readAllBytes();
+        ours.matcher(new String(code, StandardCharsets.ISO_8859_1))
+            .results()
+            .forEach(found -> named.add(found.group() + ".class"));
+      }
+    }
+    assertThat(files()).containsAll(named);
   }
 
   @Test

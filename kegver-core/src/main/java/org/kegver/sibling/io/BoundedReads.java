@@ -2,9 +2,12 @@ package org.kegver.sibling.io;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.kegver.InputException;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FormatLimits;
@@ -46,6 +49,18 @@ public final class BoundedReads {
       throw new InputException(e.getMessage()).in(file.toString());
     } catch (InputException e) {
       throw e.in(file.toString());
+    }
+  }
+
+  /** The entries of a folder, sorted by name, without those whose names begin with a dot. */
+  public static List<Path> list(Path folder) throws IOException {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries
+          .filter(entry -> !String.valueOf(entry.getFileName()).startsWith("."))
+          .sorted()
+          .toList();
+    } catch (UncheckedIOException e) {
+      throw new IOException(e.getMessage(), e);
     }
   }
 }

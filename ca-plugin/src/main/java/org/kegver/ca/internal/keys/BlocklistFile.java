@@ -3,7 +3,6 @@ package org.kegver.ca.internal.keys;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -11,18 +10,20 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.kegver.InputException;
 import org.kegver.sibling.base.Text;
+import org.kegver.sibling.io.BoundedReads;
 import org.kegver.sibling.io.FileErrors;
 
-/** Reads the hashes in a list. A line that is no hash is an error: to skip it could pass a key. */
+/**
+ * Reads the hashes in a list. A line that is no hash is an error, as skipping it could pass a key.
+ */
 final class BlocklistFile {
   private static final long MAX_BYTES = 256L << 20;
   private static final int MAX_LINE = 4096;
 
   /** What lies beside the lists in a clone of their repository. */
-  private static final Pattern NO_LIST = Pattern.compile("\\..*|(README|LICENSE)(\\.md)?");
+  private static final Pattern NO_LIST = Pattern.compile("(README|LICENSE)(\\.md)?");
 
   /** What {@code openssl dgst} and BSD's tools print before a hash. */
   private static final Pattern DIGEST_LABEL = Pattern.compile("^[\\w-]* ?\\(.*\\) ?= ");
@@ -52,11 +53,10 @@ final class BlocklistFile {
   }
 
   private static List<Path> listsIn(Path folder) {
-    try (Stream<Path> entries = Files.list(folder)) {
+    try {
       List<Path> files =
-          entries
+          BoundedReads.list(folder).stream()
               .filter(entry -> !NO_LIST.matcher(String.valueOf(entry.getFileName())).matches())
-              .sorted()
               .toList();
       if (files.isEmpty()) {
         throw new InputException(folder + ": the folder has no blocklist");
@@ -64,8 +64,6 @@ final class BlocklistFile {
       return files;
     } catch (IOException e) {
       throw FileErrors.cannotRead(folder, e);
-    } catch (UncheckedIOException e) {
-      throw FileErrors.cannotRead(folder, new IOException(e.getMessage(), e));
     }
   }
 
@@ -97,7 +95,7 @@ final class BlocklistFile {
     }
   }
 
-  /** The first field must be a hash. So may others be, and to miss one would let a key through. */
+  /** The first field must be a hash. Other fields that are hashes count too. */
   private void parse(String line) {
     number++;
     // Published lists have millions of lines with nothing but a hash.

@@ -60,7 +60,7 @@ final class ConfigLines {
     return line;
   }
 
-  /** A name or path that is misread matches nothing, and so would fail without a word. */
+  /** Odd characters are refused, since a misread name or path would silently match nothing. */
   private static Setting setting(int number, String line) {
     int equals = line.indexOf('=');
     if (equals <= 0) {

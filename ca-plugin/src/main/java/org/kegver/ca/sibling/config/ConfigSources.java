@@ -1,7 +1,6 @@
 package org.kegver.ca.sibling.config;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -9,8 +8,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.kegver.InputException;
+import org.kegver.sibling.io.BoundedReads;
 import org.kegver.sibling.io.FileErrors;
 
 /** The files that a configuration was read from, each as it stood just before it was read. */
@@ -28,7 +27,7 @@ final class ConfigSources {
       return List.of(path);
     }
     try {
-      List<Path> files = list(path);
+      List<Path> files = BoundedReads.list(path);
       if (files.isEmpty()) {
         throw new InputException(path + ": the folder has no files");
       }
@@ -49,24 +48,13 @@ final class ConfigSources {
     try {
       BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
       if (file.isDirectory()) {
-        return list(path);
+        return BoundedReads.list(path);
       }
       boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
       Object changed = unix ? Files.getAttribute(path, "unix:ctime") : null;
       return Arrays.asList(file.fileKey(), file.size(), file.lastModifiedTime(), changed);
     } catch (IOException e) {
       return List.of(FileErrors.cause(e));
-    }
-  }
-
-  private static List<Path> list(Path folder) throws IOException {
-    try (Stream<Path> entries = Files.list(folder)) {
-      return entries
-          .filter(entry -> !String.valueOf(entry.getFileName()).startsWith("."))
-          .sorted()
-          .toList();
-    } catch (UncheckedIOException e) {
-      throw new IOException(e.getMessage(), e);
     }
   }
 }

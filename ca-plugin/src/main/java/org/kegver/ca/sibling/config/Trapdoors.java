@@ -10,7 +10,8 @@ public final class Trapdoors {
   private Trapdoors() {}
 
   /**
-   * The sets, with the trapdoor on its own. One that fits none is an error, and not silently slow.
+   * Gives the trapdoor to its set. One that fits no set is an error, since ignoring it would
+   * silently make verification slower.
    */
   public static List<Parameters> attach(List<Parameters> sets, byte[] trapdoorFile) {
     String fingerprint = ProtocolFields.parametersOfTrapdoor(trapdoorFile);

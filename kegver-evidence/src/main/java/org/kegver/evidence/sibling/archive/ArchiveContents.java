@@ -27,7 +27,7 @@ final class ArchiveContents {
   static final String PROOF = "proof.jsonl";
   static final String FORMAT = "kegver-evidence";
 
-  /** Part of version 1: an archive with other words here is taken for a forgery. */
+  /** This text is part of version 1, so an archive with other words is rejected. */
   private static final String README =
       """
       KEGVER evidence for enrollment %s

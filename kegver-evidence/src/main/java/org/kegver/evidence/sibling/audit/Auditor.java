@@ -33,11 +33,11 @@ public final class Auditor {
   public static final String NO_REQUEST = "no-request";
   public static final String NO_RECEIPT = "no-receipt";
 
-  /** With these, the request is the right one, and no other in the archive can do better. */
+  /** These statuses fault only the certificate, so no other request needs to be tried. */
   private static final List<String> ONLY_THE_CERTIFICATE_LACKS =
       List.of(NO_RECEIPT, Verdict.ISSUER_NOT_CHECKED.code());
 
-  /** Without a Receipt only notBefore dates an enrollment, and CAs backdate it by up to these. */
+  /** Without a Receipt, only notBefore dates an enrollment, and CAs backdate it by this much. */
   private static final List<Duration> BACKDATING =
       List.of(Duration.ZERO, Duration.ofHours(1), Duration.ofHours(48));
 

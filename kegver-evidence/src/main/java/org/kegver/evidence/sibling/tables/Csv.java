@@ -5,7 +5,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.kegver.sibling.base.Text;
 
-/** Rows of CSV (RFC 4180) in which no cell is a formula to a spreadsheet. */
+/**
+ * Writes rows of CSV (RFC 4180) in which no cell is a formula to a spreadsheet. Commons CSV has no
+ * such guard, and would replace only the one line that quotes a cell.
+ */
 public final class Csv {
   /** A spreadsheet that splits at semicolons starts a cell after one, whatever the quotes say. */
   private static final Pattern FORMULA =

@@ -26,6 +26,7 @@ class DeviceListTest {
         "a.test~b.test",
         "\ufeff# fleet\r~ A.test \r~\r~\"b.test\"\r~",
         "a.test\rb.test\r",
+        "#,Hostname~1,a.test~# spare~2, \"b.test\" ",
         "Host name~a.test~b.test\u00a0~",
         "sep=;~Label;Names;;~x;a.test;;~;;;~\"y;\"\"~z\";b.test~",
         "Devices~~Name\tFQDN\tRoom~Lobby printer\ta.test\t1~Till\tb.test\t2~",

@@ -1,7 +1,6 @@
 package org.kegver.cli.internal.audit;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -122,7 +121,14 @@ public final class AuditCommand implements Callable<Integer> {
         shell.out().print(AuditedCertificate.csvHeader());
       }
       OrderedWorkers.<Supplier<AuditedCertificate>, AuditedCertificate>map(
-          work -> FileWalk.expand(shell, exports).forEach(export -> read(export, auditor, work)),
+          work ->
+              CaRecords.readEach(
+                  shell,
+                  exports,
+                  (file, in) ->
+                      CertificateExport.read(in, entry -> submit(file, entry, auditor, work)),
+                  (file, problem) ->
+                      work.accept(() -> AuditedCertificate.unreadable(file, 1, problem))),
           Supplier::get,
           row -> report(row, progress));
     }
@@ -134,7 +140,7 @@ public final class AuditCommand implements Callable<Integer> {
     return tally.status();
   }
 
-  /** A file that is no request is named and passed over: that can only list more certificates. */
+  /** A file that is no request is named and skipped, which can only list more certificates. */
   private void index(Path archive, Auditor auditor, ProgressLine progress) {
     CaRecords.requireArchive(shell, archive);
     List<FileWalk.Entry> entries = FileWalk.expand(shell, List.of(archive));
@@ -162,20 +168,6 @@ public final class AuditCommand implements Callable<Integer> {
       problem = Optional.of(e.getMessage());
     }
     return problem.map(cause -> entry.path() + ": " + cause);
-  }
-
-  private void read(
-      FileWalk.Entry export, Auditor auditor, Consumer<Supplier<AuditedCertificate>> work) {
-    Path file = export.path();
-    if (export.problem().isPresent()) {
-      work.accept(() -> AuditedCertificate.unreadable(file, 1, export.problem().orElseThrow()));
-      return;
-    }
-    try (InputStream in = CaRecords.open(shell, file)) {
-      CertificateExport.read(in, entry -> submit(file, entry, auditor, work));
-    } catch (IOException e) {
-      work.accept(() -> AuditedCertificate.unreadable(file, 1, FileErrors.cause(e)));
-    }
   }
 
   private void submit(

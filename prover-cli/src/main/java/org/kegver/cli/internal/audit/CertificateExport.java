@@ -22,6 +22,9 @@ import org.kegver.sibling.pkix.Certificate;
  * Reads a CA's export of any length: PEM blocks, one certificate or PKCS#7 bundle in DER or base64,
  * or a table with a column of either. What it cannot read it reports, since an audit must not lose
  * a certificate.
+ *
+ * <p>A CSV library cannot read the tables: it needs to be told the separator, and after a stray
+ * quote it either stops or swallows the rows that follow.
  */
 public final class CertificateExport {
   /** More than any certificate within the limit on DER takes as text. */

@@ -116,7 +116,7 @@ public final class TicketIssueCommand implements Callable<Integer> {
     }
   }
 
-  /** Links are followed, so that every path to one key leads to one memory. */
+  /** Links are followed, so that every path to one key leads to the same folder. */
   private Path answered(Path keyFile) {
     if (answeredFolder != null) {
       return shell.resolve(answeredFolder);

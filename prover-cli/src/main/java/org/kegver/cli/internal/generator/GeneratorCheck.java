@@ -40,7 +40,7 @@ public final class GeneratorCheck {
   private final Ticket.Issuer issuer;
   private final Verifier verifier;
 
-  /** By commitment and not by binding, which other names would change. */
+  /** The keys by their commitments. A binding would change with the names in the request. */
   private final Map<Bytes, Integer> shares = new HashMap<>();
 
   private final Map<Integer, Ticket> tickets = new HashMap<>();
@@ -57,7 +57,7 @@ public final class GeneratorCheck {
     return parameters;
   }
 
-  /** Answers this key's ticket request, once. Empty if the key has failed already by it. */
+  /** Answers this key's ticket request, once. Empty if that request already fails the key. */
   public Optional<Ticket> answer(int key, byte[] askFile) throws IOException {
     try {
       Ticket.Request request = Ticket.Request.read(askFile);

@@ -7,7 +7,7 @@ import org.kegver.cli.internal.verify.EvidenceView;
 import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings;
 import org.kegver.sibling.base.Json;
 
-/** Explains an evidence archive, which it can always check, as that brings all it needs. */
+/** Explains an evidence archive, and checks it, since an archive holds all that a check needs. */
 final class EvidenceExplainer {
   private EvidenceExplainer() {}
 

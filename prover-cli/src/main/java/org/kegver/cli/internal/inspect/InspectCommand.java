@@ -9,7 +9,7 @@ import java.util.function.Function;
 import org.kegver.Parameters;
 import org.kegver.Report;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.cli.internal.verify.LedgerFiles;
+import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.cli.internal.verify.VerifierOptions;
 import org.kegver.evidence.sibling.archive.EvidenceArchive;
 import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings;
@@ -75,7 +75,7 @@ public final class InspectCommand implements Callable<Integer> {
   private Explanation explain(
       byte[] content, List<Parameters> parameters, Function<byte[], Report> verifier)
       throws FormatException {
-    Optional<String> advice = LedgerFiles.advice(content);
+    Optional<String> advice = CaRecords.advice(content);
     if (advice.isPresent()) {
       throw new FormatException(advice.orElseThrow());
     }

@@ -1,7 +1,6 @@
 package org.kegver.cli.internal.ledger;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -14,7 +13,6 @@ import org.kegver.cli.internal.remote.TokenOptions;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.verify.CaRecords;
-import org.kegver.cli.internal.verify.FileWalk;
 import org.kegver.cli.internal.verify.PolicyOptions;
 import org.kegver.client.sibling.ServiceClient;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
@@ -44,9 +42,6 @@ import picocli.CommandLine.Parameters;
       "      --certificates certificates.pem audit.jsonl"
     })
 final class ImportCommand implements Callable<Integer> {
-  private interface Reading {
-    void read(InputStream in, Path file) throws IOException;
-  }
 
   private final Shell shell;
 
@@ -96,13 +91,13 @@ final class ImportCommand implements Callable<Integer> {
       send(
           logs,
           records,
-          (in, file) ->
+          (file, in) ->
               PluginRecord.readLog(
                   in, (line, record) -> add(file + ", line " + line, record, records)));
       send(
           exports,
           certificates,
-          (in, file) -> CertificateExport.read(in, entry -> add(file, entry, certificates)));
+          (file, in) -> CertificateExport.read(in, entry -> add(file, entry, certificates)));
       progress.clear();
       shell
           .out()
@@ -111,19 +106,12 @@ final class ImportCommand implements Callable<Integer> {
     }
   }
 
-  private void send(List<Path> files, ImportBatches batches, Reading reading) {
-    for (FileWalk.Entry entry : FileWalk.expand(shell, files)) {
-      Path file = entry.path();
-      if (entry.problem().isPresent()) {
-        batches.skip(file.toString(), entry.problem().orElseThrow());
-        continue;
-      }
-      try (InputStream in = CaRecords.open(shell, file)) {
-        reading.read(in, file);
-      } catch (IOException e) {
-        batches.skip(file.toString(), "it cannot be read: " + FileErrors.cause(e));
-      }
-    }
+  private void send(List<Path> files, ImportBatches batches, CaRecords.Reading reading) {
+    CaRecords.readEach(
+        shell,
+        files,
+        reading,
+        (file, cause) -> batches.skip(file.toString(), "it cannot be read: " + cause));
     batches.finish();
   }
 
@@ -160,11 +148,9 @@ final class ImportCommand implements Callable<Integer> {
     entry
         .certificate()
         .ifPresentOrElse(
-            found -> certificates.add(place, base64(found.encoded())),
+            found ->
+                certificates.add(
+                    place, Base64.getEncoder().encodeToString(found.encoded().toArray())),
             () -> certificates.skip(place, entry.problem()));
-  }
-
-  private static String base64(Bytes der) {
-    return Base64.getEncoder().encodeToString(der.toArray());
   }
 }

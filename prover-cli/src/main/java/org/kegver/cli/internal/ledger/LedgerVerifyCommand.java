@@ -93,32 +93,34 @@ final class LedgerVerifyCommand implements Callable<Integer> {
     }
     LedgerCheck chain = new LedgerCheck(keys.keys(shell));
     checkpoints.forEach(kept -> keep(kept, chain));
-    List<Fault> broken = new ArrayList<>();
+
     try (ProgressLine progress = shell.progress()) {
       OrderedWorkers.<Supplier<Optional<Fault>>, Optional<Fault>>map(
           work ->
               follow(
-                      chain,
-                      entry -> {
-                        progress.update("Checked " + Text.count(entry.seq(), "row"));
-                        if (!chainOnly) {
-                          work.accept(chain.checkRecord(entry));
-                        }
-                      })
-                  .ifPresent(broken::add),
+                  chain,
+                  entry -> {
+                    progress.update("Checked " + Text.count(entry.seq(), "row"));
+                    if (!chainOnly) {
+                      work.accept(chain.checkRecord(entry));
+                    }
+                  }),
           Supplier::get,
           fault -> fault.filter(found -> ++falseRecords <= MAX_FAULTS).ifPresent(faults::add));
     }
-    faults.addAll(0, broken);
+
     faults.sort(Comparator.comparingLong(Fault::row));
     report(chain);
     return faults.isEmpty() ? Exit.OK : Exit.REJECTED;
   }
 
-  private Optional<Fault> follow(LedgerCheck chain, Consumer<LedgerEntry> linked) {
+  private void follow(LedgerCheck chain, Consumer<LedgerEntry> linked) {
+
     if (file != null) {
-      try (InputStream in = CaRecords.openLedger(shell, file)) {
-        return chain.run(in, linked);
+      try {
+        CaRecords.read(
+            shell, file, true, (name, in) -> chain.run(in, linked).ifPresent(faults::add));
+        return;
       } catch (IOException e) {
         throw Shell.failure(file, "cannot be read", e);
       } catch (InputException e) {
@@ -127,7 +129,7 @@ final class LedgerVerifyCommand implements Callable<Integer> {
     }
     ServiceClient client = ca.client(shell, token);
     try (InputStream in = client.ledger()) {
-      return chain.run(in, linked);
+      chain.run(in, linked).ifPresent(faults::add);
     } catch (IOException | InputException e) {
       throw client.address().failure("sent no ledger that this release can read");
     }

@@ -1,21 +1,34 @@
 package org.kegver.cli.internal.verify;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.BiConsumer;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.evidence.sibling.archive.EvidenceArchive;
+import org.kegver.evidence.sibling.ledger.LedgerCheck;
+import org.kegver.sibling.io.FileErrors;
 
-/** Opens what a CA has kept, for {@code audit} and the {@code ledger} commands. */
+/** Opens what a CA has kept, and says which command a file is for if it was given to another. */
 public final class CaRecords {
   private static final int HEAD_BYTES = 64;
   private static final String ZIP =
       "this is a zip file; unpack it or, if it is an evidence archive, check it with `kegver verify`";
+
+  private static final String EXPORT = "{\"format\":\"" + LedgerCheck.FORMAT + "\",";
+  private static final String CHECKPOINT = "{\"version\":1,\"seq\":";
+
+  /** Reads a file of any length. */
+  public interface Reading {
+    void read(Path file, InputStream in) throws IOException;
+  }
 
   private CaRecords() {}
 
@@ -27,33 +40,61 @@ public final class CaRecords {
     }
   }
 
-  /**
-   * A log or an export of certificates. A file that another command reads is refused as a whole.
-   */
-  public static InputStream open(Shell shell, Path file) throws IOException {
-    return open(shell, file, head -> false);
+  /** Reads each log or export of certificates, also those in folders, or says why it cannot. */
+  public static void readEach(
+      Shell shell, List<Path> files, Reading reading, BiConsumer<Path, String> unreadable) {
+    for (FileWalk.Entry entry : FileWalk.expand(shell, files)) {
+      if (entry.problem().isPresent()) {
+        unreadable.accept(entry.path(), entry.problem().orElseThrow());
+        continue;
+      }
+      try {
+        read(shell, entry.path(), false, reading);
+      } catch (IOException e) {
+        unreadable.accept(entry.path(), FileErrors.cause(e));
+      }
+    }
   }
 
-  /** The same for a ledger's export. */
-  public static InputStream openLedger(Shell shell, Path file) throws IOException {
-    return open(shell, file, LedgerFiles::isExport);
-  }
-
-  private static InputStream open(Shell shell, Path file, Predicate<byte[]> wanted)
+  /** Reads a file, unless its first bytes show that it is for another command. */
+  public static void read(Shell shell, Path file, boolean wantsLedger, Reading reading)
       throws IOException {
-    PushbackInputStream in = new PushbackInputStream(shell.open(file), HEAD_BYTES);
-    try {
+    try (PushbackInputStream in = new PushbackInputStream(shell.open(file), HEAD_BYTES)) {
       byte[] head = in.readNBytes(HEAD_BYTES);
-      Optional<String> advice =
-          EvidenceArchive.isZip(head) ? Optional.of(ZIP) : LedgerFiles.advice(head);
-      if (advice.isPresent() && !wanted.test(head)) {
+      Optional<String> advice = EvidenceArchive.isZip(head) ? Optional.of(ZIP) : advice(head);
+      if (advice.isPresent() && !(wantsLedger && begins(head, EXPORT))) {
         throw new IOException(advice.orElseThrow());
       }
       in.unread(head);
-      return in;
-    } catch (IOException e) {
-      in.close();
-      throw e;
+      reading.read(file, in);
     }
+  }
+
+  /**
+   * What to do instead with a ledger's export or checkpoints. An export quotes PEM blocks, so
+   * another command would mistake it for one of those.
+   */
+  public static Optional<String> advice(byte[] file) {
+    if (begins(file, EXPORT)) {
+      return Optional.of("this is a ledger's export; check it with `kegver ledger verify`");
+    }
+    return begins(file, CHECKPOINT)
+        ? Optional.of(
+            "these are a ledger's checkpoints; give them to `kegver ledger verify --checkpoints`")
+        : Optional.empty();
+  }
+
+  /** Some browsers unpack a download without being asked. */
+  static void refuseUnpackedEvidence(Shell shell, Path folder) {
+    Path proof = shell.resolve(folder).resolve("proof.jsonl");
+    if (Files.isRegularFile(proof) && Files.isRegularFile(proof.resolveSibling("report.json"))) {
+      throw new InputException(
+          folder
+              + ": this is an unpacked evidence archive; give its zip file, or zip its files again without the folder");
+    }
+  }
+
+  private static boolean begins(byte[] file, String start) {
+    return new String(file, 0, Math.min(file.length, start.length()), ISO_8859_1).equals(start);
   }
 }

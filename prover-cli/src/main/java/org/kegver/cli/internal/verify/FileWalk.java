@@ -1,15 +1,14 @@
 package org.kegver.cli.internal.verify;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.sibling.io.BoundedReads;
 import org.kegver.sibling.io.FileErrors;
 
 /** Turns files and folders into files, in a fixed order. */
@@ -45,28 +44,16 @@ public final class FileWalk {
     return List.copyOf(walk.entries);
   }
 
-  private static List<Path> sortedNames(Path folder) throws IOException {
-    try (Stream<Path> listing = Files.list(folder)) {
-      return listing.map(Path::getFileName).sorted().toList();
-    } catch (UncheckedIOException e) {
-      throw new IOException(e.getMessage(), e);
-    }
-  }
-
   private void descend(Path folder) {
     List<Path> children;
     try {
-      children = sortedNames(shell.resolve(folder));
+      children = BoundedReads.list(shell.resolve(folder));
     } catch (IOException e) {
       entries.add(new Entry(folder, Optional.of(FileErrors.cause(e))));
       return;
     }
-    for (Path name : children) {
-      if (name.toString().startsWith(".")) {
-        continue;
-      }
-      Path child = folder.resolve(name);
-      Path file = shell.resolve(child);
+    for (Path file : children) {
+      Path child = folder.resolve(file.getFileName());
       if (Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS)) {
         descend(child);
       } else if (Files.isRegularFile(file) || !Files.exists(file)) {

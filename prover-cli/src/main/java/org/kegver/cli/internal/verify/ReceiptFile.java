@@ -25,16 +25,13 @@ record ReceiptFile(Output output) {
 
   /** Writes nothing unless the request has earned a Receipt. */
   void write(Ruling ruling) {
-    if (ruling.receipt().isEmpty()) {
-      return;
-    }
-    try {
+    if (ruling.receipt().isPresent()) {
       output.write(
-          OpenSslExtensions.write(ruling.request().orElseThrow(), ruling.receipt().orElseThrow()));
-    } catch (FormatException e) {
-      throw new InputException(
-          "the request's names cannot go into a certificate, so no Receipt was written: "
-              + e.getMessage());
+          FormatException.asInput(
+              "the request's names cannot go into a certificate, so no Receipt was written: ",
+              () ->
+                  OpenSslExtensions.write(
+                      ruling.request().orElseThrow(), ruling.receipt().orElseThrow())));
     }
   }
 }

@@ -9,7 +9,7 @@ import org.kegver.cli.internal.shell.TextLayout;
 public final class ReportView {
   private ReportView() {}
 
-  /** The verdict. An {@code ok} never stands without its mode, as the two modes prove so unlike. */
+  /** The verdict. An {@code ok} always comes with its mode, since offline proves much less. */
   public static String headline(Report report) {
     return report.isOk()
         ? "ok (" + report.mode().orElseThrow().code() + ")"

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
@@ -49,18 +50,8 @@ import picocli.CommandLine.Parameters;
       "  kegver verify --ledger-key ledger.pem evidence-42.zip"
     })
 public final class VerifyCommand implements Callable<Integer> {
-  private sealed interface Outcome {}
-
-  private record Checked(Path file, Findings findings) implements Outcome {}
-
-  /** Options that do not suit a file, which shows only once that is read. */
-  private record Misused(InputException error) implements Outcome {}
-
-  private record Verified(Path file, Ruling ruling) implements Outcome {}
-
-  private record Unreadable(Path file, String cause) implements Outcome {}
-
   private final Shell shell;
+  private Optional<ReceiptFile> receipt = Optional.empty();
   private int done;
   private int rejected;
   private int unreadable;
@@ -101,13 +92,13 @@ public final class VerifyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    files.forEach(file -> LedgerFiles.refuseUnpackedEvidence(shell, file));
+    files.forEach(file -> CaRecords.refuseUnpackedEvidence(shell, file));
     var parameters = options.parameters(shell);
     Function<byte[], Report> verifier = options.verifier(shell, parameters, policy());
     Function<byte[], Findings> evidence = options.evidence(shell, parameters);
     Rules rules = Rules.withBlocklists(blocklists.stream().map(shell::resolve).toList());
     List<FileWalk.Entry> entries = FileWalk.expand(shell, files);
-    Optional<ReceiptFile> receipt =
+    receipt =
         Optional.ofNullable(receiptFile)
             .map(file -> ReceiptFile.prepare(shell, file, entries.size()));
     PrintWriter out = receipt.map(ReceiptFile::messages).orElse(shell.out());
@@ -115,12 +106,10 @@ public final class VerifyCommand implements Callable<Integer> {
       OrderedWorkers.map(
           entries::forEach,
           entry -> verify(verifier, evidence, rules, entry),
-          outcome -> {
+          printing -> {
             progress.clear();
-            if (outcome instanceof Verified verified) {
-              receipt.ifPresent(file -> file.write(verified.ruling()));
-            }
-            print(out, outcome);
+            done++;
+            printing.accept(out);
             shell.requireOutputWritten();
             progress.show("Verified " + done + " of " + entries.size());
           });
@@ -148,13 +137,14 @@ public final class VerifyCommand implements Callable<Integer> {
     return receiptFile == null || allowOffline ? given : given.withRequireTicket(true);
   }
 
-  private Outcome verify(
+  /** Runs on any core, and returns what prints the result once it is this file's turn. */
+  private Consumer<PrintWriter> verify(
       Function<byte[], Report> verifier,
       Function<byte[], Findings> evidence,
       Rules rules,
       FileWalk.Entry entry) {
     if (entry.problem().isPresent()) {
-      return new Unreadable(entry.path(), entry.problem().orElseThrow());
+      return out -> printUnreadable(out, entry.path(), entry.problem().orElseThrow());
     }
     try {
       byte[] file = shell.bytes(entry.path());
@@ -162,47 +152,41 @@ public final class VerifyCommand implements Callable<Integer> {
         if (receiptFile != null || !blocklists.isEmpty()) {
           throw new InputException("--receipt-out and --blocklist are not for an evidence archive");
         }
-        return new Checked(entry.path(), evidence.apply(file));
+        Findings findings = evidence.apply(file);
+        return out -> print(out, entry.path(), findings);
       }
-      Optional<String> advice = LedgerFiles.advice(file);
+      Optional<String> advice = CaRecords.advice(file);
       if (advice.isPresent()) {
-        return new Unreadable(entry.path(), advice.orElseThrow());
+        return out -> printUnreadable(out, entry.path(), advice.orElseThrow());
       }
       options.policy.requireParameters();
       options.refusePinsOfArchives();
-      return new Verified(entry.path(), rules.apply(Mode.ENFORCE, file, verifier.apply(file)));
+      Ruling ruling = rules.apply(Mode.ENFORCE, file, verifier.apply(file));
+      return out -> print(out, entry.path(), ruling);
     } catch (IOException e) {
-      return new Unreadable(entry.path(), FileErrors.cause(e));
+      return out -> printUnreadable(out, entry.path(), FileErrors.cause(e));
     } catch (InputException e) {
-      return new Misused(e);
+      // An option does not suit this file. The files before it are still reported.
+      return out -> {
+        throw e;
+      };
     }
   }
 
-  private void print(PrintWriter out, Outcome outcome) {
-    done++;
-    if (outcome instanceof Verified verified) {
-      rejected += verified.ruling().isAllowed() ? 0 : 1;
-      print(out, verified.file(), verified.ruling());
-    } else if (outcome instanceof Checked checked) {
-      rejected += EvidenceView.isGood(checked.findings()) ? 0 : 1;
-      print(out, checked.file(), checked.findings());
-    } else if (outcome instanceof Misused misused) {
-      throw misused.error();
-    } else if (outcome instanceof Unreadable missing) {
-      unreadable++;
-      shell.error(missing.file() + ": cannot be read: " + missing.cause());
-      if (json) {
-        out.println(
-            new Json()
-                .put("file", missing.file())
-                .put("verdict", Verdict.MALFORMED_REQUEST.code())
-                .put(
-                    "reason", "The file cannot be read: " + missing.cause() + ". Check its path."));
-      }
+  private void printUnreadable(PrintWriter out, Path file, String cause) {
+    unreadable++;
+    shell.error(file + ": cannot be read: " + cause);
+    if (json) {
+      out.println(
+          new Json()
+              .put("file", file)
+              .put("verdict", Verdict.MALFORMED_REQUEST.code())
+              .put("reason", "The file cannot be read: " + cause + ". Check its path."));
     }
   }
 
   private void print(PrintWriter out, Path file, Findings findings) {
+    rejected += EvidenceView.isGood(findings) ? 0 : 1;
     if (json) {
       out.println(new Json().put("file", file).putAll(EvidenceView.json(findings)));
     } else {
@@ -212,6 +196,8 @@ public final class VerifyCommand implements Callable<Integer> {
   }
 
   private void print(PrintWriter out, Path file, Ruling ruling) {
+    receipt.ifPresent(target -> target.write(ruling));
+    rejected += ruling.isAllowed() ? 0 : 1;
     Report report = ruling.report().orElseThrow();
 
     if (json) {

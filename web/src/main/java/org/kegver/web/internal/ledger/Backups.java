@@ -101,7 +101,7 @@ public final class Backups {
     DurableFiles.syncFolder(to);
   }
 
-  /** The checkpoint file stays out, so that a restore does not overwrite what would show it. */
+  /** The checkpoint file is left out, so that after a restore it still shows the lost rows. */
   private boolean belongs(Path path) {
     String name = path.getFileName().toString();
     return !name.startsWith(".")

@@ -340,7 +340,7 @@ public final class Ledger {
         row.getString("hash"));
   }
 
-  /** Proof of holding the lock: a method that takes one runs inside a write. */
+  /** Adds rows. Only a write has one, so a method that takes it runs under the lock. */
   public final class Writer {
     private final Instant now;
     private Head head;
