@@ -77,6 +77,7 @@
                   <artifact>org.kegver:kegver-core</artifact>
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>**/package-info.class</exclude>
                   </excludes>
                 </filter>
               </filters>
