@@ -46,7 +46,7 @@ class PluginJarTest {
   /** The build leaves out unused classes. One too many would fail only inside the CA. */
   @Test
   void holdsEveryClassOfOursThatItsClassesName() throws IOException {
-    Pattern ours = Pattern.compile("org/kegver/[\\w/$]+");
+    Pattern ours = Pattern.compile("org/kegver/[\\w/$-]+");
     Set<String> named = new TreeSet<>();
     try (ZipFile jar = new ZipFile(Build.pluginJar().toFile())) {
       for (String name : files().stream().filter(file -> file.endsWith(".class")).toList()) {
