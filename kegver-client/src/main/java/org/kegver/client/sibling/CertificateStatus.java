@@ -27,7 +27,7 @@ sealed interface CertificateStatus {
    * @param owed whether its CA's CRL may still lack it
    */
   record Revoked(String time, String reason, boolean owed) implements CertificateStatus {
-    /** A predicate, to follow the certificate's name. */
+    /** Says when and why, in words that go on from the certificate's name. */
     String clause() {
       return "was revoked at %s (%s)".formatted(time, reason);
     }

@@ -27,7 +27,7 @@ record CurrentVersion(Path folder) {
   private static final String ENROLL_AGAIN =
       "restore the file, or run `kegver enroll --force` with a new code";
 
-  /** From fullchain.pem, which with the key is all that a renewal needs. */
+  /** This reads fullchain.pem, so that damage to cert.pem does not stop a renewal. */
   Certificate certificate() {
     return chain().get(0);
   }

@@ -71,13 +71,13 @@ final class FolderVersions implements AutoCloseable {
     throw new InputException("another kegver is working on " + path + "; let it finish");
   }
 
-  /** The link counts too, so that a key store that was deleted is made again. */
+  /** A link that leads nowhere counts too, so that a deleted key store is made again. */
   static boolean hasKeyStore(Path path) {
     return Files.exists(path.resolve(CURRENT).resolve(KEY_STORE))
         || Files.isSymbolicLink(path.resolve(KEY_STORE));
   }
 
-  /** In rising order. */
+  /** The numbers of the versions, in rising order. */
   static List<Long> versionNumbers(Path path) throws IOException {
     return list(path.resolve(VERSIONS)).stream()
         .map(version -> String.valueOf(version.getFileName()))

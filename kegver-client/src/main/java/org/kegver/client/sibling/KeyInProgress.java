@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.PrivateKey;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.kegver.InputException;
@@ -96,17 +94,13 @@ record KeyInProgress(ClientContext context, Path folder) {
       // The key comes first, since a request without it is worthless.
       if (!has(KEY)) {
         create(KEY, password.map(result::privateKeyPem).orElseGet(result::privateKeyPem));
-      } else if (!Arrays.equals(
-          readKey().getEncoded(), result.keyPair().getPrivate().getEncoded())) {
+      } else if (!PrivateKeys.holds(
+          BoundedReads.read(file(KEY)), result.keyPair().getPrivate(), password)) {
         throw new InputException(file(KEY) + " already exists, and is never overwritten; move it");
       }
       create(REQUEST, result.requestPem());
       return Optional.empty();
     }
-  }
-
-  PrivateKey readKey() {
-    return BoundedReads.read(file(KEY), key -> PrivateKeys.read(key, context::existingPassword));
   }
 
   private void create(String name, String text) throws IOException {

@@ -19,6 +19,7 @@ import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.CertifiedKey;
 import org.kegver.sibling.pkix.Names;
+import org.kegver.sibling.pkix.PrivateKeys;
 import org.kegver.sibling.pkix.Request;
 
 /** Fills the pending version of a folder. Each step may be killed, and then run again. */
@@ -59,7 +60,9 @@ record PendingVersion(
       byte[] kept = Files.readAllBytes(folder.current().resolve(KeyInProgress.KEY));
       DurableFiles.create(pending(KeyInProgress.KEY), kept, DurableFiles.Access.OWNER);
     }
-    PrivateKey privateKey = new KeyInProgress(context, folder.pending()).readKey();
+    PrivateKey privateKey =
+        BoundedReads.read(
+            pending(KeyInProgress.KEY), file -> PrivateKeys.read(file, context::existingPassword));
     ServiceAnswer answer = send(request);
     CertifiedKey key;
     try {
@@ -84,7 +87,7 @@ record PendingVersion(
     return key.certificate();
   }
 
-  /** The service would flag a ticket or a key that comes back under another requester. */
+  /** Only the requester that began a version may finish it, or the service would flag its key. */
   private RequesterGrant begin() throws IOException {
     RequesterGrant requester = RequesterGrant.of(client);
     String line = Text.printable(requester.id()) + "\n";

@@ -24,7 +24,7 @@ import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.CertifiedKey;
 
-/** Decides whether a server is the service, and says why not. No setting makes it accept any. */
+/** Decides whether a server is the expected service, and says why not. No setting turns it off. */
 final class ServerTrust extends X509ExtendedTrustManager {
   /** The message is a clause about the server's certificate. */
   static final class Untrusted extends CertificateException {

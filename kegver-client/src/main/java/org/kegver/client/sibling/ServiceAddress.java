@@ -2,12 +2,11 @@ package org.kegver.client.sibling;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.stream.Stream;
+import java.util.Map;
 import org.kegver.client.sibling.ServiceException.Failed.Kind;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
-import tools.jackson.databind.JsonNode;
 
 /**
  * A service, and how to know it. With neither certificates nor a fingerprint, the system's trust
@@ -50,14 +49,13 @@ public record ServiceAddress(String url, String trusted, String fingerprint) {
 
   /** A missing pin must not be taken for none, which would widen the trust. */
   static ServiceAddress decode(byte[] file) throws FormatException {
-    JsonNode json = ServiceAnswer.parse(Text.decode(file).getBytes(UTF_8));
-    FormatException.require(
-        json.path("version").asInt(0) == VERSION
-            && Stream.of("url", "trusted", "fingerprint").allMatch(f -> json.path(f).isString()),
-        "the file is damaged, or from a newer KEGVER");
-    return new ServiceAddress(
-        json.path("url").stringValue(),
-        json.path("trusted").stringValue(),
-        json.path("fingerprint").stringValue());
+    Map<?, ?> json = JsonObjects.read(Text.decode(file).getBytes(UTF_8)).orElse(Map.of());
+    if (Long.valueOf(VERSION).equals(json.get("version"))
+        && json.get("url") instanceof String url
+        && json.get("trusted") instanceof String trusted
+        && json.get("fingerprint") instanceof String fingerprint) {
+      return new ServiceAddress(url, trusted, fingerprint);
+    }
+    throw new FormatException("the file is damaged, or from a newer KEGVER");
   }
 }

@@ -1,66 +1,57 @@
 package org.kegver.client.sibling;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.sibling.base.Text;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** A whole answer of the service. If it cannot be read as expected, the service has failed. */
 final class ServiceAnswer {
-  private static final JsonMapper JSON = new JsonMapper();
+
   private static final int MAX_DETAIL = 600;
 
   private final ServiceAddress service;
   private final int status;
   private final byte[] body;
 
-  /**
-   * A JSON object in an answer. It is read by name, since binding records by reflection would slow
-   * the start of every command that calls the service.
-   */
-  record Members(ServiceAddress service, JsonNode object) {
+  /** The members of a JSON object in an answer. One that is null counts as absent. */
+  record Members(ServiceAddress service, Map<?, ?> object) {
     String text(String name) {
-      return get(name, JsonNode::isString).stringValue();
+      return as(String.class, object.get(name), name);
     }
 
     Optional<String> optionalText(String name) {
-      return object.hasNonNull(name) ? Optional.of(text(name)) : Optional.empty();
+      return object.get(name) == null ? Optional.empty() : Optional.of(text(name));
     }
 
     boolean flag(String name) {
-      return get(name, JsonNode::isBoolean).booleanValue();
+      return as(Boolean.class, object.get(name), name);
     }
 
     long number(String name) {
-      return get(name, value -> value.isIntegralNumber() && value.canConvertToLong()).longValue();
+      return as(Long.class, object.get(name), name);
     }
 
     List<Members> items(String name) {
-      return get(name, JsonNode::isArray)
-          .valueStream()
-          .map(item -> new Members(service, item))
-          .toList();
+      List<?> items = as(List.class, object.get(name), name);
+      return items.stream().map(item -> new Members(service, as(Map.class, item, name))).toList();
     }
 
     List<String> texts(String name) {
-      return get(name, list -> list.isArray() && list.valueStream().allMatch(JsonNode::isString))
-          .valueStream()
-          .map(JsonNode::stringValue)
-          .toList();
+      List<?> items = as(List.class, object.get(name), name);
+      return items.stream().map(item -> as(String.class, item, name)).toList();
     }
 
-    private JsonNode get(String name, Predicate<JsonNode> isValid) {
-      if (!isValid.test(object.path(name))) {
+    private <T> T as(Class<T> type, @Nullable Object value, String name) {
+      if (value == null || !type.isInstance(value)) {
         throw service.failure("sent an answer without a valid field " + name);
       }
-      return object.path(name);
+      return type.cast(value);
     }
   }
 
@@ -68,15 +59,6 @@ final class ServiceAnswer {
     this.service = service;
     this.status = status;
     this.body = body;
-  }
-
-  /** Text that is not JSON gives a node without members. */
-  static JsonNode parse(byte[] text) {
-    try {
-      return JSON.readTree(text);
-    } catch (JacksonException notJson) {
-      return JSON.missingNode();
-    }
   }
 
   int status() {
@@ -93,11 +75,10 @@ final class ServiceAnswer {
   }
 
   Members json() {
-    JsonNode json = parse(body);
-    if (!json.isObject()) {
-      throw service.failure("sent an answer that is not a JSON object");
-    }
-    return new Members(service, json);
+    return new Members(
+        service,
+        JsonObjects.read(body)
+            .orElseThrow(() -> service.failure("sent an answer that is not a JSON object")));
   }
 
   /** A refusal, if this is a problem that trying again will not cure. */
@@ -107,7 +88,10 @@ final class ServiceAnswer {
     if (!isFinal || (member("detail") + member("title")).isEmpty()) {
       return Optional.empty();
     }
-    int index = parse(body).path("index").asInt(-1);
+    int index =
+        json().object().get("index") instanceof Long item && item == item.intValue()
+            ? item.intValue()
+            : -1;
     return Optional.of(
         new ServiceException.Refused(
             service.url() + " refused" + explanation(), status, code, index));
@@ -132,8 +116,8 @@ final class ServiceAnswer {
   }
 
   private String member(String name) {
-    JsonNode value = parse(body).path(name);
-    String text = value.isString() ? value.stringValue() : "";
+    String text =
+        JsonObjects.read(body).orElse(Map.of()).get(name) instanceof String value ? value : "";
     return Text.printable(
         text.length() > MAX_DETAIL ? text.substring(0, MAX_DETAIL) + "..." : text);
   }

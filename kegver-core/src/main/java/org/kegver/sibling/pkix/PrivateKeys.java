@@ -7,9 +7,11 @@ import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyPair;
+import java.security.MessageDigest;
 import java.security.PrivateKey;
 import java.security.SecureRandom;
 import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
@@ -52,6 +54,18 @@ public final class PrivateKeys {
         () -> {
           throw new InputException("this key has a password, and must have none");
         });
+  }
+
+  /** Whether the file holds this key, and is encrypted exactly if there is a password. */
+  public static boolean holds(byte[] file, PrivateKey key, Optional<char[]> password) {
+    try {
+      boolean encrypted = UserFile.read(file).kinds().contains(FileKind.ENCRYPTED_PRIVATE_KEY);
+      return encrypted == password.isPresent()
+          && MessageDigest.isEqual(
+              read(file, password::orElseThrow).getEncoded(), key.getEncoded());
+    } catch (FormatException somethingElse) {
+      return false;
+    }
   }
 
   /** The key as PKCS#8 in PEM, under the password if there is one. */

@@ -68,7 +68,7 @@ public final class Cli {
           "completion",
           "help");
 
-  /** These go on to RSA arithmetic, whose back end can load while their options are parsed. */
+  /** These commands need RSA arithmetic, whose back end can load while options are parsed. */
   private static final List<String> COMPUTING = List.of("request", "verify");
 
   private Cli() {}
@@ -115,7 +115,7 @@ public final class Cli {
         .setExecutionExceptionHandler((e, command, parsed) -> report(shell, e));
   }
 
-  /** Only on demand, since it loads the arithmetic's back end. */
+  /** This is called only on demand, since it loads the arithmetic's back end. */
   private static String[] version() {
     String version =
         Objects.requireNonNullElse(

@@ -9,7 +9,7 @@ public final class WarmUp {
   private WarmUp() {}
 
   public static void main(String[] arguments) throws ClassNotFoundException {
-    // Nothing below uses it, and every command does.
+    // Every command starts in this class, so it must be archived, though nothing below loads it.
     Class.forName(KegverMain.class.getName());
     Shell shell = Shell.ofProcess();
     int status = Cli.run(shell, "demo");

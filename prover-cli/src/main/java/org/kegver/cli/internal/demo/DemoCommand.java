@@ -32,55 +32,53 @@ public final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, FormatException {
-    DemoFolder stage = new DemoFolder(shell, kegver);
-    Path folder = stage.folder();
+    DemoFolder demo = new DemoFolder(shell, kegver);
+    Path folder = demo.folder();
 
-    stage.say(
+    demo.say(
         "1. A CA sets up, once. To be quick this one uses a 2048-bit group; the default is 3072.");
-    stage.run(Exit.OK, "setup --name Demo-CA --group-bits 2048 --days 30 --out ca", PARAMS);
+    demo.run(Exit.OK, "setup --name Demo-CA --group-bits 2048 --days 30 --out ca", PARAMS);
 
     Files.createDirectory(folder.resolve("ca/answered"));
 
-    stage.say(
-        "2. A user seals a secret share of a new RSA-2048 key, and asks the CA for a ticket.");
-    stage.run(
+    demo.say("2. A user seals a secret share of a new RSA-2048 key, and asks the CA for a ticket.");
+    demo.run(
         Exit.OK,
         "ticket ask --params ca/params.pem --subject CN=www.example.org --san www.example.org"
             + " --state key.state --out ask.pem",
         "ask.pem");
 
-    stage.say("3. The CA answers with fresh randomness. The user can no longer change the share.");
-    stage.run(
-        Exit.OK, "ticket issue --params ca/params.pem --out ticket.pem ask.pem", "ticket.pem");
+    demo.say("3. The CA answers with fresh randomness. The user can no longer change the share.");
+    demo.run(Exit.OK, "ticket issue --params ca/params.pem --out ticket.pem ask.pem", "ticket.pem");
 
-    stage.say(
+    demo.say(
         "4. Share and ticket decide the key. The request carries a proof, which reveals no secret.");
-    stage.run(
+    demo.run(
         Exit.OK,
         "request --params ca/params.pem --state key.state --ticket ticket.pem --key-out key.pem"
             + " --out request.pem",
         "request.pem");
 
-    stage.say("5. The CA verifies the request.");
-    stage.run(Exit.OK, "verify --params ca/params.pem --require-ticket request.pem");
+    demo.say("5. The CA verifies the request.");
+    demo.run(Exit.OK, "verify --params ca/params.pem --require-ticket request.pem");
 
-    stage.say(
+    demo.say(
         "6. A cheat picks an RSA-2048 key by hand, from two primes so close that anyone can factor"
             + " it, and signs a request that carries the proof from step 4.");
     byte[] honest = Files.readAllBytes(folder.resolve("request.pem"));
     Files.writeString(
         folder.resolve("cheat.pem"), HandPickedKey.request(honest, new SecureRandom()));
-    stage.run(Exit.REJECTED, "verify --params ca/params.pem --require-ticket cheat.pem");
+    demo.run(Exit.REJECTED, "verify --params ca/params.pem --require-ticket cheat.pem");
 
-    stage.say("The honest key was accepted, and the hand-picked key turned down. To try next:");
-    String command = stage.command();
-    String parameters = " --params " + stage.path(PARAMS);
+    demo.say("The honest key was accepted, and the hand-picked key turned down. To try next:");
+    String command = demo.command();
+    String parameters = " --params " + demo.path(PARAMS);
     PrintWriter out = shell.out();
-    out.println("  " + command + " inspect" + parameters + " " + stage.path("request.pem"));
+    out.println("  " + command + " inspect" + parameters + " " + demo.path("request.pem"));
     out.println(
         "  %s request%s --san you.example.org --key-out %s --out %s"
-            .formatted(command, parameters, stage.path("my-key.pem"), stage.path("my.pem")));
-    out.println("  " + command + " verify" + parameters + " " + stage.path("my.pem"));
+            .formatted(command, parameters, demo.path("my-key.pem"), demo.path("my.pem")));
+    out.println("  " + command + " verify" + parameters + " " + demo.path("my.pem"));
     return Exit.OK;
   }
 }

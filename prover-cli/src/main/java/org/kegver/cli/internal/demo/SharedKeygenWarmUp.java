@@ -22,13 +22,13 @@ public final class SharedKeygenWarmUp {
     generate(new DemoFolder(shell, kegver), NAMES.subList(0, 2), " --semi-honest");
   }
 
-  private static void generate(DemoFolder stage, List<String> names, String options)
+  private static void generate(DemoFolder demo, List<String> names, String options)
       throws IOException {
-    SharedDemoCommand.configure(stage, names, " --bits 512");
+    SharedDemoCommand.configure(demo, names, " --bits 512");
     Executor threads = task -> new Thread(task).start();
     names.stream()
         .map(name -> "shared keygen --wait 10 --dir " + name + options)
-        .map(line -> CompletableFuture.supplyAsync(() -> stage.runQuietly(Exit.OK, line), threads))
+        .map(line -> CompletableFuture.supplyAsync(() -> demo.runQuietly(Exit.OK, line), threads))
         .toList()
         .forEach(CompletableFuture::join);
   }

@@ -2,33 +2,31 @@ package org.kegver.cli.internal.key;
 
 import java.io.PrintWriter;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.kegver.Prover;
 import org.kegver.Report;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.TextLayout;
-import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.PrivateKeys;
 import org.kegver.sibling.pkix.Request;
 
 /** The two files of a new key. The key is written first: a request without it is worthless. */
 record KeyFiles(Shell shell, Output key, Output request) {
-  private interface Match {
-    boolean test(byte[] file) throws FormatException;
-  }
 
   void write(Prover.Result result, Optional<char[]> password) {
-    key.write(keyPem(result, password));
+    key.write(password.map(result::privateKeyPem).orElseGet(result::privateKeyPem));
     request.write(result.requestPem());
   }
 
   /** Writes whichever file a run that was killed did not get to, and keeps what it did write. */
   void complete(Prover.Result result, Optional<char[]> password) {
-    boolean hasKey = holds(key, file -> pkcs8(file, password).equals(pkcs8(result)));
-    boolean hasRequest = holds(request, file -> isRequestFor(result, Request.read(file)));
+    boolean hasKey =
+        holds(key, file -> PrivateKeys.holds(file, result.keyPair().getPrivate(), password));
+    boolean hasRequest = holds(request, file -> isRequestFor(result, file));
     if (!hasKey) {
-      key.write(keyPem(result, password));
+      key.write(password.map(result::privateKeyPem).orElseGet(result::privateKeyPem));
     }
     if (!hasRequest) {
       request.write(result.requestPem());
@@ -45,43 +43,24 @@ record KeyFiles(Shell shell, Output key, Output request) {
   }
 
   /** Whether the file is there and matches. One that is there and does not match is an error. */
-  private boolean holds(Output output, Match match) {
-    if (output.exists() && shell.read(output.name(), file -> matches(match, file))) {
+  private boolean holds(Output output, Predicate<byte[]> matches) {
+    if (output.exists() && shell.read(output.name(), matches::test)) {
       return true;
     }
     output.requireAbsent();
     return false;
   }
 
-  private static boolean matches(Match match, byte[] file) {
+  private static boolean isRequestFor(Prover.Result result, byte[] file) {
     try {
-      return match.test(file);
+      Request ours = Request.read(result.request());
+      Request found = Request.read(file);
+      found.signed().verify(ours.key());
+      return found.subject().equals(ours.subject())
+          && found.names().equals(ours.names())
+          && found.transcript().isPresent();
     } catch (FormatException somethingElse) {
       return false;
     }
-  }
-
-  private static boolean isRequestFor(Prover.Result result, Request found) throws FormatException {
-    Request ours = Request.read(result.request());
-    found.signed().verify(ours.key());
-    return found.subject().equals(ours.subject())
-        && found.names().equals(ours.names())
-        && found.transcript().isPresent();
-  }
-
-  private static String keyPem(Prover.Result result, Optional<char[]> password) {
-    return password.map(result::privateKeyPem).orElseGet(result::privateKeyPem);
-  }
-
-  private static Bytes pkcs8(Prover.Result result) {
-    return Bytes.of(result.keyPair().getPrivate().getEncoded());
-  }
-
-  private static Bytes pkcs8(byte[] file, Optional<char[]> password) throws FormatException {
-    return Bytes.of(
-        (password.isPresent()
-                ? PrivateKeys.read(file, password::orElseThrow)
-                : PrivateKeys.read(file))
-            .getEncoded());
   }
 }

@@ -21,6 +21,7 @@ import org.kegver.client.sibling.KeyChoices;
 import org.kegver.client.sibling.ServiceAddress;
 import org.kegver.client.sibling.ServiceClient;
 import org.kegver.sibling.io.StateFile;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.protocol.ProtocolFields;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -180,12 +181,11 @@ public final class RequestCommand implements Callable<Integer> {
       return;
     }
     Ticket.Request given = prover.commit().ticketRequest();
+    Names wanted = ProtocolFields.names(given);
+    Names fixed = ProtocolFields.names(saved);
     if ((options.keyType != null && given.keyType() != saved.keyType())
-        || (options.subject != null
-            && !ProtocolFields.names(given)
-                .subject()
-                .isSameAs(ProtocolFields.names(saved).subject()))
-        || (!options.names.isEmpty() && !given.names().equals(saved.names()))) {
+        || (options.subject != null && !wanted.subject().isSameAs(fixed.subject()))
+        || (!options.names.isEmpty() && !wanted.altNames().equals(fixed.altNames()))) {
       throw new InputException(
           "the key type, subject and names were fixed by `kegver ticket ask`, and these differ;"
               + " leave them out, or begin again");

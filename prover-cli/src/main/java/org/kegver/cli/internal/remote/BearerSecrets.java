@@ -12,7 +12,7 @@ import org.kegver.sibling.base.Text;
 public final class BearerSecrets {
   private BearerSecrets() {}
 
-  /** Comes before parsing, whose errors would quote the secret. */
+  /** This must run before the arguments are parsed, since a parser's error would quote them. */
   public static void refuseInArguments(List<String> arguments) {
     for (String argument : arguments) {
       if (argument.contains("kgv_code_") || argument.contains("kgv_token_")) {
@@ -44,7 +44,7 @@ public final class BearerSecrets {
     return checked(kind, typed == null ? "" : new String(typed));
   }
 
-  /** Whatever passes goes to the server, so a key or a list named by mistake must not. */
+  /** The result is sent to the server, so a key or a list that was named by mistake is refused. */
   private static Credential checked(String kind, String text) {
     String secret = text.replace('\u00a0', ' ').strip().replaceFirst("^([\"'])(.*)\\1$", "$2");
     if (secret.isEmpty()) {

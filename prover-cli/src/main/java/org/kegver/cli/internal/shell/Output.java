@@ -15,6 +15,7 @@ import org.kegver.InputException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.io.DurableFiles.Access;
+import org.kegver.sibling.io.FileErrors;
 
 /** A new file that a command will write, or standard output. No file is ever overwritten. */
 public record Output(Shell shell, Path name, Access access) {
@@ -71,12 +72,12 @@ public record Output(Shell shell, Path name, Access access) {
     writeFile(text.getBytes(StandardCharsets.UTF_8));
   }
 
-  /** Not for standard output, which takes only text. */
+  /** The name must be that of a file, since standard output takes only text. */
   public void writeFile(byte[] content) {
     try {
       DurableFiles.create(shell.resolve(name), content, access);
     } catch (IOException e) {
-      throw Shell.failure(name, "cannot be written", e);
+      throw FileErrors.cannotWrite(name, e);
     }
   }
 
@@ -101,7 +102,7 @@ public record Output(Shell shell, Path name, Access access) {
       }
       return DurableFiles.folderOf(file).toRealPath().resolve(String.valueOf(file.getFileName()));
     } catch (IOException e) {
-      throw Shell.failure(name, "cannot be written", e);
+      throw FileErrors.cannotWrite(name, e);
     }
   }
 }

@@ -38,7 +38,7 @@ public final class PasswordOptions {
     return options;
   }
 
-  /** Comes before parsing, whose errors would quote the password. */
+  /** This must run before the arguments are parsed, since a parser's error would quote them. */
   public static void refuseInArguments(List<String> arguments) {
     String previous = "";
     for (String argument : arguments.stream().takeWhile(word -> !word.equals("--")).toList()) {
@@ -112,10 +112,6 @@ public final class PasswordOptions {
   }
 
   private static char[] checked(String password) {
-    try {
-      return PasswordText.checked(password);
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage());
-    }
+    return FormatException.asInput(() -> PasswordText.checked(password));
   }
 }

@@ -24,10 +24,6 @@ import org.kegver.sibling.io.FileErrors;
  * All that a command knows of its surroundings, so that tests and the demo can supply their own.
  */
 public final class Shell {
-  /** Work on what a file held. */
-  public interface Work<T> {
-    T get() throws FormatException;
-  }
 
   private final Path folder;
   private final Map<String, String> environment;
@@ -56,7 +52,7 @@ public final class Shell {
     this.errIsTerminal = errIsTerminal;
   }
 
-  /** Java cannot tell whether standard error is a terminal, so bin/kegver says. */
+  /** Java cannot tell whether standard error is a terminal, so bin/kegver sets a property. */
   public static Shell ofProcess() {
     boolean windows = System.getProperty("os.name", "").startsWith("Windows");
     Optional<Console> console = windows ? console() : Optional.empty();
@@ -153,18 +149,16 @@ public final class Shell {
       byte[] content = bytes(file);
       return about(file, () -> reader.read(content));
     } catch (IOException e) {
-      throw failure(file, "cannot be read", e);
+      throw FileErrors.cannotRead(file, e);
     }
   }
 
   /** Runs something whose errors are about this file. */
-  public static <T> T about(Path file, Work<T> work) {
+  public static <T> T about(Path file, FormatException.Reading<T> work) {
     try {
-      return work.get();
+      return FormatException.asInput(work);
     } catch (InputException e) {
       throw e.in(file.toString());
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage()).in(file.toString());
     }
   }
 

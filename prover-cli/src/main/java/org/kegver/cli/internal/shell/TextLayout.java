@@ -34,7 +34,7 @@ public final class TextLayout {
         : String.format(Locale.ROOT, "%.1f kB", bytes / 1000.0);
   }
 
-  /** Whom a key is for, so that a mistyped name is seen before it is certified. */
+  /** Prints whom a key is for, so that a mistyped name is seen before it is certified. */
   public static void names(PrintWriter out, String indent, String subject, List<String> names) {
     paragraph(out, indent + "Subject: ", subject.isEmpty() ? "none" : subject);
     paragraph(out, indent + "Names:   ", names.isEmpty() ? "none" : String.join(", ", names));
