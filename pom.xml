@@ -45,7 +45,6 @@
     <!-- To try the version that a CA ships: mvn verify -Dbouncycastle.version=1.78.1 -->
     <bouncycastle.version>1.87</bouncycastle.version>
     <bucket4j.version>8.21.0</bucket4j.version>
-    <commons-csv.version>1.14.1</commons-csv.version>
     <grpc.version>1.85.1</grpc.version>
     <!-- The versions that Spring Boot names, so that the command and the service share them. -->
     <jackson.version>3.1.8</jackson.version>

@@ -56,6 +56,8 @@ class PluginJarTest {
             .forEach(found -> named.add(found.group() + ".class"));
       }
     }
+    // This class has only constants, which the compiler copies to where they are used.
+    named.remove("org/kegver/sibling/format/Oids.class");
     assertThat(files()).containsAll(named);
   }
 

@@ -115,7 +115,8 @@ public final class StrictJson {
    */
   public static Json write(Object value) {
     Json json = new Json();
-    MAPPER.<JsonNode>valueToTree(value).forEachEntry((name, field) -> json.put(name, plain(field)));
+    JsonNode tree = value instanceof JsonNode node ? node : MAPPER.valueToTree(value);
+    tree.forEachEntry((name, field) -> json.put(name, plain(field)));
     return json;
   }
 
@@ -143,7 +144,7 @@ public final class StrictJson {
     Instant time = Instant.parse(text);
     if (time.isBefore(Instant.EPOCH)
         || time.isAfter(LAST_TIME)
-        || time.getNano() % 1_000_000 != 0) {
+        || !time.equals(Instant.ofEpochMilli(time.toEpochMilli()))) {
       throw new DateTimeException("no ledger holds this time");
     }
     return time;

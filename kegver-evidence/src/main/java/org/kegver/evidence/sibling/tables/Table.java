@@ -1,15 +1,16 @@
 package org.kegver.evidence.sibling.tables;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
 import org.kegver.InputException;
 
-/** Reads rows of cells as spreadsheets save them: RFC 4180, with any of their separators. */
+/**
+ * Reads rows of cells as spreadsheets save them: RFC 4180, with any of their separators.
+ *
+ * <p>Commons CSV was measured in its place. It saved about ten lines, as it needs help with
+ * comments and line numbers, but it brought 1 MB of jars and made {@code kegver codes} about 60 ms
+ * slower.
+ */
 final class Table {
   /** A row that is not blank, with the line on which it begins. Its cells are trimmed. */
   record Row(int line, List<String> cells) {
@@ -18,54 +19,72 @@ final class Table {
     }
   }
 
-  private static final String LAST_ROW = "end";
+  private final String text;
+  private final char separator;
+  private int at;
+  private int line = 1;
 
-  private Table() {}
+  private Table(String text, char separator) {
+    this.text = text;
+    this.separator = separator;
+  }
 
   /** Lines that begin with # are comments. Empty cells at a row's end are dropped. */
   static List<Row> read(String text, char separator) {
-    CSVFormat format =
-        CSVFormat.RFC4180
-            .builder()
-            .setDelimiter(separator)
-            .setCommentMarker('#')
-            .setIgnoreSurroundingSpaces(true)
-            .setTrailingData(true)
-            .setLenientEof(true)
-            .get();
-    // A first cell of just # is the heading of row numbers, so a space keeps it from being a
-    // comment.
-    String table =
-        text.replaceAll("\r\n?", "\n").replaceAll("(?md)^#(?=\\" + separator + ")", " #");
-    List<Row> rows = new ArrayList<>();
-    // A quote that is never closed swallows the added last row, and so shows its own line.
-    try (CSVParser parser = CSVParser.parse(table + "\n" + LAST_ROW, format)) {
-      int breaks = 0;
-      for (CSVRecord record : parser) {
-        breaks = (int) record.stream().flatMapToInt(String::chars).filter(c -> c == '\n').count();
-        List<String> cells = new ArrayList<>(record.stream().map(Table::trim).toList());
-        while (!cells.isEmpty() && cells.get(cells.size() - 1).isEmpty()) {
-          cells.remove(cells.size() - 1);
-        }
-        if (!cells.isEmpty()) {
-          rows.add(new Row((int) parser.getCurrentLineNumber() - breaks, cells));
-        }
-      }
-      Row last = rows.remove(rows.size() - 1);
-      if (breaks > 0) {
-        throw error(last.line(), "a quotation mark is never closed");
-      }
-      return rows;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return new Table(text.replace("\r\n", "\n").replace('\r', '\n'), separator).rows();
   }
 
   static InputException error(int line, String clause) {
     return new InputException("line " + line + ": " + clause);
   }
 
-  private static String trim(String cell) {
-    return cell.replaceAll("[\\h&&[^\\t]]", " ").replace("\u200b", "").strip();
+  private List<Row> rows() {
+    List<Row> rows = new ArrayList<>();
+    for (; at < text.length(); line++) {
+      int first = line;
+      if (text.charAt(at) == '#' && at + 1 < text.length() && text.charAt(at + 1) != separator) {
+        int end = text.indexOf('\n', at);
+        at = end < 0 ? text.length() : end + 1;
+        continue;
+      }
+      List<String> cells = new ArrayList<>();
+      do {
+        cells.add(cell().replaceAll("[\\h&&[^\\t]]", " ").replace("\u200b", "").strip());
+      } while (at < text.length() && text.charAt(at++) == separator);
+      while (!cells.isEmpty() && cells.get(cells.size() - 1).isEmpty()) {
+        cells.remove(cells.size() - 1);
+      }
+      if (!cells.isEmpty()) {
+        rows.add(new Row(first, cells));
+      }
+    }
+    return rows;
+  }
+
+  private String cell() {
+    StringBuilder cell = new StringBuilder();
+    while (at < text.length() && text.charAt(at) == ' ') {
+      at++;
+    }
+    if (text.startsWith("\"", at)) {
+      quoted(cell);
+    }
+    while (at < text.length() && text.charAt(at) != separator && text.charAt(at) != '\n') {
+      cell.append(text.charAt(at++));
+    }
+    return cell.toString();
+  }
+
+  private void quoted(StringBuilder cell) {
+    int opened = line;
+    for (at++; at < text.length(); at++) {
+      char c = text.charAt(at);
+      if (c == '"' && !text.startsWith("\"", ++at)) {
+        return;
+      }
+      line += c == '\n' ? 1 : 0;
+      cell.append(c);
+    }
+    throw error(opened, "a quotation mark is never closed");
   }
 }
