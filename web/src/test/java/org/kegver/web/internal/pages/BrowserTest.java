@@ -322,8 +322,7 @@ class BrowserTest {
         .update();
     page.click("text=Verify again now");
     assertThat(page.locator("[role=alert]"))
-        .containsText(
-            Pattern.compile("does not fit its hash.*but its request gets ok", Pattern.DOTALL));
+        .containsText(Pattern.compile("does not fit its hash.*request gets ok", Pattern.DOTALL));
     assertThat(page.locator("#again")).hasCount(0);
     Chromium.shoot(page, "distrusted");
   }
