@@ -358,7 +358,7 @@
                 </goals>
                 <configuration>
                   <skip>${not.a.library}</skip>
-                  <excludePackageNames>*.internal:*.internal.*:org.cesecore.*</excludePackageNames>
+                  <excludePackageNames>*.internal:*.internal.*:*.sibling:*.sibling.*:org.cesecore.*</excludePackageNames>
                   <doclint>all,-missing</doclint>
                   <locale>en_US</locale>
                   <!-- Without it, the C locale garbles what is not ASCII. -->

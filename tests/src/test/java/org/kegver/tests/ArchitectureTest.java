@@ -8,7 +8,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -22,6 +22,10 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Clock;
 import java.time.InstantSource;
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.lang.ArchCondition;
+import com.tngtech.archunit.lang.ConditionEvents;
+import com.tngtech.archunit.lang.SimpleConditionEvent;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -29,9 +33,21 @@ import org.junit.jupiter.api.Test;
 @Tag("architecture")
 class ArchitectureTest {
   private static final String API = "org.kegver";
-  private static final String INTERNAL = "org.kegver.internal..";
+  private static final String[] BELOW_API = {"org.kegver.internal..", "org.kegver.sibling.."};
   private static final String COMMAND = "org.kegver.cli..";
-  private static final DescribedPredicate<JavaClass> CORE = resideInAnyPackage(API, INTERNAL);
+  private static final DescribedPredicate<JavaClass> CORE = resideInAPackage(API).or(resideInAnyPackage(BELOW_API));
+
+  /** Each module, by its package below org.kegver, and the modules that it may use. */
+  private static final Map<String, Set<String>> MAY_USE =
+      Map.of(
+          "core", Set.of(),
+          "openssl", Set.of("core"),
+          "ca", Set.of("core"),
+          "evidence", Set.of("core", "ca"),
+          "client", Set.of("core"),
+          "protocols", Set.of("core", "openssl"),
+          "web", Set.of("core", "ca", "evidence", "protocols"),
+          "cli", Set.of("core", "openssl", "ca", "evidence", "client", "protocols"));
 
   static final JavaClasses PRODUCT =
       new ClassFileImporter()
@@ -40,29 +56,46 @@ class ArchitectureTest {
           .importPackages(API);
 
   @Test
-  void layersUseOnlyThoseBelow() {
-    layeredArchitecture()
-        .consideringOnlyDependenciesInLayers()
-        .ensureAllClassesAreContainedInArchitecture()
-        .layer("core")
-        .definedBy(CORE)
-        .layer("command")
-        .definedBy(COMMAND)
-        .optionalLayer("ca")
-        .definedBy("org.kegver.ca..")
-        .optionalLayer("protocols")
-        .definedBy("org.kegver.protocols..")
-        .optionalLayer("web")
-        .definedBy("org.kegver.web..")
-        .whereLayer("command")
-        .mayNotBeAccessedByAnyLayer()
-        .whereLayer("web")
-        .mayNotBeAccessedByAnyLayer()
-        .whereLayer("ca")
-        .mayOnlyBeAccessedByLayers("command", "web")
-        .whereLayer("protocols")
-        .mayOnlyBeAccessedByLayers("command", "web")
+  void aModuleUsesOnlyThoseThatTheDesignAllows() {
+    classes()
+        .should(
+            dependOnOtherModulesOnly(
+                "where the design allows it",
+                use -> MAY_USE.get(module(use.getOriginClass())).contains(module(use.getTargetClass()))))
         .check(PRODUCT);
+  }
+
+  @Test
+  void noModuleUsesAnothersInternalPackages() {
+    classes()
+        .should(
+            dependOnOtherModulesOnly(
+                "outside their internal packages",
+                use -> !use.getTargetClass().getPackageName().matches(".*\\.internal(\\..*)?")))
+        .check(PRODUCT);
+  }
+
+  /** The list keeps a type from being offered by accident. */
+  @Test
+  void modulesShareOnlyTheListedTypes() throws IOException {
+    Set<String> shared = new TreeSet<>();
+    for (JavaClass type : PRODUCT) {
+      usesOfOtherModules(type)
+          .map(use -> use.getTargetClass().getBaseComponentType().getName().replaceFirst("\\$.*", ""))
+          .filter(name -> name.contains(".sibling."))
+          .forEach(shared::add);
+    }
+
+    assertThat(shared)
+        .containsExactlyElementsOf(
+            Files.readAllLines(Build.ROOT.resolve("tests/src/test/resources/sibling-types.txt")));
+  }
+
+  @Test
+  void noTwoClassesHaveOneName() {
+    assertThat(PRODUCT.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
+        .filteredOn(name -> !name.equals("package-info"))
+        .doesNotHaveDuplicates();
   }
 
   @Test
@@ -109,7 +142,7 @@ class ArchitectureTest {
   @Test
   void coreTouchesFilesInOnePackage() {
     noClasses()
-        .that(CORE.and(not(resideInAPackage("org.kegver.internal.io.."))))
+        .that(CORE.and(not(resideInAPackage("org.kegver.sibling.io.."))))
         .should()
         .dependOnClassesThat(
             resideInAPackage("java.nio.file..")
@@ -121,7 +154,7 @@ class ArchitectureTest {
   void internalsAreToldTheTime() {
     noClasses()
         .that()
-        .resideInAPackage(INTERNAL)
+        .resideInAnyPackage(BELOW_API)
         .should()
         .dependOnClassesThat(belongToAnyOf(Clock.class, InstantSource.class))
         .orShould()
@@ -137,7 +170,7 @@ class ArchitectureTest {
   void internalsAreGivenTheirRandomness() {
     noClasses()
         .that()
-        .resideInAPackage(INTERNAL)
+        .resideInAnyPackage(BELOW_API)
         .should()
         .accessTargetWhere(member("java.security.SecureRandom", "<init>|getInstance.*"))
         .orShould()
@@ -151,7 +184,7 @@ class ArchitectureTest {
   void costlyArithmeticIsInOnePackage() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("org.kegver.internal.math..")
+        .resideOutsideOfPackage("org.kegver.sibling.math..")
         .should()
         .accessTargetWhere(
             member(
@@ -165,7 +198,7 @@ class ArchitectureTest {
   void oneClassBuildsHashInput() {
     noClasses()
         .that()
-        .haveNameNotMatching("org\\.kegver\\.internal\\.proof\\.FramedHash(\\$.*)?")
+        .haveNameNotMatching("org\\.kegver\\.sibling\\.proof\\.FramedHash(\\$.*)?")
         .should()
         .dependOnClassesThat()
         .haveSimpleName("SHAKEDigest")
@@ -198,9 +231,30 @@ class ArchitectureTest {
         .haveNameMatching(unbalanced)
         .should()
         .dependOnClassesThat(
-            resideInAnyPackage("org.kegver.internal.pkix..", "java.security.spec..")
+            resideInAnyPackage("org.kegver.sibling.pkix..", "java.security.spec..")
                 .or(nameMatching("org\\.kegver\\.Prover.*|.*\\.rsa\\.Certificates")))
         .check(PRODUCT);
+  }
+
+  private static String module(JavaClass type) {
+    return CORE.test(type) ? "core" : type.getPackageName().split("\\.")[2];
+  }
+
+  private static Stream<Dependency> usesOfOtherModules(JavaClass type) {
+    return type.getDirectDependenciesFromSelf().stream()
+        .filter(use -> use.getTargetClass().getPackageName().startsWith(API))
+        .filter(use -> !module(use.getTargetClass()).equals(module(type)));
+  }
+
+  private static ArchCondition<JavaClass> dependOnOtherModulesOnly(String how, Predicate<Dependency> allowed) {
+    return new ArchCondition<>("depend on other modules only " + how) {
+      @Override
+      public void check(JavaClass type, ConditionEvents events) {
+        usesOfOtherModules(type)
+            .filter(allowed.negate())
+            .forEach(use -> events.add(SimpleConditionEvent.violated(use, use.getDescription())));
+      }
+    };
   }
 
   /** Matches a call, a method reference or a field access by patterns for its class and name. */

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Everything that a program can name outside the packages called internal. */
+/** Everything that a program can name outside the packages called internal or sibling. */
 @Tag("architecture")
 class PromisedClassesTest {
   /** Only EJBCA names these, and their members are EJBCA's. */
@@ -25,7 +25,7 @@ class PromisedClassesTest {
 
   private static final List<JavaClass> OUTSIDE =
       ArchitectureTest.PRODUCT.stream()
-          .filter(type -> !type.getPackageName().matches(".*\\.internal(\\..*)?"))
+          .filter(type -> !type.getPackageName().matches(".*\\.(internal|sibling)(\\..*)?"))
           .filter(type -> !ENTRY_POINTS.contains(type.getName()))
           .toList();
 
