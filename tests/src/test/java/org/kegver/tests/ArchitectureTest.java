@@ -8,24 +8,24 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static org.assertj.core.api.Assertions.assertThat;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.lang.ArchCondition;
+import com.tngtech.archunit.lang.ConditionEvents;
+import com.tngtech.archunit.lang.SimpleConditionEvent;
 import java.net.IDN;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Clock;
 import java.time.InstantSource;
-import com.tngtech.archunit.core.domain.Dependency;
-import com.tngtech.archunit.lang.ArchCondition;
-import com.tngtech.archunit.lang.ConditionEvents;
-import com.tngtech.archunit.lang.SimpleConditionEvent;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -35,7 +35,8 @@ class ArchitectureTest {
   private static final String API = "org.kegver";
   private static final String[] BELOW_API = {"org.kegver.internal..", "org.kegver.sibling.."};
   private static final String COMMAND = "org.kegver.cli..";
-  private static final DescribedPredicate<JavaClass> CORE = resideInAPackage(API).or(resideInAnyPackage(BELOW_API));
+  private static final DescribedPredicate<JavaClass> CORE =
+      resideInAPackage(API).or(resideInAnyPackage(BELOW_API));
 
   /** Each module, by its package below org.kegver, and the modules that it may use. */
   private static final Map<String, Set<String>> MAY_USE =
@@ -61,7 +62,10 @@ class ArchitectureTest {
         .should(
             dependOnOtherModulesOnly(
                 "where the design allows it",
-                use -> MAY_USE.get(module(use.getOriginClass())).contains(module(use.getTargetClass()))))
+                use ->
+                    MAY_USE
+                        .get(module(use.getOriginClass()))
+                        .contains(module(use.getTargetClass()))))
         .check(PRODUCT);
   }
 
@@ -81,7 +85,9 @@ class ArchitectureTest {
     Set<String> shared = new TreeSet<>();
     for (JavaClass type : PRODUCT) {
       usesOfOtherModules(type)
-          .map(use -> use.getTargetClass().getBaseComponentType().getName().replaceFirst("\\$.*", ""))
+          .map(
+              use ->
+                  use.getTargetClass().getBaseComponentType().getName().replaceFirst("\\$.*", ""))
           .filter(name -> name.contains(".sibling."))
           .forEach(shared::add);
     }
@@ -246,7 +252,8 @@ class ArchitectureTest {
         .filter(use -> !module(use.getTargetClass()).equals(module(type)));
   }
 
-  private static ArchCondition<JavaClass> dependOnOtherModulesOnly(String how, Predicate<Dependency> allowed) {
+  private static ArchCondition<JavaClass> dependOnOtherModulesOnly(
+      String how, Predicate<Dependency> allowed) {
     return new ArchCondition<>("depend on other modules only " + how) {
       @Override
       public void check(JavaClass type, ConditionEvents events) {

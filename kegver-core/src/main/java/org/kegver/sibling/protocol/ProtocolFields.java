@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.kegver.Ticket;
 import org.kegver.internal.codec.ParametersCodec;
+import org.kegver.internal.codec.StateCodec;
 import org.kegver.internal.codec.TicketRequestCodec;
 import org.kegver.internal.codec.TrapdoorCodec;
 import org.kegver.sibling.base.Bytes;
@@ -32,6 +33,15 @@ public final class ProtocolFields {
   public static String parametersOfTrapdoor(byte[] file) {
     return FormatException.asInput(
         () -> TrapdoorCodec.decode(UserFile.read(file).one(FileKind.TRAPDOOR)).parameters().hex());
+  }
+
+  public static Ticket.Request requestOfState(Bytes der) throws FormatException {
+    return Ticket.Request.read(
+        TicketRequestCodec.encode(StateCodec.decode(der).request()).toArray());
+  }
+
+  public static boolean isEncryptedState(Bytes der) throws FormatException {
+    return StateCodec.decode(der).encrypted();
   }
 
   /** The length of each part of a set of parameters, in order, by what the part is. */

@@ -18,8 +18,9 @@ import org.kegver.Policy;
 import org.kegver.Verifier;
 import org.kegver.ca.sibling.Rules;
 import org.kegver.ca.sibling.Ruling.Mode;
-import org.kegver.ca.sibling.config.ConfigLines.Setting;
 import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.ConfigFile;
+import org.kegver.sibling.format.ConfigFile.Setting;
 import org.kegver.sibling.format.FormatLimits;
 import org.kegver.sibling.io.BoundedReads;
 import org.kegver.sibling.io.DurableFiles;
@@ -41,10 +42,10 @@ final class ConfigReader {
           "blocklist");
 
   private final Path folder;
-  private final ConfigLines settings;
+  private final ConfigFile settings;
   private final ConfigSources sources;
 
-  private ConfigReader(Path folder, ConfigLines settings, ConfigSources sources) {
+  private ConfigReader(Path folder, ConfigFile settings, ConfigSources sources) {
     this.folder = folder;
     this.settings = settings;
     this.sources = sources;
@@ -55,7 +56,8 @@ final class ConfigReader {
     sources.note(file);
     Path folder = DurableFiles.folderOf(file);
     return readFile(
-        file, content -> new ConfigReader(folder, new ConfigLines(content), sources).read());
+        file,
+        content -> new ConfigReader(folder, ConfigFile.ofAssignments(content), sources).read());
   }
 
   private GateConfig read() {
@@ -63,7 +65,7 @@ final class ConfigReader {
     for (Setting setting : settings.all()) {
       if (setting.name().startsWith(PROFILE) && !setting.name().equals(PROFILE)) {
         String profile =
-            setting.parse(mode -> ConfigLines.unquoted(setting.name().substring(PROFILE.length())));
+            setting.parse(mode -> ConfigFile.unquoted(setting.name().substring(PROFILE.length())));
         if (profiles.put(profile, setting.parse(ConfigReader::mode)) != null) {
           throw setting.error("this profile already has a mode");
         }
@@ -75,10 +77,10 @@ final class ConfigReader {
     List<Parameters> parameters =
         files("parameters").stream().map(file -> readFile(file, Parameters::read)).toList();
     if (parameters.isEmpty()) {
-      throw ConfigLines.missing("parameters");
+      throw ConfigFile.missing("parameters");
     }
-    Path auditLog = settings.required("audit-log").parse(value -> ConfigLines.path(folder, value));
-    Path archive = settings.required("archive").parse(value -> ConfigLines.path(folder, value));
+    Path auditLog = settings.required("audit-log").parse(value -> ConfigFile.path(folder, value));
+    Path archive = settings.required("archive").parse(value -> ConfigFile.path(folder, value));
     if (archive.normalize().startsWith(auditLog.normalize())) {
       throw settings.required("audit-log").error("it must be a file, but the archive lies there");
     }
@@ -103,7 +105,7 @@ final class ConfigReader {
   private List<Path> blocklists() {
     List<Path> lists = new ArrayList<>();
     for (Setting setting : settings.each("blocklist")) {
-      Path list = setting.parse(value -> ConfigLines.path(folder, value));
+      Path list = setting.parse(value -> ConfigFile.path(folder, value));
       setting.parse(value -> sources.expand(list));
       lists.add(list);
     }
@@ -145,7 +147,7 @@ final class ConfigReader {
   private List<Path> files(String name) {
     List<Path> files = new ArrayList<>();
     for (Setting setting : settings.each(name)) {
-      files.addAll(setting.parse(value -> sources.expand(ConfigLines.path(folder, value))));
+      files.addAll(setting.parse(value -> sources.expand(ConfigFile.path(folder, value))));
     }
     return files;
   }

@@ -7,8 +7,6 @@ import org.kegver.Parameters;
 import org.kegver.Prover;
 import org.kegver.Ticket;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.internal.codec.StateCodec;
-import org.kegver.internal.codec.TicketRequestCodec;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
@@ -100,15 +98,13 @@ final class ProtocolFiles {
   }
 
   static Explanation state(Bytes der) throws FormatException {
-    StateCodec.Value state = StateCodec.decode(der);
     Explanation explanation =
         new Explanation(
             FileKind.STATE,
             "This is the saved state of an unfinished key, which `kegver request` finishes with the"
                 + " CA's ticket. It is as secret as the key, and must never be copied.");
-    return describe(
-            explanation, Ticket.Request.read(TicketRequestCodec.encode(state.request()).toArray()))
-        .fact("Has a password", "encrypted", state.encrypted())
+    return describe(explanation, ProtocolFields.requestOfState(der))
+        .fact("Has a password", "encrypted", ProtocolFields.isEncryptedState(der))
         .size("the whole file", der.length());
   }
 

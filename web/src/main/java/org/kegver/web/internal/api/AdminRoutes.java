@@ -25,7 +25,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** What an administrator changes. Each call is a row of the ledger. */
 @RestController
 @RequestMapping("/api/v1/admin")
-final class AdminRoutes {
+record AdminRoutes(Requesters requesters, ParameterRotation rotation, ParameterSets sets) {
   private static final int DEFAULT_DAYS = 7;
 
   record CodeOrder(
@@ -38,16 +38,6 @@ final class AdminRoutes {
   record CodeOrders(@Nullable List<@Nullable CodeOrder> codes) {}
 
   record Distrust(@Nullable Instant from, @Nullable String reason) {}
-
-  private final Requesters requesters;
-  private final ParameterRotation rotation;
-  private final ParameterSets sets;
-
-  AdminRoutes(Requesters requesters, ParameterRotation rotation, ParameterSets sets) {
-    this.requesters = requesters;
-    this.rotation = rotation;
-    this.sets = sets;
-  }
 
   @PostMapping("/codes")
   ResponseEntity<byte[]> codes(Principal actor, HttpServletRequest request) {

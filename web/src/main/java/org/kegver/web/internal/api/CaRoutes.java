@@ -21,20 +21,8 @@ import org.springframework.web.bind.annotation.RestController;
 /** What anyone may read about the CAs and their certificates. */
 @RestController
 @RequestMapping("/api/v1/ca")
-final class CaRoutes {
-  private final Issuer issuer;
-  private final IssuingCas cas;
-  private final CaKeys keys;
-  private final Crls crls;
-  private final CertificateStatuses statuses;
-
-  CaRoutes(Issuer issuer, IssuingCas cas, CaKeys keys, Crls crls, CertificateStatuses statuses) {
-    this.issuer = issuer;
-    this.cas = cas;
-    this.keys = keys;
-    this.crls = crls;
-    this.statuses = statuses;
-  }
+record CaRoutes(
+    Issuer issuer, IssuingCas cas, CaKeys keys, Crls crls, CertificateStatuses statuses) {
 
   @GetMapping("/certificates")
   ResponseEntity<byte[]> certificates() {

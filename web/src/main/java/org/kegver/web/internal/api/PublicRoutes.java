@@ -16,12 +16,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** The parameters, which anyone may read. */
 @RestController
 @RequestMapping("/api/v1")
-final class PublicRoutes {
-  private final ParameterSets sets;
-
-  PublicRoutes(ParameterSets sets) {
-    this.sets = sets;
-  }
+record PublicRoutes(ParameterSets sets) {
 
   @GetMapping("/parameters")
   ResponseEntity<byte[]> parameters() {

@@ -30,25 +30,12 @@ import org.springframework.web.bind.annotation.RestController;
 /** What a requester calls to get a key certified. */
 @RestController
 @RequestMapping("/api/v1")
-final class RequesterRoutes {
-  private final Tickets tickets;
-  private final EnrollmentFlow enrollments;
-  private final Verifications verifications;
-  private final PolicySettings policy;
-  private final ParameterSets sets;
-
-  RequesterRoutes(
-      Tickets tickets,
-      EnrollmentFlow enrollments,
-      Verifications verifications,
-      PolicySettings policy,
-      ParameterSets sets) {
-    this.sets = sets;
-    this.tickets = tickets;
-    this.enrollments = enrollments;
-    this.verifications = verifications;
-    this.policy = policy;
-  }
+record RequesterRoutes(
+    Tickets tickets,
+    EnrollmentFlow enrollments,
+    Verifications verifications,
+    PolicySettings policy,
+    ParameterSets sets) {
 
   @GetMapping("/requester")
   ResponseEntity<byte[]> requester(@AuthenticationPrincipal Caller caller) {

@@ -24,7 +24,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** Revoking certificates, for administrators and for holders. */
 @RestController
 @RequestMapping("/api/v1")
-final class RevocationRoutes {
+record RevocationRoutes(Revocations revocations, RevocationTargets targets) {
   record Compromise(
       @Nullable String reason, @Nullable Boolean onlyThisKey, @Nullable Boolean dryRun) {}
 
@@ -34,14 +34,6 @@ final class RevocationRoutes {
       @Nullable String reason,
       @Nullable Boolean onlyThisKey,
       @Nullable Boolean dryRun) {}
-
-  private final Revocations revocations;
-  private final RevocationTargets targets;
-
-  RevocationRoutes(Revocations revocations, RevocationTargets targets) {
-    this.revocations = revocations;
-    this.targets = targets;
-  }
 
   @PostMapping("/admin/keys/{keyHash}/compromise")
   ResponseEntity<byte[]> compromise(

@@ -21,7 +21,14 @@ import org.springframework.stereotype.Component;
  * The checks that need the ledger: whose ticket, whose key, whose names. They run inside a write.
  */
 @Component
-final class Admission {
+record Admission(
+    KeyHistory keys,
+    Tickets tickets,
+    Decisions decisions,
+    Requesters requesters,
+    ParameterSets sets,
+    PolicySettings policy,
+    RenewalLines lines) {
   /**
    * RSA signs a plain request the same way each time, so only its age tells a retry from a renewal.
    */
@@ -42,31 +49,6 @@ final class Admission {
   record Allow(
       String requesterId, boolean byCode, Optional<String> clientKey, Bytes receipt, String reason)
       implements Outcome {}
-
-  private final RenewalLines lines;
-  private final KeyHistory keys;
-  private final Tickets tickets;
-  private final Decisions decisions;
-  private final Requesters requesters;
-  private final ParameterSets sets;
-  private final PolicySettings policy;
-
-  Admission(
-      KeyHistory keys,
-      Tickets tickets,
-      Decisions decisions,
-      Requesters requesters,
-      ParameterSets sets,
-      PolicySettings policy,
-      RenewalLines lines) {
-    this.lines = lines;
-    this.keys = keys;
-    this.tickets = tickets;
-    this.decisions = decisions;
-    this.requesters = requesters;
-    this.sets = sets;
-    this.policy = policy;
-  }
 
   Outcome admit(Ledger.Writer writer, Submission submission) {
     Report report = submission.report();

@@ -43,19 +43,9 @@ import org.springframework.web.bind.annotation.RestController;
 /** The operations that every EST server must have. */
 @RestController
 @RequestMapping("/.well-known/est")
-final class EstRoutes {
+record EstRoutes(EnrollmentFlow enrollments, Issuer issuer, KeyHistory keys) {
   private static final String PKCS7 = "application/pkcs7-mime";
   private static final Base64.Encoder LINES = Base64.getMimeEncoder(64, new byte[] {'\n'});
-
-  private final KeyHistory keys;
-  private final EnrollmentFlow enrollments;
-  private final Issuer issuer;
-
-  EstRoutes(EnrollmentFlow enrollments, Issuer issuer, KeyHistory keys) {
-    this.keys = keys;
-    this.enrollments = enrollments;
-    this.issuer = issuer;
-  }
 
   @GetMapping("/cacerts")
   ResponseEntity<byte[]> caCertificates(HttpServletRequest request)

@@ -19,19 +19,9 @@ import org.springframework.stereotype.Component;
 
 /** Joins a certificate from a CA's export to the imported record that allowed it. */
 @Component
-final class ImportedCertificates {
+record ImportedCertificates(Ledger ledger, Decisions decisions, JdbcClient db) {
   /** How far a CA's notBefore may be from its decision, where no Receipt ties the two together. */
   private static final Duration BACKDATING = Duration.ofDays(2);
-
-  private final Ledger ledger;
-  private final Decisions decisions;
-  private final JdbcClient db;
-
-  ImportedCertificates(Ledger ledger, Decisions decisions, JdbcClient db) {
-    this.ledger = ledger;
-    this.decisions = decisions;
-    this.db = db;
-  }
 
   ImportResult attach(Ledger.Writer writer, Bytes der) {
     Certificate certificate;

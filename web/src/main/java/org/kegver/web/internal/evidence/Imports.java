@@ -35,7 +35,15 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Takes a plugin's records into the ledger, each once, and verifies their requests again. */
 @Component
-final class Imports {
+record Imports(
+    Ledger ledger,
+    ImportedCertificates issued,
+    Decisions decisions,
+    KeyHistory keys,
+    Requesters requesters,
+    ParameterSets sets,
+    Verifications verifications,
+    JdbcClient db) {
   private static final int MAX_ITEMS = 100;
   private static final String REQUESTER = Route.IMPORT.toString();
 
@@ -52,34 +60,6 @@ final class Imports {
       Optional<Bytes> request,
       Report report,
       Optional<String> disagreement) {}
-
-  private final Ledger ledger;
-  private final ImportedCertificates issued;
-  private final Decisions decisions;
-  private final KeyHistory keys;
-  private final Requesters requesters;
-  private final ParameterSets sets;
-  private final Verifications verifications;
-  private final JdbcClient db;
-
-  Imports(
-      Ledger ledger,
-      ImportedCertificates issued,
-      Decisions decisions,
-      KeyHistory keys,
-      Requesters requesters,
-      ParameterSets sets,
-      Verifications verifications,
-      JdbcClient db) {
-    this.ledger = ledger;
-    this.issued = issued;
-    this.decisions = decisions;
-    this.keys = keys;
-    this.requesters = requesters;
-    this.sets = sets;
-    this.verifications = verifications;
-    this.db = db;
-  }
 
   /** One result for each record, and then one for each certificate. */
   List<Json> run(String actor, PluginRecord.Batch batch) throws FormatException {

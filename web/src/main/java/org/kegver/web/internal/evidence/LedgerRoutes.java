@@ -27,20 +27,9 @@ import org.springframework.web.bind.annotation.RestController;
 /** The ledger's routes: reading is for officers, and the rest for administrators. */
 @RestController
 @RequestMapping("/api/v1")
-final class LedgerRoutes {
+record LedgerRoutes(
+    LedgerExport export, EvidenceArchives evidence, Imports imports, Backups backups) {
   private static final String LINES = "application/x-ndjson";
-
-  private final LedgerExport export;
-  private final EvidenceArchives evidence;
-  private final Imports imports;
-  private final Backups backups;
-
-  LedgerRoutes(LedgerExport export, EvidenceArchives evidence, Imports imports, Backups backups) {
-    this.export = export;
-    this.evidence = evidence;
-    this.imports = imports;
-    this.backups = backups;
-  }
 
   @GetMapping("/ledger")
   void ledger(HttpServletResponse response) throws IOException {

@@ -10,7 +10,7 @@ import org.springframework.stereotype.Component;
 
 /** What one try at an order leaves for the next, which may run on another instance. */
 @Component
-final class EjbcaOrders {
+record EjbcaOrders(Ledger ledger, JdbcClient db) {
   /**
    * How far an order has come.
    *
@@ -19,14 +19,6 @@ final class EjbcaOrders {
    */
   record Progress(Optional<Instant> unansweredSince, Optional<Long> approval) {
     static final Progress NONE = new Progress(Optional.empty(), Optional.empty());
-  }
-
-  private final Ledger ledger;
-  private final JdbcClient db;
-
-  EjbcaOrders(Ledger ledger, JdbcClient db) {
-    this.ledger = ledger;
-    this.db = db;
   }
 
   Progress get(long enrollment) {

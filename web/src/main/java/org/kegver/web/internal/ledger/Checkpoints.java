@@ -13,18 +13,12 @@ import java.util.concurrent.TimeUnit;
 import org.kegver.InputException;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
-import org.kegver.internal.codec.TicketKeyCodec;
-import org.kegver.internal.proof.TicketKey;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.io.AppendOnlyLog;
 import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.io.FileErrors;
 import org.kegver.sibling.io.OwnerOnly;
 import org.kegver.web.internal.Columns;
-import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.DataFolder;
 import org.slf4j.Logger;
@@ -40,8 +34,6 @@ import org.springframework.transaction.TransactionException;
 @Component
 public final class Checkpoints implements DisposableBean {
   private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);
-  private static final String SECRET_FILE = "ledger-key.pem";
-  private static final String PUBLIC_FILE = "ledger.pem";
 
   /** A row's proof has a digest for each row up to the next checkpoint. */
   private static final int MAX_UNSIGNED_ROWS = 256;
@@ -51,7 +43,7 @@ public final class Checkpoints implements DisposableBean {
   private final RestoreCheck restoreCheck;
   private final Duration interval;
   private final Clock clock;
-  private final TicketKey key;
+  private final Bytes secretKey;
 
   /** The last that this instance put into the database, or found in its file at the start. */
   private Optional<Checkpoint> last;
@@ -75,7 +67,7 @@ public final class Checkpoints implements DisposableBean {
     this.restoreCheck = restoreCheck;
     this.interval = settings.checkpointInterval();
     this.clock = clock;
-    this.key = readKey(folder);
+    this.secretKey = LedgerKeyFiles.secretKey(folder);
     this.last = restoreCheck.newest();
     try {
       if (restoreCheck.isRestored()) {
@@ -181,7 +173,7 @@ public final class Checkpoints implements DisposableBean {
         ledger.lostHead().filter(head -> head.seq() > forFile.map(Checkpoint::seq).orElse(0L));
     if (lost.isPresent()) {
       Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
-      forFile = lost.map(head -> Checkpoint.sign(head.seq(), head.hash(), now, key.secret()));
+      forFile = lost.map(head -> Checkpoint.sign(head.seq(), head.hash(), now, secretKey));
     }
     if (lost.isPresent() || fileFails) {
       writeFile();
@@ -212,7 +204,7 @@ public final class Checkpoints implements DisposableBean {
 
   private Checkpoint store(Ledger.Writer writer) {
     Ledger.Head head = writer.head();
-    Checkpoint signed = Checkpoint.sign(head.seq(), head.hash(), writer.now(), key.secret());
+    Checkpoint signed = Checkpoint.sign(head.seq(), head.hash(), writer.now(), secretKey);
     // Another instance may have signed this row already.
     if (db.sql("select seq from checkpoints where seq = ?")
         .param(head.seq())
@@ -244,30 +236,5 @@ public final class Checkpoints implements DisposableBean {
     LOG.atWarn()
         .addKeyValue("lostRow", lost.seq())
         .log("a restore was accepted; see \"After a restore\" in docs/ledger.md");
-  }
-
-  /** An Ed25519 key is stored as a ticket key is, but this one signs only checkpoints. */
-  private static TicketKey readKey(DataFolder folder) {
-    if (!folder.has(PUBLIC_FILE)) {
-      folder.ensure(
-          SECRET_FILE,
-          () ->
-              FileKind.PRIVATE_KEY.pem(
-                  TicketKeyCodec.encode(new TicketKey(RandomSecrets.random(32)))));
-    }
-    TicketKey key = folder.read(SECRET_FILE, Checkpoints::decodeKey);
-    folder.ensure(PUBLIC_FILE, () -> Checkpoint.keyPem(key.publicKey()));
-    if (!folder.read(PUBLIC_FILE, Checkpoint::readKeys).contains(key.publicKey())) {
-      throw new InputException(folder.file(SECRET_FILE) + " is not the key of " + PUBLIC_FILE);
-    }
-    return key;
-  }
-
-  private static TicketKey decodeKey(byte[] file) {
-    try {
-      return TicketKeyCodec.decode(UserFile.read(file).one(FileKind.PRIVATE_KEY));
-    } catch (FormatException e) {
-      throw new InputException("this is not an Ed25519 private key; restore it from a backup");
-    }
   }
 }

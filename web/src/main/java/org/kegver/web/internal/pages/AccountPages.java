@@ -18,16 +18,8 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 /** Local accounts and their tokens. */
 @Controller
 @RequestMapping("/admin/accounts")
-final class AccountPages {
+record AccountPages(Accounts accounts, LocalSessions sessions) {
   private static final String PAGE = "/admin/accounts";
-
-  private final Accounts accounts;
-  private final LocalSessions sessions;
-
-  AccountPages(Accounts accounts, LocalSessions sessions) {
-    this.accounts = accounts;
-    this.sessions = sessions;
-  }
 
   @GetMapping
   String list(Model model) {

@@ -25,19 +25,8 @@ import org.springframework.web.multipart.MultipartFile;
 
 /** Checks any request. Nothing is recorded or issued. */
 @Controller
-final class CheckPage {
-  private final Verifications verifications;
-  private final PolicyInForce policy;
-  private final ParameterSets sets;
-  private final KeyHistory keys;
-
-  CheckPage(
-      Verifications verifications, PolicyInForce policy, ParameterSets sets, KeyHistory keys) {
-    this.verifications = verifications;
-    this.policy = policy;
-    this.sets = sets;
-    this.keys = keys;
-  }
+record CheckPage(
+    Verifications verifications, PolicyInForce policy, ParameterSets sets, KeyHistory keys) {
 
   @GetMapping("/check")
   String form() {

@@ -27,7 +27,7 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 /** Enrollment codes, and the requesters that hold them. */
 @Controller
 @RequestMapping("/admin/codes")
-final class CodePages {
+record CodePages(Requesters requesters, Clock clock) {
   private static final String PAGE = "/admin/codes";
   private static final int SIZE = 50;
 
@@ -40,14 +40,6 @@ final class CodePages {
       int attempts,
       boolean disabled,
       PageText.Badge state) {}
-
-  private final Requesters requesters;
-  private final Clock clock;
-
-  CodePages(Requesters requesters, Clock clock) {
-    this.requesters = requesters;
-    this.clock = clock;
-  }
 
   @GetMapping
   String list(

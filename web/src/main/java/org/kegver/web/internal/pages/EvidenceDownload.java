@@ -8,12 +8,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 
 /** The evidence archive, for a browser's session. */
 @Controller
-final class EvidenceDownload {
-  private final EvidenceArchives evidence;
-
-  EvidenceDownload(EvidenceArchives evidence) {
-    this.evidence = evidence;
-  }
+record EvidenceDownload(EvidenceArchives evidence) {
 
   @GetMapping("/enrollments/{id}/evidence")
   ResponseEntity<byte[]> archive(@PathVariable long id) {

@@ -13,21 +13,8 @@ import org.springframework.stereotype.Component;
 
 /** What the overview says when a CA cannot issue, or a revocation does not have its effect. */
 @Component
-final class IssuerAttention {
-  private final Revocations revocations;
-  private final Issuer issuer;
-  private final IssuingCas cas;
-  private final CaKeys keys;
-  private final PublicPorts ports;
-
-  IssuerAttention(
-      Issuer issuer, IssuingCas cas, CaKeys keys, PublicPorts ports, Revocations revocations) {
-    this.revocations = revocations;
-    this.issuer = issuer;
-    this.cas = cas;
-    this.keys = keys;
-    this.ports = ports;
-  }
+record IssuerAttention(
+    Issuer issuer, IssuingCas cas, CaKeys keys, PublicPorts ports, Revocations revocations) {
 
   List<Attention> items() {
     List<Attention> items = new ArrayList<>();

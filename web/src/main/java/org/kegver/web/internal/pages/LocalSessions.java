@@ -16,14 +16,7 @@ import org.springframework.stereotype.Component;
 
 /** Ties the session of a local account to the password that opened it. */
 @Component
-final class LocalSessions {
-  private final Accounts accounts;
-  private final FindByIndexNameSessionRepository<?> sessions;
-
-  LocalSessions(Accounts accounts, FindByIndexNameSessionRepository<?> sessions) {
-    this.accounts = accounts;
-    this.sessions = sessions;
-  }
+record LocalSessions(Accounts accounts, FindByIndexNameSessionRepository<?> sessions) {
 
   /** The account, with a stamp of its password among its authorities. */
   UserDetails load(String name) {

@@ -32,7 +32,13 @@ import org.springframework.web.bind.annotation.RequestParam;
 
 /** How keys were made in a period, and what needs attention. */
 @Controller
-final class OverviewPage {
+record OverviewPage(
+    OverviewCounts figures,
+    EnrollmentSearch search,
+    ParameterSets sets,
+    Requesters requesters,
+    Clock clock,
+    IssuerAttention issuers) {
   private static final List<Integer> PERIODS = List.of(30, 90, 360);
   private static final Duration EXPIRY_WARNING = Duration.ofDays(60);
   private static final long DAY = Duration.ofDays(1).toMillis();
@@ -45,28 +51,6 @@ final class OverviewPage {
   record Attention(String tone, String title, String note, String link) {}
 
   record TicketLine(String requester, String label, int count, String latest, int attempts) {}
-
-  private final IssuerAttention issuers;
-  private final OverviewCounts figures;
-  private final EnrollmentSearch search;
-  private final ParameterSets sets;
-  private final Requesters requesters;
-  private final Clock clock;
-
-  OverviewPage(
-      OverviewCounts figures,
-      EnrollmentSearch search,
-      ParameterSets sets,
-      Requesters requesters,
-      Clock clock,
-      IssuerAttention issuers) {
-    this.issuers = issuers;
-    this.figures = figures;
-    this.search = search;
-    this.sets = sets;
-    this.requesters = requesters;
-    this.clock = clock;
-  }
 
   @GetMapping("/")
   String overview(

@@ -23,7 +23,7 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 /** The CA's parameter sets. */
 @Controller
 @RequestMapping("/admin/parameters")
-final class ParameterPages {
+record ParameterPages(ParameterSets sets, ParameterRotation rotation) {
   private static final String PAGE = "/admin/parameters";
 
   record Card(
@@ -32,14 +32,6 @@ final class ParameterPages {
       PageText.Badge state,
       boolean distrusted,
       List<PageText.Fact> facts) {}
-
-  private final ParameterSets sets;
-  private final ParameterRotation rotation;
-
-  ParameterPages(ParameterSets sets, ParameterRotation rotation) {
-    this.sets = sets;
-    this.rotation = rotation;
-  }
 
   @GetMapping
   String list(Model model) {

@@ -22,12 +22,7 @@ import org.thymeleaf.spring6.view.ThymeleafViewResolver;
 
 /** Whatever goes wrong on a page becomes a page that says so. */
 @Component
-final class ProblemPages implements HandlerExceptionResolver, Ordered {
-  private final ThymeleafViewResolver views;
-
-  ProblemPages(ThymeleafViewResolver views) {
-    this.views = views;
-  }
+record ProblemPages(ThymeleafViewResolver views) implements HandlerExceptionResolver, Ordered {
 
   @Override
   public int getOrder() {

@@ -24,14 +24,8 @@ import org.springframework.web.bind.annotation.GetMapping;
 
 /** The search, and its export. */
 @Controller
-final class SearchPage {
+record SearchPage(EnrollmentSearch search) {
   private static final int EXPORT_BATCH = 500;
-
-  private final EnrollmentSearch search;
-
-  SearchPage(EnrollmentSearch search) {
-    this.search = search;
-  }
 
   @GetMapping("/enrollments")
   String search(HttpServletRequest request, HttpServletResponse response, Model model) {

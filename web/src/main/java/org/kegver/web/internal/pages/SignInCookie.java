@@ -25,7 +25,8 @@ import tools.jackson.databind.json.JsonMapper;
  * could sign in with another's code.
  */
 @Component
-final class SignInCookie implements AuthorizationRequestRepository<OAuth2AuthorizationRequest> {
+record SignInCookie(StorageKey key, Clock clock)
+    implements AuthorizationRequestRepository<OAuth2AuthorizationRequest> {
   private static final String NAME = "__Host-sign-in";
   private static final Duration LIFE = Duration.ofMinutes(30);
 
@@ -37,14 +38,6 @@ final class SignInCookie implements AuthorizationRequestRepository<OAuth2Authori
       @Nullable String redirectUri,
       Set<String> scopes,
       Map<String, Object> attributes) {}
-
-  private final StorageKey key;
-  private final Clock clock;
-
-  SignInCookie(StorageKey key, Clock clock) {
-    this.key = key;
-    this.clock = clock;
-  }
 
   @Override
   public void saveAuthorizationRequest(

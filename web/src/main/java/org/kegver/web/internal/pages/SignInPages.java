@@ -14,19 +14,8 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 
 /** Signing in, and one's own password. */
 @Controller
-final class SignInPages {
-  private final OidcProviders providers;
-  private final LocalSessions sessions;
-  private final Accounts accounts;
-  private final RateLimits limits;
-
-  SignInPages(
-      OidcProviders providers, LocalSessions sessions, Accounts accounts, RateLimits limits) {
-    this.providers = providers;
-    this.sessions = sessions;
-    this.accounts = accounts;
-    this.limits = limits;
-  }
+record SignInPages(
+    OidcProviders providers, LocalSessions sessions, Accounts accounts, RateLimits limits) {
 
   @GetMapping("/login")
   String login(Model model) {

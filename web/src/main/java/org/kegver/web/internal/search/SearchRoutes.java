@@ -17,14 +17,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** The officer's search, for programs. */
 @RestController
 @RequestMapping("/api/v1/enrollments")
-final class SearchRoutes {
-  private final EnrollmentSearch search;
-  private final Ledger ledger;
-
-  SearchRoutes(EnrollmentSearch search, Ledger ledger) {
-    this.search = search;
-    this.ledger = ledger;
-  }
+record SearchRoutes(EnrollmentSearch search, Ledger ledger) {
 
   @GetMapping
   ResponseEntity<byte[]> search(HttpServletRequest request) {

@@ -16,35 +16,20 @@ import org.springframework.stereotype.Component;
  * first, so that a crash leaves no account whose password nobody has.
  */
 @Component
-final class FirstStart implements InitializingBean {
+record FirstStart(
+    DataFolder folder,
+    ParameterRotation rotation,
+    ParameterSets sets,
+    Accounts accounts,
+    Ledger ledger,
+    DemoCode demo)
+    implements InitializingBean {
   static final String ADMIN = "admin";
   static final String PASSWORD_FILE = "admin-password.txt";
   static final String TOKEN_FILE = "admin-token.txt";
 
   private static final Logger LOG = LoggerFactory.getLogger(FirstStart.class);
   private static final String ACTOR = "(first start)";
-
-  private final DemoCode demo;
-  private final DataFolder folder;
-  private final ParameterRotation rotation;
-  private final ParameterSets sets;
-  private final Accounts accounts;
-  private final Ledger ledger;
-
-  FirstStart(
-      DataFolder folder,
-      ParameterRotation rotation,
-      ParameterSets sets,
-      Accounts accounts,
-      Ledger ledger,
-      DemoCode demo) {
-    this.demo = demo;
-    this.folder = folder;
-    this.rotation = rotation;
-    this.sets = sets;
-    this.accounts = accounts;
-    this.ledger = ledger;
-  }
 
   @Override
   public void afterPropertiesSet() {

@@ -13,14 +13,7 @@ import org.springframework.stereotype.Component;
  * holder could do anything anyway, and it leaves a row in the ledger.
  */
 @Component
-final class PasswordReset {
-  private final DataFolder folder;
-  private final Accounts accounts;
-
-  PasswordReset(DataFolder folder, Accounts accounts) {
-    this.folder = folder;
-    this.accounts = accounts;
-  }
+record PasswordReset(DataFolder folder, Accounts accounts) {
 
   /** Returns the file of the new password, which is written before the password counts. */
   Path reset(String name) {

@@ -17,34 +17,15 @@ import org.springframework.stereotype.Component;
  * What an operator reads when the service is ready. It names the files of secrets, and shows none.
  */
 @Component
-final class ReadyMessage {
-  private final PublicAddresses addresses;
-  private final CaKeys caKeys;
-  private final DemoCode demo;
-  private final DataFolder folder;
-  private final TlsSettings settings;
-  private final ServerTls tls;
-  private final Accounts accounts;
-  private final Environment environment;
-
-  ReadyMessage(
-      DataFolder folder,
-      TlsSettings settings,
-      ServerTls tls,
-      Accounts accounts,
-      Environment environment,
-      DemoCode demo,
-      CaKeys caKeys,
-      PublicAddresses addresses) {
-    this.addresses = addresses;
-    this.caKeys = caKeys;
-    this.demo = demo;
-    this.folder = folder;
-    this.settings = settings;
-    this.tls = tls;
-    this.accounts = accounts;
-    this.environment = environment;
-  }
+record ReadyMessage(
+    DataFolder folder,
+    TlsSettings settings,
+    ServerTls tls,
+    Accounts accounts,
+    Environment environment,
+    DemoCode demo,
+    CaKeys caKeys,
+    PublicAddresses addresses) {
 
   /** In one write, so that a script that waits for the first line finds the rest. */
   void print(PrintStream stream) {

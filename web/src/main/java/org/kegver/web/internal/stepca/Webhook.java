@@ -30,7 +30,7 @@ import tools.jackson.databind.JsonNode;
  */
 @RestController
 @ConditionalOnProperty(Webhook.SWITCH)
-final class Webhook {
+record Webhook(EnrollmentFlow enrollments) {
   static final String PATH = "/api/v1/step-ca";
   static final String SWITCH = "kegver.step-ca.intermediate";
 
@@ -43,12 +43,6 @@ final class Webhook {
           new Kind("ipAddresses", "ip", AltName.Kind.IP),
           new Kind("emailAddresses", "email", AltName.Kind.EMAIL),
           new Kind("uris", "uri", AltName.Kind.URI));
-
-  private final EnrollmentFlow enrollments;
-
-  Webhook(EnrollmentFlow enrollments) {
-    this.enrollments = enrollments;
-  }
 
   @PostMapping(PATH)
   ResponseEntity<byte[]> enrich(HttpServletRequest call) {
