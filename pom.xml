@@ -39,6 +39,9 @@
     <!-- So that -Dtest=Name works from the root, where most modules lack that test. -->
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
 
+    <!-- The tag of the tests that the everyday run leaves to the profile `slow`. -->
+    <left.out>slow</left.out>
+
     <!-- The libraries turn this off, and so get sources and Javadoc in a release. -->
     <not.a.library>true</not.a.library>
 
@@ -235,6 +238,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>${surefire-plugin.version}</version>
           <configuration>
+            <excludedGroups>${left.out}</excludedGroups>
             <properties>
               <configurationParameters>
                 jqwik.database =
@@ -301,6 +305,19 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+    </profile>
+
+    <!-- Adds the slow tests of the whole product. A test that is named by -Dtest always runs. -->
+    <profile>
+      <id>slow</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <left.out>nothing</left.out>
+      </properties>
     </profile>
 
     <!-- Tests use non-ASCII file names and arguments, which Java mangles in the C locale. -->

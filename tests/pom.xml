@@ -119,7 +119,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <excludedGroups>${excluded.groups}</excludedGroups>
+              <excludedGroups>${excluded.groups},${left.out}</excludedGroups>
             </configuration>
           </execution>
         </executions>

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,6 +19,7 @@ import org.kegver.Vectors;
 import org.kegver.tests.Programs.Result;
 
 /** Other people's files get their verdicts from the built command. */
+@Tag("slow")
 class ConformanceTest {
   private static final Path INPUTS = Build.ROOT.resolveSibling("shared/inputs");
 

@@ -13,6 +13,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -23,6 +24,7 @@ import org.kegver.tests.Programs.Result;
 
 /** The archive, unpacked and used as someone who downloaded it would. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "runs the POSIX script")
+@Tag("slow")
 class DistributionTest {
   private static final String TOP = "kegver-" + Build.VERSION;
 

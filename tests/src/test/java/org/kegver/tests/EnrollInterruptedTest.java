@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -23,6 +24,7 @@ import org.kegver.sibling.base.Json;
 import org.kegver.sibling.pkix.Request;
 
 /** Kills and lost answers. The code has one use, so a second key could not get a certificate. */
+@Tag("slow")
 class EnrollInterruptedTest extends ClientFixture {
   @ParameterizedTest
   @CsvSource({"tickets,true", "enrollments,false", "enrollments,true"})

@@ -9,11 +9,13 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.TestCa;
 import org.kegver.tests.Programs.Result;
 
 /** {@code kegver enroll} and {@code kegver request --ca} against the real service. */
+@Tag("slow")
 class EnrollTest extends ClientFixture {
   @Test
   void theLineThatTheServicePrintsWorksAsItIs() throws Exception {

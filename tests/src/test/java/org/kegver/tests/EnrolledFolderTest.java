@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -19,6 +20,7 @@ import org.kegver.tests.Programs.Result;
 
 /** What administrators do to a folder of {@code enroll}, on purpose and by accident. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it uses POSIX modes and tools")
+@Tag("slow")
 class EnrolledFolderTest extends ClientFixture {
   @BeforeEach
   void enrollOnce() throws Exception {

@@ -12,6 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,6 +24,7 @@ import org.kegver.Vectors;
 import org.kegver.tests.Programs.Result;
 
 /** Other programs take the keys and requests that the built command writes. */
+@Tag("slow")
 class InteroperabilityTest {
   private static final String REQUEST =
       "request --params params.pem --subject CN=www.example.org,O=Example --san www.example.org"

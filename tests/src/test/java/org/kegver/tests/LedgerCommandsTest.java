@@ -11,6 +11,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.kegver.KeyType;
@@ -19,6 +20,7 @@ import org.kegver.TestCa;
 import org.kegver.ca.Gate;
 
 /** The ledger's commands against a real service. */
+@Tag("slow")
 class LedgerCommandsTest {
   @TempDir Path folder;
 

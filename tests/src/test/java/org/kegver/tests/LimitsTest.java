@@ -26,6 +26,7 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bouncycastle.pkcs.PKCS10CertificationRequest;
 import org.bouncycastle.pkcs.PKCS10CertificationRequestBuilder;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -40,6 +41,7 @@ import org.kegver.sibling.pkix.Request;
 import org.kegver.tests.Programs.Result;
 
 /** Input at and past the limits of section 3 gets its verdict in a small heap. */
+@Tag("slow")
 class LimitsTest {
   private static final int FILE_LIMIT = 4 << 20;
   private static final int DER_LIMIT = 256 << 10;

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -28,6 +29,7 @@ import org.kegver.tests.Programs.Result;
 
 /** One share meets one seed, also when real processes race or are killed. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "there the kill would hit the batch file")
+@Tag("slow")
 class OneSeedTest {
   private static final String FINISH =
       "request --params params.pem --state state.pem --key-out key.pem --out request.pem --ticket ";

@@ -16,6 +16,7 @@ import java.security.cert.X509Certificate;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.kegver.KeyType;
@@ -27,6 +28,7 @@ import org.kegver.sibling.base.Json;
 import org.kegver.tests.Programs.Result;
 
 /** The service with the real step-ca, certbot and strongSwan's EST client, all on loopback. */
+@Tag("slow")
 class OtherWaysInTest {
   private static final String NAME = "localhost";
   private static final String NO_TRANSCRIPT = "A transcript cannot be added to an existing key";

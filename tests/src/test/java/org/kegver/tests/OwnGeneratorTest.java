@@ -3,6 +3,7 @@ package org.kegver.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -10,6 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.kegver.sibling.base.Text;
 
 @DisabledOnOs(OS.WINDOWS)
+@Tag("slow")
 class OwnGeneratorTest {
   @Test
   void checkGeneratorDrivesAnotherProcessAndPassesIt(@TempDir Path folder) {

@@ -7,11 +7,13 @@ import java.net.URI;
 import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The client behind an HTTP proxy. */
+@Tag("slow")
 class ProxyTest extends ClientFixture {
   @Test
   void aHostThatOnlyTheProxyKnowsEnrollsAndRenews() throws Exception {

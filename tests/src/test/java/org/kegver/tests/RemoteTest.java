@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.cli.internal.remote.CaOptions;
 import org.kegver.cli.internal.shell.PasswordOptions;
@@ -20,6 +21,7 @@ import org.kegver.client.sibling.ServiceAddress;
 import org.kegver.client.sibling.ServiceClient;
 
 /** The HTTPS client: whom it trusts, what it sends, and how it takes bad answers. */
+@Tag("slow")
 class RemoteTest extends ClientFixture {
   private static final String LINE = "enroll --out out --key-type ec-p256 --code-file code.txt";
 

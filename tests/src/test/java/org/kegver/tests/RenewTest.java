@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,6 +24,7 @@ import org.kegver.sibling.pkix.Certificate;
 import org.kegver.tests.Programs.Result;
 
 /** {@code kegver renew}, against the real service and real nginx. */
+@Tag("slow")
 class RenewTest extends ClientFixture {
   private static final String RENEW = "renew out --force";
 

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,6 +19,7 @@ import org.kegver.sibling.pkix.Certificate;
 import org.kegver.tests.Programs.Result;
 
 /** {@code kegver revoke} against the real service, and what the holder's commands do after it. */
+@Tag("slow")
 class RevokeTest extends ClientFixture {
   private Certificate first;
 

@@ -7,10 +7,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What only a real process shows of {@code kegver serve}: its streams, variables and lock. */
+@Tag("slow")
 class ServeTest {
   @Test
   void theWelcomeShowsNoSecretAndASecondProcessIsToldWhyItCannotStart(@TempDir Path folder)

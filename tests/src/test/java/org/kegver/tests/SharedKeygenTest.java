@@ -12,6 +12,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
@@ -24,6 +25,7 @@ import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 import org.kegver.sibling.base.Bytes;
 
 /** Real processes make a key with no dealer, and OpenSSL judges what comes of it. */
+@Tag("slow")
 class SharedKeygenTest {
   @TempDir Path folder;
 

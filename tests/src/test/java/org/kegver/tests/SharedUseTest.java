@@ -29,6 +29,7 @@ import org.bouncycastle.cert.X509v3CertificateBuilder;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +44,7 @@ import org.kegver.sibling.format.FileKind;
 import org.kegver.tests.Programs.Result;
 
 /** The commands and the provider for a shared key, against OpenSSL and the JDK's tools. */
+@Tag("slow")
 class SharedUseTest {
   private static final String OAEP =
       "pkeyutl -encrypt -pubin -inkey client/public.pem -in message -pkeyopt rsa_padding_mode:oaep";

@@ -19,6 +19,7 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.Prover;
 import org.kegver.web.TestService.Code;
@@ -27,6 +28,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.util.FileSystemUtils;
 
 /** The same rules on a real PostgreSQL, and what only a server can show. */
+@Tag("slow")
 class RulesOnPostgresTest implements TicketRules, CodeRules, KeyRules, RevocationRules {
   private static TestPostgres postgres;
   private static String database;

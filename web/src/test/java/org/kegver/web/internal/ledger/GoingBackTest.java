@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -27,6 +28,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.util.FileSystemUtils;
 
 /** The database loses rows under a running service, before any checkpoint covers them. */
+@Tag("slow")
 class GoingBackTest {
   private static final String RARE_CHECKPOINTS = "kegver.ledger.checkpoint-interval=1d";
   private static final String GONE_BACK = "lost rows";
