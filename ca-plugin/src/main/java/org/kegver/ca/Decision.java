@@ -31,7 +31,7 @@ public final class Decision {
     return ruling.code().toString();
   }
 
-  /** Why, and what to do, in words for the sender. */
+  /** The reason for the decision and what to do next, worded for the request's sender. */
   public String reason() {
     return ruling.reason();
   }
@@ -41,9 +41,7 @@ public final class Decision {
     return ruling.report();
   }
 
-  /**
-   * What to put into the certificate. Present only if the key is verified, allowed and recorded.
-   */
+  /** The Receipt for the certificate, present only if the key is verified, allowed and recorded. */
   public Optional<Receipt> receipt() {
     return ruling.receipt();
   }

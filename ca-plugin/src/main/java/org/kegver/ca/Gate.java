@@ -25,10 +25,11 @@ import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.pkix.SubjectKey;
 
 /**
- * Decides on enrollments by a configuration file, and records each. Safe across threads.
+ * Allows or refuses enrollments as a configuration file says, and records each decision. It is
+ * thread-safe.
  *
- * <p>It follows changes to that file and the files that it names. While any of them is missing or
- * broken, it refuses everything. It does not know whether a key is new; the CA must see to that.
+ * <p>The gate reloads that file, and the files that it names, when they change. While any is
+ * missing or broken, it refuses everything. The CA itself must check whether a key is new.
  */
 public final class Gate {
   private static final System.Logger LOG = System.getLogger(Gate.class.getName());
@@ -144,7 +145,7 @@ public final class Gate {
     return "the CA's " + target + " cannot be written: " + Text.printable(cause);
   }
 
-  /** What cannot go into the audit log goes into the CA's own. */
+  /** Writes a decision to the CA's own log when it cannot go into the audit log. */
   private static Decision unrecorded(AuditRecord record, Ruling ruling, Optional<String> archived) {
     String line = record.line(ruling, archived);
     LOG.log(Level.ERROR, () -> "KEGVER could not record this decision: " + line);

@@ -9,8 +9,8 @@ import org.cesecore.certificates.certificate.request.RequestMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What EJBCA's hooks do not offer, reached by reflection. If another version lacks a request or a
- * profile's name, the answer is empty, which can only make the gate stricter.
+ * Uses reflection to reach what EJBCA does not pass to its hooks. If another EJBCA version hides
+ * the request or the profile's name, the result is empty, which can only make the gate stricter.
  */
 final class EjbcaReflection {
   private static final String HELPER = "org.ejbca.core.model.util.EjbLocalHelper";
@@ -53,7 +53,7 @@ final class EjbcaReflection {
     }
   }
 
-  /** PKCS10RequestMessage keeps them in a field; its getter encodes anew, which can change them. */
+  /** Reads the sent bytes from a private field, as the getter re-encodes and can change them. */
   private static Optional<byte[]> sentBytes(RequestMessage message) {
     for (Class<?> type = message.getClass(); type != null; type = type.getSuperclass()) {
       if (type.getSimpleName().equals("PKCS10RequestMessage")) {

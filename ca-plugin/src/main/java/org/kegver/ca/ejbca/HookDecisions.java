@@ -20,7 +20,7 @@ import org.kegver.ca.sibling.Ruling.Code;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Request;
 
-/** What the two hooks do. EJBCA makes and discards their instances at will, so state lives here. */
+/** The logic and state of both hooks, since EJBCA makes and discards hook instances at will. */
 final class HookDecisions {
   static final String CONFIG_PROPERTY = "kegver.config";
 
@@ -46,7 +46,7 @@ final class HookDecisions {
         file -> new HookDecisions(Gate.of(Path.of(file)), new ThreadDecisions(System::nanoTime)));
   }
 
-  /** The processor's part: decide, and leave a note for the extension. */
+  /** Decides for {@link RequestProcessor}, and keeps the decision for the extension. */
   void process(RequestMessage message, @Nullable String profile)
       throws CertificateExtensionException {
     handOver.clear();
@@ -63,7 +63,7 @@ final class HookDecisions {
   }
 
   /**
-   * The extension's part. Each call for one certificate gets the same answer, and one record.
+   * Decides for {@link ReceiptExtension}. Calls for one certificate share one answer and record.
    *
    * @param hybridCa whether the CA can certify an alternative key. EJBCA shows the extension only
    *     the first key, and some paths pass no processor, so there a second cannot be ruled out.
@@ -98,7 +98,7 @@ final class HookDecisions {
     if (processed.isPresent()) {
       throw refusal;
     }
-    // The RA web and REST's certificaterequest show the sender a reason only if it is wrapped so.
+    // The RA web and REST's certificaterequest show the reason only if it is wrapped like this.
     throw new RuntimeException(refusal.getMessage(), refusal);
   }
 
@@ -138,7 +138,7 @@ final class HookDecisions {
         return key;
       }
     } catch (GeneralSecurityException unreadable) {
-      // The refusal below serves this too.
+      // An unreadable key gets the same refusal below as a missing one.
     }
     throw new CertificateExtensionException("KEGVER found no readable public key in this request.");
   }

@@ -33,7 +33,7 @@ public class ReceiptExtension extends CertificateExtension implements CustomCert
     setDisplayName("KEGVER Receipt");
   }
 
-  /** Ours, whatever the administrator typed: under another, no auditor would find the Receipt. */
+  /** Ignores the OID that the administrator typed, as auditors look only under KEGVER's. */
   @Override
   public String getOID() {
     return Receipt.OID;
@@ -50,7 +50,7 @@ public class ReceiptExtension extends CertificateExtension implements CustomCert
     return Map.of(PROFILE_PROPERTY, new String[0]);
   }
 
-  /** The Receipt; or null, with which EJBCA issues without one, if the profile's mode allows it. */
+  /** The Receipt, or null if the profile's mode lets EJBCA issue a certificate without one. */
   @Override
   public byte @Nullable [] getValueEncoded(
       EndEntityInformation user,

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class RequestProcessor implements ExtendedUserDataHandler {
   private static final long serialVersionUID = 1L;
 
-  /** EJBCA makes one for each request. */
+  /** EJBCA makes a new instance for each request. */
   public RequestProcessor() {}
 
   @Override
@@ -38,8 +38,8 @@ public final class RequestProcessor implements ExtendedUserDataHandler {
   }
 
   /**
-   * The beans that call us declare this exception, and pass its message to the sender. For an
-   * unchecked one, REST says only "General failure", and CMP does not answer.
+   * Throws a checked exception without declaring it. EJBCA's beans pass its message to the sender.
+   * For an unchecked exception, REST says only "General failure", and CMP does not answer.
    */
   @SuppressWarnings("unchecked")
   private static <E extends Exception> void throwUndeclared(Exception exception) throws E {

@@ -19,19 +19,19 @@ final class ThreadDecisions {
   static final int CAPACITY = 1024;
   static final Duration LIFETIME = Duration.ofMinutes(1);
 
-  /** A decision that allowed an enrollment, with what tells that enrollment from the next. */
+  /** A decision that allowed an enrollment, with the data that identifies that enrollment. */
   sealed interface Note {}
 
-  /** From the processor, for the extension's first call. */
+  /** The note that the processor leaves for the extension's first call. */
   record Processed(RequestMessage message, Optional<String> profile, Decision decision)
       implements Note {
-    /** The message is asked only now, since EJBCA may make up a username after the processor. */
+    /** Reads the username late, since EJBCA may generate one after the processor has run. */
     boolean isAbout(EndEntityInformation user) {
       return Objects.equals(message.getUsername(), user.getUsername());
     }
   }
 
-  /** From the extension, for its further calls when a serial number is taken. */
+  /** The extension's own note, for when EJBCA calls it again after a serial number collision. */
   record Answered(EndEntityInformation user, Decision decision) implements Note {
     /** EJBCA passes one object to all calls for a certificate, and loads it anew for the next. */
     @SuppressWarnings("ReferenceEquality")
@@ -52,7 +52,7 @@ final class ThreadDecisions {
   synchronized void put(Note note) {
     clear();
     notes.put(Thread.currentThread(), new Dated(note, nanoTime.getAsLong()));
-    // The oldest are first.
+    // The map keeps insertion order, so the oldest notes come first.
     var oldest = notes.values().iterator();
     while (oldest.hasNext() && (isExpired(oldest.next()) || notes.size() > CAPACITY)) {
       oldest.remove();

@@ -1,4 +1,4 @@
-/** The rules of the gate, with no files and no records. */
+/** The parent of the gate's private packages, for key checks and for records. */
 @NullMarked
 package org.kegver.ca.internal;
 

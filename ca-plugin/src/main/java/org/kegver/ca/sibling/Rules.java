@@ -79,7 +79,7 @@ public final class Rules {
         receipt);
   }
 
-  /** Audit mode objects as if-present does, so that its records show what that would refuse. */
+  /** Audit mode finds the same objections as if-present, so its records preview that mode. */
   private static Optional<Objection> objection(
       Mode mode,
       Optional<Request> request,

@@ -46,8 +46,8 @@ public record Ruling(
   }
 
   /**
-   * This ruling, once its record has failed. Enforce mode then refuses. The others go on without a
-   * Receipt, which would promise evidence that is not there.
+   * The ruling to use when this one could not be recorded. Enforce mode then refuses. Other modes
+   * go on without a Receipt, which would promise evidence that was not stored.
    */
   public Ruling unrecorded(String cause) {
     String failure = Text.sentence(cause);

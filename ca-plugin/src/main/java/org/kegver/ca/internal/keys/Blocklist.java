@@ -31,14 +31,12 @@ public final class Blocklist {
 
   private Blocklist() {}
 
-  /**
-   * Reads files, and folders of them. They may fill half the heap, and leave the rest to the CA.
-   */
+  /** Reads blocklist files and folders. They may use at most half of the CA's heap. */
   public static Blocklist read(List<Path> lists) {
     try {
       return read(lists, Runtime.getRuntime().maxMemory() / 2);
     } catch (OutOfMemoryError othersHoldTheHeap) {
-      // All that was read is unreachable here, so the process can go on.
+      // The partial list is garbage at this point, so the process can go on.
       throw doesNotFit("the blocklists do not fit in what is free");
     }
   }
@@ -108,7 +106,7 @@ public final class Blocklist {
   private static List<Bytes> hashesOf(SubjectKey key) {
     List<Bytes> forms = new ArrayList<>(List.of(key.hash()));
     if (key instanceof SubjectKey.Rsa rsa) {
-      // A leaked modulus is as leaked under another exponent.
+      // A leaked modulus is unsafe with any exponent, so look it up with the usual one too.
       forms.add(new SubjectKey.Rsa(rsa.modulus(), USUAL_EXPONENT, true).hash());
       forms.add(Bytes.of(rsa.modulus().toByteArray()).sha256());
       forms.add(unsigned(rsa.modulus()).sha256());

@@ -15,14 +15,12 @@ import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.BoundedReads;
 import org.kegver.sibling.io.FileErrors;
 
-/**
- * Reads the hashes in a list. A line that is no hash is an error, as skipping it could pass a key.
- */
+/** Reads a blocklist's hashes. A bad line is an error, as skipping it could admit a blocked key. */
 final class BlocklistFile {
   private static final long MAX_BYTES = 256L << 20;
   private static final int MAX_LINE = 4096;
 
-  /** What lies beside the lists in a clone of their repository. */
+  /** The other files in a clone of a blocklist repository, which are skipped. */
   private static final Pattern NO_LIST = Pattern.compile("(README|LICENSE)(\\.md)?");
 
   /** What {@code openssl dgst} and BSD's tools print before a hash. */
@@ -67,7 +65,7 @@ final class BlocklistFile {
     }
   }
 
-  /** {@code readLine} would hold a line of any length, and one may be as long as the file. */
+  /** Avoids {@code readLine}, which would buffer a line of any length, even the whole file. */
   private void read() throws IOException {
     if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()
         || Files.size(file) > MAX_BYTES) {

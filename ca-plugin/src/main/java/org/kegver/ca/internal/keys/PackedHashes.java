@@ -38,7 +38,7 @@ final class PackedHashes {
     lengths[bucket] += width;
   }
 
-  /** Sorts each bucket and drops repeats. Every other method but {@link #add} needs this first. */
+  /** Sorts each bucket and drops duplicates. Call it after adding and before any lookup. */
   void sort() {
     for (int bucket = 0; bucket < BUCKETS; bucket++) {
       byte[][] hashes = new byte[lengths[bucket] / width][];
@@ -82,7 +82,7 @@ final class PackedHashes {
     return false;
   }
 
-  /** Hands over the hashes of all the sets in rising order. */
+  /** Passes the hashes of all the sets to the consumer, in ascending order. */
   static void inOrder(List<PackedHashes> sets, Consumer<byte[]> hashes) {
     PriorityQueue<Cursor> next =
         new PriorityQueue<>(Comparator.comparing(Cursor::hash, Arrays::compareUnsigned));

@@ -6,9 +6,9 @@ import java.util.stream.IntStream;
 import org.kegver.sibling.math.Arithmetic;
 
 /**
- * The mark of CVE-2017-15361: such a modulus is a power of 65537 modulo the product of the primes
- * up to 167. Another modulus is with odds 2^−155; a test of each prime alone would wrongly refuse
- * one good key in 240 million.
+ * Detects the ROCA flaw, CVE-2017-15361: an affected modulus is a power of 65537 modulo the product
+ * of the primes up to 167. A good modulus matches with probability 2^−155. Testing each prime
+ * separately would wrongly refuse one good key in 240 million.
  */
 final class Roca {
   private static final BigInteger GENERATOR = BigInteger.valueOf(65537);

@@ -54,7 +54,7 @@ public final class WeakKeys {
             size(n.bitLength()),
             exponent(e),
             smallFactor,
-            // The next test finds many a small factor too, and would misname it.
+            // The prime-power test also fires on many small factors, and would misreport them.
             smallFactor.isPresent() ? Optional.<Finding>empty() : primePower(n),
             fermat(n),
             roca(n))

@@ -1,4 +1,4 @@
-/** What can be told from a public key alone. */
+/** The checks that need only the public key: known weaknesses and blocklists. */
 @NullMarked
 package org.kegver.ca.internal.keys;
 

@@ -22,14 +22,14 @@ public record AuditRecord(
   /** A sender chooses the subject and may name the profile, but must not flood the log. */
   private static final int MAX_TEXT = 2000;
 
-  /** A refusal costs its sender nothing, so it gets less room. */
+  /** Refused requests cost a sender nothing, so their text has a lower limit. */
   private static final int MAX_REFUSED_TEXT = 256;
 
   public AuditRecord leavingOut(Request request) {
     return new AuditRecord(time, profile, Optional.of(request.encoded().sha256()), elapsed);
   }
 
-  /** One line of JSON, given where in the archive the request lies. */
+  /** The record as one line of JSON, given the request's path in the archive. */
   public String line(Ruling ruling, Optional<String> archived) {
     Optional<Report> report = ruling.report();
     int limit = ruling.isAllowed() ? MAX_TEXT : MAX_REFUSED_TEXT;

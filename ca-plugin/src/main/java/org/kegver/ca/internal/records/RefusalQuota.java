@@ -21,7 +21,7 @@ public final class RefusalQuota {
   private LocalDate day = LocalDate.MIN;
   private int used;
 
-  /** Takes room for the request from what is left of the day's, and says whether there was any. */
+  /** Charges the request to today's quota, or returns false if it does not fit. */
   public synchronized boolean take(Request request, Instant now) {
     LocalDate today = LocalDate.ofInstant(now, ZoneOffset.UTC);
     // Threads may arrive out of order around midnight, and must not each begin a new day.

@@ -12,8 +12,8 @@ import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.pkix.Request;
 
 /**
- * A folder of requests, owner-only, each named by its key's hash and its own. A sender chooses no
- * part of a name, and the same request again takes no more room.
+ * An owner-only folder of requests. Each file is named by the hashes of the key and the request, so
+ * a sender chooses no part of the name, and a repeated request takes no more room.
  */
 public record RequestArchive(Path folder) {
   /** Stores the request durably, and returns its path within the folder. */
@@ -28,7 +28,7 @@ public record RequestArchive(Path folder) {
       if (!Arrays.equals(BoundedReads.read(file), pem)) {
         throw new IOException("its copy of this request is damaged", sentBefore);
       }
-      // Another thread may have made it, and not yet have waited for the disk.
+      // Another thread may have created the file and not yet synced the folder.
       DurableFiles.syncFolder(DurableFiles.folderOf(file));
     }
     return name;

@@ -51,7 +51,7 @@ final class ConfigReader {
     this.sources = sources;
   }
 
-  /** Notes in the sources each file that it looks at, also if it then fails. */
+  /** Reads the configuration. Each file is added to {@code sources}, even if reading fails. */
   static GateConfig read(Path file, ConfigSources sources) {
     sources.note(file);
     Path folder = DurableFiles.folderOf(file);
@@ -99,9 +99,7 @@ final class ConfigReader {
         archive);
   }
 
-  /**
-   * The lists are given as they are named, since only a blocklist knows what to skip in a folder.
-   */
+  /** Leaves folders unexpanded, since only the blocklist reader knows which files to skip. */
   private List<Path> blocklists() {
     List<Path> lists = new ArrayList<>();
     for (Setting setting : settings.each("blocklist")) {
@@ -122,7 +120,7 @@ final class ConfigReader {
   }
 
   private Policy policy() {
-    // An offline key shows nothing against a bad generator, so the operator must choose to take it.
+    // Offline mode does not protect against a bad random generator, so the operator must opt in.
     Policy policy = Policy.DEFAULT.withRequireTicket(true);
     policy = apply(policy, "key-types", ConfigReader::keyTypes, policy::withKeyTypes);
     policy = apply(policy, "require-ticket", ConfigReader::bool, policy::withRequireTicket);

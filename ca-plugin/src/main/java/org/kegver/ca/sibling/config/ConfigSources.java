@@ -12,7 +12,7 @@ import org.kegver.InputException;
 import org.kegver.sibling.io.BoundedReads;
 import org.kegver.sibling.io.FileErrors;
 
-/** The files that a configuration was read from, each as it stood just before it was read. */
+/** The files of a configuration, each with its metadata from just before it was read. */
 final class ConfigSources {
   private final Map<Path, List<?>> stamps = new HashMap<>();
 
@@ -43,7 +43,7 @@ final class ConfigSources {
         .anyMatch(noted -> !stamp(noted.getKey()).equals(noted.getValue()));
   }
 
-  /** The change time also shows new permissions, and a copy that kept its old modification time. */
+  /** Includes ctime, which also changes on a chmod, or on a copy that keeps the old mtime. */
   private static List<?> stamp(Path path) {
     try {
       BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);

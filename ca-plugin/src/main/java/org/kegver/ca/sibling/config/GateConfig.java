@@ -26,7 +26,7 @@ public record GateConfig(
     return profiles.getOrDefault(profile, defaultMode);
   }
 
-  /** Keeps a configuration current. It never falls back on an older one, which may be laxer. */
+  /** Reloads a configuration on change. It never falls back on an old one, which may be laxer. */
   public static final class Watcher {
     /**
      * A failure can end without any file changing, so a failed read is tried again. It waits this

@@ -5,13 +5,13 @@ import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.sibling.protocol.ProtocolFields;
 
-/** Matches a trapdoor to the one of a CA's parameter sets that it opens. */
+/** Attaches a trapdoor to the parameter set that it belongs to. */
 public final class Trapdoors {
   private Trapdoors() {}
 
   /**
-   * Gives the trapdoor to its set. One that fits no set is an error, since ignoring it would
-   * silently make verification slower.
+   * Attaches the trapdoor to its set. A trapdoor that fits no set is an error, since ignoring it
+   * would silently make verification slower.
    */
   public static List<Parameters> attach(List<Parameters> sets, byte[] trapdoorFile) {
     String fingerprint = ProtocolFields.parametersOfTrapdoor(trapdoorFile);

@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 
-/** The lines of a text of any length, with any line ends. Blank lines are passed over. */
+/** Reads a text of any size line by line, with any line ends, and skips blank lines. */
 public final class Lines {
   /** No row within the limits on a request is this long. */
   private static final int MAX_LENGTH = 8 << 20;
@@ -20,7 +20,7 @@ public final class Lines {
   private long readForLine;
 
   public Lines(InputStream in) throws IOException {
-    // BufferedReader has no limit on a line, so its source ends once a line has taken too much.
+    // BufferedReader has no line limit, so this reader reports EOF once a line is far too long.
     this.text =
         new BufferedReader(
             new FilterReader(Text.reader(in)) {
@@ -53,7 +53,7 @@ public final class Lines {
     return Optional.empty();
   }
 
-  /** Whether a line is what a crash or a full disk left of an object. */
+  /** Whether the line is a JSON object that was truncated, as by a crash or a full disk. */
   public static boolean isCutShort(String line) {
     return line.startsWith("{") && !line.endsWith("}");
   }

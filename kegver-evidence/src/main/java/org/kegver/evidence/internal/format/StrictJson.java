@@ -110,8 +110,8 @@ public final class StrictJson {
   }
 
   /**
-   * A record or a tree as {@link Json}, which spells it. That keeps the text printable, and keeps
-   * the hashes that are stored of policies and imported records from changing with Jackson.
+   * Converts a record or a tree to {@link Json}, which writes the text. That keeps it printable,
+   * and keeps the stored hashes of policies and imported records independent of Jackson's version.
    */
   public static Json write(Object value) {
     Json json = new Json();
@@ -120,7 +120,7 @@ public final class StrictJson {
     return json;
   }
 
-  /** The bytes of a field that holds this many in hexadecimal. */
+  /** Decodes a hexadecimal field that must hold exactly {@code size} bytes. */
   public static Bytes hex(String field, String text, int size) throws FormatException {
     if (text.length() != 2 * size || !text.chars().allMatch(HexFormat::isHexDigit)) {
       throw wrong(field);

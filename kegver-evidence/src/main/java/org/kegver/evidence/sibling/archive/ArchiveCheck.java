@@ -27,7 +27,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
 
-/** Checks one archive offline, a named check at a time. */
+/** Checks one evidence archive offline, and reports the first check that fails. */
 final class ArchiveCheck {
   private static final int MAX_ROWS = 16;
 
@@ -227,7 +227,7 @@ final class ArchiveCheck {
     return Optional.of(certificate);
   }
 
-  /** Without a pin, the chain in the certificate's row serves, and is listed as taken on trust. */
+  /** If no issuer is pinned, this uses the recorded chain, which is listed as taken on trust. */
   private Report report(Verifier verifier, ArchiveContents contents) throws FormatException {
     byte[] request = contents.origin.requestFile();
     if (contents.issued().isEmpty()) {

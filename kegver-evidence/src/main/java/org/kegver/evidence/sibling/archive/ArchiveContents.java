@@ -107,7 +107,7 @@ final class ArchiveContents {
     return found;
   }
 
-  /** Every file but the proof. JSON comes from the stored text, so that it loses no field. */
+  /** Derives every file but the proof. JSON comes from the stored text, so no field is lost. */
   Map<String, String> copies() throws FormatException {
     Map<String, String> files = new LinkedHashMap<>();
     files.put("README.txt", README.formatted(enrollment));

@@ -23,7 +23,7 @@ import org.kegver.sibling.pkix.Certificate;
 /** Writes and checks the zip file that shows offline how one enrollment went. */
 public final class EvidenceArchive {
   /**
-   * What the auditor got elsewhere than from the archive. Each list may be empty.
+   * Trusted inputs that the auditor obtained outside the archive. Each list may be empty.
    *
    * @param policy the auditor's own, which the key must meet besides the recorded one
    */
@@ -66,7 +66,7 @@ public final class EvidenceArchive {
 
     /** Nothing in the archive can be relied on. */
     record Rejected(Check check, String reason) implements Findings {
-      /** The nearest verdict on a request, for those who read only that field. */
+      /** The closest request verdict, for callers that read only the verdict field. */
       public Verdict verdict() {
         return switch (check) {
           case PARAMETERS -> Verdict.UNKNOWN_PARAMETERS;
@@ -112,7 +112,6 @@ public final class EvidenceArchive {
 
   private EvidenceArchive() {}
 
-  /** Whether a file begins as an archive does. */
   public static boolean isZip(byte[] file) {
     return Zip.isZip(file);
   }

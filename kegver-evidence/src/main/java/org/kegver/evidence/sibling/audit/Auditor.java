@@ -25,8 +25,8 @@ import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Request;
 
 /**
- * Finds each certificate's evidence in an archive, and verifies it again. It goes by what files
- * hold and not by their names, so any folder of requests will do. It is safe across threads, but
+ * Finds each certificate's request in an archive, and verifies it again. Requests are matched by
+ * content and not by file name, so any folder of requests will do. The class is thread-safe, but
  * every request must be added before the first audit.
  */
 public final class Auditor {
@@ -37,12 +37,12 @@ public final class Auditor {
   private static final List<String> ONLY_THE_CERTIFICATE_LACKS =
       List.of(NO_RECEIPT, Verdict.ISSUER_NOT_CHECKED.code());
 
-  /** Without a Receipt, only notBefore dates an enrollment, and CAs backdate it by this much. */
+  /** Without a Receipt, notBefore is the only date, and CAs backdate it by these amounts. */
   private static final List<Duration> BACKDATING =
       List.of(Duration.ZERO, Duration.ofHours(1), Duration.ofHours(48));
 
   /**
-   * What the evidence for a certificate comes to.
+   * The outcome of auditing one certificate.
    *
    * @param status {@code ok}, {@link #NO_REQUEST}, {@link #NO_RECEIPT}, or the verdict's code
    * @param namesDiffer whether the certificate has a subject or a name that the request did not
@@ -67,7 +67,7 @@ public final class Auditor {
     this.verifier = verifier;
   }
 
-  /** Notes where a request lies. Only its hashes stay in memory. */
+  /** Indexes a request by its key. Only its path and hashes stay in memory. */
   public void add(Path file, Request request) {
     Optional<Bytes> transcript;
     try {

@@ -7,14 +7,14 @@ import org.kegver.sibling.base.Bytes;
 
 /** The key and Receipt of each allowed decision, in 40 bytes, so that millions fit in memory. */
 final class AllowedKeys {
-  /** 128 bits of the key's hash, and then of the Receipt's. */
+  /** Each entry holds 128 bits of the key's hash, then 128 bits of the Receipt's hash. */
   private static final int WORDS = 4;
 
   private long[] seqs = new long[1];
   private long[] hashes = new long[WORDS];
   private int size;
 
-  /** Rows come in rising order. */
+  /** Rows must be added in ascending order, since {@link #has} uses a binary search. */
   void add(long seq, Bytes keyHash, Optional<Bytes> receipt) {
     if (size == seqs.length) {
       seqs = Arrays.copyOf(seqs, 2 * size);

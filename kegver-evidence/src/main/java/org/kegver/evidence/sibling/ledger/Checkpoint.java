@@ -75,7 +75,7 @@ public record Checkpoint(long seq, Bytes hash, Instant time, Bytes key, Bytes si
     return FileKind.PUBLIC_KEY.pem(Bytes.concat(List.of(KEY_PREFIX, key)));
   }
 
-  /** Every key of such a file, which has at least one. */
+  /** Reads the ledger keys in a file such as ledger.pem, which must hold at least one. */
   public static List<Bytes> readKeys(byte[] file) {
     List<Bytes> keys = new ArrayList<>();
     int start = KEY_PREFIX.length();

@@ -33,8 +33,8 @@ final class DecisionCheck {
 
   /**
    * Some records were made under a strict reading of attestation statements, and their verdict must
-   * stay reproducible. Only they have this verdict and no hash. The strict reading can only refuse,
-   * so no record gains an {@code ok} or a Receipt by it.
+   * stay reproducible. Only those records have this verdict and no transcript hash. The strict
+   * reading can only refuse, so no record gains an {@code ok} or a Receipt by it.
    */
   static Verifier asRecorded(Verifier verifier, String verdict, Optional<String> transcriptHash) {
     return verdict.equals(Verdict.MALFORMED_TRANSCRIPT.code()) && transcriptHash.isEmpty()

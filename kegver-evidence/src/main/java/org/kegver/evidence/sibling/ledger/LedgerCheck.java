@@ -84,7 +84,7 @@ public final class LedgerCheck {
   private boolean ended;
   private Optional<Fault> fault = Optional.empty();
 
-  /** While present, the rest is searched for the row that belongs where this hash was found. */
+  /** The stated hash of a faulty row. While set, later rows are searched for a reordering. */
   private Optional<String> misplaced = Optional.empty();
 
   /** With no key pinned, a checkpoint under any key counts. */
@@ -93,7 +93,7 @@ public final class LedgerCheck {
   }
 
   /**
-   * Passes on an export's lines unchecked, but printable.
+   * Copies an export's lines without checking them, and makes them printable.
    *
    * @return the last row's number, unless the end marker is missing
    */
@@ -112,7 +112,7 @@ public final class LedgerCheck {
     return end.matches() ? Optional.of(Long.valueOf(end.group(1))) : Optional.empty();
   }
 
-  /** Adds a checkpoint that was kept elsewhere, before the run. */
+  /** Adds a checkpoint that was kept outside the service. Call this before {@link #run}. */
   public void keep(Checkpoint checkpoint) throws FormatException {
     requireSigned(checkpoint);
     Bytes earlier = kept.putIfAbsent(checkpoint.seq(), checkpoint.hash());
@@ -124,7 +124,7 @@ public final class LedgerCheck {
   }
 
   /**
-   * Hands on each row that follows from those before it.
+   * Checks the hash chain, and passes each correctly linked row to {@code linked}.
    *
    * @throws InputException if this is no export at all
    */
@@ -151,8 +151,8 @@ public final class LedgerCheck {
   }
 
   /**
-   * Checks that a row tells the truth. Rows must come in order and on one thread, but any thread
-   * may run the supplier, which does the costly part.
+   * Checks that what a row records is true. Rows must come in order and on one thread, but any
+   * thread may run the returned supplier, which does the costly part.
    */
   public Supplier<Optional<Fault>> checkRecord(LedgerEntry entry) {
     return records.accept(entry);
@@ -163,7 +163,7 @@ public final class LedgerCheck {
     return records.requests;
   }
 
-  /** The fingerprints of the parameters that the ledger brought along. */
+  /** The fingerprints of the parameter sets that the ledger records. */
   public List<String> fingerprints() {
     return List.copyOf(records.parameters.keySet());
   }
@@ -177,7 +177,7 @@ public final class LedgerCheck {
     return kept.isEmpty() ? 0 : kept.lastKey();
   }
 
-  /** How many rows followed from one another. */
+  /** The number of rows that were correctly linked. */
   public long rows() {
     return rows;
   }
@@ -273,7 +273,7 @@ public final class LedgerCheck {
                   : "."));
       misplaced = Optional.of(stated);
     } else if (!kept.getOrDefault(seq, next).equals(next)) {
-      // The export's own checkpoints narrow nothing here: whoever rewrote it may have the key.
+      // The export's own checkpoints cannot narrow the range, as the forger may have the key.
       rewritten(keptThrough + 1, seq, "the checkpoint that was kept elsewhere");
     } else {
       rows = seq;

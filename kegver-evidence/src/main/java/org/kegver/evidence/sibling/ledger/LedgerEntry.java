@@ -20,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param seq its place, from 1
  * @param time to the millisecond
- * @param body a JSON object, hashed as the text that it is
+ * @param body a JSON object, whose exact text is hashed
  */
 public record LedgerEntry(long seq, Instant time, String kind, String body) {
   /** The chain's hash before the first row. */
@@ -86,12 +86,11 @@ public record LedgerEntry(long seq, Instant time, String kind, String body) {
     }
   }
 
-  /** Writes a new row. */
   public static LedgerEntry of(long seq, Instant time, LedgerRow row) {
     return new LedgerEntry(seq, time, kindOf(row.getClass()), row.json().toString());
   }
 
-  /** Reads the row if it is of this type. A reader thus passes over the kinds that it lacks. */
+  /** Reads the row if it has this type. Callers thus skip the kinds that they do not know. */
   public <T extends LedgerRow> Optional<T> read(Class<T> type) throws FormatException {
     if (!kind.equals(kindOf(type))) {
       return Optional.empty();
@@ -121,8 +120,8 @@ public record LedgerEntry(long seq, Instant time, String kind, String body) {
   }
 
   /**
-   * Stands for this entry in the proof of another. It reveals the entry only to someone who can
-   * guess all of it.
+   * The hash that represents this entry in the proof of another entry. It reveals the entry only to
+   * someone who can guess all of it.
    */
   public Bytes digest() {
     return FramedHash.label("ledger-entry")

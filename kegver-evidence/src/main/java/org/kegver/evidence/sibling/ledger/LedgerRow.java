@@ -58,7 +58,7 @@ public sealed interface LedgerRow {
     }
   }
 
-  /** A policy. The service's own names its offline routes, and a plugin's has requireTicket. */
+  /** A policy. The service's lists its offline routes, and a plugin's sets requireTicket. */
   @JsonTypeName("policy")
   record PolicyVersion(
       List<String> keyTypes,
@@ -82,7 +82,7 @@ public sealed interface LedgerRow {
           Optional.empty());
     }
 
-    /** What this asks of a transcript that comes by the route. */
+    /** The verifier policy for a request that arrives by this route. */
     public Policy forRoute(String route) throws FormatException {
       try {
         Policy policy =
@@ -205,7 +205,7 @@ public sealed interface LedgerRow {
     }
 
     /**
-     * Whether it rests on an earlier decision's transcript. A plugin verifies each request anew.
+     * Whether this relies on an earlier transcript. Imports do not: a plugin verifies each anew.
      */
     public boolean isRenewal() {
       return first.isPresent() && !route.equals(IMPORT);
@@ -235,7 +235,7 @@ public sealed interface LedgerRow {
     }
   }
 
-  /** A refusal whose request is not kept. The sender chose none of its text. */
+  /** A refusal whose request is not stored. No field holds text that the sender chose. */
   @JsonTypeName("refusal")
   record ShortRefusal(
       String route,
@@ -274,7 +274,7 @@ public sealed interface LedgerRow {
   @JsonTypeName("revocation")
   record Revocation(long enrollment, String serial, Optional<String> reason) implements LedgerRow {}
 
-  /** What someone did. All of these have the kind {@code action}, and their name in a field. */
+  /** An action by a person. Its row has the kind {@code action}, and its name is in a field. */
   @JsonPropertyOrder({"actor", "action"})
   sealed interface Action extends LedgerRow {
     @JsonProperty
@@ -295,11 +295,11 @@ public sealed interface LedgerRow {
       int uses)
       implements Action {}
 
-  /** Sets a requester's count of attempts, which is given here, back to 0. */
+  /** Resets a requester's count of attempts to 0. The row holds the previous count. */
   @JsonTypeName("reset-attempts")
   record ResetAttempts(String actor, String requester, int attempts) implements Action {}
 
-  /** Shuts out a requester's code and certificates. */
+  /** Disables a requester, so that neither its code nor its certificates authenticate. */
   @JsonTypeName("disable-requester")
   record DisableRequester(String actor, String requester) implements Action {}
 
@@ -307,7 +307,7 @@ public sealed interface LedgerRow {
   @JsonTypeName("end-code")
   record EndCode(String actor, String requester) implements Action {}
 
-  /** Bars a key for good. */
+  /** Marks a key as compromised, which blocks it permanently. */
   @JsonTypeName("mark-compromised")
   record MarkCompromised(String actor, String keyHash, String reason) implements Action {}
 

@@ -82,7 +82,7 @@ public record PluginRecord(
     omittedRequest = omittedRequest.map(hash -> hash.toLowerCase(Locale.ROOT));
   }
 
-  /** Hands on each line of a log with its number. The reading fails if the line is no record. */
+  /** Passes each line of a log to the sink with its number. A bad line fails when it is read. */
   public static void readLog(
       InputStream in, BiConsumer<Long, FormatException.Reading<PluginRecord>> sink)
       throws IOException {
@@ -125,8 +125,8 @@ public record PluginRecord(
   }
 
   /**
-   * The policy as far as the record shows it. A refusal for want of a ticket shows that the plugin
-   * asked for one, so that one log may span a change of that setting.
+   * The policy that applied to this record. A ticket-required verdict shows that the plugin
+   * required tickets at the time, so one log may span a change of that setting.
    */
   public Policy policy(Policy given) {
     return verdict.equals(Optional.of(Verdict.TICKET_REQUIRED.code()))

@@ -19,8 +19,8 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
 
 /**
- * Checks that rows which are in their places also tell the truth: each request gets the verdict
- * that is recorded, and each renewal and certificate is for a key that was allowed.
+ * Checks the content of correctly linked rows: each request must get the recorded verdict, and each
+ * renewal and certificate must be for a key that was allowed.
  */
 final class RecordCheck {
   final Map<String, Parameters> parameters = new LinkedHashMap<>();
@@ -29,7 +29,7 @@ final class RecordCheck {
   private final Map<Long, PolicyVersion> policies = new HashMap<>();
   private final AllowedKeys allowed = new AllowedKeys();
 
-  /** Rows of other kinds than these four claim nothing that could be computed again. */
+  /** Checks parameter, policy, certificate and decision rows. No other can be recomputed. */
   Supplier<Optional<Fault>> accept(LedgerEntry entry) {
     try {
       Optional<ParameterSet> set = entry.read(ParameterSet.class);

@@ -9,7 +9,7 @@ enum DeviceColumn {
   /** Names that must be DNS names or IP addresses. */
   HOSTS("dns(names?)?|hosts?|hostnames?|fqdns?|ips?|ipaddress(es)?"),
   NAMES("names|sans?|emails?|uris?"),
-  /** The names, unless another column has those. */
+  /** Holds the device's names, unless another column gives the names or the subject. */
   NAME("name|devices?|devicename"),
   SUBJECT("subject|dn"),
   LABEL("label"),

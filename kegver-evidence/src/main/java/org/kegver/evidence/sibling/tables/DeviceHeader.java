@@ -45,7 +45,7 @@ final class DeviceHeader {
     return header;
   }
 
-  /** The later row could also be a device with a short name, such as "host". */
+  /** Fails if the earlier row may be the header and the later one a device named, say, "host". */
   private static void requireTitle(List<Row> rows, int earlier, int later) {
     Row title = rows.get(earlier);
     Row header = rows.get(later);
@@ -81,7 +81,7 @@ final class DeviceHeader {
     return row.cells().stream().anyMatch(cell -> NAME.matcher(cell).matches());
   }
 
-  /** Whether the row has a name in a column that the header would grant. */
+  /** Whether the row has a name in a column that this header uses for names or a subject. */
   private static boolean isDevice(Row row, Row header) {
     return IntStream.range(0, header.cells().size())
         .filter(i -> DeviceColumn.of(header.cell(i)).grants())

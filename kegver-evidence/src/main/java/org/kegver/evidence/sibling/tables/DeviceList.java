@@ -19,8 +19,8 @@ import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.DistinguishedName;
 
 /**
- * Reads a list of names, or a table with a header. A cell that is misread would grant a name, so
- * where a file could mean two things, this stops.
+ * Reads a list of names, or a table with a header. A cell that is misread would grant a name, so an
+ * ambiguous file is refused.
  *
  * @param notes what was left out, to tell the user
  */
@@ -30,7 +30,7 @@ public record DeviceList(List<Device> devices, List<String> notes) {
   /** A name with no dot, number or prefix. It could as well be a heading or a place. */
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{M}_-]++");
 
-  /** A device, and its name as it was typed if that one word is all that the row grants. */
+  /** A device. {@code word} is present if the row grants nothing but one bare word. */
   private record Entry(Device device, Optional<String> word) {}
 
   /**
@@ -83,7 +83,7 @@ public record DeviceList(List<Device> devices, List<String> notes) {
           (int) text.substring(0, bad + 1).lines().count(),
           "this is not UTF-8, so its letters are not certain; save the file as CSV UTF-8");
     }
-    // Excel's hint of the separator, and the end mark of DOS.
+    // Strip Excel's "sep=" line and the DOS end-of-file character.
     return text.replaceFirst("(?i)^\"?sep=.\"?", "").replaceFirst("\\x1a\\s*$", "");
   }
 
@@ -132,7 +132,7 @@ public record DeviceList(List<Device> devices, List<String> notes) {
     List<String> notes = new ArrayList<>();
     rows.subList(0, index)
         .forEach(row -> notes.add("line " + row.line() + " is taken for a title"));
-    // A label such as "#12" looks like a comment, and its device must not go missing unseen.
+    // A row that begins with a label such as "#12" reads as a comment, so tell the user.
     Set<Integer> read = rows.stream().map(Row::line).collect(Collectors.toSet());
     List<String> lines = text.lines().toList();
     for (int line = header.line() + 1; line <= lines.size(); line++) {
