@@ -22,9 +22,7 @@ import org.kegver.sibling.pkix.Names;
  * against other runs, may be killed at any point, and go on from there when they are run again.
  */
 public final class CertificateFolder {
-  /**
-   * An empty file in a version that no server has been told of. It is written before the switch.
-   */
+  /** An empty marker file, written before a version is published and deleted after the reload. */
   private static final String RELOAD_OWED = "reload-owed";
 
   private final ClientContext context;
@@ -46,7 +44,7 @@ public final class CertificateFolder {
       @Nullable KeyType keyType,
       @Nullable BooleanSupplier reload) {}
 
-  /** Hears of a renewal as it happens. */
+  /** Receives the events of a renewal as they happen. */
   public interface RenewalListener {
     /** The service asks for a renewal, for a reason in its own words. */
     void requested(String why);
@@ -69,7 +67,7 @@ public final class CertificateFolder {
     return enrolled().certificate();
   }
 
-  /** The service that the folder remembers. */
+  /** The service address that is stored in the folder. */
   public ServiceAddress address() {
     return enrolled().address();
   }
@@ -95,7 +93,7 @@ public final class CertificateFolder {
       boolean force) {
     return locked(
         versions -> {
-          // An unfinished enrollment is always finished, and an unfinished renewal is not.
+          // An unfinished enrollment is always resumed here, but an unfinished renewal is not.
           boolean resumed = versions.isUnfinished() && !versions.isRenewing();
           if (!resumed
               && !force
@@ -111,7 +109,8 @@ public final class CertificateFolder {
           if (withKeyStore) {
             KeyStoreFile.requirePassword(context);
           }
-          // That renewal belongs to the old certificate, and its key lay beside the old key.
+          // Drop an unfinished renewal: it is for the old certificate, and its key was stored with
+          // the old key.
           if (versions.isRenewing()) {
             versions.abandon();
           }
@@ -136,7 +135,7 @@ public final class CertificateFolder {
     return locked(
         versions -> {
           versions.restoreLinks();
-          // An owed reload must not wait for a renewal that may fail, nor stand in its way.
+          // Run a pending reload first, as the renewal may fail. A failed reload does not block it.
           reloadIfOwed(versions, options);
           Optional<Certificate> renewed =
               new RenewalRun(context, versions, service.get(), options).prepare(listener);
@@ -214,7 +213,7 @@ public final class CertificateFolder {
     }
   }
 
-  /** The error names the very file if the system does. */
+  /** Names the file that failed if the exception gives it, and the folder otherwise. */
   private InputException unusable(IOException e) {
     String file = e instanceof FileSystemException known ? known.getFile() : null;
     return new InputException(

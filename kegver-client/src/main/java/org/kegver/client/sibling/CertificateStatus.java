@@ -24,18 +24,18 @@ sealed interface CertificateStatus {
    * The certificate is revoked.
    *
    * @param reason its name in RFC 5280
-   * @param owed whether its CA's CRL may still lack it
+   * @param owed whether the CA's CRL may not list the certificate yet
    */
   record Revoked(String time, String reason, boolean owed) implements CertificateStatus {
-    /** Says when and why, in words that go on from the certificate's name. */
+    /** The time and reason, as a clause to follow the certificate's name in a message. */
     String clause() {
       return "was revoked at %s (%s)".formatted(time, reason);
     }
   }
 
   /**
-   * Asks once and briefly. It throws only for a fault that no waiting will cure, such as a wrong
-   * pin.
+   * Asks the service once, with a short timeout. This throws only for a permanent fault, such as a
+   * wrong pin.
    */
   static CertificateStatus ask(
       ClientContext context, ServiceAddress service, Certificate certificate) {

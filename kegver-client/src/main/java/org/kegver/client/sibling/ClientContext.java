@@ -11,10 +11,10 @@ import org.kegver.sibling.io.BoundedReads;
 public interface ClientContext {
   Clock clock();
 
-  /** An environment variable that is set and not empty. These name the proxy and the cache. */
+  /** An environment variable, if set and not empty. Variables name the proxy and the cache. */
   Optional<String> variable(String name);
 
-  /** How long one client may pause in all between tries. */
+  /** The total time that one client may wait between retries. */
   Duration maxWait();
 
   /** The password for a new key, if it is to have one. A new key keeps the password of the old. */
@@ -23,10 +23,10 @@ public interface ClientContext {
   /** The password of a key that is encrypted. */
   char[] existingPassword();
 
-  /** Tells the user of something that is no error. The clause may quote a stranger's text. */
+  /** Shows the user a notice that is not an error. It may contain untrusted text. */
   void note(String clause);
 
-  /** Says what is going on, until the next call. The empty string ends that. */
+  /** Shows a progress status until the next call. The empty string clears it. */
   void showProgress(String status);
 
   /** Reads a file that the user has named. Any error names it. */

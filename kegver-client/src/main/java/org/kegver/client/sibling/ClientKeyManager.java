@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.CertifiedKey;
 
-/** Shows a client's own certificate in TLS. */
+/** Presents the client's certificate in a TLS handshake. */
 final class ClientKeyManager extends X509ExtendedKeyManager {
   private static final String ALIAS = "client";
 

@@ -20,7 +20,7 @@ import org.kegver.sibling.base.Text;
  */
 record ConnectionFailures(
     ServiceAddress service, Optional<HttpProxy> proxy, Credential credential) {
-  /** Java's client gives a proxy's status in no other way. */
+  /** Java's HTTP client reports a proxy's status only in this exception message. */
   private static final Pattern TUNNEL = Pattern.compile("Tunnel failed, got: (\\d{3})");
 
   ServiceException.Failed of(IOException failure) {

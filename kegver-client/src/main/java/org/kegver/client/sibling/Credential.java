@@ -10,7 +10,7 @@ import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.CertifiedKey;
 import org.kegver.sibling.pkix.PrivateKeys;
 
-/** What a client proves itself with. */
+/** How a client authenticates to the service. */
 public sealed interface Credential {
 
   /** An enrollment code, or an account's token. */

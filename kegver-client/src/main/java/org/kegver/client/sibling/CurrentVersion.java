@@ -54,7 +54,7 @@ record CurrentVersion(Path folder) {
     }
   }
 
-  /** Fails unless a server could use each file, as far as that shows without a password. */
+  /** Fails unless every file is usable, as far as can be checked without a password. */
   void requireWhole() {
     requireKey();
     Bytes certificate = certificate().encoded();

@@ -14,7 +14,7 @@ import org.kegver.InputException;
 import org.kegver.sibling.io.FileErrors;
 import org.kegver.sibling.io.OwnerOnly;
 
-/** Gives a new file the owner, group and mode that an administrator gave the one before it. */
+/** Copies the owner, group and mode that an administrator gave a file to its replacement. */
 final class FileAccess {
   private static final int SET_GROUP_ID = 1 << 10;
 
@@ -55,8 +55,8 @@ final class FileAccess {
   }
 
   /**
-   * Root may be working in another user's folder. Opening each step by its handle keeps a link that
-   * this user puts in the way from turning the change on somebody else's file.
+   * Root may be working in another user's folder. Each path component is opened by its handle, so
+   * that user cannot redirect the change to somebody else's file with a symbolic link.
    */
   private static void applyBelow(
       SecureDirectoryStream<Path> folder, Path target, PosixFileAttributes wanted)

@@ -34,7 +34,7 @@ final class FolderVersions implements AutoCloseable {
   static final String PENDING = "pending";
   static final String VERSIONS = "versions";
 
-  /** An empty file in a version that a renewal began. */
+  /** The empty marker file of a version that was begun by a renewal. */
   static final String RENEWAL = "renewal";
 
   static final List<String> PUBLISHED =
@@ -48,7 +48,7 @@ final class FolderVersions implements AutoCloseable {
     this.lock = lock;
   }
 
-  /** The system lets go of the lock when the process ends, so it is never stale. */
+  /** Locks the folder. The system releases the lock when the process ends, so it is never stale. */
   static FolderVersions open(Path path) throws IOException {
     new FolderLinks(path).requireOurs();
     DurableFiles.createPrivateFolder(path);
@@ -65,7 +65,7 @@ final class FolderVersions implements AutoCloseable {
         return new FolderVersions(path, lock);
       }
     } catch (OverlappingFileLockException heldByThisProcess) {
-      // Reported below.
+      // The exception below reports this case too.
     }
     lock.close();
     throw new InputException("another kegver is working on " + path + "; let it finish");
@@ -104,7 +104,7 @@ final class FolderVersions implements AutoCloseable {
     return Files.exists(pending().resolve(RENEWAL));
   }
 
-  /** Whether a run left anything that is worth going on with. */
+  /** Whether an earlier run left a pending version that can be resumed. */
   boolean isUnfinished() {
     return KeyInProgress.isBegun(pending());
   }
@@ -112,7 +112,7 @@ final class FolderVersions implements AutoCloseable {
   /** Makes the pending version, or takes up the one that is there. */
   void begin() throws IOException {
     if (Files.isDirectory(pending())) {
-      // A draft that a kill left behind may hold a share.
+      // A temporary file from a killed run may hold a secret share, so delete it.
       for (Path file : list(pending())) {
         if (String.valueOf(file.getFileName()).matches("\\.kegver-.*\\.tmp")) {
           Files.delete(file);
@@ -133,12 +133,12 @@ final class FolderVersions implements AutoCloseable {
     DurableFiles.syncFolder(path);
   }
 
-  /** Puts the pending version in use, for the same users as the one before it. */
+  /** Makes the pending version current, with the owners and modes of the previous one. */
   void publish() throws IOException {
     Path version = Files.readSymbolicLink(pending());
     for (Path file : list(pending())) {
       String name = String.valueOf(file.getFileName());
-      // A first key store holds the same secret as the key, and is for the same users.
+      // The first key store holds the private key, so it gets the key file's permissions.
       boolean likeKey = name.equals(KEY_STORE) && !Files.exists(current().resolve(name));
       FileAccess.copy(
           current().resolve(likeKey ? KeyInProgress.KEY : name), path, version.resolve(name));
@@ -154,7 +154,7 @@ final class FolderVersions implements AutoCloseable {
     linkFilesOf(current());
   }
 
-  /** Replaces a file of the version in use, for the same users. Never for a key. */
+  /** Replaces a file of the current version, keeping its permissions. Never use it for a key. */
   void replaceCurrent(String name, byte[] content) throws IOException {
     Path draft = Files.readSymbolicLink(current()).resolve("." + name + ".new");
     DurableFiles.replace(path.resolve(draft), content, DurableFiles.Access.DEFAULT);

@@ -55,8 +55,8 @@ record HttpProxy(String variable, String host, int port, String authorization) {
 
   void configure(HttpClient.Builder client) {
     if (!authorization.isEmpty()) {
-      // By default Java drops Basic credentials from a CONNECT. It reads this before its first
-      // call.
+      // Java drops Basic credentials from a CONNECT unless this property is cleared before its
+      // first HTTP call.
       System.setProperty("jdk.http.auth.tunneling.disabledSchemes", "");
     }
     client.proxy(ProxySelector.of(new InetSocketAddress(host, port)));
@@ -107,7 +107,7 @@ record HttpProxy(String variable, String host, int port, String authorization) {
     }
   }
 
-  /** A name covers itself and all below it. An address or a network covers only addresses. */
+  /** A NO_PROXY name matches itself and its subdomains. An IP entry matches only addresses. */
   private static boolean covers(String entry, String host) {
     if (host.matches("\\[.*|[0-9.]+")) {
       return inNetwork(entry, host);

@@ -21,8 +21,8 @@ import org.kegver.client.sibling.ServiceException.Failed.Kind;
  * <p>Each call returns a success, or throws {@link ServiceException}. It follows no redirect, which
  * could take a credential elsewhere.
  *
- * <p>The retries are our own. Methanol's limit each call by itself, while ours draw on one
- * allowance for all calls, and also repeat a call whose body broke off. Apache's client can log
+ * <p>The retries are our own. Methanol limits each call separately, while ours share one time
+ * budget among all calls, and also repeat a call whose body broke off. Apache's client can log
  * every header, and so a code or a token.
  */
 final class HttpsCaller {
@@ -104,12 +104,12 @@ final class HttpsCaller {
         request(path).build(), true, response -> new AnswerStream(service, response.body()));
   }
 
-  /** Posts what must not happen twice: it is sent again only if the service asks for that. */
+  /** Posts a call that is not idempotent. It is resent only if the service asks for a retry. */
   ServiceAnswer post(String path, String type, String body) {
     return call(posting(path, type, body), false, this::whole);
   }
 
-  /** Posts what the service answers the same each time, and so also after a lost answer. */
+  /** Posts an idempotent call, which is also resent if its answer is lost. */
   ServiceAnswer postRepeatable(String path, String type, String body) {
     return call(posting(path, type, body), true, this::whole);
   }
@@ -151,7 +151,7 @@ final class HttpsCaller {
     }
   }
 
-  /** Returns once it is time to send the call again. */
+  /** Waits until the call may be retried, or throws if the answer allows no retry. */
   private void pauseOrFail(ServiceAnswer answer, HttpHeaders headers) {
     Optional<ServiceException.Refused> refusal = answer.refusal();
     if (refusal.isPresent()) {
@@ -205,7 +205,7 @@ final class HttpsCaller {
     try {
       HttpResponse<InputStream> response =
           http.send(request, AnswerStream.handler(request.timeout().orElseThrow()));
-      // Java hands on this one answer to a CONNECT as if it were the service's.
+      // Java returns a proxy's 407 to a CONNECT as if it came from the service.
       if (response.statusCode() == PROXY_WANTS_PASSWORD) {
         throw failures.ofTunnel(PROXY_WANTS_PASSWORD);
       }

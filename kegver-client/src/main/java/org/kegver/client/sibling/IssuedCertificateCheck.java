@@ -19,7 +19,7 @@ import org.kegver.sibling.pkix.CertifiedKey;
 import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
 
-/** The checks on what the service sends back, before a server is given it. */
+/** Checks a certificate from the service before it is installed. */
 final class IssuedCertificateCheck {
   private static final Duration CLOCK_SLACK = Duration.ofMinutes(5);
 

@@ -80,7 +80,7 @@ public record KeyChoices(
         fingerprint);
   }
 
-  /** Whether an existing key has the type, the subject and the names, as far as they are chosen. */
+  /** Whether an existing key has the chosen type, subject and names. Unset choices match. */
   boolean areMetBy(SubjectKey key, Names its) {
     Names wanted =
         FormatException.asInput(

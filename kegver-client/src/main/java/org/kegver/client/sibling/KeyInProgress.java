@@ -16,10 +16,10 @@ import org.kegver.sibling.io.StateFile;
 import org.kegver.sibling.pkix.PrivateKeys;
 
 /**
- * Makes key.pem and request.pem in a folder, from wherever a killed run left off.
+ * Makes key.pem and request.pem in a folder, and resumes where a killed run left off.
  *
- * <p>A share reaches the disk only after its ticket, and no ticket is ever asked for a saved share.
- * So not even a copy of the folder can bring one share to two seeds.
+ * <p>A share is saved only after its ticket, and no ticket is ever requested for a saved share. So
+ * even a copy of the folder cannot combine one share with two different seeds.
  */
 record KeyInProgress(ClientContext context, Path folder) {
   static final String KEY = "key.pem";
@@ -70,7 +70,8 @@ record KeyInProgress(ClientContext context, Path folder) {
   }
 
   /**
-   * If the share can give no key, as when its parameters have expired, this erases it and says why.
+   * Writes the key and request. If the share cannot give a key, as when its parameters have
+   * expired, this erases the share and returns the reason.
    */
   private Optional<InputException> finish() throws IOException {
     Prover prover = KeyChoices.NONE.prover(context, file(PARAMETERS));

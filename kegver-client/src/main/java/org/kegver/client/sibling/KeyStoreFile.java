@@ -9,11 +9,11 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.pkix.CertifiedKey;
 
-/** The file keystore.p12. */
+/** Writes keystore.p12, the PKCS#12 copy of the key and its chain. */
 final class KeyStoreFile {
   private static final String ALIAS = "kegver";
 
-  /** Each part has as many rounds as key.pem, since a guess can be tried on the weakest part. */
+  /** Every part gets key.pem's iteration count, as a password guesser picks the weakest part. */
   private static final String ROUNDS = "600000";
 
   private KeyStoreFile() {}

@@ -21,7 +21,7 @@ record RenewalRun(
     CurrentVersion current = new CurrentVersion(versions.path());
     Certificate certificate = current.certificate();
     boolean due = options.force() || versions.isUnfinished() || isDue(certificate);
-    // What is wrong on this host is told before anything is sent.
+    // Load the key first, so that a local fault is reported before anything is sent.
     Credential.ClientCertificate own = due ? current.credential(context) : null;
     CertificateStatus status = ask(certificate, due, !current.hasAddress(service));
     if (status instanceof CertificateStatus.Revoked revoked) {
@@ -46,7 +46,7 @@ record RenewalRun(
     return !context.clock().instant().isBefore(certificate.notAfter().minus(margin));
   }
 
-  /** Asks about the certificate, and stores a new address or pin unless the server fails it. */
+  /** Gets the status. A new address or pin is stored unless the server fails the check. */
   private CertificateStatus ask(Certificate certificate, boolean due, boolean moved)
       throws IOException {
     CertificateStatus status;
@@ -54,7 +54,7 @@ record RenewalRun(
       status = CertificateStatus.ask(context, service, certificate);
     } catch (ServiceException.Failed e) {
       if (due) {
-        // A fault of this one route must not let the certificate run out. Any other comes again.
+        // A failed status call must not block a due renewal. A wider fault will recur there.
         return new CertificateStatus.Unknown();
       }
       throw e.advise(
@@ -64,7 +64,7 @@ record RenewalRun(
                   + " --ca-file or --ca-fingerprint");
     }
     boolean away = status instanceof CertificateStatus.Away;
-    // A renewal that is due stores them itself, once it has reached the service.
+    // A due renewal stores the new address and pin itself, once it has reached the service.
     if (moved && !(away && due)) {
       versions.replaceCurrent(FolderVersions.ADDRESS, service.encode().getBytes(UTF_8));
       if (away) {

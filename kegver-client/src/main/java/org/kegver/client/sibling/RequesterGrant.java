@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.kegver.KeyType;
 
-/** Who the service takes the caller for, and what that requester may ask for. */
+/** The requester that the service authenticated the caller as, and what it may ask for. */
 record RequesterGrant(String id, String subject, List<String> names, List<String> keyTypes) {
   static RequesterGrant of(HttpsCaller client) {
     ServiceAnswer.Members json = client.get("/api/v1/requester").json();

@@ -16,7 +16,7 @@ import java.util.Optional;
  * {@link HttpsCaller} cannot use.
  */
 final class RetryAfter {
-  /** Senders use the first; recipients must take the two obsolete ones too. */
+  /** Senders use the first date format, but recipients must accept the two obsolete ones too. */
   private static final List<DateTimeFormatter> DATES =
       List.of(
           DateTimeFormatter.RFC_1123_DATE_TIME,
@@ -41,7 +41,7 @@ final class RetryAfter {
       try {
         return Optional.of(form.parse(text, Instant::from));
       } catch (DateTimeParseException anotherForm) {
-        // The next may fit.
+        // Try the next format.
       }
     }
     return Optional.empty();

@@ -32,7 +32,7 @@ final class RevocationCall {
           ? e
           : e.advise("the revocation is not confirmed, so run the same command again");
     } catch (ServiceException.Refused e) {
-      // A revoked certificate is refused as a credential, also when only the answer was lost.
+      // A revoked certificate gets 401, also on the retry of a revocation whose answer was lost.
       if (e.status == 401 && credential instanceof Credential.ClientCertificate own) {
         Certificate certificate = own.key().certificate();
         if (CertificateStatus.ask(caller.context(), caller.service(), certificate)

@@ -26,7 +26,7 @@ import org.kegver.sibling.pkix.CertifiedKey;
 
 /** Decides whether a server is the expected service, and says why not. No setting turns it off. */
 final class ServerTrust extends X509ExtendedTrustManager {
-  /** The message is a clause about the server's certificate. */
+  /** A rejection of the server's certificate. The message is a clause about that certificate. */
   static final class Untrusted extends CertificateException {
     private static final long serialVersionUID = 1L;
 
@@ -84,7 +84,7 @@ final class ServerTrust extends X509ExtendedTrustManager {
       checkPathAndName(chain, authType, engine);
       return;
     }
-    // The pin names one certificate, which says more than a host name in it could.
+    // A pin identifies one exact certificate, so the host name need not be checked.
     String found = Bytes.of(chain[0].getEncoded()).sha256().hex();
     if (!found.equals(service.fingerprint())) {
       throw new Untrusted("is not the one that --ca-fingerprint names; it has " + found);
@@ -96,7 +96,7 @@ final class ServerTrust extends X509ExtendedTrustManager {
     try {
       standard().checkServerTrusted(chain, authType, engine);
     } catch (CertificateException e) {
-      // Java reports a wrong host name by this very class, and a bad path by a subclass.
+      // Java throws exactly this class for a wrong host name, and a subclass for a bad path.
       if (e.getClass() == CertificateException.class) {
         throw new Untrusted("is not for this host: " + e.getMessage());
       }

@@ -9,8 +9,8 @@ import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 
 /**
- * A service, and how to know it. With neither certificates nor a fingerprint, the system's trust
- * store decides.
+ * A service's URL, and how to authenticate it. With neither certificates nor a fingerprint, the
+ * system's trust store decides.
  *
  * @param url https, with no slash at its end
  * @param trusted PEM of the certificates that may vouch for the server, or the empty string
@@ -28,7 +28,7 @@ public record ServiceAddress(String url, String trusted, String fingerprint) {
     return ServerTrust.pem(ServerTrust.certificates(file));
   }
 
-  /** A failure of this service. The clause goes on from its name, as in "sent no ticket". */
+  /** A failure of this service. The clause follows its URL, as in "sent no ticket". */
   public ServiceException.Failed failure(String clause) {
     return failure(Kind.LASTING, clause);
   }
@@ -37,7 +37,7 @@ public record ServiceAddress(String url, String trusted, String fingerprint) {
     return new ServiceException.Failed(kind, url + " " + clause);
   }
 
-  /** The content of ca.json, by which a renewal finds and knows the service. */
+  /** The content of ca.json, which a renewal uses to find and authenticate the service. */
   String encode() {
     return new Json()
             .put("version", VERSION)
@@ -47,7 +47,7 @@ public record ServiceAddress(String url, String trusted, String fingerprint) {
         + "\n";
   }
 
-  /** A missing pin must not be taken for none, which would widen the trust. */
+  /** Requires every field, since reading a missing pin as "no pin" would widen the trust. */
   static ServiceAddress decode(byte[] file) throws FormatException {
     Map<?, ?> json = JsonObjects.read(Text.decode(file).getBytes(UTF_8)).orElse(Map.of());
     if (Long.valueOf(VERSION).equals(json.get("version"))

@@ -65,7 +65,7 @@ final class ServiceAnswer {
     return status;
   }
 
-  /** The body through a reader of users' files, such as {@code Ticket::read}. */
+  /** Parses the body with a file reader such as {@code Ticket::read}. */
   <T> T read(Function<byte[], T> reader) {
     try {
       return reader.apply(body);

@@ -18,7 +18,7 @@ public final class ServiceClient {
   private final HttpsCaller caller;
   private final Credential credential;
 
-  /** What to revoke. With neither a serial number nor a requester, it is the holder's own line. */
+  /** What to revoke. With no serial or requester, it is the caller's own certificate lineage. */
   public record RevocationOrder(
       String reason,
       Optional<BigInteger> serial,

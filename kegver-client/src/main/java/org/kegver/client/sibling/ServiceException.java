@@ -18,7 +18,7 @@ public abstract sealed class ServiceException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     enum Kind {
-      /** Waiting will not cure it, as with a wrong pin or a senseless answer. */
+      /** A retry will not help, as with a wrong pin or a malformed answer. */
       LASTING,
       /** The call did not arrive, and the fault may pass by itself. */
       UNREACHABLE,
@@ -53,7 +53,7 @@ public abstract sealed class ServiceException extends RuntimeException {
     /** The stable code of the problem (RFC 9457), or the empty string. */
     final String code;
 
-    /** Which item of a list was refused, from 0, or -1. */
+    /** The index of the list item that was refused, counted from 0, or -1 if there is none. */
     final int index;
 
     Refused(String message, int status, String code, int index) {

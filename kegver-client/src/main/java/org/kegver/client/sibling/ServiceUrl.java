@@ -49,7 +49,7 @@ final class ServiceUrl {
     }
   }
 
-  /** Java 17's TLS fails on a name with a final dot. A colon without a port is valid in a URL. */
+  /** Drops a host's trailing dot, on which Java 17's TLS fails, and a colon with no port. */
   private static String authority(String text) {
     try {
       HostAndPort address = HostAndPort.parse(text.replaceFirst("(?<!:):$", ""));

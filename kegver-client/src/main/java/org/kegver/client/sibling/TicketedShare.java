@@ -17,7 +17,7 @@ record TicketedShare(Parameters parameters, Prover.Pending share, Ticket ticket)
     for (int shares = 1; ; shares++) {
       ServiceAnswer current = client.get("/api/v1/parameters/current");
       Parameters parameters = choices.pinned(current.read(Parameters::read));
-      // A false setup proof is the service's failure, and a bad name is the caller's.
+      // A bad setup proof is reported as the service's failure, and a bad name as the caller's.
       Prover checked = current.read(file -> KeyChoices.checkedProver(client.context(), parameters));
       Prover.Pending share = choices.applyTo(checked).commit();
       try {

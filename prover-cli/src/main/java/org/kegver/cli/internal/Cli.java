@@ -45,7 +45,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Runs one command line, and turns whatever goes wrong into a message and an exit status. */
 public final class Cli {
-  /** In the order of the help. Each has a case in {@link #command}. */
+  /** The commands, in the order of the help text. Each has a case in {@link #command}. */
   private static final List<String> NAMES =
       List.of(
           "demo",
@@ -88,7 +88,7 @@ public final class Cli {
       return report(shell, e);
     } finally {
       if (computes) {
-        // Waits for the loading, which would leave a temporary file if the process ended under it.
+        // Wait for the back end to load, since exiting midway would leave a temporary file.
         Arithmetic.current();
       }
     }
@@ -160,7 +160,7 @@ public final class Cli {
     }
   }
 
-  /** Java takes an empty name for the current folder, but it is mostly a variable left unset. */
+  /** Rejects an empty name, usually an unset variable, which Java reads as the current folder. */
   private static Path path(String name) {
     if (name.isEmpty()) {
       throw new TypeConversionException("the name is empty");

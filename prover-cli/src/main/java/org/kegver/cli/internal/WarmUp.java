@@ -24,7 +24,7 @@ public final class WarmUp {
     try {
       SharedKeygenWarmUp.shareSmallKeys(shell, Cli::run);
     } catch (IOException | RuntimeException noLoopback) {
-      // Only the `shared` commands then start later.
+      // The only cost of this failure is that the `shared` commands start more slowly.
     }
     System.exit(status);
   }

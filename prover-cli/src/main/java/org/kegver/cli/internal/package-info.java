@@ -1,4 +1,4 @@
-/** The tree of commands, and how errors become exit statuses. */
+/** The command's entry point, its tree of subcommands, and the exit status for each error. */
 @NullMarked
 package org.kegver.cli.internal;
 

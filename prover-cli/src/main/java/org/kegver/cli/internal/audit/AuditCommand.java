@@ -140,7 +140,7 @@ public final class AuditCommand implements Callable<Integer> {
     return tally.status();
   }
 
-  /** A file that is no request is named and skipped, which can only list more certificates. */
+  /** A file that is not a request is reported and skipped, which can only add findings. */
   private void index(Path archive, Auditor auditor, ProgressLine progress) {
     CaRecords.requireArchive(shell, archive);
     List<FileWalk.Entry> entries = FileWalk.expand(shell, List.of(archive));

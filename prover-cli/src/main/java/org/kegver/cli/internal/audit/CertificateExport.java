@@ -27,7 +27,7 @@ import org.kegver.sibling.pkix.Certificate;
  * quote it either stops or swallows the rows that follow.
  */
 public final class CertificateExport {
-  /** More than any certificate within the limit on DER takes as text. */
+  /** The limit on one row or block. It exceeds the text form of the largest allowed DER. */
   private static final int MAX_PIECE = 1 << 20;
 
   /** A PKCS#7 bundle is read whole, so its file or PEM block has a limit. */
@@ -39,13 +39,13 @@ public final class CertificateExport {
   private static final String BEGIN = "-----BEGIN";
   private static final Pattern BUNDLE_BEGINS = Pattern.compile(BEGIN + " (?:PKCS ?#?7|CMS)");
 
-  /** A block that is a cell of a table, whose other rows may have lost theirs. */
+  /** Matches a PEM block in a table cell. Tables are read by row, to notice rows with no block. */
   private static final Pattern BLOCK_IN_CELL = Pattern.compile("(?m)(?:\\S[,;|\t]\"?|^\")" + BEGIN);
 
   /** How base64 of a certificate begins. */
   private static final Pattern BASE64 = Pattern.compile("MI[IG][\\w+/-]{57}");
 
-  /** A cell that no heading has: a fingerprint, base64, a number or a missing value. */
+  /** Matches data, which no heading contains: a fingerprint, base64, a number or a null. */
   private static final Pattern DATA =
       Pattern.compile("\\p{XDigit}{32}|[A-Za-z0-9+/]{60}|^(?:MI[IG][A-Za-z]|(?:\\d+|NULL|\\\\N)$)");
 
@@ -95,7 +95,7 @@ public final class CertificateExport {
     }
   }
 
-  /** DER or base64 of one thing whose kind is known. */
+  /** Whether the file is a single item of a known kind, in DER or bare base64. */
   private static boolean isOneBareItem(byte[] file) {
     try {
       return !UserFile.read(file).kinds().contains(FileKind.UNKNOWN)
@@ -187,8 +187,9 @@ public final class CertificateExport {
   }
 
   /**
-   * A row ends at a line end outside quotes (RFC 4180). Only a quote that begins a cell opens one,
-   * and if another row's first quote comes where it should close, that row is not swallowed.
+   * A row ends at a line end outside quotes (RFC 4180). Only a quote at the start of a cell opens a
+   * quoted cell. If it is never closed, the next row's opening quote ends the row, so no row is
+   * lost.
    */
   private void readRows(Reader text) throws IOException {
     boolean quoted = false;

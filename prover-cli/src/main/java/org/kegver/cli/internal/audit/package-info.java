@@ -1,4 +1,4 @@
-/** Finding the certificates that got round the gate. */
+/** The audit command, which lists a CA's certificates that lack good evidence. */
 @NullMarked
 package org.kegver.cli.internal.audit;
 

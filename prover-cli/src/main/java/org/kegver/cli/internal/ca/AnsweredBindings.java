@@ -7,7 +7,7 @@ import org.kegver.Ticket;
 import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.io.OwnerOnly;
 
-/** An empty file for each binding. Exclusive creation settles a race between processes. */
+/** Records each answered binding as an empty file. Exclusive creation settles any race. */
 record AnsweredBindings(Path folder) implements Ticket.Bindings {
   @Override
   public boolean add(String binding) throws IOException {

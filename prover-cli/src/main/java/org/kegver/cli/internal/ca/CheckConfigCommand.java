@@ -63,7 +63,7 @@ public final class CheckConfigCommand implements Callable<Integer> {
                 : "");
   }
 
-  /** The gate makes what is missing, so it is the nearest path that exists that must let it. */
+  /** The gate creates missing paths, so the nearest existing ancestor must be writable. */
   private static void requireWritable(String what, Path target, boolean isFolder) {
     Path path = target.toAbsolutePath();
     boolean folder = isFolder;

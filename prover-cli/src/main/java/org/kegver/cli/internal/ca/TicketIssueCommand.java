@@ -69,7 +69,7 @@ public final class TicketIssueCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    // A ticket that cannot be written would still use up the request.
+    // Check the output first: a ticket that cannot be written would still use up the request.
     Output output = Output.secret(shell, ticketFile);
     Output.requireNew(output);
     Parameters parameters = shell.read(parametersFile, Parameters::read);

@@ -77,7 +77,7 @@ public final class CodesCommand implements Callable<Integer> {
     OptionValues.requireWithin("--days", days, 1, MAX_DAYS);
     OptionValues.requireAtLeast("--uses", uses, 1);
     ServiceAddress service = ca.address(shell);
-    // The service shows a code only once.
+    // Check the output first, since the service shows each code only once.
     Output output = Output.secret(shell, codesFile);
     Output.requireNew(output);
     DeviceList list = shell.read(listFile, DeviceList::read);

@@ -13,9 +13,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.kegver.protocols.sibling.failure.PeerException;
 
-/** Further processes of this very command. None outlives the demo, also if it is interrupted. */
+/** Child processes that run kegver. None outlives the demo, even if it is interrupted. */
 final class ChildProcesses implements AutoCloseable {
-  /** Of this JVM's options, those that the launcher gives. Others might claim a port or a file. */
+  /** The launcher's JVM options, which a child inherits. Others might claim a port or a file. */
   private static final List<String> INHERITED =
       List.of("-Xlog", "-Xshare", "-Xm", "-XX:", "--enable-native-access", "-Dkegver.");
 
@@ -28,7 +28,7 @@ final class ChildProcesses implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(hook);
   }
 
-  /** Its errors go to ours. So does its progress, if it is to be watched. */
+  /** Starts a child that shares our standard error. It shows its progress only if watched. */
   Process start(String line, boolean watched) throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -47,7 +47,7 @@ final class ChildProcesses implements AutoCloseable {
     return process;
   }
 
-  /** The first line that it prints, with which a server says that it listens. */
+  /** Waits for the child's first line, in which a server announces that it is listening. */
   static String firstLine(Process process) throws IOException {
     BufferedReader out = process.inputReader(StandardCharsets.UTF_8);
     String line = out.readLine();
@@ -57,7 +57,7 @@ final class ChildProcesses implements AutoCloseable {
     return line;
   }
 
-  /** All that it prints, once it has succeeded. */
+  /** Waits for the child to succeed, and returns all of its output. */
   static String output(Process process) throws IOException {
     String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     if (process.onExit().join().exitValue() != 0) {

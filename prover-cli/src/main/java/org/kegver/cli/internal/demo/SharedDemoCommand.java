@@ -84,7 +84,7 @@ public final class SharedDemoCommand implements Callable<Integer> {
     return Exit.OK;
   }
 
-  /** The options are for the step that writes the cluster, each after a space. */
+  /** Sets up the parties. Each of {@code options}, for the cluster step, begins with a space. */
   static void configure(DemoFolder stage, List<String> names, String options) throws IOException {
     stage.say("1. Each server makes its own TLS key, and so does a client.");
     List<Integer> ports = freePorts(names.size());
@@ -188,7 +188,7 @@ public final class SharedDemoCommand implements Callable<Integer> {
     return processes;
   }
 
-  /** All are open at once, so that they differ. */
+  /** Keeps all the sockets open until the end, so that the ports are distinct. */
   private static List<Integer> freePorts(int count) throws IOException {
     List<ServerSocket> sockets = new ArrayList<>();
     try {

@@ -9,7 +9,7 @@ import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.protocols.sibling.SharedKeygen;
 
-/** Shared generations on loopback within this process, of keys too small to be of any use. */
+/** Loads the classes of shared key generation by making tiny keys in this process, on loopback. */
 public final class SharedKeygenWarmUp {
   private static final List<String> NAMES = List.of("alice", "bob", "carol");
 

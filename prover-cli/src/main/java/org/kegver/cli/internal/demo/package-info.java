@@ -1,4 +1,4 @@
-/** The tour for newcomers. */
+/** The demo commands, which run the real commands in a temporary folder. */
 @NullMarked
 package org.kegver.cli.internal.demo;
 

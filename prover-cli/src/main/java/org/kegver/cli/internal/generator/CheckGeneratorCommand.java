@@ -46,7 +46,7 @@ import picocli.CommandLine.Option;
 public final class CheckGeneratorCommand implements Callable<Integer> {
   private static final int MAX_KEYS = 100;
 
-  /** Ample for a group that matters for one sitting, and the quickest to make. */
+  /** The quickest group to make, and large enough for parameters that last for one check. */
   private static final int GROUP_BITS = 2048;
 
   private static final int DAYS = 30;
@@ -121,7 +121,7 @@ public final class CheckGeneratorCommand implements Callable<Integer> {
     return new Generator.Device(shell, shell.open(Path.of("-")));
   }
 
-  /** Its trapdoor and ticket key reach no file, where a generator might find them and forge. */
+  /** Makes a CA whose trapdoor and ticket key stay in memory, so no generator can forge. */
   private static GeneratorCheck newCa(Shell shell) {
     try (ProgressLine progress = shell.progress()) {
       progress.show("Setting up a CA for this check alone");

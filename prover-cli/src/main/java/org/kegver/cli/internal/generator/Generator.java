@@ -17,7 +17,7 @@ import org.kegver.sibling.base.Text;
 
 /** The generator under test, which works in a folder for each key. */
 sealed interface Generator {
-  /** What the generator does, with the file that it is given and the one that it writes. */
+  /** A step of the generator, with the file that it is given and the file that it writes. */
   enum Turn {
     ASK("--ask", "params.pem", "ask.pem"),
     REQUEST("--request", "ticket.pem", "request.pem");
@@ -65,7 +65,7 @@ sealed interface Generator {
     }
   }
 
-  /** Anything that the user carries files to. A line of input says that they are back, whole. */
+  /** A device that the user carries files to. The user presses Enter once its answers are back. */
   record Device(Shell shell, InputStream in) implements Generator {
     @Override
     public void take(Turn turn, List<Path> folders) throws IOException {

@@ -40,7 +40,7 @@ public final class GeneratorCheck {
   private final Ticket.Issuer issuer;
   private final Verifier verifier;
 
-  /** The keys by their commitments. A binding would change with the names in the request. */
+  /** Key numbers by commitment. A binding would not do, as it changes with the request's names. */
   private final Map<Bytes, Integer> shares = new HashMap<>();
 
   private final Map<Integer, Ticket> tickets = new HashMap<>();
@@ -57,7 +57,7 @@ public final class GeneratorCheck {
     return parameters;
   }
 
-  /** Answers this key's ticket request, once. Empty if that request already fails the key. */
+  /** Answers this key's ticket request once, or returns empty if the request fails the check. */
   public Optional<Ticket> answer(int key, byte[] askFile) throws IOException {
     try {
       Ticket.Request request = Ticket.Request.read(askFile);

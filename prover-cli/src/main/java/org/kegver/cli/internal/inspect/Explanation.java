@@ -22,7 +22,6 @@ final class Explanation {
   private boolean hasLines;
   private int status = Exit.OK;
 
-  /** The summary says, in a sentence or two, what the file is and what it is for. */
   Explanation(FileKind kind, String summary) {
     this(kind.code(), summary);
   }
@@ -38,7 +37,7 @@ final class Explanation {
     return line(label, value);
   }
 
-  /** Fields that are null unless a later fact gives them a value, so that a kind has one shape. */
+  /** Sets fields to null until a later fact fills them, so that a kind's JSON has one shape. */
   Explanation unknown(String... fields) {
     for (String field : fields) {
       json.put(field, null);

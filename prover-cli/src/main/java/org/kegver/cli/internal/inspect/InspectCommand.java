@@ -86,7 +86,7 @@ public final class InspectCommand implements Callable<Integer> {
       return SharedFiles.cluster(cluster.orElseThrow());
     }
     UserFile read = UserFile.read(content);
-    // Kinds are declared with the most telling first: a request, rather than the key beside it.
+    // FileKind lists the most informative kinds first, so a request wins over a key beside it.
     FileKind kind = read.kinds().stream().min(Comparator.naturalOrder()).orElseThrow();
     if (kind != FileKind.REQUEST) {
       requireRequestOptionsAbsent(kind.description());

@@ -1,4 +1,4 @@
-/** Explaining files in plain words. */
+/** The inspect command, which explains any KEGVER file in plain words. */
 @NullMarked
 package org.kegver.cli.internal.inspect;
 

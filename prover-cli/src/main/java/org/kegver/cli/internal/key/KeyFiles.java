@@ -20,7 +20,7 @@ record KeyFiles(Shell shell, Output key, Output request) {
     request.write(result.requestPem());
   }
 
-  /** Writes whichever file a run that was killed did not get to, and keeps what it did write. */
+  /** Writes whichever files a killed run did not write, and keeps those that it did. */
   void complete(Prover.Result result, Optional<char[]> password) {
     boolean hasKey =
         holds(key, file -> PrivateKeys.holds(file, result.keyPair().getPrivate(), password));

@@ -45,7 +45,7 @@ public final class KeyOptions {
         fingerprint == null ? null : OptionValues.fingerprint("--fingerprint", fingerprint));
   }
 
-  /** For help and completion. */
+  /** The key type codes, for the help text and for shell completion. */
   public static final class KeyTypes implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {

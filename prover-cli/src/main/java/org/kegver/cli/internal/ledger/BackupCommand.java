@@ -10,7 +10,6 @@ import org.kegver.sibling.base.Text;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** {@code kegver ledger backup}. */
 @Command(
     name = "backup",
     description = {

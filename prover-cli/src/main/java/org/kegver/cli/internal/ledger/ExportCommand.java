@@ -30,7 +30,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code kegver ledger export}. */
 @Command(
     name = "export",
     description = {
@@ -81,7 +80,7 @@ final class ExportCommand implements Callable<Integer> {
     return Exit.OK;
   }
 
-  /** The file gets its name only once it is whole. */
+  /** Writes to a temporary file, and renames it only once the export is complete. */
   private long save(ServiceClient client, Path target) throws IOException {
     Path draft = target.resolveSibling(".kegver-" + UUID.randomUUID() + ".tmp");
     OwnerOnly.createFile(draft);

@@ -14,9 +14,7 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 
-/**
- * Sends items to the import route, in order and under its limit on a body, and counts the results.
- */
+/** Sends items to the import route in order, in batches that fit, and counts the results. */
 final class ImportBatches {
   private static final int MAX_BYTES = 900 << 10;
   private static final int MAX_ITEMS = 50;
@@ -66,7 +64,7 @@ final class ImportBatches {
     note(place, "skipped", Text.sentence(clause));
   }
 
-  /** Sends what is left, and ends the report on it. */
+  /** Sends the last batch, and prints any count of repeated messages that is still pending. */
   void finish() {
     flush();
     printRepeats();

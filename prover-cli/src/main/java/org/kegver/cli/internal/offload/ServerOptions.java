@@ -28,7 +28,6 @@ public final class ServerOptions {
       description = "How long to wait for each call. Default: ${DEFAULT-VALUE}.")
   int seconds = OffloadClient.DEFAULT_TIMEOUT_SECONDS;
 
-  /** How many servers were named. */
   public int count() {
     return servers.size();
   }

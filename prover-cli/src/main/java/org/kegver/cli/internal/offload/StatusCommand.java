@@ -12,7 +12,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code kegver offload status}. */
 @Command(
     name = "status",
     description = "Ask crypto servers whether they are serving. Exits with 3 unless all are.",

@@ -16,7 +16,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code kegver offload decrypt}. */
 @Command(
     name = "decrypt",
     description = "Decrypt with an unbalanced key. No server is asked.",

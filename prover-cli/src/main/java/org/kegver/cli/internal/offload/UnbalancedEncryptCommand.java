@@ -13,7 +13,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code kegver offload encrypt}. */
 @Command(
     name = "encrypt",
     description = "Encrypt a short message to an unbalanced key. No server is asked.",

@@ -44,7 +44,7 @@ public final class BearerSecrets {
     return checked(kind, typed == null ? "" : new String(typed));
   }
 
-  /** The result is sent to the server, so a key or a list that was named by mistake is refused. */
+  /** Checks the secret's form, so that a key or other file named by mistake is never sent. */
   private static Credential checked(String kind, String text) {
     String secret = text.replace('\u00a0', ' ').strip().replaceFirst("^([\"'])(.*)\\1$", "$2");
     if (secret.isEmpty()) {

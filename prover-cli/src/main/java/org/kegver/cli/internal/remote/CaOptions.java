@@ -14,7 +14,7 @@ import org.kegver.client.sibling.ServiceAddress;
 import org.kegver.client.sibling.ServiceClient;
 import picocli.CommandLine.Option;
 
-/** The options that say which service to call, and how to know it. */
+/** The options that say which service to call, and how to authenticate it. */
 public final class CaOptions {
   @Option(names = "--ca", paramLabel = "URL", description = "The service, as https://HOST:PORT.")
   @Nullable String url;
@@ -49,7 +49,7 @@ public final class CaOptions {
     return changed(shell, new ServiceAddress(url, "", ""));
   }
 
-  /** The service of a folder, which is not read if the options both name and pin one. */
+  /** The folder's stored service with the options applied. A URL with a pin skips the folder. */
   public ServiceAddress address(Shell shell, CertificateFolder folder) {
     boolean complete = url != null && (file != null || fingerprint != null);
     return complete ? address(shell) : changed(shell, folder.address());

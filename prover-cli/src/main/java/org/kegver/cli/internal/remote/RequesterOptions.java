@@ -8,7 +8,7 @@ import org.kegver.client.sibling.ClientContext;
 import org.kegver.client.sibling.Credential;
 import picocli.CommandLine.Option;
 
-/** How a requester proves itself: by an enrollment code, or by a client certificate. */
+/** The options by which a requester authenticates: an enrollment code or a client certificate. */
 public final class RequesterOptions {
   @Option(names = "--code-file", paramLabel = "FILE", description = "Holds your enrollment code.")
   @Nullable Path file;

@@ -1,4 +1,4 @@
-/** The HTTPS client of the commands that call a KEGVER service. */
+/** The options for a service and its credentials, and the client's adapter to the shell. */
 @NullMarked
 package org.kegver.cli.internal.remote;
 

@@ -17,7 +17,7 @@ public final class BinaryOutput {
   @Option(names = "--base64", description = "Write it as Base64. Needed with `--out -`.")
   boolean base64;
 
-  /** Fails before any server is asked. */
+  /** Checks the output, so that a bad one fails before any server is asked. */
   public Output prepare(Shell shell, DurableFiles.Access access) {
     Output output = new Output(shell, file, access);
     if (output.isStream() && !base64) {

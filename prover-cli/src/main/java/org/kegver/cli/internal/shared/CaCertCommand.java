@@ -18,7 +18,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code kegver shared ca-cert}. */
 @Command(
     name = "ca-cert",
     description = "Make a self-signed CA certificate for the shared key.",

@@ -16,7 +16,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code kegver shared decrypt}. */
 @Command(
     name = "decrypt",
     description = {

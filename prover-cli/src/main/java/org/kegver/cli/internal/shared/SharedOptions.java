@@ -14,7 +14,7 @@ public final class SharedOptions {
 
   public Path folder(Shell shell) {
     Path resolved = shell.resolve(dir);
-    // Messages name the files as the user did, where that leads to the same place.
+    // Keep the path as the user typed it, for messages, if it leads to the same folder.
     return resolved.toAbsolutePath().equals(dir.toAbsolutePath()) ? dir : resolved;
   }
 }

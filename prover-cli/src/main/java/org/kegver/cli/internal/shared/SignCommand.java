@@ -13,7 +13,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** {@code kegver shared sign}. */
 @Command(
     name = "sign",
     description = "Sign a file of any size. The servers see only its digest.",

@@ -22,7 +22,7 @@ public final class StoredPasswordOptions {
 
   private char @Nullable [] password;
 
-  /** Reads it only once, since it may come from a terminal or from standard input. */
+  /** Reads the password only once, since it may come from a terminal or standard input. */
   public char[] get(Shell shell) {
     if (password == null) {
       password = PasswordOptions.from(file, variable).forExistingFile(shell);

@@ -4,7 +4,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-/** A command that only holds other commands. Without one of them, it shows what it has. */
+/** A command that only holds subcommands. Run without one, it prints its usage. */
 public abstract class CommandGroup implements Callable<Integer> {
   @Spec CommandSpec spec;
 

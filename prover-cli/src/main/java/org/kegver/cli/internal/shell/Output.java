@@ -87,7 +87,7 @@ public record Output(Shell shell, Path name, Access access) {
     return isStream() ? "standard output" : Text.printable(name.toString());
   }
 
-  /** Tries the folder and the name, and returns the path without links. */
+  /** Checks that the file could be created, and returns its path with links resolved. */
   private Path probe() {
     if (isStream()) {
       return name;

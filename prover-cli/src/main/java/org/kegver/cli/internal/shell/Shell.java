@@ -20,9 +20,7 @@ import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.BoundedReads;
 import org.kegver.sibling.io.FileErrors;
 
-/**
- * All that a command knows of its surroundings, so that tests and the demo can supply their own.
- */
+/** A command's folder, environment, streams and clock. Tests and the demo supply their own. */
 public final class Shell {
 
   private final Path folder;
@@ -110,7 +108,7 @@ public final class Shell {
     err.println("kegver: " + Text.printable(message));
   }
 
-  /** A writer hides its errors, and a full disk or closed pipe must not pass for success. */
+  /** PrintWriter hides errors, and a full disk or a closed pipe must not look like success. */
   public void requireOutputWritten() {
     if (out.checkError()) {
       throw new InputException("standard output cannot be written");
@@ -153,7 +151,7 @@ public final class Shell {
     }
   }
 
-  /** Runs something whose errors are about this file. */
+  /** Runs the work, and puts this file's name into any input error that it throws. */
   public static <T> T about(Path file, FormatException.Reading<T> work) {
     try {
       return FormatException.asInput(work);

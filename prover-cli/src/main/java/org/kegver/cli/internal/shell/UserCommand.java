@@ -17,7 +17,7 @@ public final class UserCommand {
   private static final int MAX_MINUTES = 5;
   private static final int MAX_OUTPUT = 8 << 10;
 
-  /** How the command failed, as a predicate, and the beginning of what it printed. */
+  /** A failure, as in "ended with status 1", and the beginning of the command's output. */
   public record Failure(String what, String output) {
     public void showOutput(Shell shell) {
       output.lines().forEach(line -> shell.err().println("  " + Text.printable(line)));
@@ -26,11 +26,11 @@ public final class UserCommand {
 
   private UserCommand() {}
 
-  /** Empty if it succeeded. It gets no input, and these variables besides the process's own. */
+  /** Runs the command with no input and these extra variables. Returns empty if it succeeded. */
   public static Optional<Failure> run(String command, Path folder, Map<String, String> variables)
       throws IOException {
     boolean windows = System.getProperty("os.name", "").startsWith("Windows");
-    // A pipe would stay open for as long as any daemon that the command starts.
+    // Use a file, since a pipe would stay open as long as any daemon that the command starts.
     Path output = Files.createTempFile("kegver-output", ".txt");
     try {
       ProcessBuilder builder =

@@ -16,7 +16,7 @@ import org.kegver.evidence.sibling.archive.EvidenceArchive;
 import org.kegver.evidence.sibling.ledger.LedgerCheck;
 import org.kegver.sibling.io.FileErrors;
 
-/** Opens what a CA has kept, and says which command a file is for if it was given to another. */
+/** Reads a CA's logs and exports, and names the right command for a file of another kind. */
 public final class CaRecords {
   private static final int HEAD_BYTES = 64;
   private static final String ZIP =
@@ -84,7 +84,7 @@ public final class CaRecords {
         : Optional.empty();
   }
 
-  /** Some browsers unpack a download without being asked. */
+  /** Refuses an unpacked evidence archive. Some browsers unpack a download unasked. */
   static void refuseUnpackedEvidence(Shell shell, Path folder) {
     Path proof = shell.resolve(folder).resolve("proof.jsonl");
     if (Files.isRegularFile(proof) && Files.isRegularFile(proof.resolveSibling("report.json"))) {

@@ -57,7 +57,7 @@ public final class EvidenceView {
         .put("onTrust", intact.onTrust());
   }
 
-  /** All that follows the headline. */
+  /** Prints the details that follow the headline. */
   public static void print(PrintWriter out, Findings findings) {
     if (findings instanceof Findings.Rejected rejected) {
       TextLayout.paragraph(out, "  ", rejected.reason());

@@ -23,14 +23,14 @@ public final class FileWalk {
     this.shell = shell;
   }
 
-  /** Arguments keep their order. A folder gives all below it that is not hidden, sorted by name. */
+  /** Keeps the arguments' order. A folder expands to its non-hidden files, sorted by name. */
   public static List<Entry> expand(Shell shell, List<Path> arguments) {
     FileWalk walk = new FileWalk(shell);
     for (Path argument : arguments) {
       int before = walk.entries.size();
       if (Shell.isStream(argument)
           && walk.entries.stream().anyMatch(entry -> Shell.isStream(entry.path()))) {
-        // Files are read in parallel, so the later one must be refused here and not by a race.
+        // Refuse a second "-" here, since files are read in parallel and the two would race.
         walk.entries.add(new Entry(argument, Optional.of("standard input can be read only once")));
       } else if (Shell.isStream(argument) || !Files.isDirectory(shell.resolve(argument))) {
         walk.entries.add(new Entry(argument, Optional.empty()));

@@ -19,7 +19,7 @@ public final class OrderedWorkers {
 
   private OrderedWorkers() {}
 
-  /** The source and the results run on the caller's thread. */
+  /** Only {@code work} runs in the pool. The source and the results use the caller's thread. */
   public static <T, R> void map(Source<T> items, Function<T, R> work, Consumer<R> results) {
     int cores = Runtime.getRuntime().availableProcessors();
     ExecutorService pool = Executors.newFixedThreadPool(cores);

@@ -31,7 +31,7 @@ public final class TimeConverter implements ITypeConverter<Instant> {
         return OffsetDateTime.parse(text.replaceFirst(" ", "T")).toInstant();
       }
     } catch (DateTimeParseException | FormatException notATime) {
-      // The one message below serves every form.
+      // The exception below reports a bad time in any of the forms.
     }
     throw new TypeConversionException(
         Text.quote(text) + " is not a time with its zone, such as 2026-12-25T12:00:00Z, or a date");

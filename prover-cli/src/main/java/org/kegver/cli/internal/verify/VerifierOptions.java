@@ -69,7 +69,7 @@ public final class VerifierOptions {
     return time != null ? time : shell.clock().instant();
   }
 
-  /** What makes a report of a request's file. Every file that the options name is read first. */
+  /** Builds the function that verifies a request file. It first reads the options' files. */
   public Function<byte[], Report> verifier(Shell shell, List<Parameters> parameters) {
     return verifier(shell, parameters, policy.policy());
   }
@@ -93,7 +93,7 @@ public final class VerifierOptions {
     return request -> auditor.audit(request, certificate);
   }
 
-  /** For a file that is no evidence archive: a pin that would go unchecked is an error. */
+  /** Refuses options that would go unchecked because the file is not an evidence archive. */
   public void refusePinsOfArchives() {
     if (issuerFile != null && certificateFile == null) {
       throw new InputException("--ca-cert checks the certificate that --cert names; give both");
@@ -103,7 +103,7 @@ public final class VerifierOptions {
     }
   }
 
-  /** What checks an evidence archive. Every file that the options name is read first. */
+  /** Builds the function that checks an evidence archive. It first reads the options' files. */
   public Function<byte[], Findings> evidence(Shell shell, List<Parameters> parameters) {
     EvidenceArchive.Pins pins =
         new EvidenceArchive.Pins(

@@ -137,7 +137,7 @@ public final class VerifyCommand implements Callable<Integer> {
     return receiptFile == null || allowOffline ? given : given.withRequireTicket(true);
   }
 
-  /** Runs on any core, and returns what prints the result once it is this file's turn. */
+  /** Runs on a worker thread, and returns an action that prints the result in file order. */
   private Consumer<PrintWriter> verify(
       Function<byte[], Report> verifier,
       Function<byte[], Findings> evidence,
@@ -166,7 +166,7 @@ public final class VerifyCommand implements Callable<Integer> {
     } catch (IOException e) {
       return out -> printUnreadable(out, entry.path(), FileErrors.cause(e));
     } catch (InputException e) {
-      // An option does not suit this file. The files before it are still reported.
+      // An option does not suit this file. Throw later, so that earlier files are still reported.
       return out -> {
         throw e;
       };

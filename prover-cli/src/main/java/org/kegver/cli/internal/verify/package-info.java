@@ -1,4 +1,4 @@
-/** Verifying requests, and showing reports. */
+/** The verify command, and the options, file readers and views that other commands share. */
 @NullMarked
 package org.kegver.cli.internal.verify;
 
