@@ -36,12 +36,12 @@ public final class Problems {
 
   public static void write(HttpServletResponse response, Refusal refusal) throws IOException {
     if (response.isCommitted()) {
-      // Tomcat has dealt with that already. Anyone can hang up, so it must not fill the log.
+      // Tomcat has handled the broken connection. Anyone can hang up, so it is not logged.
       if (refusal.getMessage().equals(BROKEN)) {
         return;
       }
-      // Part of another answer has gone out. Only breaking the connection shows that it is not
-      // whole.
+      // Part of another answer was already sent. Breaking the connection is the only way to show
+      // the client that it is incomplete.
       throw new IOException("the answer broke off: " + refusal.code());
     }
     response.resetBuffer();
@@ -65,7 +65,7 @@ public final class Problems {
     return problem + "\n";
   }
 
-  /** What to tell a caller of any exception. One that is our fault goes into the log. */
+  /** Maps any exception to a refusal for the caller, and logs the service's own faults. */
   public static Refusal refusal(Exception error) {
     if (error instanceof Refusal refusal) {
       return refusal;
@@ -86,7 +86,7 @@ public final class Problems {
           String.valueOf(known.getBody().getDetail()));
     }
     if (error instanceof DataAccessException || error instanceof TransactionException) {
-      // A driver's message can quote the row, and so a ticket.
+      // Do not log the driver's message, which can quote a row and so a ticket.
       LOG.atError()
           .addKeyValue("error", error.getClass().getName())
           .addKeyValue("sqlState", sqlState(error))

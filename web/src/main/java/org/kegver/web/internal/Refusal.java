@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 
-/** The service says no. Routes turn this into a problem of RFC 9457, and pages into a message. */
+/** A refused call. Routes turn it into an RFC 9457 problem, and pages into a message. */
 public final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

@@ -8,7 +8,7 @@ import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.Names;
 
-/** The values under which an enrollment is found. No decision rests on them. */
+/** The terms by which the search finds an enrollment. No decision depends on them. */
 public final class SearchTerms {
   private static final Pattern ATTRIBUTE = Pattern.compile("(?:[^,+\\\\]++|\\\\.)++");
 
@@ -24,9 +24,7 @@ public final class SearchTerms {
         .toList();
   }
 
-  /**
-   * The same for a subject that is only text, and perhaps cut short: pasted, or in a plugin's log.
-   */
+  /** The terms of a subject given as text, perhaps cut short: pasted, or from a plugin's log. */
   public static List<String> ofSubjectText(String subject) {
     return attributes(subject).stream()
         .map(part -> part.substring(part.indexOf('=') + 1).replaceAll("\\\\(\\W)", "$1"))

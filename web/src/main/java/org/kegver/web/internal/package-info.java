@@ -1,4 +1,4 @@
-/** What every part of the service shares. */
+/** What all of the service shares: refusals, limits, secrets, and readers of input and columns. */
 @NullMarked
 package org.kegver.web.internal;
 

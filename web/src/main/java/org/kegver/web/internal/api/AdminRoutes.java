@@ -22,7 +22,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** What an administrator changes. Each call is a row of the ledger. */
+/** The administrator's routes. Each change is recorded in the ledger. */
 @RestController
 @RequestMapping("/api/v1/admin")
 record AdminRoutes(Requesters requesters, ParameterRotation rotation, ParameterSets sets) {

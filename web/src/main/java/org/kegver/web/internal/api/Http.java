@@ -19,8 +19,8 @@ import tools.jackson.databind.exc.UnrecognizedPropertyException;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Bodies in and out. Content-Type is ignored: curl calls any body a form, which Spring would then
- * decode, turning the plus signs of base64 into spaces.
+ * Reads and writes HTTP bodies. Content-Type is ignored: curl labels any body as a form, which
+ * Spring would then decode, turning the plus signs of base64 into spaces.
  */
 public final class Http {
   public static final String PEM = "application/x-pem-file";
@@ -42,7 +42,7 @@ public final class Http {
     }
   }
 
-  /** Jackson's own messages quote the input, which may hold a password. */
+  /** Parses a JSON body. Jackson's messages are dropped, as they may quote a password. */
   public static <T> T json(HttpServletRequest request, Class<T> type) {
     try {
       T value = STRICT.readValue(body(request), type);

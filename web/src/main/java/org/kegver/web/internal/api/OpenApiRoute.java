@@ -7,7 +7,7 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Serves the description of the routes. A test holds that file equal to Spring's mappings. */
+/** Serves the OpenAPI document. A test checks that it matches Spring's mappings. */
 @RestController
 final class OpenApiRoute {
   @GetMapping("/api/v1/openapi.json")

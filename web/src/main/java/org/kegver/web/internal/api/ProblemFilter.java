@@ -18,8 +18,8 @@ import org.springframework.stereotype.Component;
 import org.springframework.web.filter.OncePerRequestFilter;
 
 /**
- * Makes problems of the errors that arise before a route is reached: an unknown path or method, a
- * URL that Spring Security rejects, or a database that fails while a credential is looked up.
+ * Writes RFC 9457 problems for errors that arise before a route: an unknown path or method, a URL
+ * that Spring Security rejects, or a database that fails while a credential is looked up.
  */
 @Component
 @Order(Ordered.HIGHEST_PRECEDENCE + 5)

@@ -12,9 +12,7 @@ import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 
-/**
- * Answers with a problem where Tomcat itself refuses a call, as for a URL that it cannot decode.
- */
+/** Writes an RFC 9457 problem when Tomcat itself refuses a call, as for an undecodable URL. */
 final class ProblemValve extends ErrorReportValve {
   @Override
   protected void report(Request request, Response response, @Nullable Throwable cause) {
@@ -31,7 +29,7 @@ final class ProblemValve extends ErrorReportValve {
         response.finishResponse();
       }
     } catch (IOException | IllegalStateException gone) {
-      // Nobody is left to read it.
+      // The client has gone, so nobody would read the answer.
     }
   }
 

@@ -7,11 +7,11 @@ import java.time.Duration;
 import org.apache.tomcat.util.net.NioEndpoint.NioSocketWrapper;
 import org.jspecify.annotations.Nullable;
 
-/** One open connection as {@link SlowClients} sees it: whose it is, and how long its call takes. */
+/** An open connection that {@link SlowClients} tracks, with its owner and its call's age. */
 public final class ClientConnection {
   static final String ATTRIBUTE = ClientConnection.class.getName();
 
-  /** What the call in progress has proved. */
+  /** How the call in progress has authenticated. */
   enum Kind {
     ANONYMOUS,
     REQUESTER,
@@ -31,7 +31,7 @@ public final class ClientConnection {
 
   ClientConnection(NioSocketWrapper socket) {
     this.socket = socket;
-    // Tomcat gives the holder of the channel to another connection once this one is closed.
+    // Keep the channel itself, as Tomcat reuses its wrapper once this connection is closed.
     SocketChannel held = socket.getSocket().getIOChannel();
     this.channel = socket.isClosed() ? null : held;
     this.anonymous =
@@ -75,7 +75,7 @@ public final class ClientConnection {
     return socket.isClosed();
   }
 
-  /** The headers of a call have arrived whole. */
+  /** Called once the headers of a call have fully arrived. */
   void beginCall() {
     called = true;
     owner = anonymous;

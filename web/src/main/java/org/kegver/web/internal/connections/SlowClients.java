@@ -42,8 +42,8 @@ import org.springframework.stereotype.Component;
  *
  * <p>Tomcat's timeouts start anew with each byte, and a thread waits while a body arrives, while an
  * unread body is swallowed, and while an answer is taken. So each call gets a deadline. Clients
- * that reconnect would defeat a deadline alone, so waiting connections also get only a share of
- * each resource, and beyond it the oldest make way. A call that waits for the service is never cut.
+ * that reconnect would defeat that alone, so waiting connections also get only a share of each
+ * resource, and beyond it the oldest are cut. A call that waits for the service is never cut.
  */
 @Component
 public final class SlowClients
@@ -75,7 +75,7 @@ public final class SlowClients
     factory.addContextCustomizers(context -> services.add(Container.getService(context)));
   }
 
-  /** Spring Boot's customizers would miss additional connectors, so each is found here. */
+  /** Guards and sweeps every connector. Spring Boot's customizers would miss additional ones. */
   @Scheduled(fixedDelay = 100, timeUnit = TimeUnit.MILLISECONDS)
   public void sweep() {
     for (Service service : services) {
@@ -86,7 +86,7 @@ public final class SlowClients
   }
 
   private Guard guard(Connector connector) {
-    // Tomcat shows a connector's endpoint only to subclasses, and others make the connectors.
+    // Use reflection: the endpoint is protected, and other code creates the connectors.
     NioEndpoint endpoint =
         (NioEndpoint)
             Objects.requireNonNull(
@@ -106,7 +106,7 @@ public final class SlowClients
     };
   }
 
-  /** Cuts the oldest connection of whoever has the most, until no more than the share waits. */
+  /** Cuts the oldest connection of the owner with the most, until at most {@code share} wait. */
   private void keepToShare(Collection<ClientConnection> connections, Kind kind, int share) {
     if (connections.size() <= share) {
       return;
@@ -139,10 +139,10 @@ public final class SlowClients
     }
   }
 
-  /** What is sorted must not change meanwhile, as a connection's owner and age do. */
+  /** A snapshot for sorting, since a connection's owner and age can change during the sort. */
   private record Waiting(ClientConnection connection, ClientConnection.Owner owner, Duration age) {}
 
-  /** Stands between one connector's sockets and HTTP, where each use of a thread passes. */
+  /** Wraps one connector's HTTP handler, so that it sees every use of a worker thread. */
   private final class Guard implements Handler<NioChannel> {
     private final NioEndpoint endpoint;
     private final Handler<NioChannel> http;
@@ -169,7 +169,7 @@ public final class SlowClients
       }
     }
 
-    /** A connection that is silent, or is still in its handshake, is found only here. */
+    /** Applies the limits. Only the sweep finds a connection that is silent or in its handshake. */
     void sweep() {
       endpoint.getConnections().forEach(this::track);
       open.values().removeIf(ClientConnection::isClosed);
@@ -185,7 +185,7 @@ public final class SlowClients
       freeThreads();
     }
 
-    /** At least a quarter of the threads is left to those who do not make them wait. */
+    /** Leaves at least a quarter of the threads for clients that are not slow. */
     private synchronized void freeThreads() {
       int quarter = Math.max(1, endpoint.getMaxThreads() / 4);
       keepToShare(onThreads.values(), Kind.ANONYMOUS, quarter);

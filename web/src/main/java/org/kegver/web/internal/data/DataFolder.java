@@ -32,7 +32,7 @@ public record DataFolder(Path path) {
     return Files.exists(file(name));
   }
 
-  /** Makes the file unless it is there. If two instances race, the first one's stands. */
+  /** Creates the file if it is missing. If two instances race, the first one's file is kept. */
   public void ensure(String name, Supplier<String> content) {
     if (has(name)) {
       return;
@@ -41,7 +41,7 @@ public record DataFolder(Path path) {
       DurableFiles.create(
           file(name), content.get().getBytes(StandardCharsets.UTF_8), DurableFiles.Access.OWNER);
     } catch (FileAlreadyExistsException lostTheRace) {
-      // The caller reads the file back.
+      // Another instance created the file first, and the caller will read that one.
     } catch (IOException e) {
       throw FileErrors.cannotWrite(file(name), e);
     }

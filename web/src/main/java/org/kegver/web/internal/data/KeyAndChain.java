@@ -26,7 +26,7 @@ import org.kegver.sibling.pkix.PrivateKeys;
  * A private key and its certificates, its own first: NAME-key.pem and NAME.pem of the data folder.
  */
 public record KeyAndChain(PrivateKey key, List<X509Certificate> chain) {
-  /** What a self-signed certificate is for. */
+  /** Adds the extensions that say what a self-signed certificate is for. */
   public interface Purpose {
     void addTo(X509v3CertificateBuilder certificate) throws IOException;
   }

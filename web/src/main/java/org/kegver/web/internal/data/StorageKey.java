@@ -30,7 +30,7 @@ public final class StorageKey {
     this.key = Bytes.fromHex(hex);
   }
 
-  /** The purpose is authenticated, so that one row's value is of no use in another. */
+  /** The purpose is AES-GCM's associated data, so a value cannot be moved to another row. */
   public String seal(String secret, String purpose) {
     Bytes nonce = RandomSecrets.random(NONCE_BYTES);
     try {

@@ -17,9 +17,7 @@ import org.kegver.web.internal.requester.Grant;
 import org.kegver.web.internal.requester.Requesters;
 import org.springframework.stereotype.Component;
 
-/**
- * The checks that need the ledger: whose ticket, whose key, whose names. They run inside a write.
- */
+/** The checks of who owns a ticket, a key and its names. They run inside a ledger write. */
 @Component
 record Admission(
     KeyHistory keys,
@@ -29,16 +27,14 @@ record Admission(
     ParameterSets sets,
     PolicySettings policy,
     RenewalLines lines) {
-  /**
-   * RSA signs a plain request the same way each time, so only its age tells a retry from a renewal.
-   */
+  /** A plain RSA request is the same each time, so only timing tells a retry from a renewal. */
   private static final Duration RETRY_WINDOW = Duration.ofDays(1);
 
   sealed interface Outcome {}
 
   record Refuse(String requesterId, Objection objection) implements Outcome {}
 
-  /** The request was allowed before, and gets what it got then. */
+  /** The request was allowed before, and gets the same answer again. */
   record Repeat(EnrollmentRow earlier) implements Outcome {}
 
   /**
@@ -55,7 +51,7 @@ record Admission(
     Optional<String> keyHash = report.keyHash().filter(hash -> submission.isSigned());
     Optional<Known> known = keyHash.flatMap(keys::find);
     Optional<Tickets.Holder> holder = submission.ticket().flatMap(tickets::holder);
-    // Another CA does not say who asks, but the key or the ticket does.
+    // A call from another CA names no requester, so take it from the key or the ticket.
     String requesterId =
         submission
             .caller()
@@ -149,9 +145,9 @@ record Admission(
         .orElseGet(() -> new Allow(requesterId, byCode, clientKey, receipt, report.reason()));
   }
 
-  /** A key that the ledger has verified, for the same requester and names. */
+  /** Decides on a key that was verified earlier, for the same requester and names. */
   private Outcome again(Submission submission, Known known, boolean byCode, Instant now) {
-    // Another CA's call names no requester, and would otherwise pass for the importer.
+    // A call from another CA names no requester, so it would pass as an imported key's owner.
     if (decisions.get(known.firstSeq()).route() == Route.IMPORT) {
       return new Refuse(
           known.requesterId(),
@@ -189,7 +185,7 @@ record Admission(
     if (latest.state() == EnrollmentState.PENDING) {
       return true;
     }
-    // Whoever shows the certificate has evidently received it.
+    // A caller that presents this certificate has received it, so it wants a renewal.
     Optional<EnrollmentRow.Issued> unreceived =
         latest
             .certificate()

@@ -16,7 +16,7 @@ import org.springframework.stereotype.Component;
 @Component
 public final class CertificateStatuses {
   /**
-   * How a certificate stands.
+   * The status of a certificate.
    *
    * @param owed whether it is revoked, and its CA's CRL may still lack it
    * @param renew why the service wants a renewal now, as a sentence
@@ -75,7 +75,7 @@ public final class CertificateStatuses {
         sets.find(origin.parameters())
             .filter(set -> set.isTrustedAt(origin.verifiedAt()))
             .isEmpty();
-    // A renewal that is bound to fail is asked for now, so that the holder has time to act.
+    // If a renewal is bound to fail, ask for it early, so that the holder has time to act.
     Optional<String> renew = lines.flaw(row).map(clause -> "This certificate " + clause + ".");
     if (requesters.get(row.requesterId()).disabled()) {
       renew = Optional.of("An administrator has disabled this certificate's requester.");

@@ -139,7 +139,7 @@ public final class Decisions {
     return seq;
   }
 
-  /** Lets a decision that has no request be shown and found by what a plugin's record says. */
+  /** Indexes a decision that has no request under the subject and key in the plugin's record. */
   public void describe(long seq, String subject, Optional<String> keyHash) {
     db.sql("update enrollments set subject = ?, key_hash = ? where seq = ?")
         .param(cut(subject, MAX_SUBJECT))

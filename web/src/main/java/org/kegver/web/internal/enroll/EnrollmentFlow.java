@@ -16,14 +16,14 @@ import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /**
- * One enrollment from request to answer. Every decision is in the ledger before anyone hears it,
- * but for the refusals that {@link RefusalAllowances} keeps out.
+ * Runs one enrollment from request to answer. Every decision is in the ledger before it is
+ * answered, except for the refusals that {@link RefusalAllowances} leaves out.
  */
 @Component
 public final class EnrollmentFlow {
   private static final Logger LOG = LoggerFactory.getLogger(EnrollmentFlow.class);
 
-  /** Another CA may issue, with this Receipt. */
+  /** Permission for another CA to issue a certificate with this Receipt. */
   public record Authorized(long enrollment, Bytes receipt, boolean online) {}
 
   /**

@@ -2,7 +2,7 @@ package org.kegver.web.internal.enroll;
 
 import org.kegver.sibling.base.Text;
 
-/** What came of a decision. */
+/** The state of an enrollment after its decision. */
 public enum EnrollmentState {
   REFUSED,
   /** Allowed, and the issuer has not answered yet. */

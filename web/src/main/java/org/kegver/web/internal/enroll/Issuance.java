@@ -42,7 +42,7 @@ public final class Issuance {
       EnrollmentRow enrollment, Bytes certificate, List<Bytes> chain, boolean repeated)
       implements Answer {}
 
-  /** Send the same request again after this long. */
+  /** Tells the requester to send the same request again after {@code retryAfter}. */
   public record Waiting(long enrollment, String reason, Duration retryAfter) implements Answer {}
 
   private final IssuingCas cas;
@@ -72,7 +72,7 @@ public final class Issuance {
     this.db = db;
   }
 
-  /** Takes the lease of a pending decision, unless another call has it. A crash lets it run out. */
+  /** Takes a pending decision's lease unless another call holds it. After a crash it expires. */
   boolean tryLease(Ledger.Writer writer, long seq) {
     long now = writer.now().toEpochMilli();
     return db.sql(
@@ -122,7 +122,7 @@ public final class Issuance {
     return new Certified(row, stored.certificate(), stored.chain(), repeated);
   }
 
-  /** The order is always that of the recorded request, whatever a retry sent. */
+  /** Rebuilds the order from the recorded request, and ignores what the retry sent. */
   private Issuer.Order orderAgain(EnrollmentRow row) {
     LedgerRow.Decision decision = ledger.read(row.seq(), LedgerRow.Decision.class);
     try {
@@ -159,7 +159,7 @@ public final class Issuance {
         });
   }
 
-  /** Were a renewal to reset the count too, one old key would buy any number of tries. */
+  /** Only an online key's first certificate resets attempts, or renewals would give free tries. */
   private boolean spendsTicket(EnrollmentRow row) {
     return row.origin().filter(EnrollmentRow.Origin::online).isPresent()
         && db.sql("select count(certificate_seq) from enrollments where key_hash = ?")

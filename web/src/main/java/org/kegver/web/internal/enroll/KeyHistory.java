@@ -13,7 +13,7 @@ import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Each verified key, with the requester and the names that it belongs to for good. */
+/** Each verified key, with the requester and the names that it is permanently bound to. */
 @Component
 public final class KeyHistory {
   /**
@@ -73,7 +73,7 @@ public final class KeyHistory {
         .isPresent();
   }
 
-  /** The same for two requests that differ only in the order or the string types of their names. */
+  /** A hash of the subject and names that ignores the names' order and string types. */
   public static String namesHash(Report report) {
     Json names =
         new Json()

@@ -38,7 +38,7 @@ record Objection(HttpStatus status, String code, String reason, boolean flagged)
         "The CA no longer trusts the parameters of this key. Make a new key.");
   }
 
-  /** Why the requester may not go on, with its code or otherwise. */
+  /** Objects if the requester is disabled, or if it uses a code that is expired or used up. */
   static Optional<Objection> to(Requester requester, boolean byCode, Instant now) {
     if (requester.disabled()) {
       return Optional.of(

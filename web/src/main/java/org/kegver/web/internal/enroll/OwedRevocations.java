@@ -26,8 +26,8 @@ import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 
 /**
- * Gets each recorded revocation onto its CA's CRL. Until that has happened it is owed, which the
- * overview, the search and the metrics show, and the service tries again each minute.
+ * Gets each recorded revocation onto its CA's CRL. Until then the revocation is "owed": the
+ * overview, the search and the metrics show it, and the service retries it each minute.
  */
 @Component
 final class OwedRevocations {
@@ -71,7 +71,7 @@ final class OwedRevocations {
     return issuer instanceof OutsideIssuer;
   }
 
-  /** Tries at once for those of these enrollments that are owed. */
+  /** Tries at once to publish the owed revocations among these enrollments. */
   void settle(List<Long> enrollments) {
     settleAll(enrollments.stream().flatMap(seq -> debts("enrollment = ?", seq).stream()).toList());
   }
@@ -81,7 +81,7 @@ final class OwedRevocations {
     settleAll(unexpiredDebts());
   }
 
-  /** A CA whose key is gone publishes no CRL, so its revocations have ceased to have effect. */
+  /** Marks a CA's revocations as owed again, since without its key it can publish no CRL. */
   private void oweAgain(String caId) {
     ledger.run(
         writer ->
@@ -98,7 +98,7 @@ final class OwedRevocations {
     }
   }
 
-  /** Returns whether the CA now lists the certificate. Nobody here can tell any other CA. */
+  /** Returns whether the CA lists the certificate, which is false for a CA that we cannot call. */
   private boolean publish(Debt debt) {
     try {
       Optional<String> ours = debt.caId().filter(caKeys::has);
@@ -134,7 +134,7 @@ final class OwedRevocations {
     }
   }
 
-  /** No client takes an expired certificate, so its revocation is no longer worth an alarm. */
+  /** Leaves out expired certificates, which no client accepts and which so need no alarm. */
   private List<Debt> unexpiredDebts() {
     return debts("not_after > ?", clock.millis());
   }

@@ -51,7 +51,6 @@ public final class PolicyInForce {
     return rules;
   }
 
-  /** The ledger row of this version. */
   public long seq() {
     return seq;
   }

@@ -36,7 +36,7 @@ public record PolicySettings(
     }
   }
 
-  /** The limit on attempts is kept when tickets are given, so an offline route need not know it. */
+  /** The attempt limit is enforced when tickets are issued, so an offline route omits it. */
   Policy forRoute(Route route) {
     Policy policy = Policy.DEFAULT.withKeyTypes(keyTypes).withMaxTicketAge(maxTicketAge);
     return offlineRoutes.contains(route)

@@ -20,20 +20,20 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /**
- * Bounds what refused requests can store, since nothing is ever deleted from the ledger.
+ * Limits what refused requests can store, since nothing is ever deleted from the ledger.
  *
- * <p>A refusal is a whole decision while its requester's allowance lasts, then a short row of
- * hashes, and at last only a line of the log. Flagged refusals and those of a spent code have
- * allowances of their own, so that a flood of others cannot hide them, nor they the others.
+ * <p>A refusal is stored as a full decision while its requester's allowance lasts, then as a short
+ * row of hashes, and finally only logged. Flagged refusals and those of a spent code have separate
+ * allowances, so that a flood of one kind cannot hide another.
  */
 @Component
 final class RefusalAllowances {
   private static final long FOR_EVER = -1;
 
-  /** One request may take this part of an allowance, so that huge ones cannot use it up. */
+  /** One request may take at most 1/4 of an allowance, so that huge ones cannot use it up. */
   private static final int LARGEST_PART = 4;
 
-  /** A spent code gets this part of a day's allowance, once. */
+  /** A spent code gets 1/4 of a day's allowance, and that is never refilled. */
   private static final int SPENT_CODE_PART = 4;
 
   /** A decision's fields of fixed size, and its row in the index of enrollments. */
@@ -59,8 +59,8 @@ final class RefusalAllowances {
   }
 
   /**
-   * Whether this refusal may be recorded as a decision. If not, it has been given a short row, as
-   * far as those last.
+   * Whether this refusal may be recorded as a full decision. If not, this appends a short row
+   * instead, while the allowance for short rows lasts.
    */
   boolean admitsWhole(Ledger.Writer writer, Submission submission, Admission.Refuse refuse) {
     Allowance allowance = allowance(writer.now(), submission, refuse);
@@ -77,8 +77,8 @@ final class RefusalAllowances {
   }
 
   /**
-   * A key that the issuer refused spends nothing, and each further try is a new decision with its
-   * request. This counts those tries, and throws once they have used up a day's allowance.
+   * A key that the issuer refused uses up no code, and each retry stores a new decision with its
+   * request. This counts those retries, and throws once they have used up a day's allowance.
    */
   void countRetryAfterIssuer(Ledger.Writer writer, Submission submission) {
     String keyHash = submission.report().keyHash().orElseThrow();
@@ -106,7 +106,7 @@ final class RefusalAllowances {
   private Allowance allowance(Instant now, Submission submission, Admission.Refuse refuse) {
     String id = refuse.requesterId();
     String kind = refuse.objection().flagged() ? "flagged" : "refused";
-    // A request is often refused for its own faults before its code is looked at.
+    // Check the code here, since a request is often refused before its code is looked at.
     boolean spent =
         submission.caller().filter(Caller::usesCode).isPresent()
             && Objection.to(requesters.get(id), true, now).isPresent();
@@ -148,7 +148,7 @@ final class RefusalAllowances {
         .update();
   }
 
-  /** The request in base64, what the report says of it, and each name in two indexes. */
+  /** Estimates the size: the request in base64, its report, and each name in two indexes. */
   private static long size(Submission submission) {
     Report report = submission.report();
     long terms =

@@ -14,9 +14,9 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /**
- * Lines of renewals. A use of a code begins a line, and each key that is enrolled with a
- * certificate joins the line of that certificate's key. So a line is one host's keys over the
- * years, along with any that a thief of one of them has enrolled.
+ * Tracks lines, which are chains of renewals. Using a code begins a line, and a key enrolled with a
+ * client certificate joins the line of that certificate's key. So a line holds one host's keys over
+ * the years, and any keys that a thief enrolled with a stolen one.
  */
 @Component
 public final class RenewalLines {
@@ -54,7 +54,7 @@ public final class RenewalLines {
     return decisions.withCertificate(shown.hash()).flatMap(this::flaw);
   }
 
-  /** A write asks again, since the certificate may have been revoked while the call waited. */
+  /** Checks the client certificate again inside a write, as it may have been revoked meanwhile. */
   Optional<Objection> toCredential(Caller caller) {
     return caller
         .certificate()
@@ -107,8 +107,8 @@ public final class RenewalLines {
   }
 
   /**
-   * A certificate outlives one replacement, because its holder may have lost the answer. Once the
-   * replacement has itself been replaced, the holder has evidently moved on.
+   * A certificate stays usable after one replacement, because its holder may have lost the answer.
+   * Once the replacement has itself been replaced, the holder must have received it.
    */
   Optional<String> flaw(EnrollmentRow row) {
     if (row.revokedAt().isPresent()) {
@@ -121,7 +121,7 @@ public final class RenewalLines {
       return Optional.of(
           "has been replaced twice. If that was not you, someone has a copy of its key, and an administrator should revoke its serial number for keyCompromise");
     }
-    // Otherwise a retired host would come back with the certificate before its last.
+    // Otherwise a retired host could enroll again with its previous certificate.
     return exists(
             "join revocations on enrollment = newer.seq where newer.replaces = ? and reason <> ?",
             row.seq(),

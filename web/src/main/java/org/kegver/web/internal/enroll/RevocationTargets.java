@@ -56,7 +56,7 @@ public final class RevocationTargets {
     return one(withSerial(serial, row -> true), reason, wholeLine);
   }
 
-  /** All that a requester holds. It is disabled too, or its code could enroll anew. */
+  /** Every certificate of a requester. The requester is disabled too, or it could enroll anew. */
   public Target requester(String id, RevocationReason reason) {
     Optional<String> requester = Optional.of(requesters.get(id.strip()).id());
     List<EnrollmentRow> held = allowed("requester_id = ?", requester.orElseThrow());
@@ -71,8 +71,8 @@ public final class RevocationTargets {
   }
 
   /**
-   * What a certificate's holder may revoke: its own line, or one certificate of that. Other hosts
-   * may share its requester, so that is no bound.
+   * What a certificate's holder may revoke: its own line of renewals, or one certificate in it. The
+   * requester would be too wide a limit, since other hosts may share it.
    */
   public Target own(
       Caller.ClientCertificate shown,

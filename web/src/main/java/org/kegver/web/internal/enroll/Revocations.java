@@ -104,7 +104,7 @@ public final class Revocations {
     return find(enrollment).map(Recorded::reason);
   }
 
-  /** The first enrollment of each key that an earlier version marked without its line. */
+  /** The first enrollment of each key that an older release marked without the rest of its line. */
   public List<Long> uncutLines() {
     return db.sql(
             "select first_seq from uncut_lines join verified_keys on verified_keys.key_hash = uncut_lines.key_hash order by first_seq")
@@ -116,7 +116,7 @@ public final class Revocations {
     return find(enrollment).filter(Recorded::owed).isPresent();
   }
 
-  /** Revokes a certificate that has just been recorded, if that was ordered while it was made. */
+  /** Applies a revocation that was ordered while this certificate was still being issued. */
   void applyOrdered(Ledger.Writer writer, long enrollment) {
     if (find(enrollment).isPresent()) {
       apply(writer, decisions.get(enrollment));

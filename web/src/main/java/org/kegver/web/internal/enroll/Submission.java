@@ -12,7 +12,7 @@ import org.kegver.sibling.protocol.Transcript;
 import org.kegver.web.internal.requester.Caller;
 
 /**
- * A request that has been through the gate's checks, and waits for the ledger's.
+ * A request that has been through the gate's checks, and awaits those of {@link Admission}.
  *
  * @param caller empty if another CA has vouched for the names and will issue
  * @param ticket that of a transcript that verified
@@ -41,7 +41,7 @@ record Submission(
     return request.map(Names::of).orElse(Names.NONE);
   }
 
-  /** Whether the sender has the key, or a request that its holder signed. */
+  /** Whether the request is readable and is signed by its own key. */
   boolean isSigned() {
     return request.isPresent() && report().verdict() != Verdict.BAD_REQUEST_SIGNATURE;
   }

@@ -83,9 +83,7 @@ public final class Tickets {
     }
   }
 
-  /**
-   * The holder, if the service gave this very ticket. A good signature alone does not show that.
-   */
+  /** The ticket's holder, if the service issued this ticket. A valid signature is not enough. */
   Optional<Holder> holder(Ticket ticket) {
     return db.sql(
             "select requester_id, by_code, key_hash from tickets left join ticket_clients on ticket_clients.binding = tickets.binding"
@@ -172,9 +170,7 @@ public final class Tickets {
     return ticket;
   }
 
-  /**
-   * The binding is stored by the same transaction, and the ticket goes nowhere unless that commits.
-   */
+  /** Signs a ticket. It is released only if the transaction that stores its binding commits. */
   private Ticket sign(ParameterSets.Stored set, Ticket.Request request, int attempt) {
     Ticket.Bindings unseen =
         binding ->

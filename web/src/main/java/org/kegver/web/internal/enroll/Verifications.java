@@ -15,7 +15,7 @@ import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.params.ParameterSets;
 import org.springframework.stereotype.Component;
 
-/** Runs the gate's checks, one to a core, behind a bounded queue. */
+/** Runs the gate's checks, at most one per core at a time, behind a bounded queue. */
 @Component
 public final class Verifications {
   private final ParameterSets sets;
@@ -48,8 +48,8 @@ public final class Verifications {
   }
 
   /**
-   * The gate's ruling under a route's policy. A plain request passes it unless its key is weak:
-   * whether that is a renewal, only the ledger can say.
+   * The gate's ruling under a route's policy. A plain request passes unless its key is weak,
+   * because only the ledger can say whether it is a renewal.
    */
   public Ruling rule(Route route, byte[] file) {
     Verifier verifier = verifier().withPolicy(policy.forRoute(route));

@@ -53,7 +53,7 @@ record EstRoutes(EnrollmentFlow enrollments, Issuer issuer, KeyHistory keys) {
     return certificates(request, PKCS7, issuer.clientCas().stream().map(Pki::der).toList());
   }
 
-  /** There are none. Some clients ask before each enrollment, and would stop at a 401. */
+  /** The service asks for no attributes. Some clients call this first, and would stop at a 401. */
   @GetMapping("/csrattrs")
   ResponseEntity<Void> attributes() {
     return ResponseEntity.noContent().build();
@@ -79,7 +79,7 @@ record EstRoutes(EnrollmentFlow enrollments, Issuer issuer, KeyHistory keys) {
           "Re-enrollment needs the present certificate in TLS. With a code, use simpleenroll.");
     }
     byte[] file = Http.body(request);
-    // What cannot be read is left to the enrollment, which records its refusal.
+    // An unreadable request is passed on to the enrollment, which records its refusal.
     Optional<Request> readable = Request.tryRead(file);
     readable.ifPresent(EstRoutes::requireNoBinding);
     readable.ifPresent(asked -> requireSameNames(caller, asked, chain.get(0)));
@@ -111,14 +111,14 @@ record EstRoutes(EnrollmentFlow enrollments, Issuer issuer, KeyHistory keys) {
     Names names = Names.of(asked);
     try {
       Certificate present = Certificate.decode(Pki.der(shown));
-      // A device sends its old request again, without the name that the CA took from its subject.
+      // A device may resend its old request, which lacks the name that the CA added.
       boolean same =
           names.isSameAs(Names.of(present))
               || keys.find(present.key().hash().hex())
                   .map(keys::firstNames)
                   .filter(names::isSameAs)
                   .isPresent();
-      // The enrollment refuses names that are not granted too, and records that.
+      // Names outside the grant are left to the enrollment, which refuses and records them.
       if (!same && caller.grant().excess(names).isEmpty()) {
         throw new Refusal(
             HttpStatus.FORBIDDEN,
@@ -155,8 +155,8 @@ record EstRoutes(EnrollmentFlow enrollments, Issuer issuer, KeyHistory keys) {
   }
 
   /**
-   * Clients should take lines (RFC 8951, 3.1), and those that decode with OpenSSL need them. But
-   * strongSwan's takes only one long line, and can be told by its sending no User-Agent.
+   * Clients should accept line breaks (RFC 8951, 3.1), and those that use OpenSSL need them. But
+   * strongSwan accepts only one long line. It is recognised by its missing User-Agent.
    */
   private static byte[] base64(HttpServletRequest request, byte[] der) {
     return request.getHeader(HttpHeaders.USER_AGENT) == null

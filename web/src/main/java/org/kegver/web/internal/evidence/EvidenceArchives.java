@@ -32,7 +32,7 @@ import org.springframework.stereotype.Component;
 public final class EvidenceArchives {
   private static final int PAGE = 100;
 
-  /** Keeps the archive within what its reader takes. Checkpoints come far more often than this. */
+  /** Keeps the archive within its reader's size limit. Checkpoints are normally much closer. */
   private static final int MAX_DIGESTS = 80_000;
 
   private final Ledger ledger;
@@ -129,8 +129,8 @@ public final class EvidenceArchives {
   }
 
   /**
-   * Such rows are rare, so no index leads to them. A reason cannot match the pattern, since its
-   * quotes are escaped.
+   * Finds the row that distrusted the set. Such rows are rare, so they have no index. The text of a
+   * reason cannot match the pattern, since its quotes are escaped.
    */
   private Optional<Long> distrustOf(ParameterSets.Stored set) {
     return db.sql(

@@ -47,9 +47,7 @@ record Imports(
   private static final int MAX_ITEMS = 100;
   private static final String REQUESTER = Route.IMPORT.toString();
 
-  /**
-   * The part of an item's import that is left once it has been verified, outside the ledger's lock.
-   */
+  /** The ledger write for one item, whose verification was done earlier, outside the lock. */
   private interface Step {
     ImportResult write(Ledger.Writer writer);
   }
@@ -105,7 +103,7 @@ record Imports(
       PluginRecord record = item.record();
       Optional<Bytes> request =
           item.request().flatMap(file -> Request.tryRead(file.toArray())).map(Request::encoded);
-      // A record that came without its request, or with another, may come again with its own.
+      // Hash the request too, so a record imported without the right one can be imported again.
       String identity =
           Bytes.concat(List.of(record.identity(), request.orElse(Bytes.EMPTY))).sha256().hex();
       Optional<Long> known = find(identity);
@@ -178,7 +176,7 @@ record Imports(
         disagreement.isPresent() ? "flagged" : "added", Optional.of(seq), reason);
   }
 
-  /** An import must not change whose key a key is. */
+  /** Flags a record whose key belongs to a requester, as an import must not change its owner. */
   private Optional<String> reuse(PluginRecord record, Report report) {
     return report
         .keyHash()

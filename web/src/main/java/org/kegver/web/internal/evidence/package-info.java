@@ -1,4 +1,4 @@
-/** What leaves the ledger for an auditor, and what enters it from a plugin. */
+/** Evidence archives, imports of a plugin's records, and the ledger's HTTP routes. */
 @NullMarked
 package org.kegver.web.internal.evidence;
 

@@ -21,8 +21,8 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.stereotype.Component;
 
 /**
- * Says whether an enrollment could succeed now. Anyone may ask, so all callers share one check a
- * second, which only reads. If it hangs, it holds only the thread that runs it.
+ * Says whether an enrollment could succeed now. Anyone may ask, so all callers share one read-only
+ * check per second. A check that hangs blocks only the thread that runs it.
  */
 @Component("enrollment")
 final class EnrollmentHealth implements HealthIndicator {

@@ -25,7 +25,7 @@ import org.springframework.core.annotation.Order;
 public final class BuiltInCa implements Issuer {
   public static final String NAME = "built-in";
 
-  /** For clients whose clocks are behind. */
+  /** Certificates start this much early, for clients whose clocks are behind. */
   static final Duration BACKDATING = Duration.ofMinutes(1);
 
   private final CaKey caKey;
@@ -70,7 +70,7 @@ public final class BuiltInCa implements Issuer {
   @Override
   public Answer issue(Order order) {
     Instant now = clock.instant();
-    // The requester keeps its key, and gets the certificate once the CA has been replaced.
+    // Unavailable lets the requester keep its key, and retry once the CA has been replaced.
     Optional<String> invalidity = invalidity(now);
     if (invalidity.isPresent()) {
       return new Unavailable(invalidity.orElseThrow());

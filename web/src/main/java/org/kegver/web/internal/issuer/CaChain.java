@@ -28,8 +28,8 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 
 /**
- * The built-in CA's certificate, followed by those above it, and what ordinary clients ask of them.
- * A check that fails throws a clause.
+ * The built-in CA's certificate chain, its own first, with the checks that ordinary clients make. A
+ * failed check throws a {@link FormatException} whose message is a clause.
  */
 record CaChain(List<X509Certificate> certificates) {
   private static final int MIN_RSA_BITS = 2048;
@@ -43,7 +43,7 @@ record CaChain(List<X509Certificate> certificates) {
     return certificates.get(0);
   }
 
-  /** When the first of the certificates expires. */
+  /** The earliest expiry among the certificates. */
   Instant end() {
     return Collections.min(certificates.stream().map(ca -> ca.getNotAfter().toInstant()).toList());
   }
@@ -74,7 +74,7 @@ record CaChain(List<X509Certificate> certificates) {
     }
   }
 
-  /** Those of the two TLS purposes that every CA allows. OpenSSL holds a CA to its own list. */
+  /** The TLS purposes that every CA in the chain allows. OpenSSL enforces a CA's own list. */
   List<KeyPurposeId> purposes() {
     return TLS.stream()
         .filter(purpose -> certificates.stream().allMatch(ca -> allows(ca, purpose)))

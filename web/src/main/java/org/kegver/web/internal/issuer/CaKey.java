@@ -26,10 +26,10 @@ interface CaKey extends AutoCloseable {
     }
   }
 
-  /** Its own certificate first. */
+  /** The CA's certificate chain, with its own certificate first. */
   List<X509Certificate> chain();
 
-  /** For one signature, which may end in {@link UnavailableException}. */
+  /** A signer for one signature. Signing may throw {@link UnavailableException}. */
   ContentSigner signer() throws IOException;
 
   default String id() {
@@ -50,7 +50,7 @@ interface CaKey extends AutoCloseable {
         : new BcX509ExtensionUtils().createAuthorityKeyIdentifier(own.getSubjectPublicKeyInfo());
   }
 
-  /** How long a signature may wait for others. */
+  /** How long a signature may wait for the servers of a shared key. */
   default Duration longestWait() {
     return Duration.ZERO;
   }

@@ -94,12 +94,12 @@ public final class CaKeys implements AutoCloseable {
     try {
       CaChain chain = new CaChain(key.chain());
       if (cas.find(key.id()).isPresent()) {
-        // Its certificates need a CRL even if it turns out to be unfit and has to be replaced.
+        // Keep the key first: its certificates need a CRL even if this CA must be replaced.
         keep(key);
         chain.checkFit();
       } else {
         chain.checkFit();
-        // A CA that expires in use only stops issuing, so that the pages and its CRL stay up.
+        // Only a new CA must be valid. A known one that expires still serves pages and its CRL.
         chain.checkValidAt(now);
         requireOwnCrlAddress();
         keep(key);
@@ -151,7 +151,7 @@ public final class CaKeys implements AutoCloseable {
     }
   }
 
-  /** A key that is gone does not stop the start. The revocations that need it stay owed. */
+  /** A missing key does not stop the service from starting, but its CA's revocations stay owed. */
   private Optional<CaKey> openEarlier(IssuingCas.Ca ca, Instant now) {
     try {
       return Optional.of(openKept(ca));

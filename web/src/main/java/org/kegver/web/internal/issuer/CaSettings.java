@@ -39,7 +39,7 @@ public record CaSettings(
     if (sharedTimeout.toSeconds() < 1 || sharedTimeout.toSeconds() > 3600) {
       throw new InputException("kegver.ca.shared-timeout must be from a second to an hour");
     }
-    // Bouncy Castle would write the low byte of each character, whatever it is.
+    // Bouncy Castle would silently write only the low byte of a non-ASCII character.
     if (!crlUrl.matches("|[A-Za-z][A-Za-z0-9+.-]*://[!-~]+")) {
       throw new InputException(
           "kegver.ca.crl-url must be a URL in ASCII with no space, like http://ca.example.org/ca.crl");

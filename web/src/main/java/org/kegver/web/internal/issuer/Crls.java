@@ -29,9 +29,9 @@ import org.springframework.stereotype.Component;
 /**
  * The CRL of each built-in CA, present or earlier.
  *
- * <p>Anyone may ask for one, and must not thereby make the service or a shared key's servers work.
- * So a CRL is reused for an hour, or while its key cannot sign for as long as it is valid. One that
- * lacks a revocation is never reused.
+ * <p>Anyone may ask for a CRL, so asking must not force a signature. A CRL is therefore reused for
+ * an hour, or until it expires if its key cannot sign. A CRL that lacks a revocation is never
+ * reused.
  */
 @Component
 public final class Crls {
@@ -92,8 +92,8 @@ public final class Crls {
   }
 
   /**
-   * The number is the time. The dates are backdated as a certificate's are, since Java's clients
-   * pass over a revocation that lies in their future.
+   * Signs a CRL, whose number is the current time. The dates are backdated like a certificate's,
+   * since Java clients ignore a revocation that is dated in their future.
    */
   private Bytes sign(CaKey key, Instant now) throws IOException {
     X509v2CRLBuilder builder =

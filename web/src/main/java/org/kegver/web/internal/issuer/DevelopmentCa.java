@@ -33,7 +33,7 @@ final class DevelopmentCa {
                     new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign)));
   }
 
-  /** An operator's root may have certified our key and name, so the issuer counts too. */
+  /** Checks the issuer too, since an operator's root may have certified the same key and name. */
   static boolean is(X509Certificate ca) {
     return ca.getSubjectX500Principal().equals(ca.getIssuerX500Principal())
         && ca.getSubjectX500Principal().getName().matches("CN=" + NAME + "[0-9a-f]{8}");

@@ -31,8 +31,8 @@ import org.kegver.web.internal.issuer.EjbcaRest.Reply;
 import org.springframework.core.annotation.Order;
 
 /**
- * An unmodified EJBCA, through its REST API. That issues anew for each call, so a later try first
- * looks for what an earlier one may have got.
+ * Issues through the REST API of an unmodified EJBCA. Each call to that API issues a new
+ * certificate, so a retry first searches for one that an earlier try may have got.
  */
 final class Ejbca implements OutsideIssuer {
   private static final String CA_FILE = "ejbca-ca.pem";
@@ -43,7 +43,7 @@ final class Ejbca implements OutsideIssuer {
   private static final Duration APPROVAL_POLL = Duration.ofMinutes(1);
   private static final Duration BOOKKEEPING = Duration.ofSeconds(10);
 
-  /** pkcs10enroll says 400 for a CA that is switched off too, and only these words tell. */
+  /** pkcs10enroll also answers 400 for an offline CA, and only these messages identify it. */
   private static final Pattern OFFLINE =
       Pattern.compile(
           "CA token is offline|Signing CA .* is not active|The keys in the crypto token .* could not be accessed");
@@ -124,7 +124,7 @@ final class Ejbca implements OutsideIssuer {
             + "/"
             + certificate.serial().toString(16);
     Reply reply = calls.send("PUT", path + "/revoke?reason=" + ejbcaName(reason), Optional.empty());
-    // EJBCA says 409 for a certificate that is revoked already, but for other things too.
+    // EJBCA answers 409 if it is already revoked, but also for other errors, so check.
     Reply state =
         reply.status() == 409
             ? calls.send("GET", path + "/revocationstatus", Optional.empty())
@@ -136,14 +136,14 @@ final class Ejbca implements OutsideIssuer {
     }
   }
 
-  /** EJBCA's RevocationReasons has RFC 5280's names in upper case, but for one plural. */
+  /** EJBCA's RevocationReasons uses RFC 5280's names in upper case, except for one plural. */
   private static String ejbcaName(RevocationReason reason) {
     return reason == RevocationReason.PRIVILEGE_WITHDRAWN ? "PRIVILEGES_WITHDRAWN" : reason.name();
   }
 
   /**
-   * The name by which EJBCA finds a CA. It reads its certificates' issuers with this class, whose
-   * keywords, escapes and order are not those of RFC 4514 (X509CertificateUtility of 8.2).
+   * The name by which EJBCA finds a CA. EJBCA formats issuers with X509Principal, whose keywords,
+   * escapes and order differ from RFC 4514 (see X509CertificateUtility in EJBCA 8.2).
    */
   @SuppressWarnings("deprecation")
   static String caName(DistinguishedName issuer) throws IOException {
@@ -181,16 +181,14 @@ final class Ejbca implements OutsideIssuer {
       orders.set(order.enrollment(), Progress.NONE);
       return new Refused("EJBCA refused: " + reply.describe() + ".");
     }
-    // A proxy's 5xx says nothing of what EJBCA is doing.
+    // After a proxy's 5xx, EJBCA may still be working, so the call stays marked as unanswered.
     if (reply.isOwnError() || reply.status() < 500) {
       orders.set(order.enrollment(), answered);
     }
     throw new IOException("EJBCA did not issue: " + reply.describe());
   }
 
-  /**
-   * Only the start is searched, since the pattern is quadratic and a message can quote a sender.
-   */
+  /** Searches only the start, as the pattern is quadratic and a message can quote a sender. */
   private static boolean saysOffline(String message) {
     return OFFLINE.matcher(message).region(0, Math.min(message.length(), MAX_SEARCHED)).find();
   }
@@ -236,8 +234,8 @@ final class Ejbca implements OutsideIssuer {
   }
 
   /**
-   * By default EJBCA keeps a subject to one end entity. So the name follows from the subject, in
-   * any order since EJBCA sorts it, and not from the requester, which changes with each new code.
+   * The end entity's name. By default EJBCA allows one end entity per subject, so this hashes the
+   * subject (in any order, as EJBCA sorts it) and not the requester, which changes with each code.
    */
   private static String username(Request request) {
     List<String> subject =
@@ -258,9 +256,7 @@ final class Ejbca implements OutsideIssuer {
         .hex();
   }
 
-  /**
-   * Only the number is taken from the link, so that an answer cannot send the service elsewhere.
-   */
+  /** Takes only the number from the link, so that an answer cannot redirect the service. */
   private static Optional<Long> approval(Reply reply) {
     return APPROVAL
         .matcher(reply.text("link"))

@@ -8,7 +8,7 @@ import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** What one try at an order leaves for the next, which may run on another instance. */
+/** Stores the progress of each EJBCA order for its next try, which may run on another instance. */
 @Component
 record EjbcaOrders(Ledger ledger, JdbcClient db) {
   /**
@@ -50,8 +50,8 @@ record EjbcaOrders(Ledger ledger, JdbcClient db) {
   }
 
   /**
-   * Whether the certificate has answered another order, as the one being renewed has. This order's
-   * own does not count: a try that outlived its lease may have recorded it just now.
+   * Whether the certificate is recorded for another order, such as the one being renewed. This
+   * order does not count, since a try that outlived its lease may have just recorded it.
    */
   boolean answersAnother(Certificate certificate, long enrollment) {
     return !db.sql("select seq from enrollments where certificate_hash = ? and seq <> ?")

@@ -92,7 +92,7 @@ final class EjbcaRest {
               .method(
                   method, HttpRequest.BodyPublishers.ofString(body.map(Json::toString).orElse("")))
               .build();
-      // The client's own timeout would end with the headers, and let the body trickle for ever.
+      // HttpClient's timeout covers only the headers, so the deadline is put on the future.
       CompletableFuture<HttpResponse<byte[]>> call =
           client.sendAsync(request, head -> new BoundedBody());
       try {
@@ -125,7 +125,7 @@ final class EjbcaRest {
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .sslContext(SslBundle.of(stores).createSslContext())
-            // Before the deadline, so that a host that is down is known to have received nothing.
+            // Connecting times out first, so that a host that is down gives NotSent.
             .connectTimeout(timeout.dividedBy(2))
             .build();
   }
@@ -134,7 +134,7 @@ final class EjbcaRest {
     return new Calls();
   }
 
-  /** The field is base64 of DER after an enrollment, but of more base64 in a search. */
+  /** The field is base64 of DER after an enrollment, but is base64-encoded twice in a search. */
   static Certificate certificate(JsonNode field) throws IOException {
     try {
       FormatException.require(field.isString(), "it is missing");

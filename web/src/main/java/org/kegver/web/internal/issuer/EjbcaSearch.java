@@ -16,11 +16,11 @@ import org.kegver.web.internal.issuer.EjbcaRest.TooLarge;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Looks in EJBCA for what an earlier try at an order may have got.
+ * Searches EJBCA for a certificate that an earlier try of an order may have got.
  *
- * <p>Each of EJBCA's two searches passes off some failures as an empty list: version 1 those of the
- * database, and version 2 the time-out of a peer (RaMasterApiSessionBean and RaMasterApiProxyBean
- * of 8.2). So both must find nothing.
+ * <p>Each of EJBCA's two search APIs reports some failures as an empty list: version 1 a database
+ * failure, and version 2 a peer's time-out (RaMasterApiSessionBean and RaMasterApiProxyBean in
+ * 8.2). So the result is empty only if both find nothing.
  */
 record EjbcaSearch(Calls calls, EjbcaOrders orders, Issuer.Order order, String username) {
   /** EJBCA allows up to 500 by default. */
@@ -95,9 +95,9 @@ record EjbcaSearch(Calls calls, EjbcaOrders orders, Issuer.Order order, String u
   }
 
   /**
-   * Pages are stable only if they are sorted. The newest come first, where a lost answer is, and a
-   * certificate that is issued meanwhile only repeats a row. A short page is not the last, since
-   * EJBCA leaves out a row whose certificate it did not store.
+   * Pages are stable only if sorted. With the newest first, a lost answer is found early, and a
+   * certificate issued meanwhile only repeats a row. A short page need not be the last, since EJBCA
+   * leaves out a row whose certificate it did not store.
    */
   private Optional<Certificate> inVersion2(Instant after) throws IOException {
     Json newestFirst = new Json().put("property", "UPDATE_TIME").put("operation", "DESC");

@@ -31,7 +31,7 @@ record EjbcaSettings(
     @DefaultValue("300") @DurationUnit(ChronoUnit.SECONDS) Duration settle) {
   private static final Duration LONGEST = Duration.ofHours(1);
 
-  /** The settings may be incomplete for as long as another issuer is chosen. */
+  /** Called only when EJBCA is the issuer, since the settings may otherwise be incomplete. */
   void requireComplete() {
     require("url", url);
     require("ca-name", caName);
@@ -59,7 +59,7 @@ record EjbcaSettings(
       String path =
           StringUtils.trimTrailingCharacter(parsed.getRawPath(), '/')
               .replaceFirst("/ejbca-rest-api(/v1)?$", "");
-      // TLS names a server without the final dot (RFC 6066, section 3), and Java refuses one.
+      // SNI has no trailing dot (RFC 6066, section 3), and Java refuses a name with one.
       return "https://"
           + StringUtils.trimTrailingCharacter(server.host(), '.')
           + (server.port().isPresent() ? ":" + server.port().orElseThrow() : "")

@@ -8,9 +8,7 @@ import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.data.ClientTrust;
 
-/**
- * A CA that signs what the service has allowed. Its certificates then serve as client certificates.
- */
+/** A CA that signs allowed requests. Its certificates also serve as client certificates. */
 public interface Issuer extends ClientTrust {
   /**
    * What to certify.
@@ -25,7 +23,7 @@ public interface Issuer extends ClientTrust {
     }
   }
 
-  /** What the CA made of an order. */
+  /** The CA's answer to an order. */
   sealed interface Answer {}
 
   /** The certificate, and those of its CAs from the nearest up. */
@@ -43,9 +41,7 @@ public interface Issuer extends ClientTrust {
   /** The name in the setting {@code kegver.ca.issuer} and in the ledger. */
   String name();
 
-  /**
-   * A bound on how long {@link #issue} takes. Until it has passed, nobody else asks for that order.
-   */
+  /** An upper bound on the time of {@link #issue}, which is the length of an order's lease. */
   Duration longestAnswer();
 
   Answer issue(Order order);

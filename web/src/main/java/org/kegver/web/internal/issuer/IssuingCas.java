@@ -25,8 +25,8 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /**
- * Every CA that has signed a certificate of the ledger. TLS lets their certificates through, so
- * that those of an earlier CA can renew under the present one.
+ * Every CA that has signed a certificate in the ledger. The TLS handshake accepts their client
+ * certificates, so that a holder from an earlier CA can renew under the present one.
  */
 @Component
 public final class IssuingCas implements ClientTrust {
@@ -61,7 +61,7 @@ public final class IssuingCas implements ClientTrust {
     this.clock = clock;
   }
 
-  /** A CA is its name and its key, so it keeps its id when its own certificate is renewed. */
+  /** Hashes the CA's name and key, so that the id survives a renewal of the CA's certificate. */
   public static String id(X509Certificate ca) {
     return Bytes.concat(
             List.of(
@@ -77,14 +77,14 @@ public final class IssuingCas implements ClientTrust {
     return chain.stream().findFirst().map(der -> id(Pki.certificates(der.toArray()).get(0)));
   }
 
-  /** The one whose certificates last longest comes first. */
+  /** All CAs, beginning with the one whose issued certificates expire last. */
   public List<Ca> all() {
     return db.sql("select * from issuing_cas order by last_expiry desc, id")
         .query(IssuingCas::read)
         .list();
   }
 
-  /** Those that have a certificate that has not expired. */
+  /** The CAs that have issued a certificate that has not expired. */
   public List<Ca> inUse() {
     Instant now = clock.instant();
     return all().stream().filter(ca -> !now.isAfter(ca.lastExpiry())).toList();

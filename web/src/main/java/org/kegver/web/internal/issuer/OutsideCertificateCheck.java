@@ -20,14 +20,14 @@ import org.kegver.sibling.pkix.Request;
 final class OutsideCertificateCheck {
   private OutsideCertificateCheck() {}
 
-  /** Throws why another CA must not get the request, as a clause. */
+  /** Refuses a request that must not go to another CA. The exception's message is a clause. */
   static void checkRequest(Request request) throws FormatException {
     require(
         !request.hasAlternativeKey(),
         "it has an alternative key, which no transcript covers; send a request with one key");
   }
 
-  /** Throws what is wrong with the certificate, as a clause. */
+  /** Refuses a certificate that exceeds its request. The exception's message is a clause. */
   static void check(Certificate certificate, Request request) throws FormatException {
     Optional<String> attribute =
         request

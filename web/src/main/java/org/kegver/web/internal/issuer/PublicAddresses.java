@@ -25,7 +25,7 @@ public final class PublicAddresses {
   PublicAddresses(
       CaSettings settings, ServerProperties server, DataFolder folder, PublicPorts ports) {
     this.ports = ports;
-    // A first start makes tls.pem after the issuer.
+    // This is computed lazily, because the first start makes tls.pem after the issuer.
     this.base =
         SingletonSupplier.of(
             () ->
@@ -53,8 +53,8 @@ public final class PublicAddresses {
   }
 
   /**
-   * Clients know the service by the names of its TLS certificate, which outlast the setting that
-   * they came from. Without such a name, it is the address on which the service listens.
+   * The host for these addresses: a name in the TLS certificate, which outlasts the setting that it
+   * came from. If it has only loopback or wildcard names, this uses the listening address.
    */
   private static String host(DataFolder folder, ServerProperties server) {
     String host =

@@ -37,16 +37,16 @@ import org.springframework.stereotype.Component;
 public final class PublicPorts implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PublicPorts.class);
 
-  /** 8443 gives 8480. A second service on the next HTTPS port so gets the next HTTP port. */
+  /** The HTTP port is the HTTPS port plus this, so 8443 gives 8480 and 8444 gives 8481. */
   private static final int ABOVE_HTTPS = 37;
 
   private static final int MAX_PORT = 65_535;
   private static final int THREADS = 50;
 
-  /** So that the time in the database needs a write once a month, and not for each certificate. */
+  /** Added to the stored time, so that it is written once a month and not per certificate. */
   private static final Duration SPARE = Duration.ofDays(30);
 
-  /** The one port that the settings allow cannot be had. */
+  /** The only port that the settings allow is in use. */
   public static final class TakenException extends IOException {
     private static final long serialVersionUID = 1L;
 
@@ -143,7 +143,7 @@ public final class PublicPorts implements AutoCloseable {
 
   private int openFirst(CaSettings settings, int https) throws TakenException {
     int usual = https == 0 || https + ABOVE_HTTPS > MAX_PORT ? 0 : https + ABOVE_HTTPS;
-    // Behind a public URL stands a proxy or a port mapping, which would not follow to another port.
+    // A configured port or URL implies a proxy or a port mapping, so no other port will do.
     List<Integer> choices =
         settings.httpPort() != null || !settings.publicUrl().isEmpty()
             ? List.of(Objects.requireNonNullElse(settings.httpPort(), usual))
@@ -158,7 +158,7 @@ public final class PublicPorts implements AutoCloseable {
   }
 
   private Optional<Integer> tryOpen(int port) {
-    // Tomcat would log a stack trace for a port that is taken.
+    // Try the port first, since Tomcat would log a stack trace if it is taken.
     try (ServerSocket trial = new ServerSocket()) {
       trial.bind(new InetSocketAddress(address, port));
     } catch (IOException taken) {

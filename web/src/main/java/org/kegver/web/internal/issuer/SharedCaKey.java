@@ -22,7 +22,7 @@ final class SharedCaKey implements CaKey {
   private static final SharedKeyClient.Padding PADDING =
       new SharedKeyClient.Padding("sha256", false);
 
-  /** A server can hold its connection open and still not answer, which only a failure shows. */
+  /** How long the key counts as unavailable after a failure, as a connected server may hang. */
   private static final Duration DOUBT_AFTER_FAILURE = Duration.ofSeconds(15);
 
   private final SharedKeyClient key;

@@ -24,8 +24,8 @@ import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.pkix.SubjectKey;
 
 /**
- * The extensions of the built-in CA's certificates. Of a request it takes the subject, the names
- * and the key, and nothing else.
+ * The extensions of the built-in CA's certificates. Only the subject, the names and the key are
+ * taken from the request.
  */
 final class TlsProfile {
   private TlsProfile() {}
@@ -40,7 +40,7 @@ final class TlsProfile {
     FormatException.require(
         server || chain.purposes().contains(KeyPurposeId.id_kp_clientAuth),
         "the CA certifies only servers, and the request names no host");
-    // A holder needs clientAuth to renew, and the service's own TLS does not hold a CA to its list.
+    // Renewal needs clientAuth, and the service's TLS accepts it even if the CA's list lacks it.
     KeyPurposeId[] purposes =
         server
             ? new KeyPurposeId[] {KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth}

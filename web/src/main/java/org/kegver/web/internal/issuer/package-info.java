@@ -1,4 +1,4 @@
-/** Who signs certificates. */
+/** The issuers, built-in and EJBCA, with the CA keys, the CRLs and their plain HTTP ports. */
 @NullMarked
 package org.kegver.web.internal.issuer;
 

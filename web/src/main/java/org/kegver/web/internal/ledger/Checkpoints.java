@@ -35,7 +35,7 @@ import org.springframework.transaction.TransactionException;
 public final class Checkpoints implements DisposableBean {
   private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);
 
-  /** A row's proof has a digest for each row up to the next checkpoint. */
+  /** Bounds the size of a proof, which has a digest for each row up to the next checkpoint. */
   private static final int MAX_UNSIGNED_ROWS = 256;
 
   private final Ledger ledger;
@@ -45,10 +45,10 @@ public final class Checkpoints implements DisposableBean {
   private final Clock clock;
   private final Bytes secretKey;
 
-  /** The last that this instance put into the database, or found in its file at the start. */
+  /** The last checkpoint that this instance stored, or found in its file at the start. */
   private Optional<Checkpoint> last;
 
-  /** The newest that is meant for the file, and whether the file has yet to take it. */
+  /** The newest checkpoint meant for the file. While fileFails is set, it is not yet written. */
   private Optional<Checkpoint> forFile;
 
   private boolean fileFails;
@@ -89,8 +89,8 @@ public final class Checkpoints implements DisposableBean {
   }
 
   /**
-   * A checkpoint of the present head. Empty if the database no longer holds what it once did, since
-   * a new signature would then vouch for the change.
+   * Signs a checkpoint of the head. Returns empty if the database has lost or changed rows, since a
+   * new signature would vouch for that change.
    */
   public synchronized Optional<Checkpoint> sign() {
     if (!ledger.isIntact()) {
@@ -165,8 +165,8 @@ public final class Checkpoints implements DisposableBean {
   }
 
   /**
-   * If the database has lost rows that were not yet signed, the file alone gets their checkpoint. A
-   * restart would otherwise forget the loss, and go on enrolling.
+   * Retries a failed write to the file. If the database has lost unsigned rows, this writes their
+   * checkpoint to the file only, since a restart would otherwise forget the loss and enroll again.
    */
   private void catchUpFile() {
     Optional<Ledger.Head> lost =

@@ -53,7 +53,7 @@ final class H2Connections extends DriverManagerDataSource {
     return connection;
   }
 
-  /** The pool tries again by itself, for as long as this fails. */
+  /** Recovers the closed file. If this fails, the pool retries by itself. */
   private void recover(Database closed) throws SQLException {
     closed.shutdownImmediately();
     try {

@@ -31,8 +31,8 @@ import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /**
- * What H2 needs so that a commit survives a kill, whole. CHECKPOINT SYNC is not enough: with it, H2
- * 2.5 loses commits and tears transactions. Run CrashTrial before changing this or H2's version.
+ * The workarounds that make an H2 commit survive a kill intact. CHECKPOINT SYNC is not enough: H2
+ * 2.5 still loses commits and tears transactions. Run CrashTrial before changing this or H2.
  */
 public final class H2Files {
   private static final Pattern URL = Pattern.compile("jdbc:h2:(?:file:)?([^;]+)(?:;.*)?");
@@ -57,8 +57,8 @@ public final class H2Files {
 
   /**
    * Must run before the database is opened. After a crash, H2 follows a chain of hints to its last
-   * write; once it reuses space, that chain can end early, and later commits vanish without a word.
-   * Its recovery mode reads the whole file instead, and closing then records what it found.
+   * write; once it reuses space, that chain can end early, and later commits vanish silently. Its
+   * recovery mode reads the whole file instead, and closing then records what it found.
    */
   public static void recover(String url) {
     Matcher path = URL.matcher(url);
@@ -77,7 +77,7 @@ public final class H2Files {
       }
       new MVStore.Builder().fileName(file).recoveryMode().autoCommitDisabled().open().close();
     } catch (MVStoreException e) {
-      // A lock is reported when the database is opened.
+      // A locked file is reported later, when the database is opened.
       if (e.getErrorCode() != DataUtils.ERROR_FILE_LOCKED) {
         throw new InputException(
             file
@@ -90,10 +90,10 @@ public final class H2Files {
 
   /**
    * Runs a transaction while no other thread can write the file. H2 saves its tables one after
-   * another, so a save during a commit would hold a part of it. The caller has the ledger's turn.
+   * another, so a save during a commit would hold a part of it. The caller holds the ledger's lock.
    */
   <T> T alone(MVStore open, Supplier<T> transaction) {
-    // H2 closes the database if the operation throws, so a task carries the outcome past it.
+    // H2 closes the database if the operation throws, so a FutureTask catches the exception.
     FutureTask<T> task = new FutureTask<>(transaction::get);
     withStore(
         open,
@@ -116,8 +116,8 @@ public final class H2Files {
   }
 
   /**
-   * Puts everything committed so far on the disk. A writer names the store that it wrote to, since
-   * one that was opened later may lack its commit.
+   * Syncs all commits so far to the disk. A writer passes the store that it wrote to, since a store
+   * that was opened later may lack its commit.
    */
   void force(MVStore open) {
     withStore(
@@ -128,7 +128,7 @@ public final class H2Files {
         });
   }
 
-  /** The store that is open now. If H2 has closed it, this fails and has it opened again. */
+  /** The open store. If H2 has closed it, this throws and makes the pool reopen it. */
   MVStore store() {
     MVStore store = database().getStore().getMvStore();
     withStore(store, open -> {});
@@ -142,7 +142,7 @@ public final class H2Files {
     return disk.getTotalSpace() == 0 || disk.getUsableSpace() >= RESERVE_BYTES;
   }
 
-  /** H2 would go on writing to a file that has lost its name, and to one that was copied over. */
+  /** Reports a deleted, replaced or overwritten file, which H2 would go on writing to. */
   Optional<String> loss() {
     return overwritten || !identity().equals(identity)
         ? Optional.of(file + " was replaced or deleted")

@@ -8,8 +8,8 @@ import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
- * The newest durable row that this instance has seen. Its hash stands for all rows before it, so a
- * database that lacks it has gone back, even if it has since grown past that number.
+ * The newest durable row that this instance has seen. Its hash covers all earlier rows, so a
+ * database that lacks it was rolled back, even if it has since grown past that row's number.
  */
 final class LastSeen {
   private static final Logger LOG = LoggerFactory.getLogger(LastSeen.class);

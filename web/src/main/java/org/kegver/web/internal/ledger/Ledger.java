@@ -40,7 +40,7 @@ import org.springframework.transaction.support.TransactionTemplate;
  * The hash chain, and the one way to change anything in the database.
  *
  * <p>Each write locks the chain's head before it reads, so all writes of all instances happen one
- * after another. That alone settles every race over a binding, a code or a key.
+ * after another. That alone prevents every race over a binding, a code or a key.
  */
 @Component
 @DependsOn("restoreCheck")
@@ -52,8 +52,8 @@ public final class Ledger {
   public record Head(long seq, Bytes hash) {}
 
   /**
-   * An instance that hangs or is cut off must not hold the lock for ever, nor the others wait for
-   * ever; and a commit must wait for the disk, whatever the server's default is.
+   * Per-transaction settings. A hung or disconnected instance must not hold the lock for ever, nor
+   * others wait for ever. A commit must wait for the disk, whatever the server's default is.
    */
   private static final String POSTGRESQL_GUARDS =
       """
@@ -87,7 +87,7 @@ public final class Ledger {
   private volatile boolean lastWriteFailed;
   private volatile boolean checkpointFileFails;
 
-  /** Threads wait here, and so not each with a connection of the pool. */
+  /** Writers queue on this lock, so that they do not each hold a pooled connection. */
   private final ReentrantLock turn = new ReentrantLock(true);
 
   Ledger(JdbcClient db, JdbcTemplate jdbc, TransactionTemplate transactions, Clock clock) {
@@ -154,7 +154,7 @@ public final class Ledger {
       written.head().ifPresent(lastSeen::advance);
       return written.result();
     } catch (DataAccessException | TransactionException e) {
-      // A constraint refuses one row, and says nothing of the next.
+      // A constraint violation concerns one row, and does not mean that the database is failing.
       if (!(e instanceof DataIntegrityViolationException)) {
         lastWriteFailed = true;
       }
@@ -187,7 +187,7 @@ public final class Ledger {
         .optional();
   }
 
-  /** What a row says that an index or another row points at. */
+  /** Reads a row that an index or another row refers to, or refuses if it is damaged. */
   public <T extends LedgerRow> T read(long seq, Class<T> type) {
     try {
       return row(seq).orElseThrow(() -> new FormatException("it is missing")).entry().readAs(type);
@@ -196,7 +196,7 @@ public final class Ledger {
     }
   }
 
-  /** The answer to a call that needs a row which makes no sense. */
+  /** The refusal for a call that needs a damaged row. */
   public static Refusal damaged(long seq, FormatException cause) {
     return new Refusal(
         HttpStatus.INTERNAL_SERVER_ERROR,
@@ -205,7 +205,7 @@ public final class Ledger {
             .formatted(seq, cause.getMessage()));
   }
 
-  /** The rows after one, in order. */
+  /** Up to {@code limit} rows that follow row {@code seq}, in order. */
   public List<Row> rowsAfter(long seq, int limit) {
     return db.sql("select * from ledger where seq > ? order by seq limit ?")
         .params(seq, limit)
@@ -214,8 +214,8 @@ public final class Ledger {
   }
 
   /**
-   * Follows the writes of other instances, and finds out when a failed database works again. A
-   * service that is not ready gets no calls that would show it.
+   * Follows the writes of other instances, and detects when a failed database works again. This
+   * must poll, since a service that is not ready gets no calls that would show the recovery.
    */
   @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.SECONDS)
   void watch() {
@@ -230,7 +230,7 @@ public final class Ledger {
         run(writer -> db.sql("update ledger_head set seq = seq where id = 1").update());
       }
     } catch (DataAccessException | TransactionException | Refusal stillFailing) {
-      // Health and each refused call report this, and the next run tries again.
+      // The health check and each refused call report this failure, and the next run retries.
     }
   }
 
@@ -255,7 +255,7 @@ public final class Ledger {
     return h2.filter(files -> !files.hasRoom()).isPresent();
   }
 
-  /** A standby of PostgreSQL answers reads as if all were well. */
+  /** A PostgreSQL standby answers reads normally, so it must be asked whether it is read-only. */
   private boolean isReadOnly() {
     return h2.isPresent()
         ? h2.orElseThrow().store().isReadOnly()
@@ -281,7 +281,7 @@ public final class Ledger {
     return written;
   }
 
-  /** Another encoding refuses some names, or measures and orders them otherwise than we do. */
+  /** Another encoding would refuse some names, or measure and sort them differently from Java. */
   private static void requireUtf8(JdbcClient db) {
     String encoding = db.sql("show server_encoding").query(String.class).single();
     if (!encoding.equals("UTF8")) {
@@ -290,7 +290,7 @@ public final class Ledger {
     }
   }
 
-  /** lock_timeout starts anew for each writer, so alone it would let the tenth wait ten times. */
+  /** Bounds the whole wait. PostgreSQL's lock_timeout alone would add up over queued writers. */
   private void awaitTurn(Duration patience) {
     if (turn.isHeldByCurrentThread()) {
       throw new IllegalStateException(
@@ -340,7 +340,7 @@ public final class Ledger {
         row.getString("hash"));
   }
 
-  /** Adds rows. Only a write has one, so a method that takes it runs under the lock. */
+  /** Adds rows. It exists only inside a write, so a method that takes one runs under the lock. */
   public final class Writer {
     private final Instant now;
     private Head head;

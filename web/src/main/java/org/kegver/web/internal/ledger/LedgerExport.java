@@ -48,16 +48,14 @@ public final class LedgerExport {
         }
       }
     }
-    // There are none after the last row, unless rows were cut off.
+    // Checkpoints beyond the last row exist only if rows were cut off, and the reader needs them.
     for (Stored orphan : stored(written, end)) {
       out.write(new Json().put("checkpoint", orphan.json()) + "\n");
     }
     out.write(new Json().put("end", Math.max(written, 0)) + "\n");
   }
 
-  /**
-   * The checkpoints of the rows after one, as the checkpoint file has them. The last is signed now.
-   */
+  /** Signs the head, and writes the checkpoints after a row in the checkpoint file's format. */
   public void checkpoints(long after, Writer out) throws IOException {
     long end = checkpoints.sign().map(Checkpoint::seq).orElse(Long.MAX_VALUE);
     for (List<Stored> page = stored(after, end);

@@ -11,7 +11,7 @@ import org.springframework.boot.convert.DurationUnit;
  * When checkpoints are signed, and where they are copied.
  *
  * @param checkpointFile a relative path starts at the data folder
- * @param acceptRestore the word that a refused start names; it is good for that one loss alone
+ * @param acceptRestore the value that a refused start prints; it accepts only that one loss
  */
 @ConfigurationProperties(prefix = "kegver.ledger", ignoreUnknownFields = false)
 public record LedgerSettings(

@@ -27,7 +27,7 @@ abstract class DataMigration implements JavaMigration {
   public final void migrate(Context context) throws FormatException {
     JdbcClient db =
         JdbcClient.create(new SingleConnectionDataSource(context.getConnection(), true));
-    // H2 commits the rows apart from Flyway's note that they are done, so a kill can repeat this.
+    // H2 commits the rows separately from Flyway's history, so a killed migration may run again.
     tables.forEach(table -> db.sql("delete from " + table).update());
     fill(db);
   }

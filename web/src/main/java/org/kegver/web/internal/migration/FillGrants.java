@@ -31,7 +31,7 @@ final class FillGrants extends DataMigration {
             .list()) {
       List<AltName> names = new ArrayList<>();
       for (String name : code.names()) {
-        // A stored URI may look like a list, which is refused when a person types it.
+        // Bypass the parser, which refuses a typed URI that looks like a list, as a stored one may.
         names.add(
             name.startsWith("URI:")
                 ? AltName.of(AltName.Kind.URI, Bytes.utf8(name.substring("URI:".length())))

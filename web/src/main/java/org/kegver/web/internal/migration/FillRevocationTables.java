@@ -87,7 +87,7 @@ final class FillRevocationTables extends DataMigration {
         .list();
   }
 
-  /** The database cuts the one field out, since a whole decision has tens of kilobytes. */
+  /** Adds the key to its line. SQL extracts the one field, as a decision has tens of kilobytes. */
   private static void addToLine(JdbcClient db, Allowed enrollment) {
     Optional<Earlier> earlier =
         db.sql(
@@ -124,7 +124,7 @@ final class FillRevocationTables extends DataMigration {
         .optional();
   }
 
-  /** Until this version, a key compromise was the only reason for a revocation. */
+  /** Before schema version 3, a key compromise was the only reason for a revocation. */
   private static void addCertificate(JdbcClient db, Allowed enrollment, long row)
       throws FormatException {
     String body =

@@ -8,9 +8,7 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 final class AdminForms {
   private AdminForms() {}
 
-  /**
-   * Does the work, and goes back to the page with its outcome, so that a reload repeats nothing.
-   */
+  /** Does the work and redirects to the page with its outcome, so a reload repeats nothing. */
   static String act(RedirectAttributes next, String page, Supplier<String> work) {
     try {
       next.addFlashAttribute("done", work.get());

@@ -11,8 +11,8 @@ import java.util.stream.IntStream;
 import org.kegver.web.internal.search.OverviewCounts;
 
 /**
- * Decisions over time, laid out for SVG. Across, it measures in percent, so that its text keeps its
- * size on a narrow screen.
+ * Decisions over time, laid out for SVG. Horizontal positions are percentages, so that the text
+ * keeps its size on a narrow screen.
  */
 record Chart(List<Column> columns, List<Tick> levels, List<Tick> dates) {
   static final int BARS = 30;

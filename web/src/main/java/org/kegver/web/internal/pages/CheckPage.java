@@ -55,7 +55,7 @@ record CheckPage(
         chosen.isPresent()
             ? chosen.orElseThrow().getBytes()
             : text.getBytes(StandardCharsets.UTF_8);
-    // The default policy, so that an offline request is explained and not just turned away.
+    // Use the default policy, so that an offline request is explained and not just refused.
     Ruling ruling =
         verifications.queued(
             () ->

@@ -32,7 +32,7 @@ record ChecksView(
   /** One check, and the values that it looked at. */
   record Check(String outcome, String word, String description, List<PageText.Fact> numbers) {}
 
-  /** The starts of the values in the picture of share and seed. */
+  /** The shortened values for the diagram of share and seed. */
   record Picture(
       boolean online, boolean rsa, String share, String nonce, String seed, String key) {}
 
@@ -123,7 +123,7 @@ record ChecksView(
         start(Bytes.fromHex(report.keyHash().orElseThrow())));
   }
 
-  /** The seed is what protects a key from a bad generator, and pages get printed and passed on. */
+  /** Shortens a value. A seed must not be shown whole, as pages get printed and passed on. */
   private static String start(Bytes value) {
     String hex = value.hex();
     return hex.substring(0, Math.min(SHORT, hex.length())) + "…";

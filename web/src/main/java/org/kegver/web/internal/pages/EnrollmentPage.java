@@ -22,7 +22,7 @@ import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 
-/** One enrollment: was this key made properly, and how do we know? */
+/** The page of one enrollment, which shows whether its key was made properly, and the evidence. */
 @Controller
 final class EnrollmentPage {
   private final RevocationTargets targets;

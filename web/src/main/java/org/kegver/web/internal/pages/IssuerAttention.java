@@ -11,7 +11,7 @@ import org.kegver.web.internal.issuer.PublicPorts;
 import org.kegver.web.internal.pages.OverviewPage.Attention;
 import org.springframework.stereotype.Component;
 
-/** What the overview says when a CA cannot issue, or a revocation does not have its effect. */
+/** The overview's warnings about a CA that cannot issue, or a revocation that has no effect. */
 @Component
 record IssuerAttention(
     Issuer issuer, IssuingCas cas, CaKeys keys, PublicPorts ports, Revocations revocations) {

@@ -28,7 +28,7 @@ record LocalSessions(Accounts accounts, FindByIndexNameSessionRepository<?> sess
     return User.withUserDetails(user).authorities(authorities).build();
   }
 
-  /** Asked at each request, so it also catches a sign-in that raced with a change. */
+  /** Checks the password stamp on each request, so a sign-in that raced a change ends too. */
   boolean isCurrent(Authentication session) {
     try {
       UserDetails now = load(session.getName());
@@ -38,7 +38,7 @@ record LocalSessions(Accounts accounts, FindByIndexNameSessionRepository<?> sess
     }
   }
 
-  /** Otherwise enabling an account again would revive its idle sessions. */
+  /** Deletes the account's sessions, which enabling it again would otherwise revive. */
   void endAll(String name) {
     sessions.findByPrincipalName(name).keySet().forEach(sessions::deleteById);
   }

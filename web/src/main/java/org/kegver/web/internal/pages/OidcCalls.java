@@ -88,7 +88,7 @@ class OidcCalls {
     };
   }
 
-  /** Spring Security finds this one by its type. It takes RS256 alone, as Spring's own does. */
+  /** Spring Security finds this bean by type. Like Spring's default, it accepts only RS256. */
   @Bean
   JwtDecoderFactory<ClientRegistration> idTokenDecoders() {
     return registration -> {
@@ -110,7 +110,7 @@ class OidcCalls {
 
   /**
    * The access token, if the provider signed it for this client and for the ID token's user. Its
-   * audience is the servers that it opens, which in Keycloak is "account", so the client is in azp.
+   * audience names resource servers ("account" in Keycloak), so the client is read from azp.
    *
    * @throws JwtException if it is not such a token
    */
@@ -151,7 +151,7 @@ class OidcCalls {
     }
   }
 
-  /** The page tells a stranger little, so the operator finds the reason here. */
+  /** Logs the reason for the operator, since the sign-in page tells a stranger little. */
   static void logRefusal(ClientRegistration provider, String reason) {
     LOG.warn(
         "a sign-in through {} was refused: {}",
@@ -159,7 +159,7 @@ class OidcCalls {
         Text.printable(reason));
   }
 
-  /** The messages of these failures quote the provider's answer, which may hold a token. */
+  /** Describes a failure without its message, which quotes an answer that may hold a token. */
   private static String cause(OAuth2Error error, Exception failure) {
     Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
     return Text.quote(error.getErrorCode())

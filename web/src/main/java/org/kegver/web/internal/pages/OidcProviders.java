@@ -57,7 +57,7 @@ final class OidcProviders {
     return List.copyOf(links);
   }
 
-  /** A password would be a way around the provider's second factor, so it has to be asked for. */
+  /** With a provider, passwords are off by default, as they would bypass its second factor. */
   boolean allowPasswords() {
     return links.isEmpty() || settings.localAccounts();
   }
@@ -78,7 +78,7 @@ final class OidcProviders {
         name == null || name.isEmpty() ? "sub" : name);
   }
 
-  /** By default, Keycloak puts the roles into the access token and nowhere else. */
+  /** Falls back on the access token, the only place where Keycloak puts roles by default. */
   private Role role(OidcUserRequest request, OidcUser user) {
     String claim = "the claim " + Text.quote(settings.rolesClaim());
     Map<String, Object> claims = user.getClaims();

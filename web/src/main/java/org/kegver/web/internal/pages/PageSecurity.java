@@ -106,9 +106,7 @@ class PageSecurity {
     return cookie -> cookie.setUseBase64Encoding(false);
   }
 
-  /**
-   * This and the way back are cookies, so that a stranger's visit writes nothing to the database.
-   */
+  /** The CSRF token and saved request are cookies, so anonymous visits write no database row. */
   private static CookieCsrfTokenRepository csrfCookie() {
     CookieCsrfTokenRepository tokens = new CookieCsrfTokenRepository();
     // The prefix keeps a neighbouring host from planting a token of its own.

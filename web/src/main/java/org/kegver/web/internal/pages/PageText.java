@@ -68,7 +68,7 @@ final class PageText {
     return String.format(Locale.ROOT, "%,d", count);
   }
 
-  /** Rounded down, so that only all is 100%. */
+  /** Rounds down, so that 100% is shown only if the part is the whole. */
   static String percent(long part, long whole) {
     if (whole == 0) {
       return "–";
@@ -87,7 +87,7 @@ final class PageText {
     return URLEncoder.encode(value, StandardCharsets.UTF_8);
   }
 
-  /** What became of an enrollment, and anything that stands against it. */
+  /** The badges for an enrollment's state, and for any flag or distrust. */
   static List<Badge> marks(EnrollmentSearch.Hit hit) {
     EnrollmentRow row = hit.row();
     List<Badge> marks = new ArrayList<>();

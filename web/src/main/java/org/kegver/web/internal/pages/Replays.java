@@ -18,13 +18,11 @@ import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.params.ParameterSets;
 import org.springframework.stereotype.Component;
 
-/**
- * Runs a recorded verification again: as of its time, and under the policy and parameters of then.
- */
+/** Repeats a recorded verification, with the time, policy and parameters that it had. */
 @Component
 final class Replays {
   /**
-   * What came of it.
+   * The result of a replay.
    *
    * @param differences where today's result is not the recorded one; empty if all agrees
    */

@@ -64,9 +64,7 @@ record SearchPage(EnrollmentSearch search) {
     return "search";
   }
 
-  /**
-   * A page at a time, so it holds neither much memory nor a connection while a slow client reads.
-   */
+  /** Exports in pages, so that a slow client holds neither much memory nor a pooled connection. */
   @GetMapping("/enrollments.csv")
   void export(HttpServletRequest request, HttpServletResponse response) throws IOException {
     Query query = Query.parse(request.getParameterMap());
@@ -74,7 +72,7 @@ record SearchPage(EnrollmentSearch search) {
     response.setContentType("text/csv;charset=UTF-8");
     response.setHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"enrollments.csv\"");
     Writer out = new OutputStreamWriter(response.getOutputStream(), StandardCharsets.UTF_8);
-    // Without the mark, Excel reads UTF-8 as the local code page.
+    // Without a byte order mark, Excel reads UTF-8 as the local code page.
     out.write(0xfeff);
     out.write(HitFields.csvHeader());
     while (true) {

@@ -21,7 +21,7 @@ import org.springframework.web.filter.OncePerRequestFilter;
 
 /** Ends sessions that are out of date, names the viewer, and slows the guessing of passwords. */
 final class SessionFilter extends OncePerRequestFilter {
-  /** The limit on wrong tries is for each address, so many addresses could take all threads. */
+  /** Failed sign-ins are limited per address, so many addresses could still take all threads. */
   private static final int MAX_SIGN_INS_AT_ONCE = 16;
 
   private final Semaphore places = new Semaphore(MAX_SIGN_INS_AT_ONCE);
@@ -51,7 +51,7 @@ final class SessionFilter extends OncePerRequestFilter {
       chain.doFilter(request, response);
       return;
     }
-    // This reads the form, so that a slow sender holds no place and counts as no try.
+    // Read the form first, so that a slow sender holds no permit and is not counted as a try.
     request.getParameterMap();
     if (!places.tryAcquire()) {
       problems.write(
@@ -68,7 +68,7 @@ final class SessionFilter extends OncePerRequestFilter {
     }
   }
 
-  /** Each of these costs a hash of a password, or calls to a provider. */
+  /** Whether this is a sign-in, which costs a password hash or calls to a provider. */
   private static boolean isSignIn(HttpServletRequest request) {
     String path = request.getServletPath();
     return (request.getMethod().equals("POST") && path.equals("/login"))
@@ -78,7 +78,7 @@ final class SessionFilter extends OncePerRequestFilter {
   private void signIn(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws ServletException, IOException {
     try {
-      // A try counts as wrong until it proves right, or many at once would all get past the limit.
+      // Count the try as a failure until it succeeds, or parallel tries would all pass the limit.
       limits.countFailure(request.getRemoteAddr());
     } catch (Refusal refusal) {
       problems.write(request, response, refusal);

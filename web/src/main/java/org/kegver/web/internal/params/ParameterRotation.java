@@ -62,8 +62,8 @@ public final class ParameterRotation {
   }
 
   /**
-   * Gives a new database its first set: the data folder's, or else a new one, which is put there
-   * too.
+   * Gives a new database its first parameter set. It uses the one in the data folder, which it
+   * makes first if it is missing.
    */
   public void ensureFirst(String actor, Runnable beforeSearch) {
     if (!sets.all().isEmpty()) {
@@ -71,7 +71,7 @@ public final class ParameterRotation {
     }
     if (!folder.has(PARAMETERS)) {
       beforeSearch.run();
-      // Both go into the key's file first, so that a crash or a race cannot leave a mixed pair.
+      // Write key and parameters to one file first, so that no crash or race leaves a mixed pair.
       folder.ensure(
           TICKET_KEY,
           () -> {

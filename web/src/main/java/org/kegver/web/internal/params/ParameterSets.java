@@ -21,9 +21,7 @@ import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/**
- * Every parameter set that the CA has had. Each call asks the database, so instances agree at once.
- */
+/** Every parameter set that the CA has had. Each call reads the database, so instances agree. */
 @Component
 public final class ParameterSets {
   /**
@@ -64,7 +62,7 @@ public final class ParameterSets {
     this.clock = clock;
   }
 
-  /** Newest first. */
+  /** All sets, newest first. */
   public List<Stored> all() {
     return db
         .sql(
@@ -133,8 +131,8 @@ public final class ParameterSets {
   }
 
   /**
-   * Takes no more keys under a set, and distrusts those verified from a time. That time can only
-   * move back.
+   * Stops accepting new keys under a set, and distrusts the keys verified from the given time on. A
+   * later call can only move that time earlier.
    */
   public void distrust(String actor, String fingerprint, Instant time, String reason) {
     // Receipts count whole seconds, so rounding down leaves out no key.

@@ -3,7 +3,7 @@ package org.kegver.web.internal.requester;
 import java.util.Optional;
 
 /**
- * A requester, as it has proved itself in one call.
+ * A requester, as authenticated for one call.
  *
  * @param grant the names that this proof is good for
  * @param certificate empty if the proof was the requester's code

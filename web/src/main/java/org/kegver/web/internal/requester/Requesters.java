@@ -116,7 +116,7 @@ public final class Requesters {
     return find(id).orElseThrow(() -> Refusal.notFound("requester"));
   }
 
-  /** Also if the code has expired or is used up: its holder may be fetching a lost answer. */
+  /** Also finds an expired or used-up code, since its holder may be fetching a lost answer. */
   public Optional<Requester> withCode(String code) {
     return db.sql(SELECT + "where code_hash = ?")
         .param(RandomSecrets.hash(code))
@@ -124,7 +124,6 @@ public final class Requesters {
         .optional();
   }
 
-  /** The oldest requester. */
   public Optional<Requester> first() {
     return db.sql(SELECT + "order by seq limit 1").query(Requesters::read).optional();
   }
@@ -145,7 +144,7 @@ public final class Requesters {
         });
   }
 
-  /** Shuts out the requester's code and its certificates, for good. It revokes nothing. */
+  /** Permanently stops the requester's code and certificates from authenticating. Revokes none. */
   public void disable(String actor, String id) {
     ledger.run(writer -> disable(writer, actor, id));
   }

@@ -4,7 +4,7 @@ import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.EnrollmentState;
 
-/** The kinds of enrollment that a search can be kept to. Each has an index. */
+/** The kinds of enrollment that a search can be restricted to. Each has an index. */
 @SuppressWarnings("ImmutableEnumChecker") // Each value is a Boolean or a String.
 public enum EnrollmentFilter {
   OFFLINE("online", false),

@@ -6,8 +6,8 @@ import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
- * One index, read in its own order from a place. No query here has a condition that its index does
- * not answer, so none can turn into a scan, whatever the planner believes.
+ * Reads one index in its own order, from a given place. Each query has only conditions that its
+ * index answers, so the planner cannot turn it into a table scan.
  */
 sealed interface IndexScan {
   /** An entry of the index: its sort key, and the enrollment. */
@@ -64,7 +64,7 @@ sealed interface IndexScan {
       List<Place> found =
           new ArrayList<>(read(db, "name = ? and seq > ?", place.key(), place.seq(), limit));
       if (found.size() < limit) {
-        // H2 would start "name > x" at the first x, and step over them all. No name holds a NUL.
+        // For "name > x", H2 steps over every x. No name holds a NUL, so x + U+0001 is the next.
         found.addAll(
             read(
                 db,

@@ -15,7 +15,7 @@ import org.springframework.stereotype.Component;
 public final class OverviewCounts {
   public static final int CAP = 1000;
 
-  /** Time enough to finish even the largest key. */
+  /** An unused ticket is abandoned after this time, which is enough for the largest key. */
   private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
 
   /**

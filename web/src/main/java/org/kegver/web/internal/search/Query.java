@@ -40,7 +40,7 @@ public record Query(
   public static final List<String> FIELDS =
       List.of("name", "serial", "keyHash", "verdict", "from", "to", "only", "distrusted", "after");
 
-  /** The index holds no more of a name. */
+  /** The index stores at most this many characters of a name. */
   private static final int MAX_NAME = 255;
 
   private static final Pattern SUBJECT = Pattern.compile("(?:cn?|ou?|l|st|dc|uid) ?=");
@@ -112,7 +112,7 @@ public record Query(
     } else {
       name = name.replaceFirst("^(?:dns|email|ip|uri):(?=.)", "");
     }
-    // The last three are not characters, and have no successor that both databases agree on.
+    // The last three code points have no successor that H2 and PostgreSQL agree on.
     if (name.length() > MAX_NAME
         || name.codePoints()
             .anyMatch(

@@ -28,7 +28,7 @@ public final class Accounts implements UserDetailsService {
   private static final String NAME = "[a-z0-9][a-z0-9._@-]{0,63}";
   private static final int MIN_PASSWORD = 12;
 
-  /** bcrypt reads no further. */
+  /** bcrypt ignores any bytes beyond this. */
   private static final int MAX_PASSWORD_BYTES = 72;
 
   /** An account, without its secrets. */

@@ -4,7 +4,7 @@ import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.config.http.SessionCreationPolicy;
 
-/** What all routes for programs share. No cookie counts there, so there is no CSRF token. */
+/** The security settings of all API routes. They ignore cookies, so they need no CSRF token. */
 public final class ApiSecurityDefaults {
   private ApiSecurityDefaults() {}
 

@@ -26,7 +26,7 @@ import org.kegver.web.internal.requester.Requesters;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 
-/** Tells the requester from a client certificate, which is good for its own names and no others. */
+/** Identifies a requester by its client certificate, which grants only its own names. */
 @Component
 final class ClientCertificates implements ClientTrust {
   private final RenewalLines lines;

@@ -55,7 +55,7 @@ public final class CredentialsFilter extends OncePerRequestFilter {
         : List.of();
   }
 
-  /** EST clients wait to be asked for Basic; elsewhere that would only make a browser prompt. */
+  /** Challenges with Basic for EST, whose clients wait for it. Elsewhere browsers would prompt. */
   static void refuse(HttpServletRequest request, HttpServletResponse response, Refusal refusal)
       throws IOException {
     if (refusal.status() == HttpStatus.UNAUTHORIZED) {
@@ -66,7 +66,7 @@ public final class CredentialsFilter extends OncePerRequestFilter {
     Problems.write(response, refusal);
   }
 
-  /** RFC 7030, 4.1.2: a device needs the CAs most when its own certificate no longer serves. */
+  /** RFC 7030, 4.1.2: a device must get the CAs even if its own certificate is not accepted. */
   @Override
   protected boolean shouldNotFilter(HttpServletRequest request) {
     return request.getMethod().equals("GET") && OPEN_IN_EST.contains(request.getServletPath());
@@ -124,7 +124,7 @@ public final class CredentialsFilter extends OncePerRequestFilter {
                 .map(
                     holder -> requester(new Caller(holder.id(), holder.grant(), Optional.empty())));
     if (found.isEmpty()) {
-      // These secrets cannot be guessed, so a neighbour's mistakes need not shut out a right one.
+      // Only failures are limited: secrets are unguessable, and hosts may share an address.
       limits.countFailure(request.getRemoteAddr());
       throw new Refusal(
           HttpStatus.UNAUTHORIZED, "bad-credentials", "The enrollment code or token is not known.");

@@ -24,12 +24,12 @@ public final class RateLimits {
     this.failures = buckets(limits.failedLoginsPerMinute());
   }
 
-  /** Counts a requester's call, and refuses one too many. */
+  /** Counts a requester's call, and refuses it if it is over the limit. */
   public void countRequest(String requesterId) {
     take(requests.get(requesterId), "This requester makes too many calls.");
   }
 
-  /** Counts a wrong credential, and refuses one too many. */
+  /** Counts a wrong credential, and refuses the call if the address is over the limit. */
   public void countFailure(String address) {
     take(failures.get(address), "Too many wrong credentials came from this address.");
   }

@@ -23,7 +23,7 @@ import org.springframework.stereotype.Component;
 final class DemoCode {
   static final String FILE = "demo-code.txt";
 
-  /** RFC 2606 keeps this name from ever being real. */
+  /** RFC 2606 reserves .test, so this name can never be a real host's. */
   private static final Requesters.Order ORDER =
       new Requesters.Order(
           "First start", Grant.parse("", List.of("demo.kegver.test")), Duration.ofDays(7), 5);
@@ -56,7 +56,7 @@ final class DemoCode {
     }
   }
 
-  /** Ends the code once the service has the operator's own CA, or a public address. */
+  /** Ends the code once the service has the operator's own CA, or listens beyond loopback. */
   void withdrawIfHarmful(String actor) {
     if (!harmless) {
       working()

@@ -9,13 +9,13 @@ import org.kegver.web.internal.security.Accounts;
 import org.springframework.stereotype.Component;
 
 /**
- * The way back for an operator who is locked out. It needs the data folder and the database, whose
- * holder could do anything anyway, and it leaves a row in the ledger.
+ * Resets a password for an operator who is locked out. This needs the data folder and the database,
+ * whose holder could do anything anyway, and it leaves a row in the ledger.
  */
 @Component
 record PasswordReset(DataFolder folder, Accounts accounts) {
 
-  /** Returns the file of the new password, which is written before the password counts. */
+  /** Returns the file that holds the new password. It is written before the password is set. */
   Path reset(String name) {
     List<String> enabled =
         accounts.all().stream()

@@ -13,9 +13,7 @@ import org.kegver.web.internal.security.TlsSettings;
 import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 
-/**
- * What an operator reads when the service is ready. It names the files of secrets, and shows none.
- */
+/** The message printed when the service is ready. It names secrets' files, but shows no secret. */
 @Component
 record ReadyMessage(
     DataFolder folder,
@@ -27,7 +25,7 @@ record ReadyMessage(
     CaKeys caKeys,
     PublicAddresses addresses) {
 
-  /** In one write, so that a script that waits for the first line finds the rest. */
+  /** Prints in one write, so that a script that waits for the first line finds the rest. */
   void print(PrintStream stream) {
     StringWriter text = new StringWriter();
     write(new PrintWriter(text));

@@ -16,7 +16,7 @@ import org.kegver.web.internal.ledger.H2Files;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** {@code kegver serve}. */
+/** Runs {@code kegver serve}: starts the service, or resets a password. */
 public final class Serve {
   private static final String HELP =
       """
@@ -81,11 +81,11 @@ public final class Serve {
     Path path = options.data();
     DataFolder folder = DataFolder.open(path);
     List<String> settings = new ArrayList<>(options.settings());
-    // As an argument, or KEGVER_DATA would win over --data and part the ledger from its keys.
+    // Pass it as an argument, or KEGVER_DATA would beat --data and part the ledger from its keys.
     settings.add("--" + Options.DATA + "=" + path);
-    // Not the working directory, whose application.properties may be another program's. That file
-    // is named once more, since Spring reads it as Latin-1 when it finds it in a folder.
-    // It takes the place for a URL, and would find nothing behind a bare # or %.
+    // Read settings from the data folder, as the working directory's may be another program's. The
+    // file is also named itself, since Spring reads it as Latin-1 when found in a folder. The path
+    // is encoded, since Spring takes it for a URL and would stop at a bare # or %.
     String place = "optional:" + path.toFile().toURI();
     String locations =
         "classpath:/," + place + "," + place + "application.properties[encoding=utf-8]";

@@ -30,8 +30,8 @@ import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 import org.springframework.stereotype.Component;
 
 /**
- * The service's TLS, from the data folder's tls.pem. That certificate is self-signed: were it from
- * the CA that serves requesters, one with the right name could pose as the service.
+ * The service's TLS, from the data folder's tls.pem. That certificate is self-signed, because a
+ * requester with the right name could pose as the service if both had the same CA.
  */
 @Component
 final class ServerTls implements SslBundleRegistrar {

@@ -30,8 +30,8 @@ import org.springframework.stereotype.Component;
 
 /**
  * Refuses a misspelt group of settings, such as kegver.polcy, which would leave a default in force
- * without a word. Each group checks its own names in arguments and files, but Spring lets any
- * variable or system property pass, so those are checked here too.
+ * silently. Each group checks its own names in arguments and files, but Spring lets any variable or
+ * system property pass, so those are checked here too.
  */
 @Component
 final class SettingNames implements BeanFactoryPostProcessor {
@@ -48,7 +48,7 @@ final class SettingNames implements BeanFactoryPostProcessor {
     MutablePropertySources sources =
         beans.getBean(ConfigurableEnvironment.class).getPropertySources();
     List<String> given = sources.stream().flatMap(SettingNames::names).toList();
-    // Java takes the mark for a part of the first name, and that setting would be lost.
+    // Java reads a byte order mark as part of the first name, so that setting would be lost.
     if (given.stream().anyMatch(name -> name.matches("(?s)\\P{ASCII}.*|.*\\x00.*"))) {
       throw new InputException(
           "application.properties has a byte order mark or is UTF-16; save it as plain UTF-8");

@@ -14,7 +14,7 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /** Finds the variables that look like settings of the service, but that nothing reads. */
 final class SettingVariables {
-  /** Those of the launcher, the gate and the hook of {@code kegver renew}, and the data folder. */
+  /** The variables of the launcher, the gate, the {@code kegver renew} hook and the data folder. */
   private static final Set<String> OTHERWISE_READ =
       Set.of(
           "KEGVER_CHECK_JAVA",
@@ -83,7 +83,7 @@ final class SettingVariables {
     return text.toUpperCase(Locale.ROOT).replace('.', '_').replace('-', '_');
   }
 
-  /** Spring has several spellings for each setting, so it is asked about this variable alone. */
+  /** Whether the variable sets the setting. Spring is asked, as it accepts several spellings. */
   private static boolean gives(String variable, Setting setting) {
     ConfigurationPropertySource alone =
         ConfigurationPropertySources.from(

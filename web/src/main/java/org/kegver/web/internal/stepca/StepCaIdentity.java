@@ -12,8 +12,8 @@ import org.kegver.web.internal.data.ClientTrust;
 import org.kegver.web.internal.data.DataFolder;
 
 /**
- * Tells step-ca's own TLS certificate from those that it issues to others. Its key changes daily,
- * so it cannot be pinned; but it alone is made by no provisioner.
+ * Distinguishes step-ca's own TLS certificate from those that it issues to others. Its key changes
+ * daily, so it cannot be pinned. But it is the only one that no provisioner made.
  */
 final class StepCaIdentity implements ClientTrust {
   /** The extension that a provisioner adds to each certificate, and that renewal copies. */

@@ -58,7 +58,7 @@ class StepCaSecurity {
       throws IOException {
     List<X509Certificate> chain = CredentialsFilter.clientChain(request);
     String doubt = identity.doubt(chain).orElse("it was refused");
-    // step-ca shows its operator only the status. Strangers cannot fill the log.
+    // Log the reason, as step-ca shows only the status. Callers with no certificate are not logged.
     if (!chain.isEmpty()) {
       LOG.atWarn().addKeyValue("reason", doubt).log("a caller of the webhook is not step-ca");
     }

@@ -4,7 +4,7 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * How to know step-ca.
+ * How to authenticate step-ca.
  *
  * @param intermediate the file of the certificate that it issues under; without it, no webhook
  * @param commonName as in its ca.json

@@ -25,8 +25,8 @@ import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.JsonNode;
 
 /**
- * An enriching webhook, the only kind that gets the request. It is not told what names a token
- * holds, so it hands those of the request to the template, docs/step-ca.tpl, which admits no other.
+ * An enriching webhook, the only kind that gets the request. step-ca does not send a token's names,
+ * so this returns the request's names to docs/step-ca.tpl, which admits no others.
  */
 @RestController
 @ConditionalOnProperty(Webhook.SWITCH)
@@ -78,7 +78,7 @@ record Webhook(EnrollmentFlow enrollments) {
   }
 
   /**
-   * The names that step-ca found, in its spelling, provided that the request has each. Over ACME it
+   * The names that step-ca found, in its spelling. Each must be in the request. Over ACME, step-ca
    * counts the common name among them.
    */
   private static List<String> names(JsonNode parsed, byte[] request) {
@@ -107,7 +107,7 @@ record Webhook(EnrollmentFlow enrollments) {
     return names;
   }
 
-  /** The name in the form in which it is compared; empty for an address that is none. */
+  /** The name in the form in which it is compared; empty for an invalid IP address. */
   private static Optional<String> comparable(AltName.Kind kind, String value) {
     try {
       return Optional.of(
