@@ -3,7 +3,7 @@ package org.kegver;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The protocol's sections 1 and 10 in plain words: what {@code ok} means, and what it does not. */
+/** Says in plain words what {@code ok} proves and what it does not (protocol sections 1, 10). */
 final class Assurance {
   static final String NOTHING =
       "Anything about how this key was made: the request did not pass every check.";

@@ -12,18 +12,18 @@ import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
 
 /**
- * The last steps of section 8, for an auditor.
+ * The last steps of the protocol's section 8, which check a certificate in an audit.
  *
- * @param chain the certificate among others of its file; empty outside an audit
+ * @param chain all certificates of the audited file; empty outside an audit
  * @param issuers the CA's certificates; without any, no certificate passes
  */
 record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, boolean atReceiptTime) {
-  /** The time that the Receipt records. If the Receipt proves false, the verdict will say so. */
+  /** The time in the Receipt. It is not trusted yet: {@link #check} rejects a false Receipt. */
   Optional<Instant> timeOfEnrollment(Request request) {
     if (!atReceiptTime) {
       return Optional.empty();
     }
-    // If no certificate holds the key, any Receipt serves, so that the verdict is the mismatch.
+    // If no certificate holds the key, use any Receipt, so that the verdict is the key mismatch.
     List<Certificate> candidates =
         Certificate.holding(request.key(), chain).map(List::of).orElse(chain);
     try {

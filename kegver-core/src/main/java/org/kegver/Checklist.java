@@ -44,7 +44,7 @@ final class Checklist {
     return value.orElseThrow();
   }
 
-  /** A step that passes if the input can be read; the prefix goes before the cause if not. */
+  /** Runs a step that passes if the input can be read. A failure's reason starts with prefix. */
   <T> T read(Step step, String prefix, FormatException.Reading<T> reading) throws Rejected {
     try {
       T value = reading.get();
@@ -55,7 +55,7 @@ final class Checklist {
     }
   }
 
-  /** A step that passes if the action returns; the prefix goes before the cause if not. */
+  /** Runs a step that passes unless the action throws. A failure's reason starts with prefix. */
   void check(Step step, String prefix, Action action) throws Rejected {
     try {
       action.run();
@@ -74,7 +74,7 @@ final class Checklist {
     return new Rejected(step, clause);
   }
 
-  /** Whether every step has passed or does not apply, so that none can have been forgotten. */
+  /** Whether every step has passed or was skipped. This guards against a forgotten check. */
   boolean isComplete() {
     return outcomes.size() == Step.values().length && !outcomes.containsValue(Outcome.FAILED);
   }

@@ -21,7 +21,7 @@ import org.kegver.sibling.pkix.SigningKey;
 import org.kegver.sibling.proof.FramedHash;
 import org.kegver.sibling.proof.HedgedRandom;
 
-/** A share between the two steps of proving. {@link Prover} sees to it that it meets one seed. */
+/** A committed share that awaits its seed. {@link Prover} ensures that it gets only one seed. */
 final class CommittedShare {
   private final Parameters parameters;
   private final Ticket.Request request;
@@ -53,7 +53,7 @@ final class CommittedShare {
     Instant now = clock.instant();
     parameters.requireValidAt(now);
     Bytes context = Seed.context(parameters.id(), type.code(), subject, names);
-    // With the mode, not even a stuck generator and clock finish an online share offline.
+    // Hashing the mode keeps online and offline shares apart even if generator and clock are stuck.
     HedgedRandom hedge =
         new HedgedRandom(
             random,
@@ -108,7 +108,7 @@ final class CommittedShare {
   /** Empty if the user must begin again with a new share. */
   Optional<Prover.Result> finish(Optional<Ticket> ticket) {
     Bytes seed = Seed.seed(request.value().binding(), ticket.map(Ticket::body).orElse(Bytes.EMPTY));
-    // How old a ticket may be is the CA's policy, so our own check is dated with the ticket.
+    // A ticket's allowed age is the CA's policy, so the self-check uses the ticket's own time.
     Instant time = ticket.map(Ticket::issuedAt).orElseGet(clock::instant);
     parameters.requireValidAt(time);
     return share.finish(seed, random).map(finished -> writeRequest(finished, ticket, time));
@@ -123,7 +123,7 @@ final class CommittedShare {
                 parameters.id(), asked.context(), ticket.map(Ticket::value), finished.proof()));
     SigningKey key = new SigningKey(finished.key());
     Bytes der = Request.write(key, asked.subject(), asked.names(), Optional.of(transcript));
-    // One faulty root or signature reveals a factor of the modulus, so nothing leaves unchecked.
+    // One faulty root or signature reveals a factor of the modulus, so verify before returning.
     Report report = Verifier.of(parameters).at(time).verify(der.toArray());
     if (!report.isOk()) {
       throw new IllegalStateException(

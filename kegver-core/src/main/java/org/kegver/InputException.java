@@ -1,8 +1,8 @@
 package org.kegver;
 
 /**
- * Something of the caller's own cannot be read or trusted: parameters, a key, a name, a setting.
- * The message names it and the cause, and never holds a secret.
+ * The caller's own input, such as parameters, a key, a name or a setting, cannot be read or
+ * trusted. The message names the input and the cause, and never holds a secret.
  *
  * <p>A bad request never causes this; it gets a {@link Report} with a {@link Verdict}.
  */
@@ -14,7 +14,7 @@ public final class InputException extends RuntimeException {
     super(message);
   }
 
-  /** The same error, said of a file or another source. */
+  /** Returns this error with the name of a file or other source in front of its message. */
   public InputException in(String source) {
     return new InputException(source + ": " + getMessage());
   }

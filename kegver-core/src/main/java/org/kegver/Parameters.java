@@ -39,7 +39,7 @@ public final class Parameters {
 
   private final FujisakiOkamoto group;
 
-  /** Section 4 lets a prover remember this, since the answer for one proof never changes. */
+  /** Caches a passed setup proof. Section 4 allows this, since the result never changes. */
   private volatile boolean setupProofPassed;
 
   private Parameters(Parameters same, FujisakiOkamoto group) {
@@ -78,8 +78,8 @@ public final class Parameters {
   }
 
   /**
-   * These parameters with their trapdoor, which makes RSA verification faster and changes no
-   * verdict. The result is as secret as the trapdoor, though no method of it reveals that.
+   * Returns these parameters with their trapdoor, which makes RSA verification faster and changes
+   * no verdict. Keep the result as secret as the trapdoor, although none of its methods exposes it.
    *
    * @throws InputException if the file cannot be read, or is not the trapdoor of these parameters
    */
@@ -187,12 +187,12 @@ public final class Parameters {
 
   /** The choices of a setup. Each setter throws {@link InputException} for a value out of range. */
   public static final class Setup {
-    /** Validity starts this early, for users whose clock is a little behind. */
+    /** Validity starts this long before the setup, for users whose clock is a little behind. */
     private static final Duration CLOCK_SLACK = Duration.ofMinutes(5);
 
     private static final int MAX_DAYS = 36_500;
 
-    /** Hears how the search for the two safe primes stands, from one thread at a time. */
+    /** Receives the progress of the search for two safe primes, from one thread at a time. */
     public interface Progress {
       void update(long candidatesTested, int primesFound);
     }
@@ -255,7 +255,7 @@ public final class Parameters {
       return this;
     }
 
-    /** Makes the parameters, on all cores. This takes from seconds to minutes, by chance. */
+    /** Makes the parameters on all cores. The random search takes seconds to minutes. */
     public Created run() {
       List<BigInteger> primes = SafePrimes.findPair(groupBits / 2, random, progress::update);
       HedgedRandom hedge = new HedgedRandom(random, FramedHash.label("hedge-setup").addAll(primes));
@@ -273,7 +273,7 @@ public final class Parameters {
       SetupProof proof =
           SetupProof.prove(body.group(), trapdoor, ParametersCodec.encode(body), hedge);
       Parameters parameters = new Parameters(new ParametersCodec.Value(body, proof));
-      // A faulty power could reveal the trapdoor, so nothing leaves unchecked.
+      // A faulty exponentiation could reveal the trapdoor, so check the proof before returning.
       parameters.checkSetupProof();
       return new Created(parameters, ticketKey, trapdoor);
     }
@@ -295,7 +295,7 @@ public final class Parameters {
       return parameters;
     }
 
-    /** The secret key for {@link Ticket.Issuer}. Whoever has it can try seeds freely. */
+    /** The secret key for {@link Ticket.Issuer}. Its holder can try as many seeds as they like. */
     public String ticketKeyPem() {
       return FileKind.PRIVATE_KEY.pem(TicketKeyCodec.encode(ticketKey));
     }

@@ -18,7 +18,7 @@ public final class Policy {
   public static final Policy DEFAULT =
       new Policy(false, Duration.ofDays(30), EnumSet.allOf(KeyType.class), OptionalInt.empty());
 
-  // Not a record, whose constructor and pattern would break with each new rule.
+  // This is not a record, because each new rule would break a record's constructor and patterns.
   private final boolean requireTicket;
   private final Duration maxTicketAge;
   private final Set<KeyType> keyTypes;
@@ -45,7 +45,6 @@ public final class Policy {
     return maxTicketAge;
   }
 
-  /** The types allowed. */
   public Set<KeyType> keyTypes() {
     return keyTypes;
   }

@@ -63,7 +63,7 @@ public final class Prover {
     return ofChecked(parameters);
   }
 
-  /** Only for a setup proof that was seen to hold. {@code CheckedParameters} finds this by name. */
+  /** Skips the setup proof, which must have passed. CheckedParameters calls this by reflection. */
   static Prover ofChecked(Parameters parameters) {
     return new Prover(
         parameters,
@@ -154,8 +154,8 @@ public final class Prover {
   }
 
   /**
-   * The durable memory of which seed a saved share has met. Two keys from one share give each other
-   * away, so this must outlast a crash, and no copy of the state may have a record of its own.
+   * Durably records which seed a saved share was used with. Two keys from one share reveal each
+   * other, so the record must survive a crash, and all copies of the state must use the same one.
    */
   public interface SeedRecord {
     /**
@@ -167,12 +167,13 @@ public final class Prover {
   }
 
   /**
-   * A committed share that waits for its ticket. It is as secret as the key, and takes one ticket.
+   * A committed share that awaits its ticket. It is as secret as the key, and accepts only one
+   * ticket.
    */
   public static final class Pending {
     private final CommittedShare share;
 
-    /** Null for a new share, which exists nowhere but here. */
+    /** Null for a new share, which has no saved copy and so needs no durable record. */
     private final @Nullable SeedRecord record;
 
     private @Nullable String seedId;
@@ -195,7 +196,7 @@ public final class Prover {
      * @param password null to leave the state unencrypted
      */
     public synchronized String save(char @Nullable [] password) {
-      // A resumed share may have met a seed that a second state would know nothing of.
+      // A resumed share may already have been used with a seed, which a second copy would not know.
       if (saved || record != null || seedId != null) {
         throw new IllegalStateException("this share is already saved or has met its ticket");
       }
@@ -253,7 +254,7 @@ public final class Prover {
       return keyPair;
     }
 
-    /** The PKCS#10 request, in DER. Keep it confidential, as the ticket in it is. */
+    /** The PKCS#10 request, in DER. Keep it confidential, because it contains any ticket. */
     public byte[] request() {
       return request.toArray();
     }
@@ -262,7 +263,7 @@ public final class Prover {
       return FileKind.REQUEST.pem(request);
     }
 
-    /** What a verifier will find, if the ticket is still current then. */
+    /** The report that a verifier will produce, provided that the ticket is still current. */
     public Report report() {
       return report;
     }

@@ -11,8 +11,8 @@ import org.kegver.sibling.format.Oids;
 import org.kegver.sibling.pkix.Certificate;
 
 /**
- * A CA's statement, inside a certificate, that it verified a transcript. It names the transcript
- * without revealing it, and is worth what the certificate's signature is.
+ * A CA's statement, inside a certificate, that it verified a transcript. It identifies the
+ * transcript by hash, and can be trusted only as far as the certificate's signature can.
  */
 public final class Receipt {
   /** The identifier of the non-critical certificate extension whose value is {@link #encoded}. */

@@ -24,8 +24,8 @@ import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.sibling.proof.FramedHash;
 
 /**
- * The CA's fresh randomness for one committed share, signed. It is confidential: with it, whoever
- * can predict the user's generator gets the key.
+ * The CA's signed, fresh randomness for one committed share. Keep it confidential: anyone who has
+ * it and can predict the user's random generator can compute the key.
  */
 public final class Ticket {
   private final TicketCodec.Value value;
@@ -52,7 +52,7 @@ public final class Ticket {
     return value.body().issuedAt();
   }
 
-  /** 1 + the requester's tickets since its last certificate, or 0 if the CA does not count. */
+  /** This ticket's number since the requester's last certificate, from 1; 0 if not counted. */
   public int attempt() {
     return value.body().attempt();
   }
@@ -119,7 +119,7 @@ public final class Ticket {
       return AltName.describe(value.names());
     }
 
-    /** The hash of everything in this request, in hexadecimal. It must get one ticket at most. */
+    /** The hash of this whole request, in hexadecimal. A CA must answer each binding only once. */
     public String binding() {
       return value.binding().hex();
     }
@@ -132,7 +132,7 @@ public final class Ticket {
       return value;
     }
 
-    /** Each share has one such form, so that one share has one binding. */
+    /** Requires the commitment's canonical encoding, so that one share has only one binding. */
     private boolean hasCommitmentFor(Parameters parameters) {
       Bytes commitment = value.commitment();
       if (!keyType.isRsa()) {
@@ -144,7 +144,7 @@ public final class Ticket {
     }
   }
 
-  /** A CA's durable memory of the bindings that it has answered. */
+  /** A CA's durable store of the bindings for which it has issued tickets. */
   public interface Bindings {
     /**
      * Stores the binding unless it is there, in one atomic step, and returns only once it is
@@ -155,7 +155,7 @@ public final class Ticket {
     boolean add(String binding) throws IOException;
   }
 
-  /** The CA's side of the online mode. Immutable, and safe across threads if its bindings are. */
+  /** The CA's side of the online mode. It is immutable, and thread-safe if its Bindings are. */
   public static final class Issuer {
     private final Parameters parameters;
     private final TicketKey key;

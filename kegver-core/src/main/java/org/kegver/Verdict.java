@@ -43,7 +43,7 @@ public enum Verdict {
   CERTIFICATE_MISMATCH,
   /** A certificate was given for an audit, but no CA's certificate to check its signature with. */
   ISSUER_NOT_CHECKED,
-  /** Every check passed. {@link Report#proved} says what that means; it is less offline. */
+  /** Every check passed. {@link Report#proved} says what that proves, which is less offline. */
   OK;
 
   /** The name in the protocol, in JSON and in logs, such as {@code bad-proof}. */

@@ -18,7 +18,7 @@ import org.kegver.sibling.format.Der;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.pkix.SubjectKey;
 
-/** One run of the protocol's section 8, a named check at a time. */
+/** One run of the checks in the protocol's section 8, each as a named {@link Step}. */
 final class Verification {
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 

@@ -38,7 +38,7 @@ public final class Verifier {
     this.strictStatements = strictStatements;
   }
 
-  /** A verifier with the default policy. Give it old and new parameters to rotate them. */
+  /** A verifier with the default policy. During a rotation, pass old and new parameters. */
   public static Verifier of(Parameters... parameters) {
     return of(List.of(parameters));
   }
@@ -79,8 +79,8 @@ public final class Verifier {
   }
 
   /**
-   * Gives {@code malformed-transcript} if another vendor's attestation statement has more than its
-   * two fields. Records may hold that verdict for such a request, and this reproduces them.
+   * Returns a verifier that gives {@code malformed-transcript} if another vendor's attestation
+   * statement has more than two fields. Use it to reproduce stored records with that verdict.
    */
   public Verifier withStrictStatements() {
     return new Verifier(parameters, policy, clock, fixedTime, issuers, true);

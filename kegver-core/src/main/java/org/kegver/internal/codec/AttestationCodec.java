@@ -14,12 +14,12 @@ import org.kegver.sibling.format.Fields;
 import org.kegver.sibling.format.Oids;
 import org.kegver.sibling.format.Tag;
 
-/** The type AttestationBundle, in which a transcript stands beside other statements. */
+/** The DER codec of AttestationBundle, which holds a transcript among other statements. */
 public final class AttestationCodec {
   private AttestationCodec() {}
 
   /**
-   * Our statement, if any, given each attestation attribute's SET of values.
+   * Finds the KEGVER transcript, given each attestation attribute's SET of values.
    *
    * @param strict whether to refuse further fields in other vendors' statements, such as the hint
    *     that earlier drafts of the attribute define

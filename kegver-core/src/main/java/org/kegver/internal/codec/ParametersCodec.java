@@ -17,7 +17,7 @@ import org.kegver.sibling.format.Fields;
 import org.kegver.sibling.proof.FujisakiOkamoto;
 import org.kegver.sibling.proof.ProofException;
 
-/** The type Parameters. */
+/** The DER codec of the protocol's type Parameters. */
 public final class ParametersCodec {
   public static final int MIN_WINDOW_FACTOR = 14;
   public static final int MAX_WINDOW_FACTOR = 57;
@@ -35,7 +35,7 @@ public final class ParametersCodec {
 
   /** Parameters whose encoding is sound. Their numbers are not yet checked. */
   public record Value(Body body, SetupProof proof) {
-    /** For a group that has passed its own checks. */
+    /** Verifies the setup proof. The group must already have passed its own checks. */
     public void verifySetupProof() throws ProofException {
       proof.verify(body.group(), encode(body));
     }

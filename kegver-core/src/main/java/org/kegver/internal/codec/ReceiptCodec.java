@@ -12,7 +12,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.Fields;
 
-/** The type Receipt. */
+/** The DER codec of the protocol's type Receipt. */
 public final class ReceiptCodec {
   /** A receipt's fields. */
   public record Value(Bytes parameters, Bytes transcript, boolean online, Instant verifiedAt) {}

@@ -14,7 +14,7 @@ import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.Fields;
 import org.kegver.sibling.format.StoredSecret;
 
-/** The type State: a share that waits for its ticket. */
+/** The DER codec of the protocol's type State, a saved share that awaits its ticket. */
 public final class StateCodec {
   /** The request, which is no secret, and the share, which may be under a password. */
   public record Value(TicketRequestCodec.Value request, StoredSecret share) {

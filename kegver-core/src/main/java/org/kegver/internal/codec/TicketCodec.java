@@ -11,7 +11,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.Fields;
 
-/** The type Ticket. */
+/** The DER codec of the protocol's type Ticket. */
 public final class TicketCodec {
   public static final int NONCE_BYTES = 32;
 

@@ -11,9 +11,9 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.Fields;
 
-/** The type TicketRequest. */
+/** The DER codec of the protocol's type TicketRequest. */
 public final class TicketRequestCodec {
-  /** All that a user has fixed once the share is committed. */
+  /** Everything that is fixed once the user has committed to a share. */
   public record Value(
       Bytes parameters, String keyType, Bytes subject, Bytes names, Bytes commitment) {
     public Bytes context() {

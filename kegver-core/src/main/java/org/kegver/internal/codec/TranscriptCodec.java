@@ -19,7 +19,7 @@ import org.kegver.sibling.format.Fields;
 import org.kegver.sibling.format.Tag;
 import org.kegver.sibling.proof.IntegerProof;
 
-/** The type Transcript, with its RsaProof. */
+/** The DER codec of the protocol's type Transcript, including its RsaProof. */
 public final class TranscriptCodec {
   private static final int TICKET = 0;
   private static final int RSA = 1;

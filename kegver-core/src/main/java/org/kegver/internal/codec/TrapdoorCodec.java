@@ -12,7 +12,7 @@ import org.kegver.sibling.format.Fields;
 import org.kegver.sibling.proof.FujisakiOkamoto;
 import org.kegver.sibling.proof.Trapdoor;
 
-/** The type Trapdoor. */
+/** The DER codec of the protocol's type Trapdoor. */
 public final class TrapdoorCodec {
   /** A trapdoor, and the fingerprint of the parameters that it opens. */
   public record Value(Bytes parameters, Trapdoor trapdoor) {}

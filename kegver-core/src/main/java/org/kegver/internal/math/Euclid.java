@@ -29,10 +29,10 @@ public final class Euclid {
     return run.cofactor.abs();
   }
 
-  /** The gcd, for a value below the modulus. The low word of each quotient is told in turn. */
+  /** The gcd of a modulus and a smaller value. Each quotient's low word goes to the consumer. */
   public static BigInteger gcd(BigInteger modulus, BigInteger value, LongConsumer quotients) {
     Euclid run = new Euclid(modulus, value, quotients);
-    // Cofactors that start at zero stay there, and cost nothing.
+    // The gcd needs no cofactors. Starting them at zero keeps them zero, which costs nothing.
     run.cofactor = BigInteger.ZERO;
     run.downTo(BigInteger.ZERO);
     return run.previous;
@@ -40,7 +40,7 @@ public final class Euclid {
 
   private void downTo(BigInteger limit) {
     while (remainder.compareTo(limit) > 0) {
-      // A leap shortens the pair's larger number by at most a word, and so cannot pass the limit.
+      // leap() shortens the larger number by at most a word, so it is safe only far from the limit.
       if (remainder.bitLength() <= limit.bitLength() + WORD + 2 || !leap()) {
         step();
       }
@@ -57,7 +57,7 @@ public final class Euclid {
     cofactor = next;
   }
 
-  /** Takes every step whose quotient the leading words settle (Knuth, 4.5.2 L); false if none. */
+  /** Takes all steps that the leading words determine (Knuth, 4.5.2 L); false if none. */
   private boolean leap() {
     int shift = previous.bitLength() - WORD;
     long x = previous.shiftRight(shift).longValue();

@@ -6,7 +6,7 @@ import org.kegver.sibling.math.Arithmetic;
 
 /** The Chinese remainder theorem for two secret primes. */
 public final class Crt {
-  /** One bit short of two words, which the sum in {@link #blind} then fills. */
+  /** One bit less than two words, so that the sum in {@link #blind} fills the two words. */
   private static final int BLINDING_BITS = 127;
 
   private final BigInteger p;
@@ -30,8 +30,8 @@ public final class Crt {
   }
 
   /**
-   * As {@link #secretPower}, for an exponent that a stranger can steer. Reduced as it is, its
-   * length would tell on which side of a guess each prime lies.
+   * Like {@link #secretPower}, for an exponent that an attacker can influence. Without blinding,
+   * the reduced exponent's length would show whether each prime is above or below a guess.
    */
   public BigInteger blindedPower(BigInteger base, BigInteger exponent, SecureRandom random) {
     Arithmetic arithmetic = Arithmetic.current();
@@ -40,7 +40,7 @@ public final class Crt {
         arithmetic.secretPower(base, blind(exponent, q, random), q));
   }
 
-  /** The exponent plus a random multiple of prime − 1. No step divides by that number itself. */
+  /** Adds a random multiple of prime − 1 to the exponent, without ever dividing by prime − 1. */
   static BigInteger blind(BigInteger exponent, BigInteger prime, SecureRandom random) {
     BigInteger order = prime.subtract(BigInteger.ONE);
     BigInteger modulus =

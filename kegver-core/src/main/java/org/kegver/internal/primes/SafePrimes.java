@@ -17,7 +17,7 @@ public final class SafePrimes {
   private static final int SIEVE_BOUND = 1 << 22;
   private static final int STRETCH = 1 << 19;
 
-  /** Hears, from one thread at a time, how the search stands after each candidate. */
+  /** Receives the search's progress after each candidate, from one thread at a time. */
   public interface Listener {
     void tested(long candidates, int primesFound);
   }
@@ -50,7 +50,7 @@ public final class SafePrimes {
     }
   }
 
-  /** A stretch gives at most one prime: two from one stretch would fall to Fermat's method. */
+  /** Takes at most one prime from a range, as Fermat's method factors two that are so close. */
   private void searchOneStretch() {
     BigInteger first =
         new BigInteger(bits, random).setBit(bits - 1).setBit(bits - 2).setBit(1).setBit(0);
@@ -78,7 +78,7 @@ public final class SafePrimes {
     listener.tested(tested, Math.min(2, found.size()));
   }
 
-  /** If (p − 1)/2 is prime and 3 does not divide p, the Fermat test proves p (Pocklington). */
+  /** If (p − 1)/2 is prime and 3 does not divide p, Fermat's test proves p prime (Pocklington). */
   private static boolean isSafePrime(BigInteger candidate) {
     Arithmetic arithmetic = Arithmetic.current();
     return arithmetic.secretPower(TWO, candidate.subtract(ONE), candidate).equals(ONE)

@@ -89,11 +89,14 @@ public record BlumProof(Bytes classes, Bytes roots) {
       require(b.isPresent(), "root " + (j + 1) + " is wrong");
       remainders.add(b.orElseThrow());
     }
-    // Without this, a root of 0 would answer every round.
+    // Without this check, a prover could pass every round with a root of 0.
     require(arithmetic.allCoprime(remainders, n), "a root shares a factor with the modulus");
   }
 
-  /** 1, −1, w and −w, where w is the least integer from 2 whose symbol is not 1, if that is −1. */
+  /**
+   * The multipliers ±1 and ±w. w is the least integer from 2 whose Jacobi symbol modulo n is not 1.
+   * The result is empty unless that symbol is −1.
+   */
   private static Optional<List<BigInteger>> multipliers(BigInteger n) {
     for (int candidate = 2; candidate < W_LIMIT; candidate++) {
       BigInteger w = BigInteger.valueOf(candidate);
@@ -115,7 +118,7 @@ public record BlumProof(Bytes classes, Bytes roots) {
     return n.bitLength() / 16;
   }
 
-  /** The first round has the top two bits of the first byte. */
+  /** The bit offset of a round's class. The first round takes the first byte's top two bits. */
   private static int shift(int round) {
     return 6 - 2 * (round % 4);
   }

@@ -38,12 +38,12 @@ public enum Curve {
     return domain().getN();
   }
 
-  /** By the comb method, whose table look-ups do not depend on the scalar. */
+  /** Multiplies by the comb method, whose table look-ups do not depend on the scalar. */
   public ECPoint timesGenerator(BigInteger scalar) {
     return new FixedPointCombMultiplier().multiply(domain().getG(), scalar).normalize();
   }
 
-  /** A point of the curve other than infinity. */
+  /** Decodes a point. The result is empty for infinity and for a point off the curve. */
   Optional<ECPoint> decode(Bytes encoded) {
     if (encoded.isEmpty()) {
       return Optional.empty();
@@ -56,7 +56,7 @@ public enum Curve {
     }
   }
 
-  /** A point that is written in its one compressed form. */
+  /** Decodes a point only if it is in its canonical compressed form. */
   public Optional<ECPoint> decodeCompressed(Bytes encoded) {
     return decode(encoded).filter(point -> Bytes.of(point.getEncoded(true)).equals(encoded));
   }

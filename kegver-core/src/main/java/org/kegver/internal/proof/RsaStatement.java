@@ -14,7 +14,7 @@ import org.kegver.sibling.proof.RangeEquation;
  * share and the seed pick. That they are primes is left to the {@link BlumProof}.
  */
 final class RsaStatement implements IntegerProof.Statement {
-  /** Carry, step, and a root and a rest for each of start and step. */
+  /** Each prime has a carry, a step, and a root and a rest for both its start and its step. */
   static final int WITNESSES_PER_PRIME = 6;
 
   private final Unigen unigen;
@@ -76,7 +76,7 @@ final class RsaStatement implements IntegerProof.Statement {
     return forms;
   }
 
-  /** The seed covers the parameters, the key's size and Cv. */
+  /** The seed already depends on the parameters, the key's size and Cv, so they are not added. */
   @Override
   public FramedHash beginChallenge() {
     return FramedHash.label("challenge").add(seed).add(n);

@@ -22,7 +22,7 @@ public final class Seed {
     return FramedHash.label("commitment").add(context).add(commitment).hash(SIZE);
   }
 
-  /** The seed. Offline, the ticket's body is the empty item. */
+  /** The seed of the key. In offline mode, the ticket's body is empty. */
   public static Bytes seed(Bytes binding, Bytes ticketBody) {
     return FramedHash.label("seed").add(binding).add(ticketBody).hash(SIZE);
   }

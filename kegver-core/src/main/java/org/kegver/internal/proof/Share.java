@@ -7,8 +7,8 @@ import java.util.Optional;
 import org.kegver.sibling.base.Bytes;
 
 /**
- * The user's secret half of a key. A share must meet one seed only: two RSA keys from one share can
- * be factored, and two EC keys differ by a public value.
+ * The user's secret half of a key. A share must be used with only one seed: two RSA keys from one
+ * share can be factored, and two EC keys differ by a public value.
  */
 public sealed interface Share permits RsaShare, EcShare {
   /** A finished key, and the proof that ties it to its seed. */

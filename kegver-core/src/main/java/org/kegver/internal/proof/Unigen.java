@@ -24,7 +24,7 @@ public record Unigen(BigInteger window, BigInteger smallest, BigInteger starts) 
 
   private static final BigInteger THREE = BigInteger.valueOf(3);
 
-  /** Where a prime lies. Secret. */
+  /** The secret position of a prime: its window's start, and its step within the window. */
   record Place(BigInteger carry, BigInteger start, BigInteger step) {
     @Override
     public String toString() {
@@ -60,12 +60,12 @@ public record Unigen(BigInteger window, BigInteger smallest, BigInteger starts) 
         : Optional.empty();
   }
 
-  /** v + u·one − L·carry. */
+  /** A window's start, v + u·one − L·carry. {@code one} makes the proof's forms homogeneous. */
   BigInteger start(BigInteger one, BigInteger userShare, BigInteger seedShare, BigInteger carry) {
     return userShare.add(seedShare.multiply(one)).subtract(starts.multiply(carry));
   }
 
-  /** 4·(X·one + start + step) + 3·one. */
+  /** The prime 4·(X·one + start + step) + 3·one. Outside the proof, {@code one} is 1. */
   BigInteger prime(BigInteger one, BigInteger start, BigInteger step) {
     return smallest.multiply(one).add(start).add(step).shiftLeft(2).add(THREE.multiply(one));
   }

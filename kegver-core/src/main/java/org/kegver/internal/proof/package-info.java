@@ -1,4 +1,4 @@
-/** The commitments and proofs of docs/protocol.md, one to a file. */
+/** The shares, seeds, tickets and proofs of docs/protocol.md that only this module uses. */
 @NullMarked
 package org.kegver.internal.proof;
 

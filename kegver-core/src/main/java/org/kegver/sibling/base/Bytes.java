@@ -18,12 +18,10 @@ public final class Bytes {
     this.bytes = bytes;
   }
 
-  /** A copy of the array. */
   public static Bytes of(byte[] bytes) {
     return new Bytes(bytes.clone());
   }
 
-  /** The text in UTF-8. */
   public static Bytes utf8(String text) {
     return new Bytes(text.getBytes(StandardCharsets.UTF_8));
   }

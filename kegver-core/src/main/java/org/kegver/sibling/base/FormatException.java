@@ -3,13 +3,13 @@ package org.kegver.sibling.base;
 import org.kegver.InputException;
 
 /**
- * Input is not what it should be. The message is a clause for the user, such as "the file is
- * empty", and never holds a secret.
+ * The input is malformed. The message is a clause for the user, such as "the file is empty", and
+ * never holds a secret.
  */
 public final class FormatException extends Exception {
   private static final long serialVersionUID = 1L;
 
-  /** Makes something of input. */
+  /** A piece of code that parses input and may find it malformed. */
   public interface Reading<T> {
     T get() throws FormatException;
   }
@@ -24,7 +24,7 @@ public final class FormatException extends Exception {
     }
   }
 
-  /** Runs the reading, and puts these words before the clause of any error. */
+  /** Runs the reading, and puts the prefix before the message of any error. */
   public static <T> T within(String prefix, Reading<T> reading) throws FormatException {
     try {
       return reading.get();
@@ -33,7 +33,7 @@ public final class FormatException extends Exception {
     }
   }
 
-  /** Runs a reading of the caller's own input, whose error is an {@link InputException}. */
+  /** Parses the caller's own input, and turns any error into an {@link InputException}. */
   public static <T> T asInput(Reading<T> reading) {
     return asInput("", reading);
   }

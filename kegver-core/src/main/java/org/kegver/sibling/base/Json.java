@@ -8,13 +8,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one JSON object on one line, fields in the order given. A JSON library would have to
- * travel into every CA that hosts this code.
+ * Writes one JSON object on one line, with its fields in the order given. No JSON library is used,
+ * because it would have to be installed in every CA that hosts this code.
  */
 public final class Json {
   private final Map<String, String> fields = new LinkedHashMap<>();
 
-  /** Adds a field. Numbers, booleans, collections and objects keep their kind; the rest is text. */
+  /** Adds a field. A value that is no number, boolean, collection or Json becomes a string. */
   public Json put(String name, @Nullable Object value) {
     fields.put(name, render(value));
     return this;

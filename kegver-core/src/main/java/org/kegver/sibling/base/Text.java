@@ -13,7 +13,7 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Decodes and spells text, and keeps other people's from acting on a terminal or a log. */
+/** Decodes and formats text, and escapes untrusted text so that it is safe to print or log. */
 public final class Text {
   private static final char BYTE_ORDER_MARK = 0xfeff;
   private static final int QUOTE_LIMIT = 120;
@@ -22,7 +22,10 @@ public final class Text {
 
   private Text() {}
 
-  /** Whether a character moves the cursor, reorders text or hides. Scripts need the two joiners. */
+  /**
+   * Whether a character moves the cursor, reorders text or is invisible. The two zero-width joiners
+   * are allowed, because some writing systems need them.
+   */
   public static boolean isControl(int codePoint) {
     return switch (Character.getType(codePoint)) {
       case Character.CONTROL,
@@ -91,7 +94,7 @@ public final class Text {
     return text.isEmpty() || text.charAt(0) != BYTE_ORDER_MARK ? text : text.substring(1);
   }
 
-  /** As {@link #decode}, for a file that is too long to hold. */
+  /** Like {@link #decode}, but streams a file that is too long to hold in memory. */
   public static BufferedReader reader(InputStream source) throws IOException {
     InputStream in = new BufferedInputStream(source);
     in.mark(4);
@@ -105,7 +108,7 @@ public final class Text {
     return reader;
   }
 
-  /** The JDK has no call for this, and a CA that hosts this module gives it no other library. */
+  /** Reads a byte order mark by hand: the JDK cannot, and a hosting CA adds no other library. */
   private static Charset markedCharset(byte[] head) {
     String mark = HexFormat.of().formatHex(head, 0, Math.min(head.length, 4));
     if (mark.equals("0000feff") || mark.equals("fffe0000")) {

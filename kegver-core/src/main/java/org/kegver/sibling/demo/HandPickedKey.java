@@ -11,7 +11,7 @@ import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.pkix.SigningKey;
 
-/** A weak RSA-2048 key of two neighbouring primes. Its private half is never handed out. */
+/** A deliberately weak RSA-2048 key of neighbouring primes. Its private key is never exposed. */
 public final class HandPickedKey {
   private static final int PRIME_BITS = 1024;
   private static final int WINDOW = 1 << 16;

@@ -1,4 +1,4 @@
-/** The cheat of the command's demo, which itself holds no cryptography. */
+/** The forged request that the demo shows, kept here so that the command needs no cryptography. */
 @NullMarked
 package org.kegver.sibling.demo;
 

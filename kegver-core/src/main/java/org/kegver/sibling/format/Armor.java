@@ -24,7 +24,7 @@ public final class Armor {
   private static final Pattern FILLER =
       Pattern.compile("[\\s\\p{Z}\\u0085\\u200b\\ufeff>\"']|\\\\{1,4}[nrt]");
 
-  /** Serialisers escape the three punctuation marks of base64. */
+  /** Matches the escapes that JSON writers use for base64's three punctuation marks. */
   private static final Pattern ESCAPE = Pattern.compile("\\\\(?:/|u00(2[bBfF]|3[dD]))");
 
   /** A labelled block. Its body is absent if the END line is. */
@@ -48,7 +48,6 @@ public final class Armor {
 
   private Armor() {}
 
-  /** The blocks of the text, in order. */
   public static List<Block> blocks(String text) {
     List<Block> blocks = new ArrayList<>();
     Matcher boundary = BOUNDARY.matcher(text);
@@ -81,8 +80,8 @@ public final class Armor {
   /** The bytes, if the text is filler and either base64 or base64url, as ACME sends. */
   public static Optional<Bytes> base64(String text) {
     String plain = text.replace("\n", "").replace("\r", "");
-    // Most files have nothing but line ends, and the patterns would cost more than a verification's
-    // hashing.
+    // Try plain base64 first. Most files have no filler but line ends, and the patterns would cost
+    // more than all the hashing of a verification.
     return decode(plain).or(() -> decode(withoutFiller(plain)));
   }
 

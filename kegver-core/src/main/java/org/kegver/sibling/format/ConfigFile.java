@@ -24,7 +24,7 @@ public final class ConfigFile {
    * @param place how an error names the line
    */
   public record Setting(int line, String name, String value, String place) {
-    /** What the parser makes of the value. An error of the parser names the line. */
+    /** Parses the value, and adds the line's number to any error of the parser. */
     public <T> T parse(Function<String, T> parser) {
       try {
         return parser.apply(value);
@@ -44,7 +44,7 @@ public final class ConfigFile {
   private static final Pattern QUOTED_OR_COMMENT =
       Pattern.compile("(?<=[=.])\\s*+(?:\"[^\"]*+\"|'[^']*+')|" + COMMENT);
 
-  /** Word processors put the curly ones in place of the others. */
+  /** Includes curly quotes, because word processors substitute them for straight ones. */
   private static final String QUOTES = "\"'\u2018\u2019\u201c\u201d";
 
   private final boolean assignments;
@@ -65,7 +65,7 @@ public final class ConfigFile {
     return new ConfigFile(file, true);
   }
 
-  /** Reads lines of {@code name value}. No error quotes such a line, which may be a secret's. */
+  /** Reads lines of {@code name value}. Errors never quote a line, since it may hold a secret. */
   public static ConfigFile ofWords(byte[] file) {
     return new ConfigFile(file, false);
   }
@@ -105,14 +105,14 @@ public final class ConfigFile {
     return new InputException("the setting " + Text.quote(name) + " is missing");
   }
 
-  /** A path, which if relative starts at the folder. */
+  /** Resolves a path. A relative one is taken to start at the folder. */
   public static Path path(Path folder, String value) {
     try {
       if (!value.isEmpty()) {
         return folder.resolve(value);
       }
     } catch (InvalidPathException notAPath) {
-      // The error below serves this too.
+      // The exception below reports this case too.
     }
     throw new InputException(Text.quote(value) + " is not a path");
   }
@@ -150,7 +150,7 @@ public final class ConfigFile {
     return new Setting(number, words[0], words.length == 2 ? words[1] : "", "line " + number);
   }
 
-  /** A name or path that is misread matches nothing, and so would fail without a word. */
+  /** Refuses invisible characters, since a name or path with one would silently match nothing. */
   private static Setting assignment(int number, String line) {
     int equals = line.indexOf('=');
     if (equals <= 0) {

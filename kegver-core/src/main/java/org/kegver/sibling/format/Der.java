@@ -78,7 +78,6 @@ public final class Der {
     return data.slice(header.contentStart(), end());
   }
 
-  /** The elements inside, to be read in order. */
   public Fields fields(int expectedTag) throws FormatException {
     requireTag(expectedTag);
     return new Fields(this, header.contentStart());
@@ -110,7 +109,6 @@ public final class Der {
     return value;
   }
 
-  /** An integer within inclusive bounds. */
   public int integer(String name, int min, int max) throws FormatException {
     BigInteger value = integer();
     require(
@@ -127,7 +125,6 @@ public final class Der {
     return integers;
   }
 
-  /** A SEQUENCE of exactly that many integers. */
   public List<BigInteger> integers(int count) throws FormatException {
     List<BigInteger> integers = integers();
     require(integers.size() == count, "a list has " + integers.size() + " integers, not " + count);
@@ -138,7 +135,6 @@ public final class Der {
     return content(Tag.OCTET_STRING);
   }
 
-  /** An OCTET STRING of exactly that size. */
   public Bytes octets(int size) throws FormatException {
     Bytes octets = octets();
     require(octets.length() == size, "a field has " + octets.length() + " bytes, not " + size);
@@ -160,7 +156,7 @@ public final class Der {
     return content.at(0) != 0;
   }
 
-  /** An object identifier in dotted form. Each has one encoding only, even where we are lenient. */
+  /** An object identifier in dotted form. Its encoding must be minimal even in lenient mode. */
   public String oid() throws FormatException {
     Bytes content = content(Tag.OID);
     require(content.length() <= OID_BYTES, "an object identifier is too long");

@@ -22,7 +22,7 @@ record DerHeader(int tag, int contentStart, int end, boolean minimal) {
     int tag = data.at(start);
     int at = start + 1;
     if ((tag & 0x1f) == 0x1f) {
-      // Only foreign types have long tags, so the number is skipped.
+      // Only other vendors' types use multi-byte tags, so the tag number is skipped.
       while (at < limit && data.at(at) >= 0x80) {
         at++;
       }

@@ -31,7 +31,6 @@ public final class Fields {
     return hasNext() && parent.child(at).tag() == tag ? Optional.of(next()) : Optional.empty();
   }
 
-  /** The next field, which must be the last. */
   public Der last() throws FormatException {
     Der field = next();
     end();

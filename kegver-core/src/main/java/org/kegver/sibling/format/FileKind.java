@@ -8,7 +8,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 
 /**
- * The kinds of file that users bring, so that a wrong one can be named.
+ * The kinds of file that users supply, so that an error can say what a wrong file is.
  *
  * <p>A kind is known by the tags of its top levels, written as in {@link #outline}.
  */
@@ -80,7 +80,7 @@ public enum FileKind {
     if (label.equals("NEW CERTIFICATE REQUEST")) {
       return REQUEST;
     }
-    // Tools put a word in front: RSA, EC, OPENSSH, TRUSTED, X509.
+    // Some tools prefix the label with a word, such as RSA, EC, OPENSSH, TRUSTED or X509.
     for (FileKind kind : List.of(PRIVATE_KEY, PUBLIC_KEY, CERTIFICATE)) {
       if (label.endsWith(" " + kind.label)) {
         return kind;
@@ -96,8 +96,8 @@ public enum FileKind {
     }
     try {
       String outline = outline(Der.lenient(der), true);
-      // Table 1 of Malkin, Wu and Boneh has only integers, as PKCS#1 has. Its count tells them
-      // apart.
+      // The formats in Table 1 of Malkin, Wu and Boneh hold only integers, as PKCS#1 does. They are
+      // recognised by the field that counts the integers after it.
       if (outline.matches("i{5,}")) {
         List<Der> fields = Der.lenient(der).items(Tag.SEQUENCE);
         if (countsTheRest(fields, 3)) {
@@ -123,7 +123,7 @@ public enum FileKind {
     return rest > 0 && fields.get(at).encoded().equals(DerWriter.integer(rest));
   }
 
-  /** A letter for each field of a SEQUENCE; at the top level, inner ones in angle brackets. */
+  /** One letter per field of a SEQUENCE. A SEQUENCE directly inside is spelt in angle brackets. */
   private static String outline(Der sequence, boolean top) throws FormatException {
     StringBuilder outline = new StringBuilder();
     Fields fields = sequence.sequence();

@@ -20,8 +20,8 @@ public final class FormatLimits {
   }
 
   /**
-   * Walks the whole encoding in one pass. It steps over broken parts, since the check that reads
-   * such a part is the one that must give the verdict on it.
+   * Measures the nesting in one pass. Malformed parts are skipped, because the later check that
+   * reads such a part must be the one that gives the verdict on it.
    */
   private static boolean isTooDeep(Bytes der) {
     int[] ends = new int[NESTING + 1];

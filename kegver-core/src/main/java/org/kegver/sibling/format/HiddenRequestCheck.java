@@ -8,9 +8,9 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 
 /**
- * Refuses a file in which another program could find another request than we did. A CA verifies a
- * file with us and signs it with OpenSSL, which takes the first PEM block among the raw bytes, even
- * from inside DER or beside UTF-16.
+ * Refuses a file in which another program could find a different request than we did. A CA may
+ * verify a file with KEGVER and sign it with OpenSSL, which takes the first PEM block in the raw
+ * bytes, even from inside DER or beside UTF-16.
  */
 public final class HiddenRequestCheck {
   private static final Pattern REQUEST_BEGINS =

@@ -6,7 +6,7 @@ import java.nio.charset.StandardCharsets;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 
-/** Passwords as users give them. No error repeats one. */
+/** Reads and checks passwords that users supply. No error message repeats a password. */
 public final class PasswordText {
   /** OpenSSL cuts a longer password short, and could then not open the key. */
   private static final int MAX_BYTES = 1023;
@@ -16,7 +16,7 @@ public final class PasswordText {
   /** The password on a file's first line. */
   public static char[] firstLine(byte[] file) throws FormatException {
     String line = Text.decode(file).lines().findFirst().orElse("");
-    // A key named here by mistake would give a password that everyone knows.
+    // If a key file were named by mistake, its well-known BEGIN line would become the password.
     require(!line.startsWith("-----BEGIN "), "this is a PEM file, not a password");
     // Windows' `echo secret > file` adds a space, which the user would not know to type later.
     require(
@@ -25,7 +25,7 @@ public final class PasswordText {
     return checked(line.strip());
   }
 
-  /** The password as it is, unless no key could be opened with it again. */
+  /** Returns the password unchanged, or refuses one that could not reopen a key later. */
   public static char[] checked(String password) throws FormatException {
     require(!password.isEmpty(), "the password is empty");
     require(

@@ -68,7 +68,7 @@ public final class Pbes2 {
     byte[] ciphertext = outer.last().octets().toArray();
     try {
       Cipher cipher = cipher(Cipher.DECRYPT_MODE, password, salt, iterations, iv);
-      // One wrong password in 256 gives good padding, but hardly ever DER as well.
+      // One wrong password in 256 gives valid padding, so the result must also parse as DER.
       return Der.strict(Bytes.of(cipher.doFinal(ciphertext))).encoded();
     } catch (BadPaddingException | IllegalBlockSizeException | FormatException e) {
       throw new FormatException(WRONG_PASSWORD);

@@ -22,7 +22,7 @@ public final class Pkcs7 {
     this.data = data;
   }
 
-  /** Whether the bytes begin as a SignedData does. They need not be all of it. */
+  /** Whether the bytes begin like a SignedData. The start of a file is enough to tell. */
   public static boolean isSignedData(Bytes head) {
     if (head.length() < 2 || head.at(0) != Tag.SEQUENCE) {
       return false;
@@ -46,7 +46,7 @@ public final class Pkcs7 {
     return certificates;
   }
 
-  /** A second bundle after the first would otherwise be lost without a word. */
+  /** Refuses trailing data, since a second bundle in the file would be silently ignored. */
   private void requireOneElement() throws FormatException {
     for (skip(); at < data.length(); at++) {
       require(
@@ -85,7 +85,7 @@ public final class Pkcs7 {
     return header;
   }
 
-  /** An indefinite length ends at an element with the tag 0. */
+  /** Skips one element. An element of indefinite length ends at an element with the tag 0. */
   private void skip() throws FormatException {
     int open = 0;
     do {

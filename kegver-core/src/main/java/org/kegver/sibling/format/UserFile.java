@@ -18,7 +18,7 @@ public final class UserFile {
   private static final int MAX_BLOCKS = 1000;
   private static final int SNIFF_BYTES = 16;
 
-  /** Something that a file holds. A broken one fails only if it is asked for. */
+  /** One object in a file. A malformed one causes an error only when its content is read. */
   private record Item(FileKind kind, Content content) {}
 
   private interface Content {
@@ -84,7 +84,7 @@ public final class UserFile {
     require(
         other.isEmpty(),
         "this is " + other.map(FileKind::description).orElse("") + ", not " + wanted.description());
-    // DER of no known shape is most likely a broken one of the wanted kind. Its codec says how.
+    // DER of unknown shape is probably a damaged file of the wanted kind, so let its codec say why.
     Bytes der = items.get(0).content().der();
     require(isDer(der), "this is not " + wanted.description());
     return List.of(der);
@@ -106,8 +106,8 @@ public final class UserFile {
   }
 
   /**
-   * Text may begin with the digit 0, which is also the tag of a SEQUENCE, but it does not go on
-   * with a long length or control bytes. In UTF-16, a zero comes next.
+   * Guesses whether the bytes are DER. The digit 0 is also the tag of a SEQUENCE, but in text no
+   * long-form length or control byte follows it. In UTF-16 text, a zero byte follows it.
    */
   public static boolean isDer(Bytes bytes) {
     if (bytes.length() < 3 || bytes.at(0) != Tag.SEQUENCE || bytes.at(1) == 0) {
@@ -118,7 +118,7 @@ public final class UserFile {
             .anyMatch(i -> bytes.at(i) < '\t');
   }
 
-  /** Editors and transfers add a line end or padding after DER. */
+  /** Removes the line end or padding that editors and file transfers add after DER. */
   private static Bytes withoutTrailingSpace(Bytes bytes) {
     int end;
     try {

@@ -27,7 +27,7 @@ public final class AppendOnlyLog {
     }
     try (FileChannel log = FileChannel.open(file, APPEND)) {
       synchronized (WRITING) {
-        // A full disk or a crash may have cut the last line short; it must not swallow this one.
+        // A full disk or a crash may have cut the last line short, so start a new line if needed.
         String text = (endsInMidLine(file) ? "\n" : "") + line + "\n";
         ByteBuffer bytes = ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8));
         while (bytes.hasRemaining()) {
@@ -47,7 +47,7 @@ public final class AppendOnlyLog {
     try {
       OwnerOnly.createFile(file);
     } catch (FileAlreadyExistsException madeByAnotherThread) {
-      // Either way it is there now.
+      // Another thread has created the file, which serves equally well.
     }
     DurableFiles.syncFolder(folder);
   }

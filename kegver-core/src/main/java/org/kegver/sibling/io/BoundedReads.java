@@ -12,9 +12,9 @@ import org.kegver.InputException;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FormatLimits;
 
-/** Reads one byte past the limit on files and no more, which is enough for a reader to refuse. */
+/** Reads at most one byte beyond the file size limit, so that a parser can refuse a long file. */
 public final class BoundedReads {
-  /** Makes something of a file's content. */
+  /** Parses a file's content. */
   public interface Reader<T> {
     T read(byte[] content) throws FormatException;
   }

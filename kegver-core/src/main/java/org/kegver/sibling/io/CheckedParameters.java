@@ -11,8 +11,8 @@ import org.kegver.Parameters;
 import org.kegver.Prover;
 
 /**
- * Remembers, in the user's cache, the fingerprints whose setup proof has passed. Whoever can write
- * there can switch that check off, so a folder that is not the user's alone is ignored.
+ * Caches the fingerprints of parameters whose setup proof has passed. Anyone who can write to the
+ * cache can switch that check off, so a folder that others can access is ignored.
  *
  * @param variables gives an environment variable, if it is set
  */
@@ -33,7 +33,7 @@ public record CheckedParameters(Function<String, Optional<String>> variables) {
     return prover;
   }
 
-  /** The method is not public, so that no caller of the API can skip the check. */
+  /** Uses reflection: the method is not public, so that API users cannot skip the setup proof. */
   private static Prover withoutCheck(Parameters parameters) {
     try {
       Method ofChecked = Prover.class.getDeclaredMethod("ofChecked", Parameters.class);
@@ -53,7 +53,7 @@ public record CheckedParameters(Function<String, Optional<String>> variables) {
     }
   }
 
-  /** Java cannot name the current user reliably, but a new file belongs to them. */
+  /** Java cannot name the current user reliably, so this compares with a new file's owner. */
   private static boolean isOursAlone(Path folder) throws IOException {
     Path ours = Files.createTempFile(folder, ".owner", null);
     try {

@@ -44,7 +44,7 @@ public final class DurableFiles {
     syncFolder(folderOf(target));
   }
 
-  /** Writes a file in place of any that has the name. Never for a key. */
+  /** Writes a file atomically, replacing any of that name. Never use this for a key. */
   public static void replace(Path target, byte[] content, Access access) throws IOException {
     Path draft = draft(target, content, access);
     try {
@@ -55,7 +55,7 @@ public final class DurableFiles {
     syncFolder(folderOf(target));
   }
 
-  /** Fails as writing would if the target's folder does not take such a file. */
+  /** Tests that the target's folder accepts such a file, and fails as a real write would. */
   public static void probe(Path target, Access access) throws IOException {
     Files.delete(draft(target, new byte[1], access));
   }
@@ -79,7 +79,7 @@ public final class DurableFiles {
 
   /** Makes the creation or removal of a folder's entries durable. */
   public static void syncFolder(Path folder) throws IOException {
-    // Windows cannot open a folder; NTFS journals its entries.
+    // Windows cannot open a folder to sync it, but NTFS journals the folder's entries.
     if (OwnerOnly.hasPosixModes(folder) && Files.isReadable(folder)) {
       try (FileChannel channel = FileChannel.open(folder, READ)) {
         channel.force(true);

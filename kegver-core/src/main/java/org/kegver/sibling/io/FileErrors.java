@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.Objects;
 import org.kegver.InputException;
 
-/** Words for I/O errors, whose own messages are often no more than a path. */
+/** Describes I/O errors for the user, since their own messages are often only a path. */
 public final class FileErrors {
   private FileErrors() {}
 
@@ -23,7 +23,6 @@ public final class FileErrors {
     return new InputException(file + ": cannot be written: " + cause(e));
   }
 
-  /** The cause, as a clause. */
   public static String cause(IOException e) {
     if (e instanceof NoSuchFileException) {
       return "no such file or folder";

@@ -27,7 +27,6 @@ public final class OwnerOnly {
 
   private OwnerOnly() {}
 
-  /** Makes a new, empty file. */
   public static void createFile(Path file) throws IOException {
     create(file, FILE, Files::createFile);
   }

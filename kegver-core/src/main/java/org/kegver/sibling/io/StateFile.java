@@ -20,8 +20,8 @@ import org.kegver.sibling.format.UserFile;
 /**
  * A saved share, locked against other processes.
  *
- * <p>Its seed is recorded by a line added to the file itself. A rewrite by renaming would leave the
- * old contents, free to meet another seed, behind every hard link and every open handle.
+ * <p>The seed is recorded by appending a line to the file. Replacing the file by a rename would
+ * leave the old contents, usable with another seed, behind every hard link and open handle.
  */
 public final class StateFile implements AutoCloseable {
   private static final String END = "-----END " + FileKind.STATE.label() + "-----";
@@ -82,7 +82,8 @@ public final class StateFile implements AutoCloseable {
   }
 
   /**
-   * A line that a crash cut short is completed, but only by a ticket that it could have been for.
+   * Records the seed. A line that a crash cut short is completed only by a ticket whose identifier
+   * begins with the part that was written.
    */
   private boolean claim(String seedId) throws IOException {
     String line = RECORD + seedId;
@@ -95,7 +96,7 @@ public final class StateFile implements AutoCloseable {
     return true;
   }
 
-  /** The name goes first, so that a crash cannot leave a state of zeros. */
+  /** Deletes the file before zeroing it, so that a crash cannot leave a state file of zeros. */
   public void erase() throws IOException {
     Files.delete(path);
     DurableFiles.syncFolder(DurableFiles.folderOf(path));

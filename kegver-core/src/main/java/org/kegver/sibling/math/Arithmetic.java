@@ -6,8 +6,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * All modular arithmetic that costs time. Calls on public and on secret exponents are separate: the
- * first are as fast as can be, and the second take the same steps for all exponents of one length.
+ * All expensive modular arithmetic. Public and secret exponents have separate methods: the public
+ * ones are as fast as possible, and the secret ones take the same steps for all exponents of one
+ * length.
  */
 public interface Arithmetic {
   /** A back end outside this module, found as a service. */
@@ -16,12 +17,10 @@ public interface Arithmetic {
     Optional<Arithmetic> load();
   }
 
-  /** The back end in use. */
   static Arithmetic current() {
     return BackEnds.current();
   }
 
-  /** The back end that needs nothing but Java. */
   static Arithmetic java() {
     return JavaArithmetic.INSTANCE;
   }
@@ -51,7 +50,7 @@ public interface Arithmetic {
         : Interleaving.product(ring(modulus), signed, magnitudes(exponents));
   }
 
-  /** The same for secret exponents. Its time shows each one's sign and its length in words. */
+  /** The product for secret exponents. Its time shows each one's sign and length in words. */
   default BigInteger productOfSecretPowers(
       List<BigInteger> bases, List<BigInteger> exponents, BigInteger modulus) {
     return productOfSecretMagnitudes(

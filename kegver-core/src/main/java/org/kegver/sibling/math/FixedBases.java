@@ -8,9 +8,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Products of public powers of the same few bases. A base gets a {@link Comb} once it has been used
- * so often that the tables will pay, so a server has them and a single verification does not wait.
- * Safe across threads.
+ * Products of public powers of the same few bases. A base gets a {@link Comb} only after enough
+ * uses to repay the cost of its tables. So a server gets tables, and a single verification does not
+ * wait for them. This class is thread-safe.
  */
 public final class FixedBases<T> {
   private static final int USES_BEFORE_TABLES = 8;
@@ -37,7 +37,8 @@ public final class FixedBases<T> {
   }
 
   /**
-   * One exponent for each base. Tables grow with the longest, so the caller must have bounded them.
+   * Takes one exponent for each base. The tables grow with the longest exponent, so the caller must
+   * have limited their size.
    */
   public BigInteger productOfPublicPowers(List<BigInteger> exponents) {
     List<Integer> tabled = new ArrayList<>();
@@ -88,7 +89,7 @@ public final class FixedBases<T> {
       this.comb = new Comb<>(ring, value);
     }
 
-    /** The columns read a negative exponent as 2^span too much. */
+    /** The comb reads a negative exponent as 2^span too large, and this factor cancels that. */
     T correction(int span) {
       return corrections.computeIfAbsent(
           span, bits -> ring.enter(arithmetic.inverse(comb.beyond(bits), modulus)));

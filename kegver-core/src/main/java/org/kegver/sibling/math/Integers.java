@@ -15,7 +15,6 @@ public final class Integers {
     return ONE.shiftLeft(exponent);
   }
 
-  /** Whether the value is in [0, bound). */
   public static boolean isBelow(BigInteger value, BigInteger bound) {
     return value.signum() >= 0 && value.compareTo(bound) < 0;
   }

@@ -11,7 +11,7 @@ final class Jacobi {
   private long larger;
   private long smaller;
 
-  /** Which of the pair is the symbol's lower, odd argument. */
+  /** Whether {@code larger} is the denominator of the Jacobi symbol, which is always odd. */
   private boolean largerIsBelow = true;
 
   private long flips;
@@ -30,14 +30,14 @@ final class Jacobi {
     return (state.flips & 1) == 0 ? 1 : -1;
   }
 
-  /** Follows larger − quotient·smaller, after which the two change places. */
+  /** Tracks one Euclidean step: larger becomes larger − quotient·smaller, then the two swap. */
   private void reduce(long quotient) {
     if (largerIsBelow && (smaller & 1) == 1) {
       // Quadratic reciprocity.
       flips += (larger & smaller) >> 1;
       largerIsBelow = false;
     } else if (largerIsBelow && (smaller & 3) == 2) {
-      // Such an upper argument repeats with four times its size, not with its size.
+      // For a numerator that is 2 mod 4, the symbol's period is four times the numerator.
       flips += quotient * (larger >> 1) + (quotient >> 1);
     }
     long rest = larger - quotient * smaller;

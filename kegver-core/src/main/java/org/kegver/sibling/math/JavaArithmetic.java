@@ -27,7 +27,8 @@ final class JavaArithmetic implements Arithmetic {
   }
 
   /**
-   * Fixed windows, which multiply also for a digit of 0, with the squarings shared by all bases.
+   * Uses fixed windows and multiplies even for a digit of 0, so that the time does not depend on
+   * the digits. All bases share the squarings.
    */
   @Override
   public BigInteger productOfSecretMagnitudes(
@@ -61,7 +62,7 @@ final class JavaArithmetic implements Arithmetic {
     return powers;
   }
 
-  /** The lowest first, padded to whole words of 64 bits, and at least one. */
+  /** The exponent's 4-bit digits, lowest first, padded to one or more whole 64-bit words. */
   private static byte[] digits(BigInteger exponent) {
     int words = Math.max(1, (exponent.bitLength() + Long.SIZE - 1) / Long.SIZE);
     var bytes = Integers.toUnsigned(exponent, words * Long.BYTES);

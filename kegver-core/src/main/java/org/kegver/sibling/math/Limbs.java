@@ -15,7 +15,7 @@ final class Limbs implements Ring<long[]> {
   private static final int SHIFT = 4;
   private static final long MASK = (1L << BITS) - 1;
 
-  /** A row adds four limbs to each sum, and 256 would overflow. */
+  /** Each row adds four limbs to each sum, and a sum of 256 limbs would overflow. */
   private static final int ROWS_PER_CARRY = 60;
 
   private final BigInteger modulus;
@@ -72,7 +72,7 @@ final class Limbs implements Ring<long[]> {
     System.arraycopy(product(target, factor), 0, target, 0, size);
   }
 
-  /** One entry of a table, found by reading every entry, so that the cache does not show which. */
+  /** Selects a table entry by reading every entry, so that the cache does not reveal the index. */
   long[] select(long[][] table, int secretIndex) {
     long[] chosen = new long[size];
     for (int i = 0; i < table.length; i++) {
@@ -103,7 +103,7 @@ final class Limbs implements Ring<long[]> {
     sums[n.length - 1] = high;
   }
 
-  /** The whole is below 4N, so nothing is left over at the top. */
+  /** Propagates the carries. The value is below 4N, so no carry leaves the top limb. */
   private static void carry(long[] sums, int shift) {
     long carry = 0;
     for (int j = 0; j < sums.length; j++) {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.kegver.sibling.base.Bytes;
 
-/** A primality test whose powers are secret ones: the candidate that passes is a private key. */
+/** The Miller-Rabin test. It uses secret powers, since a prime found is part of a private key. */
 final class MillerRabin {
   /**
    * From this size, a random composite passes 6 rounds with odds under 2^−128 (Damgård, Landrock,
@@ -37,7 +37,8 @@ final class MillerRabin {
   }
 
   /**
-   * A number longer than the candidate, from hashes of it: a base must only look independent of it.
+   * Hashes the candidate to a longer number. A base need not be random, but only look independent
+   * of the candidate.
    */
   private static BigInteger pseudoRandom(BigInteger candidate, int round) {
     Bytes block =

@@ -22,7 +22,7 @@ public final class Sieve {
         IntStream.iterate(3, p -> p < bound, p -> p + 2).filter(p -> !composite.get(p)).toArray();
   }
 
-  /** In rising order. */
+  /** The sieve's primes, in ascending order. */
   public int[] primes() {
     return primes.clone();
   }

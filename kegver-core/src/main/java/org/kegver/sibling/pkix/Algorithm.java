@@ -6,7 +6,7 @@ import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.DerWriter;
 import org.kegver.sibling.format.Fields;
 
-/** The type AlgorithmIdentifier. */
+/** The ASN.1 type AlgorithmIdentifier. */
 public record Algorithm(String oid, Optional<Der> parameters) {
   static Algorithm decode(Der identifier) throws FormatException {
     Fields fields = identifier.sequence();

@@ -83,8 +83,8 @@ public record AltName(Kind kind, String value, Bytes encoded) {
   }
 
   /**
-   * The {@link #text} of each name. The protocol hashes the names without reading them, so what
-   * cannot be read is shown in hexadecimal.
+   * The {@link #text} of each name. The protocol hashes the names without parsing them, so a list
+   * that cannot be parsed is shown in hexadecimal.
    */
   public static List<String> describe(Bytes names) {
     try {
@@ -107,7 +107,7 @@ public record AltName(Kind kind, String value, Bytes encoded) {
     return kind == Kind.DNS || kind == Kind.IP;
   }
 
-  /** The same for two names that are equal by RFC 5280, section 7: only a domain loses its case. */
+  /** A form for comparing names by RFC 5280, section 7. Only the domain part is case-folded. */
   public String comparable() {
     int domain =
         switch (kind) {

@@ -17,7 +17,7 @@ final class AltNameParser {
   private static final int MAX_LENGTH = 2048;
   private static final int MAX_DOMAIN = 253;
 
-  /** Of these words, only dns is also the scheme of a URI (RFC 4501). */
+  /** Matches OpenSSL's prefixes. "DNS://" is excluded, since dns is a URI scheme (RFC 4501). */
   private static final Pattern PREFIX =
       Pattern.compile("(?i)(?!DNS://)(DNS|IP|IP Address|email|URI): *(.*)");
 
@@ -32,7 +32,7 @@ final class AltNameParser {
 
   private static final Pattern WITH_PORT = Pattern.compile("(?:[^:/]*|\\[.*]):\\d+(?:/.*)?");
 
-  /** A URI may hold commas and semicolons, but after these the list ends or another name begins. */
+  /** Matches a comma or semicolon that ends a list item. A URI may contain other ones. */
   private static final Pattern LIST = Pattern.compile("[,;](?:$|[^,;/=?.:@]*+[.:@])");
 
   private static final String IS_A_LIST = "it is a list; give each name on its own";
@@ -67,7 +67,7 @@ final class AltNameParser {
         "a name has no port; leave it out");
     if (SCHEME.matcher(name).matches()) {
       AltName uri = uri(name);
-      // A SPIFFE ID has no comma, so there even a single word after one is another name.
+      // A SPIFFE ID never contains a comma, so any comma in one starts another name.
       require(!name.matches("(?i)spiffe:.*,.*"), IS_A_LIST);
       require(
           !name.matches("[^:.]*+\\.[^:]*+:(?!//).*"),

@@ -92,8 +92,8 @@ public record Certificate(
   }
 
   /**
-   * Whether one of those is a CA, with another key than this certificate's, and signed it. A file
-   * of CA certificates often holds the holder's own too, which must vouch for nothing.
+   * Whether one of the issuers is a CA with a different key and signed this certificate. A CA file
+   * often includes the holder's own certificate, which must not be accepted as its issuer.
    */
   public boolean isIssuedByOneOf(List<Certificate> issuers) {
     return issuers.stream()
@@ -101,7 +101,7 @@ public record Certificate(
         .anyMatch(this::isSignedBy);
   }
 
-  /** A root of X.509 version 1 has no extension in which to say that it is a CA. */
+  /** Also accepts an X.509 version 1 root, which has no extension to mark it as a CA. */
   private boolean mayIssue() {
     try {
       return extensions.isCa() || (extensions.all().isEmpty() && subject.equals(issuer));

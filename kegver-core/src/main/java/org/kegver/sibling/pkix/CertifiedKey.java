@@ -24,7 +24,7 @@ import org.kegver.internal.proof.Unigen;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 
-/** A private key with its certificate and that one's chain, for TLS, renewal and key stores. */
+/** A private key with its certificate and chain, for TLS, renewal and key stores. */
 public final class CertifiedKey {
   private final PrivateKey key;
   private final List<Certificate> chain;
@@ -45,7 +45,6 @@ public final class CertifiedKey {
     throw new FormatException("the certificate is not for this key, or the key is not RSA or EC");
   }
 
-  /** The certificates as the JCA holds them. */
   public static List<X509Certificate> x509(List<Certificate> certificates) throws FormatException {
     try {
       CertificateFactory factory = CertificateFactory.getInstance("X.509");
@@ -60,7 +59,7 @@ public final class CertifiedKey {
     }
   }
 
-  /** Java 17 derives a key store's keys from no other characters. */
+  /** Java 17 derives a PKCS#12 store's keys only from passwords of printable ASCII. */
   public static void requirePkcs12Password(char[] password) throws FormatException {
     for (char c : password) {
       require(c >= ' ' && c <= '~', "Java opens PKCS#12 only under a password of printable ASCII");
@@ -75,7 +74,7 @@ public final class CertifiedKey {
     return chain.get(0);
   }
 
-  /** The key's certificate, and then each one's signer. */
+  /** The key's certificate, followed by the issuer of each certificate in turn. */
   public List<Certificate> chain() {
     return chain;
   }
@@ -89,7 +88,7 @@ public final class CertifiedKey {
             own.subject().encoded(),
             own.extensions().names(),
             Optional.empty());
-    // One faulty RSA signature reveals a factor of the modulus.
+    // Verify before returning, since one faulty RSA signature reveals a factor of the modulus.
     Request.read(request.toArray()).signed().verify(own.key());
     return request;
   }

@@ -91,7 +91,7 @@ public record DistinguishedName(Bytes encoded, List<List<Attribute>> parts) {
     return comparableParts().equals(other.comparableParts());
   }
 
-  /** The first of the other's attributes that this lacks, or has less often. */
+  /** The first attribute of the other name that this name lacks, or has fewer times. */
   public Optional<Attribute> firstMissing(DistinguishedName other) {
     Map<String, Integer> left = new HashMap<>();
     attributes().forEach(attribute -> left.merge(attribute.comparable(), 1, Integer::sum));
@@ -101,8 +101,8 @@ public record DistinguishedName(Bytes encoded, List<List<Attribute>> parts) {
   }
 
   /**
-   * Lowers only a letter that is the capital of its own small letter. Java's comparison would also
-   * let the Kelvin sign pass for a k, and a dotless i for an i, and so grant a look-alike name.
+   * Lowercases a letter only if uppercasing gives it back. Java's own comparison equates the Kelvin
+   * sign with k, and a dotless i with i, and so would grant a look-alike name.
    */
   static String foldCase(String text) {
     StringBuilder folded = new StringBuilder();
@@ -114,7 +114,7 @@ public record DistinguishedName(Bytes encoded, List<List<Attribute>> parts) {
     return folded.toString();
   }
 
-  /** DER sorts the attributes of one part by their bytes, which change with the case. */
+  /** Sorts each part's attributes again, because their DER order depends on letter case. */
   private List<List<String>> comparableParts() {
     return parts.stream()
         .map(part -> part.stream().map(Attribute::comparable).sorted().toList())

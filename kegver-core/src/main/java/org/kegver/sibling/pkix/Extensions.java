@@ -16,7 +16,7 @@ import org.kegver.sibling.format.Fields;
 import org.kegver.sibling.format.Oids;
 import org.kegver.sibling.format.Tag;
 
-/** The type Extensions, of a request or a certificate. */
+/** The ASN.1 type Extensions, of a request or a certificate. */
 public record Extensions(List<Extension> all) {
   static final Extensions NONE = new Extensions(List.of());
 

@@ -14,8 +14,8 @@ import org.kegver.sibling.format.Fields;
 import org.kegver.sibling.math.Integers;
 
 /**
- * Finds the standard curve that a key names or spells out. We never compute on a curve of the
- * sender's making: on some that are not over a field, Bouncy Castle does not return.
+ * Finds the standard curve that a key names or gives by explicit parameters. We never compute on a
+ * sender's own curve, because Bouncy Castle hangs on some that are not over a field.
  */
 final class KnownCurves {
   private static final String PRIME_FIELD = "1.2.840.10045.1.1";

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * An attribute of a subject: its string type, its most characters (RFC 5280, appendix A), and its
- * keywords, of which we write the first.
+ * A type of subject attribute, with its string type, its maximum length in characters (RFC 5280,
+ * appendix A) and its keywords. Output uses the first keyword.
  */
 record NameAttribute(String oid, int tag, int maxLength, List<String> keywords) {
   static final int UNBOUNDED = 32768;

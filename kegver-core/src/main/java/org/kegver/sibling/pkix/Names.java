@@ -11,8 +11,8 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 
 /**
- * Whom a request, a certificate or a grant is about: a subject and alternative names. Comparisons
- * pass over case and string types, as RFC 5280, section 7, does.
+ * The identity in a request, a certificate or a grant: a subject and alternative names. Comparisons
+ * ignore case and string types, as in RFC 5280, section 7.
  */
 public record Names(DistinguishedName subject, List<AltName> altNames) {
   public static final Names NONE = new Names(DistinguishedName.EMPTY, List.of());
@@ -58,7 +58,6 @@ public record Names(DistinguishedName subject, List<AltName> altNames) {
     return subject.isEmpty() && altNames.isEmpty();
   }
 
-  /** Each alternative name with its kind, for showing. */
   public List<String> texts() {
     return AltName.texts(altNames);
   }
@@ -122,8 +121,8 @@ public record Names(DistinguishedName subject, List<AltName> altNames) {
   }
 
   /**
-   * The alternative names that say no more than this attribute does. One CA copies a common name as
-   * it stands, and another reads an address or converts to ASCII.
+   * The alternative names that are equivalent to this attribute. Some CAs copy a common name as it
+   * stands, while others parse it as an address or convert it to ASCII.
    */
   private static Stream<String> asAltNames(DistinguishedName.Attribute attribute) {
     return attribute.string().stream()
@@ -149,7 +148,7 @@ public record Names(DistinguishedName subject, List<AltName> altNames) {
     }
   }
 
-  /** RFC 5280, 7.1: repeated spaces make no other name. */
+  /** Collapses repeated spaces, which are insignificant in a name (RFC 5280, 7.1). */
   private static String withSingleSpaces(DistinguishedName.Attribute attribute) {
     return attribute.comparable().replaceAll(" +", " ");
   }

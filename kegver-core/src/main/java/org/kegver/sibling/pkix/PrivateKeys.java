@@ -100,7 +100,7 @@ public final class PrivateKeys {
     }
   }
 
-  /** The two older forms lack the algorithm. SEC 1 names its curve after the secret. */
+  /** Wraps PKCS#1 or SEC 1, which lack the algorithm. SEC 1 names its curve after the secret. */
   private static Bytes asPkcs8(Bytes der) throws FormatException {
     Fields fields = Der.lenient(der).sequence();
     fields.next();

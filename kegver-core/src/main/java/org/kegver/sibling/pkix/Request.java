@@ -21,7 +21,7 @@ import org.kegver.sibling.format.Tag;
 import org.kegver.sibling.format.UserFile;
 
 /**
- * A PKCS#10 request, read as far as the verdict {@code malformed-request} reaches.
+ * A PKCS#10 request, parsed only as far as is needed to rule out {@code malformed-request}.
  *
  * @param names the value of the requested subjectAltName extension, or empty
  * @param attributeTypes the object identifier of each attribute
@@ -105,7 +105,6 @@ public record Request(
     return AttestationCodec.findTranscript(attestations, false);
   }
 
-  /** Writes and signs a request, in DER. */
   public static Bytes write(
       SigningKey key, Bytes subject, Bytes names, Optional<Bytes> transcript) {
     return key.sign(contents(key.publicKeyInfo(), subject, names, transcript));

@@ -5,8 +5,8 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * The hashes that requests are signed with, and the identifiers of each: alone, with PKCS#1 v1.5,
- * with ECDSA and with DSA. Which of them are strong enough is the CA's business.
+ * The hashes that requests are signed with, and the OIDs of each: alone, with PKCS#1 v1.5, with
+ * ECDSA and with DSA. The CA, not KEGVER, decides which of them are strong enough.
  */
 enum SignatureHash {
   MD5("MD5", "1.2.840.113549.2.5", Arcs.PKCS1 + 4, "", ""),
@@ -45,7 +45,6 @@ enum SignatureHash {
     return digestName.replace("SHA-", "SHA") + "with" + keyAlgorithm;
   }
 
-  /** Prefixes of the identifiers. */
   private static final class Arcs {
     static final String HASH = "2.16.840.1.101.3.4.2.";
     static final String NIST = "2.16.840.1.101.3.4.3.";

@@ -40,7 +40,7 @@ final class Signatures {
       Pattern.compile(
           "1\\.3\\.101\\.11[23]|2\\.16\\.840\\.1\\.101\\.3\\.4\\.3\\.(1[7-9]|2\\d|3[01])");
 
-  /** Room for 3072-bit DSA, the largest standard size; the limit bounds the cost of any other. */
+  /** This fits 3072-bit DSA, the largest standard size, and bounds the cost of any other key. */
   private static final int DSA_KEY_BYTES = 1300;
 
   private Signatures() {}
@@ -166,7 +166,7 @@ final class Signatures {
     return verifier.verify(signature.toArray());
   }
 
-  /** Takes a third of a second to build, so it waits for a key that needs it. Never installed. */
+  /** The provider takes a third of a second to build, so it is lazy. It is never installed. */
   private static final class BouncyCastle {
     static final Provider PROVIDER = new BouncyCastleProvider();
   }

@@ -34,7 +34,7 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.format.DerWriter;
 import org.kegver.sibling.math.Arithmetic;
 
-/** A key that we made, as the JCA holds it and as it signs its request. */
+/** A key that KEGVER made. It converts to a JCA key pair, and signs its own request. */
 public final class SigningKey {
   private final SecretKey secret;
   private final KeyPair pair;
@@ -72,7 +72,7 @@ public final class SigningKey {
     }
   }
 
-  /** The nonce is that of RFC 6979: one from a bad generator would give the key away. */
+  /** Derives the nonce by RFC 6979, since a nonce from a bad generator would reveal the key. */
   private static Bytes signEcdsa(SecretKey.Ec key, Bytes contents) {
     boolean p256 = key.curve() == Curve.P256;
     Digest digest = p256 ? new SHA256Digest() : new SHA384Digest();

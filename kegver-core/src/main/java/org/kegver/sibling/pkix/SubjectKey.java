@@ -24,11 +24,11 @@ import org.kegver.sibling.format.Fields;
 import org.kegver.sibling.format.Oids;
 import org.kegver.sibling.format.Tag;
 
-/** The type SubjectPublicKeyInfo. */
+/** A public key, as the ASN.1 type SubjectPublicKeyInfo. */
 public sealed interface SubjectKey {
   /**
-   * The key in its usual encoding. A key that can be written in several ways has one of these, so
-   * it cannot dodge a comparison or a list of hashes by a change of form.
+   * The key in its canonical encoding. All encodings of one key give the same result, so a key
+   * cannot evade a comparison or a list of hashes by being written differently.
    */
   Bytes canonical();
 

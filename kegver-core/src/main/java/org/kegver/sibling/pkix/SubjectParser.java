@@ -56,7 +56,7 @@ final class SubjectParser {
         subject.codePoints().noneMatch(c -> Character.getType(c) == Character.SURROGATE),
         "it has characters that are not valid text");
     Bytes name = new SubjectParser(subject.stripLeading()).name();
-    // The name will lie two levels deep in a request.
+    // Check the nesting limit with the name two levels deep, where it lies in a request.
     FormatLimits.check(sequence(sequence(name)));
     return name;
   }
@@ -70,7 +70,7 @@ final class SubjectParser {
         attributes.add(attribute());
       } while (skip('+'));
       skip(separator());
-      // OpenSSL prints ", " between parts in the order of the bytes, and "," in that of RFC 4514.
+      // OpenSSL separates parts by ", " if it prints in DER order, and by "," in RFC 4514 order.
       if (printed && text.startsWith(" ", at)) {
         reversed = false;
       }

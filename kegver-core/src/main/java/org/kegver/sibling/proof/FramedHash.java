@@ -18,7 +18,6 @@ public final class FramedHash {
 
   private FramedHash() {}
 
-  /** Begins a frame. */
   public static FramedHash label(String label) {
     return new FramedHash().add("KEGVER-v1/" + label);
   }

@@ -48,7 +48,7 @@ public final class FujisakiOkamoto {
     this.shortcut = shortcut;
   }
 
-  /** The same group, whose commitments to public values take less time. */
+  /** The same group, using the trapdoor to compute commitments to public values faster. */
   public FujisakiOkamoto withTrapdoor(Trapdoor trapdoor, SecureRandom random)
       throws ProofException {
     return new FujisakiOkamoto(
@@ -111,7 +111,7 @@ public final class FujisakiOkamoto {
     return tables().productOfPublicPowers(append(exponents, blinder));
   }
 
-  /** Com(responses; blinder)·commitment^challenge: a prover's commitment to its masks, again. */
+  /** Recomputes the prover's mask commitment as Com(responses; blinder)·commitment^challenge. */
   public BigInteger recommit(
       List<BigInteger> responses, BigInteger blinder, BigInteger commitment, BigInteger challenge) {
     Arithmetic arithmetic = Arithmetic.current();

@@ -6,8 +6,8 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.math.Integers;
 
 /**
- * Random integers derived from fresh bytes and from everything that they will be used with (section
- * 5). A generator that repeats its state then repeats no mask under another challenge.
+ * Random integers derived from fresh bytes and from all the data that they will be used with
+ * (section 5). Even if the generator repeats its state, no mask is reused for another challenge.
  */
 public final class HedgedRandom {
   private static final int KEY_BYTES = 64;
@@ -15,14 +15,13 @@ public final class HedgedRandom {
   private final Bytes key;
   private long counter;
 
-  /** Mixes fresh bytes into a frame that holds the circumstances. */
+  /** Derives a key from fresh bytes and a hash frame that describes the intended use. */
   public HedgedRandom(SecureRandom random, FramedHash circumstances) {
     byte[] fresh = new byte[KEY_BYTES];
     random.nextBytes(fresh);
     this.key = circumstances.add(Bytes.of(fresh)).hash(KEY_BYTES);
   }
 
-  /** The next integer in [0, bound). */
   public BigInteger below(BigInteger bound) {
     counter++;
     return FramedHash.label("hedge")
@@ -32,7 +31,6 @@ public final class HedgedRandom {
         .get(0);
   }
 
-  /** The next integer in [0, 2^bits). */
   public BigInteger ofSize(int bits) {
     return below(Integers.powerOfTwo(bits));
   }

@@ -30,7 +30,7 @@ public record IntegerProof(
   public static final int CHALLENGE_BYTES = 16;
   public static final int BLINDERS = 3;
 
-  /** 128 bits for the challenge, and 128 to hide its product with a value. */
+  /** A mask's extra bits: 128 for the challenge, and 128 to hide challenge times value. */
   public static final int MASK_BITS = 256;
 
   /** What is to be proved. */
@@ -41,10 +41,10 @@ public record IntegerProof(
     /** The size in bits of each integer of x. */
     List<Integer> witnessSizes();
 
-    /** F. Every term has degree exactly 2 in (one, v, x). */
+    /** Evaluates the forms F. Every term must have degree exactly 2 in (one, v, x). */
     List<BigInteger> forms(BigInteger one, List<BigInteger> v, List<BigInteger> x);
 
-    /** A new frame for the challenge, which fixes Cv and every constant of F. */
+    /** Starts the challenge's hash, which must already cover Cv and every constant of F. */
     FramedHash beginChallenge();
   }
 
@@ -99,7 +99,7 @@ public record IntegerProof(
         zip(mw, List.of(share.blinder(), wx, wt), respond));
   }
 
-  /** Checks the proof. Every bound comes before any arithmetic. */
+  /** Checks the proof. All sizes are checked before any arithmetic is done on the values. */
   public void verify(FujisakiOkamoto group, Statement statement, BigInteger shareCommitment)
       throws ProofException {
     for (BigInteger commitment : List.of(shareCommitment, witnessCommitment, crossCommitment)) {
@@ -120,7 +120,7 @@ public record IntegerProof(
         "the equations do not hold");
   }
 
-  /** The range equations are nothing without this bound. */
+  /** Bounds the responses. Without this bound, the range equations would prove nothing. */
   private static void requireBounded(List<BigInteger> responses, List<Integer> sizes)
       throws ProofException {
     require(responses.size() == sizes.size(), "the number of responses is wrong");

@@ -26,7 +26,7 @@ final class TrapdoorPowers {
     this.crt = new Crt(trapdoor.p(), trapdoor.q());
   }
 
-  /** Checks all that the equality rests on, so that a damaged trapdoor cannot change a verdict. */
+  /** Validates the trapdoor against the group, so that a damaged one cannot change a verdict. */
   static TrapdoorPowers of(FujisakiOkamoto group, Trapdoor trapdoor, SecureRandom random)
       throws ProofException {
     Arithmetic arithmetic = Arithmetic.current();
@@ -48,7 +48,7 @@ final class TrapdoorPowers {
     return new TrapdoorPowers(group.h(), trapdoor, random);
   }
 
-  /** The sender picks the values, and the exponent is secret. */
+  /** Blinds the exponent, because it is secret and the request's sender chooses the values. */
   BigInteger commit(List<BigInteger> values, BigInteger blinder) {
     BigInteger exponent = blinder;
     for (int i = 0; i < values.size(); i++) {

@@ -15,7 +15,7 @@ import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.sibling.pkix.Names;
 
-/** Fields of the protocol's files that the public API has no use for. */
+/** Gives other modules those fields of the protocol's files that the public API omits. */
 public final class ProtocolFields {
   private ProtocolFields() {}
 

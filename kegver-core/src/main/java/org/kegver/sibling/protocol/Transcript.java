@@ -13,7 +13,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.pkix.Request;
 
-/** The transcript in a request, as it claims to be. Only the verifier says whether it holds. */
+/** The unverified transcript in a request. Only the verifier can say whether it is valid. */
 public final class Transcript {
   private final Bytes der;
   private final TranscriptCodec.Value value;
@@ -23,7 +23,7 @@ public final class Transcript {
     this.value = TranscriptCodec.decode(der);
   }
 
-  /** Empty if the request has none that can be read. A report on the request then says why. */
+  /** Empty if the request has no readable transcript. The verifier's report says why. */
   public static Optional<Transcript> of(Request request) {
     try {
       Optional<Der> statement = request.transcript();

@@ -44,7 +44,7 @@ final class LibCrypto {
         NativeLibrary.getInstance(file, Map.of(Library.OPTION_FUNCTION_MAPPER, mapper)));
   }
 
-  /** These functions fail only for want of memory, and then return 0. */
+  /** Checks a result. These functions fail only when memory runs out, and then return 0. */
   static long checked(long result) {
     if (result == 0) {
       throw new IllegalStateException("OpenSSL could not compute");

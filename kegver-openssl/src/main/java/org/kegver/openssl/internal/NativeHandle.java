@@ -8,8 +8,8 @@ import java.util.Arrays;
 import java.util.function.LongConsumer;
 
 /**
- * Something that OpenSSL allocated. It is freed when closed, or else when it is garbage; so whoever
- * passes its pointer on must keep the handle reachable until that call has returned.
+ * Memory that OpenSSL allocated, freed on close or by garbage collection. Code that passes the
+ * pointer to a native call must keep the handle reachable until that call returns.
  */
 final class NativeHandle implements AutoCloseable {
   private static final Cleaner CLEANER = Cleaner.create();
@@ -41,7 +41,7 @@ final class NativeHandle implements AutoCloseable {
       throw new IllegalArgumentException("the number is negative");
     }
     byte[] bytes = value.toByteArray();
-    // JNA would pass an array by a copy of its own, and free that without clearing it.
+    // JNA would pass an array through its own copy, and free that copy without clearing it.
     try (Memory buffer = new Memory(bytes.length)) {
       buffer.write(0, bytes, 0, bytes.length);
       long pointer = LibCrypto.fromBytes(buffer, bytes.length, 0);

@@ -7,7 +7,7 @@ import java.util.List;
 import org.kegver.sibling.math.Arithmetic;
 import org.kegver.sibling.math.Ring;
 
-/** Powers by OpenSSL. Secret ones use the constant-time routine that its own RSA does. */
+/** Computes powers with OpenSSL. Secret ones use the constant-time routine of its own RSA. */
 final class OpenSslArithmetic implements Arithmetic {
   /** Tells OpenSSL to make its own Montgomery context. */
   private static final long NONE = 0;

@@ -28,15 +28,15 @@ public final class OpenSslProvider implements Arithmetic.Provider {
         LibCrypto.bind(file);
         return Optional.of(new OpenSslArithmetic());
       } catch (LinkageError absent) {
-        // Pure Java does everything too.
+        // Try the next file. If none loads, the pure Java back end does all the work.
       }
     }
     return Optional.empty();
   }
 
   /**
-   * JNA unpacks a library of its own and loads it. Left alone it picks a folder without asking who
-   * can write there, even one below the current folder, so it is given a new, owner-only one.
+   * Starts JNA, which unpacks and loads a native library. By default it may pick a folder that
+   * others can write, even one below the current folder, so it is given a new, owner-only one.
    */
   private static boolean startJna() {
     try {
@@ -57,8 +57,8 @@ public final class OpenSslProvider implements Arithmetic.Provider {
   }
 
   /**
-   * macOS ends a process that loads its own libcrypto. Windows has none, and would look for one in
-   * the current folder.
+   * The libraries to try. macOS kills a process that loads the system's libcrypto. Windows has no
+   * libcrypto, and would search the current folder for one.
    */
   private static List<String> candidates() {
     return switch (System.getProperty("os.name", "")) {
