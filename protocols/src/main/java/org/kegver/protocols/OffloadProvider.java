@@ -31,14 +31,13 @@ public final class OffloadProvider extends Provider implements AutoCloseable {
   public static final String NAME = "KEGVER-Offload";
   public static final String KEY_STORE_TYPE = "KEGVER-OFFLOAD";
 
-  /** The key's name in the key store. */
   public static final String ALIAS = "offload";
 
   private static final long serialVersionUID = 1L;
 
   private final transient @Nullable OffloadConfig configuration;
 
-  /** The JCA takes the provider's own lock, so this class needs another. */
+  /** A separate lock, because the JCA itself synchronizes on the provider. */
   private final transient Object lock = new Object();
 
   private transient OffloadConfig.@Nullable Opened opened;
@@ -76,7 +75,7 @@ public final class OffloadProvider extends Provider implements AutoCloseable {
     return configuration != null;
   }
 
-  /** Closes the connections, after which no server is asked. They keep no program running. */
+  /** Closes the connections for good. Open connections do not keep the JVM from exiting. */
   @Override
   public void close() {
     synchronized (lock) {

@@ -32,7 +32,6 @@ public final class SharedKeyProvider extends Provider implements AutoCloseable {
   public static final String NAME = "KEGVER-Shared";
   public static final String KEY_STORE_TYPE = "KEGVER-SHARED";
 
-  /** The key's name in the key store. */
   public static final String ALIAS = "shared";
 
   private static final long serialVersionUID = 1L;
@@ -75,7 +74,7 @@ public final class SharedKeyProvider extends Provider implements AutoCloseable {
     return key != null;
   }
 
-  /** Closes the connections, after which the key cannot be used. They keep no program running. */
+  /** Closes the connections and disables the key. Open ones do not keep the JVM from exiting. */
   @Override
   public void close() {
     if (key != null) {

@@ -54,7 +54,7 @@ public final class OffloadClient implements AutoCloseable {
     return server + " is serving, with moduli of up to " + server.largestModulus() + " bits";
   }
 
-  /** In Prometheus's text format. It is the server's text, and not yet fit to print. */
+  /** The server's metrics in Prometheus's format. Escape this untrusted text before printing. */
   public String metrics(int index) {
     return servers.get(index).metrics();
   }

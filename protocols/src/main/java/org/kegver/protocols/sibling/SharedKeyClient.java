@@ -48,13 +48,12 @@ public final class SharedKeyClient implements AutoCloseable {
       scheme = pss ? SignatureScheme.pss(chosen) : SignatureScheme.pkcs1(chosen);
     }
 
-    /** How a certificate names it. */
     public AlgorithmIdentifier identifier() {
       return scheme.identifier();
     }
   }
 
-  /** A new CA certificate is valid from this long ago, for readers whose clocks are slow. */
+  /** A new CA certificate is backdated by this much, for verifiers whose clocks are slow. */
   private static final Duration BACKDATING = Duration.ofHours(1);
 
   private final SharedKey key;

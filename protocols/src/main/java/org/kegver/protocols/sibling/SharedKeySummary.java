@@ -17,7 +17,7 @@ public record SharedKeySummary(
     return of(PublicKeyCodec.decode(der));
   }
 
-  /** Also checks the pieces, unless they have a password. */
+  /** Describes a share, and checks its pieces unless they are under a password. */
   public static Share ofShare(Bytes der) throws FormatException {
     ShareCodec.Stored stored = ShareCodec.decode(der);
     if (!stored.encrypted()) {

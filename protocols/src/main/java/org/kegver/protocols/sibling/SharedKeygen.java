@@ -140,7 +140,7 @@ public final class SharedKeygen {
             clause -> progress.accept(Text.sentence(clause)))) {
       return part.apply(new Ceremony(channel, terms, choices));
     } finally {
-      // The loading would leave a temporary file if the process ended under it.
+      // Wait for the loading to end, since exiting during it would leave a temporary file.
       Arithmetic.current();
     }
   }

@@ -35,7 +35,7 @@ public final class UnbalancedKeys {
             .orElseThrow(() -> new InputException(UnbalancedKey.BAD_CIPHERTEXT));
   }
 
-  /** Also checks the prime, unless it has a password. */
+  /** Describes a private key, and checks its prime unless that is under a password. */
   public static Facts describeKey(Bytes der) throws FormatException {
     UnbalancedCodec.Stored stored = UnbalancedCodec.decode(der);
     if (!stored.encrypted()) {

@@ -13,16 +13,16 @@ import org.kegver.protocols.sibling.failure.PeerException;
 /**
  * Has the servers test attempts until the client confirms one.
  *
- * <p>A liar can call a composite prime, which the confirmation catches, or a prime composite, which
- * lets it choose among keys. Audits catch a liar that spoils most answers. One that first looks for
- * factors of the moduli need spoil few, and only the limit on attempts bounds it. No server ever
- * stands in for another, or checks another's work: it would then have both exponents.
+ * <p>A lying server can call a composite prime, which the client's own test catches, or a prime
+ * composite, which lets it choose among keys. Audits catch a server that falsifies most answers. A
+ * server that first looks for factors of the moduli needs few lies, and only the limit on attempts
+ * bounds it. No server replaces or checks another, because it would then see both exponents.
  */
 final class AidedSearch {
-  /** In expected searches. Honest servers reach it with odds of e^−28, which is under 2^−40. */
+  /** The attempt limit, in mean search lengths. Honest servers hit it with odds e^−28 < 2^−40. */
   static final int LIMIT = 28;
 
-  /** In expected searches. Six honest searches in seven end before the first audit. */
+  /** The gap between audits, in mean search lengths. Six in seven honest searches need none. */
   private static final int AUDIT_INTERVAL = 2;
 
   static final double EXPECTED_AUDITS = 1 / Math.expm1(AUDIT_INTERVAL);
@@ -76,7 +76,7 @@ final class AidedSearch {
     int interval = (int) Math.ceil(AUDIT_INTERVAL * method.expectedAttempts() / batches.size());
     int tried = 0;
     while (tried < LIMIT * method.expectedAttempts()) {
-      // One of each batch, and then one of these: no server can tell which will be audited.
+      // Sample one attempt per batch and audit one sample, so no server can predict the choice.
       List<AnsweredAttempt> samples = new ArrayList<>();
       while (samples.size() < interval && tried < LIMIT * method.expectedAttempts()) {
         List<AnsweredAttempt> batch = batches.next();
@@ -87,7 +87,7 @@ final class AidedSearch {
               progress.accept(tried);
               return answered.attempt();
             }
-            // Either a lie or, very rarely, a pseudoprime.
+            // A server has lied or, very rarely, the candidate is a pseudoprime. The audit decides.
             batches.audit(answered);
           }
         }

@@ -21,8 +21,8 @@ record Attempt(
     List<List<BigInteger>> exponents,
     Predicate<List<List<BigInteger>>> test) {
   /**
-   * The paper draws a base and sends it, so it hides nothing. A fixed one filters as well, and the
-   * client's own test has the last word.
+   * The paper sends a random base, which hides nothing from the server. A fixed base rejects
+   * composites just as well, and the client's own primality test makes the final decision.
    */
   static final BigInteger BASE = TWO;
 
@@ -33,7 +33,7 @@ record Attempt(
     return exponents.get(server).stream().map(each -> new Power(BASE, each, modulus)).toList();
   }
 
-  /** Whether the server's powers are right modulo the candidates, which is all that tests use. */
+  /** Whether a server's powers are right modulo the candidates, the only part that tests use. */
   boolean isRight(int server, List<BigInteger> powers) {
     for (BigInteger candidate : candidates) {
       for (int i = 0; i < powers.size(); i++) {
@@ -47,7 +47,7 @@ record Attempt(
     return true;
   }
 
-  /** The client's own verdict, in which no server has a part. */
+  /** The client's own primality test, which depends on no server. */
   boolean isConfirmed() {
     return candidates.stream().allMatch(Arithmetic.current()::isProbablePrime);
   }

@@ -12,18 +12,18 @@ import org.kegver.protocols.internal.offload.CallLimits;
 import org.kegver.protocols.internal.offload.CryptoServer;
 import org.kegver.protocols.sibling.failure.CheatingException;
 
-/** Sends attempts to the servers. Each gets only its own exponents, and never another's. */
+/** Sends attempts to the servers in batches. No server ever sees another's exponents. */
 final class AttemptBatches {
-  /** Half of the last batch is wasted, so a batch is a small part of the search. */
+  /** On average half of the last batch is wasted, so a batch is a small part of the search. */
   private static final int BATCHES_EXPECTED = 10;
 
   private static final int MAX_BATCH =
       CallLimits.MAX_LENGTH / BlindingMethod.OneServer.PAPERS_DIGITS;
 
-  /** An attempt with a longer modulus can take a slow server half a second of a call's deadline. */
+  /** Above this size, one attempt can cost a slow server half a second of the call's deadline. */
   private static final int LONG_MODULUS = 4096;
 
-  /** This is per server, since the one-server method has a still longer exponent and modulus. */
+  /** The limit is per server, since the one-server method has a longer exponent and modulus. */
   private static final int MAX_BATCH_IF_LONG = 4;
 
   private final List<CryptoServer> servers;
@@ -65,14 +65,14 @@ final class AttemptBatches {
         batch.stream().flatMap(attempt -> attempt.questions(server).stream()).toList());
   }
 
-  /** From each server's answer, one of so many equal parts. */
+  /** Splits each server's answer into {@code count} equal parts, and takes the given part. */
   private static List<List<BigInteger>> parts(List<List<BigInteger>> answers, int part, int count) {
     return answers.stream()
         .map(all -> all.subList(part * all.size() / count, (part + 1) * all.size() / count))
         .toList();
   }
 
-  /** Names each server whose powers are wrong. */
+  /** Recomputes the powers, and throws a CheatingException that names each wrong server. */
   void audit(AnsweredAttempt answered) {
     List<String> liars =
         IntStream.range(0, servers.size())

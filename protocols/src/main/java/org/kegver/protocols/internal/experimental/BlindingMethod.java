@@ -25,7 +25,7 @@ sealed interface BlindingMethod {
   /** Hides the candidates in a modulus and exponents. */
   Attempt blind(List<BigInteger> candidates, Coins coins);
 
-  /** No number of one attempt is used in another: two moduli with one prime give it to a gcd. */
+  /** Draws fresh numbers for each attempt, since a gcd reveals a prime that two moduli share. */
   default Attempt draw(Coins coins) {
     List<BigInteger> candidates = new ArrayList<>();
     while (candidates.size() < primes()) {
@@ -89,7 +89,7 @@ sealed interface BlindingMethod {
 
     static final int PAPERS_DIGITS = 4;
 
-    /** Only the pure Java back end shares squarings among secret powers, and so gains by digits. */
+    /** Uses digits only in pure Java, the one back end whose secret powers share squarings. */
     static OneServer fastest(UnbalancedSizes sizes) {
       return new OneServer(
           sizes, Arithmetic.current().equals(Arithmetic.java()) ? PAPERS_DIGITS : 1);
@@ -113,7 +113,7 @@ sealed interface BlindingMethod {
         z = z.add(r.get(i).shiftLeft(i * digitBits));
         exponents.add(Integers.powerOfTwo(i * digitBits));
       }
-      // The client knows the lowest digit's base, so z takes that place.
+      // The client knows the lowest digit's base already, so that slot carries z instead.
       exponents.set(0, z);
       return new Attempt(
           candidates,
@@ -160,13 +160,13 @@ sealed interface BlindingMethod {
     }
   }
 
-  /** An exponent for each of two servers. The paper's are as short as the secret, and leak bits. */
+  /** Exponents for two servers. The paper's are only as long as the secret, and so leak bits. */
   private static List<List<BigInteger>> split(BigInteger difference, int bits, Coins coins) {
     BigInteger mask = coins.ofSize(bits + HIDING_BITS);
     return List.of(List.of(mask), List.of(mask.add(difference)));
   }
 
-  /** The sign is the Legendre symbol of the base, which no server may be able to ask for. */
+  /** Ignores the sign, since it is the base's Legendre symbol, which no server may learn. */
   private static boolean isEqualUpToSign(BigInteger x, BigInteger y, BigInteger p) {
     BigInteger left = x.mod(p);
     BigInteger right = y.mod(p);

@@ -15,11 +15,11 @@ import org.kegver.protocols.internal.transport.tls.Rpc;
 import org.kegver.sibling.math.Arithmetic;
 
 /**
- * The client's CPU time for a key, with servers and alone. The number of attempts for one key is
- * luck, so this times real attempts and multiplies by the number expected.
+ * Measures the client's CPU time for a key, with servers and alone. The number of attempts for one
+ * key is random, so this times real attempts and scales by the expected number.
  */
 public final class KeygenBench {
-  /** The sieve of core's search for a prime. Its own time is left out, in favour of "alone". */
+  /** The bound of core's prime sieve. Sieving time is not counted, which favours "alone". */
   private static final int LOCAL_SIEVE = 1 << 16;
 
   /** The paper's proportions at the prime of RSA-2048. Only this benchmark has them. */
@@ -27,12 +27,12 @@ public final class KeygenBench {
 
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
-  /** With this long for each method, the one-server method is also measured in its slower form. */
+  /** Given this much time per method, the one-server method's slower form is measured too. */
   private static final Duration THOROUGH = Duration.ofMillis(1500);
 
   private static final int WARM_UP_DRAWS = 200;
 
-  /** A composite's test is timed this often, since every candidate multiplies the error. */
+  /** A composite's test is timed this often, as any error is multiplied by the candidate count. */
   private static final int TIMINGS = 8;
 
   private static final double MILLISECOND = 1e6;
@@ -101,7 +101,7 @@ public final class KeygenBench {
       batch.forEach(AnsweredAttempt::passes);
       attempts += batch.size();
     } while (System.nanoTime() - start < each.toNanos());
-    // Half of the last batch comes after the key.
+    // On average, half of the last batch is computed after the key has been found.
     double scale = (method.expectedAttempts() + batch.size() / 2.0) / attempts / MILLISECOND;
     double search = scale * (clientCpu() - cpu);
     double wait = scale * (System.nanoTime() - start);
@@ -133,7 +133,7 @@ public final class KeygenBench {
     return least / MILLISECOND;
   }
 
-  /** Nanoseconds of this thread and the network's, which servers in this process use too. */
+  /** CPU nanoseconds of this thread and the network threads, which in-process servers share. */
   private static long clientCpu() {
     return THREADS.getCurrentThreadCpuTime()
         + Arrays.stream(THREADS.getThreadInfo(THREADS.getAllThreadIds()))
@@ -146,7 +146,7 @@ public final class KeygenBench {
     Arithmetic.current().isProbablePrime(candidate);
   }
 
-  /** The test's time does not depend on the prime, and finding one would take seconds. */
+  /** A published prime. Any prime takes as long to test, and finding one would take seconds. */
   private static BigInteger publishedPrime(int bits) {
     return (bits == PAPERS.prime() ? DHStandardGroups.rfc2409_1024 : DHStandardGroups.rfc3526_4096)
         .getP();

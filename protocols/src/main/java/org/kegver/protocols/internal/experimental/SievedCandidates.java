@@ -17,7 +17,7 @@ import org.kegver.sibling.math.Sieve;
  * that factor.
  */
 final class SievedCandidates {
-  /** Near here, one more division costs the client as much as the candidates that it spares. */
+  /** Near this bound, one more trial division costs the client as much time as it saves. */
   private static final int BOUND = 1 << 14;
 
   private static final TrialDivision DIVISION = new TrialDivision(BOUND);
@@ -42,12 +42,12 @@ final class SievedCandidates {
     return coins.ofSize(bits).setBit(bits - 1).setBit(bits - 2).setBit(0);
   }
 
-  /** How many candidates there are to a prime, by the prime number theorem. */
+  /** The expected number of candidates per prime, by the prime number theorem. */
   static double perPrime(int bits) {
     return bits * Math.log(2) / 2 * SURVIVORS;
   }
 
-  /** The same after a sieve with another bound. */
+  /** The expected number of candidates per prime after a sieve with this bound. */
   static double perPrime(int bits, int bound) {
     return perPrime(bits) / SURVIVORS * survivors(bound);
   }

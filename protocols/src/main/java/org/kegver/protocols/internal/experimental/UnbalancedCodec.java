@@ -69,13 +69,11 @@ public final class UnbalancedCodec {
         integer(1), encode(key.publicKey()), StoredSecret.encode(secret, password, random));
   }
 
-  /** Reads a file in any form. */
   public static UnbalancedPublicKey readPublic(byte[] file) {
     return FormatException.asInput(
         () -> decodePublic(UserFile.read(file).one(FileKind.UNBALANCED_PUBLIC_KEY)));
   }
 
-  /** Reads a file in any form. */
   public static Stored read(byte[] file) {
     return FormatException.asInput(() -> decode(UserFile.read(file).one(FileKind.UNBALANCED_KEY)));
   }
@@ -99,7 +97,7 @@ public final class UnbalancedCodec {
     return new Stored(key, StoredSecret.decode(fields.last()));
   }
 
-  /** It fixes the sizes, the exponent and the padding, so that no file can ask for weaker ones. */
+  /** The scheme name fixes sizes, exponent and padding, so no file can ask for weaker ones. */
   private static String scheme(UnbalancedSizes sizes) {
     return "unbalanced-rsa-" + sizes.prime() + "-" + sizes.cofactor() + "-oaep-sha256";
   }

@@ -13,7 +13,7 @@ import org.kegver.sibling.math.Integers;
 
 /** One prime of an unbalanced modulus. It decrypts, and cannot sign. Safe across threads. */
 public final class UnbalancedKey {
-  /** All that may be said of a bad ciphertext: more would let its sender find the prime. */
+  /** The only error for a bad ciphertext. Any detail would help its sender find the prime. */
   public static final String BAD_CIPHERTEXT = "this is not a ciphertext for this key";
 
   private final UnbalancedPublicKey publicKey;
@@ -38,9 +38,9 @@ public final class UnbalancedKey {
       return Optional.empty();
     }
     BigInteger block = root(value, random);
-    // The root sees the ciphertext only modulo p, so adding N/3, say, would not change it: hence
-    // the second check. That check alone tells whether the sender's block was below p, which would
-    // find p by bisection, so only a block with good padding may reach it.
+    // The root uses the ciphertext only modulo p, so adding N/3, say, would go unnoticed without
+    // re-encrypting the block. That check alone would show whether the sender's block was below p,
+    // and so reveal p by bisection. Therefore only a block with valid padding may reach it.
     return UnbalancedPublicKey.OAEP
         .unpad(block, publicKey.blockLength())
         .filter(message -> publicKey.power(block).equals(value));

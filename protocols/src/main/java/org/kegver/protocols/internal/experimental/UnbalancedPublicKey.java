@@ -36,7 +36,6 @@ public final class UnbalancedPublicKey {
     return sizes.prime();
   }
 
-  /** The longest message, in bytes. */
   public int capacity() {
     return OAEP.capacity(blockLength());
   }
@@ -69,7 +68,7 @@ public final class UnbalancedPublicKey {
     return n;
   }
 
-  /** A block begins with a zero byte, and so is below p. */
+  /** The length of p in bytes. A padded block begins with a zero byte, and so is below p. */
   int blockLength() {
     return sizes.prime() / Byte.SIZE;
   }

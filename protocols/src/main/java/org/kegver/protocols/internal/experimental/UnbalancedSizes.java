@@ -12,8 +12,8 @@ record UnbalancedSizes(int prime, int cofactor) {
   static final UnbalancedSizes TWO_SERVERS = new UnbalancedSizes(4096, 4096);
 
   /**
-   * One server also sees a near multiple of p − 1. With that, a lattice factors N once what is left
-   * of R without its small factors is shorter than p. So R is longer by as much as those may be.
+   * A single server also sees a near multiple of p − 1. With it, a lattice attack factors N if R
+   * without its small factors is shorter than p. So R is longer by the size those factors may have.
    */
   static final UnbalancedSizes ONE_SERVER = new UnbalancedSizes(4096, 8192);
 

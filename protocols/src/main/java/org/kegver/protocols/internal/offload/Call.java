@@ -4,8 +4,8 @@ import java.math.BigInteger;
 import java.util.List;
 
 /**
- * What a client asks of a server, which answers with one number for each item. A call that exists
- * is within {@link CallLimits}; building another throws an {@code InputException}.
+ * A request to a server, which answers with one number for each item. The constructors enforce
+ * {@link CallLimits}, and throw an {@code InputException} for a call that exceeds them.
  */
 public sealed interface Call {
   int size();
@@ -13,7 +13,7 @@ public sealed interface Call {
   /** The modulus that this item's result is below. */
   BigInteger modulus(int item);
 
-  /** A call that brings all that its results depend on. */
+  /** A call that carries all its inputs, so that it can be computed without a held key. */
   sealed interface Complete extends Call {
     BigInteger compute(int item);
 

@@ -3,18 +3,18 @@ package org.kegver.protocols.internal.offload;
 import java.math.BigInteger;
 import org.kegver.InputException;
 
-/** What no call may exceed. A server may set lower limits of its own. */
+/** The limits on every call. A server may set lower limits of its own. */
 public final class CallLimits {
   /** The most bits that a modulus or an exponent may have. */
   public static final int MAX_BITS = 32_768;
 
-  /** With this many of the largest operands, a call still fits gRPC's 4 MiB. */
+  /** With this many of the largest operands, a call still fits gRPC's limit of 4 MiB. */
   public static final int MAX_LENGTH = 256;
 
   /** The work of one private operation of RSA-2048: two powers of 1024 bits. */
   public static final long UNIT = 2 * work(1024, 1024);
 
-  /** Nothing can stop a power once it has begun, so none may take more than a second or two. */
+  /** A power cannot be interrupted once begun, so none may take more than a second or two. */
   private static final long MAX_WORK = work(16_384, 16_384);
 
   /** Below this, a power's time is mostly that of setting it up. */
@@ -33,7 +33,7 @@ public final class CallLimits {
   }
 
   static void requireModulus(BigInteger modulus) {
-    // The routines that take the same time for all exponents need an odd one.
+    // The constant-time exponentiation routines need an odd modulus.
     require(
         modulus.testBit(0) && modulus.compareTo(BigInteger.ONE) > 0,
         "a modulus must be odd and above 1");

@@ -18,7 +18,7 @@ public record CrtKey(
     BigInteger inverseOfQ) {
   private static final SecureRandom RANDOM = new SecureRandom();
 
-  /** The bits of 65537, whose powers {@link CallLimits#UNIT} takes for granted. */
+  /** The bit length of 65537. {@link CallLimits#UNIT} assumes a public exponent of this size. */
   private static final int USUAL_EXPONENT_BITS = 17;
 
   /** A result failed its check: the key's parts do not fit, or the machine has a fault. */

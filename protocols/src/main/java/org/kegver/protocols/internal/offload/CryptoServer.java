@@ -15,18 +15,18 @@ import org.kegver.protocols.sibling.failure.PeerException;
  * Both name the server.
  */
 public interface CryptoServer extends AutoCloseable {
-  /** Safe to print. */
+  /** The server's name, which is safe to print. */
   String name();
 
   /** The paper's GETMAXMODULUSLEN, in bits. */
   int largestModulus();
 
-  /** Starts a call. Cancelling this very future stops the server's work. */
+  /** Starts a call. Cancelling the returned future, not a derived one, stops the server's work. */
   CompletableFuture<List<BigInteger>> ask(Call call);
 
   /**
-   * As {@link #ask}, for work that no other server may take: while this one is busy, the call is
-   * made again, until its one deadline.
+   * Like {@link #ask}, for work that no other server may take. While this server is busy, the call
+   * is retried until its original deadline.
    */
   default CompletableFuture<List<BigInteger>> askPatiently(Call call) {
     return ask(call);

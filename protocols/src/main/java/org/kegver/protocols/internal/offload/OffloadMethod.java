@@ -13,8 +13,8 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.math.Integers;
 
 /**
- * The methods that compute, and their messages. A base or a result has the length of its modulus,
- * so that a message's length shows nothing of it.
+ * The gRPC methods that compute, and their messages. A base or a result is padded to the length of
+ * its modulus, so that a message's length reveals nothing about its value.
  */
 public enum OffloadMethod {
   MOD_EXP("ModExp", false),
@@ -131,7 +131,7 @@ public enum OffloadMethod {
     return new Power(in.below(modulus), exponent, modulus);
   }
 
-  /** In whole words of 64 bits, which is what a power's time shows of an exponent anyway. */
+  /** Pads each number to whole 64-bit words, a length that a power's timing reveals anyway. */
   private static MessageWriter write(MessageWriter out, BigInteger... naturals) {
     for (BigInteger natural : naturals) {
       int words = natural.bitLength() / Long.SIZE + (natural.bitLength() % Long.SIZE > 0 ? 1 : 0);

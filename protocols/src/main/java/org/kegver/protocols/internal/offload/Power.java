@@ -11,7 +11,7 @@ public record Power(BigInteger base, BigInteger exponent, BigInteger modulus) {
     CallLimits.requireBase(base, modulus);
   }
 
-  /** A server cannot know which exponents are secret, so it treats all as such. */
+  /** A server cannot know which exponents are secret, so it treats them all as secret. */
   public BigInteger compute() {
     return Arithmetic.current().secretPower(base, exponent, modulus);
   }

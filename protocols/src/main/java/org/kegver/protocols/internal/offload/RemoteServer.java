@@ -34,7 +34,7 @@ public final class RemoteServer implements CryptoServer {
   public static final MethodDescriptor<Bytes, Bytes> HEALTH_CHECK =
       ByteMethods.unary("grpc.health.v1.Health", "Check");
 
-  /** The one good answer. Loading protobuf to read it would cost a command over 100 ms. */
+  /** The encoded SERVING reply. Loading protobuf to parse it would cost a command over 100 ms. */
   public static final Bytes SERVING = Bytes.fromHex("0801");
 
   private static final int MAX_ANSWER_BYTES =
@@ -98,7 +98,7 @@ public final class RemoteServer implements CryptoServer {
     return CryptoServer.await(call(HEALTH_CHECK, Bytes.EMPTY, SERVING::equals));
   }
 
-  /** In Prometheus's text format. It is the server's text, and not yet fit to print. */
+  /** The server's metrics in Prometheus's format. Escape this untrusted text before printing. */
   public String metrics() {
     return CryptoServer.await(
         call(
@@ -143,7 +143,7 @@ public final class RemoteServer implements CryptoServer {
     ClientCall<Bytes, Bytes> call =
         Rpc.newCall(channel, question.method, CallOptions.DEFAULT.withDeadline(question.deadline));
     call.start(new Listener<>(question, answer), new Metadata());
-    // The second is asked for so that a server that sends one is found out at once.
+    // Request two messages, so that a server that wrongly sends a second is detected at once.
     call.request(2);
     call.sendMessage(question.request);
     call.halfClose();
@@ -155,7 +155,7 @@ public final class RemoteServer implements CryptoServer {
         });
   }
 
-  /** Takes an answer only with its end, so that no call stays open behind it. */
+  /** Completes the answer only when the call closes, so that no call is left open. */
   private final class Listener<T> extends ClientCall.Listener<Bytes> {
     private final Question<T> question;
     private final CompletableFuture<T> answer;

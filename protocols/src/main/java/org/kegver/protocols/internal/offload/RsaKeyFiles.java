@@ -34,7 +34,7 @@ public final class RsaKeyFiles {
               rsa.getPrimeExponentP(),
               rsa.getPrimeExponentQ(),
               rsa.getCrtCoefficient());
-      // Otherwise a damaged key would get an honest server named as a liar.
+      // Test the key once, or a damaged key would make an honest server look like a liar.
       key.root(CrtKey.randomBelow(key.publicKey().n()));
       return key;
     } catch (CrtKey.Fault e) {

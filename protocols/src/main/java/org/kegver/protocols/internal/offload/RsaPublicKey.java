@@ -9,8 +9,8 @@ public record RsaPublicKey(BigInteger n, BigInteger e) {
   private static final int MAX_BITS = 16_384;
 
   /**
-   * This is the limit of FIPS 186-5. With a longer exponent, a check would cost as much as the
-   * work.
+   * The limit of FIPS 186-5. With a longer exponent, checking a root would cost as much as
+   * computing it.
    */
   private static final int MAX_EXPONENT_BITS = 256;
 

@@ -15,7 +15,7 @@ import org.kegver.sibling.base.Text;
 public record ServerEndpoint(PartyCertificate certificate, Address address) {
   public static final int MAX_SERVERS = 64;
 
-  /** What was meant for an address, even as a URL, and is no file's name. */
+  /** Matches text that was meant as an address, even as a URL, rather than as a file name. */
   private static final Pattern ADDRESS = Pattern.compile("[^/\\\\:]*+:(?://.*|[^/\\\\]*+/?)");
 
   /** Reads {@code FILE}, whose certificate gives the address, or {@code FILE=HOST:PORT}. */

@@ -2,7 +2,7 @@ package org.kegver.protocols.sibling.failure;
 
 import java.util.List;
 
-/** A peer broke the protocol: exit status 1. The message is a clause that names it, if known. */
+/** A peer broke the protocol (exit status 1). The message names the peer, if it is known. */
 public final class CheatingException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
@@ -13,7 +13,7 @@ public final class CheatingException extends RuntimeException {
     this.culprits = culprits.toArray(String[]::new);
   }
 
-  /** Empty if the evidence shows only that somebody cheated. */
+  /** The cheaters' names. The list is empty if the evidence shows only that somebody cheated. */
   public List<String> culprits() {
     return List.of(culprits);
   }

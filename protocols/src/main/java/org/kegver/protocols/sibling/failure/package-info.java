@@ -1,4 +1,4 @@
-/** What a protocol knows of the network: a channel, its messages and its failures. */
+/** The exceptions for a peer that fails and for a peer that cheats. */
 @NullMarked
 package org.kegver.protocols.sibling.failure;
 

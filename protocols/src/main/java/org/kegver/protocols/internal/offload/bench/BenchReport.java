@@ -56,7 +56,7 @@ public final class BenchReport {
   private void measure(List<RemoteServer> all, boolean own) {
     try (benchmark;
         ServerPool pool = new ServerPool(all, false, warnings)) {
-      // Fails now if one is down, which would spoil the figures.
+      // Fail early if a server is down, since that would distort the figures.
       all.forEach(RemoteServer::largestModulus);
       print("RSA-2048 on %s, with %s", Text.count(cores, "core"), Arithmetic.current().name());
       print(
@@ -85,7 +85,7 @@ public final class BenchReport {
             level.code() + ", held key", OffloadedKey.held(key.publicKey(), level, pool)::root);
       }
     }
-    // A first pass lets the compiler finish.
+    // A first, unreported pass lets the JIT compiler finish.
     ways.values().forEach(way -> benchmark.latency(way, part(2)));
     print(
         "%n%-34s%10s%10s%s",
@@ -103,7 +103,7 @@ public final class BenchReport {
   }
 
   private void throughputs(RemoteServer server) {
-    // Not closed: the server is the other pool's.
+    // This pool is not closed, because the caller's pool owns the server.
     ServerPool alone = new ServerPool(List.of(server), false, clause -> {});
     print(
         "%n%-34s%10s%10s%10s", "Arrays, in operations a second", "direct", server.name(), "ratio");

@@ -31,7 +31,7 @@ public final class OffloadBenchmark implements AutoCloseable {
   private static final long PAUSE_NANOS = 50_000_000;
   private static final int MOST_PAUSES = 20;
 
-  /** One array is worked on while the next travels. */
+  /** Two arrays are in flight, so that the server computes one while the next is in transit. */
   private static final int IN_FLIGHT = 2;
 
   /** Operations a second, over all rounds. */
@@ -70,8 +70,8 @@ public final class OffloadBenchmark implements AutoCloseable {
   }
 
   /**
-   * Makes many calls of next to no work. Java compiles the network's code only after thousands,
-   * which a real server soon has behind it.
+   * Makes many trivial calls. The JIT compiles the network code only after thousands of calls,
+   * which a real server soon reaches.
    */
   public void warmUp(CryptoServer server, Duration time) {
     List<BigInteger> values = values(CallLimits.MAX_LENGTH / 16);
@@ -94,7 +94,7 @@ public final class OffloadBenchmark implements AutoCloseable {
       Duration time) {
     List<BigInteger> expected =
         Stream.iterate(0, i -> i + 1).limit(call.size()).map(call::compute).toList();
-    // Each turn begins and ends with idle workers, so turns are longer where there is time.
+    // Workers idle at the start and end of each turn, so turns are longer if time allows.
     int fewest = 2 * Math.max(IN_FLIGHT, threads);
     int arrays = (int) Math.max(fewest, Math.min(4L * fewest, time.toSeconds()));
     Runnable direct =
@@ -126,7 +126,6 @@ public final class OffloadBenchmark implements AutoCloseable {
         done * NANOS_PER_SECOND / directNanos, done * NANOS_PER_SECOND / servedNanos);
   }
 
-  /** One operation after another, from one thread. */
   public Latency latency(Consumer<BigInteger> root, Duration time) {
     List<BigInteger> values = values(CallLimits.MAX_LENGTH);
     List<Long> times = new ArrayList<>();
@@ -168,7 +167,7 @@ public final class OffloadBenchmark implements AutoCloseable {
         .forEach(CryptoServer::await);
   }
 
-  /** The compiler takes a core while it works off what the last part gave it. */
+  /** Waits until the JIT compiler is idle, since it would take a core from the measurement. */
   private static void awaitCompiler() {
     for (int i = 0; i < MOST_PAUSES; i++) {
       long before = cpuNanos();

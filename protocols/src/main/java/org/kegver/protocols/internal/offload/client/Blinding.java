@@ -12,13 +12,13 @@ import org.kegver.protocols.internal.offload.RsaPublicKey;
 import org.kegver.sibling.math.Arithmetic;
 
 /**
- * Chaum's blinding: the server sees x·r^e, which is uniform whatever the unit x.
+ * Chaum's blinding: the server sees x·r^e, which is uniform for every unit x.
  *
- * <p>Each r is new. The usual shortcut of squaring the last one will not do here: a server that has
- * the key finds r from any one signature that is published, and with it all that follow.
+ * <p>Each r is fresh. The usual shortcut of squaring the previous r is unsafe here: a server that
+ * has the key can recover r from any one published signature, and from it every later r.
  */
 final class Blinding {
-  /** An inverse costs as much as the root that it is to save, so this many share one. */
+  /** An inverse costs as much as the offloaded root, so this many masks share one inversion. */
   private static final int BATCH = 32;
 
   private record Mask(BigInteger power, BigInteger inverse) {}
@@ -30,7 +30,7 @@ final class Blinding {
     this.key = key;
   }
 
-  /** The root of x, given a way to checked roots that never sees x. */
+  /** The root of x. The operator computes checked roots, and sees only a blinded value. */
   BigInteger root(BigInteger x, UnaryOperator<BigInteger> checkedRoot) {
     Mask mask = unused.poll();
     while (mask == null) {
@@ -40,7 +40,7 @@ final class Blinding {
     return times(checkedRoot.apply(times(x, mask.power())), mask.inverse());
   }
 
-  /** Montgomery's trick: all inverses from that of the product. */
+  /** Makes a batch of masks. Montgomery's trick derives all inverses from that of the product. */
   private void refill() {
     List<BigInteger> factors = new ArrayList<>();
     List<BigInteger> productsBefore = new ArrayList<>();

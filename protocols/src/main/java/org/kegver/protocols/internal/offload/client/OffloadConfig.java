@@ -112,7 +112,8 @@ public final class OffloadConfig {
   }
 
   /**
-   * Checks the names before any value, so that no line of another file, such as a key, is quoted.
+   * Checks the setting names before any value, so that an error never quotes a line of some other
+   * file, such as a key.
    */
   private static ConfigFile checked(byte[] file) {
     require(file.length <= MAX_BYTES, "the file is larger than 64 KiB");

@@ -38,8 +38,8 @@ public final class OffloadedKey implements PrivateOperation {
   }
 
   /**
-   * A key that the servers hold. Its public half must not come from them, or a liar could name a
-   * key of its own, and pass every check.
+   * A key that the servers hold. Its public key must not come from them, because a lying server
+   * could substitute a key of its own and then pass every check.
    */
   public static OffloadedKey held(RsaPublicKey key, TrustLevel level, ServerPool pool) {
     if (level == TrustLevel.ONE_SHARE) {

@@ -29,7 +29,7 @@ import org.kegver.sibling.math.Arithmetic;
  * {@link PeerException}.
  */
 public final class ServerPool implements AutoCloseable {
-  /** One result in this many is computed again, where no cheaper check exists. */
+  /** One result in this many is recomputed locally when no cheaper check exists. */
   public static final int SAMPLE = 32;
 
   private final ServerStates states;
@@ -157,7 +157,7 @@ public final class ServerPool implements AutoCloseable {
     return List.of(new Call.Powers(List.of(x), first, n), new Call.Powers(List.of(x), second, n));
   }
 
-  /** Empty only if it has added a server to those that failed. */
+  /** Tries one split. If the result is empty, at least one server was added to {@code failed}. */
   private Optional<BigInteger> trySplit(
       List<Member> pair, List<Call.Powers> calls, CrtKey key, List<Member> failed) {
     List<CompletableFuture<List<BigInteger>>> answers =
@@ -179,7 +179,7 @@ public final class ServerPool implements AutoCloseable {
     if (key.publicKey().isRoot(root, calls.get(0).bases().get(0))) {
       return Optional.of(root);
     }
-    // Only the product can be checked cheaply. Doing each one's work again shows who spoilt it.
+    // Only the product can be checked cheaply, so recompute both halves to find the wrong one.
     List<Member> liars =
         IntStream.range(0, 2)
             .filter(i -> !calls.get(i).compute(0).equals(halves.get(i)))

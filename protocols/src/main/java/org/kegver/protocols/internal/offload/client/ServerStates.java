@@ -14,13 +14,13 @@ final class ServerStates {
   private static final long FIRST_REST = TimeUnit.SECONDS.toNanos(1);
   private static final long LONGEST_REST = TimeUnit.SECONDS.toNanos(60);
 
-  /** The lock of the enclosing object guards all that changes. */
+  /** One server's state. The lock of the enclosing ServerStates guards every mutable field. */
   static final class Member {
     final CryptoServer server;
     private int inFlight;
     private long lastTurn;
 
-    /** 0 unless its last call failed. */
+    /** The back-off in nanoseconds, which is 0 unless the server's last call failed. */
     private long rest;
 
     private long failedAt;
@@ -74,11 +74,11 @@ final class ServerStates {
     member.trouble = "";
   }
 
-  /** Whether this is news: its last call had not failed. */
+  /** Records a failure, and returns true if the server's previous call had not failed. */
   synchronized boolean failed(Member member, String clause) {
     long now = nanos.getAsLong();
     boolean news = member.rest == 0;
-    // Calls that fail together count once.
+    // Calls that fail within one back-off period double the back-off only once.
     if (now - member.failedAt >= member.rest || news) {
       member.rest = Math.min(LONGEST_REST, Math.max(FIRST_REST, 2 * member.rest));
       member.failedAt = now;
@@ -87,7 +87,7 @@ final class ServerStates {
     return news;
   }
 
-  /** Drops it for good, and says whether this is news. */
+  /** Excludes the server permanently, and returns true if it was not excluded already. */
   synchronized boolean lied(Member member, String clause) {
     if (member.lie != null) {
       return false;
@@ -116,7 +116,7 @@ final class ServerStates {
     members.forEach(member -> member.server.close());
   }
 
-  /** After its rest a server is tried by one call at a time, so that a stalled one delays few. */
+  /** After its back-off a server gets one call at a time, so a stalled one delays few callers. */
   private static boolean isResting(Member member, long now) {
     return member.rest > 0 && (now - member.failedAt < member.rest || member.inFlight > 0);
   }

@@ -1,4 +1,4 @@
-/** A client that trusts no result: several servers, and the levels of what they learn. */
+/** The offload client: its settings, trust levels, blinding, and a pool that checks results. */
 @NullMarked
 package org.kegver.protocols.internal.offload.client;
 

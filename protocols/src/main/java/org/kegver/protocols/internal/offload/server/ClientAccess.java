@@ -48,7 +48,7 @@ public final class ClientAccess {
     return new HashSet<>(clients.values());
   }
 
-  /** Empty alike for a key that is not here and for one that is another client's. */
+  /** Empty both for an unknown key and for another client's, so a caller cannot tell which. */
   Optional<CrtKey> key(RsaPublicKey key, PartyCertificate client) {
     return Optional.ofNullable(keys.get(new Use(key, client)));
   }

@@ -12,15 +12,15 @@ import java.util.function.LongSupplier;
 import org.kegver.protocols.internal.offload.CallLimits;
 
 /**
- * The items that wait for a worker. The next one is always of the client that has had the least
- * work done, so clients get equal time whatever the number and size of their items.
+ * The items that wait for a worker. The next item always belongs to the client that has had the
+ * least work done, so clients get equal time whatever the number and size of their items.
  */
 final class FairQueue {
   private static final double NANOS_PER_SECOND = 1e9;
 
   record Item(QueuedCall job, int index) {}
 
-  /** Work is counted in {@link CallLimits#UNIT}s. */
+  /** One client's queue and accounts. Work is counted in {@link CallLimits#UNIT}s. */
   private static final class Lane {
     final Deque<QueuedCall> jobs = new ArrayDeque<>();
     int waiting;
@@ -41,7 +41,7 @@ final class FairQueue {
       new PriorityQueue<>(Comparator.comparingDouble(lane -> lane.served));
   private int waiting;
 
-  /** What the lane last taken from had been served. A client that was idle has saved up nothing. */
+  /** The work total of the lane served last. A lane that was idle restarts no lower than this. */
   private double level;
 
   FairQueue(OffloadServerSettings settings, LongSupplier nanos) {
@@ -56,7 +56,7 @@ final class FairQueue {
    */
   synchronized void offer(String client, QueuedCall job) throws StatusException {
     Lane lane = lanes.computeIfAbsent(client, unused -> newLane());
-    // No client may hold more than it leaves free, so a flood leaves room for the others.
+    // A client may queue no more items than it leaves free, so a flood leaves room for others.
     if (lane.waiting + job.waiting() > settings.queue() - waiting - job.waiting()) {
       throw Status.RESOURCE_EXHAUSTED.withDescription("the queue is full").asException();
     }
@@ -64,7 +64,7 @@ final class FairQueue {
     double earned = (now - lane.creditedAt) / NANOS_PER_SECOND * settings.rate();
     lane.credit = Math.min(settings.rate(), lane.credit + earned);
     lane.creditedAt = now;
-    // A job may overdraw, or one of more than a second's credit could never run.
+    // A job may overdraw the credit. Otherwise one that costs over a second's worth never runs.
     if (lane.credit <= 0) {
       throw Status.RESOURCE_EXHAUSTED
           .withDescription("this client is over its rate of " + settings.rate() + " a second")
@@ -101,7 +101,7 @@ final class FairQueue {
     return item;
   }
 
-  /** Forgets what is left of a job, and gives back its credit. */
+  /** Removes a job's remaining items from the queue, and refunds their credit. */
   synchronized void withdraw(String client, QueuedCall job) {
     Lane lane = lanes.get(client);
     if (lane != null && lane.jobs.remove(job)) {

@@ -50,7 +50,6 @@ public final class LoopbackServers implements AutoCloseable {
     return List.copyOf(endpoints);
   }
 
-  /** The client's connection to each server. */
   public List<RemoteServer> connections() {
     return List.copyOf(connections);
   }

@@ -33,7 +33,6 @@ final class OffloadMetrics {
     busyNanos.add(nanos);
   }
 
-  /** In Prometheus's text format. */
   String text(OffloadServerSettings settings, int waiting) {
     StringBuilder text = new StringBuilder();
     head(text, "calls_total", "Calls that have ended, by method and gRPC status.");
@@ -52,7 +51,7 @@ final class OffloadMetrics {
     return text.toString();
   }
 
-  /** Coarse, since the time of another client's operation is none of the reader's business. */
+  /** Rounds to a tenth of a second, so that a client cannot time another client's operation. */
   private static String seconds(LongAdder nanos) {
     return String.format(Locale.ROOT, "%.1f", nanos.sum() / NANOS_PER_SECOND);
   }

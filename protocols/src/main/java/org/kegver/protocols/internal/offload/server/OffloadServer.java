@@ -50,17 +50,14 @@ public final class OffloadServer implements AutoCloseable {
     workers.start();
   }
 
-  /** Where it listens. */
   public Address address() {
     return address;
   }
 
-  /** In Prometheus's text format. */
   public String metrics() {
     return service.metricsText();
   }
 
-  /** Waits until the server is closed. */
   public void await() throws InterruptedException {
     server.awaitTermination();
   }

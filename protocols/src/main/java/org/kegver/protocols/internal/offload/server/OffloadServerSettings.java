@@ -20,13 +20,13 @@ public record OffloadServerSettings(int workers, int queue, int rate, int maxBit
 
   public OffloadServerSettings {
     within("--threads", workers, 1, MAX_WORKERS);
-    // One client may fill half of it, and must be able to send a whole array.
+    // One client may fill only half of the queue, and must be able to send a whole array.
     within("--queue", queue, 2 * CallLimits.MAX_LENGTH, MAX_QUEUE);
     within("--rate", rate, 1, MAX_RATE);
     within("--max-bits", maxBits, MIN_BITS, CallLimits.MAX_BITS);
   }
 
-  /** For a server with one client, its own process, which no rate need hold back. */
+  /** Settings for a server whose only client is its own process, so the rate is the maximum. */
   public static OffloadServerSettings withWorkers(int workers) {
     return new OffloadServerSettings(workers, DEFAULT_QUEUE, MAX_RATE, CallLimits.MAX_BITS);
   }

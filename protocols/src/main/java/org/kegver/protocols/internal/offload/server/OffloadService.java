@@ -19,7 +19,7 @@ import org.kegver.protocols.internal.transport.tls.Rpc;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 
-/** Turns requests into jobs, and their ends into answers. Nothing here waits or computes. */
+/** Queues each request and sends its answer when it ends. It never blocks or computes. */
 record OffloadService(
     OffloadServerSettings settings,
     ClientAccess access,
@@ -117,7 +117,7 @@ record OffloadService(
       return Status.CANCELLED;
     }
     if (failure instanceof CrtKey.Fault) {
-      // A key that was sent may be anything, but a held one was tried when it was read.
+      // A client may send a bad key, but a held key was tested on loading, so suspect the machine.
       if (kind == OffloadMethod.HELD_KEY_ARRAY) {
         problems.accept(failure.getMessage() + "; this machine may be faulty");
       }

@@ -4,7 +4,6 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The threads that empty the queue. */
 final class QueueWorkers implements AutoCloseable {
   private final FairQueue queue;
   private final OffloadMetrics metrics;

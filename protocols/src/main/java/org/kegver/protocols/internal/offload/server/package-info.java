@@ -1,4 +1,4 @@
-/** The crypto server: a fair queue, its workers, and the gRPC services before them. */
+/** The crypto server: its gRPC services, client access, fair queue, workers and metrics. */
 @NullMarked
 package org.kegver.protocols.internal.offload.server;
 

@@ -33,8 +33,8 @@ import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Bytes;
 
 /**
- * One server's part in one generation. Whatever ends it early, the others are told, and nothing of
- * the run is used again.
+ * One server's part in one key generation. If anything ends the run early, the other servers are
+ * told, and nothing from the run is used again.
  */
 public final class Ceremony {
   /**
@@ -66,7 +66,7 @@ public final class Ceremony {
     this(channel, terms, options, UnaryOperator.identity());
   }
 
-  /** The conduct comes between the protocol and what is sent; tests make cheaters with it. */
+  /** {@code conduct} wraps the conversation, so that tests can make a server cheat. */
   Ceremony(
       Channel channel, KeygenTerms terms, Options options, UnaryOperator<Conversation> conduct) {
     this.link = new FramedLink(channel, options.patience());
@@ -126,7 +126,7 @@ public final class Ceremony {
     }
   }
 
-  /** A party knows that it is honest itself, so a failed check names the other. */
+  /** Runs a two-party protocol. This party is honest, so any failed check blames the other. */
   private <T> T betweenTwo(RoundThreads workers, Function<Run, T> protocol) {
     PartyInRun member =
         Greeting.hold(link, terms, Bytes.EMPTY, MessageReader::rest, options.random()).member();
@@ -179,8 +179,8 @@ public final class Ceremony {
   }
 
   /**
-   * Until a server has promised to keep its share, nobody can succeed, so it may discard it. After
-   * that it cannot know, if a peer's promise goes missing, whether a third server has succeeded.
+   * Stores the share in two phases. Until this server promises to keep it, no server can succeed,
+   * so it may be discarded. Later, a missing promise leaves open whether a third server succeeded.
    */
   private void store(KeyShare share, ShareStore store) {
     PlainRounds rounds = new PlainRounds(link);

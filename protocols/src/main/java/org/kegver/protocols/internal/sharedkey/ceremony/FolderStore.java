@@ -20,9 +20,9 @@ import org.kegver.sibling.io.DurableFiles.Access;
 import org.kegver.sibling.io.FileErrors;
 
 /**
- * Stores a share and the public key in a server's folder, under other names until all servers have
- * theirs. The public key must never have to come from a peer: a cheater could break off the last
- * round, claim success, and pass on a key of its own.
+ * Stores a share and the public key in a server's folder, under temporary names until all servers
+ * have theirs. The public key is stored here too, so that it never has to come from a peer: a
+ * cheater could break off the last round, claim success, and pass on a key of its own.
  */
 public final class FolderStore implements ShareStore {
   private static final String SUFFIX = ".unconfirmed";

@@ -21,8 +21,8 @@ import org.kegver.sibling.base.Text;
 import org.kegver.sibling.proof.FramedHash;
 
 /**
- * The first two rounds. The servers compare their terms, toss the run's identifier, and check that
- * each has told all the others the same.
+ * The first two rounds. The servers compare their terms, choose the run's identifier by a coin
+ * toss, and check that each server sent the same greeting to all the others.
  *
  * @param extras what each server added to its greeting
  */
@@ -98,7 +98,7 @@ record Greeting<T>(PartyInRun member, List<T> extras) {
     }
   }
 
-  /** Nothing is signed yet, so either the greeter or the witness may be the liar. */
+  /** Greetings are unsigned, so a mismatch may be the lie of either the greeter or the witness. */
   private static void requireSame(
       FramedLink link, int witness, List<Bytes> theirs, List<Bytes> ours) {
     for (int greeter = 0; greeter < ours.size(); greeter++) {

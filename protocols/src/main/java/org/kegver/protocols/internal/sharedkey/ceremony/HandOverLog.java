@@ -21,8 +21,8 @@ import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
 
 /**
- * A CA's record of the runs with a user, a line of JSON for each event. Every run that starts lets
- * the user discard one key that it does not like, so it counts whether or not it ends.
+ * A CA's log of its runs with a user, with one line of JSON per event. Each run that starts lets
+ * the user discard one key that they dislike, so a run counts even if it never finishes.
  */
 public final class HandOverLog {
   private static final String FILE = "hand-overs.jsonl";
@@ -56,8 +56,8 @@ public final class HandOverLog {
 
   /** How many runs with this user have started. */
   public long runs() {
-    // No value has a brace, so braces part the events even after one that a crash cut short. A tool
-    // may have changed the layout, or added NULs by saving UTF-16, and must not lower the count.
+    // No value contains a brace, so braces separate events even after one that a crash cut short.
+    // The count must not drop if an editor reformatted the file or added NULs by saving UTF-16.
     JsonFactory json = new JsonFactory();
     try (Scanner events = new Scanner(file, StandardCharsets.ISO_8859_1).useDelimiter("[{}]")) {
       long count =

@@ -14,7 +14,7 @@ import org.kegver.sibling.base.Bytes;
  */
 public record KeygenTerms(
     Bytes cluster, int bits, int threshold, boolean semiHonest, Optional<String> recipient) {
-  /** Changes whenever a message does. Servers of one run need the same; stored shares do not. */
+  /** Raise this when a message changes. It must match within a run, but not in stored shares. */
   private static final int PROTOCOL = 1;
 
   public KeygenTerms {

@@ -8,14 +8,14 @@ import org.kegver.Prover;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 import org.kegver.protocols.internal.sharedkey.keygen.KeygenProgress;
 
-/** The parameters under which the other of two servers commits. Only their maker can trust them. */
+/** Parameters that a server makes for its peer's commitments. Only their maker can trust them. */
 public final class OwnParameters {
-  /** Nothing depends on their dates, which bind only a CA's transcripts. */
+  /** The validity period is arbitrary, because the dates matter only for a CA's transcripts. */
   private static final int DAYS = 36_500;
 
   private OwnParameters() {}
 
-  /** The folder's, which are made and stored on first use. The trapdoor is never kept. */
+  /** Loads the folder's parameters, or makes and stores them. The trapdoor is never kept. */
   public static Parameters of(
       SharedKeyFolder folder, String name, SecureRandom random, KeygenProgress progress) {
     AtomicInteger reported = new AtomicInteger(-1);
@@ -44,7 +44,7 @@ public final class OwnParameters {
             });
   }
 
-  /** The other server checks the setup proof too, and would take a damaged one for cheating. */
+  /** Checks the setup proof locally, since the peer would take a damaged one for cheating. */
   private static Parameters checked(Parameters stored, SharedKeyFolder folder) {
     try {
       Prover.of(stored);

@@ -6,15 +6,15 @@ import org.kegver.protocols.internal.sharedkey.share.KeyShare;
  * Where a server's share goes. It is stored in two steps, since all servers must succeed or none.
  */
 public interface ShareStore {
-  /** Stores the share durably, but not yet as one to use. */
+  /** Stores the share durably, but marked as unconfirmed so that it is not used. */
   void prepare(KeyShare share);
 
-  /** Removes what was prepared: no server will report success. */
+  /** Removes the prepared share. It is called only when no server can report success. */
   void discard();
 
-  /** Makes it the server's share: every server has stored its own and will keep it. */
+  /** Confirms the prepared share, once every server has stored its own and promised to keep it. */
   void commit();
 
-  /** A clause for when the prepared share must stay, since another server may have succeeded. */
+  /** Advice for the operator if the prepared share must stay, as a peer may have succeeded. */
   String adviceInDoubt();
 }

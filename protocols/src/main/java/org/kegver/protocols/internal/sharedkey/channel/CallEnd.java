@@ -15,7 +15,7 @@ interface CallEnd {
 
   void send(Bytes message);
 
-  /** Lets that many more messages in. */
+  /** Allows gRPC to deliver this many more incoming messages. */
   void request(int count);
 
   void hangUp();

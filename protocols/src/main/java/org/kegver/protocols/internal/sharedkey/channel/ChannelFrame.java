@@ -9,7 +9,7 @@ import org.kegver.sibling.base.Bytes;
 
 /** What one gRPC message holds: a byte for its kind, and for data, the protocol's message. */
 record ChannelFrame(Kind kind, Bytes data) {
-  /** The order gives the bytes. */
+  /** A kind's position in this list is its byte on the wire. */
   enum Kind {
     HELLO,
     DATA,

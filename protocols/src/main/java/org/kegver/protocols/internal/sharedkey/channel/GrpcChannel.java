@@ -201,7 +201,7 @@ public final class GrpcChannel implements Channel {
     }
   }
 
-  /** Frees the port before it returns, for a command that follows. */
+  /** Ends all links and frees the port before returning, so that the next command can use it. */
   private void drop() {
     peers.values().forEach(PeerConnector::drop);
     server.shutdownNow();

@@ -34,13 +34,13 @@ final class PeerCall {
   private boolean closing;
   private boolean pumping;
 
-  /** Why the link is over, as a clause without its subject. */
+  /** Why the link ended, as a clause to follow the peer's name, or null while it is open. */
   private volatile @Nullable String over;
 
-  /** Whether it ended before the peer had any use of it. Such a link can be replaced. */
+  /** Whether the link ended before the peer sent anything on it, so that it can be replaced. */
   private volatile boolean spent;
 
-  /** The predicate is asked once, when the peer has greeted, whether this link is wanted. */
+  /** {@code adopt} is asked once, after the peer's greeting, whether this link is wanted. */
   PeerCall(CallEnd callEnd, boolean leader, Predicate<PeerCall> adopt) {
     this.callEnd = callEnd;
     this.leader = leader;
@@ -87,7 +87,7 @@ final class PeerCall {
     return message;
   }
 
-  /** Sends END after what is queued, and from now on drops what comes. */
+  /** Queues END behind the pending messages, and discards all further incoming messages. */
   synchronized void beginClosing() {
     closing = true;
     incoming.clear();
@@ -164,12 +164,12 @@ final class PeerCall {
     if (leader) {
       outgoing.add(ChannelFrame.HELLO);
     }
-    // One more than the backlog, so that END is seen behind a full one.
+    // Request one more than the backlog, so that END still arrives when the backlog is full.
     callEnd.request(Channel.BACKLOG + 1);
     pump();
   }
 
-  /** Hands over no more than gRPC is ready for, since it would buffer without limit. */
+  /** Sends queued frames only while gRPC is ready, since gRPC would buffer without limit. */
   private void pump() {
     // gRPC may call back from within a send.
     if (pumping) {

@@ -15,7 +15,7 @@ import org.kegver.sibling.base.Bytes;
 
 /** Dials another server and answers its calls, until the two have agreed on one link. */
 final class PeerConnector {
-  /** The leader lets the follower dial first, which mostly saves a second handshake. */
+  /** The leader lets the follower dial first, which usually saves a second TLS handshake. */
   private static final long HEAD_START_MILLIS = 1500;
 
   private static final long FIRST_PAUSE_MILLIS = 50;
@@ -56,7 +56,7 @@ final class PeerConnector {
     dialler.start();
   }
 
-  /** From now on the link is never replaced. */
+  /** Stops looking for links. After this call, the current link is never replaced. */
   synchronized void stopSearching() {
     searching = false;
   }
@@ -85,7 +85,7 @@ final class PeerConnector {
     CallEnd.Accepted callEnd = new CallEnd.Accepted(call);
     PeerCall offered = new PeerCall(callEnd, leader, this::adopt);
     ServerCall.Listener<Bytes> listener = callEnd.start(offered);
-    // Otherwise a peer could have us hold an unfinished message on each of any number of calls.
+    // Refuse late calls, or a peer could make us buffer a partial message on any number of them.
     if (!searching) {
       offered.end("has another connection to this server");
     }
@@ -93,7 +93,7 @@ final class PeerConnector {
     return listener;
   }
 
-  /** A server that is restarted while the others still wait may come back. */
+  /** Takes the link unless one is live, so that a server restarted during the wait can rejoin. */
   private synchronized boolean adopt(PeerCall offered) {
     if (!searching || isLinked()) {
       return false;
@@ -125,7 +125,7 @@ final class PeerConnector {
 
   /** Returns when the attempt has failed, or the link that it made is over. */
   private void dial() throws InterruptedException {
-    // A new client each time, since gRPC would wait ever longer before it tried again.
+    // Each attempt uses a new client, since gRPC's own back-off would grow ever longer.
     ManagedChannel client =
         Rpc.client(self, certificate, address)
             .directExecutor()

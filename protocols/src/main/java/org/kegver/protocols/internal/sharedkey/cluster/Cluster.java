@@ -135,7 +135,7 @@ public final class Cluster {
     return servers.indexOf(certificate);
   }
 
-  /** Covers what the servers must agree on to make a key. Addresses and clients may change. */
+  /** Hashes what the servers must agree on, but not addresses or clients, which may change. */
   public Bytes fingerprint() {
     FramedHash hash =
         FramedHash.label("shared cluster")

@@ -134,7 +134,7 @@ public final class ClusterFile {
     return new ArrayList<>(lines);
   }
 
-  /** Stops early where there are too many for a cluster, since each certificate is verified. */
+  /** Stops once there are too many parties for a cluster, since verifying each one takes time. */
   private static List<Party> parties(ConfigFile config, List<String> lines) {
     List<Party> parties = new ArrayList<>();
     Iterator<Setting> settings = config.all().iterator();
@@ -173,7 +173,7 @@ public final class ClusterFile {
     return new Party(setting, certificate, last);
   }
 
-  /** The words after the line's name. None can hold a #, so a comment needs no space before it. */
+  /** The words after the line's name. No word can contain #, so any # starts a comment. */
   private static List<String> words(Setting setting, String form) {
     List<String> words = List.of(setting.value().split("#", 2)[0].split("\\s+", 4));
     if (words.contains("") || words.size() != form.split(" ", -1).length - 1) {

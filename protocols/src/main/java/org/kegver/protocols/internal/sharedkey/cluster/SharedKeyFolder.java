@@ -80,7 +80,7 @@ public final class SharedKeyFolder extends PartyFolder {
         PublicKeyCodec::read);
   }
 
-  /** What one of two servers has made for the other's commitments, if it has yet. */
+  /** The parameters that this server made for its peer's commitments, if they exist yet. */
   public Optional<Parameters> ownParameters() {
     return Files.notExists(ownParametersFile(), LinkOption.NOFOLLOW_LINKS)
         ? Optional.empty()
@@ -107,13 +107,11 @@ public final class SharedKeyFolder extends PartyFolder {
     create(ownParametersFile(), own.pem(), Access.DEFAULT);
   }
 
-  /** Stores a whole key. */
   public void createKey(String privatePem, Bytes publicKeyInfo) {
     create(keyFile(), privatePem, Access.OWNER);
     create(publicFile(), FileKind.PUBLIC_KEY.pem(publicKeyInfo), Access.DEFAULT);
   }
 
-  /** Stores a new configuration. */
   public void create(Cluster cluster) {
     create(clusterFile(), ClusterFile.write(cluster), Access.DEFAULT);
   }

@@ -34,7 +34,6 @@ public final class Biprimality {
   private final PrimeLayout layout;
   private final List<Integer> testers;
 
-  /** A test by all servers. */
   public Biprimality(Run run, PrimeLayout layout) {
     this(run, layout, IntStream.range(0, run.size()).boxed().toList());
   }
@@ -62,7 +61,7 @@ public final class Biprimality {
     }
   }
 
-  /** That many bases, which nobody knew when n was fixed. */
+  /** Derives bases from a joint coin toss, so that nobody knew them when n was fixed. */
   public static List<BigInteger> tossBases(Run run, BigInteger n, int count) {
     Bytes seed = run.toss("bases");
     return run.workers().map(count, i -> base(seed, n, i));
@@ -102,7 +101,7 @@ public final class Biprimality {
         .toList();
   }
 
-  /** Opens ρ·(p + q − 1) for a random ρ, and only modulo n: the integer would give φ away. */
+  /** Opens ρ·(p + q − 1) for a random ρ, only modulo n, since the integer would reveal φ. */
   public boolean passesGcdStep(Candidate candidate, Products products) {
     BigInteger n = candidate.n();
     boolean leads = run.self() == 0;
@@ -113,7 +112,7 @@ public final class Biprimality {
     return Arithmetic.current().allCoprime(masked, n);
   }
 
-  /** K is twice as long as a share, so the servers take turns to raise to it (section 4.4). */
+  /** K is twice as long as a share, so the servers take turns to include it (section 4.4). */
   private int leader(int trial) {
     return testers.get(trial % testers.size());
   }
@@ -133,7 +132,7 @@ public final class Biprimality {
         others = Arithmetic.current().multiply(others, powers.get(tester).get(index), n);
       }
     }
-    // Otherwise two servers could pass anything by both sending 0.
+    // Zero is refused, since two servers could otherwise pass any n by both sending 0.
     return others.signum() != 0
         && magnitude(others, n).equals(powers.get(leader(index)).get(index));
   }

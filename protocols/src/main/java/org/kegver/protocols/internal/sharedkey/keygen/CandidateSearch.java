@@ -20,7 +20,7 @@ import org.kegver.sibling.base.Text;
  * Nothing of a discarded candidate is used again.
  */
 public final class CandidateSearch {
-  /** Powers are the main cost, so they are made a few at a time: few follow the one that passes. */
+  /** Powers are the main cost, so small groups waste few tests after the one that passes. */
   private static final int TESTS_AT_ONCE = 120;
 
   /** The steps that differ between a search by two servers and one by three or more. */
@@ -28,7 +28,7 @@ public final class CandidateSearch {
     /** How many candidates share the rounds of the cheap steps. */
     int batchSize();
 
-    /** Whether to draw the next batch during the powers, since drawing is much waiting. */
+    /** Whether to draw the next batch during the powers, since drawing mostly waits for peers. */
     default boolean drawsAhead() {
       return false;
     }
@@ -36,7 +36,7 @@ public final class CandidateSearch {
     /** The product of each pair of factors. */
     List<BigInteger> moduli(List<DistributedSieve.Shares> batch);
 
-    /** Those without a small factor. */
+    /** Returns the candidates that have no small factor. */
     List<Candidate> divide(List<Candidate> candidates);
 
     /** The base for a candidate's first test, which follows from the seed. */
@@ -82,7 +82,7 @@ public final class CandidateSearch {
   }
 
   private void drawBatch() {
-    // The cap bounds how often a cheater can spoil a good candidate and wait for another.
+    // The cap limits how often a cheater can spoil a good candidate and wait for another.
     Deviation.unless(drawn < layout.cap(), "no key came of " + Text.count(drawn, "candidate"));
     List<DistributedSieve.Shares> batch =
         sieve.next(Math.min(method.batchSize(), layout.cap() - drawn));

@@ -17,7 +17,7 @@ public final class CrtBasis {
   /** For each prime, the limbs of the number that is 1 modulo it and 0 modulo the others. */
   private final long[][] units;
 
-  /** For each prime, the worth of each limb's place modulo it. */
+  /** For each prime, the place value 2^(32j) of each limb j, modulo that prime. */
   private final long[][] places;
 
   CrtBasis(int[] primes) {

@@ -47,7 +47,7 @@ public final class DistributedSieve {
   /** For each prime, the draws that have passed and that no candidate has taken. */
   private final List<Queue<Draw>> passed = new ArrayList<>();
 
-  /** An audit opens every draw that gave zero, so that nobody can reject one by a false zero. */
+  /** If audited, every draw that gave zero is opened, so a false zero cannot reject a draw. */
   public DistributedSieve(Run run, PrimeLayout layout, Products products, boolean audited) {
     this.run = run;
     this.layout = layout;
@@ -59,7 +59,7 @@ public final class DistributedSieve {
   }
 
   public List<Shares> next(int count) {
-    // Each pass fails to fill some queue with odds under 1/4, so this allows for 2^−64.
+    // A pass leaves some queue short with odds under 1/4, so 32 passes fail with odds 2^−64.
     for (int pass = 0; passed.stream().anyMatch(queue -> queue.size() < count); pass++) {
       Deviation.unless(pass < 32, "the sieve rejects far too many draws");
       refill(count);
@@ -115,14 +115,14 @@ public final class DistributedSieve {
     }
   }
 
-  /** Enough to fill the prime's queue, with three standard deviations and a few to spare. */
+  /** Enough draws to fill the prime's queue, plus three standard deviations and a few more. */
   private int drawsFor(int place, int count) {
     double odds = (primes[place] - 1.0) * (primes[place] - 1.0) / primes[place] / primes[place];
     double spare = 3 * Math.sqrt(count * (1 - odds)) + 3;
     return (int) Math.ceil((count + spare - passed.get(place).size()) / odds);
   }
 
-  /** Polynomials need more points than such a prime has, so p and q are both −1 modulo it. */
+  /** Sets p and q to −1 modulo a prime that is too small to give each server its own point. */
   private void fix(int place, int count) {
     int prime = primes[place];
     int own = 0;

@@ -1,6 +1,6 @@
 package org.kegver.protocols.internal.sharedkey.keygen;
 
-/** Hears how a generation stands, on the thread that runs it. */
+/** Receives the progress of a key generation, on the thread that runs it. */
 public interface KeygenProgress {
   KeygenProgress SILENT = status -> {};
 

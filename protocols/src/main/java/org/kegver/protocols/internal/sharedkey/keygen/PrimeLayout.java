@@ -56,12 +56,10 @@ public final class PrimeLayout {
     this.R = room.subtract(room.mod(sieve.product()));
   }
 
-  /** The bits of the modulus. */
   public int bits() {
     return bits;
   }
 
-  /** The bits of each prime. */
   public int k() {
     return bits / 2;
   }
@@ -76,7 +74,7 @@ public final class PrimeLayout {
     return sieve;
   }
 
-  /** The sieve's primes, and just enough further ones to fix a modulus that is 1 mod 4. */
+  /** The sieve's primes, and just enough more to determine a modulus that is 1 mod 4. */
   public CrtBasis wholeBasis() {
     return new CrtBasis(Arrays.copyOf(PRIMES, primesWithin(Integers.powerOfTwo(bits - 2)) + 1));
   }

@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 import org.kegver.protocols.internal.sharedkey.run.Run;
 import org.kegver.protocols.internal.transport.message.MessageWriter;
 
-/** Makes products public. The shares are exchanged, or whoever spoke last would pick the sum. */
+/** Opens products. Servers commit to their shares first, or the last one could pick the sum. */
 public record Products(Run run, Multiplier multiplier) {
   public int[] open(String step, int[] f, int[] g, int[] primes) {
     return sums(step, multiplier.multiply(f, g, primes), primes);

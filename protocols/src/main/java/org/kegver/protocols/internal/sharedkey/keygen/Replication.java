@@ -22,7 +22,7 @@ import org.kegver.sibling.math.Arithmetic;
  * two trial signatures (Malkin, Wu and Boneh, sections 2.4 and 3.3).
  */
 public record Replication(Run run, PrimeLayout layout, Quorum quorum) {
-  /** The last step of a generation. It also confirms that all servers have heard the same. */
+  /** The last step of a generation. It also confirms that all servers saw the same messages. */
   public KeygenResult<KeyShare> share(Candidate candidate, PrivateExponent exponent) {
     KeyShare share = share(candidate.n(), exponent);
     run.confirm();
@@ -62,7 +62,8 @@ public record Replication(Run run, PrimeLayout layout, Quorum quorum) {
   }
 
   /**
-   * The message to the power of each piece. All holders must agree, and the product must verify.
+   * Returns the message raised to each piece of d. All holders of a piece must agree, and the
+   * product must be a valid signature.
    */
   private List<BigInteger> trialSignature(BigInteger n, BigInteger message, List<BigInteger> own) {
     Arithmetic arithmetic = Arithmetic.current();

@@ -24,7 +24,7 @@ public final class TrialDivision {
   /** The inverse of each word, modulo 2^64. */
   private final long[] inverses;
 
-  /** Takes every so many of the primes between the sieve's and the bound, from the given one on. */
+  /** Takes the primes from the sieve's end to the bound, at indices first, first + every, ... */
   public TrialDivision(PrimeLayout layout, int bound, int first, int every) {
     this(bound, layout.sieve().size() + first, every);
   }

@@ -10,8 +10,8 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.proof.FramedHash;
 
 /**
- * Ends a run, and opens its sender's seed. Whoever passes an alarm on shows the signature of the
- * server that raised it, so a false one can be neither raised unnamed nor laid to another.
+ * Ends a run and reveals its sender's seed. A forwarded alarm carries the signature of the server
+ * that raised it, so nobody can raise a false alarm anonymously or in another's name.
  *
  * @param raiser the server whose own check failed
  * @param seed the sender's, who need not be the raiser

@@ -97,7 +97,7 @@ final class Bgw implements Multiplier {
         .toList();
   }
 
-  /** Horner's rule at all points at once. Nine servers and a 12-bit prime stay below 2^26. */
+  /** Horner's rule at all points at once. Nine servers and 12-bit primes keep it below 2^26. */
   private void deal(int secret, int prime, int[][] dealt, int place) {
     for (int power = degree; power > 0; power--) {
       int coefficient = run.coins().below(prime);

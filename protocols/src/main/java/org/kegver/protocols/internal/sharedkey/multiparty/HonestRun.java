@@ -20,7 +20,7 @@ import org.kegver.protocols.internal.sharedkey.run.Rounds;
 import org.kegver.protocols.internal.sharedkey.run.Run;
 import org.kegver.sibling.base.Bytes;
 
-/** Plays every server from its opened seed, to learn what honest ones would have sent. */
+/** Simulates every server from its revealed seed, to learn what honest ones would have sent. */
 final class HonestRun {
   /** What belongs in one place of a run. */
   record Expected(String step, Bytes digest) {}
@@ -28,7 +28,7 @@ final class HonestRun {
   private final int lastRound;
   private final Map<SignedDigest.Place, Expected> expected = new ConcurrentHashMap<>();
 
-  /** By sender and receiver. An empty entry says that the sender has ended. */
+  /** Message queues by sender and receiver. An empty entry means that the sender has stopped. */
   private final List<List<BlockingQueue<Optional<Bytes>>>> mail = new ArrayList<>();
 
   private HonestRun(int servers, int lastRound) {
@@ -41,7 +41,7 @@ final class HonestRun {
     }
   }
 
-  /** Every message up to that round. */
+  /** Returns the digest of every message that honest servers send up to the last round. */
   static Map<SignedDigest.Place, Expected> run(
       PartyInRun member,
       List<Bytes> seeds,
@@ -70,7 +70,7 @@ final class HonestRun {
       protocol.accept(
           new Run(member, new Exchanges(recorded, member, coins, true), coins, workers));
     } catch (Deviation ended) {
-      // All that was sent before has been recorded.
+      // The simulated server has stopped, and everything that it sent has been recorded.
     } finally {
       mail.get(member.self()).forEach(queue -> queue.add(Optional.empty()));
     }

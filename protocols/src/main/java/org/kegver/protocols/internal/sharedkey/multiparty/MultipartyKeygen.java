@@ -38,12 +38,12 @@ public final class MultipartyKeygen implements CandidateSearch.Method {
     this.run = run;
     this.layout = layout;
     this.products = new Products(run, new Bgw(run));
-    // About where one more prime costs as much as the powers that it saves.
+    // Near this bound, one more trial prime costs as much as the powers that it saves.
     int bound = layout.bits() * layout.bits() / 32;
     this.division = new TrialDivision(layout, bound, run.self(), run.size());
   }
 
-  /** All its randomness is the run's coins, so the same coins and messages give the same run. */
+  /** Draws only on the run's coins, so the same coins and messages reproduce the same run. */
   public static KeygenResult<KeyShare> generate(
       Run run, int bits, int threshold, KeygenProgress progress) {
     return new MultipartyKeygen(run, new PrimeLayout(bits, run.size()))
@@ -88,7 +88,7 @@ public final class MultipartyKeygen implements CandidateSearch.Method {
             batch.stream().map(shares -> layout.part(shares.y(), leads)).toList(),
             layout.fieldPrime());
     for (int i = 0; i < batch.size(); i++) {
-      // Other shares here than in the sieve would show the cheater p modulo each of its primes.
+      // A cheater who used other shares than in the sieve would learn p modulo each sieve prime.
       BigInteger n = moduli.get(i);
       Deviation.unless(
           (n.intValue() & 3) == 1

@@ -19,11 +19,11 @@ import org.kegver.protocols.sibling.failure.CheatingException;
 import org.kegver.protocols.sibling.failure.PeerException;
 
 /**
- * Names a cheater. The key is given up, so all servers open their seeds, and each plays the run
- * again. Each then shows the others the first signed message that it should not have got.
+ * Identifies a cheater. The key is abandoned, so all servers reveal their seeds and each simulates
+ * the run. Each then shows the others the first signed message it got that differs.
  *
- * <p>The earliest of these names a cheater. An honest server sends a wrong message only after it
- * has got one, and then shows that earlier one itself. So nobody is named unless all have answered.
+ * <p>The earliest such message names a cheater: an honest server sends a wrong message only after
+ * receiving one, and it shows that earlier one. So nobody is named unless all have answered.
  */
 record Replay(
     FramedLink link,
@@ -48,7 +48,7 @@ record Replay(
       List<SignedDigest> received,
       int rounds) {
     link.peers().forEach(peer -> link.send(peer, FramedLink.Kind.ALARM, own.toBytes()));
-    // A check often fails on an honest server's message, which a lie has led astray.
+    // The failed check is no evidence: an earlier lie can make an honest server's message wrong.
     String symptom = " (the first sign, which blames nobody: " + failure.getMessage() + ")";
     try {
       List<Alarm> all = new ArrayList<>();
@@ -85,7 +85,7 @@ record Replay(
     throw link.fault(peer, "went on after the alarm");
   }
 
-  /** Every server's first wrong message. */
+  /** Exchanges with the peers the first wrong message that each server received. */
   private List<SignedDigest> share(
       List<SignedDigest> received,
       Map<SignedDigest.Place, HonestRun.Expected> expected,

@@ -10,15 +10,15 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.proof.FramedHash;
 
 /**
- * A server's two secrets for one run: the seed of its coins, which it opens if a check fails, and
- * the Ed25519 key that signs its messages, which it never does.
+ * A server's two secrets for one run. The seed of its coins is revealed if a check fails. The
+ * Ed25519 key that signs its messages is never revealed.
  */
 public record RunSecrets(Bytes seed, Bytes signingKey) {
   static final int SIGNATURE_BYTES = Ed25519.SIGNATURE_SIZE;
 
   private static final int HASH_BYTES = 32;
 
-  /** What a server says of its secrets before the run. */
+  /** What a server publishes before the run: its seed's hash and its public signing key. */
   public record Pledge(Bytes seedHash, Bytes publicKey) {
     public static Pledge read(MessageReader in) throws FormatException {
       return new Pledge(in.fixed(HASH_BYTES), in.fixed(Ed25519.PUBLIC_KEY_SIZE));

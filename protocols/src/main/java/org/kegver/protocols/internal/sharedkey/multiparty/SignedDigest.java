@@ -10,16 +10,14 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.proof.FramedHash;
 
 /**
- * Shows a third server what one server sent another, without the message itself.
+ * Evidence for a third server of what one server sent another, without the message itself.
  *
  * @param digest SHA-256 of the message
  */
 record SignedDigest(Place place, Bytes digest, Bytes signature) {
   private static final int DIGEST_BYTES = 32;
 
-  /** Which message of a run. */
   record Place(int round, int sender, int receiver) {
-    /** What the sender signs. */
     Bytes statement(Bytes run, Bytes digest) {
       return FramedHash.label("shared/message")
           .add(run)
@@ -29,7 +27,7 @@ record SignedDigest(Place place, Bytes digest, Bytes signature) {
     }
   }
 
-  /** The receiver is whoever brings the evidence. */
+  /** Reads evidence from a peer. That peer is the receiver, so the message omits the field. */
   static SignedDigest read(MessageReader in, int servers, int receiver) throws FormatException {
     return new SignedDigest(
         new Place(in.number(Integer.MAX_VALUE), in.small(servers), receiver),

@@ -104,7 +104,7 @@ final class BaseOt {
     }
   }
 
-  /** By the comb method, whose table look-ups do not depend on the scalar. */
+  /** Multiplies by the comb method, whose table look-ups do not depend on the scalar. */
   private static ECPoint timesGenerator(BigInteger scalar) {
     return new FixedPointCombMultiplier().multiply(CURVE.getG(), scalar).normalize();
   }

@@ -22,7 +22,7 @@ public final class OtReceiver {
   private final List<Keystream> ones;
   private long transfers;
 
-  /** Runs the base transfers. With a check, each batch is shown to have one choice a row. */
+  /** Runs the base transfers. If checked, each batch proves that a row has only one choice. */
   public OtReceiver(Run run, boolean checked) {
     this.run = run;
     this.checked = checked;

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One pad for each transfer of a batch, as a random residue. Read it in one way only. */
+/** One pad for each transfer of a batch, as a random residue. Read the pads in one way only. */
 public final class Pads {
   private static final int SPARE_BITS = 128;
   private static final long LIMB = 0xffffffffL;
@@ -38,7 +38,7 @@ public final class Pads {
     return pads;
   }
 
-  /** ⌊r·m/2^160⌋ for 160 bits r. It is as even as r mod m, and needs no division. */
+  /** ⌊r·m/2^160⌋ for a 160-bit r. This is as uniform as r mod m, and needs no division. */
   private static void scale(long[] first, long[] second, int[] moduli, int[] pads, int start) {
     int length = Math.min(Tiles.SIDE, pads.length - start);
     for (int row = 0; row < length; row++) {

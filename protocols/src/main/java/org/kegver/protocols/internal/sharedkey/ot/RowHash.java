@@ -22,11 +22,11 @@ final class RowHash {
   private final LongBuffer outputWords = Tiles.words(output);
   private final long[] permuted = new long[Tiles.WORDS];
 
-  /** Each run has its own key, so that no work against one counts against another. */
+  /** Each run has its own AES key, so that work spent attacking one run helps with no other. */
   RowHash(Run run) {
     byte[] key = run.hash("ot-key").hash(KEY_BYTES).toArray();
     try {
-      // A permutation of single blocks is what is wanted; nothing is encrypted.
+      // ECB is intended: AES serves as a permutation of single blocks, and encrypts nothing.
       @SuppressWarnings("InsecureCryptoUsage")
       Cipher blocks = Cipher.getInstance("AES/ECB/NoPadding");
       blocks.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"));

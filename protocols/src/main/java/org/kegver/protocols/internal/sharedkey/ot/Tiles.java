@@ -22,7 +22,6 @@ final class Tiles {
 
   private Tiles() {}
 
-  /** How many tiles hold that many transfers. */
   static int count(int transfers) {
     return (transfers + SIDE - 1) / SIDE;
   }

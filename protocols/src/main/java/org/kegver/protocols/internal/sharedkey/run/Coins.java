@@ -30,7 +30,7 @@ public final class Coins {
                 .hash(SEED_BYTES));
   }
 
-  /** Coins that need no replay. They come much faster than those of the platform's generator. */
+  /** Coins for uses that need no replay. They are much faster than the platform's generator. */
   public Coins(SecureRandom random) {
     this.stream = new Keystream(newSeed(random));
   }
@@ -58,7 +58,6 @@ public final class Coins {
     }
   }
 
-  /** Uniform in [0, bound), by rejection sampling. */
   public BigInteger below(BigInteger bound) {
     while (true) {
       BigInteger value = ofSize(bound.bitLength());
@@ -68,7 +67,6 @@ public final class Coins {
     }
   }
 
-  /** Uniform in [0, 2^bits). */
   public BigInteger ofSize(int bits) {
     byte[] bytes = new byte[bits / Byte.SIZE + 1];
     stream.fill(bytes);

@@ -1,8 +1,8 @@
 package org.kegver.protocols.internal.sharedkey.run;
 
 /**
- * A check failed that holds whenever everyone follows the protocol. The message is a clause, and
- * holds only what all parties know. Whoever catches this works out whom to name.
+ * The failure of a check that always passes if everyone follows the protocol. The message is a
+ * clause with only public facts. The code that catches this exception decides whom to blame.
  */
 public final class Deviation extends RuntimeException {
   private static final long serialVersionUID = 1L;

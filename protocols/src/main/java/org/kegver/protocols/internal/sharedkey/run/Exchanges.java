@@ -7,7 +7,7 @@ import java.util.List;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.proof.FramedHash;
 
-/** A conversation whose exchanges are salted hashes first, and the messages a round later. */
+/** A conversation in which parties commit by salted hashes, and open them a round later. */
 public final class Exchanges implements Conversation {
   private static final int SALT_BYTES = 32;
   private static final int HASH_BYTES = 32;
@@ -18,7 +18,7 @@ public final class Exchanges implements Conversation {
   private final boolean binding;
   private Bytes heard;
 
-  /** Where all parties are trusted to follow the protocol, an exchange need not be binding. */
+  /** {@code binding} may be false if all parties are trusted to follow the protocol. */
   public Exchanges(Rounds rounds, PartyInRun member, Coins coins, boolean binding) {
     this.rounds = rounds;
     this.member = member;
@@ -77,7 +77,7 @@ public final class Exchanges implements Conversation {
     }
   }
 
-  /** What was heard fixes the run and the place in it. The party stops a mirrored promise. */
+  /** Hashes the history to fix run and round, and the party so that no peer can echo the hash. */
   private static Bytes promise(Bytes heardBefore, int party, Bytes salted) {
     return FramedHash.label("shared/promise")
         .add(heardBefore)

@@ -10,7 +10,7 @@ import org.kegver.sibling.base.Bytes;
 public final class Keystream {
   private static final int BLOCK = 16;
 
-  /** The JDK's fast routine starts only after many calls, so each call is kept short. */
+  /** The JDK's fast AES routine is used only after many calls, so each call is kept short. */
   private static final int STRIDE = 1024;
 
   private static final byte[] ZEROS = new byte[STRIDE];
@@ -29,7 +29,6 @@ public final class Keystream {
     }
   }
 
-  /** Fills the array with the stream's next bytes. */
   public void fill(byte[] into) {
     try {
       for (int at = 0; at < into.length; at += STRIDE) {

@@ -25,7 +25,6 @@ public record PlainRounds(FramedLink link) implements Rounds {
     return incoming;
   }
 
-  /** The same message for everyone. */
   public List<Bytes> toAll(String step, Bytes message) {
     return round(step, Collections.nCopies(link.names().size(), message));
   }

@@ -19,7 +19,7 @@ public final class RoundThreads implements AutoCloseable {
     return begin(count, work).get();
   }
 
-  /** The same, while the caller goes on until it asks for the results. */
+  /** Like {@link #map}, but runs in the background until the caller asks for the results. */
   public <T> Supplier<List<T>> begin(int count, IntFunction<T> work) {
     // A parallel stream runs in the pool that it is started from.
     return pool.submit(() -> IntStream.range(0, count).parallel().mapToObj(work).toList())::join;

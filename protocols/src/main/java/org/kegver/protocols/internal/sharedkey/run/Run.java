@@ -30,7 +30,7 @@ public final class Run {
     this.workers = workers;
   }
 
-  /** What all parties call this run, and no other. */
+  /** The run's identifier, which all parties share and no other run has. */
   public Bytes id() {
     return member.run();
   }
@@ -55,12 +55,12 @@ public final class Run {
     return workers;
   }
 
-  /** Begins a hash that no other place or run shares. All parties call this in the same order. */
+  /** Starts a hash unique to this run and call. All parties must call this in the same order. */
   public FramedHash hash(String label) {
     return FramedHash.label("shared/" + label).add(member.run()).add(BigInteger.valueOf(hashes++));
   }
 
-  /** Sends each party a message of its own. The decoder is by sender. */
+  /** Sends each party its own message. The decoders are indexed by sender. */
   public <T> List<T> round(
       String step, IntFunction<MessageWriter> messages, IntFunction<Decoder<T>> decoders) {
     List<Bytes> outgoing =
@@ -68,17 +68,17 @@ public final class Run {
     return decode(step, conversation.round(step, outgoing), decoders);
   }
 
-  /** Between two parties: sends the other a message, and hears nothing. */
+  /** For two parties: sends the other a message, and requires an empty one in return. */
   public void tell(String step, Bytes message) {
     Deviation.unless(betweenTwo(step, message).isEmpty(), "it spoke out of turn");
   }
 
-  /** Between two parties: hears what the other tells. */
+  /** For two parties: receives the message that the other sends with {@link #tell}. */
   public <T> T hear(String step, Decoder<T> decoder) {
     return decode(step, 1 - self(), betweenTwo(step, Bytes.EMPTY), decoder);
   }
 
-  /** Between two parties: both speak at once. The other may have heard ours before it speaks. */
+  /** For two parties: both send in one round. The other may see our message before it sends. */
   public <T> T swap(String step, MessageWriter message, Decoder<T> decoder) {
     int other = 1 - self();
     return decode(step, other, conversation.broadcast(step, message.toBytes()).get(other), decoder);
@@ -96,7 +96,7 @@ public final class Run {
     return decode(step, conversation.exchange(step, message.toBytes()), decoders);
   }
 
-  /** Bytes that are random if any one party is honest. */
+  /** A joint coin toss, whose bytes are random if at least one party is honest. */
   public Bytes toss(String step) {
     MessageWriter own = new MessageWriter().fixed(coins.bytes(TOSS_BYTES));
     FramedHash hash = hash("toss");

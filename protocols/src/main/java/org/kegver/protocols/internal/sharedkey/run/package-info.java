@@ -1,4 +1,4 @@
-/** One run of a protocol, as one party sees it: rounds, coins, hashes and failed checks. */
+/** One party's view of a protocol run: rounds, randomness, threads and failed checks. */
 @NullMarked
 package org.kegver.protocols.internal.sharedkey.run;
 

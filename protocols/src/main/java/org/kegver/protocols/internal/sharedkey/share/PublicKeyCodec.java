@@ -48,7 +48,6 @@ public final class PublicKeyCodec {
     return new SubjectKey.Rsa(key.n(), key.e(), true).canonical();
   }
 
-  /** Reads a file in any form. */
   public static SharedPublicKey read(byte[] file) {
     return FormatException.asInput(
         () -> decode(UserFile.read(file).one(FileKind.SHARED_PUBLIC_KEY)));
@@ -100,7 +99,7 @@ public final class PublicKeyCodec {
     return DerWriter.integers(all);
   }
 
-  /** The end of either format. */
+  /** Reads the count and the integers after it, which end both formats of Table 1. */
   static List<BigInteger> counted(Fields table, int expected) throws FormatException {
     require(
         table.next().integer("its count", 1, MAX_PIECES) == expected,

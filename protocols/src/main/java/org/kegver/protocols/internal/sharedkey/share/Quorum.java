@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 public record Quorum(int servers, int threshold) {
   public static final int MIN_SERVERS = 2;
 
-  /** The pieces number up to 126 here, and double with each further server. */
+  /** Nine servers need up to 126 pieces, and each further server about doubles that. */
   public static final int MAX_SERVERS = 9;
 
   public static final int MIN_THRESHOLD = 2;

@@ -71,7 +71,6 @@ public final class ShareCodec {
     return FileKind.SHARE.pem(encode(share, password, random));
   }
 
-  /** Reads a file in any form. */
   public static Stored read(byte[] file) {
     return FormatException.asInput(() -> decode(UserFile.read(file).one(FileKind.SHARE)));
   }

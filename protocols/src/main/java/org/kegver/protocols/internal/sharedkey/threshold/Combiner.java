@@ -20,9 +20,9 @@ import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.math.Arithmetic;
 
-/** The private operation of a shared key: asks all servers, and multiplies what some answer. */
+/** Performs a shared key's private operation by asking all servers and multiplying answers. */
 final class Combiner implements PrivateOperation {
-  /** Proofs get this many times as long as answers do. */
+  /** A server gets this many times longer for a proof than for an ordinary answer. */
   static final int PROOF_PATIENCE = 6;
 
   private final SharedPublicKey key;
@@ -31,13 +31,13 @@ final class Combiner implements PrivateOperation {
   private final Consumer<String> warnings;
   private final SecureRandom random = new SecureRandom();
 
-  /** Servers known to be wrong are asked for no more proofs, or one could slow every signature. */
+  /** Servers known to be wrong. They are not asked for proofs that would slow each signature. */
   private final Set<Integer> named = ConcurrentHashMap.newKeySet();
 
-  /** Warnings are clauses about servers that were wrong, where the others were enough. */
+  /** {@code warnings} gets a clause for each wrong server when the others were enough. */
   Combiner(SharedPublicKey key, ShareServers servers, Duration timeout, Consumer<String> warnings) {
     BigInteger all = PiecePowers.product(key.witnesses(), key.n());
-    // Naming the last unproved server rests on this.
+    // WrongServerSearch blames the last server without a proof, which needs sound witnesses.
     if (!Arithmetic.current().allCoprime(List.of(all), key.n())
         || !Arithmetic.current().publicPower(all, key.e(), key.n()).equals(key.g())) {
       throw new InputException("the shared public key is damaged: its witnesses do not fit e");
@@ -71,7 +71,7 @@ final class Combiner implements PrivateOperation {
     BigInteger r = new BigInteger(n.bitLength() + 128, random).mod(n);
     BigInteger blinded = arithmetic.multiply(value, arithmetic.secretPower(r, key.e(), n), n);
     BigInteger root = combine(new ShareRequest(blinded, Optional.empty(), List.of()));
-    // An inverse's time depends on its input, so r is hidden from it in turn.
+    // The time of an inversion depends on its input, so r is blinded with s first.
     BigInteger s = new BigInteger(n.bitLength() + 128, random).mod(n);
     BigInteger overR =
         arithmetic.multiply(arithmetic.inverse(arithmetic.multiply(r, s, n), n), s, n);

@@ -15,7 +15,6 @@ import org.kegver.sibling.base.Bytes;
 
 /** Questions to several servers at once, whose replies are taken as they come until a deadline. */
 final class PendingReplies implements AutoCloseable {
-  /** A server's answer. */
   record Reply(int server, Bytes answer) {}
 
   private record Outcome(int server, @Nullable Bytes answer, @Nullable Throwable failure) {}

@@ -20,7 +20,7 @@ final class PiecePowers {
   private final SharedPublicKey key;
   private final BigInteger x;
 
-  /** By server, and then by piece. */
+  /** The powers, indexed by server and then by piece. */
   private final Map<Integer, Map<Integer, BigInteger>> powers = new TreeMap<>();
 
   PiecePowers(SharedPublicKey key, BigInteger x) {
@@ -42,17 +42,15 @@ final class PiecePowers {
     powers.put(server, byPiece);
   }
 
-  /** Those who have answered, in order. */
   List<Integer> servers() {
     return List.copyOf(powers.keySet());
   }
 
-  /** Those of these servers who hold the piece. */
   List<Integer> holders(int piece, List<Integer> servers) {
     return servers.stream().filter(server -> of(server).containsKey(piece)).toList();
   }
 
-  /** What the server says x to the sum of these pieces is. */
+  /** The server's claim for the value of x raised to the sum of these pieces. */
   PowerProof.Statement claim(int server, List<Integer> pieces) {
     List<BigInteger> values = pieces.stream().map(of(server)::get).toList();
     return new PowerProof.Statement(key, server, pieces, x, product(values, key.n()));

@@ -36,7 +36,7 @@ record PowerProof(Bytes challenge, List<BigInteger> responses) {
   /** A server holds fewer than 2^7 pieces, and s is the sum of some. */
   private static final int SUM_BITS = 7;
 
-  /** That y is x to the sum of these pieces, as this server says. */
+  /** A server's claim that y is x raised to the sum of these pieces. */
   record Statement(
       SharedPublicKey key, int server, List<Integer> pieces, BigInteger x, BigInteger y) {
     BigInteger w() {
@@ -64,7 +64,7 @@ record PowerProof(Bytes challenge, List<BigInteger> responses) {
             .toList());
   }
 
-  /** The caller has seen that x and g are coprime to n. */
+  /** Verifies the proof. The caller must have checked that x and g are coprime to n. */
   boolean proves(Statement claim) {
     Arithmetic arithmetic = Arithmetic.current();
     SharedPublicKey key = claim.key();

@@ -26,11 +26,11 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.io.FileErrors;
 import org.kegver.sibling.math.Arithmetic;
 
-/** Answers clients' questions with one share. It knows nothing of sockets. */
+/** Answers clients' requests with one share. {@link ShareServer} adds the network. */
 public final class ShareHolder implements AutoCloseable {
   static final int MAX_WAITING = 256;
 
-  /** A proof costs 256 powers, so proofs have one thread, and cannot hold up the other answers. */
+  /** A proof costs 256 powers, so proofs get their own thread and cannot delay other answers. */
   static final int MAX_WAITING_PROOFS = 8;
 
   private static final String BUSY = "it is too busy";
@@ -49,14 +49,14 @@ public final class ShareHolder implements AutoCloseable {
   private final RequestLog log;
   private final SecureRandom random = new SecureRandom();
 
-  /** A slow disk must not gather threads without end. */
+  /** Limits the threads that wait for the log, so that a slow disk cannot pile them up. */
   private final Semaphore logging = new Semaphore(MAX_WAITING);
 
   private final ExecutorService powers =
       workers(Math.max(2, Runtime.getRuntime().availableProcessors()), MAX_WAITING);
   private final ExecutorService proofs = workers(1, MAX_WAITING_PROOFS);
 
-  /** Fails unless the log takes a line. */
+  /** Logs the start, and fails if the log cannot be written. */
   public ShareHolder(KeyShare share, Set<String> clients, Options options) {
     this.share = share;
     this.clients = Set.copyOf(clients);
@@ -107,7 +107,7 @@ public final class ShareHolder implements AutoCloseable {
   private ShareRequest admit(String caller, Bytes message) throws FormatException, IOException {
     ShareRequest question;
     try {
-      // Were servers answered too, whoever stole one could sign by asking the others.
+      // Only clients are answered, or whoever stole one server could sign by asking the others.
       FormatException.require(clients.contains(caller), "it answers only the cluster's clients");
       question = ShareRequest.decode(message, share);
     } catch (FormatException e) {

@@ -25,7 +25,7 @@ import org.kegver.sibling.proof.FramedHash;
  * @param toProve empty to ask for the powers; else the pieces whose product the server is to prove
  */
 record ShareRequest(BigInteger x, Optional<SignatureInput> signature, List<Integer> toProve) {
-  /** Far above the longest question, which has a 4096-bit value and 70 pieces. */
+  /** This is far above the longest request, which has a 4096-bit value and 70 pieces. */
   static final int MAX_BYTES = 4096;
 
   private static final int KEY_ID_BYTES = 32;
@@ -33,7 +33,7 @@ record ShareRequest(BigInteger x, Optional<SignatureInput> signature, List<Integ
   private static final int PKCS1 = 1;
   private static final int PSS = 2;
 
-  /** Covers the witnesses, so that a client with wrong ones is refused, and blames nobody. */
+  /** Includes the witnesses, so a client with wrong ones is refused and blames no server. */
   static Bytes keyId(SharedPublicKey key) {
     FramedHash hash =
         FramedHash.label("shared/key")
@@ -48,7 +48,7 @@ record ShareRequest(BigInteger x, Optional<SignatureInput> signature, List<Integ
     return new ShareRequest(x, signature, pieces);
   }
 
-  /** Names the server, so that one with another's share refuses, and is not taken for a liar. */
+  /** Names the server, so one that holds the wrong share refuses and is not taken for a liar. */
   Bytes encode(SharedPublicKey key, int server) {
     MessageWriter out = new MessageWriter().fixed(keyId(key)).small(server);
     if (signature.isEmpty()) {

@@ -75,7 +75,6 @@ public final class ShareServer implements AutoCloseable {
             listen));
   }
 
-  /** Waits until the server is closed. */
   public void await() throws InterruptedException {
     server.awaitTermination();
   }

@@ -80,7 +80,7 @@ final class ShareServerConnections implements ShareServers, AutoCloseable {
     channels.forEach(ManagedChannel::shutdownNow);
   }
 
-  /** Takes an answer only with its end, so that no call stays open behind it. */
+  /** Completes the answer only when the call closes, so that no call is left open. */
   private static final class Listener implements StreamObserver<Bytes> {
     private final Address address;
     private final CompletableFuture<Bytes> answer;

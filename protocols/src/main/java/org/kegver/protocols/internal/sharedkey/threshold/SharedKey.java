@@ -33,7 +33,7 @@ public final class SharedKey implements AutoCloseable {
     Cluster cluster = folder.cluster();
     SharedPublicKey key = folder.publicKey();
     requireFit(key, cluster);
-    // Each server has its own list of clients, which counts; this folder's may be older.
+    // The servers' own client lists decide, and this copy may be older, so refuse only a server.
     if (cluster.servers().contains(identity.certificate())
         && !cluster.clients().contains(identity.certificate())) {
       throw new InputException(

@@ -12,8 +12,8 @@ import org.kegver.protocols.internal.sharedkey.share.SharedPublicKey;
 import org.kegver.sibling.base.FormatException;
 
 /**
- * Finds out who gave wrong powers. It names a server only for what an honest one never does: being
- * outvoted, slow or silent is no evidence.
+ * Finds out which servers gave wrong powers. It blames a server only for something that an honest
+ * one never does. Being outvoted, slow or silent is not evidence.
  */
 final class WrongServerSearch {
   private static final String WRONG_POWER = "gave a wrong result";
@@ -50,8 +50,8 @@ final class WrongServerSearch {
   }
 
   /**
-   * Where holders of a piece differ, one proof shows the true power, and so names all who gave
-   * another. A result that checks does not show it, since two errors can cancel.
+   * If the holders of a piece disagree, one valid proof shows the true power and exposes all who
+   * gave another. A final result that verifies is no such evidence, since two errors can cancel.
    */
   void settleConflicts(Set<Integer> ignored) {
     for (int piece = 0; piece < key.witnesses().size() && suspects.isEmpty(); piece++) {
@@ -68,8 +68,8 @@ final class WrongServerSearch {
   }
 
   /**
-   * Where threshold servers' product fails, each proves its whole part of it. If all but one have,
-   * the last is wrong, whether or not it replies.
+   * If the product of threshold servers does not verify, each must prove its part of it. Once all
+   * but one have done so, the last must be wrong, whether or not it replies.
    */
   void explainFailure() {
     List<PowerProof.Statement> unproved =

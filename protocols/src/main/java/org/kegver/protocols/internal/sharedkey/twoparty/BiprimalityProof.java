@@ -146,7 +146,7 @@ record BiprimalityProof(Run run, PrimeLayout layout, Commitments commitments) {
         .toList();
   }
 
-  /** Of a party's committed values, and then of its blinder. */
+  /** The sizes in bits of a party's committed values, followed by that of its blinder. */
   private List<Integer> sizes(int party, FujisakiOkamoto group) {
     List<Integer> sizes = new ArrayList<>(ProductStatement.sizes(layout, party));
     sizes.add(group.blinderSize());

@@ -22,7 +22,8 @@ record CommitmentGroups(FujisakiOkamoto own, FujisakiOkamoto other, List<Bytes> 
   private static final int MAX_BYTES = 1 << 17;
 
   /**
-   * Shows each other the parameters, and checks the proof that the other's hide from their maker.
+   * Exchanges parameters, and checks the peer's setup proof, which shows that commitments under its
+   * parameters hide their values from it.
    */
   static CommitmentGroups show(Run run, Parameters ours) {
     ProvenGroup proven = ProvenGroup.of(ours);

@@ -47,7 +47,7 @@ final class CrtSearch implements CandidateSearch.Method {
     return new CandidateSearch(run, layout, sieve, new CrtSearch(run, layout, products), progress);
   }
 
-  /** Each batch of transfers must fit one message. Small keys need too few candidates for more. */
+  /** A batch's transfers must fit one message. Small keys need too few candidates for 256. */
   @Override
   public int batchSize() {
     return layout.bits() == 2048 ? 256 : 128;
@@ -58,7 +58,7 @@ final class CrtSearch implements CandidateSearch.Method {
     return true;
   }
 
-  /** The sieve has opened n modulo its own primes already. */
+  /** Multiplies only modulo the further primes, since the sieve has opened n modulo its own. */
   @Override
   public List<BigInteger> moduli(List<DistributedSieve.Shares> batch) {
     int known = layout.sieve().size();
@@ -86,13 +86,13 @@ final class CrtSearch implements CandidateSearch.Method {
     return basis.residues(layout.part(share, run.self() == 0));
   }
 
-  /** The basis's product is odd, and so its own inverse modulo 4. */
+  /** Lifts a residue to 1 mod 4. The basis's product is odd, so it is its own inverse mod 4. */
   private BigInteger oneModFour(BigInteger residue) {
     int multiple = ((1 - residue.intValue()) * basis.product().intValue()) & 3;
     return residue.add(basis.product().multiply(BigInteger.valueOf(multiple)));
   }
 
-  /** Each party divides for itself, so neither need be believed. */
+  /** Each party does the whole trial division itself, so neither has to trust the other. */
   @Override
   public List<Candidate> divide(List<Candidate> candidates) {
     List<Boolean> divisible =

@@ -29,9 +29,9 @@ import org.kegver.sibling.pkix.PrivateKeys;
 import org.kegver.sibling.pkix.SubjectKey;
 
 /**
- * The protocol for two parties of whom one may cheat: a search that stays private whatever the
- * other does, and then one proof that the survivor is sound. Any {@link Deviation} must end the run
- * for good.
+ * The protocol for two parties of whom one may cheat. The search stays private whatever the peer
+ * does, and one proof then shows that the surviving candidate is sound. Any {@link Deviation} must
+ * end the run for good.
  */
 public final class MaliciousKeygen {
   private static final String HAND_OVER = "hand-over";
@@ -54,7 +54,7 @@ public final class MaliciousKeygen {
     this.productProof = new ProductProof(run, layout, groups, gilboa, random);
   }
 
-  /** This party's share of a new key. */
+  /** Generates a key, and returns this party's share of it. */
   public KeygenResult<KeyShare> share() {
     while (true) {
       Candidate candidate = search.next();
@@ -68,8 +68,8 @@ public final class MaliciousKeygen {
   }
 
   /**
-   * The CA's part in a hand-over. The record is given the SubjectPublicKeyInfo before the shares
-   * leave.
+   * The CA's part in a hand-over. {@code record} receives the SubjectPublicKeyInfo before the
+   * shares are sent, so that no key is handed over unrecorded.
    */
   public KeygenResult<Bytes> give(Consumer<Bytes> record) {
     Candidate candidate = provenForHandOver();
@@ -80,7 +80,6 @@ public final class MaliciousKeygen {
     return new KeygenResult<>(publicKey, candidate.number());
   }
 
-  /** The user's part in a hand-over. */
   public KeygenResult<KeyPair> take() {
     Candidate candidate = provenForHandOver();
     List<BigInteger> shares = run.hear(HAND_OVER, in -> in.allBelow(2, layout.shareBound()));
@@ -113,7 +112,7 @@ public final class MaliciousKeygen {
     return candidate;
   }
 
-  /** Returns the remainders, if they are wanted. */
+  /** Runs both proofs, and returns each party's s mod e if {@code withRemainders} is set. */
   private List<BigInteger> prove(Candidate candidate, boolean withRemainders) {
     progress.update("Proving to each other that " + candidate + " was made honestly");
     ProductProof.Proven proven = productProof.run(candidate, withRemainders);

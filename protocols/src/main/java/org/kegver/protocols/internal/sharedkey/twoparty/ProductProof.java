@@ -64,7 +64,7 @@ record ProductProof(
     return new Proven(commitments, revealed.remainders());
   }
 
-  /** (x, y, a, b, u) or (x, y, v). */
+  /** The values to commit to: (x, y, a, b, u) for party 0, and (x, y, v) for party 1. */
   private List<BigInteger> values(Candidate candidate) {
     BigInteger Q = layout.fieldPrime();
     BigInteger x = candidate.x();

@@ -126,7 +126,7 @@ record ProductStatement(PrimeLayout layout, int party, Revealed revealed)
     return layout.part(share, false).add(one.multiply(layout.part(ZERO, party == 0)));
   }
 
-  /** A term of degree 1 less a constant, raised to degree 2. Otherwise it would go unchecked. */
+  /** one·(linear − constant·one). The integer proof checks only terms of degree exactly 2. */
   private static BigInteger excess(BigInteger one, BigInteger linear, BigInteger constant) {
     return one.multiply(linear.subtract(constant.multiply(one)));
   }

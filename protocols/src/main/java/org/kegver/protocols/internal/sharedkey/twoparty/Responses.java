@@ -9,7 +9,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.math.Integers;
 import org.kegver.sibling.proof.IntegerProof;
 
-/** A proof's responses on the wire. Reading one checks its bound, which is that of its mask. */
+/** Encodes a proof's responses. Reading one checks that it is within its mask's bound. */
 final class Responses {
   private Responses() {}
 

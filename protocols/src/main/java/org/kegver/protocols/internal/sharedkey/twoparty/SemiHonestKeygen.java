@@ -16,7 +16,7 @@ import org.kegver.protocols.internal.sharedkey.run.Run;
 import org.kegver.protocols.internal.sharedkey.share.KeyShare;
 import org.kegver.protocols.internal.sharedkey.share.Quorum;
 
-/** The protocol for two parties who both follow it. It is not private against one who does not. */
+/** The protocol for two parties who both follow it. It gives no privacy against a cheater. */
 public final class SemiHonestKeygen {
   private SemiHonestKeygen() {}
 

@@ -9,7 +9,7 @@ import org.kegver.sibling.base.Bytes;
  * of the network. One thread at a time sends and receives; any may close.
  */
 public interface Channel extends AutoCloseable {
-  /** No message is longer. */
+  /** The maximum length of a message. */
   int MESSAGE_BYTES = 16 << 20;
 
   /** No protocol runs this many messages ahead of its peer, so a channel need not hold more. */

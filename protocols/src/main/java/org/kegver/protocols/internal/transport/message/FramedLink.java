@@ -30,7 +30,7 @@ public final class FramedLink {
     ABORT
   }
 
-  /** A frame of this run, which came in its turn. */
+  /** A frame that belongs to this run and arrived in the right order. */
   public record Frame(Kind kind, Bytes body) {}
 
   private record Raw(Bytes run, int number, Frame frame) {}
@@ -61,12 +61,11 @@ public final class FramedLink {
     return channel.self();
   }
 
-  /** Everyone else, in order. */
   public List<Integer> peers() {
     return IntStream.range(0, sent.length).filter(party -> party != self()).boxed().toList();
   }
 
-  /** Until the parties have tossed it, the identifier is all zeros. */
+  /** Sets the run's identifier, which is all zeros until the parties have chosen it. */
   public void enter(Bytes identifier) {
     run = identifier;
   }
@@ -78,12 +77,12 @@ public final class FramedLink {
     channel.send(peer, Bytes.concat(List.of(header, body)));
   }
 
-  /** The peer's next frame, which is no ABORT. */
+  /** The peer's next frame. An ABORT frame is thrown as a PeerException instead. */
   public Frame receive(int peer) {
     return receive(peer, Duration.ZERO);
   }
 
-  /** The same, from a peer that has this much more work to do first. */
+  /** Like {@link #receive(int)}, with extra time for a peer that has work to do first. */
   public Frame receive(int peer, Duration allowance) {
     Raw raw = parse(peer, next(peer, patience.plus(allowance)));
     requireNoAbort(peer, raw.frame());
@@ -104,7 +103,7 @@ public final class FramedLink {
     }
   }
 
-  /** The link is authenticated, so what is wrong with a frame is its sender's doing. */
+  /** Blames the peer. The link is authenticated, so a bad frame is its sender's fault. */
   public CheatingException fault(int peer, String clause) {
     String name = names().get(peer);
     return new CheatingException(List.of(name), name + " " + clause);
@@ -119,7 +118,6 @@ public final class FramedLink {
     }
   }
 
-  /** How many bytes were sent to all peers together. */
   public long bytesSent() {
     return bytesSent;
   }
@@ -133,7 +131,7 @@ public final class FramedLink {
     try {
       return channel.receive(peer, limit);
     } catch (PeerException silence) {
-      // The peer may itself be waiting for a third, and is then about to say so.
+      // The peer may be waiting for a third party, so listen briefly for its reason to abort.
       abort(silence.getMessage());
       lastWords(peer).ifPresent(frame -> requireNoAbort(peer, frame));
       throw silence;

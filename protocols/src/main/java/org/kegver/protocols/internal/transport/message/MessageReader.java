@@ -71,12 +71,11 @@ public final class MessageReader {
     return fixed(number(maxLength));
   }
 
-  /** All that is left. */
   public Bytes rest() throws FormatException {
     return fixed(message.length() - at);
   }
 
-  /** A peer's text, which is not yet fit to print. */
+  /** A peer's text. It is untrusted, so escape it before printing. */
   public String text(int maxBytes) throws FormatException {
     return new String(bytes(maxBytes).toArray(), StandardCharsets.UTF_8);
   }

@@ -1,4 +1,4 @@
-/** What a protocol knows of the network: a channel, its messages and its failures. */
+/** Messages between parties: the channel interface, framing, and the encoding of fields. */
 @NullMarked
 package org.kegver.protocols.internal.transport.message;
 

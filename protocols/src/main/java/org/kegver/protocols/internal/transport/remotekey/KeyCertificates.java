@@ -33,7 +33,6 @@ public final class KeyCertificates {
 
   private KeyCertificates() {}
 
-  /** A PKCS#10 request. */
   public static Bytes request(
       PrivateOperation key,
       SignatureScheme scheme,

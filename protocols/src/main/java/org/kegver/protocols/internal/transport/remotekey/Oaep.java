@@ -14,7 +14,7 @@ import org.kegver.sibling.math.Integers;
 
 /** RSAES-OAEP (RFC 8017, section 7.1): its padding, and decryption. */
 public record Oaep(PaddingHash hash, PaddingHash maskHash, Bytes label) {
-  /** All that may be said of a bad ciphertext: more would let its sender decrypt (Manger, 2001). */
+  /** The only error for a bad ciphertext. Detail would let its sender decrypt (Manger, 2001). */
   public static final String BAD_CIPHERTEXT =
       "this is not an OAEP ciphertext for this key, these hashes and this label";
 
@@ -51,13 +51,13 @@ public record Oaep(PaddingHash hash, PaddingHash maskHash, Bytes label) {
 
   /** The message in a block of this many bytes, or empty whatever is wrong with the block. */
   public Optional<Bytes> unpad(BigInteger value, int length) {
-    // A bit set above the top gives every block the same length on its way to bytes.
+    // Setting a bit above the block makes the byte array's length independent of the value.
     byte[] padded = value.setBit(length * Byte.SIZE).toByteArray();
     PassThroughCipher block = block(length);
     OAEPEncoding padding = padding(block);
     padding.init(false, block.key());
     try {
-      // The leading byte is looked at last, so a wrong one saves no work.
+      // The leading byte is checked last, so that the timing does not show whether it was wrong.
       byte[] message = padding.processBlock(padded, 2, length - 1);
       return padded[1] == 0 ? Optional.of(Bytes.of(message)) : Optional.empty();
     } catch (InvalidCipherTextException e) {

@@ -10,7 +10,7 @@ import java.security.PrivateKey;
 import java.security.interfaces.RSAKey;
 import org.jspecify.annotations.Nullable;
 
-/** A private key for the JCA that shows its size, and has no secret to show. */
+/** A JCA private key that is held elsewhere. It exposes its modulus and no secret. */
 public final class OpaqueKey implements PrivateKey, RSAKey {
   private static final long serialVersionUID = 1L;
 

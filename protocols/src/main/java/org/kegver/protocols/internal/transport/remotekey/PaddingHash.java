@@ -88,7 +88,7 @@ public enum PaddingHash {
     return new AlgorithmIdentifier(new ASN1ObjectIdentifier(oid), DERNull.INSTANCE);
   }
 
-  /** The platform's, which is the faster on long messages. */
+  /** The platform's implementation, which is faster than Bouncy Castle's on long messages. */
   MessageDigest digest() {
     try {
       return MessageDigest.getInstance(standardName);

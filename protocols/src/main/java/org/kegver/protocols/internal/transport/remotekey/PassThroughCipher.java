@@ -19,7 +19,7 @@ final class PassThroughCipher implements AsymmetricBlockCipher {
     return (modulus.bitLength() + Byte.SIZE - 1) / Byte.SIZE;
   }
 
-  /** The paddings read only its size and that it is private. The flag skips a primality test. */
+  /** Paddings read only this key's size and that it is private. The flag skips a prime test. */
   RSAKeyParameters key() {
     return new RSAKeyParameters(true, modulus, BigInteger.ONE, true);
   }

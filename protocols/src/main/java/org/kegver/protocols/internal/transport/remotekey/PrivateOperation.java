@@ -17,7 +17,7 @@ public interface PrivateOperation {
    */
   BigInteger root(BigInteger value);
 
-  /** The root of the padded input. Those who must know what they sign get the input itself. */
+  /** Signs the padded input. An override may send the input to servers that must see it. */
   default BigInteger sign(SignatureInput input) {
     return root(input.padded(modulus()));
   }

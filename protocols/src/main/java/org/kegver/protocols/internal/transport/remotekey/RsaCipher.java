@@ -81,7 +81,7 @@ final class RsaCipher extends CipherSpi {
 
   @Override
   protected byte[] engineUpdate(byte[] input, int offset, int length) {
-    // One byte too many is enough to refuse it.
+    // Keep at most one byte more than a ciphertext, which is enough to refuse a long one.
     ciphertext.write(input, offset, Math.min(length, key().length() + 1 - ciphertext.size()));
     return new byte[0];
   }

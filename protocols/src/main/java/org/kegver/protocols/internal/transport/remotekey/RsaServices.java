@@ -42,7 +42,6 @@ public final class RsaServices {
     return all;
   }
 
-  /** A key store of the provider's own making. */
   public static Provider.Service keyStore(
       Provider provider, String type, Supplier<OneKeyStore> maker) {
     return new Offer(provider, "KeyStore", List.of(type), OneKeyStore.class, maker);

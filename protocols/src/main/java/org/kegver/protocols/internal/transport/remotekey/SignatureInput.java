@@ -9,7 +9,7 @@ import org.bouncycastle.crypto.signers.PSSSigner;
 import org.kegver.InputException;
 import org.kegver.sibling.base.Bytes;
 
-/** All that decides a signature's padded value, so that anyone can build the same. */
+/** Everything that determines a signature's padded value, so that a server can rebuild it. */
 public record SignatureInput(SignatureScheme scheme, Bytes digest, Bytes salt) {
   public SignatureInput {
     if (digest.length() != scheme.hash().length() || salt.length() != scheme.saltLength()) {

@@ -53,7 +53,6 @@ public record SignatureScheme(PaddingHash hash, Optional<PaddingHash> maskHash, 
         key.sign(new SignatureInput(this, digest, Bytes.of(salt))), key.length());
   }
 
-  /** How a certificate or a request names this scheme. */
   public AlgorithmIdentifier identifier() {
     if (!isPss()) {
       return new AlgorithmIdentifier(new ASN1ObjectIdentifier(hash.withRsa()), DERNull.INSTANCE);

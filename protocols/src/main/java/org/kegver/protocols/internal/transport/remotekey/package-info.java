@@ -1,4 +1,4 @@
-/** RSA's paddings and the JCA's classes, for a private key that is somewhere else. */
+/** RSA paddings, certificates and JCA classes for a private key that is held elsewhere. */
 @NullMarked
 package org.kegver.protocols.internal.transport.remotekey;
 

@@ -36,12 +36,10 @@ public final class ByteMethods {
 
   private ByteMethods() {}
 
-  /** One request and one answer. */
   public static MethodDescriptor<Bytes, Bytes> unary(String service, String method) {
     return method(MethodDescriptor.MethodType.UNARY, service, method);
   }
 
-  /** Any number of messages each way. */
   public static MethodDescriptor<Bytes, Bytes> stream(String service, String method) {
     return method(MethodDescriptor.MethodType.BIDI_STREAMING, service, method);
   }

@@ -37,7 +37,7 @@ final class ListeningSocket extends NioServerSocketChannel {
     return count;
   }
 
-  /** The JDK puts off closing a socket that a selector still holds, so this leaves it first. */
+  /** The JDK delays closing a socket that a selector holds, so this deregisters it first. */
   @SuppressWarnings("FutureReturnValueIgnored")
   private final class Release extends ChannelOutboundHandlerAdapter {
     @Override
@@ -51,7 +51,7 @@ final class ListeningSocket extends NioServerSocketChannel {
     }
   }
 
-  /** Sits between the socket and TLS. */
+  /** A handler between the socket and TLS, which reports a handshake's unknown certificate. */
   @SuppressWarnings("FutureReturnValueIgnored")
   private final class Watch extends ChannelDuplexHandler {
     private final Address from;
@@ -76,7 +76,7 @@ final class ListeningSocket extends NioServerSocketChannel {
       }
     }
 
-    /** Closing with bytes unread would reset the connection, and lose the alert that says why. */
+    /** Delays the close, since unread bytes would reset the connection and lose the TLS alert. */
     @Override
     public void close(ChannelHandlerContext context, ChannelPromise promise) {
       if (refused) {

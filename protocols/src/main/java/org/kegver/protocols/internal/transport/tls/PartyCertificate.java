@@ -19,7 +19,7 @@ import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.pkix.AltName;
 
 /**
- * A party's self-signed certificate. Others trust these very bytes, so its dates and its issuer
+ * A party's self-signed certificate. Other parties pin its exact bytes, so its dates and its issuer
  * play no part.
  */
 public final class PartyCertificate {
@@ -41,7 +41,6 @@ public final class PartyCertificate {
     this.address = address;
   }
 
-  /** Reads a file in any form. */
   public static PartyCertificate read(byte[] file) {
     return FormatException.asInput(() -> decode(UserFile.read(file).one(FileKind.CERTIFICATE)));
   }
@@ -111,12 +110,12 @@ public final class PartyCertificate {
     return x509;
   }
 
-  /** What any certificate calls its holder. It is anyone's text. */
+  /** The name in any certificate's subject. It is untrusted text that anyone can choose. */
   static String nameIn(X509Certificate x509) {
     return x509.getSubjectX500Principal().getName().replaceFirst("^CN=", "");
   }
 
-  /** The JDK's own reader drops all names if it dislikes a host, such as one with a final dot. */
+  /** Avoids the JDK's reader, which drops all names for some hosts, as with a final dot. */
   private static Optional<Address> addressIn(X509Certificate x509) throws FormatException {
     byte[] extension = x509.getExtensionValue(Oids.SUBJECT_ALT_NAME);
     Bytes names = extension == null ? Bytes.EMPTY : Der.lenient(Bytes.of(extension)).octets();

@@ -9,7 +9,8 @@ import javax.net.ssl.X509ExtendedKeyManager;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Presents one identity in every handshake. A KeyStore would slow the start by encrypting the key.
+ * Presents one identity in every handshake. A KeyStore is not used, because encrypting the key for
+ * it would slow the start.
  */
 final class PartyKeyManager extends X509ExtendedKeyManager {
   private final PartyIdentity identity;

@@ -11,7 +11,7 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.X509ExtendedTrustManager;
 import org.kegver.sibling.base.Bytes;
 
-/** Trusts exactly these certificates. No authority, date or host name has a say. */
+/** Trusts exactly these certificates, and ignores issuers, dates and host names. */
 final class PinnedTrustManager extends X509ExtendedTrustManager {
   /** The peer showed another certificate. */
   static final class UnknownCertificate extends CertificateException {
@@ -25,7 +25,7 @@ final class PinnedTrustManager extends X509ExtendedTrustManager {
     }
   }
 
-  /** X509_V_ERR_CERT_REJECTED. Without it, BoringSSL would tell the peer of an internal error. */
+  /** X509_V_ERR_CERT_REJECTED. Without it, BoringSSL would send the peer "internal error". */
   private static final int REJECTED = 28;
 
   private final Map<Bytes, PartyCertificate> certificates = new HashMap<>();

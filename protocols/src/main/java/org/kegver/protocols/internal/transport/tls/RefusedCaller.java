@@ -13,7 +13,7 @@ import org.kegver.sibling.base.Text;
 public record RefusedCaller(String claimedName, Address from) {
   private static final int MAX_REPORTED = 100;
 
-  /** Passes on a clause for each stranger once, and for so few that they cannot fill a log. */
+  /** Reports each unknown caller once, and only up to a limit, so they cannot fill a log. */
   public static Consumer<RefusedCaller> reporter(Consumer<String> problems) {
     Set<String> reported = ConcurrentHashMap.newKeySet();
     return stranger -> {

@@ -50,7 +50,7 @@ public final class Rpc {
   /** How the names of the network's threads begin. */
   public static final String THREAD_NAME = "kegver-network";
 
-  /** Held here, since a logger that nobody holds forgets its level. */
+  /** A strong reference, since a garbage-collected logger loses the level that was set. */
   private static final Logger LOG = Logger.getLogger("io.grpc");
 
   /** Keeps a link of 1 Gbit/s and 60 ms busy. A peer can make us hold this much for each call. */
@@ -65,7 +65,7 @@ public final class Rpc {
 
   static {
     LOG.setLevel(Level.OFF);
-    // Netty would unpack a native library into a shared folder. The JDK's sockets do.
+    // Netty would unpack a native library into a shared folder, and the JDK's sockets suffice.
     System.setProperty(TlsContexts.NETTY + "transport.noNative", "true");
     InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
     THREADS =

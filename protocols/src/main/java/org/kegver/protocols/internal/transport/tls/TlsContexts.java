@@ -12,8 +12,8 @@ import java.nio.file.Path;
 import javax.net.ssl.SSLException;
 
 /**
- * TLS 1.3 by the BoringSSL that gRPC brings, or by the JDK where that does not load. The JDK's is
- * slow until it has been compiled, which takes longer than making a key does.
+ * TLS 1.3 from the BoringSSL in gRPC, or from the JDK where BoringSSL does not load. The JDK's TLS
+ * is slow until the JIT has compiled it, which takes longer than a key generation.
  */
 final class TlsContexts {
   static final String NETTY = "io.grpc.netty.shaded.io.netty.";
