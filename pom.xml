@@ -42,6 +42,10 @@
     <!-- The tag of the tests that the everyday run leaves to the profile `slow`. -->
     <left.out>slow</left.out>
 
+    <test.forks>2</test.forks>
+    <!-- Most tests are too short for the optimising compiler to pay. Big integers need it. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+
     <!-- The libraries turn this off, and so get sources and Javadoc in a release. -->
     <not.a.library>true</not.a.library>
 
@@ -239,6 +243,7 @@
           <version>${surefire-plugin.version}</version>
           <configuration>
             <excludedGroups>${left.out}</excludedGroups>
+            <forkCount>${test.forks}</forkCount>
             <properties>
               <configurationParameters>
                 jqwik.database =

@@ -18,6 +18,7 @@
     <module.name>org.kegver</module.name>
     <not.a.library>false</not.a.library>
     <jimfs.version>1.3.2</jimfs.version>
+    <argLine>-XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencies>

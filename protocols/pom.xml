@@ -17,6 +17,7 @@
   <properties>
     <module.name>org.kegver.protocols</module.name>
     <not.a.library>false</not.a.library>
+    <argLine>-XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencies>

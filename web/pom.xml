@@ -19,8 +19,6 @@
     <dist.directory>${project.build.directory}/dist</dist.directory>
     <maven.build.timestamp.format>yyyy-MM-dd'T'HH:mm:ss.SSSZ</maven.build.timestamp.format>
     <maven.compiler.parameters>true</maven.compiler.parameters>
-    <!-- The tests start the service many times, and the optimising compiler costs more than it gains. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencyManagement>

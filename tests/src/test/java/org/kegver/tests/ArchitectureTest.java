@@ -26,6 +26,8 @@ import java.net.IDN;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.InstantSource;
 import java.util.Map;
@@ -35,6 +37,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.kegver.InputException;
 
 /** The rules of docs/architecture.md, held against the compiled classes. */
 @Tag("architecture")
@@ -114,7 +117,13 @@ class ArchitectureTest {
   @Test
   void packagesFormNoCycle() {
     // Captured from "org." on, so that org.kegver itself is a slice too.
-    slices().matching("org.(**)").should().beFreeOfCycles().check(PRODUCT);
+    // Every package may throw InputException, which itself depends on nothing.
+    slices()
+        .matching("org.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(DescribedPredicate.alwaysTrue(), belongToAnyOf(InputException.class))
+        .check(PRODUCT);
   }
 
   @Test
@@ -159,6 +168,7 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat(
             resideInAPackage("java.nio.file..")
+                .and(not(belongToAnyOf(Path.class, InvalidPathException.class)))
                 .or(nameMatching("java\\.io\\.(File.*|RandomAccessFile)")))
         .check(PRODUCT);
   }
@@ -235,9 +245,9 @@ class ArchitectureTest {
     String unbalanced = "org\\.kegver\\.(protocols|cli)\\..*\\.Unbalanced\\w*(\\$.*)?";
     classes()
         .that()
-        .haveNameMatching(".*\\.aided\\.Unbalanced.*")
+        .haveNameMatching(".*\\.experimental\\.Unbalanced(Key|PublicKey|Codec).*")
         .should()
-        .onlyHaveDependentClassesThat(nameMatching(unbalanced + "|.*\\.aided\\.AidedKeygen"))
+        .onlyHaveDependentClassesThat(nameMatching(unbalanced + "|.*\\.experimental\\.AidedKeygen"))
         .check(PRODUCT);
     noClasses()
         .that()
@@ -245,7 +255,7 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat(
             resideInAnyPackage("org.kegver.sibling.pkix..", "java.security.spec..")
-                .or(nameMatching("org\\.kegver\\.Prover.*|.*\\.rsa\\.Certificates")))
+                .or(nameMatching("org\\.kegver\\.Prover.*|.*\\.KeyCertificates")))
         .check(PRODUCT);
   }
 

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +35,7 @@ import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.pkix.SigningKey;
 
 /** The recipe of docs/gate.md for an OpenSSL CA. */
+@Tag("slow")
 class OpensslCaTest {
   private static final String VERIFY = "verify --params params.pem ";
   private static final String X509 =

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.UUID;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** No call without right credentials writes to the database, by H2's own record of statements. */
+@Tag("slow")
 class AnonymousCallsTest {
   @Test
   void nothingIsWritten() {

@@ -21,6 +21,7 @@ import org.bouncycastle.asn1.x509.GeneralSubtree;
 import org.bouncycastle.asn1.x509.KeyPurposeId;
 import org.bouncycastle.asn1.x509.NameConstraints;
 import org.bouncycastle.cert.X509CertificateHolder;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.Forger;
 import org.kegver.KeyType;
@@ -37,6 +38,7 @@ import org.kegver.web.internal.security.Role;
 import tools.jackson.databind.JsonNode;
 
 /** What the built-in CA hands out, as ordinary clients and a public linter see it. */
+@Tag("slow")
 class BuiltInCaTest {
   private static final String CLIENT_AUTH = KeyPurposeId.id_kp_clientAuth.getId();
 

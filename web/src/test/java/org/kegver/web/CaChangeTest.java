@@ -10,23 +10,27 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.X509CRL;
 import java.security.interfaces.ECKey;
+import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.TestCa;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.DerWriter;
-import org.kegver.sibling.format.Tag;
 import org.kegver.web.TestService.Enrolled;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.Revocations;
 import org.kegver.web.internal.issuer.PublicPorts;
+import org.kegver.web.internal.requester.Grant;
+import org.kegver.web.internal.requester.Requesters;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
 
 /** The operator replaces ca.pem and ca-key.pem, upgrades, or loses a key or a port. */
+@Tag("slow")
 class CaChangeTest {
   @Test
   void anEarlierCaKeepsItsCrlAndItsCertificatesRenewUnderTheNewOne() throws Exception {
@@ -142,12 +146,46 @@ class CaChangeTest {
   }
 
   @Test
+  void anUpgradeKeepsWhatEachStoredCodeGrants() {
+    List<String> subjects =
+        List.of(
+            "CN=a,C=USA",
+            "CN=Till\\, East,OU=\\0A,C=de",
+            "serialNumber=A_1,O=",
+            "CN=" + "a".repeat(70));
+    List<String> names = List.of("URI:spiffe://a.test/a,b.test", "IP:2001:db8:0:0:0:0:0:1");
+    Path folder = TestService.newFolder();
+    List<TestService.Code> codes = new ArrayList<>();
+    try (TestService before = TestService.startIn(folder)) {
+      JdbcClient db = before.bean(JdbcClient.class);
+      for (String subject : subjects) {
+        codes.add(before.newCode());
+        db.sql("update requesters set subject = ?, names = ? where id = ?")
+            .params(subject, String.join("\n", names), codes.get(codes.size() - 1).requester())
+            .update();
+      }
+      db.sql("drop table grants").update();
+      db.sql("delete from \"flyway_schema_history\" where \"version\" >= '5'").update();
+    }
+
+    try (TestService after = TestService.startIn(folder)) {
+      List<Grant> grants =
+          codes.stream()
+              .map(code -> after.bean(Requesters.class).get(code.requester()).grant())
+              .toList();
+
+      assertThat(grants).map(Grant::subject).isEqualTo(subjects);
+      assertThat(grants).map(Grant::names).containsOnly(names);
+    }
+  }
+
+  @Test
   void aRevokedCertificateDoesNotPassForAnotherCasWithItsSignatureTurned() throws Exception {
     Path folder = new OwnCa("Trusted").installIn(TestService.newFolder());
     try (TestService service = TestService.startIn(folder, "kegver.tls.client-cas=ca.pem")) {
       Enrolled host = service.enroll();
       Calls.revoke(service.as(host), new Json().put("reason", "superseded")).assertStatus(200);
-      List<Der> parts = Der.strict(Pki.der(host.certificate())).items(Tag.SEQUENCE);
+      List<Der> parts = Der.strict(Pki.der(host.certificate())).items(0x30);
       List<BigInteger> rs = Der.strict(Bytes.of(host.certificate().getSignature())).integers(2);
       BigInteger order = ((ECKey) host.certificate().getPublicKey()).getParams().getOrder();
       Bytes turned =

@@ -24,6 +24,7 @@ import org.bouncycastle.pkcs.jcajce.JcaPKCS10CertificationRequestBuilder;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.Prover;
 import org.kegver.Seeded;
@@ -38,6 +39,7 @@ import org.kegver.web.internal.ledger.Ledgers;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** What refused requests can store, in the ledger and in its indexes. */
+@Tag("slow")
 class RefusalAllowanceTest {
   private static final int ROWS = 20;
   private static final KeyPair KEY = Seeded.keyPair("EC", 256, "a key that is refused");

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.Prover;
 import org.kegver.TestCa;
@@ -35,6 +36,7 @@ import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.issuer.Issuer;
 
 /** The built-in CA on a key that is shared 2 of 3. */
+@Tag("slow")
 class SharedCaTest {
   private static final String CRL = "/api/v1/ca/crl";
 

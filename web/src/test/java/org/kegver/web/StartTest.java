@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.TestCa;
 import org.kegver.web.TestService.Enrolled;
@@ -29,6 +30,7 @@ import tools.jackson.databind.json.JsonMapper;
 /**
  * {@code kegver serve}: what an operator sees at a start, in the log, and when something is wrong.
  */
+@Tag("slow")
 class StartTest {
   record Outcome(int status, String out, String err) {
     void assertFailed(int expected, String message) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.KeyType;
 import org.kegver.Parameters;
@@ -13,6 +14,7 @@ import org.kegver.TestCa;
 import org.kegver.sibling.io.OwnerOnly;
 import org.kegver.web.internal.params.ParameterRotation;
 
+@Tag("slow")
 class TrapdoorTest {
   @Test
   void aKeptTrapdoorIsOwnerOnlyAndServesEnrollments() throws IOException {

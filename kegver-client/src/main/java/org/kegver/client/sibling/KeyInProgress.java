@@ -37,7 +37,7 @@ record KeyInProgress(ClientContext context, Path folder) {
   /** Returns once both files are durable. A request that is there is never made again. */
   void complete(HttpsCaller client, KeyChoices choices) throws IOException {
     if (has(STATE) && !has(REQUEST)) {
-      finish();
+      finish(KeyChoices.NONE.prover(context, file(PARAMETERS)));
     }
     if (!has(REQUEST)) {
       if (has(KEY)) {
@@ -47,8 +47,9 @@ record KeyInProgress(ClientContext context, Path folder) {
                 + " to begin again");
       }
       Optional<char[]> secret = context.newPassword();
-      begin(TicketedShare.fetch(client, choices), secret);
-      Optional<InputException> failure = finish();
+      TicketedShare ticketed = TicketedShare.fetch(client, choices);
+      begin(ticketed, secret);
+      Optional<InputException> failure = finish(ticketed.checked());
       if (failure.isPresent()) {
         throw failure.orElseThrow();
       }
@@ -73,8 +74,7 @@ record KeyInProgress(ClientContext context, Path folder) {
    * Writes the key and request. If the share cannot give a key, as when its parameters have
    * expired, this erases the share and returns the reason.
    */
-  private Optional<InputException> finish() throws IOException {
-    Prover prover = KeyChoices.NONE.prover(context, file(PARAMETERS));
+  private Optional<InputException> finish(Prover prover) throws IOException {
     Ticket ticket = BoundedReads.read(file(TICKET), Ticket::read);
     try (StateFile state = StateFile.open(file(STATE))) {
       Optional<char[]> password =

@@ -6,7 +6,7 @@ import org.kegver.Prover;
 import org.kegver.Ticket;
 
 /** A new share, and the service's ticket for it. */
-record TicketedShare(Parameters parameters, Prover.Pending share, Ticket ticket) {
+record TicketedShare(Parameters parameters, Prover checked, Prover.Pending share, Ticket ticket) {
   /** Each lost ticket counts against the requester's attempts, so this gives up early. */
   private static final int MAX_SHARES = 3;
 
@@ -21,7 +21,8 @@ record TicketedShare(Parameters parameters, Prover.Pending share, Ticket ticket)
       Prover checked = current.read(file -> KeyChoices.checkedProver(client.context(), parameters));
       Prover.Pending share = choices.applyTo(checked).commit();
       try {
-        return new TicketedShare(parameters, share, ask(client, parameters, share.ticketRequest()));
+        return new TicketedShare(
+            parameters, checked, share, ask(client, parameters, share.ticketRequest()));
       } catch (ServiceException.Failed e) {
         if (!e.isAnswerLost() || shares == MAX_SHARES) {
           throw e;

@@ -1,4 +1,4 @@
-/** The forged request that the demo shows, kept here so that the command needs no cryptography. */
+/** The cryptography that the demos need, since the command itself does none. */
 @NullMarked
 package org.kegver.sibling.demo;
 

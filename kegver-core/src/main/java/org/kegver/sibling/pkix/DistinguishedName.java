@@ -54,6 +54,11 @@ public record DistinguishedName(Bytes encoded, List<List<Attribute>> parts) {
         () -> decode(Der.lenient(SubjectParser.parse(text))));
   }
 
+  /** The name whose {@link #text} this is, for a database that stored only that. */
+  public static DistinguishedName ofText(String text) throws FormatException {
+    return decode(Der.lenient(SubjectParser.parse(text, false)));
+  }
+
   public static DistinguishedName decode(Der name) throws FormatException {
     Deque<List<Attribute>> parts = new ArrayDeque<>();
     for (Der part : name.items(Tag.SEQUENCE)) {

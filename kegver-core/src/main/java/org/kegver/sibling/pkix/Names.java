@@ -24,7 +24,7 @@ public record Names(DistinguishedName subject, List<AltName> altNames) {
               .split(" "));
 
   public Names {
-    altNames = altNames.stream().distinct().toList();
+    altNames = List.copyOf(altNames);
   }
 
   /** Reads a subject and names as {@code kegver request} takes them. */
@@ -34,7 +34,7 @@ public record Names(DistinguishedName subject, List<AltName> altNames) {
     for (String name : altNames) {
       parsed.add(AltName.parse(name));
     }
-    return new Names(parsedSubject, parsed);
+    return new Names(parsedSubject, parsed.stream().distinct().toList());
   }
 
   /** A list of names that cannot be read becomes one name that equals no real one. */

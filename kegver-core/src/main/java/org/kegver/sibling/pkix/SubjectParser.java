@@ -40,9 +40,11 @@ final class SubjectParser {
   private final String text;
   private final boolean printed;
   private final boolean slashes;
+  private final boolean typed;
   private int at;
 
-  private SubjectParser(String subject) {
+  private SubjectParser(String subject, boolean typed) {
+    this.typed = typed;
     this.printed = subject.startsWith(PRINTED);
     this.text = printed ? subject.substring(PRINTED.length()).stripLeading() : subject;
     this.slashes = text.startsWith("/");
@@ -51,11 +53,16 @@ final class SubjectParser {
 
   /** The DER of the name. Empty text is the empty name. */
   static Bytes parse(String subject) throws FormatException {
+    return parse(subject, true);
+  }
+
+  /** Unless a person typed the subject, each value is taken as it is, as a UTF8String. */
+  static Bytes parse(String subject, boolean typed) throws FormatException {
     require(subject.length() <= MAX_LENGTH, "it is longer than " + MAX_LENGTH + " characters");
     require(
         subject.codePoints().noneMatch(c -> Character.getType(c) == Character.SURROGATE),
         "it has characters that are not valid text");
-    Bytes name = new SubjectParser(subject.stripLeading()).name();
+    Bytes name = new SubjectParser(subject.stripLeading(), typed).name();
     // Check the nesting limit with the name two levels deep, where it lies in a request.
     FormatLimits.check(sequence(sequence(name)));
     return name;
@@ -166,7 +173,10 @@ final class SubjectParser {
     value.writeBytes(Bytes.utf8(Character.toString(character)).toArray());
   }
 
-  private static Bytes encode(NameAttribute type, String value) throws FormatException {
+  private Bytes encode(NameAttribute type, String value) throws FormatException {
+    if (!typed) {
+      return element(Tag.UTF8_STRING, Bytes.utf8(value));
+    }
     String name = type.keyword();
     int length = value.codePointCount(0, value.length());
     require(length > 0, name + " is empty");

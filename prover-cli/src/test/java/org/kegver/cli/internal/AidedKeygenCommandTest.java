@@ -8,6 +8,7 @@ import java.security.Signature;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.security.spec.X509EncodedKeySpec;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,6 +20,7 @@ import org.kegver.protocols.internal.sharedkey.run.Run;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
 
+@Tag("slow")
 class AidedKeygenCommandTest extends CommandFixture {
   private static final String KEYGEN = "offload keygen --key-out key.pem --out public.pem";
 

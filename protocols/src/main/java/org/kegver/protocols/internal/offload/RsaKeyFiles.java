@@ -26,14 +26,7 @@ public final class RsaKeyFiles {
       throw new InputException("this is not a plain RSA key");
     }
     try {
-      CrtKey key =
-          new CrtKey(
-              new RsaPublicKey(rsa.getModulus(), rsa.getPublicExponent()),
-              rsa.getPrimeP(),
-              rsa.getPrimeQ(),
-              rsa.getPrimeExponentP(),
-              rsa.getPrimeExponentQ(),
-              rsa.getCrtCoefficient());
+      CrtKey key = CrtKey.of(rsa);
       // Test the key once, or a damaged key would make an honest server look like a liar.
       key.root(CrtKey.randomBelow(key.publicKey().n()));
       return key;

@@ -1,6 +1,5 @@
 package org.kegver.cli.internal.demo;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -8,21 +7,15 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.PublicKey;
-import java.security.Signature;
-import java.security.cert.CertificateFactory;
-import java.security.spec.MGF1ParameterSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.Collectors;
-import javax.crypto.Cipher;
-import javax.crypto.spec.OAEPParameterSpec;
-import javax.crypto.spec.PSource;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.sibling.demo.PublicKeyUser;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -134,28 +127,16 @@ public final class SharedDemoCommand implements Callable<Integer> {
     stage.run(Exit.OK, "shared request --dir client --subject CN=Demo-Sub --out ca.csr", "ca.csr");
     stage.run(Exit.OK, "shared sign --dir client --out ca.sig ca.pem", "ca.sig");
     byte[] certificate = Files.readAllBytes(folder.resolve("ca.pem"));
-    PublicKey key =
-        CertificateFactory.getInstance("X.509")
-            .generateCertificate(new ByteArrayInputStream(certificate))
-            .getPublicKey();
-    Signature verifier = Signature.getInstance("SHA256withRSA");
-    verifier.initVerify(key);
-    verifier.update(certificate);
-    if (!verifier.verify(Files.readAllBytes(folder.resolve("ca.sig")))) {
+    PublicKeyUser user = PublicKeyUser.of(certificate);
+    if (!user.verifies(certificate, Files.readAllBytes(folder.resolve("ca.sig")))) {
       throw new IllegalStateException("the demo's signature does not verify");
     }
     stage.show("Java's own RSA verifies that signature.");
 
     stage.say(
         "6. Anyone encrypts to the public key, and the servers decrypt without seeing the text. A CA's servers would not allow this.");
-    Cipher oaep = Cipher.getInstance("RSA/ECB/OAEPPadding");
-    oaep.init(
-        Cipher.ENCRYPT_MODE,
-        key,
-        new OAEPParameterSpec(
-            "SHA-256", "MGF1", MGF1ParameterSpec.SHA256, PSource.PSpecified.DEFAULT));
     Files.write(
-        folder.resolve("secret.bin"), oaep.doFinal(SECRET.getBytes(StandardCharsets.UTF_8)));
+        folder.resolve("secret.bin"), user.encrypt(SECRET.getBytes(StandardCharsets.UTF_8)));
     stage.run(Exit.OK, "shared decrypt --dir client --out secret.txt secret.bin");
     stage.show(Files.readString(folder.resolve("secret.txt")));
   }

@@ -75,7 +75,7 @@ public record KeyAndChain(PrivateKey key, List<X509Certificate> chain) {
 
   @Override
   public String toString() {
-    return "Identity[" + certificate().getSubjectX500Principal() + "]";
+    return "KeyAndChain[" + certificate().getSubjectX500Principal() + "]";
   }
 
   /** Whether the key is that of the first certificate. */

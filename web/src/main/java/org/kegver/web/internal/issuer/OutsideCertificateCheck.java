@@ -5,8 +5,10 @@ import static org.kegver.sibling.base.FormatException.require;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.Oids;
 import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.DistinguishedName;
@@ -18,6 +20,9 @@ import org.kegver.sibling.pkix.Request;
  * way, and its profile may add to it; it may reorder or drop names, but not add one.
  */
 final class OutsideCertificateCheck {
+  /** BasicConstraints with cA left at false. DER has no other way to say so. */
+  private static final Bytes END_ENTITY = Bytes.fromHex("3000");
+
   private OutsideCertificateCheck() {}
 
   /** Refuses a request that must not go to another CA. The exception's message is a clause. */
@@ -42,7 +47,11 @@ final class OutsideCertificateCheck {
     require(
         name.isEmpty(),
         "it has the name " + Text.quote(name.orElse("")) + ", which was not requested");
-    require(!certificate.extensions().isCa(), "it is a CA's certificate");
+    require(
+        certificate.extensions().all().stream()
+            .filter(extension -> extension.type().equals(Oids.BASIC_CONSTRAINTS))
+            .allMatch(extension -> extension.value().equals(END_ENTITY)),
+        "it is a CA's certificate");
     require(!certificate.hasAlternativeKey(), "it has an alternative key, which was not verified");
   }
 

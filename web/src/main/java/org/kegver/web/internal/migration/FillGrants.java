@@ -6,43 +6,58 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.DistinguishedName;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/**
- * Encodes the names of the codes that were stored as text alone. A requester without a code gets
- * its names from its certificate on each call.
- */
+/** Encodes the subjects and names of the requesters that were stored as text alone. */
 @Component
 final class FillGrants extends DataMigration {
-  private record Code(String id, String subject, List<String> names) {}
+  private static final Logger LOG = LoggerFactory.getLogger(FillGrants.class);
+
+  private record Stored(String id, String subject, List<String> names) {}
 
   FillGrants() {
     super("5.1", "fill grants", "grants");
   }
 
   @Override
-  void fill(JdbcClient db) throws FormatException {
-    for (Code code :
-        db.sql("select id, subject, names from requesters where code_hash is not null")
+  void fill(JdbcClient db) {
+    for (Stored requester :
+        db.sql("select id, subject, names from requesters")
             .query(
                 (row, number) ->
-                    new Code(row.getString(1), row.getString(2), row.getString(3).lines().toList()))
+                    new Stored(
+                        row.getString(1), row.getString(2), row.getString(3).lines().toList()))
             .list()) {
-      List<AltName> names = new ArrayList<>();
-      for (String name : code.names()) {
-        // Bypass the parser, which refuses a typed URI that looks like a list, as a stored one may.
-        names.add(
-            name.startsWith("URI:")
-                ? AltName.of(AltName.Kind.URI, Bytes.utf8(name.substring("URI:".length())))
-                : AltName.parse(name));
+      try {
+        db.sql("insert into grants (requester_id, subject_der, names_der) values (?, ?, ?)")
+            .params(
+                requester.id(),
+                DistinguishedName.ofText(requester.subject()).encoded().hex(),
+                encode(requester.names()).hex())
+            .update();
+      } catch (FormatException e) {
+        // Another CA's certificate may have any name, and shows its names again on each call.
+        LOG.atWarn()
+            .addKeyValue("requester", requester.id())
+            .log(
+                "a requester's stored names cannot be read, so a code of its own would grant nothing");
       }
-      db.sql("insert into grants (requester_id, subject_der, names_der) values (?, ?, ?)")
-          .params(
-              code.id(),
-              DistinguishedName.parse(code.subject()).encoded().hex(),
-              AltName.encode(names).hex())
-          .update();
     }
+  }
+
+  private static Bytes encode(List<String> texts) throws FormatException {
+    List<AltName> names = new ArrayList<>();
+    for (String name : texts) {
+      // A stored URI may look like a list, which is refused when a person types it.
+      if (name.startsWith("URI:")) {
+        names.add(AltName.of(AltName.Kind.URI, Bytes.utf8(name.substring("URI:".length()))));
+      } else if (name.matches("(DNS|IP|email):.*")) {
+        names.add(AltName.parse(name));
+      }
+    }
+    return AltName.encode(names);
   }
 }

@@ -12,6 +12,7 @@ import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,6 +30,7 @@ import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.issuer.MockEjbca.Fault;
 
 /** Answers of EJBCA that do not mean what they seem to. */
+@Tag("slow")
 class EjbcaRetryTest {
   private static final TestService SERVICE = TestService.shared();
 

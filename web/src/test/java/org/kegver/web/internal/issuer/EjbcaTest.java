@@ -25,6 +25,7 @@ import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -48,6 +49,7 @@ import org.kegver.web.internal.issuer.MockEjbca.Fault;
 import tools.jackson.databind.JsonNode;
 
 /** The service in front of a mock of EJBCA. */
+@Tag("slow")
 class EjbcaTest {
   private static final String ENROLL = "pkcs10enroll";
   private static final Duration SETTLED = Duration.ofSeconds(301);

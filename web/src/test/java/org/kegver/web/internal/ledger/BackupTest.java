@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.TestCa;
 import org.kegver.evidence.internal.format.StrictJson;
@@ -22,6 +23,7 @@ import org.kegver.web.TestService;
 import org.kegver.web.internal.security.Role;
 
 /** Backs up a running service, and restores it as docs/ledger.md says. */
+@Tag("slow")
 class BackupTest {
   private record Before(TestService.Enrolled enrolled, Path backup) {}
 

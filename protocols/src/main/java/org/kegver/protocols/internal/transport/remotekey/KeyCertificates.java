@@ -16,6 +16,7 @@ import org.kegver.protocols.internal.transport.tls.SelfSignedCertificate;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.format.Oids;
 import org.kegver.sibling.format.Tag;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.CertifiedKey;
@@ -61,10 +62,7 @@ public final class KeyCertificates {
     Bytes pathLength = ca.pathLength().map(length -> DerWriter.integer(length)).orElse(Bytes.EMPTY);
     List<Bytes> extensions =
         List.of(
-            extension(
-                SelfSignedCertificate.BASIC_CONSTRAINTS,
-                true,
-                sequence(DerWriter.bool(true), pathLength)),
+            extension(Oids.BASIC_CONSTRAINTS, true, sequence(DerWriter.bool(true), pathLength)),
             extension(KEY_USAGE, true, USES_OF_A_CA),
             extension(SUBJECT_KEY_ID, false, DerWriter.octets(keyId)),
             extension(

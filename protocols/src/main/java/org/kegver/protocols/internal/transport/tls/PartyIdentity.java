@@ -122,7 +122,7 @@ public final class PartyIdentity {
   }
 
   private static List<Bytes> extensions(Optional<Address> address) {
-    Bytes notACa = extension(SelfSignedCertificate.BASIC_CONSTRAINTS, true, sequence());
+    Bytes notACa = extension(Oids.BASIC_CONSTRAINTS, true, sequence());
     if (address.isEmpty()) {
       return List.of(notACa);
     }

@@ -31,7 +31,6 @@ public record SelfSignedCertificate(
     Instant notBefore,
     Instant notAfter,
     List<Bytes> extensions) {
-  public static final String BASIC_CONSTRAINTS = "2.5.29.19";
 
   /** RFC 5280, 4.1.2.5: earlier times are written as UTCTime. */
   private static final Instant END_OF_UTC_TIME = Instant.parse("2050-01-01T00:00:00Z");

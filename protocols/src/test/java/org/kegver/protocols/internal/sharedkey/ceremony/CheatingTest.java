@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,6 +20,7 @@ import org.kegver.protocols.sibling.failure.CheatingException;
 import org.kegver.sibling.base.Bytes;
 
 /** One of three or more servers lies, and signs its lies. */
+@Tag("slow")
 class CheatingTest {
   @ParameterizedTest
   @CsvSource({

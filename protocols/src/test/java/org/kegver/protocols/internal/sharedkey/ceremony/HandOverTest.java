@@ -19,6 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,6 +38,7 @@ import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.pkix.SubjectKey;
 
 /** Alpha is the CA, and bravo the user. */
+@Tag("slow")
 class HandOverTest {
   private final Servers servers = new Servers(2, 2, 512);
   @TempDir Path ca;

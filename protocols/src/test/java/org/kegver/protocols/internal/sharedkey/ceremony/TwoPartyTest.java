@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,6 +19,7 @@ import org.kegver.protocols.sibling.failure.CheatingException;
 import org.kegver.sibling.base.Bytes;
 
 /** Whole generations by two servers, honest and not. */
+@Tag("slow")
 class TwoPartyTest {
   private final Servers servers = new Servers(2, 2, 512);
 
