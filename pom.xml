@@ -43,7 +43,7 @@
     <left.out>slow</left.out>
 
     <test.forks>2</test.forks>
-    <!-- Most tests are too short for the optimising compiler to pay. Big integers need it. -->
+    <!-- Most tests are too short for the optimising compiler to pay. The modules with much arithmetic or hashing turn it on again. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
 
     <!-- The libraries turn this off, and so get sources and Javadoc in a release. -->
@@ -422,6 +422,9 @@
     <!-- See docs/testing.md. A module's own profile names its classes and their tests. -->
     <profile>
       <id>mutation</id>
+      <properties>
+        <left.out>nothing</left.out>
+      </properties>
       <build>
         <pluginManagement>
           <plugins>

@@ -150,11 +150,11 @@
                   <targetClasses>
                     <param>*.proof.FujisakiOkamoto</param>
                     <param>*.proof.SetupProof</param>
-                    <param>*.proof.Shortcut</param>
+                    <param>*.proof.TrapdoorPowers</param>
                   </targetClasses>
                   <targetTests>
                     <param>*.proof.IntegerProofTest</param>
-                    <param>*.proof.ShortcutTest</param>
+                    <param>*.proof.TrapdoorPowersTest</param>
                     <param>org.kegver.ParametersTest</param>
                   </targetTests>
                   <excludedMethods>

@@ -19,6 +19,7 @@
     <main.class>org.kegver.cli.internal.KegverMain</main.class>
     <dist.directory>${project.build.directory}/dist</dist.directory>
     <maven.build.timestamp.format>yyyy-MM-dd'T'HH:mm:ss.SSSZ</maven.build.timestamp.format>
+    <argLine>-XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencies>

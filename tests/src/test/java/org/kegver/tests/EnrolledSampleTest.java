@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -22,6 +23,7 @@ import org.kegver.sibling.pkix.Request;
 
 /** A folder that `enroll` and `renew` once wrote, which every later release must go on with. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "links need a privilege")
+@Tag("slow")
 class EnrolledSampleTest extends ClientFixture {
   private static final Path SAMPLE = Build.ROOT.resolve("tests/src/test/resources/enrolled/v1");
 

@@ -10,11 +10,13 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.kegver.TestCa;
 
 /** An export and an archive that a service once wrote, which every later release must read. */
+@Tag("slow")
 class LedgerSamplesTest {
   private static final String ANCHORED =
       "ledger verify --ledger-key ledger.pem --checkpoints checkpoints.jsonl ";

@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.KeyType;
 import org.kegver.Prover;
@@ -40,6 +41,7 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 import org.springframework.scheduling.config.ScheduledTaskHolder;
 
 /** One service whose settings all differ from the defaults. */
+@Tag("slow")
 class SettingsTest {
   private static final int RATE = 12;
   private static final KeyPair FOREIGN = Seeded.keyPair("EC", 256, "another CA's user");

@@ -8,7 +8,6 @@ import static org.kegver.sibling.format.DerWriter.utf8;
 
 import java.math.BigInteger;
 import java.security.SecureRandom;
-import java.security.spec.RSAKeyGenParameterSpec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
@@ -46,7 +45,7 @@ public final class UnbalancedCodec {
           p.signum() > 0
               && p.bitLength() == publicKey.primeBits()
               && publicKey.n().mod(p).signum() == 0
-              && !p.mod(RSAKeyGenParameterSpec.F4).equals(ONE),
+              && !p.mod(UnbalancedPublicKey.E).equals(ONE),
           "it is damaged: its prime does not fit its public key");
       return new UnbalancedKey(publicKey, p);
     }

@@ -4,7 +4,6 @@ import static java.math.BigInteger.ONE;
 
 import java.math.BigInteger;
 import java.security.SecureRandom;
-import java.security.spec.RSAKeyGenParameterSpec;
 import java.util.Optional;
 import org.bouncycastle.util.BigIntegers;
 import org.kegver.sibling.base.Bytes;
@@ -23,7 +22,7 @@ public final class UnbalancedKey {
   UnbalancedKey(UnbalancedPublicKey publicKey, BigInteger p) {
     this.publicKey = publicKey;
     this.p = p;
-    this.d = Arithmetic.current().inverse(RSAKeyGenParameterSpec.F4, p.subtract(ONE));
+    this.d = Arithmetic.current().inverse(UnbalancedPublicKey.E, p.subtract(ONE));
   }
 
   public UnbalancedPublicKey publicKey() {

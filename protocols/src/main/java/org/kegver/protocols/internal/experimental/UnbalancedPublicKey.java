@@ -2,7 +2,6 @@ package org.kegver.protocols.internal.experimental;
 
 import java.math.BigInteger;
 import java.security.SecureRandom;
-import java.security.spec.RSAKeyGenParameterSpec;
 import org.kegver.InputException;
 import org.kegver.protocols.internal.transport.remotekey.Oaep;
 import org.kegver.protocols.internal.transport.remotekey.PaddingHash;
@@ -74,6 +73,6 @@ public final class UnbalancedPublicKey {
   }
 
   BigInteger power(BigInteger secret) {
-    return Arithmetic.current().secretPower(secret, RSAKeyGenParameterSpec.F4, n);
+    return Arithmetic.current().secretPower(secret, E, n);
   }
 }

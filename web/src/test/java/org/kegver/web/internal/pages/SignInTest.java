@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.web.Reply;
 import org.kegver.web.TestService;
@@ -14,6 +15,7 @@ import org.kegver.web.internal.security.Role;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 
+@Tag("slow")
 class SignInTest {
   private final TestService service = TestService.shared();
 

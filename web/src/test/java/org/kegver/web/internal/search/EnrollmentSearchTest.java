@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.web.Client;
 import org.kegver.web.TestPostgres;
@@ -22,6 +23,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
 
 /** Every page of many searches, against what the rows were made to hold, on both databases. */
+@Tag("slow")
 class EnrollmentSearchTest {
   private static final int FIRST = 10_000;
   private static final int ROWS = 2_400;
