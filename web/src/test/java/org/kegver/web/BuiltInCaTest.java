@@ -1,5 +1,6 @@
 package org.kegver.web;
 
+import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -139,12 +140,13 @@ class BuiltInCaTest {
     OwnCa ca =
         new OwnCa("Issuing")
             .key("EC", 384)
+            .with(Extension.extendedKeyUsage, new ExtendedKeyUsage(KeyPurposeId.id_kp_serverAuth))
             .with(Extension.nameConstraints, new NameConstraints(inside, null))
             .under(new OwnCa("Root").lasting(Duration.ofDays(20)));
     String publicUrl = "kegver.ca.public-url=http://pki.example.org/";
 
     try (TestService own = TestService.startIn(ca.installIn(TestService.newFolder()), publicUrl)) {
-      Enrolled host = own.enroll();
+      Enrolled host = Calls.renew(own, own.enroll());
       Code outside = own.newCode("bank.test", 1);
       Reply refused = Calls.enroll(own.as(outside), own.request(outside));
       Bytes emptyCrl = Bytes.of(Calls.crl(own).getEncoded());

@@ -118,7 +118,8 @@ public final class RenewalLines {
         "join replacements later on later.replaces = newer.seq join enrollments on enrollments.seq = later.seq"
             + " where newer.replaces = ? and certificate_seq is not null",
         row.seq())) {
-      return Optional.of("has been replaced twice");
+      return Optional.of(
+          "has been replaced twice. If that was not you, someone has a copy of its key, and an administrator should revoke its serial number for keyCompromise");
     }
     // Otherwise a retired host would come back with the certificate before its last.
     return exists(

@@ -38,12 +38,15 @@ final class TlsProfile {
             ? AltNames.encode(ImpliedName.of(request.subject().text()).stream().toList())
             : request.names();
     // Clients look for a server's name among the alternative names alone.
-    KeyPurposeId[] purposes =
-        chain.purposes().stream()
-            .filter(purpose -> !names.isEmpty() || purpose.equals(KeyPurposeId.id_kp_clientAuth))
-            .toArray(KeyPurposeId[]::new);
+    boolean server = !names.isEmpty() && chain.purposes().contains(KeyPurposeId.id_kp_serverAuth);
     FormatException.require(
-        purposes.length > 0, "the CA certifies only servers, and the request names no host");
+        server || chain.purposes().contains(KeyPurposeId.id_kp_clientAuth),
+        "the CA certifies only servers, and the request names no host");
+    // A holder needs clientAuth to renew, and the service's own TLS does not hold a CA to its list.
+    KeyPurposeId[] purposes =
+        server
+            ? new KeyPurposeId[] {KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth}
+            : new KeyPurposeId[] {KeyPurposeId.id_kp_clientAuth};
     int usage =
         KeyUsage.digitalSignature
             | (request.key() instanceof SubjectKey.Rsa ? KeyUsage.keyEncipherment : 0);

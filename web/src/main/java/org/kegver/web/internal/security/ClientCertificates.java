@@ -117,6 +117,6 @@ final class ClientCertificates implements ClientTrust {
     return new Refusal(
         HttpStatus.UNAUTHORIZED,
         "bad-credentials",
-        "The client certificate " + clause + ". Enroll with a code instead.");
+        "The client certificate " + clause + ". Enroll with a new code and --force.");
   }
 }
