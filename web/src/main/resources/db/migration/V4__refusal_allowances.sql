@@ -1,6 +1,6 @@
 -- What refused requests have stored so far, so that it can be bounded.
 
-create table refusal_allowances (
+create table if not exists refusal_allowances (
   -- A requester's id, or the hash of a key that the issuer refused.
   owner        varchar(80) not null,
   kind         varchar(16) not null,

@@ -59,6 +59,10 @@ final class RevocationRoutes {
 
   @PostMapping("/revocations")
   ResponseEntity<byte[]> revoke(Authentication who, HttpServletRequest request) {
+    // Many hosts may share a code, so a code does not show whose certificate is meant.
+    if (who.getPrincipal() instanceof Caller caller && caller.usesCode()) {
+      throw notOwn();
+    }
     Order order = Http.json(request, Order.class);
     RevocationReason reason =
         RevocationReason.parse(Objects.requireNonNullElse(order.reason(), ""));
@@ -76,12 +80,8 @@ final class RevocationRoutes {
 
   private Supplier<RevocationTargets.Target> own(
       Caller holder, Order order, RevocationReason reason) {
-    // Many hosts may share a code, so a code does not show whose certificate is meant.
-    if (holder.usesCode() || order.requester() != null) {
-      throw new Refusal(
-          HttpStatus.FORBIDDEN,
-          "forbidden",
-          "A holder revokes with its certificate, and only its own. Anything else takes an administrator's token.");
+    if (order.requester() != null) {
+      throw notOwn();
     }
     return () ->
         targets.own(
@@ -119,6 +119,13 @@ final class RevocationRoutes {
         .put("revoked", outcome.revoked())
         .put("owed", outcome.owed())
         .put("elsewhere", outcome.elsewhere());
+  }
+
+  private static Refusal notOwn() {
+    return new Refusal(
+        HttpStatus.FORBIDDEN,
+        "forbidden",
+        "A holder revokes with its certificate, and only its own. Anything else takes an administrator's token.");
   }
 
   private static Json describe(Revocations.Reached certificate) {
