@@ -68,9 +68,8 @@ public final class AltNameParser {
         "a name has no port; leave it out");
     if (SCHEME.matcher(name).matches()) {
       Bytes uri = uri(name);
-      require(
-          !name.contains(","),
-          "it has a comma; give each name on its own, or write URI: before a URI with a comma");
+      // A SPIFFE ID has no comma, so there even a single word after one is another name.
+      require(!name.matches("(?i)spiffe:.*,.*"), IS_A_LIST);
       require(
           !name.matches("[^:.]*+\\.[^:]*+:(?!//).*"),
           "a host name has no colon; if this is a URI, write URI: before it");

@@ -69,6 +69,13 @@ public final class KeyHistory {
             || (names.isEmpty() && ImpliedName.isAllOf(report.names(), subject)));
   }
 
+  /** Whether the key was verified for a subject and no alternative name. */
+  public boolean hasOnlyASubject(String keyHash) {
+    return find(keyHash)
+        .filter(key -> bodies.of(key.firstSeq()).at("/report/names").isEmpty())
+        .isPresent();
+  }
+
   private static List<String> sorted(String subject) {
     return Subjects.attributes(NameMatching.foldCase(subject)).stream().sorted().toList();
   }

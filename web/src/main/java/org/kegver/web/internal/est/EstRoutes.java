@@ -32,8 +32,8 @@ import org.kegver.web.internal.api.Http;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.Enrollments;
 import org.kegver.web.internal.enroll.Issuance;
+import org.kegver.web.internal.enroll.KeyHistory;
 import org.kegver.web.internal.enroll.Route;
-import org.kegver.web.internal.issuer.ImpliedName;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.requester.Caller;
 import org.kegver.web.internal.security.Credentials;
@@ -57,10 +57,12 @@ final class EstRoutes {
   /** RFC 2986, 4.1: after the version, the subject and the key. */
   private static final int ATTRIBUTES_FIELD = 3;
 
+  private final KeyHistory keys;
   private final Enrollments enrollments;
   private final Issuer issuer;
 
-  EstRoutes(Enrollments enrollments, Issuer issuer) {
+  EstRoutes(Enrollments enrollments, Issuer issuer, KeyHistory keys) {
+    this.keys = keys;
     this.enrollments = enrollments;
     this.issuer = issuer;
   }
@@ -138,7 +140,7 @@ final class EstRoutes {
   }
 
   /** RFC 7030, 4.2.2. The order of the names, the case and the string types may differ. */
-  private static void requireSameNames(Caller caller, Request asked, X509Certificate shown) {
+  private void requireSameNames(Caller caller, Request asked, X509Certificate shown) {
     List<String> names = AltNames.describe(asked.names());
     if (caller.grant().excess(asked.subject().text(), names).isPresent()) {
       // The enrollment refuses this too, and records it.
@@ -150,7 +152,7 @@ final class EstRoutes {
       // A device sends its old request again, without the name that the CA took from its subject.
       boolean sameNames =
           folded(names).equals(folded(held))
-              || (names.isEmpty() && ImpliedName.isAllOf(held, present.subject().text()));
+              || (names.isEmpty() && keys.hasOnlyASubject(present.key().hash().hex()));
       if (!sameNames
           || !NameMatching.isSameSubject(asked.subject().text(), present.subject().text())) {
         throw new Refusal(
