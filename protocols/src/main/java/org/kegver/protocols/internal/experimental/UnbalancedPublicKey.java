@@ -17,6 +17,8 @@ import org.kegver.sibling.math.Integers;
  * padded message that the small factors of N leave unknown.
  */
 public final class UnbalancedPublicKey {
+  static final BigInteger E = BigInteger.valueOf(65_537);
+
   static final Oaep OAEP = new Oaep(PaddingHash.SHA256, PaddingHash.SHA256, Bytes.EMPTY);
 
   private final BigInteger n;
