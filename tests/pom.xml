@@ -20,6 +20,7 @@
     <excluded.groups>architecture,ejbca</excluded.groups>
     <!-- These tests start processes of their own, which use the other core. -->
     <test.forks>1</test.forks>
+    <argLine>-XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencies>

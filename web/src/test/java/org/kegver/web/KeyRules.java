@@ -11,6 +11,7 @@ import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.kegver.HybridRequests;
 import org.kegver.KeyType;
 import org.kegver.Prover;
 import org.kegver.Receipt;
@@ -128,6 +129,17 @@ interface KeyRules {
         service().as(code).post(Calls.ENROLLMENTS, plain).assertProblem(422, "not-verified");
 
     assertThat(reply.field("verdict")).isEqualTo("no-transcript");
+  }
+
+  @Test
+  default void aHybridRequestEarnsNoReceipt() throws Exception {
+    Code code = service().newCode();
+    byte[] hybrid = HybridRequests.of(service().request(code), HybridRequests.Place.values()[0]);
+
+    Reply reply = service().as(code).post(Calls.ENROLLMENTS, hybrid);
+
+    assertThat(reply.assertProblem(422, "key-mismatch").field("detail"))
+        .contains("alternative key");
   }
 
   @Test

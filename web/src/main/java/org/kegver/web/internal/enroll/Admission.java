@@ -114,7 +114,7 @@ record Admission(
       boolean byCode,
       Instant now) {
     Report report = submission.report();
-    if (!report.isOk()) {
+    if (!report.isOk() || !submission.ruling().isAllowed()) {
       return new Refuse(
           requesterId,
           submission.ruling().isAllowed() ? notVerified(report) : gate(submission.ruling()));

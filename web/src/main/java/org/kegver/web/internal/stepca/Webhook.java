@@ -93,12 +93,13 @@ record Webhook(EnrollmentFlow enrollments) {
       for (JsonNode found : parsed.path(kind.field())) {
         String value = found.asString("");
         boolean dns = kind.type().equals("dns");
-        if (comparable(kind.ours(), value).filter(asked::contains).isEmpty()) {
+        Optional<String> name = comparable(kind.ours(), value);
+        if (name.filter(asked::contains).isEmpty()) {
           throw new Refusal(
               HttpStatus.FORBIDDEN,
               "names-differ",
               "step-ca would issue the name "
-                  + Text.quote(value)
+                  + Text.quote(name.orElse(value))
                   + ", which the key was not made for. Make a new key, with that name in --san.");
         }
         names.add(kind.type() + ":" + (dns ? value.toLowerCase(Locale.ROOT) : value));
