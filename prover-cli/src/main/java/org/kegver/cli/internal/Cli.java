@@ -13,7 +13,6 @@ import org.kegver.KeyType;
 import org.kegver.cli.internal.audit.AuditCommand;
 import org.kegver.cli.internal.ca.CheckConfigCommand;
 import org.kegver.cli.internal.ca.SetupCommand;
-import org.kegver.cli.internal.ca.TicketIssueCommand;
 import org.kegver.cli.internal.codes.CodesCommand;
 import org.kegver.cli.internal.demo.DemoCommand;
 import org.kegver.cli.internal.demo.SharedDemoCommand;
@@ -22,7 +21,6 @@ import org.kegver.cli.internal.enroll.RenewCommand;
 import org.kegver.cli.internal.generator.CheckGeneratorCommand;
 import org.kegver.cli.internal.inspect.InspectCommand;
 import org.kegver.cli.internal.key.RequestCommand;
-import org.kegver.cli.internal.key.TicketAskCommand;
 import org.kegver.cli.internal.ledger.LedgerGroup;
 import org.kegver.cli.internal.offload.OffloadGroup;
 import org.kegver.cli.internal.remote.BearerSecrets;
@@ -31,6 +29,7 @@ import org.kegver.cli.internal.shared.SharedGroup;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.verify.VerifyCommand;
 import org.kegver.client.sibling.ServiceException;
 import org.kegver.protocols.sibling.failure.CheatingException;
@@ -103,7 +102,7 @@ public final class Cli {
       root.getCommandSpec().version(version());
     }
     for (String name : alone ? List.of(first) : NAMES) {
-      root.addSubcommand(command(shell, name));
+      root.addSubcommand(command(name));
     }
     return root.registerConverter(KeyType.class, Cli::keyType)
         .registerConverter(Path.class, Cli::path)
@@ -111,8 +110,18 @@ public final class Cli {
         .setExpandAtFiles(false)
         .setOut(shell.out())
         .setErr(shell.err())
+        .setExecutionStrategy(parsed -> execute(shell, parsed))
         .setParameterExceptionHandler((e, given) -> reportUsage(shell, e))
         .setExecutionExceptionHandler((e, command, parsed) -> report(shell, e));
+  }
+
+  private static int execute(Shell shell, CommandLine.ParseResult parsed) {
+    for (CommandLine named : parsed.asCommandLineList()) {
+      if (named.getCommand() instanceof ShellCommand command) {
+        command.in(shell);
+      }
+    }
+    return new CommandLine.RunLast().execute(parsed);
   }
 
   /** This is called only on demand, since it loads the arithmetic's back end. */
@@ -123,30 +132,27 @@ public final class Cli {
     return new String[] {"kegver " + version, "arithmetic: " + Arithmetic.current().name()};
   }
 
-  private static Object command(Shell shell, String name) {
+  private static Object command(String name) {
     return switch (name) {
-      case "demo" -> new DemoCommand(shell, Cli::run);
-      case "enroll" -> new EnrollCommand(shell);
-      case "renew" -> new RenewCommand(shell);
-      case "revoke" -> new RevokeCommand(shell);
+      case "demo" -> new DemoCommand(Cli::run);
+      case "enroll" -> new EnrollCommand();
+      case "renew" -> new RenewCommand();
+      case "revoke" -> new RevokeCommand();
       case "serve" -> new ServeCommand();
-      case "codes" -> new CodesCommand(shell);
-      case "setup" -> new SetupCommand(shell);
-      case "request" -> new RequestCommand(shell);
-      case "verify" -> new VerifyCommand(shell);
-      case "inspect" -> new InspectCommand(shell);
-      case "ticket" ->
-          new CommandLine(new CommandGroups.TicketGroup())
-              .addSubcommand(new TicketAskCommand(shell))
-              .addSubcommand(new TicketIssueCommand(shell));
-      case "audit" -> new AuditCommand(shell);
-      case "ledger" -> LedgerGroup.commands(shell);
-      case "check-config" -> new CheckConfigCommand(shell);
-      case "check-generator" -> new CheckGeneratorCommand(shell);
+      case "codes" -> new CodesCommand();
+      case "setup" -> new SetupCommand();
+      case "request" -> new RequestCommand();
+      case "verify" -> new VerifyCommand();
+      case "inspect" -> new InspectCommand();
+      case "ticket" -> new CommandGroups.TicketGroup();
+      case "audit" -> new AuditCommand();
+      case "ledger" -> new LedgerGroup();
+      case "check-config" -> new CheckConfigCommand();
+      case "check-generator" -> new CheckGeneratorCommand();
       case "shared" ->
-          SharedGroup.commands(shell).addSubcommand(new SharedDemoCommand(shell, Cli::run));
-      case "offload" -> OffloadGroup.commands(shell);
-      case "completion" -> new CompletionCommand(shell);
+          new CommandLine(new SharedGroup()).addSubcommand(new SharedDemoCommand(Cli::run));
+      case "offload" -> new OffloadGroup();
+      case "completion" -> new CompletionCommand();
       case "help" -> new CommandLine.HelpCommand();
       default -> throw new IllegalArgumentException(name);
     };

@@ -1,5 +1,7 @@
 package org.kegver.cli.internal;
 
+import org.kegver.cli.internal.ca.TicketIssueCommand;
+import org.kegver.cli.internal.key.TicketAskCommand;
 import org.kegver.cli.internal.shell.CommandGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -31,6 +33,7 @@ final class CommandGroups {
         "",
         "The user runs `kegver ticket ask`, the CA answers with `kegver ticket issue`,",
         "and the user finishes with `kegver request --state FILE --ticket FILE`."
-      })
+      },
+      subcommands = {TicketAskCommand.class, TicketIssueCommand.class})
   static final class TicketGroup extends CommandGroup {}
 }

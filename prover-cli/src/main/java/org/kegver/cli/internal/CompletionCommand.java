@@ -1,6 +1,7 @@
 package org.kegver.cli.internal;
 
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.ShellCommand;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -10,17 +11,12 @@ import picocli.CommandLine.Spec;
     name = "completion",
     description = "Print the completion script for bash and zsh.",
     footer = {"", "Example:", "  source <(kegver completion)"})
-final class CompletionCommand implements Runnable {
-  private final Shell shell;
-
+final class CompletionCommand extends ShellCommand {
   @Spec CommandSpec spec;
 
-  CompletionCommand(Shell shell) {
-    this.shell = shell;
-  }
-
   @Override
-  public void run() {
+  public Integer call() {
     shell.out().print(AutoComplete.bash("kegver", spec.root().commandLine()));
+    return Exit.OK;
   }
 }

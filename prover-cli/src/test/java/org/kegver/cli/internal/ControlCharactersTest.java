@@ -92,7 +92,8 @@ class ControlCharactersTest extends CommandFixture {
             Vectors.CLOCK,
             false);
 
-    assertThatIllegalStateException().isThrownBy(new DemoCommand(shell, (child, line) -> 2)::call);
+    assertThatIllegalStateException()
+        .isThrownBy(new DemoCommand((child, line) -> 2).in(shell)::call);
 
     assertEscaped(new Run(0, out.toString(), ""));
   }

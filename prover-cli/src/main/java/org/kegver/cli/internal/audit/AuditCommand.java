@@ -7,14 +7,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.Verifier;
 import org.kegver.cli.internal.shell.ProgressLine;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.cli.internal.verify.FileWalk;
 import org.kegver.cli.internal.verify.OrderedWorkers;
@@ -47,8 +46,7 @@ import picocli.CommandLine.Parameters;
       "",
       "docs/ledger.md says how to get that folder from a service's ledger."
     })
-public final class AuditCommand implements Callable<Integer> {
-  private final Shell shell;
+public final class AuditCommand extends ShellCommand {
   private final AuditCounts tally = new AuditCounts();
 
   @Mixin PolicyOptions policy = new PolicyOptions();
@@ -98,10 +96,6 @@ public final class AuditCommand implements Callable<Integer> {
       description =
           "The certificates: PEM, DER, PKCS#7, CSV with a column of base64, or folders of these.")
   List<Path> exports = new ArrayList<>();
-
-  public AuditCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

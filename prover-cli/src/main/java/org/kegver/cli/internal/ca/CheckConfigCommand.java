@@ -5,12 +5,11 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
 import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.ca.sibling.config.GateConfig;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.DurableFiles;
 import picocli.CommandLine;
@@ -24,15 +23,9 @@ import picocli.CommandLine.Command;
       "It reads the file and all that it names, and writes nothing. Run it as the CA's user."
     },
     footer = {"", "Example:", "  kegver check-config /etc/kegver/gate.conf"})
-public final class CheckConfigCommand implements Callable<Integer> {
-  private final Shell shell;
-
+public final class CheckConfigCommand extends ShellCommand {
   @CommandLine.Parameters(paramLabel = "FILE", description = "The configuration.")
   Path file;
-
-  public CheckConfigCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

@@ -5,13 +5,13 @@ import java.io.PrintWriter;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.sibling.base.Text;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,10 +24,8 @@ import picocli.CommandLine.Option;
       "The search for two safe primes takes from seconds to minutes, by chance."
     },
     footer = {"", "Example:", "  kegver setup --name \"Example CA\" --out ca"})
-public final class SetupCommand implements Callable<Integer> {
+public final class SetupCommand extends ShellCommand {
   static final String TICKET_KEY = "ticket-key.pem";
-
-  private final Shell shell;
 
   @Option(
       names = "--name",
@@ -66,10 +64,6 @@ public final class SetupCommand implements Callable<Integer> {
       names = "--keep-trapdoor",
       description = "Also write trapdoor.pem. Whoever has it can forge RSA transcripts.")
   boolean keepTrapdoor;
-
-  public SetupCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

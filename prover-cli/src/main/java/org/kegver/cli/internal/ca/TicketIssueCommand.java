@@ -5,7 +5,6 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.Parameters;
@@ -13,6 +12,7 @@ import org.kegver.Ticket;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.shell.TextLayout;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -31,10 +31,8 @@ import picocli.CommandLine.Option;
       "Example:",
       "  kegver ticket issue --params ca/params.pem --out ticket.pem ask.pem"
     })
-public final class TicketIssueCommand implements Callable<Integer> {
+public final class TicketIssueCommand extends ShellCommand {
   private static final int NOT_COUNTED = 0;
-
-  private final Shell shell;
 
   @Option(
       names = "--params",
@@ -62,10 +60,6 @@ public final class TicketIssueCommand implements Callable<Integer> {
 
   @CommandLine.Parameters(paramLabel = "FILE", description = "The user's ticket request.")
   Path requestFile;
-
-  public TicketIssueCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

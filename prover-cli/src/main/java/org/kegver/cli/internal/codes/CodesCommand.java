@@ -2,7 +2,6 @@ package org.kegver.cli.internal.codes;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.kegver.InputException;
 import org.kegver.cli.internal.remote.CaOptions;
@@ -11,7 +10,7 @@ import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.PasswordOptions;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.client.sibling.ServiceAddress;
 import org.kegver.client.sibling.ServiceClient;
 import org.kegver.evidence.sibling.tables.Csv;
@@ -38,12 +37,10 @@ import picocli.CommandLine.Option;
       "  kegver codes --ca https://ca.example.org:8443 --ca-file tls.pem \\",
       "      --token-file admin-token.txt --out codes.csv devices.csv"
     })
-public final class CodesCommand implements Callable<Integer> {
+public final class CodesCommand extends ShellCommand {
   private static final int MAX_CODES = 5000;
   private static final int MAX_BODY = 1 << 20;
   private static final int MAX_DAYS = 3650;
-
-  private final Shell shell;
 
   @picocli.CommandLine.Parameters(paramLabel = "FILE", description = "The list of devices.")
   Path listFile;
@@ -67,10 +64,6 @@ public final class CodesCommand implements Callable<Integer> {
       paramLabel = "FILE",
       description = "The new codes, as CSV.")
   Path codesFile;
-
-  public CodesCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

@@ -5,10 +5,10 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.util.concurrent.Callable;
 import java.util.function.ToIntBiFunction;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.demo.HandPickedKey;
 import picocli.CommandLine.Command;
@@ -18,15 +18,13 @@ import picocli.CommandLine.Command;
     name = "demo",
     description = "Watch a key be made and verified, and a hand-picked one be turned down.",
     footer = {"", "It works in a new temporary folder, and leaves it for you to explore."})
-public final class DemoCommand implements Callable<Integer> {
+public final class DemoCommand extends ShellCommand {
   private static final String PARAMS = "ca/params.pem";
 
-  private final Shell shell;
   private final ToIntBiFunction<Shell, String[]> kegver;
 
   /** The function runs a command line in a shell and gives its exit status. */
-  public DemoCommand(Shell shell, ToIntBiFunction<Shell, String[]> kegver) {
-    this.shell = shell;
+  public DemoCommand(ToIntBiFunction<Shell, String[]> kegver) {
     this.kegver = kegver;
   }
 

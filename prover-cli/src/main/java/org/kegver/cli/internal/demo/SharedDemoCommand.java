@@ -9,12 +9,12 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.Collectors;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.sibling.demo.PublicKeyUser;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -32,12 +32,11 @@ import picocli.CommandLine.Option;
       "  kegver shared demo --servers 2",
       "  kegver shared demo --servers 5"
     })
-public final class SharedDemoCommand implements Callable<Integer> {
+public final class SharedDemoCommand extends ShellCommand {
   private static final List<String> NAMES =
       List.of("alice", "bob", "carol", "dave", "erin", "frank", "grace", "heidi", "ivan");
   private static final String SECRET = "Only a quorum can read this.\n";
 
-  private final Shell shell;
   private final ToIntBiFunction<Shell, String[]> kegver;
 
   @Option(
@@ -47,8 +46,7 @@ public final class SharedDemoCommand implements Callable<Integer> {
   int count = 3;
 
   /** The function runs a command line in a shell and gives its exit status. */
-  public SharedDemoCommand(Shell shell, ToIntBiFunction<Shell, String[]> kegver) {
-    this.shell = shell;
+  public SharedDemoCommand(ToIntBiFunction<Shell, String[]> kegver) {
     this.kegver = kegver;
   }
 

@@ -2,7 +2,6 @@ package org.kegver.cli.internal.enroll;
 
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.kegver.InputException;
 import org.kegver.KeyType;
 import org.kegver.cli.internal.key.KeyOptions;
@@ -11,6 +10,7 @@ import org.kegver.cli.internal.remote.RequesterOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.client.sibling.CertificateFolder;
 import org.kegver.client.sibling.ClientContext;
@@ -39,9 +39,7 @@ import picocli.CommandLine.Option;
       "  kegver enroll --ca https://ca.example.org --code-env CODE --out app \\",
       "      --key-type ec-p256 --pkcs12 --password-file password.txt"
     })
-public final class EnrollCommand implements Callable<Integer> {
-  private final Shell shell;
-
+public final class EnrollCommand extends ShellCommand {
   @Mixin CaOptions ca = new CaOptions();
 
   @Mixin RequesterOptions credentials = new RequesterOptions();
@@ -62,10 +60,6 @@ public final class EnrollCommand implements Callable<Integer> {
   boolean force;
 
   @Mixin PasswordOptions passwords = new PasswordOptions();
-
-  public EnrollCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.KeyType;
@@ -16,6 +15,7 @@ import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.shell.UserCommand;
 import org.kegver.client.sibling.CertificateFolder;
 import org.kegver.client.sibling.ServiceException;
@@ -34,8 +34,7 @@ import picocli.CommandLine.Option;
           + " should be renewed early. It prints nothing unless there is work, so run it daily."
     },
     footer = {"", "Example:", "  kegver renew /etc/kegver/www --reload 'nginx -s reload'"})
-public final class RenewCommand implements Callable<Integer>, CertificateFolder.RenewalListener {
-  private final Shell shell;
+public final class RenewCommand extends ShellCommand implements CertificateFolder.RenewalListener {
   private boolean reloadFailed;
 
   @picocli.CommandLine.Parameters(paramLabel = "DIR", description = "The --out of `kegver enroll`.")
@@ -69,10 +68,6 @@ public final class RenewCommand implements Callable<Integer>, CertificateFolder.
   @Mixin CaOptions ca = new CaOptions();
 
   @Mixin PasswordOptions passwords = new PasswordOptions();
-
-  public RenewCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -23,6 +22,7 @@ import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.sibling.io.DurableFiles;
 import picocli.CommandLine.Command;
@@ -43,7 +43,7 @@ import picocli.CommandLine.Option;
       "  kegver check-generator --out check",
       "  kegver check-generator --out check --ask 'gen ask' --request 'gen request'"
     })
-public final class CheckGeneratorCommand implements Callable<Integer> {
+public final class CheckGeneratorCommand extends ShellCommand {
   private static final int MAX_KEYS = 100;
 
   /** The quickest group to make, and large enough for parameters that last for one check. */
@@ -51,7 +51,6 @@ public final class CheckGeneratorCommand implements Callable<Integer> {
 
   private static final int DAYS = 30;
 
-  private final Shell shell;
   private final Function<Shell, GeneratorCheck> setup;
 
   @Option(
@@ -82,12 +81,11 @@ public final class CheckGeneratorCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Print one JSON object a line.")
   boolean json;
 
-  public CheckGeneratorCommand(Shell shell) {
-    this(shell, CheckGeneratorCommand::newCa);
+  public CheckGeneratorCommand() {
+    this(CheckGeneratorCommand::newCa);
   }
 
-  CheckGeneratorCommand(Shell shell, Function<Shell, GeneratorCheck> setup) {
-    this.shell = shell;
+  CheckGeneratorCommand(Function<Shell, GeneratorCheck> setup) {
     this.setup = setup;
   }
 

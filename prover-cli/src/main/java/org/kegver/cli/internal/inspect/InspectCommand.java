@@ -4,11 +4,10 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.kegver.Parameters;
 import org.kegver.Report;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.cli.internal.verify.VerifierOptions;
 import org.kegver.evidence.sibling.archive.EvidenceArchive;
@@ -37,9 +36,7 @@ import picocli.CommandLine.Option;
       "  kegver inspect --params params.pem request.pem",
       "  kegver inspect certificate.pem"
     })
-public final class InspectCommand implements Callable<Integer> {
-  private final Shell shell;
-
+public final class InspectCommand extends ShellCommand {
   @Mixin VerifierOptions options = new VerifierOptions();
 
   @Option(names = "--json", description = "Print one JSON object.")
@@ -47,10 +44,6 @@ public final class InspectCommand implements Callable<Integer> {
 
   @CommandLine.Parameters(paramLabel = "FILE", description = "The file; - is standard input.")
   Path file;
-
-  public InspectCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

@@ -5,7 +5,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.Prover;
@@ -16,6 +15,7 @@ import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.client.sibling.ClientContext;
 import org.kegver.client.sibling.KeyChoices;
 import org.kegver.client.sibling.ServiceAddress;
@@ -46,9 +46,7 @@ import picocli.CommandLine.Option;
       "  kegver request --params params.pem --state key.state --ticket ticket.pem \\",
       "      --key-out key.pem --out request.pem"
     })
-public final class RequestCommand implements Callable<Integer> {
-
-  private final Shell shell;
+public final class RequestCommand extends ShellCommand {
 
   @Option(names = "--params", paramLabel = "FILE", description = "The CA's parameters.")
   @Nullable Path parametersFile;
@@ -79,10 +77,6 @@ public final class RequestCommand implements Callable<Integer> {
   Path requestFile;
 
   @Mixin PasswordOptions passwords = new PasswordOptions();
-
-  public RequestCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

@@ -4,7 +4,6 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.kegver.InputException;
 import org.kegver.Prover;
 import org.kegver.cli.internal.remote.ShellContext;
@@ -12,6 +11,7 @@ import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.client.sibling.ClientContext;
 import picocli.CommandLine.Command;
@@ -32,9 +32,7 @@ import picocli.CommandLine.Option;
       "  kegver ticket ask --params params.pem --subject CN=www.example.org \\",
       "      --san www.example.org --state key.state --out ask.pem"
     })
-public final class TicketAskCommand implements Callable<Integer> {
-  private final Shell shell;
-
+public final class TicketAskCommand extends ShellCommand {
   @Option(
       names = "--params",
       required = true,
@@ -59,10 +57,6 @@ public final class TicketAskCommand implements Callable<Integer> {
   Path requestFile;
 
   @Mixin PasswordOptions passwords = new PasswordOptions();
-
-  public TicketAskCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

@@ -1,10 +1,9 @@
 package org.kegver.cli.internal.ledger;
 
-import java.util.concurrent.Callable;
 import org.kegver.cli.internal.remote.CaOptions;
 import org.kegver.cli.internal.remote.TokenOptions;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.client.sibling.ServiceClient;
 import org.kegver.sibling.base.Text;
 import picocli.CommandLine.Command;
@@ -22,15 +21,9 @@ import picocli.CommandLine.Mixin;
       "  kegver ledger backup --ca https://localhost:8443 --ca-file tls.pem \\",
       "      --token-file admin-token.txt"
     })
-final class BackupCommand implements Callable<Integer> {
-  private final Shell shell;
-
+final class BackupCommand extends ShellCommand {
   @Mixin CaOptions ca = new CaOptions();
   @Mixin TokenOptions token = new TokenOptions();
-
-  BackupCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

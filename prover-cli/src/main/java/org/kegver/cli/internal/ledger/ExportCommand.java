@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.UUID;
-import java.util.concurrent.Callable;
 import java.util.function.LongConsumer;
 import org.kegver.cli.internal.remote.CaOptions;
 import org.kegver.cli.internal.remote.TokenOptions;
@@ -20,6 +19,7 @@ import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.client.sibling.ServiceClient;
 import org.kegver.evidence.sibling.ledger.LedgerCheck;
 import org.kegver.sibling.base.FormatException;
@@ -42,9 +42,7 @@ import picocli.CommandLine.Option;
       "  kegver ledger export --ca https://ca.example.org:8443 --ca-file tls.pem \\",
       "      --token-file token.txt --out ledger.jsonl"
     })
-final class ExportCommand implements Callable<Integer> {
-
-  private final Shell shell;
+final class ExportCommand extends ShellCommand {
 
   @Mixin CaOptions ca = new CaOptions();
   @Mixin TokenOptions token = new TokenOptions();
@@ -55,10 +53,6 @@ final class ExportCommand implements Callable<Integer> {
       paramLabel = "FILE",
       description = "A new file; - is standard output.")
   Path file;
-
-  ExportCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

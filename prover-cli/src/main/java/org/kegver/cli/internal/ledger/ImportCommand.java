@@ -6,12 +6,11 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.kegver.cli.internal.audit.CertificateExport;
 import org.kegver.cli.internal.remote.CaOptions;
 import org.kegver.cli.internal.remote.TokenOptions;
 import org.kegver.cli.internal.shell.ProgressLine;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.cli.internal.verify.PolicyOptions;
 import org.kegver.client.sibling.ServiceClient;
@@ -40,9 +39,7 @@ import picocli.CommandLine.Parameters;
       "      --token-file admin-token.txt --params params.pem --archive archive/ \\",
       "      --certificates certificates.pem audit.jsonl"
     })
-final class ImportCommand implements Callable<Integer> {
-
-  private final Shell shell;
+final class ImportCommand extends ShellCommand {
 
   @Mixin CaOptions ca = new CaOptions();
   @Mixin TokenOptions token = new TokenOptions();
@@ -71,10 +68,6 @@ final class ImportCommand implements Callable<Integer> {
       paramLabel = "LOG",
       description = "The plugin's audit logs, or folders of them; - is standard input.")
   List<Path> logs = new ArrayList<>();
-
-  ImportCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

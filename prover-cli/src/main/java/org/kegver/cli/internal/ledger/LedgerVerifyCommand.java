@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -19,6 +18,7 @@ import org.kegver.cli.internal.remote.TokenOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.cli.internal.verify.LedgerKeyOptions;
@@ -50,10 +50,9 @@ import picocli.CommandLine.Parameters;
       "  kegver ledger verify --ca https://ca.example.org:8443 --ca-file tls.pem \\",
       "      --token-file token.txt --ledger-key ledger.pem"
     })
-final class LedgerVerifyCommand implements Callable<Integer> {
+final class LedgerVerifyCommand extends ShellCommand {
   private static final int MAX_FAULTS = 100;
 
-  private final Shell shell;
   private final List<Fault> faults = new ArrayList<>();
   private long falseRecords;
 
@@ -80,10 +79,6 @@ final class LedgerVerifyCommand implements Callable<Integer> {
       paramLabel = "EXPORT",
       description = "An export, in place of --ca; - is standard input.")
   @Nullable Path file;
-
-  LedgerVerifyCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

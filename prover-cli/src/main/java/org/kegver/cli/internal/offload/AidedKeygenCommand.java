@@ -4,14 +4,13 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.ProgressLine;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.protocols.sibling.OffloadClient;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,11 +30,9 @@ import picocli.CommandLine.Option;
       "  kegver offload keygen --unbalanced --experimental --server alice.crt \\",
       "      --key-out key.pem --out public.pem"
     })
-final class AidedKeygenCommand implements Callable<Integer> {
+final class AidedKeygenCommand extends ShellCommand {
   /** The first is the default. */
   private static final List<Integer> SIZES = List.of(2048, 3072, 4096);
-
-  private final Shell shell;
 
   @Mixin ServerOptions servers = new ServerOptions();
 
@@ -63,10 +60,6 @@ final class AidedKeygenCommand implements Callable<Integer> {
   Path publicFile;
 
   @Mixin PasswordOptions passwords = new PasswordOptions();
-
-  AidedKeygenCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

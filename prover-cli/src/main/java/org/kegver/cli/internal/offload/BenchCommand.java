@@ -1,11 +1,10 @@
 package org.kegver.cli.internal.offload;
 
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.OptionValues;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.protocols.sibling.OffloadClient;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,10 +22,8 @@ import picocli.CommandLine.Option;
       "  kegver offload bench",
       "  kegver offload bench --dir web --server alice.crt --server bob.crt"
     })
-final class BenchCommand implements Callable<Integer> {
+final class BenchCommand extends ShellCommand {
   private static final int MAX_SECONDS = 3600;
-
-  private final Shell shell;
 
   @Mixin ServerOptions servers = new ServerOptions();
 
@@ -36,10 +33,6 @@ final class BenchCommand implements Callable<Integer> {
       description =
           "About how long to measure throughput and latency; from 10 on, key generation follows. Default: ${DEFAULT-VALUE}.")
   int seconds = 20;
-
-  BenchCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

@@ -1,11 +1,10 @@
 package org.kegver.cli.internal.offload;
 
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.cli.internal.shared.NewParty;
 import org.kegver.cli.internal.shared.SharedOptions;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.shell.TextLayout;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,9 +22,7 @@ import picocli.CommandLine.Option;
       "  kegver offload init --dir alice --name alice --address alice.example.org:7201",
       "  kegver offload init --dir web --name web"
     })
-final class OffloadInitCommand implements Callable<Integer> {
-  private final Shell shell;
-
+final class OffloadInitCommand extends ShellCommand {
   @Mixin SharedOptions party = new SharedOptions();
 
   @Option(
@@ -40,10 +37,6 @@ final class OffloadInitCommand implements Callable<Integer> {
       paramLabel = "HOST:PORT",
       description = "Where clients reach this server. A client has none.")
   @Nullable String address;
-
-  OffloadInitCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

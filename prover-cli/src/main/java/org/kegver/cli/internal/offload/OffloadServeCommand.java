@@ -3,12 +3,11 @@ package org.kegver.cli.internal.offload;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.cli.internal.shared.SharedOptions;
 import org.kegver.cli.internal.shared.StoredPasswordOptions;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.protocols.sibling.PartyServer;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.math.Arithmetic;
@@ -29,9 +28,7 @@ import picocli.CommandLine.Option;
       "  kegver offload serve --dir alice --client clients/*.crt \\",
       "      --hold site.key=web,mail"
     })
-final class OffloadServeCommand implements Callable<Integer> {
-  private final Shell shell;
-
+final class OffloadServeCommand extends ShellCommand {
   @Mixin SharedOptions party = new SharedOptions();
 
   @Option(
@@ -81,10 +78,6 @@ final class OffloadServeCommand implements Callable<Integer> {
   int maxBits = PartyServer.MAX_BITS;
 
   @Mixin StoredPasswordOptions password = new StoredPasswordOptions();
-
-  OffloadServeCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

@@ -1,9 +1,8 @@
 package org.kegver.cli.internal.offload;
 
-import java.util.concurrent.Callable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.protocols.sibling.OffloadClient;
 import org.kegver.protocols.sibling.failure.CheatingException;
 import org.kegver.protocols.sibling.failure.PeerException;
@@ -21,19 +20,13 @@ import picocli.CommandLine.Option;
       "  kegver offload status --dir web --server alice.crt --server bob.crt",
       "  kegver offload status --dir web --server alice.crt --metrics"
     })
-final class StatusCommand implements Callable<Integer> {
-  private final Shell shell;
-
+final class StatusCommand extends ShellCommand {
   @Mixin ServerOptions servers = new ServerOptions();
 
   @Option(
       names = "--metrics",
       description = "Print one server's metrics, as Prometheus reads them.")
   boolean metrics;
-
-  StatusCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

@@ -1,12 +1,11 @@
 package org.kegver.cli.internal.offload;
 
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.kegver.cli.internal.shared.BinaryOutput;
 import org.kegver.cli.internal.shared.StoredPasswordOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.protocols.sibling.UnbalancedKeys;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.io.BoundedReads;
@@ -24,9 +23,7 @@ import picocli.CommandLine.Parameters;
       "Example:",
       "  kegver offload decrypt --experimental --key key.pem --out plain secret.enc"
     })
-final class UnbalancedDecryptCommand implements Callable<Integer> {
-  private final Shell shell;
-
+final class UnbalancedDecryptCommand extends ShellCommand {
   @Mixin Experimental experimental = new Experimental();
 
   @Option(names = "--key", required = true, paramLabel = "FILE", description = "The private key.")
@@ -38,10 +35,6 @@ final class UnbalancedDecryptCommand implements Callable<Integer> {
 
   @Parameters(paramLabel = "FILE", description = "The ciphertext, raw or in Base64.")
   Path file;
-
-  UnbalancedDecryptCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

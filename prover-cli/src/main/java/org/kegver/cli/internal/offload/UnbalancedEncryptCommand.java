@@ -1,11 +1,10 @@
 package org.kegver.cli.internal.offload;
 
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.kegver.cli.internal.shared.BinaryOutput;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.protocols.sibling.UnbalancedKeys;
 import org.kegver.sibling.io.DurableFiles;
 import picocli.CommandLine.Command;
@@ -21,9 +20,7 @@ import picocli.CommandLine.Parameters;
       "Example:",
       "  kegver offload encrypt --experimental --key public.pem --out secret.enc secret"
     })
-final class UnbalancedEncryptCommand implements Callable<Integer> {
-  private final Shell shell;
-
+final class UnbalancedEncryptCommand extends ShellCommand {
   @Mixin Experimental experimental = new Experimental();
 
   @Option(names = "--key", required = true, paramLabel = "FILE", description = "The public key.")
@@ -33,10 +30,6 @@ final class UnbalancedEncryptCommand implements Callable<Integer> {
 
   @Parameters(paramLabel = "FILE", description = "The message, of at most 446 bytes.")
   Path file;
-
-  UnbalancedEncryptCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

@@ -3,13 +3,12 @@ package org.kegver.cli.internal.revoke;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.remote.CaOptions;
 import org.kegver.cli.internal.remote.TokenOptions;
 import org.kegver.cli.internal.shell.PasswordOptions;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.client.sibling.CertificateFolder;
 import org.kegver.client.sibling.ClientContext;
 import org.kegver.client.sibling.Credential;
@@ -36,9 +35,7 @@ import picocli.CommandLine.Parameters;
       "  kegver revoke --ca https://ca.example.org:8443 --ca-file tls.pem \\",
       "      --token-file admin-token.txt --serial 63FD6440 --reason keyCompromise"
     })
-public final class RevokeCommand implements Callable<Integer> {
-  private final Shell shell;
-
+public final class RevokeCommand extends ShellCommand {
   @Parameters(arity = "0..1", paramLabel = "DIR", description = "The --out of `kegver enroll`.")
   @Nullable Path folder;
 
@@ -95,10 +92,6 @@ public final class RevokeCommand implements Callable<Integer> {
       paramLabel = "NAME",
       description = "The environment variable that holds that password.")
   @Nullable String passwordVariable;
-
-  public RevokeCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

@@ -2,13 +2,12 @@ package org.kegver.cli.internal.shared;
 
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Output;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.protocols.sibling.SharedKeyClient;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
@@ -26,10 +25,8 @@ import picocli.CommandLine.Option;
       "Example:",
       "  kegver shared ca-cert --dir client --subject 'CN=Example Root' --out ca.pem"
     })
-final class CaCertCommand implements Callable<Integer> {
+final class CaCertCommand extends ShellCommand {
   private static final int MAX_DAYS = 36_500;
-
-  private final Shell shell;
 
   @Mixin ClientOptions client = new ClientOptions();
 
@@ -60,10 +57,6 @@ final class CaCertCommand implements Callable<Integer> {
       paramLabel = "FILE",
       description = "The new certificate.")
   Path file;
-
-  CaCertCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

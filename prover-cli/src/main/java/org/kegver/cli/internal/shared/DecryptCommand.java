@@ -2,12 +2,11 @@ package org.kegver.cli.internal.shared;
 
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.protocols.sibling.SharedKeyClient;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.io.DurableFiles;
@@ -29,9 +28,7 @@ import picocli.CommandLine.Parameters;
       "      -pkeyopt rsa_padding_mode:oaep -pkeyopt rsa_oaep_md:sha256",
       "  kegver shared decrypt --dir client --out plain secret.enc"
     })
-final class DecryptCommand implements Callable<Integer> {
-  private final Shell shell;
-
+final class DecryptCommand extends ShellCommand {
   @Mixin ClientOptions client = new ClientOptions();
 
   @Option(
@@ -50,10 +47,6 @@ final class DecryptCommand implements Callable<Integer> {
 
   @Parameters(paramLabel = "FILE", description = "The ciphertext, raw or in Base64.")
   Path file;
-
-  DecryptCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

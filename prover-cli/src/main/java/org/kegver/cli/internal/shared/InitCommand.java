@@ -4,11 +4,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.protocols.sibling.ClusterSummary;
 import org.kegver.protocols.sibling.PartySetup;
@@ -32,10 +31,8 @@ import picocli.CommandLine.Option;
       "  kegver shared init --dir alice --client web.crt",
       "  kegver shared init --dir alice --remove-client web"
     })
-final class InitCommand implements Callable<Integer> {
+final class InitCommand extends ShellCommand {
   private static final int DEFAULT_BITS = 2048;
-
-  private final Shell shell;
 
   @Mixin SharedOptions options = new SharedOptions();
 
@@ -80,10 +77,6 @@ final class InitCommand implements Callable<Integer> {
       paramLabel = "CERT",
       description = "The certificates of all servers, in any order.")
   List<Path> servers = new ArrayList<>();
-
-  InitCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

@@ -1,14 +1,13 @@
 package org.kegver.cli.internal.shared;
 
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.ProgressLine;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.protocols.sibling.ClusterSummary;
 import org.kegver.protocols.sibling.SharedKeygen;
@@ -33,11 +32,9 @@ import picocli.CommandLine.Option;
       "  kegver shared keygen --dir alice --password-prompt",
       "  kegver shared keygen --dir ca --hand-over-to laptop"
     })
-final class KeygenCommand implements Callable<Integer> {
+final class KeygenCommand extends ShellCommand {
   private static final int DAY_IN_SECONDS = 86_400;
   private static final int MAX_THREADS = 256;
-
-  private final Shell shell;
 
   @Mixin SharedOptions party = new SharedOptions();
 
@@ -82,10 +79,6 @@ final class KeygenCommand implements Callable<Integer> {
 
   @Option(names = "--json", description = "Print the result as one JSON object.")
   boolean json;
-
-  KeygenCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

@@ -3,11 +3,10 @@ package org.kegver.cli.internal.shared;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.protocols.sibling.SharedKeyClient;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
@@ -29,9 +28,7 @@ import picocli.CommandLine.Option;
       "  kegver shared request --dir client --subject CN=releases.example.org \\",
       "      --san releases.example.org --out request.pem"
     })
-final class SharedRequestCommand implements Callable<Integer> {
-  private final Shell shell;
-
+final class SharedRequestCommand extends ShellCommand {
   @Mixin ClientOptions client = new ClientOptions();
 
   @Option(
@@ -50,10 +47,6 @@ final class SharedRequestCommand implements Callable<Integer> {
 
   @Option(names = "--out", required = true, paramLabel = "FILE", description = "The new request.")
   Path file;
-
-  SharedRequestCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

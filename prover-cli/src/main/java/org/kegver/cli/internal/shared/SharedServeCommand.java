@@ -1,11 +1,11 @@
 package org.kegver.cli.internal.shared;
 
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.protocols.sibling.PartyServer;
 import org.kegver.sibling.base.Text;
 import picocli.CommandLine.Command;
@@ -24,9 +24,7 @@ import picocli.CommandLine.Option;
       "  kegver shared serve --dir alice",
       "  kegver shared serve --dir alice --password-file password.txt --allow-decrypt"
     })
-final class SharedServeCommand implements Callable<Integer> {
-  private final Shell shell;
-
+final class SharedServeCommand extends ShellCommand {
   @Mixin SharedOptions party = new SharedOptions();
 
   @Option(
@@ -48,10 +46,6 @@ final class SharedServeCommand implements Callable<Integer> {
   boolean decrypts;
 
   @Mixin StoredPasswordOptions password = new StoredPasswordOptions();
-
-  SharedServeCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

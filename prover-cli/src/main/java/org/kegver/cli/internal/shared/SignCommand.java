@@ -3,10 +3,10 @@ package org.kegver.cli.internal.shared;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.protocols.sibling.SharedKeyClient;
 import org.kegver.sibling.io.DurableFiles;
 import picocli.CommandLine.Command;
@@ -23,9 +23,7 @@ import picocli.CommandLine.Parameters;
       "  openssl dgst -sha256 -verify public.pem -signature release.sig release.tar.gz",
       "  kegver shared sign --dir client --pss --hash sha384 --base64 --out - notes.txt"
     })
-final class SignCommand implements Callable<Integer> {
-  private final Shell shell;
-
+final class SignCommand extends ShellCommand {
   @Mixin ClientOptions client = new ClientOptions();
 
   @Mixin SchemeOptions scheme = new SchemeOptions();
@@ -34,10 +32,6 @@ final class SignCommand implements Callable<Integer> {
 
   @Parameters(paramLabel = "FILE", description = "What to sign, byte for byte.")
   Path file;
-
-  SignCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

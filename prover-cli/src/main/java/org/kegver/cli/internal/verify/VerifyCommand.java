@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +20,7 @@ import org.kegver.ca.sibling.Ruling.Mode;
 import org.kegver.ca.sibling.keys.Finding;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.ProgressLine;
-import org.kegver.cli.internal.shell.Shell;
+import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.evidence.sibling.archive.EvidenceArchive;
 import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings;
@@ -49,8 +48,7 @@ import picocli.CommandLine.Parameters;
       "  kegver verify --params params.pem --cert cert.pem --ca-cert ca.pem request.pem",
       "  kegver verify --ledger-key ledger.pem evidence-42.zip"
     })
-public final class VerifyCommand implements Callable<Integer> {
-  private final Shell shell;
+public final class VerifyCommand extends ShellCommand {
   private Optional<ReceiptFile> receipt = Optional.empty();
   private int done;
   private int rejected;
@@ -85,10 +83,6 @@ public final class VerifyCommand implements Callable<Integer> {
       paramLabel = "FILE",
       description = "Requests, evidence archives, or folders of them; - is standard input.")
   List<Path> files = new ArrayList<>();
-
-  public VerifyCommand(Shell shell) {
-    this.shell = shell;
-  }
 
   @Override
   public Integer call() {

@@ -198,10 +198,11 @@ class CheckGeneratorTest {
             false);
     CheckGeneratorCommand command =
         new CheckGeneratorCommand(
-            shell, s -> new GeneratorCheck(TestCa.parameters(), TestCa.ticketKeyPem(), s.clock()));
+            s -> new GeneratorCheck(TestCa.parameters(), TestCa.ticketKeyPem(), s.clock()));
     new CommandLine(command)
         .setOverwrittenOptionsAllowed(true)
         .parseArgs(("--out=check --keys=2 " + options).split(" "));
+    command.in(shell);
     return command.call();
   }
 
