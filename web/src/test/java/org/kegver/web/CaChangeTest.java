@@ -208,6 +208,8 @@ class CaChangeTest {
   void distrustedParametersAskForANewKeyAtOnce() {
     try (TestService service = TestService.start()) {
       Enrolled host = service.enroll();
+      Enrolled copied = service.enroll();
+      Calls.renew(service, Calls.renew(service, copied));
       String fingerprint = TestCa.parameters().fingerprint();
 
       service
@@ -219,6 +221,8 @@ class CaChangeTest {
 
       assertThat(Calls.status(service, host).path("renew").asString()).contains("parameters");
       assertThat(Calls.status(service, host).path("newKey").asBoolean()).isTrue();
+      assertThat(Calls.status(service, copied).path("renew").asString())
+          .contains("replaced twice", "parameters");
     }
   }
 

@@ -81,6 +81,18 @@ public record Certificate(
     return (serial.signum() < 0 ? "-" : "") + "0".repeat(digits.length() % 2) + digits;
   }
 
+  /**
+   * Reads a serial number as we, OpenSSL, keytool or Windows print one. Windows puts an invisible
+   * mark before what is copied from its dialog.
+   */
+  public static Optional<BigInteger> parseSerial(String text) {
+    String digits =
+        text.replaceAll("[:\\h\\v\\p{Cf}]", "").replaceFirst("(?i)^(serial(number)?=?)?(0x)?", "");
+    return digits.matches("-?\\p{XDigit}{1,130}")
+        ? Optional.of(new BigInteger(digits, 16))
+        : Optional.empty();
+  }
+
   /** Whether the certificate is hybrid, with a second key that no transcript covers. */
   public boolean hasAlternativeKey() {
     return extensions.has(Oids.ALTERNATIVE_KEY);

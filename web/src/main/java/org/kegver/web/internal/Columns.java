@@ -20,11 +20,6 @@ public record Columns(ResultSet row) {
     return row.wasNull() ? Optional.empty() : Optional.of(value);
   }
 
-  public Optional<Boolean> flag(String name) throws SQLException {
-    boolean value = row.getBoolean(name);
-    return row.wasNull() ? Optional.empty() : Optional.of(value);
-  }
-
   public Optional<String> text(String name) throws SQLException {
     return Optional.ofNullable(row.getString(name));
   }

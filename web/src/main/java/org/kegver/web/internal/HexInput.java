@@ -1,6 +1,5 @@
 package org.kegver.web.internal;
 
-import java.math.BigInteger;
 import java.util.Locale;
 import org.kegver.sibling.pkix.Certificate;
 
@@ -10,24 +9,20 @@ public final class HexInput {
 
   /** The serial number as the ledger spells it. */
   public static String serial(String text) {
-    String digits = digits(text.strip().replaceFirst("(?i)^serial=", ""));
-    if (!digits.matches("-?[0-9a-f]{1,130}")) {
-      throw Refusal.badInput("A serial number is hexadecimal, with or without colons.");
-    }
-    return Certificate.serialHex(new BigInteger(digits, 16));
+    return Certificate.parseSerial(text)
+        .map(Certificate::serialHex)
+        .orElseThrow(
+            () -> Refusal.badInput("A serial number is hexadecimal, with or without colons."));
   }
 
   /** A SHA-256 in lower case. The second argument names it in the refusal. */
   public static String hash(String text, String what) {
-    String digits = digits(text);
+    // Windows' certificate dialog puts an invisible mark before what is copied from it.
+    String digits =
+        text.toLowerCase(Locale.ROOT).replaceAll("[\\s\\h:\\p{Cf}]", "").replaceFirst("^0x", "");
     if (!digits.matches("[0-9a-f]{64}")) {
       throw Refusal.badInput(what + " has 64 hexadecimal digits.");
     }
     return digits;
-  }
-
-  /** Windows' certificate dialog puts an invisible mark before what is copied from it. */
-  private static String digits(String text) {
-    return text.toLowerCase(Locale.ROOT).replaceAll("[\\s\\h:\\p{Cf}]", "").replaceFirst("^0x", "");
   }
 }

@@ -14,6 +14,7 @@ import org.kegver.client.sibling.ClientContext;
 import org.kegver.client.sibling.Credential;
 import org.kegver.client.sibling.ServiceClient;
 import org.kegver.client.sibling.ServiceClient.RevocationOrder;
+import org.kegver.sibling.pkix.Certificate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -99,7 +100,7 @@ public final class RevokeCommand extends ShellCommand {
     RevocationOrder order =
         new RevocationOrder(
             reason.strip(),
-            serialNumber(),
+            Optional.ofNullable(serial).map(RevokeCommand::serialNumber),
             Optional.ofNullable(requester).map(String::strip),
             onlyThisKey,
             dryRun);
@@ -139,17 +140,11 @@ public final class RevokeCommand extends ShellCommand {
     }
   }
 
-  /** Reads a serial number as we, OpenSSL, keytool or Windows print one. */
-  private Optional<BigInteger> serialNumber() {
-    if (serial == null) {
-      return Optional.empty();
-    }
-    String digits =
-        serial.replaceAll("(?i)^\\s*(serial( number)?[=:]?\\s*)?(0x)?|[:\\h\\v\\p{Cf}]", "");
-    if (!digits.matches("\\p{XDigit}{1,128}")) {
-      throw new InputException(
-          "--serial takes hexadecimal digits, as `openssl x509 -noout -serial` prints them");
-    }
-    return Optional.of(new BigInteger(digits, 16));
+  private static BigInteger serialNumber(String text) {
+    return Certificate.parseSerial(text)
+        .orElseThrow(
+            () ->
+                new InputException(
+                    "--serial takes hexadecimal digits, as `openssl x509 -noout -serial` prints them"));
   }
 }

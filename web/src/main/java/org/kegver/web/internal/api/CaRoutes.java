@@ -1,7 +1,5 @@
 package org.kegver.web.internal.api;
 
-import java.security.cert.X509Certificate;
-import java.util.List;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.data.Pki;
@@ -26,7 +24,8 @@ record CaRoutes(
 
   @GetMapping("/certificates")
   ResponseEntity<byte[]> certificates() {
-    return Http.text(HttpStatus.OK, "application/pem-certificate-chain", pem(issuer.clientCas()));
+    return Http.text(
+        HttpStatus.OK, "application/pem-certificate-chain", Pki.pemOf(issuer.clientCas()));
   }
 
   @GetMapping("/crl")
@@ -47,16 +46,7 @@ record CaRoutes(
 
   @GetMapping("/status/{certificateHash}")
   ResponseEntity<byte[]> status(@PathVariable String certificateHash) {
-    CertificateStatuses.Status status = statuses.of(certificateHash);
-    return Http.json(
-        HttpStatus.OK,
-        new Json()
-            .put("status", status.revokedAt().isPresent() ? "revoked" : "good")
-            .put("revokedAt", status.revokedAt())
-            .put("reason", status.reason())
-            .put("owed", status.owed())
-            .put("renew", status.renew())
-            .put("newKey", status.newKey()));
+    return Http.json(HttpStatus.OK, statuses.of(certificateHash));
   }
 
   private Json describe(IssuingCas.Ca ca) {
@@ -64,15 +54,11 @@ record CaRoutes(
         .put("id", ca.id())
         .put("subject", ca.certificate().getSubjectX500Principal().getName())
         .put("issuer", ca.issuer())
-        .put("present", issuer.clientCas().stream().map(IssuingCas::id).anyMatch(ca.id()::equals))
+        .put("present", issuer.isPresentCa(ca.id()))
         .put("hasKey", keys.has(ca.id()))
         .put("lastExpiry", ca.lastExpiry())
         .put("crlUrl", ca.crlUrl())
-        .put("chain", pem(ca.chain()));
-  }
-
-  private static String pem(List<X509Certificate> chain) {
-    return Pki.pem(chain.stream().map(Pki::der).toList());
+        .put("chain", Pki.pemOf(ca.chain()));
   }
 
   private static ResponseEntity<byte[]> answer(Bytes crl) {

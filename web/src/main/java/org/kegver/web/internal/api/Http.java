@@ -25,6 +25,8 @@ import tools.jackson.databind.json.JsonMapper;
 public final class Http {
   public static final String PEM = "application/x-pem-file";
 
+  static final int MAX_BODY = 1 << 20;
+
   private static final JsonMapper STRICT =
       JsonMapper.builder()
           .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
@@ -34,12 +36,21 @@ public final class Http {
 
   private Http() {}
 
+  /** Every route reads its body here, so that a body of no stated length is limited too. */
   public static byte[] body(HttpServletRequest request) {
     try {
-      return request.getInputStream().readAllBytes();
+      byte[] body = request.getInputStream().readNBytes(MAX_BODY + 1);
+      if (body.length > MAX_BODY) {
+        throw tooLarge();
+      }
+      return body;
     } catch (IOException e) {
       throw Problems.brokenCall();
     }
+  }
+
+  static Refusal tooLarge() {
+    return new Refusal(HttpStatus.CONTENT_TOO_LARGE, "too-large", "The body is larger than 1 MiB.");
   }
 
   /** Parses a JSON body. Jackson's messages are dropped, as they may quote a password. */

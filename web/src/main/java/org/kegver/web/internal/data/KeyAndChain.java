@@ -47,9 +47,7 @@ public record KeyAndChain(PrivateKey key, List<X509Certificate> chain) {
     if (!folder.has(certificateFile)) {
       folder.ensure(
           keyFile, () -> selfSigned(new X500Name("CN=" + commonName), now, life, purpose));
-      folder.ensure(
-          certificateFile,
-          () -> Pki.pem(folder.read(keyFile, Pki::certificates).stream().map(Pki::der).toList()));
+      folder.ensure(certificateFile, () -> Pki.pemOf(folder.read(keyFile, Pki::certificates)));
     }
     return read(folder, name);
   }

@@ -45,6 +45,10 @@ public final class Pki {
         .collect(Collectors.joining());
   }
 
+  public static String pemOf(List<X509Certificate> certificates) {
+    return pem(certificates.stream().map(Pki::der).toList());
+  }
+
   /** 127 random bits, and never zero. */
   public static BigInteger newSerial() {
     return new BigInteger(1, RandomSecrets.random(16).toArray()).clearBit(127).setBit(0);

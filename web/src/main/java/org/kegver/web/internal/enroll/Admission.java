@@ -147,22 +147,20 @@ record Admission(
 
   /** Decides on a key that was verified earlier, for the same requester and names. */
   private Outcome again(Submission submission, Known known, boolean byCode, Instant now) {
+    EnrollmentRow first = decisions.get(known.firstSeq());
     // A call from another CA names no requester, so it would pass as an imported key's owner.
-    if (decisions.get(known.firstSeq()).route() == Route.IMPORT) {
+    if (first.route() == Route.IMPORT) {
       return new Refuse(
           known.requesterId(),
           Objection.flagged(
               "key-reused", "This key was certified outside the service. Make a new key."));
     }
     // The first request stays good when its ticket or its parameters have since expired.
-    if (!submission.ruling().isAllowed()
-        && !submission.requestHash().equals(decisions.get(known.firstSeq()).requestHash())) {
+    if (!submission.ruling().isAllowed() && !submission.requestHash().equals(first.requestHash())) {
       return new Refuse(known.requesterId(), gate(submission.ruling()));
     }
     Receipt receipt = Receipt.read(known.receipt().toArray());
-    if (sets.find(receipt.parametersFingerprint())
-        .filter(set -> set.isTrustedAt(receipt.verifiedAt()))
-        .isEmpty()) {
+    if (!sets.trusts(receipt.parametersFingerprint(), receipt.verifiedAt())) {
       return new Refuse(known.requesterId(), Objection.distrusted());
     }
     EnrollmentRow latest = decisions.get(known.latestSeq());

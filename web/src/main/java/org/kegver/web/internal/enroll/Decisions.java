@@ -23,7 +23,7 @@ import org.springframework.stereotype.Component;
 
 /** Writes decisions and certificates into the ledger and its indexes, and finds them again. */
 @Component
-public final class Decisions {
+public record Decisions(JdbcClient db, KeyHistory keys, Ledger ledger) {
   public static final String ALLOWED = "allowed";
 
   private static final int MAX_SUBJECT = 2000;
@@ -56,16 +56,6 @@ public final class Decisions {
 
   /** Who imported a plugin's record, and how it differs from what its request shows. */
   public record Imported(String actor, PluginRecord record, Optional<String> disagreement) {}
-
-  private final Ledger ledger;
-  private final JdbcClient db;
-  private final KeyHistory keys;
-
-  Decisions(JdbcClient db, KeyHistory keys, Ledger ledger) {
-    this.ledger = ledger;
-    this.db = db;
-    this.keys = keys;
-  }
 
   public Optional<EnrollmentRow> find(long seq) {
     return db.sql("select * from enrollments where seq = ?")

@@ -1,13 +1,11 @@
 package org.kegver.web.internal.enroll;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Instant;
 import java.util.Optional;
-import org.kegver.Receipt;
-import org.kegver.ca.sibling.Ruling;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.requester.Caller;
 import org.kegver.web.internal.requester.Requesters;
@@ -20,11 +18,22 @@ import org.springframework.stereotype.Component;
  * answered, except for the refusals that {@link RefusalAllowances} leaves out.
  */
 @Component
-public final class EnrollmentFlow {
+public record EnrollmentFlow(
+    Verifications verifications,
+    Admission admission,
+    RefusalAllowances allowances,
+    Decisions decisions,
+    Issuance issuance,
+    Tickets tickets,
+    Requesters requesters,
+    PolicyInForce policy,
+    Ledger ledger,
+    MeterRegistry metrics,
+    RenewalLines lines) {
   private static final Logger LOG = LoggerFactory.getLogger(EnrollmentFlow.class);
 
   /** Permission for another CA to issue a certificate with this Receipt. */
-  public record Authorized(long enrollment, Bytes receipt, boolean online) {}
+  public record Authorized(long enrollment, Bytes receipt) {}
 
   /**
    * A decision, and whether this call holds the lease to ask the issuer.
@@ -33,59 +42,13 @@ public final class EnrollmentFlow {
    */
   private record Recorded(Admission.Outcome outcome, Optional<Long> seq, boolean leased) {}
 
-  private final RenewalLines lines;
-  private final Verifications verifications;
-  private final Admission admission;
-  private final RefusalAllowances allowances;
-  private final Decisions decisions;
-  private final Issuance issuance;
-  private final Tickets tickets;
-  private final Requesters requesters;
-  private final PolicyInForce policy;
-  private final Ledger ledger;
-  private final MeterRegistry metrics;
-
-  EnrollmentFlow(
-      Verifications verifications,
-      Admission admission,
-      RefusalAllowances allowances,
-      Decisions decisions,
-      Issuance issuance,
-      Tickets tickets,
-      Requesters requesters,
-      PolicyInForce policy,
-      Ledger ledger,
-      MeterRegistry metrics,
-      RenewalLines lines) {
-    this.lines = lines;
-    this.verifications = verifications;
-    this.admission = admission;
-    this.allowances = allowances;
-    this.decisions = decisions;
-    this.issuance = issuance;
-    this.tickets = tickets;
-    this.requesters = requesters;
-    this.policy = policy;
-    this.ledger = ledger;
-    this.metrics = metrics;
-  }
-
   /** Decides, and has the issuer sign. A refusal is thrown, once it is recorded. */
   public Issuance.Answer enroll(Route route, Caller caller, byte[] file) {
-    Ruling ruling = verifications.rule(route, file);
-    Recorded recorded = decide(route, Optional.of(caller), ruling);
-    long seq = recorded.seq().orElseThrow();
-    Optional<Issuer.Order> fresh =
-        recorded.outcome() instanceof Admission.Allow allow
-            ? Optional.of(
-                new Issuer.Order(
-                    seq,
-                    allow.requesterId(),
-                    ruling.request().orElseThrow(),
-                    allow.receipt(),
-                    false))
-            : Optional.empty();
-    return issuance.answer(seq, recorded.leased(), fresh);
+    Recorded recorded = decide(route, Optional.of(caller), file);
+    return issuance.answer(
+        recorded.seq().orElseThrow(),
+        recorded.leased(),
+        recorded.outcome() instanceof Admission.Repeat);
   }
 
   /**
@@ -93,14 +56,13 @@ public final class EnrollmentFlow {
    * refusal is thrown, once it is recorded.
    */
   public Authorized authorize(Route route, byte[] file) {
-    Recorded recorded = decide(route, Optional.empty(), verifications.rule(route, file));
-    Bytes receipt = ((Admission.Allow) recorded.outcome()).receipt();
+    Recorded recorded = decide(route, Optional.empty(), file);
     return new Authorized(
-        recorded.seq().orElseThrow(), receipt, Receipt.read(receipt.toArray()).online());
+        recorded.seq().orElseThrow(), ((Admission.Allow) recorded.outcome()).receipt());
   }
 
-  private Recorded decide(Route route, Optional<Caller> caller, Ruling ruling) {
-    Submission submission = Submission.of(route, caller, ruling.request(), ruling);
+  private Recorded decide(Route route, Optional<Caller> caller, byte[] file) {
+    Submission submission = Submission.of(route, caller, verifications.rule(route, file));
     Recorded recorded =
         ledger.write(writer -> record(writer, submission, admission.admit(writer, submission)));
     String verdict = submission.report().verdict().code();
@@ -126,30 +88,12 @@ public final class EnrollmentFlow {
           issuance.tryLease(writer, repeat.earlier().seq()));
     }
 
-    Optional<Bytes> request = submission.request().map(Request::encoded);
     if (outcome instanceof Admission.Refuse refuse) {
-      if (!allowances.admitsWhole(writer, submission, refuse)) {
-        return new Recorded(outcome, Optional.empty(), false);
-      }
-      Objection why = refuse.objection();
-      Decisions.Decided refused =
-          new Decisions.Decided(
-              writer.now(),
-              submission.route(),
-              refuse.requesterId(),
-              false,
-              request,
-              submission.report(),
-              why.code(),
-              why.reason(),
-              why.flagged(),
-              Optional.empty(),
-              EnrollmentState.REFUSED,
-              policy.seq(),
-              submission.caller(),
-              submission.ruling().findings(),
-              Optional.empty());
-      return new Recorded(outcome, Optional.of(decisions.record(writer, refused)), false);
+      Optional<Long> seq =
+          allowances.admitsWhole(writer, submission, refuse)
+              ? Optional.of(decisions.record(writer, refused(writer.now(), submission, refuse)))
+              : Optional.empty();
+      return new Recorded(outcome, seq, false);
     }
     Admission.Allow allow = (Admission.Allow) outcome;
     allowances.countRetryAfterIssuer(writer, submission);
@@ -163,7 +107,7 @@ public final class EnrollmentFlow {
                 submission.route(),
                 allow.requesterId(),
                 allow.byCode(),
-                request,
+                submission.request().map(Request::encoded),
                 submission.report(),
                 Decisions.ALLOWED,
                 allow.reason(),
@@ -185,6 +129,26 @@ public final class EnrollmentFlow {
       requesters.setAttempts(writer, allow.requesterId(), 0);
     }
     return new Recorded(outcome, Optional.of(seq), issuance.tryLease(writer, seq));
+  }
+
+  private Decisions.Decided refused(Instant now, Submission submission, Admission.Refuse refuse) {
+    Objection why = refuse.objection();
+    return new Decisions.Decided(
+        now,
+        submission.route(),
+        refuse.requesterId(),
+        false,
+        submission.request().map(Request::encoded),
+        submission.report(),
+        why.code(),
+        why.reason(),
+        why.flagged(),
+        Optional.empty(),
+        EnrollmentState.REFUSED,
+        policy.seq(),
+        submission.caller(),
+        submission.ruling().findings(),
+        Optional.empty());
   }
 
   private void note(Submission submission, Optional<Long> seq, String decision) {

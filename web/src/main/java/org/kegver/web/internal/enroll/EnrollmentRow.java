@@ -4,12 +4,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Optional;
+import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Columns;
 
 /**
  * A row of the index of decisions. The ledger row of the same number is the record.
  *
  * @param origin the key's first verification; empty unless the key is verified and was allowed
+ * @param revocationOwed whether it is revoked, and its CA's CRL may still lack it
  */
 public record EnrollmentRow(
     long seq,
@@ -25,9 +27,9 @@ public record EnrollmentRow(
     Optional<Origin> origin,
     boolean usedCode,
     EnrollmentState state,
-    Optional<Instant> leaseUntil,
     Optional<Issued> certificate,
-    Optional<Instant> revokedAt) {
+    Optional<Instant> revokedAt,
+    boolean revocationOwed) {
 
   /** The decision that holds the key's transcript, and what its Receipt says. */
   public record Origin(long seq, Instant verifiedAt, String parameters, boolean online) {
@@ -50,7 +52,7 @@ public record EnrollmentRow(
     return new EnrollmentRow(
         row.getLong("seq"),
         columns.time("decided_at"),
-        Route.of(row.getString("route")),
+        Text.constant(Route.values(), row.getString("route")).orElseThrow(),
         row.getString("requester_id"),
         row.getString("subject"),
         columns.text("key_hash"),
@@ -67,8 +69,7 @@ public record EnrollmentRow(
                     row.getString("parameters"),
                     row.getBoolean("online"))),
         row.getBoolean("used_code"),
-        EnrollmentState.of(row.getString("state")),
-        columns.optionalTime("lease_until"),
+        Text.constant(EnrollmentState.values(), row.getString("state")).orElseThrow(),
         columns.number("certificate_seq").isEmpty()
             ? Optional.empty()
             : Optional.of(
@@ -77,6 +78,7 @@ public record EnrollmentRow(
                     row.getString("certificate_hash"),
                     row.getString("serial"),
                     columns.time("not_after"))),
-        columns.optionalTime("revoked_at"));
+        columns.optionalTime("revoked_at"),
+        row.getBoolean("revocation_owed"));
   }
 }

@@ -13,10 +13,6 @@ public enum EnrollmentState {
   /** Allowed, for a CA that issues on its own and does not show us the certificate. */
   HANDED_OVER;
 
-  static EnrollmentState of(String code) {
-    return Text.constant(values(), code).orElseThrow();
-  }
-
   @Override
   public String toString() {
     return Text.code(this);

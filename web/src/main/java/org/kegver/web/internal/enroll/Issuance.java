@@ -25,7 +25,14 @@ import org.springframework.stereotype.Component;
  * whoever holds the decision's lease; the certificate is durable before it is returned.
  */
 @Component
-public final class Issuance {
+public record Issuance(
+    Issuer issuer,
+    Ledger ledger,
+    Decisions decisions,
+    Requesters requesters,
+    Revocations revocations,
+    JdbcClient db,
+    IssuingCas cas) {
   private static final Logger LOG = LoggerFactory.getLogger(Issuance.class);
   private static final Duration SOON = Duration.ofSeconds(2);
   private static final Duration LATER = Duration.ofSeconds(15);
@@ -45,33 +52,6 @@ public final class Issuance {
   /** Tells the requester to send the same request again after {@code retryAfter}. */
   public record Waiting(long enrollment, String reason, Duration retryAfter) implements Answer {}
 
-  private final IssuingCas cas;
-  private final Issuer issuer;
-  private final Ledger ledger;
-
-  private final Decisions decisions;
-  private final Requesters requesters;
-  private final Revocations revocations;
-  private final JdbcClient db;
-
-  Issuance(
-      Issuer issuer,
-      Ledger ledger,
-      Decisions decisions,
-      Requesters requesters,
-      Revocations revocations,
-      JdbcClient db,
-      IssuingCas cas) {
-    this.cas = cas;
-    this.issuer = issuer;
-    this.ledger = ledger;
-
-    this.decisions = decisions;
-    this.requesters = requesters;
-    this.revocations = revocations;
-    this.db = db;
-  }
-
   /** Takes a pending decision's lease unless another call holds it. After a crash it expires. */
   boolean tryLease(Ledger.Writer writer, long seq) {
     long now = writer.now().toEpochMilli();
@@ -89,12 +69,11 @@ public final class Issuance {
   /**
    * Asks the issuer if this call holds the lease, and answers with what the ledger then has.
    *
-   * @param fresh the order, if this call has just recorded the decision; empty for a repeat
+   * @param repeated whether an earlier call recorded the decision
    */
-  Answer answer(long seq, boolean leased, Optional<Issuer.Order> fresh) {
-    boolean repeated = fresh.isEmpty();
+  Answer answer(long seq, boolean leased, boolean repeated) {
     if (leased) {
-      Issuer.Order order = fresh.orElseGet(() -> orderAgain(decisions.get(seq)));
+      Issuer.Order order = order(seq, repeated);
       Issuer.Answer answer = issuer.issue(order);
       if (answer instanceof Issuer.Issued issued) {
         accept(order, issued);
@@ -122,15 +101,15 @@ public final class Issuance {
     return new Certified(row, stored.certificate(), stored.chain(), repeated);
   }
 
-  /** Rebuilds the order from the recorded request, and ignores what the retry sent. */
-  private Issuer.Order orderAgain(EnrollmentRow row) {
-    LedgerRow.Decision decision = ledger.read(row.seq(), LedgerRow.Decision.class);
+  /** Builds the order from the recorded request, and so ignores what a retry sent. */
+  private Issuer.Order order(long seq, boolean again) {
+    LedgerRow.Decision decision = ledger.read(seq, LedgerRow.Decision.class);
     try {
       Request request = Request.read(decision.requestFile());
       return new Issuer.Order(
-          row.seq(), row.requesterId(), request, decision.receipt().orElseThrow(), true);
+          seq, decision.requester(), request, decision.receipt().orElseThrow(), again);
     } catch (FormatException e) {
-      throw Ledger.damaged(row.seq(), e);
+      throw Ledger.damaged(seq, e);
     }
   }
 
@@ -143,6 +122,7 @@ public final class Issuance {
       throw fail(
           order.enrollment(), "The issuer's certificate cannot be used: " + e.getMessage() + ".");
     }
+    IssuingCas.Ca signer = IssuingCas.signerOf(certificate, issuer.name(), issued.chain());
     ledger.run(
         writer -> {
           if (spendsTicket(decisions.get(order.enrollment()))) {
@@ -150,11 +130,7 @@ public final class Issuance {
           }
           decisions.recordCertificate(
               writer, order.enrollment(), issuer.name(), certificate, issued.chain());
-          cas.note(
-              IssuingCas.id(issued.chain()).orElseThrow(),
-              issuer.name(),
-              certificate,
-              issued.chain());
+          cas.note(signer);
           revocations.applyOrdered(writer, order.enrollment());
         });
   }

@@ -15,7 +15,7 @@ import org.springframework.stereotype.Component;
 
 /** Each verified key, with the requester and the names that it is permanently bound to. */
 @Component
-public final class KeyHistory {
+public record KeyHistory(JdbcClient db, Ledger ledger) {
   /**
    * A verified key.
    *
@@ -24,14 +24,6 @@ public final class KeyHistory {
    */
   public record Known(
       String requesterId, String namesHash, long firstSeq, long latestSeq, Bytes receipt) {}
-
-  private final Ledger ledger;
-  private final JdbcClient db;
-
-  KeyHistory(JdbcClient db, Ledger ledger) {
-    this.ledger = ledger;
-    this.db = db;
-  }
 
   public Optional<Known> find(String keyHash) {
     return db.sql("select * from verified_keys where key_hash = ?")
@@ -66,11 +58,15 @@ public final class KeyHistory {
   }
 
   public boolean isCompromised(String keyHash) {
+    return markedIn(keyHash).isPresent();
+  }
+
+  /** The ledger row that marked the key as compromised. */
+  public Optional<Long> markedIn(String keyHash) {
     return db.sql("select seq from compromised_keys where key_hash = ?")
         .param(keyHash)
         .query(Long.class)
-        .optional()
-        .isPresent();
+        .optional();
   }
 
   /** A hash of the subject and names that ignores the names' order and string types. */

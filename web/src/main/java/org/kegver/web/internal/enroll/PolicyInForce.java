@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.KeyType;
-import org.kegver.Policy;
 import org.kegver.ca.sibling.Rules;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
@@ -17,12 +16,12 @@ import org.springframework.stereotype.Component;
 /** This instance's policy, and the ledger row that records it. Each decision names that row. */
 @Component
 public final class PolicyInForce {
-  private final PolicySettings settings;
+
   private final Rules rules;
   private final long seq;
 
   PolicyInForce(PolicySettings settings, DataFolder folder, Ledger ledger, JdbcClient db) {
-    this.settings = settings;
+
     Arrays.stream(Route.values()).forEach(settings::forRoute);
     List<Path> files = settings.blocklists().stream().map(folder::file).toList();
     this.rules = Rules.withBlocklists(files);
@@ -37,14 +36,6 @@ public final class PolicyInForce {
             Optional.of(settings.offlineRoutes().stream().sorted().map(Route::toString).toList()),
             Optional.of(rules.blocklistDigest().hex()));
     this.seq = ledger.write(writer -> recordIfNew(writer, db, body));
-  }
-
-  public PolicySettings settings() {
-    return settings;
-  }
-
-  public Policy forRoute(Route route) {
-    return settings.forRoute(route);
   }
 
   public Rules rules() {

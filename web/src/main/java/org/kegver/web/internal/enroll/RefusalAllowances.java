@@ -27,7 +27,7 @@ import org.springframework.stereotype.Component;
  * allowances, so that a flood of one kind cannot hide another.
  */
 @Component
-final class RefusalAllowances {
+record RefusalAllowances(JdbcClient db, Requesters requesters, LimitSettings limits) {
   private static final long FOR_EVER = -1;
 
   /** One request may take at most 1/4 of an allowance, so that huge ones cannot use it up. */
@@ -45,18 +45,6 @@ final class RefusalAllowances {
   private record Allowance(String owner, String kind, long day, int rows, long bytes) {}
 
   private record Used(int wholeRows, int shortRows, long bytes) {}
-
-  private final JdbcClient db;
-  private final Requesters requesters;
-  private final int rowsPerDay;
-  private final long bytesPerDay;
-
-  RefusalAllowances(JdbcClient db, Requesters requesters, LimitSettings limits) {
-    this.db = db;
-    this.requesters = requesters;
-    this.rowsPerDay = limits.refusalsPerDay();
-    this.bytesPerDay = limits.refusedBytesPerDay().toBytes();
-  }
 
   /**
    * Whether this refusal may be recorded as a full decision. If not, this appends a short row
@@ -91,9 +79,10 @@ final class RefusalAllowances {
       return;
     }
     long today = day(writer.now());
-    Allowance allowance = new Allowance(keyHash, "issuer", today, rowsPerDay, bytesPerDay);
+    Allowance allowance =
+        new Allowance(keyHash, "issuer", today, limits.refusalsPerDay(), bytesPerDay());
     // The largest request must still get one more try a day.
-    if (!take(allowance, used(allowance), Math.min(size(submission), bytesPerDay))) {
+    if (!take(allowance, used(allowance), Math.min(size(submission), bytesPerDay()))) {
       Instant tomorrow = LocalDate.ofEpochDay(today + 1).atStartOfDay().toInstant(ZoneOffset.UTC);
       throw new Refusal(
               HttpStatus.TOO_MANY_REQUESTS,
@@ -115,9 +104,9 @@ final class RefusalAllowances {
             id,
             "spent-" + kind,
             FOR_EVER,
-            Math.max(1, rowsPerDay / SPENT_CODE_PART),
-            bytesPerDay / SPENT_CODE_PART)
-        : new Allowance(id, kind, day(now), rowsPerDay, bytesPerDay);
+            Math.max(1, limits.refusalsPerDay() / SPENT_CODE_PART),
+            bytesPerDay() / SPENT_CODE_PART)
+        : new Allowance(id, kind, day(now), limits.refusalsPerDay(), bytesPerDay());
   }
 
   private boolean take(Allowance allowance, Used used, long bytes) {
@@ -130,9 +119,9 @@ final class RefusalAllowances {
 
   private Used used(Allowance allowance) {
     return db.sql(
-            "select whole_rows, short_rows, stored_bytes from refusal_allowances where owner = ? and kind = ? and epoch_day = ?")
+            "select whole_rows, short_rows, stored_bytes as bytes from refusal_allowances where owner = ? and kind = ? and epoch_day = ?")
         .params(allowance.owner(), allowance.kind(), allowance.day())
-        .query((row, number) -> new Used(row.getInt(1), row.getInt(2), row.getLong(3)))
+        .query(Used.class)
         .optional()
         .orElse(new Used(0, 0, 0));
   }
@@ -176,6 +165,10 @@ final class RefusalAllowances {
 
   private static Optional<Integer> requestBytes(Submission submission) {
     return submission.request().map(request -> request.encoded().length());
+  }
+
+  private long bytesPerDay() {
+    return limits.refusedBytesPerDay().toBytes();
   }
 
   private static long day(Instant time) {

@@ -19,20 +19,9 @@ import org.springframework.stereotype.Component;
  * the years, and any keys that a thief enrolled with a stolen one.
  */
 @Component
-public final class RenewalLines {
+public record RenewalLines(
+    JdbcClient db, Decisions decisions, KeyHistory keys, PolicySettings policy) {
   private static final Duration WEEK = Duration.ofDays(7);
-
-  private final JdbcClient db;
-  private final Decisions decisions;
-  private final KeyHistory keys;
-  private final PolicySettings policy;
-
-  RenewalLines(JdbcClient db, Decisions decisions, KeyHistory keys, PolicySettings policy) {
-    this.db = db;
-    this.decisions = decisions;
-    this.keys = keys;
-    this.policy = policy;
-  }
 
   /** This key and all others of its line. A key from another CA has no row, but can begin one. */
   public Set<String> keysWith(String keyHash) {

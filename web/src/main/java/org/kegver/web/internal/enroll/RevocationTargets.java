@@ -18,7 +18,8 @@ import org.springframework.stereotype.Component;
 
 /** Works out which keys and certificates a revocation reaches. It changes nothing. */
 @Component
-public final class RevocationTargets {
+public record RevocationTargets(
+    JdbcClient db, RenewalLines lines, Requesters requesters, Clock clock) {
   /**
    * What to revoke.
    *
@@ -31,18 +32,6 @@ public final class RevocationTargets {
       Set<String> keys,
       List<EnrollmentRow> enrollments,
       Optional<String> requester) {}
-
-  private final JdbcClient db;
-  private final RenewalLines lines;
-  private final Requesters requesters;
-  private final Clock clock;
-
-  RevocationTargets(JdbcClient db, RenewalLines lines, Requesters requesters, Clock clock) {
-    this.db = db;
-    this.lines = lines;
-    this.requesters = requesters;
-    this.clock = clock;
-  }
 
   /** A compromised key, which the service need not have seen. */
   public Target key(String keyHash, boolean wholeLine) {

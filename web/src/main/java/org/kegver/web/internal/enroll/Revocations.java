@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.web.internal.issuer.IssuingCas;
 import org.kegver.web.internal.issuer.RevocationReason;
@@ -17,7 +18,13 @@ import org.springframework.stereotype.Component;
  * Records revocations and compromised keys. {@link OwedRevocations} then makes them take effect.
  */
 @Component
-public final class Revocations {
+public record Revocations(
+    Ledger ledger,
+    Decisions decisions,
+    KeyHistory keys,
+    Requesters requesters,
+    OwedRevocations owed,
+    JdbcClient db) {
   /**
    * A certificate that a revocation reaches.
    *
@@ -49,34 +56,9 @@ public final class Revocations {
     }
   }
 
-  /** A row of the table of revocations, with whether the issuer has yet to confirm it. */
-  private record Recorded(RevocationReason reason, boolean owed) {}
-
-  private final Ledger ledger;
-  private final Decisions decisions;
-  private final KeyHistory keys;
-  private final Requesters requesters;
-  private final OwedRevocations owed;
-  private final JdbcClient db;
-
-  Revocations(
-      Ledger ledger,
-      Decisions decisions,
-      KeyHistory keys,
-      Requesters requesters,
-      OwedRevocations owed,
-      JdbcClient db) {
-    this.ledger = ledger;
-    this.decisions = decisions;
-    this.keys = keys;
-    this.requesters = requesters;
-    this.owed = owed;
-    this.db = db;
-  }
-
   /** What {@link #revoke} would reach now. */
   public Outcome preview(RevocationTargets.Target target) {
-    return describe(target);
+    return describe(target, row -> row);
   }
 
   /**
@@ -96,12 +78,16 @@ public final class Revocations {
               return chosen;
             });
     owed.settle(target.enrollments().stream().map(EnrollmentRow::seq).toList());
-    return describe(target);
+    return describe(target, row -> decisions.get(row.seq()));
   }
 
   /** Why an enrollment's certificate is revoked, if it is. */
   public Optional<RevocationReason> reason(long enrollment) {
-    return find(enrollment).map(Recorded::reason);
+    return db.sql("select reason from revocations where enrollment = ?")
+        .param(enrollment)
+        .query(String.class)
+        .optional()
+        .map(RevocationReason::parse);
   }
 
   /** The first enrollment of each key that an older release marked without the rest of its line. */
@@ -112,13 +98,9 @@ public final class Revocations {
         .list();
   }
 
-  boolean isOwed(long enrollment) {
-    return find(enrollment).filter(Recorded::owed).isPresent();
-  }
-
   /** Applies a revocation that was ordered while this certificate was still being issued. */
   void applyOrdered(Ledger.Writer writer, long enrollment) {
-    if (find(enrollment).isPresent()) {
+    if (reason(enrollment).isPresent()) {
       apply(writer, decisions.get(enrollment));
     }
   }
@@ -174,45 +156,29 @@ public final class Revocations {
     return later == RevocationReason.KEY_COMPROMISE ? later : first;
   }
 
-  private Outcome describe(RevocationTargets.Target target) {
+  /** The second argument gives a row of the target as it is now. */
+  private Outcome describe(RevocationTargets.Target target, UnaryOperator<EnrollmentRow> now) {
     List<Reached> reached = new ArrayList<>();
+    long unseen = 0;
     for (EnrollmentRow before : target.enrollments()) {
-      EnrollmentRow row = decisions.get(before.seq());
-      Optional<Recorded> recorded = find(row.seq());
-      row.certificate()
-          .ifPresent(
-              issued ->
-                  reached.add(
-                      new Reached(
-                          row.seq(),
-                          issued.serial(),
-                          row.subject(),
-                          outweighs(
-                              recorded.map(Recorded::reason).orElse(target.reason()),
-                              target.reason()),
-                          row.revokedAt(),
-                          recorded.filter(Recorded::owed).isPresent(),
-                          before.revokedAt().isPresent())));
+      EnrollmentRow row = now.apply(before);
+      if (row.certificate().isPresent()) {
+        reached.add(
+            new Reached(
+                row.seq(),
+                row.certificate().orElseThrow().serial(),
+                row.subject(),
+                outweighs(reason(row.seq()).orElse(target.reason()), target.reason()),
+                row.revokedAt(),
+                row.revocationOwed(),
+                before.revokedAt().isPresent()));
+      }
+      // An outside CA whose answer was lost may have issued a certificate that we never saw.
+      if (row.state() == EnrollmentState.HANDED_OVER
+          || (row.state() == EnrollmentState.PENDING && owed.isIssuerOutside())) {
+        unseen++;
+      }
     }
-    // An outside CA whose answer was lost may have issued a certificate that we never saw.
-    long unseen =
-        target.enrollments().stream()
-            .map(row -> decisions.get(row.seq()))
-            .filter(
-                row ->
-                    row.state() == EnrollmentState.HANDED_OVER
-                        || (row.state() == EnrollmentState.PENDING && owed.isIssuerOutside()))
-            .count();
     return new Outcome(List.copyOf(reached), unseen);
-  }
-
-  private Optional<Recorded> find(long enrollment) {
-    return db.sql(
-            "select reason, revocation_owed from revocations join enrollments on enrollments.seq = enrollment where enrollment = ?")
-        .param(enrollment)
-        .query(
-            (row, number) ->
-                new Recorded(RevocationReason.parse(row.getString(1)), row.getBoolean(2)))
-        .optional();
   }
 }

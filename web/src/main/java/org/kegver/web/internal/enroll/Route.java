@@ -10,10 +10,6 @@ public enum Route {
   /** From the records of a CA plugin. */
   IMPORT;
 
-  static Route of(String code) {
-    return Text.constant(values(), code).orElseThrow();
-  }
-
   @Override
   public String toString() {
     return Text.code(this);

@@ -17,20 +17,18 @@ import org.kegver.web.internal.requester.Caller;
  * @param caller empty if another CA has vouched for the names and will issue
  * @param ticket that of a transcript that verified
  */
-record Submission(
-    Route route,
-    Optional<Caller> caller,
-    Optional<Request> request,
-    Ruling ruling,
-    Optional<Ticket> ticket) {
+record Submission(Route route, Optional<Caller> caller, Ruling ruling, Optional<Ticket> ticket) {
   /** Decodes the ticket here, so that no write has to while it holds the ledger's lock. */
-  static Submission of(
-      Route route, Optional<Caller> caller, Optional<Request> request, Ruling ruling) {
+  static Submission of(Route route, Optional<Caller> caller, Ruling ruling) {
     Optional<Ticket> ticket =
         ruling.report().orElseThrow().isOk()
-            ? request.flatMap(Transcript::of).flatMap(Transcript::ticket)
+            ? ruling.request().flatMap(Transcript::of).flatMap(Transcript::ticket)
             : Optional.empty();
-    return new Submission(route, caller, request, ruling, ticket);
+    return new Submission(route, caller, ruling, ticket);
+  }
+
+  Optional<Request> request() {
+    return ruling.request();
   }
 
   Report report() {
@@ -38,12 +36,12 @@ record Submission(
   }
 
   Names names() {
-    return request.map(Names::of).orElse(Names.NONE);
+    return request().map(Names::of).orElse(Names.NONE);
   }
 
   /** Whether the request is readable and is signed by its own key. */
   boolean isSigned() {
-    return request.isPresent() && report().verdict() != Verdict.BAD_REQUEST_SIGNATURE;
+    return request().isPresent() && report().verdict() != Verdict.BAD_REQUEST_SIGNATURE;
   }
 
   boolean isPlain() {
@@ -51,6 +49,6 @@ record Submission(
   }
 
   Optional<String> requestHash() {
-    return request.map(Request::encoded).map(Bytes::sha256).map(Bytes::hex);
+    return request().map(Request::encoded).map(Bytes::sha256).map(Bytes::hex);
   }
 }

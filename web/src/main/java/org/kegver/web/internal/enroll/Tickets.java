@@ -25,7 +25,14 @@ import org.springframework.stereotype.Component;
 
 /** The CA's side of the protocol's section 5. A ticket is durable before it is returned. */
 @Component
-public final class Tickets {
+public record Tickets(
+    JdbcClient db,
+    Ledger ledger,
+    ParameterSets sets,
+    Requesters requesters,
+    PolicySettings policy,
+    MeterRegistry metrics,
+    RenewalLines lines) {
   private static final Logger LOG = LoggerFactory.getLogger(Tickets.class);
 
   /**
@@ -34,31 +41,6 @@ public final class Tickets {
    * @param clientKey the hash of the key whose certificate asked for it
    */
   record Holder(String requesterId, boolean byCode, Optional<String> clientKey) {}
-
-  private final RenewalLines lines;
-  private final JdbcClient db;
-  private final Ledger ledger;
-  private final ParameterSets sets;
-  private final Requesters requesters;
-  private final PolicySettings policy;
-  private final MeterRegistry metrics;
-
-  Tickets(
-      JdbcClient db,
-      Ledger ledger,
-      ParameterSets sets,
-      Requesters requesters,
-      PolicySettings policy,
-      MeterRegistry metrics,
-      RenewalLines lines) {
-    this.lines = lines;
-    this.db = db;
-    this.ledger = ledger;
-    this.sets = sets;
-    this.requesters = requesters;
-    this.policy = policy;
-    this.metrics = metrics;
-  }
 
   public Ticket issue(Caller caller, byte[] file) {
     String outcome = "error";

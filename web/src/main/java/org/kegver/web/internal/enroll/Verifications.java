@@ -19,6 +19,7 @@ import org.springframework.stereotype.Component;
 @Component
 public final class Verifications {
   private final ParameterSets sets;
+  private final PolicySettings settings;
   private final PolicyInForce policy;
   private final Clock clock;
   private final MeterRegistry metrics;
@@ -27,11 +28,13 @@ public final class Verifications {
 
   Verifications(
       ParameterSets sets,
+      PolicySettings settings,
       PolicyInForce policy,
       LimitSettings limits,
       Clock clock,
       MeterRegistry metrics) {
     this.sets = sets;
+    this.settings = settings;
     this.policy = policy;
     this.clock = clock;
     this.metrics = metrics;
@@ -52,7 +55,7 @@ public final class Verifications {
    * because only the ledger can say whether it is a renewal.
    */
   public Ruling rule(Route route, byte[] file) {
-    Verifier verifier = verifier().withPolicy(policy.forRoute(route));
+    Verifier verifier = verifier().withPolicy(settings.forRoute(route));
     return queued(
         () -> {
           Timer.Sample sample = Timer.start(metrics);

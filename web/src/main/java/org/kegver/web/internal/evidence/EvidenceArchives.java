@@ -17,6 +17,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.enroll.EnrollmentRow;
+import org.kegver.web.internal.enroll.KeyHistory;
 import org.kegver.web.internal.ledger.Checkpoints;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.params.ParameterSets;
@@ -29,33 +30,18 @@ import org.springframework.stereotype.Component;
 
 /** Makes the archive that shows, offline and years later, how one enrollment went. */
 @Component
-public final class EvidenceArchives {
+public record EvidenceArchives(
+    Ledger ledger,
+    Checkpoints checkpoints,
+    Decisions decisions,
+    KeyHistory keys,
+    ParameterSets sets,
+    JdbcClient db,
+    Clock clock) {
   private static final int PAGE = 100;
 
   /** Keeps the archive within its reader's size limit. Checkpoints are normally much closer. */
   private static final int MAX_DIGESTS = 80_000;
-
-  private final Ledger ledger;
-  private final Checkpoints checkpoints;
-  private final Decisions decisions;
-  private final ParameterSets sets;
-  private final JdbcClient db;
-  private final Clock clock;
-
-  EvidenceArchives(
-      Ledger ledger,
-      Checkpoints checkpoints,
-      Decisions decisions,
-      ParameterSets sets,
-      JdbcClient db,
-      Clock clock) {
-    this.ledger = ledger;
-    this.checkpoints = checkpoints;
-    this.decisions = decisions;
-    this.sets = sets;
-    this.db = db;
-    this.clock = clock;
-  }
 
   /**
    * The zip file. A {@link Refusal} if there is no such enrollment, or its rows fail their proof.
@@ -103,14 +89,7 @@ public final class EvidenceArchives {
       addDecision(decision.first().orElseThrow(), rows);
     }
     row.certificate().ifPresent(issued -> rows.add(issued.seq()));
-    row.keyHash()
-        .ifPresent(
-            hash ->
-                rows.addAll(
-                    db.sql("select seq from compromised_keys where key_hash = ?")
-                        .param(hash)
-                        .query(Long.class)
-                        .list()));
+    row.keyHash().flatMap(keys::markedIn).ifPresent(rows::add);
     row.origin()
         .flatMap(
             origin ->

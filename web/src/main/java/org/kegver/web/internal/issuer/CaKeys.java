@@ -108,6 +108,9 @@ public final class CaKeys implements AutoCloseable {
     } catch (FormatException e) {
       key.close();
       throw new InputException(folder.file(CERTIFICATES) + ": " + e.getMessage());
+    } catch (RuntimeException e) {
+      key.close();
+      throw e;
     }
   }
 
@@ -140,8 +143,7 @@ public final class CaKeys implements AutoCloseable {
 
   private void keep(CaKey key) {
     DataFolder.open(folder.file(KEPT));
-    folder.ensure(
-        keptCertificateFile(key.id()), () -> Pki.pem(key.chain().stream().map(Pki::der).toList()));
+    folder.ensure(keptCertificateFile(key.id()), () -> Pki.pemOf(key.chain()));
     if (key instanceof CaKey.InFile own) {
       folder.ensure(
           keptKeyFile(key.id()),

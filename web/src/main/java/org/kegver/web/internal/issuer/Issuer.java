@@ -46,6 +46,11 @@ public interface Issuer extends ClientTrust {
 
   Answer issue(Order order);
 
+  /** Whether the CA with this id is one of this issuer's, and so has not been replaced. */
+  default boolean isPresentCa(String caId) {
+    return clientCas().stream().map(IssuingCas::id).anyMatch(caId::equals);
+  }
+
   /**
    * Why the CA cannot sign now, as a sentence that anyone may see; empty if it can. Anonymous
    * callers ask this through the health route, so it must be cheap.

@@ -29,7 +29,7 @@ import org.springframework.stereotype.Component;
  * certificates, so that a holder from an earlier CA can renew under the present one.
  */
 @Component
-public final class IssuingCas implements ClientTrust {
+public record IssuingCas(JdbcClient db, Clock clock) implements ClientTrust {
   /**
    * One CA.
    *
@@ -51,14 +51,6 @@ public final class IssuingCas implements ClientTrust {
     public boolean isBuiltIn() {
       return issuer.equals(BuiltInCa.NAME);
     }
-  }
-
-  private final JdbcClient db;
-  private final Clock clock;
-
-  public IssuingCas(JdbcClient db, Clock clock) {
-    this.db = db;
-    this.clock = clock;
   }
 
   /** Hashes the CA's name and key, so that the id survives a renewal of the CA's certificate. */
@@ -102,38 +94,52 @@ public final class IssuingCas implements ClientTrust {
     return inUse().stream().map(Ca::certificate).toList();
   }
 
-  /** Notes that this CA has signed a certificate. The caller holds the ledger's lock. */
-  public void note(String caId, String issuer, Certificate certificate, List<Bytes> chain) {
-    long expiry = certificate.notAfter().toEpochMilli();
-    String crlUrl = crlUrl(certificate).orElse(null);
-    int updated =
-        db.sql(
-                "update issuing_cas set chain = ?, crl_url = ?, last_expiry = greatest(last_expiry, ?) where id = ?")
-            .param(Pki.pem(chain))
-            .param(crlUrl)
-            .params(expiry, caId)
-            .update();
-    if (updated == 0) {
-      db.sql(
-              "insert into issuing_cas (id, issuer, chain, crl_url, last_expiry) values (?, ?, ?, ?, ?)")
-          .params(caId, issuer, Pki.pem(chain))
-          .param(crlUrl)
-          .param(expiry)
-          .update();
-    }
+  /** The CA as one certificate shows it. This parses, so call it outside the ledger's lock. */
+  public static Ca signerOf(Certificate certificate, String issuer, List<Bytes> chain) {
+    List<X509Certificate> cas =
+        chain.stream().map(der -> Pki.certificates(der.toArray()).get(0)).toList();
+    return new Ca(id(cas.get(0)), issuer, cas, crlUrl(certificate), certificate.notAfter());
   }
 
+  /** Notes that this CA has signed a certificate. The caller holds the ledger's lock. */
+  public void note(Ca ca) {
+    String chain = Pki.pemOf(ca.chain());
+    List<?> values =
+        Arrays.asList(ca.crlUrl().orElse(null), ca.lastExpiry().toEpochMilli(), ca.id());
+    if (db.sql(
+                "update issuing_cas set crl_url = ?, last_expiry = greatest(last_expiry, ?) where id = ?")
+            .params(values)
+            .update()
+        == 0) {
+      db.sql(
+              "insert into issuing_cas (crl_url, last_expiry, id, issuer, chain) values (?, ?, ?, ?, ?)")
+          .params(values)
+          .params(ca.issuer(), chain)
+          .update();
+    }
+    // The chain changes only when a CA's own certificate is renewed.
+    db.sql("update issuing_cas set chain = ? where id = ? and chain <> ?")
+        .params(chain, ca.id(), chain)
+        .update();
+  }
+
+  /** Empty if the extension is malformed, as a certificate that exists must still be recorded. */
   private static Optional<String> crlUrl(Certificate certificate) {
-    return certificate.extensions().all().stream()
-        .filter(extension -> extension.type().equals(Extension.cRLDistributionPoints.getId()))
-        .map(extension -> CRLDistPoint.getInstance(extension.value().toArray()))
-        .flatMap(points -> Arrays.stream(points.getDistributionPoints()))
-        .flatMap(point -> Stream.ofNullable(point.getDistributionPoint()))
-        .filter(name -> name.getType() == DistributionPointName.FULL_NAME)
-        .flatMap(name -> Arrays.stream(GeneralNames.getInstance(name.getName()).getNames()))
-        .filter(name -> name.getTagNo() == GeneralName.uniformResourceIdentifier)
-        .map(name -> Text.printable(name.getName().toString()))
-        .findFirst();
+    try {
+      return certificate.extensions().all().stream()
+          .filter(extension -> extension.type().equals(Extension.cRLDistributionPoints.getId()))
+          .map(extension -> CRLDistPoint.getInstance(extension.value().toArray()))
+          .flatMap(points -> Arrays.stream(points.getDistributionPoints()))
+          .flatMap(point -> Stream.ofNullable(point.getDistributionPoint()))
+          .filter(name -> name.getType() == DistributionPointName.FULL_NAME)
+          .flatMap(name -> Arrays.stream(GeneralNames.getInstance(name.getName()).getNames()))
+          .filter(name -> name.getTagNo() == GeneralName.uniformResourceIdentifier)
+          .map(name -> Text.printable(name.getName().toString()))
+          .findFirst();
+    } catch (RuntimeException malformed) {
+      // Bouncy Castle reports a malformed value with many kinds of unchecked exception.
+      return Optional.empty();
+    }
   }
 
   private static Ca read(ResultSet row, int number) throws SQLException {

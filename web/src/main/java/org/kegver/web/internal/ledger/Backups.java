@@ -32,7 +32,8 @@ import org.springframework.util.FileSystemUtils;
  * data folder. The copy stays on this machine: no token may be enough to fetch the CA's keys.
  */
 @Component
-public final class Backups {
+public record Backups(
+    Ledger ledger, Checkpoints checkpoints, DataFolder data, JdbcClient db, Clock clock) {
   private static final String FOLDER = "backups";
   private static final DateTimeFormatter STAMP =
       DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -44,20 +45,6 @@ public final class Backups {
    * @param database false for PostgreSQL, which has its own tools
    */
   public record Made(Path folder, long row, boolean database) {}
-
-  private final Ledger ledger;
-  private final Checkpoints checkpoints;
-  private final DataFolder data;
-  private final JdbcClient db;
-  private final Clock clock;
-
-  Backups(Ledger ledger, Checkpoints checkpoints, DataFolder data, JdbcClient db, Clock clock) {
-    this.ledger = ledger;
-    this.checkpoints = checkpoints;
-    this.data = data;
-    this.db = db;
-    this.clock = clock;
-  }
 
   public synchronized Made make(String actor) {
     long row = ledger.write(writer -> writer.append(new LedgerRow.Backup(actor)));

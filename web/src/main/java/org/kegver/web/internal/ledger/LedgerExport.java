@@ -17,20 +17,10 @@ import org.springframework.stereotype.Component;
  * holds, sound or not, since judging that is the reader's job.
  */
 @Component
-public final class LedgerExport {
+public record LedgerExport(Ledger ledger, Checkpoints checkpoints, JdbcClient db) {
   private static final int PAGE = 100;
 
   private record Stored(long seq, Json json) {}
-
-  private final Ledger ledger;
-  private final Checkpoints checkpoints;
-  private final JdbcClient db;
-
-  LedgerExport(Ledger ledger, Checkpoints checkpoints, JdbcClient db) {
-    this.ledger = ledger;
-    this.checkpoints = checkpoints;
-    this.db = db;
-  }
 
   /** Ends at a row that is signed now, so that writes which go on meanwhile do not matter. */
   public void ledger(Writer out) throws IOException {

@@ -134,9 +134,9 @@ final class FillRevocationTables extends DataMigration {
     List<Bytes> chain = issued.chain();
     Optional<String> caId = IssuingCas.id(chain);
     if (caId.isPresent()) {
+      Certificate certificate = Certificate.decode(issued.certificate());
       new IssuingCas(db, Clock.systemUTC())
-          .note(
-              caId.orElseThrow(), issued.issuer(), Certificate.decode(issued.certificate()), chain);
+          .note(IssuingCas.signerOf(certificate, issued.issuer(), chain));
     }
     if (enrollment.revoked()) {
       db.sql("insert into revocations (enrollment, reason, seq, ca_id) values (?, ?, ?, ?)")

@@ -24,36 +24,15 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 
 /** The page of one enrollment, which shows whether its key was made properly, and the evidence. */
 @Controller
-final class EnrollmentPage {
-  private final RevocationTargets targets;
-  private final EnrollmentSearch search;
-  private final Replays replays;
-  private final Ledger ledger;
-
-  private final KeyHistory keys;
-  private final Requesters requesters;
-  private final Revocations revocations;
-  private final Clock clock;
-
-  EnrollmentPage(
-      EnrollmentSearch search,
-      Replays replays,
-      Ledger ledger,
-      KeyHistory keys,
-      Requesters requesters,
-      Revocations revocations,
-      Clock clock,
-      RevocationTargets targets) {
-    this.targets = targets;
-    this.search = search;
-    this.replays = replays;
-    this.ledger = ledger;
-
-    this.keys = keys;
-    this.requesters = requesters;
-    this.revocations = revocations;
-    this.clock = clock;
-  }
+record EnrollmentPage(
+    EnrollmentSearch search,
+    Replays replays,
+    Ledger ledger,
+    KeyHistory keys,
+    Requesters requesters,
+    Revocations revocations,
+    Clock clock,
+    RevocationTargets targets) {
 
   @GetMapping("/enrollments/{id}")
   String enrollment(
@@ -159,7 +138,7 @@ final class EnrollmentPage {
         .ifPresent(
             time ->
                 warnings.add(
-                    hit.revocationOwed()
+                    hit.row().revocationOwed()
                         ? "Its certificate was to be revoked at "
                             + PageText.time(time)
                             + ", and the issuer has not confirmed that."

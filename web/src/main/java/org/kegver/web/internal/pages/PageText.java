@@ -100,7 +100,7 @@ final class PageText {
           case ISSUED ->
               row.revokedAt().isEmpty()
                   ? new Badge("plain", "Issued")
-                  : new Badge("bad", hit.revocationOwed() ? "Revocation owed" : "Revoked");
+                  : new Badge("bad", row.revocationOwed() ? "Revocation owed" : "Revoked");
         });
     if (row.flagged()) {
       marks.add(new Badge("bad", "Flagged"));

@@ -20,7 +20,7 @@ import org.springframework.stereotype.Component;
 
 /** Repeats a recorded verification, with the time, policy and parameters that it had. */
 @Component
-final class Replays {
+record Replays(Ledger ledger, ParameterSets sets, Verifications verifications) {
   /**
    * The result of a replay.
    *
@@ -32,18 +32,6 @@ final class Replays {
   private static final String ISSUER_UNKNOWN =
       "That the CA signed the certificate: the ledger lacks the CA's certificate. Download the"
           + " evidence, and check it with kegver verify --ca-cert.";
-
-  private final Ledger ledger;
-
-  private final ParameterSets sets;
-  private final Verifications verifications;
-
-  Replays(Ledger ledger, ParameterSets sets, Verifications verifications) {
-    this.ledger = ledger;
-
-    this.sets = sets;
-    this.verifications = verifications;
-  }
 
   /** A renewal has no transcript of its own, so it is the first request that is verified. */
   Replay run(EnrollmentRow row) {

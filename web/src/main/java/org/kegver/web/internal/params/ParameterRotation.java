@@ -22,17 +22,12 @@ public final class ParameterRotation {
   private final Ledger ledger;
   private final DataFolder folder;
   private final Parameters.Setup setup;
-  private final KeptTrapdoors trapdoors;
+  private final boolean keepTrapdoor;
   private final Semaphore running = new Semaphore(1);
 
   ParameterRotation(
-      ParameterSets sets,
-      Ledger ledger,
-      DataFolder folder,
-      SetupSettings settings,
-      Clock clock,
-      KeptTrapdoors trapdoors) {
-    this.trapdoors = trapdoors;
+      ParameterSets sets, Ledger ledger, DataFolder folder, SetupSettings settings, Clock clock) {
+    this.keepTrapdoor = settings.keepTrapdoor();
     this.sets = sets;
     this.ledger = ledger;
     this.folder = folder;
@@ -93,7 +88,10 @@ public final class ParameterRotation {
 
   private Parameters.Created create() {
     Parameters.Created created = setup.run();
-    trapdoors.offer(created);
+    if (keepTrapdoor) {
+      folder.ensure(
+          ParameterSets.trapdoorFile(created.parameters().fingerprint()), created::trapdoorPem);
+    }
     return created;
   }
 }

@@ -16,6 +16,7 @@ import org.kegver.Ticket;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.StorageKey;
 import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -49,13 +50,13 @@ public final class ParameterSets {
   private final Ledger ledger;
   private final StorageKey storageKey;
   private final Clock clock;
-  private final KeptTrapdoors trapdoors;
+  private final DataFolder folder;
   private final Map<String, Parameters> parsed = new ConcurrentHashMap<>();
   private final Map<String, Ticket.Issuer> issuers = new ConcurrentHashMap<>();
 
   ParameterSets(
-      JdbcClient db, Ledger ledger, StorageKey storageKey, Clock clock, KeptTrapdoors trapdoors) {
-    this.trapdoors = trapdoors;
+      JdbcClient db, Ledger ledger, StorageKey storageKey, Clock clock, DataFolder folder) {
+    this.folder = folder;
     this.db = db;
     this.ledger = ledger;
     this.storageKey = storageKey;
@@ -80,6 +81,11 @@ public final class ParameterSets {
     return all().stream()
         .filter(set -> set.parameters().fingerprint().equals(fingerprint))
         .findFirst();
+  }
+
+  /** Whether a key that was verified under this set at this time can still be relied on. */
+  public boolean trusts(String fingerprint, Instant verifiedAt) {
+    return find(fingerprint).filter(set -> set.isTrustedAt(verifiedAt)).isPresent();
   }
 
   /** The set that new keys should use. */
@@ -156,16 +162,23 @@ public final class ParameterSets {
         });
   }
 
+  /**
+   * A kept trapdoor makes verification faster. It stays in the data folder, out of the database.
+   */
+  static String trapdoorFile(String fingerprint) {
+    return "trapdoor-" + fingerprint + ".pem";
+  }
+
   private Parameters parse(String fingerprint) {
     Parameters known = parsed.get(fingerprint);
-    if (known != null) {
-      return known;
+    if (known == null) {
+      Parameters read =
+          Parameters.read(column("pem", fingerprint).getBytes(StandardCharsets.UTF_8));
+      String file = trapdoorFile(fingerprint);
+      known = folder.has(file) ? folder.read(file, read::withTrapdoor) : read;
+      parsed.put(fingerprint, known);
     }
-    Parameters read =
-        trapdoors.attach(
-            Parameters.read(column("pem", fingerprint).getBytes(StandardCharsets.UTF_8)));
-    parsed.put(fingerprint, read);
-    return read;
+    return known;
   }
 
   private String column(String name, String fingerprint) {

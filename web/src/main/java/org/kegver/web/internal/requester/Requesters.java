@@ -23,7 +23,7 @@ import org.springframework.stereotype.Component;
 
 /** The requesters, their codes, and their counts of uses and attempts. */
 @Component
-public final class Requesters {
+public record Requesters(JdbcClient db, Ledger ledger) {
   public static final String CODE_PREFIX = "kgv_code_";
   public static final int MAX_BATCH = 5000;
 
@@ -51,14 +51,6 @@ public final class Requesters {
     public String toString() {
       return "Created[" + requester.id() + "]";
     }
-  }
-
-  private final JdbcClient db;
-  private final Ledger ledger;
-
-  Requesters(JdbcClient db, Ledger ledger) {
-    this.db = db;
-    this.ledger = ledger;
   }
 
   /** Makes a requester and a code for each order: all of them, or none. */

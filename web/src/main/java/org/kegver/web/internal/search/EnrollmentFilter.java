@@ -21,14 +21,13 @@ public enum EnrollmentFilter {
     this.value = value;
   }
 
-  boolean holds(EnrollmentSearch.Hit hit) {
-    EnrollmentRow row = hit.row();
+  boolean holds(EnrollmentRow row) {
     return switch (this) {
       case OFFLINE -> row.origin().filter(origin -> !origin.online()).isPresent();
       case FLAGGED -> row.flagged();
       case REUSED -> row.decision().equals("key-reused");
       case PENDING -> row.state() == EnrollmentState.PENDING;
-      case REVOCATION_OWED -> hit.revocationOwed();
+      case REVOCATION_OWED -> row.revocationOwed();
     };
   }
 

@@ -22,13 +22,13 @@ import org.springframework.stereotype.Component;
  * A page looks at a bounded number of rows, so it may be short although more follow.
  */
 @Component
-public final class EnrollmentSearch {
+public record EnrollmentSearch(JdbcClient db, ParameterSets sets) {
   public static final int PAGE = 50;
   private static final int BUDGET = 1000;
   private static final int BATCH = 250;
 
   /** An enrollment, and what has happened to its key since. */
-  public record Hit(EnrollmentRow row, boolean revocationOwed, boolean distrusted) {}
+  public record Hit(EnrollmentRow row, boolean distrusted) {}
 
   /**
    * Some hits.
@@ -37,14 +37,6 @@ public final class EnrollmentSearch {
    * @param byName whether they are in the order of names, and not newest first
    */
   public record Page(List<Hit> hits, Optional<String> next, boolean byName) {}
-
-  private final JdbcClient db;
-  private final ParameterSets sets;
-
-  EnrollmentSearch(JdbcClient db, ParameterSets sets) {
-    this.db = db;
-    this.sets = sets;
-  }
 
   public Hit get(long enrollment) {
     return Optional.ofNullable(load(List.of(enrollment), distrust()).get(enrollment))
@@ -156,7 +148,7 @@ public final class EnrollmentSearch {
         && is(
             query.distrusted(),
             row.origin().filter(origin -> hit.distrusted()).map(EnrollmentRow.Origin::parameters))
-        && query.only().map(only -> only.holds(hit)).orElse(true)
+        && query.only().map(only -> only.holds(row)).orElse(true)
         && time >= query.from().orElse(time)
         && time <= query.to().orElse(time);
   }
@@ -192,7 +184,7 @@ public final class EnrollmentSearch {
                                     .isBefore(
                                         distrust.getOrDefault(origin.parameters(), Instant.MAX)))
                         .isPresent();
-                hits.put(row.seq(), new Hit(row, result.getBoolean("revocation_owed"), distrusted));
+                hits.put(row.seq(), new Hit(row, distrusted));
               });
     }
     return hits;

@@ -31,7 +31,7 @@ public final class HitFields {
           field("serial", row -> row.certificate().map(EnrollmentRow.Issued::serial)),
           field("notAfter", row -> row.certificate().map(EnrollmentRow.Issued::notAfter)),
           field("revokedAt", EnrollmentRow::revokedAt),
-          new Field("revocationOwed", EnrollmentSearch.Hit::revocationOwed));
+          field("revocationOwed", EnrollmentRow::revocationOwed));
 
   private HitFields() {}
 

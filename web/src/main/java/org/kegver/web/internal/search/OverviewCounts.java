@@ -12,7 +12,7 @@ import org.springframework.stereotype.Component;
  * enrollments.
  */
 @Component
-public final class OverviewCounts {
+public record OverviewCounts(JdbcClient db) {
   public static final int CAP = 1000;
 
   /** An unused ticket is abandoned after this time, which is enough for the largest key. */
@@ -28,12 +28,6 @@ public final class OverviewCounts {
 
   /** A ticket that led to no key. */
   public record Abandoned(Instant issuedAt, String requesterId) {}
-
-  private final JdbcClient db;
-
-  OverviewCounts(JdbcClient db) {
-    this.db = db;
-  }
 
   public List<Count> days(long first, long last) {
     return db.sql(

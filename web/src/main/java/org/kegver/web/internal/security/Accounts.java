@@ -1,7 +1,5 @@
 package org.kegver.web.internal.security;
 
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,11 +20,15 @@ import org.springframework.stereotype.Component;
 
 /** Local accounts. Each has a password for the pages and may have a token for the routes. */
 @Component
-public final class Accounts implements UserDetailsService {
+public record Accounts(JdbcClient db, Ledger ledger) implements UserDetailsService {
   public static final String TOKEN_PREFIX = "kgv_token_";
 
   private static final String NAME = "[a-z0-9][a-z0-9._@-]{0,63}";
   private static final int MIN_PASSWORD = 12;
+  private static final PasswordEncoder ENCODER =
+      PasswordEncoderFactories.createDelegatingPasswordEncoder();
+  private static final String SELECT =
+      "select name, role, token_hash is not null as has_token, disabled from accounts ";
 
   /** bcrypt ignores any bytes beyond this. */
   private static final int MAX_PASSWORD_BYTES = 72;
@@ -34,33 +36,20 @@ public final class Accounts implements UserDetailsService {
   /** An account, without its secrets. */
   public record Account(String name, Role role, boolean hasToken, boolean disabled) {}
 
-  private final PasswordEncoder encoder =
-      PasswordEncoderFactories.createDelegatingPasswordEncoder();
-  private final JdbcClient db;
-  private final Ledger ledger;
-
-  Accounts(JdbcClient db, Ledger ledger) {
-    this.db = db;
-    this.ledger = ledger;
-  }
-
   public List<Account> all() {
-    return db.sql("select * from accounts order by name").query(Accounts::read).list();
+    return db.sql(SELECT + "order by name").query(Account.class).list();
   }
 
   public Optional<Account> find(String name) {
     return name.matches(NAME)
-        ? db.sql("select * from accounts where name = ?")
-            .param(name)
-            .query(Accounts::read)
-            .optional()
+        ? db.sql(SELECT + "where name = ?").param(name).query(Account.class).optional()
         : Optional.empty();
   }
 
   Optional<Account> withToken(String token) {
-    return db.sql("select * from accounts where token_hash = ? and not disabled")
+    return db.sql(SELECT + "where token_hash = ? and not disabled")
         .param(RandomSecrets.hash(token))
-        .query(Accounts::read)
+        .query(Account.class)
         .optional();
   }
 
@@ -83,7 +72,7 @@ public final class Accounts implements UserDetailsService {
   public boolean hasPassword(String name, String password) {
     return find(name).filter(account -> !account.disabled()).isPresent()
         && Bytes.utf8(password).length() <= MAX_PASSWORD_BYTES
-        && encoder.matches(password, loadUserByUsername(name).getPassword());
+        && ENCODER.matches(password, loadUserByUsername(name).getPassword());
   }
 
   public void create(String actor, String name, Role role, String password) {
@@ -168,14 +157,6 @@ public final class Accounts implements UserDetailsService {
               + MAX_PASSWORD_BYTES
               + " bytes.");
     }
-    return Objects.requireNonNull(encoder.encode(password));
-  }
-
-  private static Account read(ResultSet row, int number) throws SQLException {
-    return new Account(
-        row.getString("name"),
-        Role.valueOf(row.getString("role")),
-        row.getString("token_hash") != null,
-        row.getBoolean("disabled"));
+    return Objects.requireNonNull(ENCODER.encode(password));
   }
 }

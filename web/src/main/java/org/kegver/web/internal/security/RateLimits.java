@@ -42,13 +42,10 @@ public final class RateLimits {
   private static void take(Bucket bucket, String otherwise) {
     ConsumptionProbe probe = bucket.tryConsumeAndReturnRemaining(1);
     if (!probe.isConsumed()) {
-      throw tooMany(otherwise, probe.getNanosToWaitForRefill());
+      throw new Refusal(
+              HttpStatus.TOO_MANY_REQUESTS, "rate-limited", otherwise + " Try again shortly.")
+          .retryAfter(Duration.ofNanos(probe.getNanosToWaitForRefill()));
     }
-  }
-
-  private static Refusal tooMany(String detail, long nanos) {
-    return new Refusal(HttpStatus.TOO_MANY_REQUESTS, "rate-limited", detail + " Try again shortly.")
-        .retryAfter(Duration.ofNanos(nanos));
   }
 
   private static LoadingCache<String, Bucket> buckets(int perMinute) {

@@ -106,6 +106,20 @@ class EjbcaTest {
     assertThat(ejbca.issued).hasSize(1);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"0500", "30020500", "3006300480020500"})
+  void aCertificateWithAMalformedCrlExtensionIsStillRecorded(String value) {
+    ejbca.extensions =
+        List.of(
+            new Extension(Extension.cRLDistributionPoints, false, Bytes.fromHex(value).toArray()));
+
+    String certificate = send().assertStatus(201).field("certificate");
+
+    assertThat(send().assertStatus(200).field("certificate")).isEqualTo(certificate);
+    assertThat(ejbca.issued).hasSize(1);
+    assertThat(service.bean(IssuingCas.class).all().get(0).crlUrl()).isEmpty();
+  }
+
   @Test
   void aSubjectKeepsItsEndEntityUnderANewCode() {
     service.enroll(service.newCode("frozen.example.org", 1));
