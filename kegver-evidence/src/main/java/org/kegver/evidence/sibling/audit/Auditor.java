@@ -145,19 +145,17 @@ public final class Auditor {
   }
 
   private Report verifyAtIssuance(Certificate certificate, byte[] request) {
-    Optional<Report> first = Optional.empty();
+    List<Report> untimely = new ArrayList<>();
     for (Duration backdated : BACKDATING) {
-      Report report =
-          verifier
-              .at(certificate.notBefore().plus(backdated))
-              .audit(request, certificate.encoded().toArray());
+      Verifier then = verifier.at(certificate.notBefore().plus(backdated));
+      Report report = then.audit(request, certificate.encoded().toArray());
       if (report.verdict() != Verdict.TICKET_NOT_CURRENT
           && report.verdict() != Verdict.PARAMETERS_NOT_VALID) {
         return report;
       }
-      first = first.or(() -> Optional.of(report));
+      untimely.add(report);
     }
-    return first.orElseThrow();
+    return untimely.get(0);
   }
 
   private static Optional<Bytes> namedTranscript(Certificate certificate) {

@@ -1,5 +1,7 @@
 package org.kegver.evidence.sibling.tables;
 
+import static org.kegver.sibling.base.FormatException.require;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +27,12 @@ import org.kegver.sibling.pkix.DistinguishedName;
  * @param notes what was left out, to tell the user
  */
 public record DeviceList(List<Device> devices, List<String> notes) {
+  /** The most codes that the service makes in one call. */
+  public static final int MAX_DEVICES = 5000;
+
+  /** The longest life that the service gives a code. */
+  public static final int MAX_DAYS = 3650;
+
   private static final int MAX_COLUMNS = 1000;
 
   /** A name with no dot, number or prefix. It could as well be a heading or a place. */
@@ -175,10 +183,13 @@ public record DeviceList(List<Device> devices, List<String> notes) {
   }
 
   private static Entry entry(Row row, List<DeviceColumn> columns) {
-    if (row.cells().size() > columns.size()) {
-      throw Table.error(
-          row.line(), "there are more cells than headings; put quotes around a cell with a comma");
-    }
+    return FormatException.asInput("line " + row.line() + ": ", () -> readRow(row, columns));
+  }
+
+  private static Entry readRow(Row row, List<DeviceColumn> columns) throws FormatException {
+    require(
+        row.cells().size() <= columns.size(),
+        "there are more cells than headings; put quotes around a cell with a comma");
     Function<DeviceColumn, String> cell =
         c -> columns.contains(c) ? row.cell(columns.indexOf(c)) : "";
     List<String> words = new ArrayList<>();
@@ -189,63 +200,46 @@ public record DeviceList(List<Device> devices, List<String> notes) {
       }
       List<String> split =
           Pattern.compile("[\\s,;]+").splitAsStream(row.cell(i)).filter(w -> !w.isEmpty()).toList();
-      if (split.size() > 1 && split.stream().anyMatch(word -> !word.matches(".*[.:@].*"))) {
-        throw Table.error(
-            row.line(),
-            Text.quote(row.cell(i))
-                + " may be words, and not names; among several, write a short name as DNS:name");
-      }
+      require(
+          split.size() <= 1 || split.stream().allMatch(word -> word.matches(".*[.:@].*")),
+          Text.quote(row.cell(i))
+              + " may be words, and not names; among several, write a short name as DNS:name");
       words.addAll(split);
       for (String word : split) {
-        names.add(name(row, columns.get(i), word));
+        names.add(name(columns.get(i), word));
       }
     }
-    String subject = subject(row, cell.apply(DeviceColumn.SUBJECT));
-    if (subject.isEmpty() && words.isEmpty()) {
-      throw Table.error(row.line(), "there is neither a name nor a subject");
-    }
+    String subject = DistinguishedName.parse(cell.apply(DeviceColumn.SUBJECT)).text();
+    require(!subject.isEmpty() || !words.isEmpty(), "there is neither a name nor a subject");
     Device device =
         new Device(
             row.line(),
             cell.apply(DeviceColumn.LABEL).replaceAll("\\s+", " "),
             subject,
             AltName.texts(names.stream().distinct().toList()),
-            number(row, "days", cell.apply(DeviceColumn.DAYS)),
-            number(row, "uses", cell.apply(DeviceColumn.USES)));
+            number("days", cell.apply(DeviceColumn.DAYS)),
+            number("uses", cell.apply(DeviceColumn.USES)));
     boolean isWord = subject.isEmpty() && words.size() == 1 && WORD.matcher(words.get(0)).matches();
     return new Entry(device, isWord ? Optional.of(words.get(0)) : Optional.empty());
   }
 
-  private static String subject(Row row, String text) {
-    try {
-      return DistinguishedName.parse(text).text();
-    } catch (FormatException e) {
-      throw Table.error(row.line(), e.getMessage());
-    }
-  }
-
-  private static AltName name(Row row, DeviceColumn column, String word) {
-    try {
-      FormatException.require(
-          !word.matches("(?i)total|sum|none|null|na|nan|tbd"),
-          "the name "
-              + Text.quote(word)
-              + ": it may be a remark; if it is a name, write DNS: before it");
-      return column == DeviceColumn.HOSTS && !word.matches("(?i)(URI|email):.*")
-          ? AltName.parseHost(word)
-          : AltName.parse(word);
-    } catch (FormatException e) {
-      throw Table.error(row.line(), e.getMessage());
-    }
+  private static AltName name(DeviceColumn column, String word) throws FormatException {
+    require(
+        !word.matches("(?i)total|sum|none|null|na|nan|tbd"),
+        "the name "
+            + Text.quote(word)
+            + ": it may be a remark; if it is a name, write DNS: before it");
+    return column == DeviceColumn.HOSTS && !word.matches("(?i)(URI|email):.*")
+        ? AltName.parseHost(word)
+        : AltName.parse(word);
   }
 
   /** A spreadsheet may write 7 as 7.00, but 1.000 could be a thousand. */
-  private static Optional<Integer> number(Row row, String column, String text) {
+  private static Optional<Integer> number(String column, String text) throws FormatException {
     String digits = text.replaceFirst("[.,]00?$", "");
-    if (!text.isEmpty() && !digits.matches("0*[1-9][0-9]{0,8}")) {
-      throw Table.error(
-          row.line(), column + " must be a whole number from 1, and is " + Text.quote(text));
-    }
+    require(
+        text.isEmpty() || digits.matches("0*[1-9][0-9]{0,8}"),
+        column + " must be a whole number from 1, and is " + Text.quote(text));
     return text.isEmpty() ? Optional.empty() : Optional.of(Integer.valueOf(digits));
   }
 

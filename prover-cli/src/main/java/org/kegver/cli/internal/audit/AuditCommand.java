@@ -23,7 +23,6 @@ import org.kegver.cli.internal.verify.TrapdoorOptions;
 import org.kegver.evidence.sibling.audit.Auditor;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.io.FileErrors;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Request;
 import picocli.CommandLine.Command;
@@ -151,17 +150,12 @@ public final class AuditCommand extends ShellCommand {
   }
 
   private Optional<String> index(FileWalk.Entry entry, Auditor auditor) {
-    Optional<String> problem = entry.problem();
     try {
-      if (problem.isEmpty()) {
-        auditor.add(shell.resolve(entry.path()), Request.read(shell.bytes(entry.path())));
-      }
-    } catch (IOException e) {
-      problem = Optional.of(FileErrors.cause(e));
-    } catch (FormatException e) {
-      problem = Optional.of(e.getMessage());
+      auditor.add(shell.resolve(entry.path()), Request.read(shell.bytes(entry.readable())));
+      return Optional.empty();
+    } catch (IOException | FormatException e) {
+      return Optional.of(entry.path() + ": " + CaRecords.cause(e));
     }
-    return problem.map(cause -> entry.path() + ": " + cause);
   }
 
   private void submit(

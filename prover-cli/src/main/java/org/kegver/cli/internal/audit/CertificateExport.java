@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.FormatException.Reading;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.Armor;
 import org.kegver.sibling.format.FileKind;
@@ -58,10 +59,6 @@ public final class CertificateExport {
    */
   public record Entry(long line, Optional<Certificate> certificate, String problem) {}
 
-  private interface Reading<T> {
-    T get() throws FormatException;
-  }
-
   private final Consumer<Entry> entries;
   private final StringBuilder piece = new StringBuilder();
   private long line = 1;
@@ -83,7 +80,7 @@ public final class CertificateExport {
     if (Pkcs7.isSignedData(Bytes.of(head))) {
       export.readBinaryBundle(in);
     } else if (head.length < MAX_PIECE && isOneBareItem(head)) {
-      export.readWhole(head);
+      export.emitAll(() -> UserFile.read(head).all(FileKind.CERTIFICATE));
     } else if (text.contains(BEGIN) && !BLOCK_IN_CELL.matcher(text).find()) {
       export.readBlocks(Text.reader(in));
     } else {
@@ -105,32 +102,12 @@ public final class CertificateExport {
     }
   }
 
-  private void readWhole(byte[] file) {
-    try {
-      for (Bytes der : UserFile.read(file).all(FileKind.CERTIFICATE)) {
-        emit(() -> Certificate.decode(der));
-      }
-    } catch (FormatException e) {
-      fail(e.getMessage());
-    }
-  }
-
   private void readBinaryBundle(InputStream in) throws IOException {
     Bytes bundle = Bytes.of(in.readNBytes(MAX_BUNDLE + 1));
     if (bundle.length() > MAX_BUNDLE) {
       fail(LONG_BUNDLE);
     } else {
-      readBundle(() -> bundle);
-    }
-  }
-
-  private void readBundle(Reading<Bytes> bundle) {
-    try {
-      for (Bytes der : Pkcs7.certificates(bundle.get())) {
-        emit(() -> Certificate.decode(der));
-      }
-    } catch (FormatException e) {
-      fail(e.getMessage());
+      emitAll(() -> Pkcs7.certificates(bundle));
     }
   }
 
@@ -175,8 +152,8 @@ public final class CertificateExport {
   private void readBlock(Armor.Block block) {
     FileKind kind = block.body().map(CertificateExport::kindOf).orElse(FileKind.UNKNOWN);
     switch (kind == FileKind.UNKNOWN ? block.kind() : kind) {
-      case CERTIFICATE -> emit(() -> Certificate.decode(block.decode()));
-      case PKCS7 -> readBundle(block::decode);
+      case CERTIFICATE -> emit(block::decode);
+      case PKCS7 -> emitAll(() -> Pkcs7.certificates(block.decode()));
       case PKCS12, UNKNOWN -> fail("this PEM block is of a kind that may hide certificates");
       default -> {}
     }
@@ -253,9 +230,9 @@ public final class CertificateExport {
     if (!blocks.isEmpty()) {
       blocks.forEach(this::readBlock);
     } else if (kind == FileKind.CERTIFICATE) {
-      emit(() -> Certificate.decode(Armor.base64(cell).orElseThrow()));
+      emit(Armor.base64(cell)::orElseThrow);
     } else if (kind == FileKind.PKCS7) {
-      readBundle(() -> Armor.base64(cell).orElseThrow());
+      emitAll(() -> Pkcs7.certificates(Armor.base64(cell).orElseThrow()));
     } else if (kind == FileKind.UNKNOWN && BASE64.matcher(cell).lookingAt()) {
       fail("this row holds a damaged certificate");
     }
@@ -278,9 +255,17 @@ public final class CertificateExport {
     pieceLine = line;
   }
 
-  private void emit(Reading<Certificate> reading) {
+  private void emitAll(Reading<List<Bytes>> certificates) {
     try {
-      entries.accept(new Entry(pieceLine, Optional.of(reading.get()), ""));
+      certificates.get().forEach(der -> emit(() -> der));
+    } catch (FormatException e) {
+      fail(e.getMessage());
+    }
+  }
+
+  private void emit(Reading<Bytes> der) {
+    try {
+      entries.accept(new Entry(pieceLine, Optional.of(Certificate.decode(der.get())), ""));
       count++;
     } catch (FormatException e) {
       fail(e.getMessage());

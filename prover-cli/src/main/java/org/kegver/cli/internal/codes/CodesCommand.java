@@ -4,15 +4,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.kegver.InputException;
-import org.kegver.cli.internal.remote.CaOptions;
-import org.kegver.cli.internal.remote.TokenOptions;
+import org.kegver.cli.internal.remote.AccountOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Output;
-import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.ShellCommand;
-import org.kegver.client.sibling.ServiceAddress;
-import org.kegver.client.sibling.ServiceClient;
 import org.kegver.evidence.sibling.tables.Csv;
 import org.kegver.evidence.sibling.tables.DeviceList;
 import org.kegver.evidence.sibling.tables.DeviceList.Device;
@@ -38,16 +34,13 @@ import picocli.CommandLine.Option;
       "      --token-file admin-token.txt --out codes.csv devices.csv"
     })
 public final class CodesCommand extends ShellCommand {
-  private static final int MAX_CODES = 5000;
+  /** The service may hang up on a longer body before it can say why. */
   private static final int MAX_BODY = 1 << 20;
-  private static final int MAX_DAYS = 3650;
 
   @picocli.CommandLine.Parameters(paramLabel = "FILE", description = "The list of devices.")
   Path listFile;
 
-  @Mixin CaOptions ca = new CaOptions();
-
-  @Mixin TokenOptions token = new TokenOptions();
+  @Mixin AccountOptions account = new AccountOptions();
 
   @Option(names = "--days", paramLabel = "N", description = "How long a code lasts. Default: 7.")
   int days = 7;
@@ -67,9 +60,9 @@ public final class CodesCommand extends ShellCommand {
 
   @Override
   public Integer call() {
-    OptionValues.requireWithin("--days", days, 1, MAX_DAYS);
+    OptionValues.requireWithin("--days", days, 1, DeviceList.MAX_DAYS);
     OptionValues.requireAtLeast("--uses", uses, 1);
-    ServiceAddress service = ca.address(shell);
+
     // Check the output first, since the service shows each code only once.
     Output output = Output.secret(shell, codesFile);
     Output.requireNew(output);
@@ -77,14 +70,14 @@ public final class CodesCommand extends ShellCommand {
     list.notes().forEach(note -> shell.error("note: " + listFile + ": " + note));
     List<Device> devices = list.devices();
     List<Json> orders = devices.stream().map(this::json).toList();
-    if (orders.size() > MAX_CODES
+    if (orders.size() > DeviceList.MAX_DEVICES
         || Bytes.utf8(new Json().put("codes", orders).toString()).length() > MAX_BODY) {
       throw new InputException(
           listFile + ": one run takes up to 5,000 devices and 1 MiB of names; split the list");
     }
     List<List<String>> table =
-        new ServiceClient(
-                ca.context(shell, new PasswordOptions()), service, token.credential(shell))
+        account
+            .client(shell)
             .makeCodes(orders, index -> listFile + ": line " + devices.get(index).line());
     output.write(table.stream().map(Csv::row).collect(Collectors.joining()));
     Output.messages(shell, output)

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.TextLayout;
-import org.kegver.cli.internal.verify.ReportView;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.format.FileKind;
 
@@ -60,7 +59,7 @@ final class Explanation {
   /** A titled list of sentences, and its field in JSON. */
   Explanation list(String title, String field, List<String> sentences) {
     json.put(field, sentences);
-    return text(out -> ReportView.printList(out, title, sentences));
+    return text(out -> TextLayout.list(out, title, sentences));
   }
 
   Explanation text(Consumer<PrintWriter> part) {

@@ -7,7 +7,6 @@ import org.kegver.Report;
 import org.kegver.Verdict;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.TextLayout;
-import org.kegver.cli.internal.verify.ReportView;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.format.FileKind;
@@ -66,13 +65,13 @@ final class RequestExplainer {
           .fields(new Json().put("reason", reason))
           .line("Result", "NOT VERIFIED. " + reason);
     } else {
-      explanation.line("Result", ReportView.headline(report) + ". " + report.reason());
+      explanation.line("Result", TextLayout.verdict(report) + ". " + report.reason());
     }
     return explanation
         .text(out -> printChecks(out, report, unchecked))
         .list("What this proves", "proved", report.proved())
         .list("What this does not prove", "notProved", report.notProved())
-        .text(out -> ReportView.printList(out, "Words used here", WORDS));
+        .text(out -> TextLayout.list(out, "Words used here", WORDS));
   }
 
   private static void describeCa(Explanation explanation, String named, List<Parameters> given) {

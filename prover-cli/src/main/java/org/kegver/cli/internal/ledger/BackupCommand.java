@@ -1,7 +1,6 @@
 package org.kegver.cli.internal.ledger;
 
-import org.kegver.cli.internal.remote.CaOptions;
-import org.kegver.cli.internal.remote.TokenOptions;
+import org.kegver.cli.internal.remote.AccountOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.client.sibling.ServiceClient;
@@ -22,12 +21,11 @@ import picocli.CommandLine.Mixin;
       "      --token-file admin-token.txt"
     })
 final class BackupCommand extends ShellCommand {
-  @Mixin CaOptions ca = new CaOptions();
-  @Mixin TokenOptions token = new TokenOptions();
+  @Mixin AccountOptions account = new AccountOptions();
 
   @Override
   public Integer call() {
-    ServiceClient.BackupResult made = ca.client(shell, token).backUp();
+    ServiceClient.BackupResult made = account.client(shell).backUp();
     shell.out().println(Text.printable(made.folder()));
     shell
         .err()

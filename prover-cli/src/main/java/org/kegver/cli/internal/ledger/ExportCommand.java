@@ -13,8 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.UUID;
 import java.util.function.LongConsumer;
-import org.kegver.cli.internal.remote.CaOptions;
-import org.kegver.cli.internal.remote.TokenOptions;
+import org.kegver.cli.internal.remote.AccountOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.ProgressLine;
@@ -44,8 +43,7 @@ import picocli.CommandLine.Option;
     })
 final class ExportCommand extends ShellCommand {
 
-  @Mixin CaOptions ca = new CaOptions();
-  @Mixin TokenOptions token = new TokenOptions();
+  @Mixin AccountOptions account = new AccountOptions();
 
   @Option(
       names = "--out",
@@ -58,7 +56,7 @@ final class ExportCommand extends ShellCommand {
   public Integer call() {
     Output output = Output.secret(shell, file);
     Output.requireNew(output);
-    ServiceClient client = ca.client(shell, token);
+    ServiceClient client = account.client(shell);
     try {
       long rows = output.isStream() ? copy(client, shell.out()) : save(client, shell.resolve(file));
       Output.messages(shell, output)

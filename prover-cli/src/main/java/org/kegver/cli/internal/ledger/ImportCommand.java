@@ -7,8 +7,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.cli.internal.audit.CertificateExport;
-import org.kegver.cli.internal.remote.CaOptions;
-import org.kegver.cli.internal.remote.TokenOptions;
+import org.kegver.cli.internal.remote.AccountOptions;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.verify.CaRecords;
@@ -19,7 +18,6 @@ import org.kegver.evidence.sibling.ledger.PluginRecord;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
-import org.kegver.sibling.io.FileErrors;
 import org.kegver.sibling.pkix.Request;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -41,8 +39,7 @@ import picocli.CommandLine.Parameters;
     })
 final class ImportCommand extends ShellCommand {
 
-  @Mixin CaOptions ca = new CaOptions();
-  @Mixin TokenOptions token = new TokenOptions();
+  @Mixin AccountOptions account = new AccountOptions();
   @Mixin PolicyOptions policy = new PolicyOptions();
 
   @Option(
@@ -74,7 +71,7 @@ final class ImportCommand extends ShellCommand {
     CaRecords.requireArchive(shell, archive);
     List<String> sets = policy.parameters(shell).stream().map(set -> set.pem()).toList();
     Json rules = LedgerRow.PolicyVersion.ofPlugin(policy.policy()).json();
-    ServiceClient client = ca.client(shell, token);
+    ServiceClient client = account.client(shell);
     sets.forEach(client::importParameters);
     try (ProgressLine progress = shell.progress()) {
       ImportBatches records = new ImportBatches(shell, client, progress, rules, "records");
@@ -124,11 +121,11 @@ final class ImportCommand extends ShellCommand {
       }
     } catch (IOException | FormatException e) {
       if (!allowMissing) {
-        String cause = e instanceof IOException failed ? FileErrors.cause(failed) : e.getMessage();
+
         records.skip(
             place,
             "its request cannot be read from %s: %s. If it is lost, give --allow-missing"
-                .formatted(file.orElseThrow(), cause));
+                .formatted(file.orElseThrow(), CaRecords.cause(e)));
         return;
       }
     }

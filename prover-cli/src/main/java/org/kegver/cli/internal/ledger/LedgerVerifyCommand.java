@@ -13,17 +13,14 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
-import org.kegver.cli.internal.remote.CaOptions;
-import org.kegver.cli.internal.remote.TokenOptions;
+import org.kegver.cli.internal.remote.AccountOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.ProgressLine;
-import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.cli.internal.verify.LedgerKeyOptions;
 import org.kegver.cli.internal.verify.OrderedWorkers;
-import org.kegver.cli.internal.verify.ReportView;
 import org.kegver.client.sibling.ServiceClient;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
 import org.kegver.evidence.sibling.ledger.LedgerCheck;
@@ -31,6 +28,7 @@ import org.kegver.evidence.sibling.ledger.LedgerCheck.Fault;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
+import org.kegver.sibling.io.FileErrors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -56,8 +54,7 @@ final class LedgerVerifyCommand extends ShellCommand {
   private final List<Fault> faults = new ArrayList<>();
   private long falseRecords;
 
-  @Mixin CaOptions ca = new CaOptions();
-  @Mixin TokenOptions token = new TokenOptions();
+  @Mixin AccountOptions account = new AccountOptions();
   @Mixin LedgerKeyOptions keys = new LedgerKeyOptions();
 
   @Option(
@@ -82,7 +79,7 @@ final class LedgerVerifyCommand extends ShellCommand {
 
   @Override
   public Integer call() {
-    if (ca.isGiven() == (file != null)) {
+    if (account.ca.isGiven() == (file != null)) {
       throw new InputException("give either an export or --ca URL");
     }
     LedgerCheck chain = new LedgerCheck(keys.keys(shell));
@@ -116,12 +113,12 @@ final class LedgerVerifyCommand extends ShellCommand {
             shell, file, true, (name, in) -> chain.run(in, linked).ifPresent(faults::add));
         return;
       } catch (IOException e) {
-        throw Shell.failure(file, "cannot be read", e);
+        throw FileErrors.cannotRead(file, e);
       } catch (InputException e) {
         throw e.in(file.toString());
       }
     }
-    ServiceClient client = ca.client(shell, token);
+    ServiceClient client = account.client(shell);
     try (InputStream in = client.ledger()) {
       chain.run(in, linked).ifPresent(faults::add);
     } catch (IOException | InputException e) {
@@ -146,7 +143,7 @@ final class LedgerVerifyCommand extends ShellCommand {
         shell.error(kept + ": passed over, as cut short: " + Text.count(cut, "line"));
       }
     } catch (IOException e) {
-      throw Shell.failure(kept, "cannot be read", e);
+      throw FileErrors.cannotRead(kept, e);
     } catch (InputException e) {
       throw e.in(kept.toString());
     }
@@ -193,7 +190,7 @@ final class LedgerVerifyCommand extends ShellCommand {
               key ->
                   out.println("  Ledger key: " + key + (chain.pinsKey() ? "" : " (not pinned)")));
       chain.fingerprints().forEach(set -> out.println("  Parameters: " + set));
-      ReportView.printList(out, "Not proved", open);
+      TextLayout.list(out, "Not proved", open);
     } else {
       for (Fault fault : faults) {
         out.println(fault.kind() + ": row " + fault.row());

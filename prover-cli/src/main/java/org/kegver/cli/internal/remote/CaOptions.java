@@ -11,7 +11,6 @@ import org.kegver.cli.internal.shell.Shell;
 import org.kegver.client.sibling.CertificateFolder;
 import org.kegver.client.sibling.ClientContext;
 import org.kegver.client.sibling.ServiceAddress;
-import org.kegver.client.sibling.ServiceClient;
 import picocli.CommandLine.Option;
 
 /** The options that say which service to call, and how to authenticate it. */
@@ -58,12 +57,6 @@ public final class CaOptions {
   public ClientContext context(Shell shell, PasswordOptions passwords) {
     OptionValues.requireAtLeast("--max-wait", maxWait, 0);
     return new ShellContext(shell, passwords, Duration.ofSeconds(maxWait));
-  }
-
-  /** A client for an administrator or an officer. */
-  public ServiceClient client(Shell shell, TokenOptions token) {
-    return new ServiceClient(
-        context(shell, new PasswordOptions()), address(shell), token.credential(shell));
   }
 
   /** Applies the options to a remembered service. A new address keeps the old pin. */

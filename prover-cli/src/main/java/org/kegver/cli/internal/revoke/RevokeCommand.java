@@ -5,8 +5,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
-import org.kegver.cli.internal.remote.CaOptions;
-import org.kegver.cli.internal.remote.TokenOptions;
+import org.kegver.cli.internal.remote.AccountOptions;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.client.sibling.CertificateFolder;
@@ -69,9 +68,7 @@ public final class RevokeCommand extends ShellCommand {
   @Option(names = "--json", description = "Print one JSON object.")
   boolean json;
 
-  @Mixin CaOptions ca = new CaOptions();
-
-  @Mixin TokenOptions token = new TokenOptions();
+  @Mixin AccountOptions account = new AccountOptions();
 
   @Option(
       names = "--client-cert",
@@ -108,15 +105,16 @@ public final class RevokeCommand extends ShellCommand {
   }
 
   private ServiceClient client() {
-    ClientContext context = ca.context(shell, PasswordOptions.from(passwordFile, passwordVariable));
+    ClientContext context =
+        account.ca.context(shell, PasswordOptions.from(passwordFile, passwordVariable));
     if (folder != null) {
       CertificateFolder own = new CertificateFolder(context, shell.resolve(folder));
-      return new ServiceClient(context, ca.address(shell, own), own.credential());
+      return new ServiceClient(context, account.ca.address(shell, own), own.credential());
     }
     return certificateFile != null && keyFile != null
         ? new ServiceClient(
-            context, ca.address(shell), Credential.read(context, certificateFile, keyFile))
-        : ca.client(shell, token);
+            context, account.ca.address(shell), Credential.read(context, certificateFile, keyFile))
+        : account.client(shell);
   }
 
   private void checkOptions() {
@@ -124,7 +122,7 @@ public final class RevokeCommand extends ShellCommand {
       throw new InputException("--client-cert and --client-key go together");
     }
     boolean holder = folder != null || certificateFile != null;
-    if ((folder != null && certificateFile != null) || (holder && token.isGiven())) {
+    if ((folder != null && certificateFile != null) || (holder && account.hasToken())) {
       throw new InputException("give only one of a folder, a client certificate and a token");
     }
     if (holder && requester != null) {

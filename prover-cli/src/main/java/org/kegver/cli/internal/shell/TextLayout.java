@@ -3,6 +3,7 @@ package org.kegver.cli.internal.shell;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
+import org.kegver.Report;
 import org.kegver.sibling.base.Text;
 
 /** Text for people: wrapped, indented and free of control characters. */
@@ -38,5 +39,21 @@ public final class TextLayout {
   public static void names(PrintWriter out, String indent, String subject, List<String> names) {
     paragraph(out, indent + "Subject: ", subject.isEmpty() ? "none" : subject);
     paragraph(out, indent + "Names:   ", names.isEmpty() ? "none" : String.join(", ", names));
+  }
+
+  /** Prints a titled list, unless it is empty. */
+  public static void list(PrintWriter out, String title, List<String> sentences) {
+    if (!sentences.isEmpty()) {
+      out.println();
+      out.println(title);
+      sentences.forEach(sentence -> paragraph(out, "  - ", sentence));
+    }
+  }
+
+  /** The verdict. An {@code ok} always comes with its mode, since offline proves much less. */
+  public static String verdict(Report report) {
+    return report.isOk()
+        ? "ok (" + report.mode().orElseThrow().code() + ")"
+        : report.verdict().code();
   }
 }

@@ -44,12 +44,9 @@ public final class CaRecords {
   public static void readEach(
       Shell shell, List<Path> files, Reading reading, BiConsumer<Path, String> unreadable) {
     for (FileWalk.Entry entry : FileWalk.expand(shell, files)) {
-      if (entry.problem().isPresent()) {
-        unreadable.accept(entry.path(), entry.problem().orElseThrow());
-        continue;
-      }
+
       try {
-        read(shell, entry.path(), false, reading);
+        read(shell, entry.readable(), false, reading);
       } catch (IOException e) {
         unreadable.accept(entry.path(), FileErrors.cause(e));
       }
@@ -82,6 +79,13 @@ public final class CaRecords {
         ? Optional.of(
             "these are a ledger's checkpoints; give them to `kegver ledger verify --checkpoints`")
         : Optional.empty();
+  }
+
+  /** Why a file could not be read or parsed, as a clause. */
+  public static String cause(Exception e) {
+    return e instanceof IOException failed
+        ? FileErrors.cause(failed)
+        : String.valueOf(e.getMessage());
   }
 
   /** Refuses an unpacked evidence archive. Some browsers unpack a download unasked. */

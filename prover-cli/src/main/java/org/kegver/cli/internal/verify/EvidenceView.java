@@ -25,7 +25,7 @@ public final class EvidenceView {
     }
     Findings.Intact intact = (Findings.Intact) findings;
     LedgerRow.Decision decision = intact.decision();
-    return ReportView.headline(intact.report())
+    return TextLayout.verdict(intact.report())
         + (decision.isAllowed() ? "" : ", REFUSED as " + Text.printable(decision.decision()))
         + (intact.warnings().isEmpty() ? "" : ", with a WARNING")
         + "; evidence of enrollment "
@@ -75,12 +75,12 @@ public final class EvidenceView {
     intact
         .certificate()
         .ifPresent(certificate -> out.println("  Serial:  " + certificate.serialHex()));
-    ReportView.printList(
+    TextLayout.list(
         out,
         "Checked in the archive",
         intact.passed().stream().map(Findings.Check::description).toList());
-    ReportView.printList(out, "Taken from the archive on trust", intact.onTrust());
-    ReportView.printList(out, "Proved, as of " + report.verifiedAt(), report.proved());
-    ReportView.printList(out, "Not proved", intact.notProved());
+    TextLayout.list(out, "Taken from the archive on trust", intact.onTrust());
+    TextLayout.list(out, "Proved, as of " + report.verifiedAt(), report.proved());
+    TextLayout.list(out, "Not proved", intact.notProved());
   }
 }

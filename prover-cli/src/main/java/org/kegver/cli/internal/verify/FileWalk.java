@@ -14,7 +14,15 @@ import org.kegver.sibling.io.FileErrors;
 /** Turns files and folders into files, in a fixed order. */
 public final class FileWalk {
   /** A file to read, or a folder with the reason why it gave none. */
-  public record Entry(Path path, Optional<String> problem) {}
+  public record Entry(Path path, Optional<String> problem) {
+    /** The path, unless the walk has already found that it cannot be read. */
+    public Path readable() throws IOException {
+      if (problem.isPresent()) {
+        throw new IOException(problem.orElseThrow());
+      }
+      return path;
+    }
+  }
 
   private final Shell shell;
   private final List<Entry> entries = new ArrayList<>();

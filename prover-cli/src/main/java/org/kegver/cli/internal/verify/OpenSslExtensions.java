@@ -17,13 +17,16 @@ public final class OpenSslExtensions {
    * The Receipt and the request's names. Both go as DER, so that no name can be read as a setting.
    * A comment ends in a quote, since a backslash at its end would join it to the next line.
    */
-  public static String write(Request request, Receipt receipt) throws FormatException {
+  public static String write(Request request, Receipt receipt) {
     List<String> lines = new ArrayList<>();
     lines.add("# For the key with the hash " + request.key().hash().hex());
     if (!request.names().isEmpty()) {
       lines.add(
           "# The key was made for these names. That does not show that the sender owns them.");
-      for (String name : AltName.texts(AltName.decode(request.names()))) {
+      String unfit =
+          "the request's names cannot go into a certificate, so no Receipt was written: ";
+      for (String name :
+          AltName.texts(FormatException.asInput(unfit, () -> AltName.decode(request.names())))) {
         lines.add("#   \"" + Text.printable(name) + "\"");
       }
       boolean critical = request.subject().isEmpty();

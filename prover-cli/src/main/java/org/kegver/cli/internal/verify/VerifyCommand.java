@@ -19,6 +19,7 @@ import org.kegver.ca.sibling.Ruling.Code;
 import org.kegver.ca.sibling.Ruling.Mode;
 import org.kegver.ca.sibling.keys.Finding;
 import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.shell.TextLayout;
@@ -49,7 +50,7 @@ import picocli.CommandLine.Parameters;
       "  kegver verify --ledger-key ledger.pem evidence-42.zip"
     })
 public final class VerifyCommand extends ShellCommand {
-  private Optional<ReceiptFile> receipt = Optional.empty();
+
   private int done;
   private int rejected;
   private int unreadable;
@@ -92,10 +93,8 @@ public final class VerifyCommand extends ShellCommand {
     Function<byte[], Findings> evidence = options.evidence(shell, parameters);
     Rules rules = Rules.withBlocklists(blocklists.stream().map(shell::resolve).toList());
     List<FileWalk.Entry> entries = FileWalk.expand(shell, files);
-    receipt =
-        Optional.ofNullable(receiptFile)
-            .map(file -> ReceiptFile.prepare(shell, file, entries.size()));
-    PrintWriter out = receipt.map(ReceiptFile::messages).orElse(shell.out());
+    PrintWriter out =
+        receiptFile == null ? shell.out() : prepareReceipt(receiptFile, entries.size());
     try (ProgressLine progress = shell.progress()) {
       OrderedWorkers.map(
           entries::forEach,
@@ -131,17 +130,25 @@ public final class VerifyCommand extends ShellCommand {
     return receiptFile == null || allowOffline ? given : given.withRequireTicket(true);
   }
 
+  /** The file must be new, so that no old one is signed by mistake. Returns where messages go. */
+  private PrintWriter prepareReceipt(Path file, int requests) {
+    if (requests != 1) {
+      throw new InputException("--receipt-out is for one request, and " + requests + " were given");
+    }
+    Output output = Output.open(shell, file);
+    Output.requireNew(output);
+    return Output.messages(shell, output);
+  }
+
   /** Runs on a worker thread, and returns an action that prints the result in file order. */
   private Consumer<PrintWriter> verify(
       Function<byte[], Report> verifier,
       Function<byte[], Findings> evidence,
       Rules rules,
       FileWalk.Entry entry) {
-    if (entry.problem().isPresent()) {
-      return out -> printUnreadable(out, entry.path(), entry.problem().orElseThrow());
-    }
+
     try {
-      byte[] file = shell.bytes(entry.path());
+      byte[] file = shell.bytes(entry.readable());
       if (EvidenceArchive.isZip(file)) {
         if (receiptFile != null || !blocklists.isEmpty()) {
           throw new InputException("--receipt-out and --blocklist are not for an evidence archive");
@@ -190,7 +197,12 @@ public final class VerifyCommand extends ShellCommand {
   }
 
   private void print(PrintWriter out, Path file, Ruling ruling) {
-    receipt.ifPresent(target -> target.write(ruling));
+    if (receiptFile != null && ruling.receipt().isPresent()) {
+      Output.open(shell, receiptFile)
+          .write(
+              OpenSslExtensions.write(
+                  ruling.request().orElseThrow(), ruling.receipt().orElseThrow()));
+    }
     rejected += ruling.isAllowed() ? 0 : 1;
     Report report = ruling.report().orElseThrow();
 
@@ -207,7 +219,7 @@ public final class VerifyCommand extends ShellCommand {
     out.println(
         Text.printable(file.toString())
             + ": "
-            + ReportView.headline(report)
+            + TextLayout.verdict(report)
             + (ruling.code() == Code.BLOCKED_KEY ? ", REFUSED as " + ruling.code() : ""));
     TextLayout.paragraph(out, "  ", report.reason());
     if (report.verdict() == Verdict.TICKET_REQUIRED && !options.policy.requireTicket) {
@@ -221,8 +233,8 @@ public final class VerifyCommand extends ShellCommand {
       TextLayout.names(out, "  ", report.subject().orElseThrow(), report.names());
     }
     if (options.certificateFile != null && report.isOk()) {
-      ReportView.printList(out, "Proved, as of " + report.verifiedAt(), report.proved());
-      ReportView.printList(out, "Not proved", report.notProved());
+      TextLayout.list(out, "Proved, as of " + report.verifiedAt(), report.proved());
+      TextLayout.list(out, "Not proved", report.notProved());
     }
   }
 }

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.evidence.sibling.tables.DeviceList;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
@@ -25,12 +26,12 @@ import org.springframework.stereotype.Component;
 @Component
 public record Requesters(JdbcClient db, Ledger ledger) {
   public static final String CODE_PREFIX = "kgv_code_";
-  public static final int MAX_BATCH = 5000;
+  public static final int MAX_BATCH = DeviceList.MAX_DEVICES;
 
   private static final String SELECT =
       "select * from requesters left join grants on requester_id = id ";
   private static final int MAX_LABEL = 200;
-  private static final Duration MAX_LIFE = Duration.ofDays(3650);
+  private static final Duration MAX_LIFE = Duration.ofDays(DeviceList.MAX_DAYS);
 
   /** What a new code is to allow. */
   public record Order(String label, Grant grant, Duration life, int uses) {
