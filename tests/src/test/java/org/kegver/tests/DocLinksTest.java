@@ -16,6 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Each relative link of the manual leads to a file, and to a heading if it names one. */
 class DocLinksTest {
+  private static final Path DOCS = Build.ROOT.resolve("docs");
   private static final Pattern FENCED = Pattern.compile("(?ms)^ *```.*?^ *```");
   private static final Pattern CODE = Pattern.compile("`[^`\\n]*`");
   private static final Pattern LINK = Pattern.compile("]\\((?![a-z]+:)([^)#\\s]*)#?([^)\\s]*)\\)");
@@ -24,17 +25,22 @@ class DocLinksTest {
   @Test
   void everyLinkResolves() throws IOException {
     List<String> broken = new ArrayList<>();
-    for (Path folder : List.of(Build.ROOT, Build.ROOT.resolve("docs"))) {
-      try (Stream<Path> files = Files.list(folder)) {
-        List<Path> pages = files.filter(file -> file.toString().endsWith(".md")).toList();
-        assertThat(pages).isNotEmpty();
-        for (Path page : pages) {
-          brokenLinks(page).forEach(link -> broken.add(page.getFileName() + ": " + link));
-        }
-      }
+    List<Path> pages = new ArrayList<>(pages(Build.ROOT, 1));
+    pages.addAll(pages(DOCS, 2));
+    for (Path page : pages) {
+      brokenLinks(page).forEach(link -> broken.add(Build.ROOT.relativize(page) + ": " + link));
     }
 
     assertThat(broken).isEmpty();
+  }
+
+  @Test
+  void theIndexListsEveryPage() throws IOException {
+    Path index = DOCS.resolve("README.md");
+    List<Path> listed =
+        LINK.matcher(prose(index)).results().map(link -> DOCS.resolve(link.group(1))).toList();
+
+    assertThat(pages(DOCS, 2)).filteredOn(page -> !page.equals(index)).isSubsetOf(listed);
   }
 
   @Test
@@ -51,6 +57,14 @@ class DocLinksTest {
             """);
 
     assertThat(brokenLinks(page)).containsExactly("](b.md)", "](a.md#comment)");
+  }
+
+  private static List<Path> pages(Path folder, int depth) throws IOException {
+    try (Stream<Path> files = Files.walk(folder, depth)) {
+      List<Path> pages = files.filter(file -> file.toString().endsWith(".md")).toList();
+      assertThat(pages).isNotEmpty();
+      return pages;
+    }
   }
 
   private static List<String> brokenLinks(Path page) throws IOException {

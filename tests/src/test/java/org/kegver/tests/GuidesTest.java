@@ -2,12 +2,12 @@ package org.kegver.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.kegver.tests.GuideShell.SCENARIOS;
 
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -20,7 +20,6 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.kegver.TestCa;
 import org.kegver.tests.Guide.Block;
 
 /**
@@ -29,8 +28,6 @@ import org.kegver.tests.Guide.Block;
  */
 @DisabledOnOs(OS.WINDOWS)
 class GuidesTest {
-  private static final Path SCENARIOS = Build.ROOT.resolve("tests/src/test/resources/guides");
-
   @TempDir private Path temporary;
 
   static List<String> scenarios() {
@@ -59,7 +56,7 @@ class GuidesTest {
       }
     }
 
-    run(blocks, command());
+    GuideShell.run(temporary, blocks, command());
   }
 
   @Test
@@ -86,7 +83,7 @@ class GuidesTest {
   void aFailedCommandIsNoticed() {
     List<Block> blocks = Guide.blocks("a.md", "# A\n```sh\nfalse\ntrue\n```\n");
 
-    assertThatThrownBy(() -> run(blocks, temporary.resolve("unused")))
+    assertThatThrownBy(() -> GuideShell.run(temporary, blocks, temporary.resolve("unused")))
         .hasMessageContaining("a.md:2 failed");
   }
 
@@ -98,59 +95,9 @@ class GuidesTest {
     assertThat(block.missingFrom("ok\nMade 2 keys\nnot ok\n")).containsExactly("ok");
   }
 
-  /** One shell runs all blocks, so that a folder or a variable lasts as it does for a reader. */
-  private void run(List<Block> blocks, Path command) throws IOException {
-    Path folder = Files.createDirectory(temporary.resolve("work"));
-    Path bin = Files.createDirectory(temporary.resolve("bin"));
-    Files.createSymbolicLink(bin.resolve("kegver"), command);
-    Files.createSymbolicLink(folder.resolve("kegver"), command);
-    for (String name : List.of("params.pem", "ticket-key.pem")) {
-      Files.write(temporary.resolve(name), TestCa.sample(name));
-    }
-    for (int i = 0; i < blocks.size(); i++) {
-      Files.writeString(temporary.resolve(i + ".sh"), blocks.get(i).script() + "\n");
-    }
-
-    Programs.Result result =
-        Programs.in(folder)
-            .withTimeout(Duration.ofMinutes(15))
-            .withVariable("PATH", bin + File.pathSeparator + System.getenv("PATH"))
-            .withVariable("TMPDIR", temporary.toString())
-            .withVariable("CHECKOUT", Build.ROOT.toString())
-            .withVariable("INSTALLED", command.getParent().getParent().toString())
-            .withVariable("KEGVER_WEB_LIB", serviceJars(command).toString())
-            .withVariable("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
-            .run("bash", SCENARIOS.resolve("run.bash").toString(), temporary.toString());
-
-    // JUnit would warn of links that lead out of its folder.
-    Files.delete(bin.resolve("kegver"));
-    Files.delete(folder.resolve("kegver"));
-
-    List<String> faults = new ArrayList<>();
-    for (int i = 0; Files.exists(temporary.resolve(i + ".out")); i++) {
-      Block block = blocks.get(i);
-      String output = Files.readString(temporary.resolve(i + ".out"));
-      System.out.printf("== %s%n%s%n--%n%s", block.source(), block.script(), output);
-      List<String> missing = block.missingFrom(output);
-      if (!Files.exists(temporary.resolve(i + ".done"))) {
-        faults.add("%s failed:%n%s".formatted(block.source(), output));
-      } else if (!missing.isEmpty()) {
-        faults.add(
-            "%s did not print \"%s\":%n%s".formatted(block.source(), missing.get(0), output));
-      }
-    }
-    assertThat(faults).isEmpty();
-    result.assertStatus(0);
-  }
-
   /** The property {@code kegver.home} names an unpacked archive to use in place of the build. */
   private static Path command() {
     String home = System.getProperty("kegver.home");
     return home == null ? Build.command() : Path.of(home, "bin/kegver").toAbsolutePath();
-  }
-
-  private static Path serviceJars(Path command) {
-    Path packed = command.getParent().resolveSibling("lib/web");
-    return Files.isDirectory(packed) ? packed : Build.ROOT.resolve("web/target/dist");
   }
 }

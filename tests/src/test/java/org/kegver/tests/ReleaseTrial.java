@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeAll;
@@ -24,7 +23,6 @@ import org.junit.jupiter.api.io.TempDir;
 class ReleaseTrial {
   private static final String TOP = "kegver-" + Build.VERSION;
   private static final Duration LONG = Duration.ofMinutes(20);
-  private static final Pattern SHELL = Pattern.compile("```sh\\R(.*?)```", Pattern.DOTALL);
 
   @TempDir private static Path temporary;
   private static Path first;
@@ -123,7 +121,7 @@ class ReleaseTrial {
         """
             .formatted(Build.VERSION));
     Path sources = Files.createDirectories(project.resolve("src/main/java"));
-    ReadmeTest.writeExample(sources, project);
+    JavaGuideTest.writeExample(sources, project);
 
     shell(
         project,
@@ -135,48 +133,12 @@ class ReleaseTrial {
         .startsWith("ok: ");
   }
 
-  /** Every command of its shell blocks, outside the checkout, each when its input is there. */
+  /** Runs the README's commands outside the checkout. */
   private static void followReadme(Path home, Path command) throws IOException {
-    Path folder = Files.createTempDirectory(temporary, "user");
-    Files.createSymbolicLink(folder.resolve("kegver"), command);
-    shell(
-        folder,
-        "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=CA -keyout ca.key -out ca.pem");
-    List<String> left =
-        new ArrayList<>(
-            SHELL
-                .matcher(Files.readString(home.resolve("README.md")))
-                .results()
-                .flatMap(
-                    block ->
-                        block.group(1).replaceAll("\\\\\\R", " ").replaceAll("&&\\R", "&&").lines())
-                .map(String::strip)
-                .filter(line -> line.startsWith("./kegver"))
-                .toList());
-    for (String verb : List.of("setup", "ticket ask", "ticket issue", "request", "verify")) {
-      String line =
-          left.stream()
-              .filter(each -> each.startsWith("./kegver " + verb))
-              .findFirst()
-              .orElseThrow();
-      left.remove(line);
-      shell(folder, line);
-    }
-    // What a CA has at hand for an audit.
-    shell(folder, "mkdir archive && cp request.pem archive && cp cert.pem certificates.pem");
-    left.forEach(line -> shell(folder, line));
-
-    try (Running service = programs(folder).start(folder.resolve("kegver"), "serve", "--port=0")) {
-      service.until(() -> service.out().matches("(?s).* enroll --ca .*\\n.*"));
-      shell(
-          folder,
-          service
-              .out()
-              .lines()
-              .filter(line -> line.contains(" enroll --ca "))
-              .findFirst()
-              .orElseThrow());
-    }
+    List<Guide.Block> blocks =
+        Guide.blocks("README.md", Files.readString(home.resolve("README.md")));
+    assertThat(blocks).isNotEmpty();
+    GuideShell.run(Files.createTempDirectory(temporary, "user"), blocks, command);
   }
 
   private static Path clone(String name) {

@@ -18,8 +18,9 @@ import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Names;
 
 /**
- * The folder of one certificate, as docs/enroll.md describes it. Enrolling and renewing lock it
- * against other runs, may be killed at any point, and go on from there when they are run again.
+ * The folder of one certificate, as docs/reference/client.md describes it. Enrolling and renewing
+ * lock it against other runs, may be killed at any point, and go on from there when they are run
+ * again.
  */
 public final class CertificateFolder {
   /** An empty marker file, written before a version is published and deleted after the reload. */

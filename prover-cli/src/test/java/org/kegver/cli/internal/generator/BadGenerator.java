@@ -21,7 +21,21 @@ import org.kegver.sibling.pkix.SigningKey;
 
 /**
  * Generators of RSA-2048 keys that look sound and are not. Each goes through the protocol, and then
- * signs the request for a key of its own liking. docs/check-generator.md says how to run them.
+ * signs the request for a key of its own liking.
+ *
+ * <p>After {@code mvn verify}, this repeats the comparison of docs/reference/generator-check.md:
+ *
+ * <pre>{@code
+ * tests=$PWD/prover-cli/target/test-classes:$PWD/kegver-core/target/test-classes
+ * jars=$(printf ':%s' "$PWD"/prover-cli/target/dist/lib/*.jar)
+ * bad="java -cp '$tests$jars' org.kegver.cli.internal.generator.BadGenerator"
+ * checks=fermat,roca,rsainvalid,rsapoly,sharedprimes,smalld,smallfactors
+ * checks=$checks,rsawarnings,rsabias,pattern,xzbackdoor
+ * for g in prime-reuse young-yung; do
+ *   ./kegver check-generator --out $g --ask "$bad $g ask" --request "$bad $g request"
+ *   badkeys --all --checks $checks $g/?/request.pem
+ * done
+ * }</pre>
  */
 enum BadGenerator {
   /** Every key has the same first prime, so any two give each other away. */

@@ -11,7 +11,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.kegver.TestCa;
 
-class ReadmeTest {
+class JavaGuideTest {
+  private static final Path GUIDE = Build.ROOT.resolve("docs/certificates/java.md");
   private static final Pattern JAVA = Pattern.compile("```java\\R(.*?)```", Pattern.DOTALL);
 
   @Test
@@ -22,13 +23,14 @@ class ReadmeTest {
     Programs.Result result =
         Programs.in(folder).run("java", "-cp", libraries, "Example.java").assertStatus(0);
 
-    assertThat(result.out()).startsWith("ok: ").contains("offline");
+    assertThat(result.out()).startsWith("ok: ").contains("online");
+    assertThat(Files.readString(GUIDE)).contains(result.out().strip());
   }
 
-  /** The examples as one class, and the file that it reads. */
+  /** The examples as one class, and the files that it reads. */
   static void writeExample(Path sources, Path folder) throws IOException {
     String examples =
-        JAVA.matcher(Files.readString(Path.of("..", "README.md")))
+        JAVA.matcher(Files.readString(GUIDE))
             .results()
             .map(block -> block.group(1))
             .collect(Collectors.joining());
@@ -36,6 +38,7 @@ class ReadmeTest {
         sources.resolve("Example.java"),
         """
         import java.nio.file.*;
+        import java.util.*;
         import org.kegver.*;
 
         class Example {
@@ -48,5 +51,6 @@ class ReadmeTest {
     Files.writeString(
         Files.createDirectory(folder.resolve("ca")).resolve("params.pem"),
         TestCa.parameters().pem());
+    Files.write(folder.resolve("ca/ticket-key.pem"), TestCa.sample("ticket-key.pem"));
   }
 }
