@@ -15,19 +15,22 @@ record Timing(double millis, double error) {
     return millis / baseline.millis;
   }
 
-  /** The relative standard error of {@link #over}. */
-  double errorOver(Timing baseline) {
-    return Math.hypot(error / millis, baseline.error / baseline.millis);
+  static String ratio(double value) {
+    return String.format(Locale.ROOT, value >= 10 ? "%.1f" : "%.2f", value);
   }
 
-  /** Two or three significant digits. */
-  static String figure(double value) {
-    return String.format(
-        Locale.ROOT, value >= 100 ? "%,.0f" : value >= 10 ? "%.1f" : "%.2f", value);
+  String rounded() {
+    return String.format(Locale.ROOT, millis >= 10 ? "%,.0f" : "%.1f", millis);
+  }
+
+  /** For a table, which shows the error where it is 5% or more. */
+  String cell() {
+    long percent = Math.round(100 * error / millis);
+    return rounded() + (percent >= 5 ? " ±" + percent + "%" : "");
   }
 
   @Override
   public String toString() {
-    return String.format(Locale.ROOT, "%s ms ± %.0f%%", figure(millis), 100 * error / millis);
+    return String.format(Locale.ROOT, "%s ms ± %.0f%%", rounded(), 100 * error / millis);
   }
 }
