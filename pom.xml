@@ -419,7 +419,7 @@
       </build>
     </profile>
 
-    <!-- See docs/testing.md. A module's own profile names its classes and their tests. -->
+    <!-- See docs/internals/testing.md. A module's own profile names its classes and their tests. -->
     <profile>
       <id>mutation</id>
       <properties>

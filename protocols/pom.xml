@@ -122,7 +122,7 @@
       </dependencies>
     </profile>
 
-    <!-- See docs/testing.md. -->
+    <!-- See docs/internals/testing.md. -->
     <profile>
       <id>mutation</id>
       <build>

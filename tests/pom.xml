@@ -160,7 +160,7 @@
       </build>
     </profile>
 
-    <!-- See docs/testing.md. -->
+    <!-- See docs/internals/testing.md. -->
     <profile>
       <id>fuzz</id>
       <properties>

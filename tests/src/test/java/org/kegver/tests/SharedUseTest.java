@@ -151,7 +151,10 @@ class SharedUseTest {
     assertThat(shared(line.split(" ")[0] + " --help").assertStatus(0).out()).contains("Example");
   }
 
-  /** One of the two servers is the real command. The lines are those of docs/shared-use.md. */
+  /**
+   * One of the two servers is the real command. The lines are those of
+   * docs/reference/shared-keys.md.
+   */
   @Test
   void jarsignerAndKeytoolUseTheKeyOfARealServer() throws IOException {
     cluster = new DealtCluster(folder, 2, 3).run(1);

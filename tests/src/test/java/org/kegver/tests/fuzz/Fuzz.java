@@ -13,7 +13,10 @@ import java.util.stream.Stream;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
 
-/** Runs Jazzer on each target in turn; see docs/testing.md. Jazzer calls back by method name. */
+/**
+ * Runs Jazzer on each target in turn; see docs/internals/testing.md. Jazzer calls back by method
+ * name.
+ */
 public final class Fuzz {
   /** For starting, and for the corpus of earlier runs. */
   private static final int GRACE_SECONDS = 600;

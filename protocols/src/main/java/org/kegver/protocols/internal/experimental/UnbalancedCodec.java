@@ -20,8 +20,9 @@ import org.kegver.sibling.format.StoredSecret;
 import org.kegver.sibling.format.UserFile;
 
 /**
- * The types UnbalancedPublicKey and UnbalancedKey of docs/offload-keygen.md. They are unlike any
- * standard key on purpose: no other reader, ours or another program's, takes them for RSA keys.
+ * The types UnbalancedPublicKey and UnbalancedKey of docs/internals/experimental-keys.md. They are
+ * unlike any standard key on purpose: no other reader, ours or another program's, takes them for
+ * RSA keys.
  */
 public final class UnbalancedCodec {
   /** A key as it is stored: what anyone may read, and the prime, perhaps under a password. */

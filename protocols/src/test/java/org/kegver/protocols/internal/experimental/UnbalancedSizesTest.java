@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.kegver.sibling.math.Sieve;
 
-/** Computes the table of strengths in docs/offload-keygen.md. */
+/** Computes the table of strengths in docs/internals/experimental-keys.md. */
 class UnbalancedSizesTest {
   private static final int STEPS = 500;
   private static final double EULER = 0.5772156649;

@@ -15,7 +15,7 @@ final class Experimental {
       throw new InputException(
           "unbalanced keys are experimental: their strength is an estimate, and one that a single"
               + " server helps to make also rests on the unproved (p-1)-multiple assumption; read"
-              + " docs/offload-keygen.md, and add --experimental");
+              + " docs/internals/experimental-keys.md, and add --experimental");
     }
   }
 }

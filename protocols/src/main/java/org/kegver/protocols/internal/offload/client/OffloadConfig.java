@@ -24,8 +24,8 @@ import org.kegver.sibling.format.PasswordText;
 import org.kegver.sibling.io.BoundedReads;
 
 /**
- * A client's offload.conf, which docs/offload.md describes. Reading it uses no JCA, which may be in
- * the middle of loading its providers; {@link #open} reads the files that it names.
+ * A client's offload.conf, which docs/reference/offload.md describes. Reading it uses no JCA, which
+ * may be in the middle of loading its providers; {@link #open} reads the files that it names.
  */
 public final class OffloadConfig {
   public static final String FILE = "offload.conf";

@@ -17,7 +17,7 @@ import org.kegver.sibling.format.ConfigFile;
 import org.kegver.sibling.format.ConfigFile.Setting;
 import org.kegver.sibling.format.FormatLimits;
 
-/** The text of cluster.conf, which docs/shared-files.md describes. */
+/** The text of cluster.conf, which docs/reference/shared-keys.md describes. */
 public final class ClusterFile {
   private static final String MAGIC = "kegver-cluster";
   private static final String SERVER = "server NAME HOST:PORT";

@@ -19,7 +19,9 @@ import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.math.Arithmetic;
 import org.kegver.sibling.pkix.SubjectKey;
 
-/** The type SharedPublicKey of docs/shared-files.md, around the public format of Table 1. */
+/**
+ * The type SharedPublicKey of docs/reference/shared-keys.md, around the public format of Table 1.
+ */
 public final class PublicKeyCodec {
   /** Keys this short are for tests; the servers' configuration refuses to make them. */
   private static final int MIN_BITS = 256;

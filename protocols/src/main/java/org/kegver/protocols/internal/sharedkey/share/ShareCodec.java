@@ -18,7 +18,7 @@ import org.kegver.sibling.format.StoredSecret;
 import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.math.Arithmetic;
 
-/** The type Share of docs/shared-files.md, around the private format of Table 1. */
+/** The type Share of docs/reference/shared-keys.md, around the private format of Table 1. */
 public final class ShareCodec {
   /** A share as it is stored: what anyone may read, and the secret, perhaps under a password. */
   public record Stored(SharedPublicKey key, int server, StoredSecret secret) {

@@ -14,7 +14,9 @@ import org.kegver.sibling.base.Json;
 import org.kegver.sibling.io.AppendOnlyLog;
 import org.kegver.sibling.proof.FramedHash;
 
-/** A server's log of requests, in JSON lines. docs/shared-use.md describes the fields. */
+/**
+ * A server's log of requests, in JSON lines. docs/reference/shared-keys.md describes the fields.
+ */
 final class RequestLog {
   private static final int VERSION = 1;
 

@@ -1,4 +1,7 @@
-/** RSA key generation by two parties, of whom one may cheat. See docs/two-party.md. */
+/**
+ * RSA key generation by two parties, of whom one may cheat. See
+ * docs/internals/shared-key-protocols.md.
+ */
 @NullMarked
 package org.kegver.protocols.internal.sharedkey.twoparty;
 
