@@ -25,7 +25,7 @@ public record KeyChoices(
     List<String> names,
     @Nullable String fingerprint) {
   /** The status that is shown while a key is made. */
-  public static final String MAKING_THE_KEY = "Making the key and its proof";
+  public static final String MAKING_THE_KEY = "Making the key and its transcript";
 
   static final KeyChoices NONE = new KeyChoices(null, null, List.of(), null);
 

@@ -69,7 +69,7 @@ public final class Transcript {
     value
         .ticket()
         .ifPresent(ticket -> parts.put("the CA's ticket", TicketCodec.encode(ticket).length()));
-    parts.put("the user's sealed share", commitment().length());
+    parts.put("the commitment to the user's share", commitment().length());
     if (value.proof() instanceof RsaProof rsa) {
       parts.put(
           "proof that share and seed decide the key",

@@ -142,7 +142,7 @@ class SharedInitTest extends CommandFixture {
     write("damaged.der", der);
 
     assertThat(kegver("inspect bare.der").assertStatus(0).prose())
-        .contains("secret share", "Key bits 2048", "Pieces held 2");
+        .contains("secret key share", "Key bits 2048", "Pieces held 2");
     kegver("inspect damaged.der").assertRefused("damaged.der: it is damaged: a piece does not fit");
   }
 }

@@ -86,7 +86,7 @@ final class ArchiveCheck {
     }
     if (contents.decision.route().equals(Decision.IMPORT)) {
       onTrust.add(
-          "The time, the decision and the policy. They were imported from a plugin's records, which no chain protected before that.");
+          "The time, the decision and the policy. They were imported from the gate's records, which no chain protected before that.");
     }
     Map<String, Integer> sizes = new LinkedHashMap<>();
     files.forEach((name, text) -> sizes.put(name, Bytes.utf8(text).length()));

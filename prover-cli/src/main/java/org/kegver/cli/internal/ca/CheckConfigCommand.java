@@ -19,7 +19,7 @@ import picocli.CommandLine.Command;
 @Command(
     name = "check-config",
     description = {
-      "Check the CA plugin's configuration before the CA uses it.",
+      "Check the gate's configuration before the CA uses it.",
       "It reads the file and all that it names, and writes nothing. Run it as the CA's user."
     },
     footer = {"", "Example:", "  kegver check-config /etc/kegver/gate.conf"})

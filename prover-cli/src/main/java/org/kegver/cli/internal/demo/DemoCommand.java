@@ -39,7 +39,7 @@ public final class DemoCommand extends ShellCommand {
 
     Files.createDirectory(folder.resolve("ca/answered"));
 
-    demo.say("2. A user seals a secret share of a new RSA-2048 key, and asks the CA for a ticket.");
+    demo.say("2. A user commits to a secret share of a new RSA-2048 key, and asks for a ticket.");
     demo.run(
         Exit.OK,
         "ticket ask --params ca/params.pem --subject CN=www.example.org --san www.example.org"
@@ -50,7 +50,7 @@ public final class DemoCommand extends ShellCommand {
     demo.run(Exit.OK, "ticket issue --params ca/params.pem --out ticket.pem ask.pem", "ticket.pem");
 
     demo.say(
-        "4. Share and ticket decide the key. The request carries a proof, which reveals no secret.");
+        "4. Share and ticket decide the key. The request's transcript proves that, and reveals no secret.");
     demo.run(
         Exit.OK,
         "request --params ca/params.pem --state key.state --ticket ticket.pem --key-out key.pem"
@@ -62,7 +62,7 @@ public final class DemoCommand extends ShellCommand {
 
     demo.say(
         "6. A cheat picks an RSA-2048 key by hand, from two primes so close that anyone can factor"
-            + " it, and signs a request that carries the proof from step 4.");
+            + " it, and signs a request that carries the transcript from step 4.");
     byte[] honest = Files.readAllBytes(folder.resolve("request.pem"));
     Files.writeString(
         folder.resolve("cheat.pem"), HandPickedKey.request(honest, new SecureRandom()));

@@ -58,7 +58,7 @@ public final class SharedDemoCommand extends ShellCommand {
     try (ChildProcesses children = new ChildProcesses(stage.folder())) {
       configure(stage, names, "");
       generate(stage, children, names);
-      stage.say("4. Each server holds its share, and answers the client alone.");
+      stage.say("4. Each server holds its key share, and answers the client alone.");
       List<Process> servers = startAll(stage, children, names, "shared serve --allow-decrypt");
       for (Process server : servers) {
         stage.show(ChildProcesses.firstLine(server));

@@ -58,7 +58,7 @@ final class ProtocolFiles {
     Explanation explanation =
         new Explanation(
             FileKind.TICKET_REQUEST,
-            "This is a ticket request: a user has sealed a secret share of a new key, and asks the CA"
+            "This is a ticket request: a user has committed to a secret share of a new key, and asks the CA"
                 + " for the randomness that completes it. It holds no secret, is not signed, and must"
                 + " be answered once only.");
     return describe(explanation, Ticket.Request.read(der.toArray()))

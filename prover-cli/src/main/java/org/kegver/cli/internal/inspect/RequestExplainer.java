@@ -23,10 +23,10 @@ final class RequestExplainer {
       List.of(
           "Transcript: mathematical evidence of how the key was made. It reveals nothing of the"
               + " private key.",
-          "Share and seed: the user first seals a secret number, the share. A second number, the"
+          "Share and seed: the user first commits to a secret number, the share. A second number, the"
               + " seed, is fixed only after that. The two together decide the key.",
           "Online: the seed comes from a ticket, which is fresh randomness signed by the CA."
-              + " Offline: the seed is computed from the sealed share, and the CA adds nothing"
+              + " Offline: the seed is computed from the commitment, and the CA adds nothing"
               + " random. Only online protects against a bad random generator.");
 
   private RequestExplainer() {}

@@ -21,7 +21,7 @@ final class SharedFiles {
     Explanation explanation =
         new Explanation(
                 FileKind.SHARE,
-                "This is one server's share of a shared RSA key. It is secret: the shares of any "
+                "This is one server's key share of an RSA key. It is secret: the key shares of any "
                     + key.quorum()
                     + " servers are together the private key. Alone, it cannot sign or decrypt.")
             .fact("Server", "server", stored.server())
@@ -49,7 +49,7 @@ final class SharedFiles {
     return new Explanation(
             kind,
             (secret
-                    ? "This is a secret share of an RSA key"
+                    ? "This is a secret key share of an RSA key"
                     : "This is the public part of a shared RSA key")
                 + " in the bare format of Malkin, Wu and Boneh. KEGVER cannot use it without its own"
                 + " wrapper, which names the servers and the threshold.")

@@ -32,7 +32,7 @@ import picocli.CommandLine.Option;
     name = "request",
     description = {
       "Make a key, and a certificate request that proves how it was made.",
-      "With --params alone this works offline, which shows that the key is well formed and made for this CA"
+      "--params alone gives the offline mode, which shows that the key is well formed and made for this CA"
           + " and these names. Only a ticket also protects against a bad random generator: --ca"
           + " fetches one from a service, and `kegver ticket` gets one by files."
     },

@@ -27,8 +27,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "import",
     description = {
-      "Import a CA plugin's audit log and archive into a service's ledger.",
-      "Each request is verified again as of its record, under the policy given here, which should be the plugin's. The same again adds nothing."
+      "Import the gate's audit log and archive into a service's ledger.",
+      "Each request is verified again as of its record, under the policy given here, which should be the gate's. The same again adds nothing."
     },
     footer = {
       "",
@@ -46,7 +46,7 @@ final class ImportCommand extends ShellCommand {
       names = "--archive",
       required = true,
       paramLabel = "DIR",
-      description = "The plugin's folder of requests.")
+      description = "The gate's folder of requests.")
   Path archive;
 
   @Option(
@@ -63,7 +63,7 @@ final class ImportCommand extends ShellCommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "LOG",
-      description = "The plugin's audit logs, or folders of them; - is standard input.")
+      description = "The gate's audit logs, or folders of them; - is standard input.")
   List<Path> logs = new ArrayList<>();
 
   @Override
@@ -110,7 +110,7 @@ final class ImportCommand extends ShellCommand {
     try {
       record = line.get();
     } catch (FormatException e) {
-      records.skip(place, "this is no record of a plugin: " + e.getMessage());
+      records.skip(place, "this is no record of the gate: " + e.getMessage());
       return;
     }
     Optional<Path> file = record.request().map(archive::resolve);

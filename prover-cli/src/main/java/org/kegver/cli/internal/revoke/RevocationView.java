@@ -27,7 +27,7 @@ record RevocationView(RevocationResult result) {
     if (totals.isEmpty()) {
       shell.error(
           "note: a revoked certificate is no credential, so only an administrator can see what"
-              + " became of the rest of its line");
+              + " became of the rest of its line of renewals");
       return certificates.stream().anyMatch(Entry::owed) ? Exit.PEER_FAILED : Exit.OK;
     }
     Totals counts = totals.orElseThrow();

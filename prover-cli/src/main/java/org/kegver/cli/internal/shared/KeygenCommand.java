@@ -132,7 +132,7 @@ final class KeygenCommand extends ShellCommand {
       case SHARE_HOLDER -> {
         say(
             "",
-            "Made an RSA-%s key that any %s servers can use, after %s. Every server has stored its share."
+            "Made an RSA-%s key that any %s servers can use, after %s. Every server has stored its key share."
                 .formatted(cluster.bits(), cluster.quorum(), candidates));
         printFiles("Share:      ", result);
         String dir = " --dir " + Text.shellWord(party.folder(shell).toString());

@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "serve",
     description = {
-      "Hold this server's share, and answer the cluster's clients.",
+      "Hold this server's key share, and answer the cluster's clients.",
       "Each request is on the disk, in the log, before it is answered. It runs until it is stopped."
     },
     footer = {

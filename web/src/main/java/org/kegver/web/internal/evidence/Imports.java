@@ -129,7 +129,7 @@ record Imports(
               .orElseGet(() -> add(writer, actor, checked, policy));
     } catch (FormatException e) {
       return writer ->
-          ImportResult.skipped("This is no record of a plugin: " + e.getMessage() + ".");
+          ImportResult.skipped("This is no record of the gate: " + e.getMessage() + ".");
     }
   }
 

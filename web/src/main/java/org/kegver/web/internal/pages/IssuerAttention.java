@@ -44,7 +44,7 @@ record IssuerAttention(
               "A compromised key's renewals are not revoked",
               "The key of enrollment "
                   + enrollment
-                  + " was marked alone. Mark it again, with or without the rest of its line.",
+                  + " was marked alone. Mark it again, with or without the rest of its line of renewals.",
               "/enrollments/" + enrollment));
     }
     return items;

@@ -76,7 +76,7 @@ public final class Ceremony {
   }
 
   /**
-   * Makes a key with the others, and returns once every server has stored its share.
+   * Makes a key with the others, and returns once every server has stored its key share.
    *
    * @throws PeerException if a peer fails, or disagrees on the terms
    * @throws CheatingException if a peer breaks the protocol
@@ -86,7 +86,7 @@ public final class Ceremony {
         workers -> {
           KeygenResult<KeyShare> found =
               link.names().size() == 2 ? betweenTwo(workers, this::shareOfTwo) : amongMany(workers);
-          options.progress().update("Storing the shares");
+          options.progress().update("Storing the key shares");
           store(found.result(), store);
           return new KeygenResult<>(found.result().key(), found.candidates());
         });

@@ -77,7 +77,7 @@ class CodecsTest {
     assertThat(ShareCodec.read(der.toArray()).open(null)).isEqualTo(share);
     assertThatThrownBy(() -> PublicKeyCodec.read(der.toArray()))
         .hasMessage(
-            "this is a server's share of a shared key, not the public part of a shared key");
+            "this is a server's key share, not the public part of a shared key");
   }
 
   @Test
