@@ -43,7 +43,8 @@ public final class VerifierOptions {
   @Option(
       names = "--ca-cert",
       paramLabel = "FILE",
-      description = "Check that this CA signed the certificate of --cert, or of an evidence archive.")
+      description =
+          "Check that this CA signed the certificate of --cert, or of an evidence archive.")
   @Nullable Path issuerFile;
 
   @Mixin LedgerKeyOptions ledger = new LedgerKeyOptions();

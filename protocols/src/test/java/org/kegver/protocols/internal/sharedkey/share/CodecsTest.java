@@ -76,8 +76,7 @@ class CodecsTest {
         .isEqualTo(FileKind.BARE_SHARED_PUBLIC_KEY);
     assertThat(ShareCodec.read(der.toArray()).open(null)).isEqualTo(share);
     assertThatThrownBy(() -> PublicKeyCodec.read(der.toArray()))
-        .hasMessage(
-            "this is a server's key share, not the public part of a shared key");
+        .hasMessage("this is a server's key share, not the public part of a shared key");
   }
 
   @Test
