@@ -1,4 +1,4 @@
-{{- /* A step-ca certificate template for a provisioner with the webhook "kegver". See issuers.md. */ -}}
+{{- /* A step-ca certificate template for a provisioner with the webhook "kegver". See step-ca.md. */ -}}
 {{- $kegver := get (default (dict) .Webhooks) "kegver" -}}
 {{- if not $kegver -}}
   {{- fail "The provisioner has no enriching webhook named kegver." -}}
