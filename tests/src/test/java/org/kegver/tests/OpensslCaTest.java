@@ -34,7 +34,7 @@ import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.pkix.SigningKey;
 
-/** The recipe of docs/gate.md for an OpenSSL CA. */
+/** The recipe of docs/ca/files-only.md for an OpenSSL CA. */
 @Tag("slow")
 class OpensslCaTest {
   private static final String VERIFY = "verify --params params.pem ";

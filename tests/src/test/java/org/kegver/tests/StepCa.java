@@ -30,7 +30,7 @@ import org.kegver.sibling.base.Json;
 
 /**
  * A real step-ca on loopback, set up without the step command. Its provisioners "gated" (JWK) and
- * "acme" are as docs/issuers.md says; "open" (JWK) has no webhook.
+ * "acme" are as docs/ca/step-ca.md says; "open" (JWK) has no webhook.
  */
 final class StepCa implements AutoCloseable {
   private final int port = freePort();
@@ -63,7 +63,7 @@ final class StepCa implements AutoCloseable {
             .put("url", service.url() + "/api/v1/step-ca")
             .put("kind", "ENRICHING")
             .put("certType", "X509");
-    String template = Build.ROOT.resolve("docs/step-ca.tpl").toString();
+    String template = Build.ROOT.resolve("docs/ca/step-ca.tpl").toString();
     Json gate =
         new Json()
             .put("claims", new Json().put("disableRenewal", true))

@@ -29,7 +29,7 @@ import org.kegver.sibling.base.Json;
 import org.kegver.sibling.format.FileKind;
 
 /**
- * What a row of the ledger says, with one record for each kind in docs/ledger.md. {@link
+ * What a row of the ledger says, with one record for each kind in docs/reference/ledger.md. {@link
  * LedgerEntry} reads and writes them.
  *
  * <p>The type names and the components are the stored format, so a new component must be an {@link

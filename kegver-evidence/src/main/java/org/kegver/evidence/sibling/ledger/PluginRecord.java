@@ -26,8 +26,8 @@ import org.kegver.sibling.base.Text;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A line of the gate's audit log, as docs/gate.md describes it. It has only the fields that this
- * release knows, so that nothing unchecked enters a ledger.
+ * A line of the gate's audit log, as docs/reference/gate.md describes it. It has only the fields
+ * that this release knows, so that nothing unchecked enters a ledger.
  *
  * @param request the request's path within the gate's archive
  * @param omittedRequest is written only if present, so that older records keep their identity

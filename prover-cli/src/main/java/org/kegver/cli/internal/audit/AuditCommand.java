@@ -43,7 +43,7 @@ import picocli.CommandLine.Parameters;
       "  kegver audit --params params.pem --archive archive/ --ca-cert ca.pem \\",
       "      --from 2026-01-01 --to 2026-12-31 --csv certificates.pem",
       "",
-      "docs/ledger.md says how to get that folder from a service's ledger."
+      "docs/audit/all-certificates.md says how to get that folder from a ledger."
     })
 public final class AuditCommand extends ShellCommand {
   private final AuditCounts tally = new AuditCounts();

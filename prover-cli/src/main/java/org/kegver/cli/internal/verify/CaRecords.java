@@ -36,7 +36,7 @@ public final class CaRecords {
     if (!Files.isDirectory(shell.resolve(archive))) {
       throw new InputException(
           archive
-              + " is not a folder; --archive takes the folder of requests, which docs/ledger.md also makes from a ledger's export");
+              + " is not a folder; --archive takes the folder of requests, which docs/audit/all-certificates.md also makes from a ledger's export");
     }
   }
 

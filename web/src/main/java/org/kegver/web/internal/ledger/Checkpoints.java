@@ -235,6 +235,6 @@ public final class Checkpoints implements DisposableBean {
     last = Optional.empty();
     LOG.atWarn()
         .addKeyValue("lostRow", lost.seq())
-        .log("a restore was accepted; see \"After a restore\" in docs/ledger.md");
+        .log("a restore was accepted; see \"After a restore\" in docs/ca/backup.md");
   }
 }

@@ -58,7 +58,7 @@ final class LastSeen {
               LOG.atError()
                   .addKeyValue("reason", reason)
                   .log(
-                      "the database has gone back, so nothing is written; see \"After a restore\" in docs/ledger.md"),
+                      "the database has gone back, so nothing is written; see \"After a restore\" in docs/ca/backup.md"),
           () -> LOG.warn("the database has all its rows again"));
     }
     return loss.isEmpty();

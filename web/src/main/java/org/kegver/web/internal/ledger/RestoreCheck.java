@@ -39,7 +39,7 @@ final class RestoreCheck {
             loss.orElseThrow()
                 + " in "
                 + file
-                + ". Is this the right database? If you restored a backup on purpose, read \"After a restore\" in docs/ledger.md and start once with --kegver.ledger.accept-restore="
+                + ". Is this the right database? If you restored a backup on purpose, read \"After a restore\" in docs/ca/backup.md and start once with --kegver.ledger.accept-restore="
                 + word);
       }
     }

@@ -32,7 +32,8 @@ public final class Serve {
         -h, --help        Show this help message and exit.
 
       Settings follow Spring Boot's conventions: give them as arguments, as variables,
-      or in application.properties in the data folder. docs/service.md lists them.
+      or in application.properties in the data folder. They are listed in
+      docs/reference/settings.md.
 
       Example:
         kegver serve --data /var/lib/kegver --server.address=0.0.0.0 \\

@@ -26,7 +26,7 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * An enriching webhook, the only kind that gets the request. step-ca does not send a token's names,
- * so this returns the request's names to docs/step-ca.tpl, which admits no others.
+ * so this returns the request's names to docs/ca/step-ca.tpl, which admits no others.
  */
 @RestController
 @ConditionalOnProperty(Webhook.SWITCH)

@@ -22,7 +22,7 @@ import org.kegver.web.TestPostgres;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.security.Role;
 
-/** Backs up a running service, and restores it as docs/ledger.md says. */
+/** Backs up a running service, and restores it as docs/ca/backup.md says. */
 @Tag("slow")
 class BackupTest {
   private record Before(TestService.Enrolled enrolled, Path backup) {}
