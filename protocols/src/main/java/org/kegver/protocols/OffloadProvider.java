@@ -7,7 +7,6 @@ import java.security.Provider;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.protocols.internal.offload.client.OffloadConfig;
-import org.kegver.protocols.internal.transport.remotekey.OneKeyStore;
 import org.kegver.protocols.internal.transport.remotekey.PrivateOperation;
 import org.kegver.protocols.internal.transport.remotekey.RsaServices;
 
@@ -51,8 +50,7 @@ public final class OffloadProvider extends Provider implements AutoCloseable {
   private OffloadProvider(@Nullable OffloadConfig configuration) {
     super(NAME, "1", "RSA signatures and OAEP decryption on crypto servers");
     this.configuration = configuration;
-    RsaServices.of(this).forEach(this::putService);
-    putService(RsaServices.keyStore(this, KEY_STORE_TYPE, () -> new OneKeyStore(ALIAS, this::key)));
+    RsaServices.of(this, KEY_STORE_TYPE, ALIAS, this::key).forEach(this::putService);
   }
 
   /**

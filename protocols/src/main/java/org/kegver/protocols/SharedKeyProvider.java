@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
-import org.kegver.protocols.internal.transport.remotekey.OneKeyStore;
 import org.kegver.protocols.internal.transport.remotekey.PrivateOperation;
 import org.kegver.protocols.internal.transport.remotekey.RsaServices;
 
@@ -46,9 +45,7 @@ public final class SharedKeyProvider extends Provider implements AutoCloseable {
   private SharedKeyProvider(@Nullable SharedKey key) {
     super(NAME, "1", "RSA signatures and OAEP decryption with a key that several servers hold");
     this.key = key;
-    RsaServices.of(this).forEach(this::putService);
-    putService(
-        RsaServices.keyStore(this, KEY_STORE_TYPE, () -> new OneKeyStore(ALIAS, this::operation)));
+    RsaServices.of(this, KEY_STORE_TYPE, ALIAS, this::operation).forEach(this::putService);
   }
 
   /**
@@ -60,8 +57,8 @@ public final class SharedKeyProvider extends Provider implements AutoCloseable {
   public SharedKeyProvider configure(String folder) {
     try {
       return new SharedKeyProvider(
-          SharedKey.open(
-              SharedKeyFolder.at(Path.of(folder)),
+          new SharedKey(
+              new SharedKeyFolder(Path.of(folder)),
               Duration.ofSeconds(SharedKey.DEFAULT_TIMEOUT_SECONDS),
               SharedKeyProvider::warn));
     } catch (InputException | InvalidPathException e) {

@@ -85,8 +85,8 @@ class OffloadProviderTest {
     CrtKey key =
         RsaKeyFiles.privateKey(
             Files.readAllBytes(folder.resolve("site-encrypted.key")), "pässwörd"::toCharArray);
-    loopback = new LoopbackServers(2, OffloadServerSettings.withWorkers(1), List.of(key));
-    SharedKeyFolder.at(folder).create(loopback.client());
+    loopback = LoopbackServers.start(2, OffloadServerSettings.withWorkers(1), List.of(key));
+    new SharedKeyFolder(folder).create(loopback.client());
     for (ServerEndpoint server : loopback.endpoints()) {
       Files.writeString(folder.resolve(server.certificate() + ".crt"), server.certificate().pem());
     }

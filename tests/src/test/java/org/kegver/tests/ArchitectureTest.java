@@ -255,7 +255,7 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat(
             resideInAnyPackage("org.kegver.sibling.pkix..", "java.security.spec..")
-                .or(nameMatching("org\\.kegver\\.Prover.*|.*\\.KeyCertificates")))
+                .or(nameMatching("org\\.kegver\\.Prover.*|.*\\.SharedKeyClient")))
         .check(PRODUCT);
   }
 

@@ -90,7 +90,7 @@ class SharedKeygenTest {
   private SharedServers pair() {
     SharedServers servers = SharedServers.create(folder, 2, 512);
     IntStream.range(0, 2)
-        .forEach(i -> SharedKeyFolder.at(folder.resolve("s" + i)).create(Pairs.parameters(i)));
+        .forEach(i -> new SharedKeyFolder(folder.resolve("s" + i)).create(Pairs.parameters(i)));
     return servers;
   }
 
@@ -115,23 +115,23 @@ class SharedKeygenTest {
   private void admitClient(String... servers) throws IOException {
     PartyIdentity identity =
         PartyIdentity.generate("client", Optional.empty(), Clock.systemUTC(), new SecureRandom());
-    SharedKeyFolder client = SharedKeyFolder.at(folder.resolve("client"));
+    SharedKeyFolder client = new SharedKeyFolder(folder.resolve("client"));
     client.create(identity);
     for (String server : servers) {
-      SharedKeyFolder.at(folder.resolve(server))
+      new SharedKeyFolder(folder.resolve(server))
           .changeClients(List.of(), List.of(identity.certificate()));
     }
-    SharedKeyFolder server = SharedKeyFolder.at(folder.resolve(servers[0]));
+    SharedKeyFolder server = new SharedKeyFolder(folder.resolve(servers[0]));
     Files.copy(server.clusterFile(), client.clusterFile());
     Files.copy(server.sharedPublicFile(), client.sharedPublicFile());
   }
 
   /** In this process, since two more would take as long to start as the key does to make. */
   private ShareServer serve(String name) {
-    SharedKeyFolder own = SharedKeyFolder.at(folder.resolve(name));
+    SharedKeyFolder own = new SharedKeyFolder(folder.resolve(name));
     Cluster cluster = own.cluster();
     KeyShare share = own.share(() -> new char[0]);
-    return ShareServer.start(
+    return new ShareServer(
         own.identity(),
         cluster,
         share,

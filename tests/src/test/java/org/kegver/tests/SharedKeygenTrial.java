@@ -87,7 +87,7 @@ class SharedKeygenTrial {
       lines.add(new DelayLine(servers.ports().get(i), behind.get(i), DELAY));
     }
     for (int i = 0; i < PARAMETERS.size(); i++) {
-      SharedKeyFolder.at(folder.resolve("s" + i)).create(PARAMETERS.get(i));
+      new SharedKeyFolder(folder.resolve("s" + i)).create(PARAMETERS.get(i));
     }
     AtomicLong peak = new AtomicLong();
     ScheduledExecutorService watch = Executors.newSingleThreadScheduledExecutor();

@@ -35,7 +35,7 @@ record SharedServers(Path root, Programs programs, List<Integer> ports) {
     List<PartyCertificate> certificates =
         identities.stream().map(PartyIdentity::certificate).toList();
     for (PartyIdentity identity : identities) {
-      SharedKeyFolder folder = SharedKeyFolder.at(root.resolve(identity.name()));
+      SharedKeyFolder folder = new SharedKeyFolder(root.resolve(identity.name()));
       folder.create(identity);
       folder.create(Cluster.of(certificates, List.of(), count / 2 + 1, bits));
     }

@@ -8,7 +8,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.SecureRandom;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
@@ -22,12 +21,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.Prover;
 import org.kegver.TestCa;
-import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 import org.kegver.protocols.internal.sharedkey.threshold.DealtCluster;
-import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
-import org.kegver.protocols.internal.transport.remotekey.KeyCertificates;
-import org.kegver.protocols.internal.transport.remotekey.PaddingHash;
-import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
+import org.kegver.protocols.sibling.SharedKeyClient;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.web.TestService.Code;
@@ -48,17 +43,15 @@ class SharedCaTest {
     Path data = TestService.newFolder();
     cluster = new DealtCluster(data, 2, 3).run(0, 1);
     Instant now = new TestClock().instant();
-    var ca =
-        new KeyCertificates.Authority(
-            DistinguishedName.parse("CN=Shared CA").encoded(),
-            now.minusSeconds(3600),
-            now.plus(Duration.ofDays(365)),
-            Optional.of(0));
-    try (SharedKey key =
-        SharedKey.open(SharedKeyFolder.at(cluster.client()), Duration.ofMinutes(1), w -> {})) {
+    try (SharedKeyClient key =
+        new SharedKeyClient(cluster.client(), Duration.ofMinutes(1), w -> {})) {
       Bytes der =
-          KeyCertificates.selfSigned(
-              key.operation(), SignatureScheme.pkcs1(PaddingHash.SHA256), ca, new SecureRandom());
+          key.caCertificate(
+              new SharedKeyClient.Padding("sha256", false),
+              DistinguishedName.parse("CN=Shared CA"),
+              now,
+              365,
+              Optional.of(0));
       Files.writeString(data.resolve("ca.pem"), Pki.pem(List.of(der)));
     }
     cluster.run();

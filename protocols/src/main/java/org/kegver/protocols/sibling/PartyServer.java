@@ -52,14 +52,14 @@ public record PartyServer(
 
   /** Holds the folder's share, and logs each request of the cluster's clients before it answers. */
   public void serveShare(Path log, boolean decrypts, Clock clock, Started started) {
-    SharedKeyFolder own = SharedKeyFolder.at(folder);
+    SharedKeyFolder own = new SharedKeyFolder(folder);
     PartyIdentity identity = own.identity();
     Cluster cluster = own.cluster();
     Address dialled = cluster.address(cluster.indexOf(identity.certificate()));
     Address address = listen == null ? dialled.toListenOn() : Address.parse(listen);
     ShareHolder.Options settings = new ShareHolder.Options(log, decrypts, clock, problems);
     try (ShareServer server =
-        ShareServer.start(identity, cluster, own.share(password), address, settings)) {
+        new ShareServer(identity, cluster, own.share(password), address, settings)) {
       started.listening(identity.name(), address.toString(), cluster.clients().size());
       server.await();
     } catch (InterruptedException stopped) {

@@ -24,7 +24,7 @@ public final class PartySetup {
 
   /** The source reads other parties' certificates. */
   public PartySetup(Path folder, BoundedReads.Source files) {
-    this.folder = SharedKeyFolder.at(folder);
+    this.folder = new SharedKeyFolder(folder);
     this.files = files;
   }
 

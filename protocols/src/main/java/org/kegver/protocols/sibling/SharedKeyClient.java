@@ -1,5 +1,9 @@
 package org.kegver.protocols.sibling;
 
+import static org.kegver.protocols.internal.transport.tls.SelfSignedCertificate.extension;
+import static org.kegver.sibling.format.DerWriter.bitString;
+import static org.kegver.sibling.format.DerWriter.sequence;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -14,16 +18,21 @@ import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.kegver.InputException;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
-import org.kegver.protocols.internal.transport.remotekey.CiphertextFiles;
-import org.kegver.protocols.internal.transport.remotekey.KeyCertificates;
 import org.kegver.protocols.internal.transport.remotekey.Oaep;
 import org.kegver.protocols.internal.transport.remotekey.PaddingHash;
+import org.kegver.protocols.internal.transport.remotekey.PrivateOperation;
 import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
+import org.kegver.protocols.internal.transport.tls.SelfSignedCertificate;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.format.Oids;
+import org.kegver.sibling.format.Tag;
 import org.kegver.sibling.io.BoundedReads;
 import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.DistinguishedName;
+import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.pkix.SubjectKey;
 
 /**
  * A shared key as one of the cluster's clients uses it. Safe across threads. An operation throws a
@@ -51,7 +60,22 @@ public final class SharedKeyClient implements AutoCloseable {
     public AlgorithmIdentifier identifier() {
       return scheme.identifier();
     }
+
+    private Bytes encoded() {
+      try {
+        return Bytes.of(identifier().getEncoded("DER"));
+      } catch (IOException e) {
+        throw new IllegalStateException(e);
+      }
+    }
   }
+
+  private static final String KEY_USAGE = "2.5.29.15";
+  private static final String SUBJECT_KEY_ID = "2.5.29.14";
+  private static final String AUTHORITY_KEY_ID = "2.5.29.35";
+
+  /** A BIT STRING with digitalSignature, keyCertSign and cRLSign. */
+  private static final Bytes USES_OF_A_CA = Bytes.fromHex("03020186");
 
   /** A new CA certificate is backdated by this much, for verifiers whose clocks are slow. */
   private static final Duration BACKDATING = Duration.ofHours(1);
@@ -66,7 +90,7 @@ public final class SharedKeyClient implements AutoCloseable {
    * @param warnings gets a clause for each server that was wrong, where the others were enough
    */
   public SharedKeyClient(Path folder, Duration timeout, Consumer<String> warnings) {
-    this.key = SharedKey.open(SharedKeyFolder.at(folder), timeout, warnings);
+    this.key = new SharedKey(new SharedKeyFolder(folder), timeout, warnings);
     this.timeout = timeout;
   }
 
@@ -83,14 +107,15 @@ public final class SharedKeyClient implements AutoCloseable {
   public BoundedReads.Reader<Bytes> decrypter(String hash, String maskHash, Bytes label) {
     Oaep oaep = new Oaep(oaepHash(hash), oaepHash(maskHash), label);
     return file ->
-        oaep.decrypt(key.operation(), CiphertextFiles.unwrap(file, key.operation().length()))
+        oaep.decrypt(key.operation(), Oaep.readCiphertext(file, key.operation().length()))
             .orElseThrow(() -> new InputException(Oaep.BAD_CIPHERTEXT));
   }
 
   /** A PKCS#10 request for the key. The result is in DER. */
   public Bytes request(Padding padding, DistinguishedName subject, List<AltName> names) {
-    return KeyCertificates.request(
-        key.operation(), padding.scheme, subject.encoded(), AltName.encode(names), random);
+    Bytes contents =
+        Request.contents(publicKey(), subject.encoded(), AltName.encode(names), Optional.empty());
+    return sequence(contents, padding.encoded(), bitString(sign(padding, contents)));
   }
 
   /** A self-signed CA certificate. An empty path length allows any number of CAs below it. */
@@ -100,15 +125,28 @@ public final class SharedKeyClient implements AutoCloseable {
       Instant now,
       int days,
       Optional<Integer> pathLength) {
-    KeyCertificates.Authority ca =
-        new KeyCertificates.Authority(
-            subject.encoded(), now.minus(BACKDATING), now.plus(Duration.ofDays(days)), pathLength);
-    return KeyCertificates.selfSigned(key.operation(), padding.scheme, ca, random);
+    // RFC 5280, 4.2.1.2, method 1.
+    Bytes keyId =
+        PaddingHash.SHA1.of(
+            DerWriter.integers(
+                List.of(key.operation().modulus(), key.operation().publicExponent())));
+    Bytes depth = pathLength.map(length -> DerWriter.integer(length)).orElse(Bytes.EMPTY);
+    List<Bytes> extensions =
+        List.of(
+            extension(Oids.BASIC_CONSTRAINTS, true, sequence(DerWriter.bool(true), depth)),
+            extension(KEY_USAGE, true, USES_OF_A_CA),
+            extension(SUBJECT_KEY_ID, false, DerWriter.octets(keyId)),
+            extension(
+                AUTHORITY_KEY_ID, false, sequence(DerWriter.element(Tag.primitive(0), keyId))));
+    Instant end = now.plus(Duration.ofDays(days));
+    return new SelfSignedCertificate(
+            subject.encoded(), publicKey(), now.minus(BACKDATING), end, extensions)
+        .sign(padding.encoded(), contents -> sign(padding, contents), random);
   }
 
   /** The certificates of a file in any form, the first of which must be for this key. */
   public List<X509Certificate> chainOf(byte[] file) {
-    return KeyCertificates.chainOf(key.operation(), file);
+    return key.operation().chainOf(file);
   }
 
   /** Whether enough servers are connected. This asks them nothing, and waits a second at most. */
@@ -124,6 +162,11 @@ public final class SharedKeyClient implements AutoCloseable {
   @Override
   public void close() {
     key.close();
+  }
+
+  private Bytes publicKey() {
+    PrivateOperation rsa = key.operation();
+    return new SubjectKey.Rsa(rsa.modulus(), rsa.publicExponent(), true).canonical();
   }
 
   private static PaddingHash oaepHash(String name) {

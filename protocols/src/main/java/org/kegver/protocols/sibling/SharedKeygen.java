@@ -12,7 +12,6 @@ import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.protocols.internal.sharedkey.ceremony.Ceremony;
 import org.kegver.protocols.internal.sharedkey.ceremony.FolderStore;
-import org.kegver.protocols.internal.sharedkey.ceremony.HandOverKeyFile;
 import org.kegver.protocols.internal.sharedkey.ceremony.HandOverLog;
 import org.kegver.protocols.internal.sharedkey.ceremony.KeygenTerms;
 import org.kegver.protocols.internal.sharedkey.ceremony.OwnParameters;
@@ -80,7 +79,7 @@ public final class SharedKeygen {
 
   /** Reads the folder and checks the options, and asks no server yet. */
   public SharedKeygen(Path folder, Options options) {
-    this.folder = SharedKeyFolder.at(folder);
+    this.folder = new SharedKeyFolder(folder);
     this.options = options;
     listen = Optional.ofNullable(options.listen()).map(Address::parse);
     identity = this.folder.identity();
@@ -113,8 +112,9 @@ public final class SharedKeygen {
       return result(outcome, PublicKeyCodec.publicKeyInfo(outcome.result()), folder.shareFile(), 0);
     }
     if (role() == Role.RECIPIENT) {
-      HandOverKeyFile file = new HandOverKeyFile(folder, password, random);
-      Ceremony.Outcome<Bytes> outcome = meet(part -> part.take(file), progress);
+      folder.requireRoomForKey(folder.keyFile());
+      Ceremony.Outcome<Bytes> outcome =
+          meet(part -> part.take(key -> folder.createKey(key, password, random)), progress);
       return result(outcome, outcome.result(), folder.keyFile(), 0);
     }
     HandOverLog log = new HandOverLog(folder, terms.recipient().orElseThrow(), clock);
@@ -125,10 +125,10 @@ public final class SharedKeygen {
   private <T> T meet(Function<Ceremony, T> part, Consumer<String> progress) {
     Optional<Parameters> own =
         cluster.servers().size() == 2 && !terms.semiHonest()
-            ? Optional.of(OwnParameters.of(folder, identity.name(), random, progress::accept))
+            ? Optional.of(OwnParameters.of(folder, identity.name(), random, progress))
             : Optional.empty();
     Ceremony.Options choices =
-        new Ceremony.Options(options.threads(), options.timeout(), random, progress::accept, own);
+        new Ceremony.Options(options.threads(), options.timeout(), random, progress, own);
     // The arithmetic's back end loads while the connections are made.
     new Thread(Arithmetic::current, "arithmetic").start();
     try (Channel channel =

@@ -6,7 +6,7 @@ import org.kegver.InputException;
 import org.kegver.protocols.internal.experimental.UnbalancedCodec;
 import org.kegver.protocols.internal.experimental.UnbalancedKey;
 import org.kegver.protocols.internal.experimental.UnbalancedPublicKey;
-import org.kegver.protocols.internal.transport.remotekey.CiphertextFiles;
+import org.kegver.protocols.internal.transport.remotekey.Oaep;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.io.BoundedReads;
@@ -31,7 +31,7 @@ public final class UnbalancedKeys {
     UnbalancedKey key = stored.open(stored.encrypted() ? password.get() : null);
     int length = stored.publicKey().ciphertextLength();
     return file ->
-        key.decrypt(CiphertextFiles.unwrap(file, length), new SecureRandom())
+        key.decrypt(Oaep.readCiphertext(file, length), new SecureRandom())
             .orElseThrow(() -> new InputException(UnbalancedKey.BAD_CIPHERTEXT));
   }
 

@@ -27,7 +27,7 @@ class AidedKeygenCommandTest extends CommandFixture {
   @Test
   void twoServersHelpToMakeAKeyThatSigns() throws Exception {
     try (LoopbackServers loopback =
-        new LoopbackServers(2, OffloadServerSettings.withWorkers(1), List.of())) {
+        LoopbackServers.start(2, OffloadServerSettings.withWorkers(1), List.of())) {
       assertThat(kegver(KEYGEN + options(loopback)).assertStatus(0).out()).contains("RSA-2048");
     }
     assertOwnerOnly("key.pem");
@@ -47,7 +47,7 @@ class AidedKeygenCommandTest extends CommandFixture {
     OffloadServerSettings small =
         new OffloadServerSettings(
             1, OffloadServerSettings.DEFAULT_QUEUE, OffloadServerSettings.DEFAULT_RATE, 4096);
-    try (LoopbackServers loopback = new LoopbackServers(1, small, List.of())) {
+    try (LoopbackServers loopback = LoopbackServers.start(1, small, List.of())) {
       Run run = kegver(KEYGEN + " --unbalanced --experimental" + options(loopback));
       assertThat(run.assertStatus(3).err()).contains("server1 takes moduli of at most 4096 bits");
     }
@@ -75,7 +75,7 @@ class AidedKeygenCommandTest extends CommandFixture {
   }
 
   private String options(LoopbackServers loopback) throws IOException {
-    SharedKeyFolder.at(file("client")).create(loopback.client());
+    new SharedKeyFolder(file("client")).create(loopback.client());
     StringBuilder options = new StringBuilder(" --dir client");
     for (ServerEndpoint server : loopback.endpoints()) {
       String name = server.certificate().name() + ".crt";

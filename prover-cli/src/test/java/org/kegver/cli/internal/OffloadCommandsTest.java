@@ -119,7 +119,7 @@ class OffloadCommandsTest extends CommandFixture {
     Address listen = Address.parse(where);
     List<PartyCertificate> clients = List.of(PartyCertificate.read(bytes("web/web.crt")));
     return Rpc.start(
-        Rpc.server(SharedKeyFolder.at(file(name)).identity(), listen, clients, stranger -> {})
+        Rpc.server(new SharedKeyFolder(file(name)).identity(), listen, clients, stranger -> {})
             .addService(answering(RemoteServer.HEALTH_CHECK, RemoteServer.SERVING))
             .addService(answering(OffloadMethod.MAX_MODULUS, Bytes.EMPTY)),
         listen);

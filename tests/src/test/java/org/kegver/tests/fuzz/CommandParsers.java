@@ -25,7 +25,7 @@ import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.verify.TimeConverter;
 import org.kegver.client.sibling.ClientInternals;
 import org.kegver.evidence.sibling.tables.DeviceList;
-import org.kegver.protocols.internal.transport.remotekey.CiphertextFiles;
+import org.kegver.protocols.internal.transport.remotekey.Oaep;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import picocli.CommandLine.TypeConversionException;
@@ -84,7 +84,7 @@ final class CommandParsers {
         new Parser(
             "ciphertext",
             NEVER,
-            file -> CiphertextFiles.unwrap(file.toArray(), 3),
+            file -> Oaep.readCiphertext(file.toArray(), 3),
             List.of(Bytes.utf8("YWJj\n"))));
   }
 

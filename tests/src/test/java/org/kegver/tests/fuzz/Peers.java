@@ -13,7 +13,6 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.kegver.Seeded;
 import org.kegver.protocols.internal.sharedkey.ceremony.Greetings;
-import org.kegver.protocols.internal.sharedkey.keygen.KeygenProgress;
 import org.kegver.protocols.internal.sharedkey.multiparty.MultipartyKeygen;
 import org.kegver.protocols.internal.sharedkey.multiparty.RunSecrets;
 import org.kegver.protocols.internal.sharedkey.multiparty.SignedRounds;
@@ -68,11 +67,11 @@ final class Peers {
         parser(
             "three parties",
             3,
-            channel -> MultipartyKeygen.generate(run(channel), BITS, 2, KeygenProgress.SILENT)),
+            channel -> MultipartyKeygen.generate(run(channel), BITS, 2, status -> {})),
         parser(
             "two semi-honest parties",
             2,
-            channel -> SemiHonestKeygen.share(run(channel), BITS, KeygenProgress.SILENT)),
+            channel -> SemiHonestKeygen.share(run(channel), BITS, status -> {})),
         parser(
             "two parties",
             2,
@@ -82,7 +81,7 @@ final class Peers {
                         BITS,
                         Pairs.parameters(channel.self()),
                         Seeded.random("hedge"),
-                        KeygenProgress.SILENT)
+                        status -> {})
                     .share()));
   }
 

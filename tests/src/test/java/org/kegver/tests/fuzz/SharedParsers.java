@@ -117,7 +117,7 @@ final class SharedParsers {
             NEVER,
             file -> {
               HandOverLog log =
-                  new HandOverLog(SharedKeyFolder.at(folder), "laptop", Vectors.CLOCK);
+                  new HandOverLog(new SharedKeyFolder(folder), "laptop", Vectors.CLOCK);
               Files.write(log.file(), file.toArray());
               log.runs();
             },

@@ -15,19 +15,13 @@ import org.kegver.sibling.pkix.PrivateKeys;
  * Makes a key with servers that never see it. A server that fails ends the run with a {@code
  * PeerException}, and one that is caught lying with a {@code CheatingException}.
  */
-public final class AidedKeygen {
+public record AidedKeygen(BlindingMethod method) {
   /** The two files of a new key, in PEM. */
   public record Made(String privateKey, String publicKey) {
     @Override
     public String toString() {
       return "Made[secret]";
     }
-  }
-
-  private final BlindingMethod method;
-
-  private AidedKeygen(BlindingMethod method) {
-    this.method = method;
   }
 
   /** An ordinary RSA key, with two servers. */

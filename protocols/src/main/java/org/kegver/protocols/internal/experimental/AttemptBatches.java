@@ -13,7 +13,8 @@ import org.kegver.protocols.internal.offload.CryptoServer;
 import org.kegver.protocols.sibling.failure.CheatingException;
 
 /** Sends attempts to the servers in batches. No server ever sees another's exponents. */
-final class AttemptBatches {
+record AttemptBatches(
+    List<? extends CryptoServer> servers, BlindingMethod method, Supplier<Attempt> attempts) {
   /** On average half of the last batch is wasted, so a batch is a small part of the search. */
   private static final int BATCHES_EXPECTED = 10;
 
@@ -25,17 +26,6 @@ final class AttemptBatches {
 
   /** The limit is per server, since the one-server method has a longer exponent and modulus. */
   private static final int MAX_BATCH_IF_LONG = 4;
-
-  private final List<CryptoServer> servers;
-  private final BlindingMethod method;
-  private final Supplier<Attempt> attempts;
-
-  AttemptBatches(
-      List<? extends CryptoServer> servers, BlindingMethod method, Supplier<Attempt> attempts) {
-    this.servers = List.copyOf(servers);
-    this.method = method;
-    this.attempts = attempts;
-  }
 
   int size() {
     int longBatch = MAX_BATCH_IF_LONG * method.servers();

@@ -16,18 +16,10 @@ import org.kegver.sibling.math.Integers;
  * <p>The exponent is always 65537. With a small one, Coppersmith's method would find the part of a
  * padded message that the small factors of N leave unknown.
  */
-public final class UnbalancedPublicKey {
+public record UnbalancedPublicKey(BigInteger n, UnbalancedSizes sizes) {
   static final BigInteger E = BigInteger.valueOf(65_537);
 
   static final Oaep OAEP = new Oaep(PaddingHash.SHA256, PaddingHash.SHA256, Bytes.EMPTY);
-
-  private final BigInteger n;
-  private final UnbalancedSizes sizes;
-
-  UnbalancedPublicKey(BigInteger n, UnbalancedSizes sizes) {
-    this.n = n;
-    this.sizes = sizes;
-  }
 
   public int modulusBits() {
     return sizes.modulus();
@@ -59,14 +51,6 @@ public final class UnbalancedPublicKey {
               + " bytes; encrypt it with a symmetric key, and that key with this one");
     }
     return Integers.toUnsigned(power(OAEP.pad(message, blockLength(), random)), ciphertextLength());
-  }
-
-  UnbalancedSizes sizes() {
-    return sizes;
-  }
-
-  BigInteger n() {
-    return n;
   }
 
   /** The length of p in bytes. A padded block begins with a zero byte, and so is below p. */

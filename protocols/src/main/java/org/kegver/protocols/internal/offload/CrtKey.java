@@ -5,6 +5,7 @@ import static java.math.BigInteger.ONE;
 import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.security.interfaces.RSAPrivateCrtKey;
+import org.bouncycastle.util.BigIntegers;
 import org.kegver.sibling.math.Arithmetic;
 import org.kegver.sibling.math.Integers;
 
@@ -79,11 +80,7 @@ public record CrtKey(
 
   /** Uniform in [1, bound). */
   public static BigInteger randomBelow(BigInteger bound) {
-    BigInteger value;
-    do {
-      value = new BigInteger(bound.bitLength(), RANDOM);
-    } while (value.signum() == 0 || value.compareTo(bound) >= 0);
-    return value;
+    return BigIntegers.createRandomInRange(ONE, bound.subtract(ONE), RANDOM);
   }
 
   /** Blinding and checking each raise to e modulo n. A 256-bit e nearly doubles the count. */

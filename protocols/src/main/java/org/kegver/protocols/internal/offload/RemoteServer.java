@@ -1,10 +1,8 @@
 package org.kegver.protocols.internal.offload;
 
 import io.grpc.CallOptions;
-import io.grpc.ClientCall;
 import io.grpc.Deadline;
 import io.grpc.ManagedChannel;
-import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import java.math.BigInteger;
@@ -76,11 +74,9 @@ public final class RemoteServer implements CryptoServer {
 
   @Override
   public int largestModulus() {
-    return CryptoServer.await(
-        call(
-            OffloadMethod.MAX_MODULUS,
-            Bytes.EMPTY,
-            answer -> MessageReader.whole(answer, in -> in.number(CallLimits.MAX_BITS))));
+    return query(
+        OffloadMethod.MAX_MODULUS,
+        answer -> MessageReader.whole(answer, in -> in.number(CallLimits.MAX_BITS)));
   }
 
   @Override
@@ -95,16 +91,13 @@ public final class RemoteServer implements CryptoServer {
 
   /** The answer to gRPC's health check, whose empty request asks about the whole server. */
   public boolean isServing() {
-    return CryptoServer.await(call(HEALTH_CHECK, Bytes.EMPTY, SERVING::equals));
+    return query(HEALTH_CHECK, SERVING::equals);
   }
 
   /** The server's metrics in Prometheus's format. Escape this untrusted text before printing. */
   public String metrics() {
-    return CryptoServer.await(
-        call(
-            OffloadMethod.METRICS,
-            Bytes.EMPTY,
-            answer -> new String(answer.toArray(), StandardCharsets.UTF_8)));
+    return query(
+        OffloadMethod.METRICS, answer -> new String(answer.toArray(), StandardCharsets.UTF_8));
   }
 
   @Override
@@ -117,6 +110,10 @@ public final class RemoteServer implements CryptoServer {
     return endpoint.toString();
   }
 
+  private <T> T query(MethodDescriptor<Bytes, Bytes> method, Reader<T> reader) {
+    return CryptoServer.await(call(method, Bytes.EMPTY, reader, false));
+  }
+
   private CompletableFuture<List<BigInteger>> compute(Call call, boolean patient) {
     return call(
         OffloadMethod.of(call).method(),
@@ -126,85 +123,46 @@ public final class RemoteServer implements CryptoServer {
   }
 
   private <T> CompletableFuture<T> call(
-      MethodDescriptor<Bytes, Bytes> method, Bytes request, Reader<T> reader) {
-    return call(method, request, reader, false);
-  }
-
-  private <T> CompletableFuture<T> call(
       MethodDescriptor<Bytes, Bytes> method, Bytes request, Reader<T> reader, boolean patient) {
     CompletableFuture<T> answer = new CompletableFuture<>();
     Deadline deadline = Deadline.after(timeout.toNanos(), TimeUnit.NANOSECONDS);
-    start(new Question<>(method, request, reader, patient, deadline), answer);
+    attempt(new Question<>(method, request, reader, patient, deadline), answer);
     return answer;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored")
-  private <T> void start(Question<T> question, CompletableFuture<T> answer) {
-    ClientCall<Bytes, Bytes> call =
-        Rpc.newCall(channel, question.method, CallOptions.DEFAULT.withDeadline(question.deadline));
-    call.start(new Listener<>(question, answer), new Metadata());
-    // Request two messages, so that a server that wrongly sends a second is detected at once.
-    call.request(2);
-    call.sendMessage(question.request);
-    call.halfClose();
-    answer.whenComplete(
-        (value, failure) -> {
-          if (failure != null) {
-            call.cancel("no longer needed", null);
-          }
-        });
+  private <T> void attempt(Question<T> question, CompletableFuture<T> answer) {
+    if (!answer.isDone()) {
+      CallOptions options = CallOptions.DEFAULT.withDeadline(question.deadline);
+      Rpc.ask(
+          channel,
+          question.method,
+          options,
+          question.request,
+          answer,
+          (status, replies) -> ended(question, answer, status, replies));
+    }
   }
 
-  /** Completes the answer only when the call closes, so that no call is left open. */
-  private final class Listener<T> extends ClientCall.Listener<Bytes> {
-    private final Question<T> question;
-    private final CompletableFuture<T> answer;
-    private Bytes received = Bytes.EMPTY;
-    private int messages;
-
-    Listener(Question<T> question, CompletableFuture<T> answer) {
-      this.question = question;
-      this.answer = answer;
+  private <T> void ended(
+      Question<T> question, CompletableFuture<T> answer, Status status, List<Bytes> replies) {
+    if (question.patient
+        && status.getCode() == Status.Code.RESOURCE_EXHAUSTED
+        && question.deadline.timeRemaining(TimeUnit.MILLISECONDS) > 2 * PAUSE_MILLIS) {
+      CompletableFuture.delayedExecutor(PAUSE_MILLIS, TimeUnit.MILLISECONDS)
+          .execute(() -> attempt(question, answer));
+      return;
     }
-
-    @Override
-    public void onMessage(Bytes message) {
-      received = message;
-      if (++messages > 1) {
-        malformed("another follows it");
-      }
+    if (!status.isOk()) {
+      answer.completeExceptionally(new PeerException(endpoint + " " + CallFailures.cause(status)));
+      return;
     }
-
-    @Override
-    public void onClose(Status status, Metadata trailers) {
-      if (question.patient
-          && status.getCode() == Status.Code.RESOURCE_EXHAUSTED
-          && question.deadline.timeRemaining(TimeUnit.MILLISECONDS) > 2 * PAUSE_MILLIS) {
-        CompletableFuture.delayedExecutor(PAUSE_MILLIS, TimeUnit.MILLISECONDS).execute(this::again);
-        return;
-      }
-      if (!status.isOk()) {
-        answer.completeExceptionally(
-            new PeerException(
-                CallFailures.describe(endpoint.certificate(), endpoint.address(), status)));
-        return;
-      }
-      try {
-        answer.complete(question.reader.read(received));
-      } catch (FormatException e) {
-        malformed(String.valueOf(e.getMessage()));
-      }
-    }
-
-    private void again() {
-      if (!answer.isDone()) {
-        start(question, answer);
-      }
-    }
-
-    private void malformed(String why) {
+    try {
+      FormatException.require(replies.size() <= 1, "another follows it");
+      answer.complete(question.reader.read(Bytes.concat(replies)));
+    } catch (FormatException e) {
       answer.completeExceptionally(
-          new CheatingException(List.of(name()), name() + " gave a malformed answer: " + why));
+          new CheatingException(
+              List.of(name()), name() + " gave a malformed answer: " + e.getMessage()));
     }
   }
 }

@@ -39,7 +39,7 @@ class AidedKeygenTest {
   private static final String LUCKY = "lucky 27";
 
   private final LoopbackServers loopback =
-      new LoopbackServers(2, OffloadServerSettings.withWorkers(1), List.of());
+      LoopbackServers.start(2, OffloadServerSettings.withWorkers(1), List.of());
   private final List<RemoteServer> servers = loopback.connections();
 
   @AfterEach
@@ -108,14 +108,14 @@ class AidedKeygenTest {
     BlindingMethod method = new BlindingMethod.OneServer(new UnbalancedSizes(1024, 1024), 1);
     Coins coins = new Coins(Seeded.random("7"));
     try (LoopbackServers slow =
-        new LoopbackServers(
+        LoopbackServers.start(
             1, new OffloadServerSettings(1, 512, 16, CallLimits.MAX_BITS), List.of())) {
       AttemptBatches batches =
           new AttemptBatches(slow.connections(), method, () -> method.draw(coins));
       assertThat(batches.next()).hasSameSizeAs(batches.next());
     }
     try (LoopbackServers slow =
-            new LoopbackServers(
+            LoopbackServers.start(
                 1, new OffloadServerSettings(1, 512, 1, CallLimits.MAX_BITS), List.of());
         RemoteServer hasty =
             new RemoteServer(slow.client(), slow.endpoints().get(0), Duration.ofMillis(700))) {

@@ -43,7 +43,7 @@ public final class BenchReport {
 
   public void measureOwnServers() {
     try (LoopbackServers own =
-        new LoopbackServers(
+        LoopbackServers.start(
             2, OffloadServerSettings.withWorkers(cores), List.of(benchmark.key()))) {
       measure(own.connections(), true);
     }
@@ -54,8 +54,7 @@ public final class BenchReport {
   }
 
   private void measure(List<RemoteServer> all, boolean own) {
-    try (benchmark;
-        ServerPool pool = new ServerPool(all, false, warnings)) {
+    try (ServerPool pool = new ServerPool(all, false, warnings)) {
       // Fail early if a server is down, since that would distort the figures.
       all.forEach(RemoteServer::largestModulus);
       print("RSA-2048 on %s, with %s", Text.count(cores, "core"), Arithmetic.current().name());

@@ -8,8 +8,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -23,7 +21,7 @@ import org.kegver.protocols.internal.offload.CryptoServer;
 import org.kegver.protocols.sibling.failure.CheatingException;
 
 /** Throughput and latency with one RSA-2048 key, which is made for this and then forgotten. */
-public final class OffloadBenchmark implements AutoCloseable {
+record OffloadBenchmark(CrtKey key, int threads) {
   private static final int BITS = 2048;
   private static final double NANOS_PER_SECOND = 1e9;
   private static final double NANOS_PER_MILLI = 1e6;
@@ -35,36 +33,27 @@ public final class OffloadBenchmark implements AutoCloseable {
   private static final int IN_FLIGHT = 2;
 
   /** Operations a second, over all rounds. */
-  public record Throughput(double direct, double served) {
+  record Throughput(double direct, double served) {
     public double percent() {
       return 100 * served / direct;
     }
   }
 
   /** In milliseconds. The CPU time is this whole process's, for one operation. */
-  public record Latency(double median, double p99, double cpu) {}
-
-  private final CrtKey key = generate();
-  private final int threads;
-  private final ExecutorService executor;
+  record Latency(double median, double p99, double cpu) {}
 
   /** The direct work takes this many threads. */
-  public OffloadBenchmark(int threads) {
-    this.threads = threads;
-    this.executor = Executors.newCachedThreadPool();
-  }
-
-  public CrtKey key() {
-    return key;
+  OffloadBenchmark(int threads) {
+    this(generate(), threads);
   }
 
   /** A full array of private operations by the CRT. */
-  public Call.SentKey roots() {
+  Call.SentKey roots() {
     return new Call.SentKey(key, values(CallLimits.MAX_LENGTH));
   }
 
   /** An array of powers with an exponent of full length, of about the same work. */
-  public Call.Powers powers() {
+  Call.Powers powers() {
     BigInteger n = key.publicKey().n();
     return new Call.Powers(values(CallLimits.MAX_LENGTH / 4), CrtKey.randomBelow(n), n);
   }
@@ -73,7 +62,7 @@ public final class OffloadBenchmark implements AutoCloseable {
    * Makes many trivial calls. The JIT compiles the network code only after thousands of calls,
    * which a real server soon reaches.
    */
-  public void warmUp(CryptoServer server, Duration time) {
+  void warmUp(CryptoServer server, Duration time) {
     List<BigInteger> values = values(CallLimits.MAX_LENGTH / 16);
     long start = System.nanoTime();
     for (int i = 0; System.nanoTime() - start < time.toNanos(); i++) {
@@ -87,7 +76,7 @@ public final class OffloadBenchmark implements AutoCloseable {
    * that a drift of the machine's speed falls on both alike. Every result is compared, as in the
    * paper, with one computed before.
    */
-  public Throughput throughput(
+  Throughput throughput(
       Call.Complete call,
       String name,
       Function<Call.Complete, List<BigInteger>> server,
@@ -126,7 +115,7 @@ public final class OffloadBenchmark implements AutoCloseable {
         done * NANOS_PER_SECOND / directNanos, done * NANOS_PER_SECOND / servedNanos);
   }
 
-  public Latency latency(Consumer<BigInteger> root, Duration time) {
+  Latency latency(Consumer<BigInteger> root, Duration time) {
     List<BigInteger> values = values(CallLimits.MAX_LENGTH);
     List<Long> times = new ArrayList<>();
     awaitCompiler();
@@ -144,11 +133,6 @@ public final class OffloadBenchmark implements AutoCloseable {
         each);
   }
 
-  @Override
-  public void close() {
-    executor.shutdownNow();
-  }
-
   private List<BigInteger> values(int count) {
     return Stream.generate(() -> CrtKey.randomBelow(key.publicKey().n())).limit(count).toList();
   }
@@ -161,7 +145,7 @@ public final class OffloadBenchmark implements AutoCloseable {
             task.accept(i);
           }
         };
-    Stream.generate(() -> CompletableFuture.runAsync(work, executor))
+    Stream.generate(() -> CompletableFuture.runAsync(work, each -> new Thread(each).start()))
         .limit(count)
         .toList()
         .forEach(CryptoServer::await);

@@ -13,16 +13,20 @@ import org.kegver.protocols.internal.transport.tls.Address;
 import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 
 /** Real servers in this process, on free ports of loopback, and one client. No file is written. */
-public final class LoopbackServers implements AutoCloseable {
+public record LoopbackServers(
+    PartyIdentity client,
+    List<OffloadServer> servers,
+    List<ServerEndpoint> endpoints,
+    List<RemoteServer> connections)
+    implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
-  private final PartyIdentity client = identity("client");
-  private final List<OffloadServer> servers = new ArrayList<>();
-  private final List<ServerEndpoint> endpoints = new ArrayList<>();
-  private final List<RemoteServer> connections = new ArrayList<>();
-
   /** Starts server1, server2 and so on, each of which holds these keys for the client. */
-  public LoopbackServers(int count, OffloadServerSettings settings, List<CrtKey> held) {
+  public static LoopbackServers start(
+      int count, OffloadServerSettings settings, List<CrtKey> held) {
+    PartyIdentity client = identity("client");
+    List<OffloadServer> servers = new ArrayList<>();
+    List<ServerEndpoint> endpoints = new ArrayList<>();
     ClientAccess access =
         new ClientAccess(
             List.of(client.certificate()),
@@ -31,27 +35,12 @@ public final class LoopbackServers implements AutoCloseable {
       PartyIdentity own = identity("server" + i);
       OffloadServer server =
           new OffloadServer(own, new Address("127.0.0.1", 0), access, settings, problem -> {});
-      ServerEndpoint endpoint = new ServerEndpoint(own.certificate(), server.address());
       servers.add(server);
-      endpoints.add(endpoint);
-      connections.add(new RemoteServer(client, endpoint, TIMEOUT));
+      endpoints.add(new ServerEndpoint(own.certificate(), server.address()));
     }
-  }
-
-  public PartyIdentity client() {
-    return client;
-  }
-
-  public List<OffloadServer> servers() {
-    return List.copyOf(servers);
-  }
-
-  public List<ServerEndpoint> endpoints() {
-    return List.copyOf(endpoints);
-  }
-
-  public List<RemoteServer> connections() {
-    return List.copyOf(connections);
+    List<RemoteServer> connections =
+        endpoints.stream().map(endpoint -> new RemoteServer(client, endpoint, TIMEOUT)).toList();
+    return new LoopbackServers(client, servers, endpoints, connections);
   }
 
   @Override

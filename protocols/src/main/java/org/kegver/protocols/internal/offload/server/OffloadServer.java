@@ -5,6 +5,8 @@ import io.grpc.Server;
 import io.grpc.ServerMethodDefinition;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import io.grpc.protobuf.services.HealthStatusManager;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.kegver.protocols.internal.offload.OffloadMethod;
@@ -18,7 +20,8 @@ import org.kegver.sibling.math.Arithmetic;
 public final class OffloadServer implements AutoCloseable {
   private final OffloadService service;
   private final Health health = new Health();
-  private final QueueWorkers workers;
+  private final ExecutorService workers =
+      Executors.newCachedThreadPool(Rpc.daemons("kegver-worker"));
   private final Server server;
   private final Address address;
 
@@ -38,16 +41,22 @@ public final class OffloadServer implements AutoCloseable {
     Arithmetic.current();
     FairQueue queue = new FairQueue(settings, System::nanoTime);
     service = new OffloadService(settings, access, queue, new OffloadMetrics(), problems);
-    workers = new QueueWorkers(queue, service.metrics(), settings.workers());
+
     server =
         Rpc.start(
-            Rpc.server(identity, listen, access.clients(), RefusedCaller.reporter(problems))
+            Rpc.server(
+                    identity,
+                    listen,
+                    access.clients(),
+                    RefusedCaller.reporter(RefusedCaller.MAX_REPORTED, problems))
                 .directExecutor()
                 .addService(service.definition())
                 .fallbackHandlerRegistry(health),
             listen);
     address = new Address(listen.host(), server.getPort());
-    workers.start();
+    for (int i = 0; i < settings.workers(); i++) {
+      workers.execute(service::work);
+    }
   }
 
   public Address address() {
@@ -73,7 +82,7 @@ public final class OffloadServer implements AutoCloseable {
   @Override
   public void close() {
     Rpc.awaitEnd(server.shutdownNow());
-    workers.close();
+    workers.shutdownNow();
   }
 
   /** gRPC's health service, made at its first use because protobuf takes 70 ms to load. */

@@ -7,6 +7,7 @@ import io.grpc.StatusException;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
+import java.math.BigInteger;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -19,7 +20,7 @@ import org.kegver.protocols.internal.transport.tls.Rpc;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 
-/** Queues each request and sends its answer when it ends. It never blocks or computes. */
+/** Queues each request, and answers it once computed. Only {@link #work} blocks or computes. */
 record OffloadService(
     OffloadServerSettings settings,
     ClientAccess access,
@@ -40,6 +41,17 @@ record OffloadService(
         () -> new MessageWriter().number(settings.maxBits()).toBytes());
     tell(service, OffloadMethod.METRICS, () -> Bytes.utf8(metricsText()));
     return service.build();
+  }
+
+  /** A worker's loop, which computes one item at a time until its thread is interrupted. */
+  void work() {
+    try {
+      while (!Thread.currentThread().isInterrupted()) {
+        compute(queue.take());
+      }
+    } catch (InterruptedException closed) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   String metricsText() {
@@ -125,5 +137,16 @@ record OffloadService(
     }
     problems.accept("a call of " + client + " failed with " + failure.getClass().getName());
     return Status.INTERNAL.withDescription("it could not compute");
+  }
+
+  private void compute(FairQueue.Item item) {
+    long start = System.nanoTime();
+    try {
+      BigInteger result = item.job().call.compute(item.index());
+      metrics.computed(System.nanoTime() - start);
+      item.job().finish(item.index(), result);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      item.job().answer.completeExceptionally(e);
+    }
   }
 }

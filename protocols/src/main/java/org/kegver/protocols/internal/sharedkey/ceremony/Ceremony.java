@@ -5,10 +5,10 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.kegver.Parameters;
-import org.kegver.protocols.internal.sharedkey.keygen.KeygenProgress;
 import org.kegver.protocols.internal.sharedkey.keygen.KeygenResult;
 import org.kegver.protocols.internal.sharedkey.multiparty.MultipartyKeygen;
 import org.kegver.protocols.internal.sharedkey.multiparty.RunSecrets;
@@ -41,13 +41,14 @@ public final class Ceremony {
    * What each server chooses for itself.
    *
    * @param patience how long a peer may take over one message
+   * @param progress gets lines for people, which hold nothing secret, on the thread of the run
    * @param parameters its {@link OwnParameters}, which two servers need unless they are semi-honest
    */
   public record Options(
       int threads,
       Duration patience,
       SecureRandom random,
-      KeygenProgress progress,
+      Consumer<String> progress,
       Optional<Parameters> parameters) {}
 
   /**
@@ -86,7 +87,7 @@ public final class Ceremony {
         workers -> {
           KeygenResult<KeyShare> found =
               link.names().size() == 2 ? betweenTwo(workers, this::shareOfTwo) : amongMany(workers);
-          options.progress().update("Storing the key shares");
+          options.progress().accept("Storing the key shares");
           store(found.result(), store);
           return new KeygenResult<>(found.result().key(), found.candidates());
         });
@@ -104,12 +105,12 @@ public final class Ceremony {
                 }));
   }
 
-  /** The user's part in a hand-over. The result is the key's SubjectPublicKeyInfo. */
-  public Outcome<Bytes> take(HandOverKeyFile file) {
+  /** The user's part in a hand-over. The store keeps the key, and gives its public part. */
+  public Outcome<Bytes> take(Function<KeyPair, Bytes> store) {
     return attend(
         workers -> {
           KeygenResult<KeyPair> found = betweenTwo(workers, run -> malicious(run).take());
-          return new KeygenResult<>(file.store(found.result()), found.candidates());
+          return new KeygenResult<>(store.apply(found.result()), found.candidates());
         });
   }
 
@@ -168,12 +169,11 @@ public final class Ceremony {
     try {
       return MultipartyKeygen.generate(run, terms.bits(), terms.threshold(), options.progress());
     } catch (Deviation failure) {
-      options.progress().update("A check has failed; replaying the run to name the cheater");
+      options.progress().accept("A check has failed; replaying the run to name the cheater");
       throw rounds.blame(
           failure,
           played ->
-              MultipartyKeygen.generate(
-                  played, terms.bits(), terms.threshold(), KeygenProgress.SILENT),
+              MultipartyKeygen.generate(played, terms.bits(), terms.threshold(), status -> {}),
           workers);
     }
   }

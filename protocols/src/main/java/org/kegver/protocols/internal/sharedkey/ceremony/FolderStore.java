@@ -1,6 +1,7 @@
 package org.kegver.protocols.internal.sharedkey.ceremony;
 
-import java.io.IOException;
+import static org.kegver.protocols.internal.transport.tls.PartyFolder.write;
+
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -17,7 +18,6 @@ import org.kegver.protocols.internal.sharedkey.share.ShareCodec;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.io.DurableFiles.Access;
-import org.kegver.sibling.io.FileErrors;
 
 /**
  * Stores a share and the public key in a server's folder, under temporary names until all servers
@@ -93,17 +93,5 @@ public final class FolderStore implements ShareStore {
   private static void create(Path file, String pem, Access access) {
     Path draft = unconfirmed(file);
     write(draft, () -> DurableFiles.create(draft, pem.getBytes(StandardCharsets.US_ASCII), access));
-  }
-
-  private interface Change {
-    void make() throws IOException;
-  }
-
-  private static void write(Path file, Change change) {
-    try {
-      change.make();
-    } catch (IOException e) {
-      throw FileErrors.cannotWrite(file, e);
-    }
   }
 }

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Scanner;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.transport.tls.PartyFolder;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.io.AppendOnlyLog;
@@ -42,14 +43,12 @@ public final class HandOverLog {
   }
 
   void started(Bytes run) {
-    append(event("started"), run, new Json());
+    append(event("started", run));
   }
 
   void handedOver(Bytes run, Bytes publicKeyInfo) {
     append(
-        event("handed-over"),
-        run,
-        new Json()
+        event("handed-over", run)
             .put("keyHash", publicKeyInfo.sha256().hex())
             .put("publicKey", Base64.getEncoder().encodeToString(publicKeyInfo.toArray())));
   }
@@ -85,17 +84,12 @@ public final class HandOverLog {
     return "started".equals(values.get("event")) && user.equals(values.get("user"));
   }
 
-  private Json event(String name) {
-    return new Json().put("event", name).put("user", user);
+  private Json event(String name, Bytes run) {
+    String time = clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
+    return new Json().put("event", name).put("user", user).put("time", time).put("run", run.hex());
   }
 
-  private void append(Json event, Bytes run, Json more) {
-    String time = clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
-    try {
-      AppendOnlyLog.append(
-          file, event.put("time", time).put("run", run.hex()).putAll(more).toString());
-    } catch (IOException e) {
-      throw FileErrors.cannotWrite(file, e);
-    }
+  private void append(Json event) {
+    PartyFolder.write(file, () -> AppendOnlyLog.append(file, event.toString()));
   }
 }

@@ -1,12 +1,13 @@
 package org.kegver.protocols.internal.sharedkey.ceremony;
 
 import java.security.SecureRandom;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.Prover;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
-import org.kegver.protocols.internal.sharedkey.keygen.KeygenProgress;
 
 /** Parameters that a server makes for its peer's commitments. Only their maker can trust them. */
 public final class OwnParameters {
@@ -17,31 +18,27 @@ public final class OwnParameters {
 
   /** Loads the folder's parameters, or makes and stores them. The trapdoor is never kept. */
   public static Parameters of(
-      SharedKeyFolder folder, String name, SecureRandom random, KeygenProgress progress) {
+      SharedKeyFolder folder, String name, SecureRandom random, Consumer<String> progress) {
+    Optional<Parameters> stored = folder.ownParameters();
+    if (stored.isPresent()) {
+      return checked(stored.orElseThrow(), folder);
+    }
     AtomicInteger reported = new AtomicInteger(-1);
-    return folder
-        .ownParameters()
-        .map(stored -> checked(stored, folder))
-        .orElseGet(
-            () -> {
-              Parameters made =
-                  Parameters.setup(name)
-                      .days(DAYS)
-                      .random(random)
-                      .progress(
-                          (tested, found) -> {
-                            if (reported.getAndSet(found) != found) {
-                              progress.update(
-                                  "Making this server's parameters, once: "
-                                      + found
-                                      + " of 2 primes found");
-                            }
-                          })
-                      .run()
-                      .parameters();
-              folder.create(made);
-              return made;
-            });
+    Parameters made =
+        Parameters.setup(name)
+            .days(DAYS)
+            .random(random)
+            .progress(
+                (tested, found) -> {
+                  if (reported.getAndSet(found) != found) {
+                    progress.accept(
+                        "Making this server's parameters, once: " + found + " of 2 primes found");
+                  }
+                })
+            .run()
+            .parameters();
+    folder.create(made);
+    return made;
   }
 
   /** Checks the setup proof locally, since the peer would take a damaged one for cheating. */

@@ -3,6 +3,7 @@ package org.kegver.protocols.internal.sharedkey.channel;
 import io.grpc.Deadline;
 import io.grpc.Server;
 import io.grpc.ServerServiceDefinition;
+import io.grpc.stub.ServerCalls;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -65,11 +66,16 @@ public final class GrpcChannel implements Channel {
         ServerServiceDefinition.builder(ChannelFrame.SERVICE)
             .addMethod(
                 ChannelFrame.METHOD,
-                (call, headers) -> peer(cluster.indexOf(Rpc.caller())).answer(call))
+                ServerCalls.asyncBidiStreamingCall(
+                    call -> peer(cluster.indexOf(Rpc.caller())).answer(call)))
             .build();
     server =
         Rpc.start(
-            Rpc.server(identity, address, others, this::note)
+            Rpc.server(
+                    identity,
+                    address,
+                    others,
+                    RefusedCaller.reporter(STRANGERS_NAMED, strangers::add))
                 .directExecutor()
                 .maxInboundMessageSize(ChannelFrame.MAX_BYTES)
                 .addService(service),
@@ -170,7 +176,7 @@ public final class GrpcChannel implements Channel {
         return;
       }
       if (deadline.isExpired()) {
-        Stream<String> refused = strangers.stream().map(who -> "this server refused " + who);
+        Stream<String> refused = strangers.stream().map(clause -> "this server " + clause);
         throw new PeerException(
             "not all servers came within "
                 + PeerCall.words(wait)
@@ -185,7 +191,7 @@ public final class GrpcChannel implements Channel {
         told = missing;
       }
       while (strangersTold < strangers.size()) {
-        status.accept("refused " + strangers.get(strangersTold++));
+        status.accept(strangers.get(strangersTold++));
       }
       if (news.tryAcquire(LOOK_MILLIS, TimeUnit.MILLISECONDS)) {
         news.drainPermits();
@@ -193,18 +199,10 @@ public final class GrpcChannel implements Channel {
     }
   }
 
-  private void note(RefusedCaller stranger) {
-    synchronized (strangers) {
-      if (strangers.size() < STRANGERS_NAMED && !strangers.contains(stranger.toString())) {
-        strangers.add(stranger.toString());
-      }
-    }
-  }
-
   /** Ends all links and frees the port before returning, so that the next command can use it. */
   private void drop() {
     peers.values().forEach(PeerConnector::drop);
-    server.shutdownNow();
+    Rpc.awaitEnd(server.shutdownNow());
   }
 
   private PeerConnector peer(int index) {

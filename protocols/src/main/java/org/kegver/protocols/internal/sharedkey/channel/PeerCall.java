@@ -2,6 +2,10 @@ package org.kegver.protocols.internal.sharedkey.channel;
 
 import io.grpc.Deadline;
 import io.grpc.Status;
+import io.grpc.stub.CallStreamObserver;
+import io.grpc.stub.ClientCallStreamObserver;
+import io.grpc.stub.ClientResponseObserver;
+import io.grpc.stub.ServerCallStreamObserver;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -23,12 +27,16 @@ import org.kegver.sibling.base.Bytes;
  * sends END after its last message. Its peer hangs up on reading that, which shows that all
  * arrived.
  */
-final class PeerCall {
-  private final CallEnd callEnd;
+final class PeerCall implements ClientResponseObserver<Bytes, Bytes> {
   private final boolean leader;
   private final Predicate<PeerCall> adopt;
   private final Deque<ChannelFrame> outgoing = new ArrayDeque<>();
   private final Deque<Bytes> incoming = new ArrayDeque<>();
+
+  /** This end of the call, which gRPC hands over before anything is sent or received. */
+  @SuppressWarnings("NullAway.Init")
+  private CallStreamObserver<Bytes> callEnd;
+
   private boolean joined;
   private boolean used;
   private boolean closing;
@@ -41,10 +49,26 @@ final class PeerCall {
   private volatile boolean spent;
 
   /** {@code adopt} is asked once, after the peer's greeting, whether this link is wanted. */
-  PeerCall(CallEnd callEnd, boolean leader, Predicate<PeerCall> adopt) {
-    this.callEnd = callEnd;
+  PeerCall(boolean leader, Predicate<PeerCall> adopt) {
     this.leader = leader;
     this.adopt = adopt;
+  }
+
+  /** Takes the end of a call that this server dials. */
+  @Override
+  public synchronized void beforeStart(ClientCallStreamObserver<Bytes> dialled) {
+    callEnd = dialled;
+    dialled.disableAutoRequestWithInitial(0);
+    dialled.setOnReadyHandler(this::pump);
+  }
+
+  /** Takes the end of a call that the peer has dialled. */
+  synchronized void accept(ServerCallStreamObserver<Bytes> accepted) {
+    callEnd = accepted;
+    accepted.disableAutoRequest();
+    accepted.setOnReadyHandler(this::pump);
+    accepted.setOnCancelHandler(this::onCompleted);
+    accepted.setOnCloseHandler(this::onCompleted);
   }
 
   synchronized void start() {
@@ -121,11 +145,12 @@ final class PeerCall {
       spent = !used;
       outgoing.clear();
       notifyAll();
-      callEnd.hangUp();
+      callEnd.onError(Status.CANCELLED.asException());
     }
   }
 
-  synchronized void onMessage(Bytes message) {
+  @Override
+  public synchronized void onNext(Bytes message) {
     ChannelFrame frame = ChannelFrame.decode(message).orElse(null);
     if (over != null) {
       return;
@@ -144,11 +169,14 @@ final class PeerCall {
     notifyAll();
   }
 
-  synchronized void onReady() {
-    pump();
+  @Override
+  public void onCompleted() {
+    end(CallFailures.cause(Status.CANCELLED));
   }
 
-  void onClose(Status status) {
+  @Override
+  public void onError(Throwable failure) {
+    Status status = Status.fromThrowable(failure);
     end(
         status.getCode() == Status.Code.RESOURCE_EXHAUSTED
             ? "broke off the connection: a message was too long"
@@ -170,7 +198,7 @@ final class PeerCall {
   }
 
   /** Sends queued frames only while gRPC is ready, since gRPC would buffer without limit. */
-  private void pump() {
+  private synchronized void pump() {
     // gRPC may call back from within a send.
     if (pumping) {
       return;
@@ -178,7 +206,7 @@ final class PeerCall {
     pumping = true;
     try {
       while (!outgoing.isEmpty() && callEnd.isReady()) {
-        callEnd.send(outgoing.remove().encode());
+        callEnd.onNext(outgoing.remove().encode());
       }
     } finally {
       pumping = false;

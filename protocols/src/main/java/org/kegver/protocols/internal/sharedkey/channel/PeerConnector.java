@@ -3,7 +3,9 @@ package org.kegver.protocols.internal.sharedkey.channel;
 import io.grpc.CallOptions;
 import io.grpc.Deadline;
 import io.grpc.ManagedChannel;
-import io.grpc.ServerCall;
+import io.grpc.stub.ClientCalls;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.StreamObserver;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -81,16 +83,15 @@ final class PeerConnector {
     return name() + " at " + address + " " + cause;
   }
 
-  ServerCall.Listener<Bytes> answer(ServerCall<Bytes, Bytes> call) {
-    CallEnd.Accepted callEnd = new CallEnd.Accepted(call);
-    PeerCall offered = new PeerCall(callEnd, leader, this::adopt);
-    ServerCall.Listener<Bytes> listener = callEnd.start(offered);
+  StreamObserver<Bytes> answer(StreamObserver<Bytes> call) {
+    PeerCall offered = new PeerCall(leader, this::adopt);
+    offered.accept((ServerCallStreamObserver<Bytes>) call);
     // Refuse late calls, or a peer could make us buffer a partial message on any number of them.
     if (!searching) {
       offered.end("has another connection to this server");
     }
     offered.start();
-    return listener;
+    return offered;
   }
 
   /** Takes the link unless one is live, so that a server restarted during the wait can rejoin. */
@@ -132,11 +133,10 @@ final class PeerConnector {
             .maxInboundMessageSize(ChannelFrame.MAX_BYTES)
             .build();
     try {
-      CallEnd.Dialled callEnd =
-          new CallEnd.Dialled(client.newCall(ChannelFrame.METHOD, CallOptions.DEFAULT));
-      PeerCall offered = new PeerCall(callEnd, leader, this::adopt);
+      PeerCall offered = new PeerCall(leader, this::adopt);
       synchronized (offered) {
-        callEnd.start(offered);
+        ClientCalls.asyncBidiStreamingCall(
+            client.newCall(ChannelFrame.METHOD, CallOptions.DEFAULT), offered);
         offered.start();
       }
       offered.awaitEnd(Deadline.after(Long.MAX_VALUE, TimeUnit.NANOSECONDS));

@@ -19,34 +19,30 @@ import org.kegver.protocols.internal.transport.tls.PartyCertificate;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.proof.FramedHash;
 
-/** The servers that hold a key between them, where they are, and who may use the key. */
-public final class Cluster {
+/**
+ * The servers that hold a key between them, where they are, and who may use the key.
+ *
+ * @param clients those who may ask for signatures and decryptions
+ */
+public record Cluster(
+    Map<PartyCertificate, Address> addresses,
+    List<PartyCertificate> clients,
+    int threshold,
+    int bits) {
   /** The system property that allows keys which are too short for any real use. */
   public static final String TEST_SIZES = "kegver.shared.test-sizes";
 
   public static final int MAX_CLIENTS = 500;
-
-  private final Map<PartyCertificate, Address> addresses;
-  private final List<PartyCertificate> servers;
-  private final List<PartyCertificate> clients;
-  private final Quorum quorum;
-  private final int bits;
 
   /**
    * Checks all that it is given. A server may be a client too.
    *
    * @throws InputException if these make no cluster
    */
-  public Cluster(
-      Map<PartyCertificate, Address> servers,
-      List<PartyCertificate> clients,
-      int threshold,
-      int bits) {
-    this.addresses = Map.copyOf(servers);
-    this.servers = byName(servers.keySet());
-    this.clients = byName(clients);
-    this.bits = bits;
-    int count = servers.size();
+  public Cluster {
+    addresses = Map.copyOf(addresses);
+    clients = byName(clients);
+    int count = addresses.size();
     check(
         count >= Quorum.MIN_SERVERS && count <= Quorum.MAX_SERVERS,
         "a cluster has "
@@ -68,8 +64,7 @@ public final class Cluster {
             || (Boolean.getBoolean(TEST_SIZES) && List.of(512, 1024).contains(bits)),
         "a shared key has 2048, 3072 or 4096 bits, not " + bits);
     check(clients.size() <= MAX_CLIENTS, "a cluster has at most " + MAX_CLIENTS + " clients");
-    this.quorum = new Quorum(count, threshold);
-    requireDistinct();
+    requireDistinct(addresses, clients);
   }
 
   /** A cluster of servers at the addresses in their certificates. */
@@ -89,24 +84,15 @@ public final class Cluster {
 
   /** In the order of their names, which is the order of the quorum. */
   public List<PartyCertificate> servers() {
-    return servers;
+    return byName(addresses.keySet());
   }
 
   public List<String> names() {
-    return servers.stream().map(PartyCertificate::name).toList();
-  }
-
-  /** Those who may ask for signatures and decryptions. */
-  public List<PartyCertificate> clients() {
-    return clients;
+    return servers().stream().map(PartyCertificate::name).toList();
   }
 
   public Quorum quorum() {
-    return quorum;
-  }
-
-  public int bits() {
-    return bits;
+    return new Quorum(addresses.size(), threshold);
   }
 
   public Address address(PartyCertificate server) {
@@ -114,7 +100,7 @@ public final class Cluster {
   }
 
   public Address address(int server) {
-    return address(servers.get(server));
+    return address(servers().get(server));
   }
 
   /**
@@ -124,7 +110,7 @@ public final class Cluster {
    */
   public int indexOf(PartyCertificate certificate) {
     check(
-        servers.contains(certificate),
+        servers().contains(certificate),
         names().contains(certificate.name())
             ? "the cluster has another certificate for "
                 + certificate
@@ -132,16 +118,16 @@ public final class Cluster {
             : certificate
                 + " is not one of the cluster's servers, which are "
                 + String.join(", ", names()));
-    return servers.indexOf(certificate);
+    return servers().indexOf(certificate);
   }
 
   /** Hashes what the servers must agree on, but not addresses or clients, which may change. */
   public Bytes fingerprint() {
     FramedHash hash =
         FramedHash.label("shared cluster")
-            .add(BigInteger.valueOf(quorum.threshold()))
+            .add(BigInteger.valueOf(threshold))
             .add(BigInteger.valueOf(bits));
-    for (PartyCertificate server : servers) {
+    for (PartyCertificate server : servers()) {
       hash = hash.add(server.der());
     }
     return hash.hash(32);
@@ -149,18 +135,20 @@ public final class Cluster {
 
   /** A warning, if fewer servers than the threshold could learn the key while it is being made. */
   public Optional<String> privacyLimit() {
-    int enough = (servers.size() - 1) / 2 + 1;
-    return servers.size() < 3 || quorum.threshold() <= enough
+    int enough = (servers().size() - 1) / 2 + 1;
+    return servers().size() < 3 || threshold <= enough
         ? Optional.empty()
         : Optional.of(
             "It takes "
-                + quorum.threshold()
+                + threshold
                 + " servers to use the key, but any "
                 + enough
                 + " that pool what they see while it is being made can work it out.");
   }
 
-  private void requireDistinct() {
+  private static void requireDistinct(
+      Map<PartyCertificate, Address> addresses, List<PartyCertificate> clients) {
+    List<PartyCertificate> servers = byName(addresses.keySet());
     check(Set.copyOf(clients).size() == clients.size(), "a client is given twice");
     Set<String> names = new HashSet<>();
     Set<Bytes> keys = new HashSet<>();
@@ -175,7 +163,9 @@ public final class Cluster {
     }
     Set<Address> taken = new HashSet<>();
     for (PartyCertificate server : servers) {
-      check(taken.add(address(server)), "two servers have the address " + address(server));
+      check(
+          taken.add(addresses.get(server)),
+          "two servers have the address " + addresses.get(server));
     }
   }
 

@@ -1,13 +1,15 @@
 package org.kegver.protocols.internal.sharedkey.cluster;
 
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.security.KeyPair;
+import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.protocols.internal.sharedkey.share.KeyShare;
@@ -20,16 +22,12 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.io.DurableFiles.Access;
-import org.kegver.sibling.io.FileErrors;
+import org.kegver.sibling.pkix.PrivateKeys;
 
 /** The folder of a party to a shared key, which adds the cluster and the key to its identity. */
 public final class SharedKeyFolder extends PartyFolder {
-  private SharedKeyFolder(Path path) {
+  public SharedKeyFolder(Path path) {
     super(path);
-  }
-
-  public static SharedKeyFolder at(Path path) {
-    return new SharedKeyFolder(path);
   }
 
   public Path clusterFile() {
@@ -96,20 +94,19 @@ public final class SharedKeyFolder extends PartyFolder {
                 + ": it exists already, and is never overwritten; each key needs a folder of its own");
       }
     }
-    try {
-      DurableFiles.probe(secret, Access.OWNER);
-    } catch (IOException e) {
-      throw FileErrors.cannotWrite(secret, e);
-    }
+    write(secret, () -> DurableFiles.probe(secret, Access.OWNER));
+  }
+
+  /** Stores a key that was handed over, and returns its SubjectPublicKeyInfo. */
+  public Bytes createKey(KeyPair key, char @Nullable [] password, SecureRandom random) {
+    Bytes publicKey = Bytes.of(key.getPublic().getEncoded());
+    create(keyFile(), PrivateKeys.pem(key.getPrivate(), password, random), Access.OWNER);
+    create(publicFile(), FileKind.PUBLIC_KEY.pem(publicKey), Access.DEFAULT);
+    return publicKey;
   }
 
   public void create(Parameters own) {
     create(ownParametersFile(), own.pem(), Access.DEFAULT);
-  }
-
-  public void createKey(String privatePem, Bytes publicKeyInfo) {
-    create(keyFile(), privatePem, Access.OWNER);
-    create(publicFile(), FileKind.PUBLIC_KEY.pem(publicKeyInfo), Access.DEFAULT);
   }
 
   public void create(Cluster cluster) {
@@ -123,10 +120,7 @@ public final class SharedKeyFolder extends PartyFolder {
             clusterFile(),
             "`kegver shared init` makes it from the servers' certificates",
             file -> ClusterFile.withClients(file, removed, added));
-    try {
-      DurableFiles.replace(clusterFile(), text.getBytes(StandardCharsets.UTF_8), Access.DEFAULT);
-    } catch (IOException e) {
-      throw FileErrors.cannotWrite(clusterFile(), e);
-    }
+    byte[] content = text.getBytes(StandardCharsets.UTF_8);
+    write(clusterFile(), () -> DurableFiles.replace(clusterFile(), content, Access.DEFAULT));
   }
 }

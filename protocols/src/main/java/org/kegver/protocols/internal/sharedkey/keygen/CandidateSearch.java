@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Queue;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -47,13 +48,17 @@ public final class CandidateSearch {
   private final PrimeLayout layout;
   private final DistributedSieve sieve;
   private final Method method;
-  private final KeygenProgress progress;
+  private final Consumer<String> progress;
   private final Queue<Candidate> untested = new ArrayDeque<>();
   private final Queue<Candidate> survivors = new ArrayDeque<>();
   private int drawn;
 
   public CandidateSearch(
-      Run run, PrimeLayout layout, DistributedSieve sieve, Method method, KeygenProgress progress) {
+      Run run,
+      PrimeLayout layout,
+      DistributedSieve sieve,
+      Method method,
+      Consumer<String> progress) {
     this.run = run;
     this.layout = layout;
     this.sieve = sieve;
@@ -73,7 +78,7 @@ public final class CandidateSearch {
   }
 
   private void report(int tried) {
-    progress.update(
+    progress.accept(
         String.format(
             Locale.ROOT,
             "Tried %,d candidates; %,d are needed on average",

@@ -4,12 +4,12 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.kegver.protocols.internal.sharedkey.keygen.Biprimality;
 import org.kegver.protocols.internal.sharedkey.keygen.Candidate;
 import org.kegver.protocols.internal.sharedkey.keygen.CandidateSearch;
 import org.kegver.protocols.internal.sharedkey.keygen.DistributedSieve;
-import org.kegver.protocols.internal.sharedkey.keygen.KeygenProgress;
 import org.kegver.protocols.internal.sharedkey.keygen.KeygenResult;
 import org.kegver.protocols.internal.sharedkey.keygen.PrimeLayout;
 import org.kegver.protocols.internal.sharedkey.keygen.PrivateExponent;
@@ -45,25 +45,25 @@ public final class MultipartyKeygen implements CandidateSearch.Method {
 
   /** Draws only on the run's coins, so the same coins and messages reproduce the same run. */
   public static KeygenResult<KeyShare> generate(
-      Run run, int bits, int threshold, KeygenProgress progress) {
+      Run run, int bits, int threshold, Consumer<String> progress) {
     return new MultipartyKeygen(run, new PrimeLayout(bits, run.size()))
         .generate(threshold, progress);
   }
 
-  private KeygenResult<KeyShare> generate(int threshold, KeygenProgress progress) {
+  private KeygenResult<KeyShare> generate(int threshold, Consumer<String> progress) {
     CandidateSearch search =
         new CandidateSearch(
             run, layout, new DistributedSieve(run, layout, products, true), this, progress);
     Biprimality biprimality = new Biprimality(run, layout);
     while (true) {
       Candidate candidate = search.next();
-      progress.update("Testing " + candidate + " in full");
+      progress.accept("Testing " + candidate + " in full");
       List<BigInteger> bases = Biprimality.tossBases(run, candidate.n(), Biprimality.ROUNDS);
       if (!biprimality.passes("full test", candidate, bases)
           || !biprimality.passesGcdStep(candidate, products)) {
         continue;
       }
-      progress.update("Checking that no server has cheated");
+      progress.accept("Checking that no server has cheated");
       new CrossCheck(run, layout).check(candidate, bases);
       Optional<PrivateExponent> exponent = PrivateExponent.derive(run, layout, candidate);
       if (exponent.isPresent()) {

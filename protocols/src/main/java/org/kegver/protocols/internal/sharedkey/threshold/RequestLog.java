@@ -17,16 +17,8 @@ import org.kegver.sibling.proof.FramedHash;
 /**
  * A server's log of requests, in JSON lines. docs/reference/shared-keys.md describes the fields.
  */
-final class RequestLog {
+record RequestLog(Path file, Clock clock) {
   private static final int VERSION = 1;
-
-  private final Path file;
-  private final Clock clock;
-
-  RequestLog(Path file, Clock clock) {
-    this.file = file;
-    this.clock = clock;
-  }
 
   void started(KeyShare share, boolean decrypts) throws IOException {
     append(

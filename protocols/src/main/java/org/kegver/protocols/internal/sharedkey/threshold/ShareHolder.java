@@ -16,10 +16,10 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.kegver.InputException;
 import org.kegver.protocols.internal.sharedkey.share.KeyShare;
 import org.kegver.protocols.internal.sharedkey.share.SharedPublicKey;
 import org.kegver.protocols.internal.transport.message.MessageWriter;
+import org.kegver.protocols.internal.transport.tls.Rpc;
 import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
@@ -65,7 +65,7 @@ public final class ShareHolder implements AutoCloseable {
     try {
       log.started(share, options.decrypts());
     } catch (IOException e) {
-      throw new InputException(logFailure(e));
+      throw FileErrors.cannotWrite(options.log(), e);
     }
   }
 
@@ -89,7 +89,8 @@ public final class ShareHolder implements AutoCloseable {
     } catch (RejectedExecutionException e) {
       answer.completeExceptionally(new PeerException(BUSY));
     } catch (IOException e) {
-      options.problems().accept(logFailure(e) + "; nothing is answered until it can");
+      String failure = FileErrors.cannotWrite(options.log(), e).getMessage();
+      options.problems().accept(failure + "; nothing is answered until it can");
       answer.completeExceptionally(new PeerException("it cannot write its log"));
     } finally {
       logging.release();
@@ -156,10 +157,6 @@ public final class ShareHolder implements AutoCloseable {
     return Arithmetic.current().secretPower(x, secret, share.key().n());
   }
 
-  private String logFailure(IOException e) {
-    return options.log() + ": cannot be written: " + FileErrors.cause(e);
-  }
-
   private static ExecutorService workers(int threads, int waiting) {
     return new ThreadPoolExecutor(
         threads,
@@ -167,10 +164,6 @@ public final class ShareHolder implements AutoCloseable {
         0,
         TimeUnit.SECONDS,
         new ArrayBlockingQueue<>(waiting),
-        work -> {
-          Thread thread = new Thread(work, "share");
-          thread.setDaemon(true);
-          return thread;
-        });
+        Rpc.daemons("share"));
   }
 }

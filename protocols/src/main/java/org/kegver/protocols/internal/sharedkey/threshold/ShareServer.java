@@ -29,13 +29,8 @@ public final class ShareServer implements AutoCloseable {
   private final ShareHolder holder;
   private final Server server;
 
-  private ShareServer(ShareHolder holder, Server server) {
-    this.holder = holder;
-    this.server = server;
-  }
-
   /** Returns once it listens. */
-  public static ShareServer start(
+  public ShareServer(
       PartyIdentity identity,
       Cluster cluster,
       KeyShare share,
@@ -57,22 +52,21 @@ public final class ShareServer implements AutoCloseable {
     }
     Set<String> clients =
         cluster.clients().stream().map(PartyCertificate::name).collect(Collectors.toSet());
-    ShareHolder holder = new ShareHolder(share, clients, settings);
+    holder = new ShareHolder(share, clients, settings);
     ServerServiceDefinition service =
         ServerServiceDefinition.builder(SERVICE)
-            .addMethod(ASK, ServerCalls.asyncUnaryCall((asked, out) -> serve(holder, asked, out)))
+            .addMethod(ASK, ServerCalls.asyncUnaryCall(this::serve))
             .build();
-    return new ShareServer(
-        holder,
+    server =
         Rpc.start(
             Rpc.server(
                     identity,
                     listen,
                     cluster.clients(),
-                    RefusedCaller.reporter(settings.problems()))
+                    RefusedCaller.reporter(RefusedCaller.MAX_REPORTED, settings.problems()))
                 .maxInboundMessageSize(ShareRequest.MAX_BYTES)
                 .addService(service),
-            listen));
+            listen);
   }
 
   public void await() throws InterruptedException {
@@ -87,7 +81,7 @@ public final class ShareServer implements AutoCloseable {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored")
-  private static void serve(ShareHolder holder, Bytes question, StreamObserver<Bytes> out) {
+  private void serve(Bytes question, StreamObserver<Bytes> out) {
     CompletableFuture<Bytes> answer = holder.answer(Rpc.caller().name(), question);
     ((ServerCallStreamObserver<Bytes>) out).setOnCancelHandler(() -> answer.cancel(false));
     answer.whenComplete(

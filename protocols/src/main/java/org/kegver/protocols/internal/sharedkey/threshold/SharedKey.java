@@ -1,25 +1,38 @@
 package org.kegver.protocols.internal.sharedkey.threshold;
 
+import io.grpc.CallOptions;
+import io.grpc.ConnectivityState;
+import io.grpc.ManagedChannel;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.kegver.InputException;
 import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 import org.kegver.protocols.internal.sharedkey.share.SharedPublicKey;
 import org.kegver.protocols.internal.transport.remotekey.PrivateOperation;
+import org.kegver.protocols.internal.transport.tls.CallFailures;
+import org.kegver.protocols.internal.transport.tls.PartyCertificate;
 import org.kegver.protocols.internal.transport.tls.PartyIdentity;
+import org.kegver.protocols.internal.transport.tls.Rpc;
+import org.kegver.protocols.sibling.failure.PeerException;
+import org.kegver.sibling.base.Bytes;
 
 /** A shared key as one of the cluster's clients uses it. Safe across threads. */
 public final class SharedKey implements AutoCloseable {
   public static final int DEFAULT_TIMEOUT_SECONDS = 15;
 
-  private final ShareServerConnections connections;
-  private final Combiner combiner;
+  /** A proof for a 4096-bit key has 68 KB. */
+  private static final int MAX_ANSWER_BYTES = 128 << 10;
 
-  private SharedKey(ShareServerConnections connections, Combiner combiner) {
-    this.connections = connections;
-    this.combiner = combiner;
-  }
+  private static final Duration DIALLING = Duration.ofSeconds(1);
+
+  private final Cluster cluster;
+  private final Combiner combiner;
+  private final List<ManagedChannel> channels = new ArrayList<>();
 
   /**
    * Reads a client's folder, and asks no server yet.
@@ -27,10 +40,9 @@ public final class SharedKey implements AutoCloseable {
    * @param timeout how long to wait for answers
    * @param warnings gets a clause for each server that was wrong, where the others were enough
    */
-  public static SharedKey open(
-      SharedKeyFolder folder, Duration timeout, Consumer<String> warnings) {
+  public SharedKey(SharedKeyFolder folder, Duration timeout, Consumer<String> warnings) {
     PartyIdentity identity = folder.identity();
-    Cluster cluster = folder.cluster();
+    cluster = folder.cluster();
     SharedPublicKey key = folder.publicKey();
     requireFit(key, cluster);
     // The servers' own client lists decide, and this copy may be older, so refuse only a server.
@@ -40,12 +52,16 @@ public final class SharedKey implements AutoCloseable {
           "%s is the folder of the server %s, and servers answer only clients; give a client's"
               .formatted(folder, identity.name()));
     }
-    ShareServerConnections connections = new ShareServerConnections(identity, cluster);
     try {
-      return new SharedKey(connections, new Combiner(key, connections, timeout, warnings));
+      combiner = new Combiner(key, this::ask, timeout, warnings);
     } catch (InputException e) {
-      connections.close();
       throw e.in(folder.sharedPublicFile().toString());
+    }
+    for (PartyCertificate server : cluster.servers()) {
+      channels.add(
+          Rpc.client(identity, server, cluster.address(server))
+              .maxInboundMessageSize(MAX_ANSWER_BYTES)
+              .build());
     }
   }
 
@@ -60,12 +76,23 @@ public final class SharedKey implements AutoCloseable {
 
   /** Whether enough servers are connected. This asks them nothing, and waits a second at most. */
   public boolean isReachable() {
-    return connections.reachesQuorum();
+    channels.forEach(ManagedChannel::resetConnectBackoff);
+    long end = System.nanoTime() + DIALLING.toNanos();
+    while (channels.stream()
+            .filter(channel -> channel.getState(true) == ConnectivityState.READY)
+            .count()
+        < cluster.quorum().threshold()) {
+      if (System.nanoTime() - end > 0) {
+        return false;
+      }
+      LockSupport.parkNanos(DIALLING.toNanos() / 50);
+    }
+    return true;
   }
 
   @Override
   public void close() {
-    connections.close();
+    channels.forEach(ManagedChannel::shutdownNow);
   }
 
   static void requireFit(SharedPublicKey key, Cluster cluster) {
@@ -74,5 +101,25 @@ public final class SharedKey implements AutoCloseable {
           "the key is held by %s among %s, but the cluster is %s among %s"
               .formatted(key.quorum(), key.servers(), cluster.quorum(), cluster.names()));
     }
+  }
+
+  private CompletableFuture<Bytes> ask(int server, Bytes question) {
+    CompletableFuture<Bytes> answer = new CompletableFuture<>();
+    Rpc.ask(
+        channels.get(server),
+        ShareServer.ASK,
+        CallOptions.DEFAULT,
+        question,
+        answer,
+        (status, replies) -> {
+          if (status.isOk() && replies.size() <= 1) {
+            answer.complete(Bytes.concat(replies));
+          } else {
+            String cause = status.isOk() ? "failed: it answered twice" : CallFailures.cause(status);
+            answer.completeExceptionally(
+                new PeerException("at " + cluster.address(server) + " " + cause));
+          }
+        });
+    return answer;
   }
 }

@@ -4,13 +4,13 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.kegver.protocols.internal.sharedkey.keygen.Biprimality;
 import org.kegver.protocols.internal.sharedkey.keygen.Candidate;
 import org.kegver.protocols.internal.sharedkey.keygen.CandidateSearch;
 import org.kegver.protocols.internal.sharedkey.keygen.CrtBasis;
 import org.kegver.protocols.internal.sharedkey.keygen.DistributedSieve;
-import org.kegver.protocols.internal.sharedkey.keygen.KeygenProgress;
 import org.kegver.protocols.internal.sharedkey.keygen.PrimeLayout;
 import org.kegver.protocols.internal.sharedkey.keygen.Products;
 import org.kegver.protocols.internal.sharedkey.keygen.TrialDivision;
@@ -41,7 +41,7 @@ final class CrtSearch implements CandidateSearch.Method {
 
   /** With an audit, each zero of the sieve is opened. */
   static CandidateSearch begin(
-      Products products, PrimeLayout layout, boolean audited, KeygenProgress progress) {
+      Products products, PrimeLayout layout, boolean audited, Consumer<String> progress) {
     Run run = products.run();
     DistributedSieve sieve = new DistributedSieve(run, layout, products, audited);
     return new CandidateSearch(run, layout, sieve, new CrtSearch(run, layout, products), progress);

@@ -11,7 +11,6 @@ import java.util.function.Consumer;
 import org.kegver.Parameters;
 import org.kegver.protocols.internal.sharedkey.keygen.Candidate;
 import org.kegver.protocols.internal.sharedkey.keygen.CandidateSearch;
-import org.kegver.protocols.internal.sharedkey.keygen.KeygenProgress;
 import org.kegver.protocols.internal.sharedkey.keygen.KeygenResult;
 import org.kegver.protocols.internal.sharedkey.keygen.PrimeLayout;
 import org.kegver.protocols.internal.sharedkey.keygen.PrivateExponent;
@@ -38,13 +37,13 @@ public final class MaliciousKeygen {
 
   private final Run run;
   private final PrimeLayout layout;
-  private final KeygenProgress progress;
+  private final Consumer<String> progress;
   private final CandidateSearch search;
   private final ProductProof productProof;
 
   /** Checks the other party's parameters, and runs the base transfers. */
   public MaliciousKeygen(
-      Run run, int bits, Parameters own, SecureRandom random, KeygenProgress progress) {
+      Run run, int bits, Parameters own, SecureRandom random, Consumer<String> progress) {
     this.run = run;
     this.layout = new PrimeLayout(bits, 2);
     this.progress = progress;
@@ -114,7 +113,7 @@ public final class MaliciousKeygen {
 
   /** Runs both proofs, and returns each party's s mod e if {@code withRemainders} is set. */
   private List<BigInteger> prove(Candidate candidate, boolean withRemainders) {
-    progress.update("Proving to each other that " + candidate + " was made honestly");
+    progress.accept("Proving to each other that " + candidate + " was made honestly");
     ProductProof.Proven proven = productProof.run(candidate, withRemainders);
     new BiprimalityProof(run, layout, proven.commitments()).run(candidate);
     return proven.remainders();

@@ -3,10 +3,10 @@ package org.kegver.protocols.internal.sharedkey.twoparty;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.kegver.protocols.internal.sharedkey.keygen.Biprimality;
 import org.kegver.protocols.internal.sharedkey.keygen.Candidate;
 import org.kegver.protocols.internal.sharedkey.keygen.CandidateSearch;
-import org.kegver.protocols.internal.sharedkey.keygen.KeygenProgress;
 import org.kegver.protocols.internal.sharedkey.keygen.KeygenResult;
 import org.kegver.protocols.internal.sharedkey.keygen.PrimeLayout;
 import org.kegver.protocols.internal.sharedkey.keygen.PrivateExponent;
@@ -20,14 +20,14 @@ import org.kegver.protocols.internal.sharedkey.share.Quorum;
 public final class SemiHonestKeygen {
   private SemiHonestKeygen() {}
 
-  public static KeygenResult<KeyShare> share(Run run, int bits, KeygenProgress progress) {
+  public static KeygenResult<KeyShare> share(Run run, int bits, Consumer<String> progress) {
     PrimeLayout layout = new PrimeLayout(bits, 2);
     Products products = new Products(run, Gilboa.begin(run, false));
     CandidateSearch search = CrtSearch.begin(products, layout, false, progress);
     Biprimality biprimality = new Biprimality(run, layout);
     while (true) {
       Candidate candidate = search.next();
-      progress.update("Testing " + candidate + " in full");
+      progress.accept("Testing " + candidate + " in full");
       List<BigInteger> bases = Biprimality.tossBases(run, candidate.n(), Biprimality.ROUNDS);
       if (biprimality.passes("full test", candidate, bases)
           && biprimality.passesGcdStep(candidate, products)) {

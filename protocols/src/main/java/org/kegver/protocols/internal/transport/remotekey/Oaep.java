@@ -3,12 +3,14 @@ package org.kegver.protocols.internal.transport.remotekey;
 import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import org.bouncycastle.crypto.InvalidCipherTextException;
 import org.bouncycastle.crypto.encodings.OAEPEncoding;
 import org.bouncycastle.crypto.params.ParametersWithRandom;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Text;
 import org.kegver.sibling.math.Arithmetic;
 import org.kegver.sibling.math.Integers;
 
@@ -17,6 +19,18 @@ public record Oaep(PaddingHash hash, PaddingHash maskHash, Bytes label) {
   /** The only error for a bad ciphertext. Detail would let its sender decrypt (Manger, 2001). */
   public static final String BAD_CIPHERTEXT =
       "this is not an OAEP ciphertext for this key, these hashes and this label";
+
+  /** Reads a file with a ciphertext of this length, raw or in Base64, which is a third longer. */
+  public static Bytes readCiphertext(byte[] content, int length) {
+    if (content.length == length) {
+      return Bytes.of(content);
+    }
+    try {
+      return Bytes.of(Base64.getDecoder().decode(Text.decode(content).replaceAll("\\s", "")));
+    } catch (IllegalArgumentException notBase64) {
+      return Bytes.of(content);
+    }
+  }
 
   /** The message, or empty whatever is wrong with the ciphertext. */
   public Optional<Bytes> decrypt(PrivateOperation key, Bytes ciphertext) {

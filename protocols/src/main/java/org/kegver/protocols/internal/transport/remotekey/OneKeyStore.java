@@ -23,7 +23,7 @@ import org.kegver.sibling.io.BoundedReads;
  * A key store with one {@link OpaqueKey}, which cannot be changed and has no password. The store's
  * file, if there is one, holds the key's certificates in any form.
  */
-public final class OneKeyStore extends KeyStoreSpi {
+final class OneKeyStore extends KeyStoreSpi {
   private final String alias;
   private final Supplier<PrivateOperation> source;
   private @Nullable OpaqueKey key;
@@ -31,7 +31,7 @@ public final class OneKeyStore extends KeyStoreSpi {
   private Instant loaded = Instant.EPOCH;
 
   /** The source is asked on loading, and may throw {@link InputException}. */
-  public OneKeyStore(String alias, Supplier<PrivateOperation> source) {
+  OneKeyStore(String alias, Supplier<PrivateOperation> source) {
     this.alias = alias;
     this.source = source;
   }
@@ -41,8 +41,7 @@ public final class OneKeyStore extends KeyStoreSpi {
       throws IOException {
     try {
       PrivateOperation operation = source.get();
-      chain =
-          file == null ? List.of() : KeyCertificates.chainOf(operation, BoundedReads.read(file));
+      chain = file == null ? List.of() : operation.chainOf(BoundedReads.read(file));
       key = new OpaqueKey(operation);
       loaded = Instant.now();
     } catch (InputException e) {

@@ -17,8 +17,9 @@ public final class RsaServices {
 
   private RsaServices() {}
 
-  /** The signatures and ciphers, under their usual names. */
-  public static List<Provider.Service> of(Provider provider) {
+  /** The signatures and ciphers under their usual names, and a store with the one key. */
+  public static List<Provider.Service> of(
+      Provider provider, String storeType, String alias, Supplier<PrivateOperation> key) {
     List<Provider.Service> all = new ArrayList<>();
     List<String> pss = List.of("RSASSA-PSS", "PSS", PSS_OID, "OID." + PSS_OID);
     all.add(new Offer(provider, SIGNATURE, pss, RsaSignature.class, () -> new RsaSignature(null)));
@@ -39,12 +40,9 @@ public final class RsaServices {
         all.add(signature(provider, SignatureScheme.pss(hash), name + "andMGF1", name + "/PSS"));
       }
     }
+    Supplier<OneKeyStore> store = () -> new OneKeyStore(alias, key);
+    all.add(new Offer(provider, "KeyStore", List.of(storeType), OneKeyStore.class, store));
     return all;
-  }
-
-  public static Provider.Service keyStore(
-      Provider provider, String type, Supplier<OneKeyStore> maker) {
-    return new Offer(provider, "KeyStore", List.of(type), OneKeyStore.class, maker);
   }
 
   static AlgorithmParameters parameters(String algorithm, AlgorithmParameterSpec spec) {

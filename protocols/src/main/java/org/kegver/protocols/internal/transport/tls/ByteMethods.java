@@ -1,13 +1,11 @@
 package org.kegver.protocols.internal.transport.tls;
 
-import io.grpc.Drainable;
 import io.grpc.KnownLength;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import org.kegver.sibling.base.Bytes;
 
 /** gRPC methods whose messages are plain bytes. */
@@ -16,7 +14,7 @@ public final class ByteMethods {
       new MethodDescriptor.Marshaller<>() {
         @Override
         public InputStream stream(Bytes message) {
-          return new Outgoing(message.toArray());
+          return new ByteArrayInputStream(message.toArray());
         }
 
         @Override
@@ -50,18 +48,5 @@ public final class ByteMethods {
         .setType(type)
         .setFullMethodName(MethodDescriptor.generateFullMethodName(service, method))
         .build();
-  }
-
-  /** With these two interfaces, gRPC copies a message once, straight into its buffers. */
-  private static final class Outgoing extends ByteArrayInputStream
-      implements KnownLength, Drainable {
-    Outgoing(byte[] bytes) {
-      super(bytes);
-    }
-
-    @Override
-    public int drainTo(OutputStream target) throws IOException {
-      return (int) transferTo(target);
-    }
   }
 }

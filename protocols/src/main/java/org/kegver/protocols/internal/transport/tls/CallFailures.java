@@ -5,8 +5,6 @@ import io.grpc.netty.shaded.io.netty.channel.ConnectTimeoutException;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
 import java.net.UnknownHostException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,14 +17,12 @@ import org.kegver.sibling.base.Text;
 public final class CallFailures {
   private static final int MAX_DESCRIPTION = 300;
 
+  /** A chain of causes may be a loop. */
+  private static final int MAX_CAUSES = 32;
+
   private CallFailures() {}
 
-  /** A clause such as "bob at 192.0.2.2:7101 refused the connection". It is safe to print. */
-  public static String describe(PartyCertificate peer, Address address, Status status) {
-    return peer.name() + " at " + address + " " + cause(status);
-  }
-
-  /** The clause without its subject. */
+  /** A clause to follow the peer's name, such as "refused the connection". It is safe to print. */
   public static String cause(Status status) {
     Throwable cause = status.getCause();
     Optional<PinnedTrustManager.UnknownCertificate> unknown =
@@ -77,11 +73,7 @@ public final class CallFailures {
   }
 
   private static Stream<Throwable> causes(@Nullable Throwable failure) {
-    List<Throwable> causes = new ArrayList<>();
-    for (Throwable at = failure; at != null && !causes.contains(at); at = at.getCause()) {
-      causes.add(at);
-    }
-    return causes.stream();
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(MAX_CAUSES);
   }
 
   private static String description(Status status) {

@@ -7,7 +7,6 @@ import java.security.cert.X509Certificate;
 import java.security.interfaces.ECPublicKey;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
@@ -21,25 +20,15 @@ import org.kegver.sibling.pkix.AltName;
 /**
  * A party's self-signed certificate. Other parties pin its exact bytes, so its dates and its issuer
  * play no part.
+ *
+ * @param address where the party first said that it listens; a client has none
  */
-public final class PartyCertificate {
+public record PartyCertificate(
+    Bytes der, X509Certificate x509, String name, Optional<Address> address) {
   static final String SCHEME = "kegver://";
 
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
   private static final int MAX_BYTES = 4096;
-
-  private final Bytes der;
-  private final X509Certificate x509;
-  private final String name;
-  private final Optional<Address> address;
-
-  private PartyCertificate(
-      Bytes der, X509Certificate x509, String name, Optional<Address> address) {
-    this.der = der;
-    this.x509 = x509;
-    this.name = name;
-    this.address = address;
-  }
 
   public static PartyCertificate read(byte[] file) {
     return FormatException.asInput(() -> decode(UserFile.read(file).one(FileKind.CERTIFICATE)));
@@ -84,19 +73,6 @@ public final class PartyCertificate {
     return text;
   }
 
-  public String name() {
-    return name;
-  }
-
-  /** Where the party first said that it listens. A client has none. */
-  public Optional<Address> address() {
-    return address;
-  }
-
-  public Bytes der() {
-    return der;
-  }
-
   /** SHA-256 of the DER, as {@code openssl x509 -fingerprint -sha256} gives it. */
   public Bytes fingerprint() {
     return der.sha256();
@@ -104,10 +80,6 @@ public final class PartyCertificate {
 
   public String pem() {
     return FileKind.CERTIFICATE.pem(der);
-  }
-
-  public X509Certificate x509() {
-    return x509;
   }
 
   /** The name in any certificate's subject. It is untrusted text that anyone can choose. */
@@ -129,16 +101,6 @@ public final class PartyCertificate {
     return new InputException(
         "this is not a party's certificate, which is self-signed with a P-256 key under a plain"
             + " name; `kegver shared init` or `kegver offload init` makes one");
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof PartyCertificate certificate && der.equals(certificate.der);
-  }
-
-  @Override
-  public int hashCode() {
-    return der.hashCode();
   }
 
   @Override

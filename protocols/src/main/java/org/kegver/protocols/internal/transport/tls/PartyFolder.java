@@ -93,10 +93,21 @@ public class PartyFolder {
     }
   }
 
+  /** Writes a new file, and never over an old one. */
   protected static void create(Path file, String text, Access access) {
     requireAbsent(file);
+    write(file, () -> DurableFiles.create(file, text.getBytes(StandardCharsets.UTF_8), access));
+  }
+
+  /** A change on the disk. */
+  public interface Change {
+    void make() throws IOException;
+  }
+
+  /** Makes the change, and names the file if it fails. */
+  public static void write(Path file, Change change) {
     try {
-      DurableFiles.create(file, text.getBytes(StandardCharsets.UTF_8), access);
+      change.make();
     } catch (IOException e) {
       throw FileErrors.cannotWrite(file, e);
     }

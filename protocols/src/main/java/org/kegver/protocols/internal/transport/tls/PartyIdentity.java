@@ -29,7 +29,7 @@ import org.kegver.sibling.format.Tag;
 import org.kegver.sibling.format.UserFile;
 
 /** A party's own certificate, and the private key that proves it. */
-public final class PartyIdentity {
+public record PartyIdentity(PartyCertificate certificate, PrivateKey key) {
   private static final String SIGNATURE = "SHA256withECDSA";
   private static final String ECDSA_WITH_SHA256 = "1.2.840.10045.4.3.2";
   private static final String NOT_A_KEY = "this is not a P-256 private key in PKCS#8";
@@ -37,14 +37,6 @@ public final class PartyIdentity {
 
   /** RFC 5280, 4.1.2.5: the date of a certificate that does not expire. */
   private static final Instant NEVER = Instant.parse("9999-12-31T23:59:59Z");
-
-  private final PartyCertificate certificate;
-  private final PrivateKey key;
-
-  private PartyIdentity(PartyCertificate certificate, PrivateKey key) {
-    this.certificate = certificate;
-    this.key = key;
-  }
 
   /** A new key and its certificate. A server has an address, and a client has none. */
   public static PartyIdentity generate(
@@ -93,16 +85,8 @@ public final class PartyIdentity {
     }
   }
 
-  public PartyCertificate certificate() {
-    return certificate;
-  }
-
   public String name() {
     return certificate.name();
-  }
-
-  public PrivateKey key() {
-    return key;
   }
 
   /** The private key in PKCS#8, with no password. */

@@ -11,13 +11,14 @@ import org.kegver.sibling.base.Text;
  * @param claimedName the name in its certificate, which is anyone's text and proves nothing
  */
 public record RefusedCaller(String claimedName, Address from) {
-  private static final int MAX_REPORTED = 100;
+  /** The limit for a server that runs until it is stopped. */
+  public static final int MAX_REPORTED = 100;
 
   /** Reports each unknown caller once, and only up to a limit, so they cannot fill a log. */
-  public static Consumer<RefusedCaller> reporter(Consumer<String> problems) {
+  public static Consumer<RefusedCaller> reporter(int limit, Consumer<String> problems) {
     Set<String> reported = ConcurrentHashMap.newKeySet();
     return stranger -> {
-      if (reported.size() < MAX_REPORTED && reported.add(stranger.toString())) {
+      if (reported.size() < limit && reported.add(stranger.toString())) {
         problems.accept("refused " + stranger);
       }
     };

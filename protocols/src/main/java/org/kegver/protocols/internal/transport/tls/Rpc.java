@@ -30,17 +30,22 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
 import org.kegver.InputException;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * gRPC servers and clients over mutual TLS 1.3, which trust exactly the certificates that they are
@@ -71,11 +76,16 @@ public final class Rpc {
     THREADS =
         new MultiThreadIoEventLoopGroup(
             Math.min(4, Runtime.getRuntime().availableProcessors()),
-            new DefaultThreadFactory(THREAD_NAME, true),
+            daemons(THREAD_NAME),
             NioIoHandler.newFactory());
   }
 
   private Rpc() {}
+
+  /** Makes threads that do not keep the JVM from exiting. */
+  public static ThreadFactory daemons(String name) {
+    return new DefaultThreadFactory(name, true);
+  }
 
   /**
    * A server to add services to, and then to {@link #start}.
@@ -127,11 +137,15 @@ public final class Rpc {
     }
   }
 
-  /** Gives a server that was told to shut down a few seconds to end. */
+  /** Gives a server that was told to shut down a few seconds to end, even after an interrupt. */
   public static void awaitEnd(Server stopping) {
+    boolean interrupted = Thread.interrupted();
     try {
       stopping.awaitTermination(CLOSING_SECONDS, TimeUnit.SECONDS);
     } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    if (interrupted) {
       Thread.currentThread().interrupt();
     }
   }
@@ -156,15 +170,53 @@ public final class Rpc {
   }
 
   /**
-   * A call that dials anew if the last attempt failed. By itself, gRPC would wait up to two minutes
-   * before it tried a server that has come back.
+   * Starts a call with one request.
+   *
+   * @param answer the caller's result, whose failure or cancellation ends the call
+   * @param ended gets the status and the replies when the call closes, so that none is left open,
+   *     or at once if a second reply comes
    */
-  public static <Q, A> ClientCall<Q, A> newCall(
-      ManagedChannel client, MethodDescriptor<Q, A> method, CallOptions options) {
+  @SuppressWarnings("FutureReturnValueIgnored")
+  public static void ask(
+      ManagedChannel client,
+      MethodDescriptor<Bytes, Bytes> method,
+      CallOptions options,
+      Bytes request,
+      CompletableFuture<?> answer,
+      BiConsumer<Status, List<Bytes>> ended) {
+    // By itself, gRPC would wait up to two minutes before it tried a server that has come back.
     if (client.getState(false) == ConnectivityState.TRANSIENT_FAILURE) {
       client.enterIdle();
     }
-    return client.newCall(method, options);
+    ClientCall<Bytes, Bytes> call = client.newCall(method, options);
+    List<Bytes> replies = new ArrayList<>();
+    call.start(
+        new ClientCall.Listener<>() {
+          @Override
+          public void onMessage(Bytes message) {
+            replies.add(message);
+            if (replies.size() > 1) {
+              ended.accept(Status.OK, replies);
+            }
+          }
+
+          @Override
+          public void onClose(Status status, Metadata trailers) {
+            if (replies.size() <= 1) {
+              ended.accept(status, replies);
+            }
+          }
+        },
+        new Metadata());
+    call.request(2);
+    call.sendMessage(request);
+    call.halfClose();
+    answer.whenComplete(
+        (value, failure) -> {
+          if (failure != null) {
+            call.cancel("no longer needed", null);
+          }
+        });
   }
 
   /** Who made the call that this thread is serving. */

@@ -9,6 +9,7 @@ import io.grpc.netty.shaded.io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.cert.X509Certificate;
 import javax.net.ssl.SSLException;
 
 /**
@@ -23,14 +24,18 @@ final class TlsContexts {
   private TlsContexts() {}
 
   static SslContext context(PartyIdentity identity, PinnedTrustManager pins, boolean client) {
-    PartyKeyManager key = new PartyKeyManager(identity);
+    X509Certificate own = identity.certificate().x509();
     SslContextBuilder builder =
         client
-            ? SslContextBuilder.forClient().keyManager(key).endpointIdentificationAlgorithm(null)
-            : SslContextBuilder.forServer(key).clientAuth(ClientAuth.REQUIRE);
+            ? SslContextBuilder.forClient()
+                .keyManager(identity.key(), own)
+                .endpointIdentificationAlgorithm(null)
+            : SslContextBuilder.forServer(identity.key(), own).clientAuth(ClientAuth.REQUIRE);
     try {
       return builder
           .sslProvider(PROVIDER)
+          // Netty puts the key in a store in memory. PKCS#12's encryption would slow the start.
+          .keyStoreType("JKS")
           .trustManager(pins)
           .protocols("TLSv1.3")
           .applicationProtocolConfig(

@@ -16,12 +16,10 @@ class OffloadBenchmarkTest {
     List<BigInteger> values = Keys.values(2);
     List<BigInteger> squares = Keys.powers(values, BigInteger.TWO);
     Call.Powers call = new Call.Powers(values, BigInteger.TWO, Keys.N);
-    try (OffloadBenchmark benchmark = new OffloadBenchmark(2)) {
-      assertThat(benchmark.throughput(call, "alice", unused -> squares, Duration.ZERO).percent())
-          .isPositive();
-      assertThatThrownBy(
-              () -> benchmark.throughput(call, "mallory", unused -> values, Duration.ZERO))
-          .hasMessage("mallory gave a wrong result");
-    }
+    OffloadBenchmark benchmark = new OffloadBenchmark(2);
+    assertThat(benchmark.throughput(call, "alice", unused -> squares, Duration.ZERO).percent())
+        .isPositive();
+    assertThatThrownBy(() -> benchmark.throughput(call, "mallory", unused -> values, Duration.ZERO))
+        .hasMessage("mallory gave a wrong result");
   }
 }

@@ -185,7 +185,7 @@ class ServerPoolTest {
   void aServerThatDiesInMidArrayLeavesTheWholeArrayToTheNext() throws Exception {
     List<BigInteger> values = Keys.values(CallLimits.MAX_LENGTH);
     try (LoopbackServers loopback =
-        new LoopbackServers(2, OffloadServerSettings.withWorkers(1), List.of())) {
+        LoopbackServers.start(2, OffloadServerSettings.withWorkers(1), List.of())) {
       OffloadServer doomed = loopback.servers().get(0);
       ServerPool pool = pool(loopback.connections(), false);
       // A long array ahead of ours keeps the server from finishing before it is killed.

@@ -15,7 +15,6 @@ import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.Vectors;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
-import org.kegver.protocols.internal.sharedkey.keygen.KeygenProgress;
 import org.kegver.protocols.internal.sharedkey.run.Liar;
 import org.kegver.protocols.internal.sharedkey.share.KeyShare;
 import org.kegver.protocols.internal.sharedkey.share.PublicKeyCodec;
@@ -101,16 +100,15 @@ class FilesTest {
   }
 
   private Parameters own() {
-    return OwnParameters.of(
-        SharedKeyFolder.at(path), "alpha", new SecureRandom(), KeygenProgress.SILENT);
+    return OwnParameters.of(new SharedKeyFolder(path), "alpha", new SecureRandom(), status -> {});
   }
 
   private FolderStore store() {
-    return new FolderStore(SharedKeyFolder.at(path), null, new SecureRandom());
+    return new FolderStore(new SharedKeyFolder(path), null, new SecureRandom());
   }
 
   private void assertKeyIsStored() throws IOException, FormatException {
-    SharedKeyFolder folder = SharedKeyFolder.at(path);
+    SharedKeyFolder folder = new SharedKeyFolder(path);
     assertThat(path.toFile().list()).containsExactlyInAnyOrderElementsOf(NAMES);
     assertThat(folder.share(() -> new char[0]).pieces()).isEqualTo(SHARE.pieces());
     assertThat(folder.publicKey()).isEqualTo(SHARE.key());

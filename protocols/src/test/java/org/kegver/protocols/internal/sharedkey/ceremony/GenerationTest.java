@@ -12,7 +12,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.kegver.InputException;
 import org.kegver.Seeded;
-import org.kegver.protocols.internal.sharedkey.keygen.KeygenProgress;
 import org.kegver.protocols.internal.sharedkey.share.KeyShare;
 import org.kegver.protocols.internal.sharedkey.share.Quorum;
 import org.kegver.protocols.internal.transport.message.MemoryNetwork;
@@ -44,7 +43,7 @@ class GenerationTest {
                     var random = Seeded.random(channel.self() == 2 ? seed : "fixed");
                     var options =
                         new Ceremony.Options(
-                            1, servers.patience, random, KeygenProgress.SILENT, Optional.empty());
+                            1, servers.patience, random, status -> {}, Optional.empty());
                     return new Ceremony(channel, servers.terms.apply(0), options)
                         .share(new Servers.Store());
                   })

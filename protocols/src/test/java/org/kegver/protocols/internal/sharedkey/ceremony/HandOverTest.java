@@ -78,8 +78,7 @@ class HandOverTest {
         .asString()
         .contains("handed-over", publicKey.sha256().hex());
     assertThat(ca.toFile().list()).containsExactly("hand-overs.jsonl");
-    assertThatThrownBy(
-            () -> new HandOverKeyFile(SharedKeyFolder.at(user), null, new SecureRandom()))
+    assertThatThrownBy(() -> new SharedKeyFolder(user).requireRoomForKey(user.resolve("key.pem")))
         .hasMessageContaining("never overwritten");
   }
 
@@ -145,7 +144,7 @@ class HandOverTest {
     String frozen = new String(Vectors.resource("/samples/shared-v1/hand-overs.jsonl"), UTF_8);
     Files.writeString(log().file(), frozen.replace("\n", "\r\n"), Charset.forName(charset));
 
-    assertThat(new HandOverLog(SharedKeyFolder.at(ca), "laptop", Clock.systemUTC()).runs())
+    assertThat(new HandOverLog(new SharedKeyFolder(ca), "laptop", Clock.systemUTC()).runs())
         .isEqualTo(2);
     assertThat(log().runs()).isZero();
   }
@@ -169,7 +168,7 @@ class HandOverTest {
   }
 
   private HandOverLog log() {
-    return new HandOverLog(SharedKeyFolder.at(ca), "bravo", Clock.systemUTC());
+    return new HandOverLog(new SharedKeyFolder(ca), "bravo", Clock.systemUTC());
   }
 
   private List<Ending<Ceremony.Outcome<Bytes>>> handOver() {
@@ -181,7 +180,8 @@ class HandOverTest {
                     : servers
                         .ceremony(channel)
                         .take(
-                            new HandOverKeyFile(
-                                SharedKeyFolder.at(user), null, new SecureRandom())));
+                            key ->
+                                new SharedKeyFolder(user)
+                                    .createKey(key, null, new SecureRandom())));
   }
 }

@@ -16,7 +16,6 @@ import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.kegver.Parameters;
 import org.kegver.Seeded;
-import org.kegver.protocols.internal.sharedkey.keygen.KeygenProgress;
 import org.kegver.protocols.internal.sharedkey.run.Conversation;
 import org.kegver.protocols.internal.sharedkey.share.KeyShare;
 import org.kegver.protocols.internal.sharedkey.share.SharedPublicKey;
@@ -82,7 +81,7 @@ final class Servers {
             1 + self % 2,
             patience,
             Seeded.random(seed + self),
-            KeygenProgress.SILENT,
+            status -> {},
             Optional.of(parameters.apply(self))),
         honest -> conduct.apply(self, honest));
   }

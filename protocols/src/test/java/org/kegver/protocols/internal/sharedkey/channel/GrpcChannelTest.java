@@ -139,6 +139,21 @@ class GrpcChannelTest {
   }
 
   @Test
+  void anInterruptedWaitFreesThePortAndKeepsTheInterrupt() throws Exception {
+    Address address = two.address(0);
+    assertThatThrownBy(
+            () ->
+                GrpcChannel.open(
+                    alice, two, Optional.empty(), LONG, text -> Thread.currentThread().interrupt()))
+        .hasMessage("the wait for the other servers was interrupted");
+    assertThat(Thread.interrupted()).isTrue();
+    try (ServerSocket next =
+        new ServerSocket(address.port(), 1, InetAddress.getByName(address.host()))) {
+      assertThat(next.getLocalPort()).isEqualTo(address.port());
+    }
+  }
+
+  @Test
   void aPeerThatDoesNotReadIsDropped() throws Exception {
     List<Channel> pair = pair();
     Bytes message = noise(1 << 20);

@@ -33,7 +33,7 @@ class SharedKeyFolderTest {
         List.of("tls-key.pem", "alice.crt", "cluster.conf", "share.pem", "shared-public.pem")) {
       Files.write(path.resolve(name), Samples.file(name));
     }
-    folder = SharedKeyFolder.at(path);
+    folder = new SharedKeyFolder(path);
     conf = Files.readString(folder.clusterFile()).replace("\r", "");
   }
 

@@ -112,12 +112,12 @@ public final class DealtCluster implements AutoCloseable {
   private void start(KeyShare share) {
     int i = share.server();
     var settings = new ShareHolder.Options(logFile(i), true, Clock.systemUTC(), problems::add);
-    running.put(i, ShareServer.start(identities.get(i), cluster, share, address(i), settings));
+    running.put(i, new ShareServer(identities.get(i), cluster, share, address(i), settings));
   }
 
   /** A client gets copies of a server's public files. */
   private SharedKeyFolder makeClientFolder(PartyIdentity identity) {
-    SharedKeyFolder from = SharedKeyFolder.at(root.resolve(identities.get(0).name()));
+    SharedKeyFolder from = new SharedKeyFolder(root.resolve(identities.get(0).name()));
     SharedKeyFolder to = makeFolder(identity);
     try {
       Files.copy(from.sharedPublicFile(), to.sharedPublicFile());
@@ -129,7 +129,7 @@ public final class DealtCluster implements AutoCloseable {
   }
 
   private SharedKeyFolder makeFolder(PartyIdentity identity) {
-    SharedKeyFolder folder = SharedKeyFolder.at(root.resolve(identity.name()));
+    SharedKeyFolder folder = new SharedKeyFolder(root.resolve(identity.name()));
     folder.create(identity);
     folder.create(cluster);
     return folder;

@@ -52,7 +52,7 @@ class ShareServerTest {
   @Test
   void aServersKeyGetsNothingFromTheOthersWhateverItsOwnFolderSays() {
     cluster.run(1, 2);
-    SharedKeyFolder stolen = SharedKeyFolder.at(root.resolve("s0"));
+    SharedKeyFolder stolen = new SharedKeyFolder(root.resolve("s0"));
     assertThatThrownBy(() -> open(stolen.path(), 30)).hasMessageContaining("only clients");
 
     stolen.changeClients(List.of(), List.of(stolen.identity().certificate()));
@@ -82,7 +82,7 @@ class ShareServerTest {
   }
 
   private static SharedKey open(Path folder, int seconds) {
-    return SharedKey.open(SharedKeyFolder.at(folder), Duration.ofSeconds(seconds), warning -> {});
+    return new SharedKey(new SharedKeyFolder(folder), Duration.ofSeconds(seconds), warning -> {});
   }
 
   private static Bytes sign(SharedKey key) {

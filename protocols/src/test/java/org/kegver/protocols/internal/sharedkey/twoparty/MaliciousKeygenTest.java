@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.kegver.Seeded;
-import org.kegver.protocols.internal.sharedkey.keygen.KeygenProgress;
 import org.kegver.protocols.internal.sharedkey.run.Runs;
 
 class MaliciousKeygenTest {
@@ -22,7 +21,7 @@ class MaliciousKeygenTest {
                           512,
                           Pairs.parameters(run.self()),
                           Seeded.random("proofs " + run.self()),
-                          KeygenProgress.SILENT);
+                          status -> {});
                   return List.of(keygen.share(), keygen.share());
                 })
             .get(0);

@@ -214,7 +214,7 @@ class RpcTest {
           ClientCalls.blockingUnaryCall(client, WHO, options, Bytes.EMPTY).toArray(),
           StandardCharsets.UTF_8);
     } catch (StatusRuntimeException e) {
-      return CallFailures.describe(whom, where, e.getStatus());
+      return whom + " at " + where + " " + CallFailures.cause(e.getStatus());
     } finally {
       client.shutdownNow();
     }
