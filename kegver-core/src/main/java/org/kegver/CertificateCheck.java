@@ -26,17 +26,11 @@ record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, bool
     // If no certificate holds the key, use any Receipt, so that the verdict is the key mismatch.
     List<Certificate> candidates =
         Certificate.holding(request.key(), chain).map(List::of).orElse(chain);
-    try {
-      for (Certificate candidate : candidates) {
-        Optional<Receipt> receipt = Receipt.of(candidate);
-        if (receipt.isPresent()) {
-          return receipt.map(Receipt::verifiedAt);
-        }
-      }
-      return Optional.empty();
-    } catch (FormatException reportedByCheck) {
-      return Optional.empty();
-    }
+    return candidates.stream()
+        .filter(candidate -> candidate.extensions().has(Receipt.OID))
+        .findFirst()
+        .flatMap(candidate -> FormatException.orEmpty(() -> Receipt.of(candidate).orElseThrow()))
+        .map(Receipt::verifiedAt);
   }
 
   void check(Checklist list, VerificationFacts facts) throws Rejected {

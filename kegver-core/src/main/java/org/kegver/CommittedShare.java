@@ -9,9 +9,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.codec.StateCodec;
-import org.kegver.internal.codec.TicketRequestCodec;
-import org.kegver.internal.codec.TranscriptCodec;
+import org.kegver.internal.codec.StateFields;
+import org.kegver.internal.codec.TicketRequestFields;
+import org.kegver.internal.codec.TranscriptFields;
 import org.kegver.internal.proof.Seed;
 import org.kegver.internal.proof.Share;
 import org.kegver.sibling.base.Bytes;
@@ -59,15 +59,14 @@ final class CommittedShare {
             random,
             FramedHash.label("hedge-share").add(mode.code()).add(context).add(now.toString()));
     Share share = type.newShare(parameters, hedge);
-    TicketRequestCodec.Value request =
-        new TicketRequestCodec.Value(
-            parameters.id(), type.code(), subject, names, share.commitment());
+    TicketRequestFields request =
+        new TicketRequestFields(parameters.id(), type.code(), subject, names, share.commitment());
     return new CommittedShare(parameters, new Ticket.Request(request), share, clock, random);
   }
 
   static CommittedShare restore(
       Parameters parameters,
-      StateCodec.Value state,
+      StateFields state,
       char @Nullable [] password,
       Clock clock,
       SecureRandom random) {
@@ -91,7 +90,7 @@ final class CommittedShare {
 
   Bytes encode(char @Nullable [] password) {
     require(password == null || password.length > 0, "the password is empty");
-    return StateCodec.encode(request.value(), share.secrets(), password, random);
+    return StateFields.encode(request.value(), share.secrets(), password, random);
   }
 
   void check(Ticket ticket) {
@@ -116,11 +115,11 @@ final class CommittedShare {
 
   private Prover.Result writeRequest(
       Share.Finished finished, Optional<Ticket> ticket, Instant time) {
-    TicketRequestCodec.Value asked = request.value();
+    TicketRequestFields asked = request.value();
     Bytes transcript =
-        TranscriptCodec.encode(
-            new TranscriptCodec.Value(
-                parameters.id(), asked.context(), ticket.map(Ticket::value), finished.proof()));
+        new TranscriptFields(
+                parameters.id(), asked.context(), ticket.map(Ticket::value), finished.proof())
+            .encoded();
     SigningKey key = new SigningKey(finished.key());
     Bytes der = Request.write(key, asked.subject(), asked.names(), Optional.of(transcript));
     // One faulty root or signature reveals a factor of the modulus, so verify before returning.

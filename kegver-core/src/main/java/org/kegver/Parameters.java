@@ -10,9 +10,8 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.codec.ParametersCodec;
-import org.kegver.internal.codec.TicketKeyCodec;
-import org.kegver.internal.codec.TrapdoorCodec;
+import org.kegver.internal.codec.ParametersFields;
+import org.kegver.internal.codec.TrapdoorFields;
 import org.kegver.internal.primes.SafePrimes;
 import org.kegver.internal.proof.SetupProof;
 import org.kegver.internal.proof.TicketKey;
@@ -33,7 +32,7 @@ import org.kegver.sibling.proof.Trapdoor;
  * proof protects the user's privacy, and {@link Prover#of} makes it.
  */
 public final class Parameters {
-  private final ParametersCodec.Value value;
+  private final ParametersFields value;
   private final Bytes der;
   private final Bytes fingerprint;
 
@@ -50,14 +49,14 @@ public final class Parameters {
     this.setupProofPassed = same.setupProofPassed;
   }
 
-  private Parameters(ParametersCodec.Value value) {
+  private Parameters(ParametersFields value) {
     try {
       value.body().group().check();
     } catch (ProofException e) {
       throw new InputException("the parameters cannot be trusted: " + e.getMessage());
     }
     this.value = value;
-    this.der = ParametersCodec.encode(value);
+    this.der = value.encoded();
     this.fingerprint = der.sha256();
     this.group = value.body().group();
   }
@@ -69,7 +68,7 @@ public final class Parameters {
    */
   public static Parameters read(byte[] file) {
     return new Parameters(
-        Inputs.readFile(file, FileKind.PARAMETERS, der -> ParametersCodec.decode(der.encoded())));
+        Inputs.readFile(file, FileKind.PARAMETERS, der -> ParametersFields.decode(der.encoded())));
   }
 
   /** Begins the setup of new parameters for the CA of this name. */
@@ -84,9 +83,9 @@ public final class Parameters {
    * @throws InputException if the file cannot be read, or is not the trapdoor of these parameters
    */
   public Parameters withTrapdoor(byte[] trapdoorFile) {
-    TrapdoorCodec.Value stored =
+    TrapdoorFields stored =
         Inputs.readFile(
-            trapdoorFile, FileKind.TRAPDOOR, read -> TrapdoorCodec.decode(read.encoded()));
+            trapdoorFile, FileKind.TRAPDOOR, read -> TrapdoorFields.decode(read.encoded()));
     require(
         stored.parameters().equals(fingerprint),
         "this is the trapdoor of other parameters, " + stored.parameters().hex());
@@ -200,13 +199,13 @@ public final class Parameters {
     private final String name;
     private int groupBits = 3072;
     private int days = 730;
-    private int windowFactor = ParametersCodec.MAX_WINDOW_FACTOR;
+    private int windowFactor = ParametersFields.MAX_WINDOW_FACTOR;
     private Clock clock = Clock.systemUTC();
     private SecureRandom random = new SecureRandom();
     private Progress progress = (tested, found) -> {};
 
     private Setup(String name) {
-      this.name = FormatException.asInput(() -> ParametersCodec.checkName(name));
+      this.name = FormatException.asInput(() -> ParametersFields.checkName(name));
       require(
           !name.isBlank() && name.codePoints().noneMatch(c -> Text.isControl(c) || c == 0xfffd),
           "the CA's name is blank, or has a control character or bytes that are not valid text");
@@ -233,8 +232,8 @@ public final class Parameters {
     /** From 14 to 57, by default 57. A window has no prime with probability about e^−factor. */
     public Setup windowFactor(int factor) {
       require(
-          factor >= ParametersCodec.MIN_WINDOW_FACTOR
-              && factor <= ParametersCodec.MAX_WINDOW_FACTOR,
+          factor >= ParametersFields.MIN_WINDOW_FACTOR
+              && factor <= ParametersFields.MAX_WINDOW_FACTOR,
           "the window factor must be from 14 to 57, not " + factor);
       this.windowFactor = factor;
       return this;
@@ -262,17 +261,16 @@ public final class Parameters {
       Trapdoor trapdoor = Trapdoor.random(primes.get(0), primes.get(1), hedge);
       TicketKey ticketKey = TicketKey.generate(random);
       Instant notBefore = clock.instant().truncatedTo(ChronoUnit.SECONDS).minus(CLOCK_SLACK);
-      ParametersCodec.Body body =
-          new ParametersCodec.Body(
+      ParametersFields.Body body =
+          new ParametersFields.Body(
               name,
               notBefore,
               notBefore.plus(Duration.ofDays(days)),
               windowFactor,
               trapdoor.newGroup(hedge),
               ticketKey.publicKey());
-      SetupProof proof =
-          SetupProof.prove(body.group(), trapdoor, ParametersCodec.encode(body), hedge);
-      Parameters parameters = new Parameters(new ParametersCodec.Value(body, proof));
+      SetupProof proof = SetupProof.prove(body.group(), trapdoor, body.encoded(), hedge);
+      Parameters parameters = new Parameters(new ParametersFields(body, proof));
       // A faulty exponentiation could reveal the trapdoor, so check the proof before returning.
       parameters.checkSetupProof();
       return new Created(parameters, ticketKey, trapdoor);
@@ -297,13 +295,12 @@ public final class Parameters {
 
     /** The secret key for {@link Ticket.Issuer}. Its holder can try as many seeds as they like. */
     public String ticketKeyPem() {
-      return FileKind.PRIVATE_KEY.pem(TicketKeyCodec.encode(ticketKey));
+      return FileKind.PRIVATE_KEY.pem(ticketKey.encoded());
     }
 
     /** The secret with which RSA transcripts can be forged. Only {@link #withTrapdoor} uses it. */
     public String trapdoorPem() {
-      return FileKind.TRAPDOOR.pem(
-          TrapdoorCodec.encode(new TrapdoorCodec.Value(parameters.id(), trapdoor)));
+      return FileKind.TRAPDOOR.pem(new TrapdoorFields(parameters.id(), trapdoor).encoded());
     }
   }
 }

@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.codec.StateCodec;
+import org.kegver.internal.codec.StateFields;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.DerWriter;
@@ -142,8 +142,8 @@ public final class Prover {
    * @throws InputException if the state cannot be read or is for other parameters
    */
   public Pending resume(byte[] stateFile, char @Nullable [] password, SeedRecord record) {
-    StateCodec.Value state =
-        Inputs.readFile(stateFile, FileKind.STATE, der -> StateCodec.decode(der.encoded()));
+    StateFields state =
+        Inputs.readFile(stateFile, FileKind.STATE, der -> StateFields.decode(der.encoded()));
     return new Pending(
         CommittedShare.restore(parameters, state, password, clock, random),
         Objects.requireNonNull(record));

@@ -1,11 +1,19 @@
 package org.kegver;
 
+import static org.kegver.sibling.format.DerWriter.bool;
+import static org.kegver.sibling.format.DerWriter.integer;
+import static org.kegver.sibling.format.DerWriter.octets;
+import static org.kegver.sibling.format.DerWriter.sequence;
+import static org.kegver.sibling.format.DerWriter.time;
+
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.kegver.internal.codec.ReceiptCodec;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.Fields;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.Oids;
 import org.kegver.sibling.pkix.Certificate;
@@ -18,10 +26,16 @@ public final class Receipt {
   /** The identifier of the non-critical certificate extension whose value is {@link #encoded}. */
   public static final String OID = Oids.RECEIPT;
 
-  private final ReceiptCodec.Value value;
+  private final Bytes parameters;
+  private final Bytes transcript;
+  private final boolean online;
+  private final Instant verifiedAt;
 
-  Receipt(ReceiptCodec.Value value) {
-    this.value = value;
+  Receipt(Bytes parameters, Bytes transcript, boolean online, Instant verifiedAt) {
+    this.parameters = parameters;
+    this.transcript = transcript;
+    this.online = online;
+    this.verifiedAt = verifiedAt;
   }
 
   /**
@@ -40,49 +54,57 @@ public final class Receipt {
    * @throws InputException if it cannot be read
    */
   public static Receipt read(byte[] file) {
-    return new Receipt(
-        Inputs.readFile(file, FileKind.RECEIPT, der -> ReceiptCodec.decode(der.encoded())));
+    return Inputs.readFile(file, FileKind.RECEIPT, Receipt::decode);
   }
 
   static Optional<Receipt> of(Certificate certificate) throws FormatException {
     Optional<Bytes> der = certificate.extensions().receipt();
-    return der.isEmpty()
-        ? Optional.empty()
-        : Optional.of(new Receipt(ReceiptCodec.decode(der.orElseThrow())));
+    return der.isEmpty() ? Optional.empty() : Optional.of(decode(Der.strict(der.orElseThrow())));
+  }
+
+  private static Receipt decode(Der der) throws FormatException {
+    Fields fields = der.sequence().version1();
+    return new Receipt(
+        fields.next().octets(32),
+        fields.next().octets(32),
+        fields.next().bool(),
+        fields.last().time());
   }
 
   /** The fingerprint of the parameters, in hexadecimal. */
   public String parametersFingerprint() {
-    return value.parameters().hex();
+    return parameters.hex();
   }
 
   /** SHA-256 of the transcript's DER, in hexadecimal. */
   public String transcriptHash() {
-    return value.transcript().hex();
+    return transcript.hex();
   }
 
   /** Whether the transcript has a ticket. */
   public boolean online() {
-    return value.online();
+    return online;
   }
 
   public Instant verifiedAt() {
-    return value.verifiedAt();
+    return verifiedAt;
   }
 
   /** The DER. */
   public byte[] encoded() {
-    return ReceiptCodec.encode(value).toArray();
+    return sequence(
+            integer(1), octets(parameters), octets(transcript), bool(online), time(verifiedAt))
+        .toArray();
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Receipt that && value.equals(that.value);
+    return other instanceof Receipt that && Arrays.equals(encoded(), that.encoded());
   }
 
   @Override
   public int hashCode() {
-    return value.hashCode();
+    return Arrays.hashCode(encoded());
   }
 
   @Override

@@ -4,7 +4,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.kegver.internal.codec.ReceiptCodec;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.AltName;
@@ -191,11 +190,10 @@ public final class Report {
     }
     return Optional.of(
         new Receipt(
-            new ReceiptCodec.Value(
-                Bytes.fromHex(parametersFingerprint.orElseThrow()),
-                Bytes.fromHex(transcriptHash.orElseThrow()),
-                mode.orElseThrow() == Mode.ONLINE,
-                verifiedAt)));
+            Bytes.fromHex(parametersFingerprint.orElseThrow()),
+            Bytes.fromHex(transcriptHash.orElseThrow()),
+            mode.orElseThrow() == Mode.ONLINE,
+            verifiedAt));
   }
 
   @Override

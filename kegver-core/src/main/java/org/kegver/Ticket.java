@@ -10,9 +10,8 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
-import org.kegver.internal.codec.TicketCodec;
-import org.kegver.internal.codec.TicketKeyCodec;
-import org.kegver.internal.codec.TicketRequestCodec;
+import org.kegver.internal.codec.TicketFields;
+import org.kegver.internal.codec.TicketRequestFields;
 import org.kegver.internal.proof.TicketKey;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
@@ -28,9 +27,9 @@ import org.kegver.sibling.proof.FramedHash;
  * it and can predict the user's random generator can compute the key.
  */
 public final class Ticket {
-  private final TicketCodec.Value value;
+  private final TicketFields value;
 
-  Ticket(TicketCodec.Value value) {
+  Ticket(TicketFields value) {
     this.value = value;
   }
 
@@ -40,7 +39,7 @@ public final class Ticket {
    * @throws InputException if it cannot be read
    */
   public static Ticket read(byte[] file) {
-    return new Ticket(Inputs.readFile(file, FileKind.TICKET, TicketCodec::decode));
+    return new Ticket(Inputs.readFile(file, FileKind.TICKET, TicketFields::decode));
   }
 
   /** The {@link Request#binding} that this ticket answers. */
@@ -63,25 +62,25 @@ public final class Ticket {
   }
 
   public String pem() {
-    return FileKind.TICKET.pem(TicketCodec.encode(value));
+    return FileKind.TICKET.pem(value.encoded());
   }
 
-  TicketCodec.Value value() {
+  TicketFields value() {
     return value;
   }
 
   /** The DER that the CA signs and the seed hashes. */
   Bytes body() {
-    return TicketCodec.encode(value.body());
+    return value.body().encoded();
   }
 
   /** A user's commitment to a share, and the names that the key is for. It holds no secret. */
   public static final class Request {
-    private final TicketRequestCodec.Value value;
+    private final TicketRequestFields value;
     private final KeyType keyType;
     private final String subject;
 
-    Request(TicketRequestCodec.Value value) {
+    Request(TicketRequestFields value) {
       this.value = value;
       this.keyType = KeyType.of(value.keyType());
       require(keyType.code().equals(value.keyType()), "its key type is not in lower case");
@@ -98,7 +97,7 @@ public final class Ticket {
      */
     public static Request read(byte[] file) {
       return new Request(
-          Inputs.readFile(file, FileKind.TICKET_REQUEST, TicketRequestCodec::decode));
+          Inputs.readFile(file, FileKind.TICKET_REQUEST, TicketRequestFields::decode));
     }
 
     public String parametersFingerprint() {
@@ -125,10 +124,10 @@ public final class Ticket {
     }
 
     public String pem() {
-      return FileKind.TICKET_REQUEST.pem(TicketRequestCodec.encode(value));
+      return FileKind.TICKET_REQUEST.pem(value.encoded());
     }
 
-    TicketRequestCodec.Value value() {
+    TicketRequestFields value() {
       return value;
     }
 
@@ -177,7 +176,7 @@ public final class Ticket {
     public static Issuer of(Parameters parameters, byte[] ticketKeyFile) {
       TicketKey key =
           FormatException.asInput(
-              () -> TicketKeyCodec.decode(UserFile.read(ticketKeyFile).one(FileKind.PRIVATE_KEY)));
+              () -> TicketKey.decode(UserFile.read(ticketKeyFile).one(FileKind.PRIVATE_KEY)));
       require(
           key.publicKey().equals(parameters.ticketKey()),
           "this is not the ticket key of these parameters");
@@ -212,12 +211,11 @@ public final class Ticket {
       if (!answered.add(request.binding())) {
         return Optional.empty();
       }
-      byte[] nonce = new byte[TicketCodec.NONCE_BYTES];
+      byte[] nonce = new byte[TicketFields.NONCE_BYTES];
       random.nextBytes(nonce);
-      TicketCodec.Body body =
-          new TicketCodec.Body(request.value.binding(), Bytes.of(nonce), now, attempt);
-      return Optional.of(
-          new Ticket(new TicketCodec.Value(body, key.sign(TicketCodec.encode(body)))));
+      TicketFields.Body body =
+          new TicketFields.Body(request.value.binding(), Bytes.of(nonce), now, attempt);
+      return Optional.of(new Ticket(new TicketFields(body, key.sign(body.encoded()))));
     }
   }
 }

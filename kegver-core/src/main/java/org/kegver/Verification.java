@@ -6,8 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.Checklist.Rejected;
-import org.kegver.internal.codec.AttestationCodec;
-import org.kegver.internal.codec.TranscriptCodec;
+import org.kegver.internal.codec.TranscriptFields;
 import org.kegver.internal.proof.EcProof;
 import org.kegver.internal.proof.KeyProof;
 import org.kegver.internal.proof.RsaProof;
@@ -44,7 +43,7 @@ final class Verification {
           Step.REQUEST_SIGNATURE,
           "the request's signature does not hold: ",
           () -> request.signed().verify(request.key()));
-      TranscriptCodec.Value transcript = readTranscript(request);
+      TranscriptFields transcript = readTranscript(request);
       Parameters parameters = findParameters(transcript);
       KeyType type = checkKeyAndContext(request, transcript);
       Bytes binding = Seed.binding(transcript.context(), transcript.proof().commitment());
@@ -62,33 +61,33 @@ final class Verification {
     return new Report(Verdict.OK, Assurance.reason(facts), list.checks(), facts);
   }
 
-  private TranscriptCodec.Value readTranscript(Request request) throws Rejected {
+  private TranscriptFields readTranscript(Request request) throws Rejected {
     Optional<Der> found =
         list.read(
             Step.ATTESTATION,
             "the attestation attribute is malformed: ",
-            () -> AttestationCodec.findTranscript(request.attestations(), strictStatements));
+            () -> request.transcript(strictStatements));
     Der statement =
         list.require(
             Step.TRANSCRIPT_PRESENT,
             found,
             "this is an ordinary request, which says nothing of how its key was made");
     facts.transcriptHash = Optional.of(statement.encoded().sha256());
-    BigInteger version = TranscriptCodec.version(statement).orElse(BigInteger.ONE);
+    BigInteger version = TranscriptFields.version(statement).orElse(BigInteger.ONE);
     list.require(
         Step.VERSION,
         version.equals(BigInteger.ONE),
         "the transcript's version is " + Text.number(version) + ", and this release knows only 1");
-    TranscriptCodec.Value transcript =
+    TranscriptFields transcript =
         list.read(
             Step.TRANSCRIPT_FORM,
             "the transcript is malformed: ",
-            () -> TranscriptCodec.decode(statement.encoded()));
+            () -> TranscriptFields.decode(statement.encoded()));
     facts.transcript = Optional.of(transcript);
     return transcript;
   }
 
-  private Parameters findParameters(TranscriptCodec.Value transcript) throws Rejected {
+  private Parameters findParameters(TranscriptFields transcript) throws Rejected {
     facts.parameters =
         known.stream().filter(given -> given.id().equals(transcript.parameters())).findFirst();
     Parameters parameters =
@@ -105,8 +104,7 @@ final class Verification {
     return parameters;
   }
 
-  private KeyType checkKeyAndContext(Request request, TranscriptCodec.Value transcript)
-      throws Rejected {
+  private KeyType checkKeyAndContext(Request request, TranscriptFields transcript) throws Rejected {
     KeyType type =
         list.require(
             Step.KEY_TYPE,

@@ -3,7 +3,7 @@ package org.kegver;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.kegver.internal.codec.TranscriptCodec;
+import org.kegver.internal.codec.TranscriptFields;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.pkix.Request;
 
@@ -12,7 +12,7 @@ final class VerificationFacts {
   Instant time;
   Optional<Request> request = Optional.empty();
   Optional<Bytes> transcriptHash = Optional.empty();
-  Optional<TranscriptCodec.Value> transcript = Optional.empty();
+  Optional<TranscriptFields> transcript = Optional.empty();
   Optional<Parameters> parameters = Optional.empty();
   List<String> provedOfCertificate = List.of();
   List<String> notProvedOfCertificate = List.of();
@@ -26,6 +26,6 @@ final class VerificationFacts {
   }
 
   Optional<Ticket> ticket() {
-    return transcript.flatMap(TranscriptCodec.Value::ticket).map(Ticket::new);
+    return transcript.flatMap(TranscriptFields::ticket).map(Ticket::new);
   }
 }

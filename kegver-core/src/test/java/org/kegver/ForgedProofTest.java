@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.kegver.internal.codec.TrapdoorCodec;
+import org.kegver.internal.codec.TrapdoorFields;
 import org.kegver.internal.proof.Curve;
 import org.kegver.internal.proof.SecretKey;
 import org.kegver.internal.proof.Seed;
@@ -32,7 +32,7 @@ import org.kegver.sibling.proof.FramedHash;
 /** Whole requests whose proof fails one check. Those that need a dishonest prover are in proof/. */
 class ForgedProofTest {
   private static final BigInteger ORDER =
-      FormatException.asInput(() -> TrapdoorCodec.decode(Edits.der(TestCa.sample("trapdoor.pem"))))
+      FormatException.asInput(() -> TrapdoorFields.decode(Edits.der(TestCa.sample("trapdoor.pem"))))
           .trapdoor()
           .order();
 

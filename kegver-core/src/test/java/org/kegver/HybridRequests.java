@@ -6,7 +6,6 @@ import static org.kegver.sibling.format.DerWriter.setOf;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.kegver.internal.codec.AttestationCodec;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Oids;
@@ -47,9 +46,7 @@ public final class HybridRequests {
                 : Oids.EXTENSION_REQUEST,
             sequence(extensions)));
     attributes.add(
-        attribute(
-            Oids.ATTESTATION,
-            AttestationCodec.encode(request.transcript().orElseThrow().encoded())));
+        attribute(Oids.ATTESTATION, request.attestations().get(0).items(Tag.SET).get(0).encoded()));
     List<Bytes> info = new ArrayList<>();
     request
         .signed()

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.kegver.internal.codec.TrapdoorCodec;
+import org.kegver.internal.codec.TrapdoorFields;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.proof.Trapdoor;
 
@@ -52,7 +52,7 @@ class ParametersTest {
             .withClock(Vectors.CLOCK)
             .issue(pending.ticketRequest(), 0, binding -> true)
             .orElseThrow();
-    Trapdoor trapdoor = TrapdoorCodec.decode(Edits.der(created.trapdoorPem())).trapdoor();
+    Trapdoor trapdoor = TrapdoorFields.decode(Edits.der(created.trapdoorPem())).trapdoor();
 
     assertThat(parameters).isEqualTo(created.parameters());
     assertThat(parameters.groupBits()).isEqualTo(2048);
@@ -109,7 +109,7 @@ class ParametersTest {
   @ParameterizedTest
   @ValueSource(strings = {"1.1.0", "1.1.127"})
   void setupResponseOutOfRangeWithTrueEquations(String path) throws Exception {
-    BigInteger order = TrapdoorCodec.decode(TRAPDOOR).trapdoor().order();
+    BigInteger order = TrapdoorFields.decode(TRAPDOOR).trapdoor().order();
     BigInteger honest = Edits.integerAt(DER, path);
 
     assertThatCode(() -> Prover.of(with(path, integer(honest.add(order)))))

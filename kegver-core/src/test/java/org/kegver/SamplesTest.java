@@ -9,8 +9,8 @@ import java.security.Signature;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
-import org.kegver.internal.codec.TicketKeyCodec;
-import org.kegver.internal.codec.TrapdoorCodec;
+import org.kegver.internal.codec.TrapdoorFields;
+import org.kegver.internal.proof.TicketKey;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.proof.FramedHash;
 import org.kegver.sibling.proof.FujisakiOkamoto;
@@ -46,7 +46,7 @@ class SamplesTest {
   @Test
   void trapdoorOpensTheParameters() throws Exception {
     Bytes der = Edits.der(TestCa.sample("trapdoor.pem"));
-    TrapdoorCodec.Value value = TrapdoorCodec.decode(der);
+    TrapdoorFields value = TrapdoorFields.decode(der);
     Trapdoor trapdoor = value.trapdoor();
     FujisakiOkamoto group = TestCa.parameters().group();
 
@@ -54,7 +54,7 @@ class SamplesTest {
     assertThat(trapdoor.p().multiply(trapdoor.q())).isEqualTo(group.modulus());
     assertThat(trapdoor.logarithms().stream().map(a -> group.h().modPow(a, group.modulus())))
         .isEqualTo(group.generators());
-    assertThat(TrapdoorCodec.encode(value)).isEqualTo(der);
+    assertThat(value.encoded()).isEqualTo(der);
   }
 
   @Test
@@ -67,7 +67,7 @@ class SamplesTest {
     signer.update(FramedHash.label("ticket").add(ticket.body()).frame().toArray());
 
     assertThat(signer.sign()).isEqualTo(ticket.value().signature().toArray());
-    assertThat(TicketKeyCodec.encode(TicketKeyCodec.decode(der))).isEqualTo(der);
+    assertThat(TicketKey.decode(der).encoded()).isEqualTo(der);
   }
 
   @Test

@@ -21,14 +21,14 @@ import org.bouncycastle.pkcs.jcajce.JcePKCSPBEInputDecryptorProviderBuilder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.kegver.internal.codec.StateCodec;
-import org.kegver.internal.codec.TicketKeyCodec;
-import org.kegver.internal.codec.TrapdoorCodec;
+import org.kegver.internal.codec.StateFields;
+import org.kegver.internal.codec.TrapdoorFields;
 import org.kegver.internal.proof.Curve;
 import org.kegver.internal.proof.SecretKey;
+import org.kegver.internal.proof.TicketKey;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.format.Armor;
-import org.kegver.sibling.proof.Opening;
+import org.kegver.sibling.proof.FujisakiOkamoto.Opening;
 import org.kegver.sibling.proof.Trapdoor;
 
 class SecretsTest {
@@ -100,16 +100,16 @@ class SecretsTest {
 
   @Test
   void noHolderOfASecretPrintsIt() throws Exception {
-    Trapdoor trapdoor = TrapdoorCodec.decode(Edits.der(TestCa.sample("trapdoor.pem"))).trapdoor();
+    Trapdoor trapdoor = TrapdoorFields.decode(Edits.der(TestCa.sample("trapdoor.pem"))).trapdoor();
     BigInteger secret = trapdoor.p();
     List<Object> holders =
         List.of(
-            new TrapdoorCodec.Value(Bytes.EMPTY, trapdoor),
+            new TrapdoorFields(Bytes.EMPTY, trapdoor),
             new SecretKey.Rsa(secret, secret),
             new SecretKey.Ec(Curve.P256, secret),
             new Opening(List.of(secret), secret),
-            TicketKeyCodec.decode(Edits.der(TestCa.ticketKeyPem())),
-            StateCodec.decode(Edits.der(TestCa.sample("state.pem"))),
+            TicketKey.decode(Edits.der(TestCa.ticketKeyPem())),
+            StateFields.decode(Edits.der(TestCa.sample("state.pem"))),
             Armor.blocks(TestCa.ticketKeyPem()),
             Ticket.read(TestCa.sample("ticket.pem")),
             Ticket.read(TestCa.sample("ticket.pem")).value(),

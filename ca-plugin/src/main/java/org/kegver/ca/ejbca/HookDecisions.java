@@ -17,7 +17,6 @@ import org.kegver.ca.Gate;
 import org.kegver.ca.ejbca.ThreadDecisions.Answered;
 import org.kegver.ca.ejbca.ThreadDecisions.Processed;
 import org.kegver.ca.sibling.Ruling.Code;
-import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Request;
 
 /** The logic and state of both hooks, since EJBCA makes and discards hook instances at will. */
@@ -119,11 +118,7 @@ final class HookDecisions {
    * first key of such a request is judged as one that came without a request.
    */
   private static boolean hasAlternativeKey(Optional<byte[]> request) {
-    try {
-      return request.isPresent() && Request.read(request.orElseThrow()).hasAlternativeKey();
-    } catch (FormatException leftToTheGate) {
-      return false;
-    }
+    return request.flatMap(Request::tryRead).filter(Request::hasAlternativeKey).isPresent();
   }
 
   private static Optional<byte[]> storedRequest(EndEntityInformation user) {

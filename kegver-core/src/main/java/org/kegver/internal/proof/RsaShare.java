@@ -11,9 +11,9 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.math.Integers;
 import org.kegver.sibling.proof.FramedHash;
 import org.kegver.sibling.proof.FujisakiOkamoto;
+import org.kegver.sibling.proof.FujisakiOkamoto.Opening;
 import org.kegver.sibling.proof.HedgedRandom;
 import org.kegver.sibling.proof.IntegerProof;
-import org.kegver.sibling.proof.Opening;
 
 /** Section 7: the user's shares v₁ and v₂ of the two starts, committed as Cv. */
 public final class RsaShare implements Share {

@@ -1,5 +1,6 @@
 package org.kegver.sibling.base;
 
+import java.util.Optional;
 import org.kegver.InputException;
 
 /**
@@ -30,6 +31,15 @@ public final class FormatException extends Exception {
       return reading.get();
     } catch (FormatException e) {
       throw new FormatException(prefix + e.getMessage());
+    }
+  }
+
+  /** Runs the reading, for a caller that has no use for the reason why it failed. */
+  public static <T> Optional<T> orEmpty(Reading<T> reading) {
+    try {
+      return Optional.of(reading.get());
+    } catch (FormatException malformed) {
+      return Optional.empty();
     }
   }
 

@@ -51,6 +51,9 @@ public final class ConfigFile {
   private final List<Setting> all = new ArrayList<>();
 
   private ConfigFile(byte[] file, boolean assignments) {
+    if (file.length > UserFile.MAX_BYTES) {
+      throw new InputException("the file is larger than 4 MiB");
+    }
     this.assignments = assignments;
     List<String> lines = lines(file, assignments ? QUOTED_OR_COMMENT : COMMENT).toList();
     for (int i = 0; i < lines.size(); i++) {

@@ -7,8 +7,15 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
@@ -21,6 +28,14 @@ import org.kegver.sibling.base.Text;
  */
 public final class Der {
   private static final int OID_BYTES = 256;
+
+  static final DateTimeFormatter TIME_FORMAT =
+      new DateTimeFormatterBuilder()
+          .appendValue(ChronoField.YEAR, 4)
+          .appendPattern("MMddHHmmss'Z'")
+          .toFormatter(Locale.ROOT)
+          .withResolverStyle(ResolverStyle.STRICT)
+          .withZone(ZoneOffset.UTC);
 
   private final Bytes data;
   private final int start;
@@ -180,7 +195,12 @@ public final class Der {
 
   /** A GeneralizedTime of exactly the form YYYYMMDDHHMMSSZ. */
   public Instant time() throws FormatException {
-    return Times.parse(content(Tag.GENERALIZED_TIME));
+    String text = new String(content(Tag.GENERALIZED_TIME).toArray(), StandardCharsets.US_ASCII);
+    try {
+      return TIME_FORMAT.parse(text, Instant::from);
+    } catch (DateTimeParseException e) {
+      throw new FormatException("a time is not of the form YYYYMMDDHHMMSSZ");
+    }
   }
 
   private void requireTag(int expected) throws FormatException {

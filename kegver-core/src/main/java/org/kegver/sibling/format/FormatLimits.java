@@ -7,7 +7,7 @@ import org.kegver.sibling.base.FormatException;
 
 /** The limits of section 3, which a reader applies before any arithmetic. */
 public final class FormatLimits {
-  public static final int FILE_BYTES = 4 << 20;
+
   public static final int DER_BYTES = 256 << 10;
   public static final int NESTING = 32;
 

@@ -15,6 +15,9 @@ import org.kegver.sibling.base.Text;
  * bare base64 or base64url. It goes by what a file holds, never by its name.
  */
 public final class UserFile {
+  /** The limit of section 3 on the size of a file. */
+  public static final int MAX_BYTES = 4 << 20;
+
   private static final int MAX_BLOCKS = 1000;
   private static final int SNIFF_BYTES = 16;
 
@@ -32,7 +35,7 @@ public final class UserFile {
   }
 
   public static UserFile read(byte[] file) throws FormatException {
-    require(file.length <= FormatLimits.FILE_BYTES, "the file is larger than 4 MiB");
+    require(file.length <= MAX_BYTES, "the file is larger than 4 MiB");
     if (isDer(Bytes.of(file))) {
       return ofDer(Bytes.of(file));
     }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.kegver.InputException;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.format.FormatLimits;
+import org.kegver.sibling.format.UserFile;
 
 /** Reads at most one byte beyond the file size limit, so that a parser can refuse a long file. */
 public final class BoundedReads {
@@ -27,7 +27,7 @@ public final class BoundedReads {
   private BoundedReads() {}
 
   public static byte[] read(InputStream in) throws IOException {
-    return in.readNBytes(FormatLimits.FILE_BYTES + 1);
+    return in.readNBytes(UserFile.MAX_BYTES + 1);
   }
 
   public static byte[] read(Path file) throws IOException {

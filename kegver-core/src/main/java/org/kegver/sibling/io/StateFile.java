@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.kegver.InputException;
 import org.kegver.Prover;
-import org.kegver.internal.codec.StateCodec;
+import org.kegver.internal.codec.StateFields;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
@@ -39,7 +39,8 @@ public final class StateFile implements AutoCloseable {
     this.path = path;
     this.channel = channel;
     this.content = BoundedReads.read(Channels.newInputStream(channel));
-    this.encrypted = StateCodec.decode(UserFile.read(content).one(FileKind.STATE)).encrypted();
+    this.encrypted =
+        StateFields.decode(UserFile.read(content).one(FileKind.STATE)).share().encrypted();
     String text = new String(content, ISO_8859_1);
     int end = text.indexOf(END);
     FormatException.require(

@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * All expensive modular arithmetic. Public and secret exponents have separate methods: the public
@@ -62,6 +63,16 @@ public interface Arithmetic {
     return productOfSecretPowers(List.of(base), List.of(exponent), modulus);
   }
 
+  /**
+   * Gives products of public powers of these bases, which are coprime to the odd modulus. It takes
+   * one exponent for each base. Its tables grow with the longest exponent, so the caller must have
+   * limited their size.
+   */
+  default Function<List<BigInteger>, BigInteger> fixedBases(
+      List<BigInteger> bases, BigInteger modulus) {
+    return new FixedBases<>(this, ring(modulus), bases, modulus)::productOfPublicPowers;
+  }
+
   default BigInteger multiply(BigInteger a, BigInteger b, BigInteger modulus) {
     return a.multiply(b).mod(modulus);
   }
@@ -106,5 +117,25 @@ public interface Arithmetic {
 
   private static List<BigInteger> magnitudes(List<BigInteger> exponents) {
     return exponents.stream().map(BigInteger::abs).toList();
+  }
+
+  /**
+   * The integers modulo one odd number, in a back end's own form. A ring is safe across threads,
+   * and so is a residue while nothing writes to it.
+   *
+   * @param <T> a mutable residue
+   */
+  interface Ring<T> {
+    /** A new residue, for a value that is not negative. */
+    T enter(BigInteger value);
+
+    /** The residue's value, below the modulus. */
+    BigInteger leave(T residue);
+
+    /** A new residue a·b. */
+    T product(T a, T b);
+
+    /** Multiplies the first residue, in place, by the second, which may be the same one. */
+    void multiplyInto(T target, T factor);
   }
 }

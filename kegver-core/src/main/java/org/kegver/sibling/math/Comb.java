@@ -3,6 +3,7 @@ package org.kegver.sibling.math;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import org.kegver.sibling.math.Arithmetic.Ring;
 
 /**
  * Lim and Lee's tables for the public powers of one base. An exponent is cut into blocks of 9 rows

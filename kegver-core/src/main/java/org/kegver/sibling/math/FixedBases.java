@@ -6,13 +6,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.kegver.sibling.math.Arithmetic.Ring;
 
 /**
  * Products of public powers of the same few bases. A base gets a {@link Comb} only after enough
  * uses to repay the cost of its tables. So a server gets tables, and a single verification does not
  * wait for them. This class is thread-safe.
  */
-public final class FixedBases<T> {
+final class FixedBases<T> {
   private static final int USES_BEFORE_TABLES = 8;
 
   private final Arithmetic arithmetic;
@@ -20,8 +21,7 @@ public final class FixedBases<T> {
   private final BigInteger modulus;
   private final List<Base> bases = new ArrayList<>();
 
-  private FixedBases(
-      Arithmetic arithmetic, Ring<T> ring, List<BigInteger> values, BigInteger modulus) {
+  FixedBases(Arithmetic arithmetic, Ring<T> ring, List<BigInteger> values, BigInteger modulus) {
     this.arithmetic = arithmetic;
     this.ring = ring;
     this.modulus = modulus;
@@ -30,17 +30,7 @@ public final class FixedBases<T> {
     }
   }
 
-  /** The bases are coprime to the modulus, which is odd. */
-  public static FixedBases<?> of(
-      Arithmetic arithmetic, List<BigInteger> bases, BigInteger modulus) {
-    return new FixedBases<>(arithmetic, arithmetic.ring(modulus), bases, modulus);
-  }
-
-  /**
-   * Takes one exponent for each base. The tables grow with the longest exponent, so the caller must
-   * have limited their size.
-   */
-  public BigInteger productOfPublicPowers(List<BigInteger> exponents) {
+  BigInteger productOfPublicPowers(List<BigInteger> exponents) {
     List<Integer> tabled = new ArrayList<>();
     List<BigInteger> otherBases = new ArrayList<>();
     List<BigInteger> otherExponents = new ArrayList<>();

@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.kegver.sibling.math.Arithmetic.Ring;
 
 /** Several public powers in one pass of squarings, each with a sliding window (Straus, Möller). */
 final class Interleaving {

@@ -1,6 +1,7 @@
 package org.kegver.sibling.math;
 
 import java.math.BigInteger;
+import org.kegver.sibling.math.Arithmetic.Ring;
 
 /**
  * Montgomery multiplication on limbs of 56 bits. It has no branch or index that depends on a value.

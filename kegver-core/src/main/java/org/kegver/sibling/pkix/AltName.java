@@ -87,11 +87,8 @@ public record AltName(Kind kind, String value, Bytes encoded) {
    * that cannot be parsed is shown in hexadecimal.
    */
   public static List<String> describe(Bytes names) {
-    try {
-      return texts(decode(names));
-    } catch (FormatException unreadable) {
-      return List.of("unreadable:" + names.hex());
-    }
+    return FormatException.orEmpty(() -> texts(decode(names)))
+        .orElseGet(() -> List.of("unreadable:" + names.hex()));
   }
 
   public static List<String> texts(List<AltName> names) {

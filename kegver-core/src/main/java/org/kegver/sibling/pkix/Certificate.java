@@ -11,11 +11,11 @@ import java.util.Optional;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
+import org.kegver.sibling.format.DerWriter;
 import org.kegver.sibling.format.Fields;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.Oids;
 import org.kegver.sibling.format.Tag;
-import org.kegver.sibling.format.Times;
 import org.kegver.sibling.format.UserFile;
 
 /**
@@ -115,11 +115,8 @@ public record Certificate(
 
   /** Also accepts an X.509 version 1 root, which has no extension to mark it as a CA. */
   private boolean mayIssue() {
-    try {
-      return extensions.isCa() || (extensions.all().isEmpty() && subject.equals(issuer));
-    } catch (FormatException unreadableConstraints) {
-      return false;
-    }
+    return FormatException.orEmpty(extensions::isCa).orElse(false)
+        || (extensions.all().isEmpty() && subject.equals(issuer));
   }
 
   private boolean isSignedBy(Certificate candidate) {
@@ -133,12 +130,9 @@ public record Certificate(
 
   /** Whether this certificate has the request's subject, and no name that the request lacks. */
   public boolean hasOnlyNamesOf(Request request) {
-    try {
-      return subject.text().equals(request.subject().text())
-          && Names.of(this).addedTo(Names.of(request)).isEmpty();
-    } catch (FormatException unreadableNames) {
-      return false;
-    }
+    return subject.text().equals(request.subject().text())
+        && FormatException.orEmpty(() -> Names.of(this).addedTo(Names.of(request)).isEmpty())
+            .orElse(false);
   }
 
   /** Of a chain in any order, the certificate that holds the key. */
@@ -155,6 +149,7 @@ public record Certificate(
     }
     Bytes digits = time.content(Tag.UTC_TIME);
     String century = !digits.isEmpty() && digits.at(0) >= '5' ? "19" : "20";
-    return Times.parse(Bytes.concat(List.of(Bytes.utf8(century), digits)));
+    Bytes whole = Bytes.concat(List.of(Bytes.utf8(century), digits));
+    return Der.strict(DerWriter.element(Tag.GENERALIZED_TIME, whole)).time();
   }
 }

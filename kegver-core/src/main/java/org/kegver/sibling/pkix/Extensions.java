@@ -53,7 +53,7 @@ public record Extensions(List<Extension> all) {
     return atMostOne(Oids.SUBJECT_ALT_NAME, "subjectAltName").orElse(Bytes.EMPTY);
   }
 
-  boolean has(String type) {
+  public boolean has(String type) {
     return all.stream().anyMatch(extension -> extension.type().equals(type));
   }
 

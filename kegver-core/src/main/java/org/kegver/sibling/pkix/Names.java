@@ -141,11 +141,7 @@ public record Names(DistinguishedName subject, List<AltName> altNames) {
   }
 
   private static Stream<AltName> parsed(String text) {
-    try {
-      return Stream.of(AltName.parse(text));
-    } catch (FormatException noName) {
-      return Stream.empty();
-    }
+    return FormatException.orEmpty(() -> AltName.parse(text)).stream();
   }
 
   /** Collapses repeated spaces, which are insignificant in a name (RFC 5280, 7.1). */

@@ -9,7 +9,6 @@ import static org.kegver.sibling.format.DerWriter.setOf;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.kegver.internal.codec.AttestationCodec;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
@@ -41,11 +40,7 @@ public record Request(
 
   /** As {@link #read}, for a caller that leaves it to the verifier to say what is wrong. */
   public static Optional<Request> tryRead(byte[] file) {
-    try {
-      return Optional.of(read(file));
-    } catch (FormatException unreadable) {
-      return Optional.empty();
-    }
+    return FormatException.orEmpty(() -> read(file));
   }
 
   /** Reads a request from a file in any form. */
@@ -102,7 +97,46 @@ public record Request(
 
   /** Our statement in the attestation attribute, if there is one. */
   public Optional<Der> transcript() throws FormatException {
-    return AttestationCodec.findTranscript(attestations, false);
+    return transcript(false);
+  }
+
+  /**
+   * As {@link #transcript()}. The attribute's value is an AttestationBundle.
+   *
+   * @param strict whether to refuse further fields in other vendors' statements, such as the hint
+   *     that earlier drafts of the attribute define
+   */
+  public Optional<Der> transcript(boolean strict) throws FormatException {
+    List<Der> bundles = new ArrayList<>();
+    for (Der values : attestations) {
+      bundles.addAll(values.items(Tag.SET));
+    }
+    require(bundles.size() <= 1, "there is more than one attestation value");
+    if (bundles.isEmpty()) {
+      return Optional.empty();
+    }
+    Fields bundle = bundles.get(0).sequence();
+    List<Der> statements = bundle.next().items(Tag.SEQUENCE);
+    require(!statements.isEmpty(), "the list of statements is empty");
+    if (bundle.hasNext()) {
+      require(!bundle.last().items(Tag.SEQUENCE).isEmpty(), "the list of certificates is empty");
+    }
+    List<Der> transcripts = new ArrayList<>();
+    for (Der attestation : statements) {
+      Fields fields = attestation.sequence();
+      String type = fields.next().oid();
+      Der statement = fields.next();
+      if (type.equals(Oids.TRANSCRIPT)) {
+        transcripts.add(statement);
+      } else {
+        while (!strict && fields.hasNext()) {
+          fields.next();
+        }
+      }
+      fields.end();
+    }
+    require(transcripts.size() <= 1, "there is more than one transcript");
+    return transcripts.stream().findFirst();
   }
 
   public static Bytes write(
@@ -118,8 +152,10 @@ public record Request(
       Bytes extension = Extensions.altNames(subject, names).encode();
       attributes.add(attribute(Oids.EXTENSION_REQUEST, sequence(extension)));
     }
-    transcript.ifPresent(
-        der -> attributes.add(attribute(Oids.ATTESTATION, AttestationCodec.encode(der))));
+    if (transcript.isPresent()) {
+      Bytes statement = sequence(oid(Oids.TRANSCRIPT), transcript.orElseThrow());
+      attributes.add(attribute(Oids.ATTESTATION, sequence(sequence(statement))));
+    }
     return sequence(integer(0), subject, publicKeyInfo, setOf(ATTRIBUTES, attributes));
   }
 

@@ -9,10 +9,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.kegver.internal.proof.SetupProof;
 import org.kegver.sibling.math.Arithmetic;
-import org.kegver.sibling.math.FixedBases;
 
 /**
  * Commitments to up to 12 integers: Com(x₁…xₘ; w) = g₁^x₁ ··· gₘ^xₘ · h^w mod N.
@@ -31,7 +31,7 @@ public final class FujisakiOkamoto {
   private final BigInteger h;
   private final List<BigInteger> generators;
   private final Optional<TrapdoorPowers> shortcut;
-  private @Nullable FixedBases<?> tables;
+  private @Nullable Function<List<BigInteger>, BigInteger> tables;
 
   public FujisakiOkamoto(BigInteger modulus, BigInteger h, List<BigInteger> generators) {
     this(modulus, h, generators, Optional.empty());
@@ -108,7 +108,7 @@ public final class FujisakiOkamoto {
     }
     List<BigInteger> exponents = new ArrayList<>(values);
     exponents.addAll(Collections.nCopies(GENERATORS - values.size(), BigInteger.ZERO));
-    return tables().productOfPublicPowers(append(exponents, blinder));
+    return tables().apply(append(exponents, blinder));
   }
 
   /** Recomputes the prover's mask commitment as Com(responses; blinder)·commitment^challenge. */
@@ -121,9 +121,9 @@ public final class FujisakiOkamoto {
         modulus);
   }
 
-  private synchronized FixedBases<?> tables() {
+  private synchronized Function<List<BigInteger>, BigInteger> tables() {
     if (tables == null) {
-      tables = FixedBases.of(Arithmetic.current(), bases(GENERATORS), modulus);
+      tables = Arithmetic.current().fixedBases(bases(GENERATORS), modulus);
     }
     return tables;
   }
@@ -136,5 +136,17 @@ public final class FujisakiOkamoto {
     List<BigInteger> longer = new ArrayList<>(list);
     longer.add(last);
     return longer;
+  }
+
+  /** The secret contents of a commitment. */
+  public record Opening(List<BigInteger> values, BigInteger blinder) {
+    public Opening {
+      values = List.copyOf(values);
+    }
+
+    @Override
+    public String toString() {
+      return "Opening[secret]";
+    }
   }
 }

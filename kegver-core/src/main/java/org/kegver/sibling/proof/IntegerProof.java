@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.math.Integers;
+import org.kegver.sibling.proof.FujisakiOkamoto.Opening;
 
 /**
  * Section 7.3. Statement: the prover knows the integers v inside a commitment Cv, and a witness x,

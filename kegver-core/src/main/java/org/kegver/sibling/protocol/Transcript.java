@@ -4,39 +4,32 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.kegver.Ticket;
-import org.kegver.internal.codec.TicketCodec;
-import org.kegver.internal.codec.TranscriptCodec;
+import org.kegver.internal.codec.TranscriptFields;
 import org.kegver.internal.proof.RsaProof;
 import org.kegver.internal.proof.Seed;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.format.Der;
 import org.kegver.sibling.pkix.Request;
 
 /** The unverified transcript in a request. Only the verifier can say whether it is valid. */
 public final class Transcript {
   private final Bytes der;
-  private final TranscriptCodec.Value value;
+  private final TranscriptFields value;
 
   private Transcript(Bytes der) throws FormatException {
     this.der = der;
-    this.value = TranscriptCodec.decode(der);
+    this.value = TranscriptFields.decode(der);
   }
 
   /** Empty if the request has no readable transcript. The verifier's report says why. */
   public static Optional<Transcript> of(Request request) {
-    try {
-      Optional<Der> statement = request.transcript();
-      return statement.isEmpty()
-          ? Optional.empty()
-          : Optional.of(new Transcript(statement.orElseThrow().encoded()));
-    } catch (FormatException unreadable) {
-      return Optional.empty();
-    }
+    return FormatException.orEmpty(request::transcript)
+        .flatMap(statement -> statement)
+        .flatMap(statement -> FormatException.orEmpty(() -> new Transcript(statement.encoded())));
   }
 
   public Optional<Ticket> ticket() {
-    return value.ticket().map(ticket -> Ticket.read(TicketCodec.encode(ticket).toArray()));
+    return value.ticket().map(ticket -> Ticket.read(ticket.encoded().toArray()));
   }
 
   /** The CA's randomness in the ticket, which is confidential. */
@@ -56,7 +49,7 @@ public final class Transcript {
   public Bytes seed() {
     return Seed.seed(
         Seed.binding(context(), commitment()),
-        value.ticket().map(ticket -> TicketCodec.encode(ticket.body())).orElse(Bytes.EMPTY));
+        value.ticket().map(ticket -> ticket.body().encoded()).orElse(Bytes.EMPTY));
   }
 
   public int length() {
@@ -66,15 +59,13 @@ public final class Transcript {
   /** The length of each part, in order, by what the part is. */
   public Map<String, Integer> partLengths() {
     Map<String, Integer> parts = new LinkedHashMap<>();
-    value
-        .ticket()
-        .ifPresent(ticket -> parts.put("the CA's ticket", TicketCodec.encode(ticket).length()));
+    value.ticket().ifPresent(ticket -> parts.put("the CA's ticket", ticket.encoded().length()));
     parts.put("the commitment to the user's share", commitment().length());
     if (value.proof() instanceof RsaProof rsa) {
       parts.put(
           "proof that share and seed decide the key",
-          TranscriptCodec.encode(rsa.integers()).length());
-      parts.put("proof of two prime factors", TranscriptCodec.encode(rsa.blum()).length());
+          TranscriptFields.encode(rsa.integers()).length());
+      parts.put("proof of two prime factors", TranscriptFields.encode(rsa.blum()).length());
     }
     return parts;
   }

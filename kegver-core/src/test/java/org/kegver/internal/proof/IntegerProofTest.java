@@ -19,14 +19,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.Edits;
 import org.kegver.Seeded;
 import org.kegver.TestCa;
-import org.kegver.internal.codec.ParametersCodec;
+import org.kegver.internal.codec.ParametersFields;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.proof.FramedHash;
 import org.kegver.sibling.proof.FujisakiOkamoto;
+import org.kegver.sibling.proof.FujisakiOkamoto.Opening;
 import org.kegver.sibling.proof.HedgedRandom;
 import org.kegver.sibling.proof.IntegerProof;
-import org.kegver.sibling.proof.Opening;
 import org.kegver.sibling.proof.ProofException;
 
 /** Dishonest provers for section 7.3, each of which fails one check. */
@@ -40,7 +40,7 @@ class IntegerProofTest {
 
   @BeforeAll
   static void readGroup() throws FormatException {
-    group = ParametersCodec.decode(Edits.der(TestCa.paramsPem())).body().group();
+    group = ParametersFields.decode(Edits.der(TestCa.paramsPem())).body().group();
   }
 
   @Test

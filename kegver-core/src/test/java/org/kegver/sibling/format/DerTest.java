@@ -108,7 +108,7 @@ class DerTest {
         "20260101000000Z "
       })
   void timeInAnyOtherForm(String text) {
-    assertMalformed(() -> Times.parse(Bytes.utf8(text)), "YYYYMMDDHHMMSSZ");
+    assertMalformed(() -> Der.strict(generalizedTime(text)).time(), "YYYYMMDDHHMMSSZ");
   }
 
   @ParameterizedTest
@@ -118,11 +118,15 @@ class DerTest {
     "99991231235959Z, 9999-12-31T23:59:59Z"
   })
   void timeComesBack(String text, Instant time) throws Exception {
-    assertThat(Times.parse(Bytes.utf8(text))).isEqualTo(time);
-    assertThat(Times.format(time)).isEqualTo(Bytes.utf8(text));
+    assertThat(Der.strict(generalizedTime(text)).time()).isEqualTo(time);
+    assertThat(DerWriter.time(time)).isEqualTo(generalizedTime(text));
   }
 
   private static Der strict(String hex) throws FormatException {
     return Der.strict(Bytes.fromHex(hex));
+  }
+
+  private static Bytes generalizedTime(String text) {
+    return DerWriter.element(Tag.GENERALIZED_TIME, Bytes.utf8(text));
   }
 }

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.kegver.sibling.format.FormatLimits;
+import org.kegver.sibling.format.UserFile;
 
 class DurableFilesTest {
   private static final byte[] FIRST = {1};
@@ -85,9 +85,9 @@ class DurableFilesTest {
 
   @Test
   void readStopsOneBytePastTheLimit() throws Exception {
-    Path large = Files.write(folder.resolve("large"), new byte[FormatLimits.FILE_BYTES + 100]);
+    Path large = Files.write(folder.resolve("large"), new byte[UserFile.MAX_BYTES + 100]);
 
-    assertThat(BoundedReads.read(large).length).isEqualTo(FormatLimits.FILE_BYTES + 1);
+    assertThat(BoundedReads.read(large).length).isEqualTo(UserFile.MAX_BYTES + 1);
   }
 
   @Test

@@ -9,6 +9,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Example;
@@ -44,10 +45,10 @@ public abstract class BackEndProperties {
     Random random = new Random(seed);
     BigInteger modulus = modulus(random);
     List<BigInteger> bases = List.of(unit(random, modulus), unit(random, modulus));
-    FixedBases<?> fixed = FixedBases.of(backEnd(), bases, modulus);
+    Function<List<BigInteger>, BigInteger> fixed = backEnd().fixedBases(bases, modulus);
     List<List<BigInteger>> uses = Stream.generate(() -> exponents(random, 2)).limit(40).toList();
 
-    assertThat(uses.parallelStream().map(fixed::productOfPublicPowers))
+    assertThat(uses.parallelStream().map(fixed))
         .containsExactlyElementsOf(
             uses.stream().map(use -> expected(bases, use, modulus)).toList());
   }

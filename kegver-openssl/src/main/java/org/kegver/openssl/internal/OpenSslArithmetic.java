@@ -5,7 +5,7 @@ import static org.kegver.openssl.internal.LibCrypto.checked;
 import java.math.BigInteger;
 import java.util.List;
 import org.kegver.sibling.math.Arithmetic;
-import org.kegver.sibling.math.Ring;
+import org.kegver.sibling.math.Arithmetic.Ring;
 
 /** Computes powers with OpenSSL. Secret ones use the constant-time routine of its own RSA. */
 final class OpenSslArithmetic implements Arithmetic {

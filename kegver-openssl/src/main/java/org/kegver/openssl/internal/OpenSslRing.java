@@ -4,7 +4,7 @@ import static java.lang.ref.Reference.reachabilityFence;
 import static org.kegver.openssl.internal.LibCrypto.checked;
 
 import java.math.BigInteger;
-import org.kegver.sibling.math.Ring;
+import org.kegver.sibling.math.Arithmetic.Ring;
 
 /** Residues in OpenSSL's Montgomery form, for public values. */
 final class OpenSslRing implements Ring<NativeHandle> {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.kegver.sibling.math.Arithmetic;
-import org.kegver.sibling.math.Ring;
+import org.kegver.sibling.math.Arithmetic.Ring;
 
 /** A process binds one libcrypto for good, so this test starts a process of its own. */
 class OpenSsl4Test {

@@ -31,7 +31,7 @@ import org.kegver.Parameters;
 import org.kegver.TestCa;
 import org.kegver.Vectors;
 import org.kegver.cli.internal.shell.Shell;
-import org.kegver.internal.codec.ParametersCodec;
+import org.kegver.internal.codec.ParametersFields;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
@@ -133,18 +133,18 @@ abstract class CommandFixture {
   /** The test CA's parameters under another name, which makes their setup proof false. */
   static Parameters renamedParameters(String name) throws FormatException {
     var value =
-        ParametersCodec.decode(UserFile.read(TestCa.sample("params.pem")).one(FileKind.PARAMETERS));
+        ParametersFields.decode(
+            UserFile.read(TestCa.sample("params.pem")).one(FileKind.PARAMETERS));
     var old = value.body();
     var body =
-        new ParametersCodec.Body(
+        new ParametersFields.Body(
             name,
             old.notBefore(),
             old.notAfter(),
             old.windowFactor(),
             old.group(),
             old.ticketKey());
-    return Parameters.read(
-        ParametersCodec.encode(new ParametersCodec.Value(body, value.proof())).toArray());
+    return Parameters.read(new ParametersFields(body, value.proof()).encoded().toArray());
   }
 
   /** How a command ended. */

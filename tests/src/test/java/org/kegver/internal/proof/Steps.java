@@ -8,8 +8,8 @@ import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.kegver.internal.codec.ParametersCodec;
-import org.kegver.internal.codec.TranscriptCodec;
+import org.kegver.internal.codec.ParametersFields;
+import org.kegver.internal.codec.TranscriptFields;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
@@ -17,9 +17,9 @@ import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.proof.FramedHash;
 import org.kegver.sibling.proof.FujisakiOkamoto;
+import org.kegver.sibling.proof.FujisakiOkamoto.Opening;
 import org.kegver.sibling.proof.HedgedRandom;
 import org.kegver.sibling.proof.IntegerProof;
-import org.kegver.sibling.proof.Opening;
 import org.kegver.sibling.proof.ProofException;
 import org.kegver.tests.benchmarks.Workload;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -50,8 +50,8 @@ public class Steps {
 
   @Setup
   public void setUp() throws IOException, FormatException, ProofException {
-    ParametersCodec.Body body =
-        ParametersCodec.decode(UserFile.read(Workload.file("params")).one(FileKind.PARAMETERS))
+    ParametersFields.Body body =
+        ParametersFields.decode(UserFile.read(Workload.file("params")).one(FileKind.PARAMETERS))
             .body();
     group = body.group();
     unigen = Unigen.of(Integer.parseInt(type.substring("rsa-".length())) / 2, body.windowFactor());
@@ -93,7 +93,7 @@ public class Steps {
   public Object readAndCheckSignature() throws FormatException {
     Request read = Request.read(request);
     read.signed().verify(read.key());
-    return TranscriptCodec.decode(read.transcript().orElseThrow().encoded());
+    return TranscriptFields.decode(read.transcript().orElseThrow().encoded());
   }
 
   @Benchmark

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import org.bouncycastle.asn1.x9.ECNamedCurveTable;
 import org.kegver.Edits;
+import org.kegver.InputException;
 import org.kegver.KeyType;
 import org.kegver.Parameters;
 import org.kegver.Prover;
@@ -31,12 +32,11 @@ import org.kegver.Ticket;
 import org.kegver.Vectors;
 import org.kegver.Verifier;
 import org.kegver.ca.internal.keys.WeakKeys;
-import org.kegver.internal.codec.ReceiptCodec;
-import org.kegver.internal.codec.TicketKeyCodec;
-import org.kegver.internal.codec.TranscriptCodec;
-import org.kegver.internal.codec.TrapdoorCodec;
+import org.kegver.internal.codec.TranscriptFields;
+import org.kegver.internal.codec.TrapdoorFields;
 import org.kegver.internal.proof.Curve;
 import org.kegver.internal.proof.SecretKey;
+import org.kegver.internal.proof.TicketKey;
 import org.kegver.protocols.internal.transport.remotekey.PaddingHash;
 import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
 import org.kegver.sibling.base.Bytes;
@@ -145,7 +145,7 @@ final class CoreParsers {
         Parser.ofDer(
             "transcript",
             FORMAT,
-            der -> assertSame(TranscriptCodec.encode(TranscriptCodec.decode(der)), der),
+            der -> assertSame(TranscriptFields.decode(der).encoded(), der),
             List.of(
                 transcript(made.request()), Seeds.slim(transcript(TestCa.sample("request.csr"))))),
         Parser.ofDer(
@@ -170,15 +170,14 @@ final class CoreParsers {
         Parser.ofDer(
             "receipt",
             FORMAT,
-            der -> assertSame(ReceiptCodec.encode(ReceiptCodec.decode(der)), der),
+            CoreParsers::receipt,
             List.of(Bytes.of(made.report().receipt().orElseThrow().encoded()))),
         Parser.ofDer(
             "trapdoor",
             FORMAT,
-            der -> assertSame(TrapdoorCodec.encode(TrapdoorCodec.decode(der)), der),
+            der -> assertSame(TrapdoorFields.decode(der).encoded(), der),
             List.of(Seeds.slim(der(core("trapdoor.pem"))))),
-        Parser.ofDer(
-            "ticket key", FORMAT, TicketKeyCodec::decode, List.of(der(core("ticket-key.pem")))),
+        Parser.ofDer("ticket key", FORMAT, TicketKey::decode, List.of(der(core("ticket-key.pem")))),
         Parser.ofDer(
             "state",
             INPUT,
@@ -219,7 +218,7 @@ final class CoreParsers {
     request.key().hash();
     Optional<Der> transcript = request.transcript();
     if (transcript.isPresent()) {
-      TranscriptCodec.decode(transcript.orElseThrow().encoded());
+      TranscriptFields.decode(transcript.orElseThrow().encoded());
     } else {
       WeakKeys.check(request.key());
       request.signed().verify(request.key());
@@ -286,5 +285,15 @@ final class CoreParsers {
         Edits.replace(request, "0.2", Bytes.of(pair.getPublic().getEncoded())),
         "1",
         DerWriter.sequence(DerWriter.oid(signature)));
+  }
+
+  /** Receipt.read also takes text and padding, so the input is first held to one DER SEQUENCE. */
+  private static void receipt(Bytes der) throws FormatException {
+    Der.strict(der).sequence();
+    try {
+      assertSame(Bytes.of(Receipt.read(der.toArray()).encoded()), der);
+    } catch (InputException e) {
+      throw new FormatException(e.getMessage());
+    }
   }
 }

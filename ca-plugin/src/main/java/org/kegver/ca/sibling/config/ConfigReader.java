@@ -21,9 +21,9 @@ import org.kegver.ca.sibling.Ruling.Mode;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.ConfigFile;
 import org.kegver.sibling.format.ConfigFile.Setting;
-import org.kegver.sibling.format.FormatLimits;
 import org.kegver.sibling.io.BoundedReads;
 import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.protocol.ProtocolFields;
 
 /** Reads a configuration and all that it names, and refuses whatever it does not understand. */
 final class ConfigReader {
@@ -55,7 +55,7 @@ final class ConfigReader {
   static GateConfig read(Path file, ConfigSources sources) {
     sources.note(file);
     Path folder = DurableFiles.folderOf(file);
-    return readFile(
+    return BoundedReads.read(
         file,
         content -> new ConfigReader(folder, ConfigFile.ofAssignments(content), sources).read());
   }
@@ -75,7 +75,9 @@ final class ConfigReader {
       }
     }
     List<Parameters> parameters =
-        files("parameters").stream().map(file -> readFile(file, Parameters::read)).toList();
+        files("parameters").stream()
+            .map(file -> BoundedReads.read(file, Parameters::read))
+            .toList();
     if (parameters.isEmpty()) {
       throw ConfigFile.missing("parameters");
     }
@@ -114,7 +116,7 @@ final class ConfigReader {
     List<Parameters> sets = parameters;
     for (Path file : files("trapdoor")) {
       List<Parameters> before = sets;
-      sets = readFile(file, trapdoor -> Trapdoors.attach(before, trapdoor));
+      sets = BoundedReads.read(file, trapdoor -> ProtocolFields.attachTrapdoor(before, trapdoor));
     }
     return sets;
   }
@@ -148,17 +150,6 @@ final class ConfigReader {
       files.addAll(setting.parse(value -> sources.expand(ConfigFile.path(folder, value))));
     }
     return files;
-  }
-
-  private static <T> T readFile(Path file, Function<byte[], T> reader) {
-    return BoundedReads.read(
-        file,
-        content -> {
-          if (content.length > FormatLimits.FILE_BYTES) {
-            throw new InputException("the file is larger than 4 MiB");
-          }
-          return reader.apply(content);
-        });
   }
 
   private static Mode mode(String value) {

@@ -22,7 +22,7 @@ import java.util.zip.ZipOutputStream;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.format.FormatLimits;
+import org.kegver.sibling.format.UserFile;
 
 /**
  * A small, flat zip file in memory, read and written by the JDK's streams.
@@ -65,7 +65,7 @@ public final class Zip {
 
   /** The files by name, as text. */
   public static Map<String, String> read(byte[] file) throws FormatException {
-    require(file.length <= FormatLimits.FILE_BYTES, "it is larger than 4 MiB");
+    require(file.length <= UserFile.MAX_BYTES, "it is larger than 4 MiB");
     try {
       List<Member> members = members(file, 0, MAX_ENTRIES + 1);
       require(members.size() <= MAX_ENTRIES, "it holds more than " + MAX_ENTRIES + " files");

@@ -16,7 +16,7 @@ import org.kegver.evidence.sibling.tables.Table.Row;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.format.FormatLimits;
+import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.DistinguishedName;
 
@@ -77,7 +77,7 @@ public record DeviceList(List<Device> devices, List<String> notes) {
   }
 
   private static String text(byte[] file) {
-    if (file.length > FormatLimits.FILE_BYTES) {
+    if (file.length > UserFile.MAX_BYTES) {
       throw new InputException("the file is larger than 4 MiB");
     }
     String start = Bytes.of(file).slice(0, Math.min(4, file.length)).hex();

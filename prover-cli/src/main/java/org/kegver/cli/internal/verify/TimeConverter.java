@@ -5,16 +5,19 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
-import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.base.FormatException;
+import java.time.format.ResolverStyle;
+import java.util.Locale;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.format.Times;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads a time with its zone, or a date, which means its start in UTC. No zone is ever guessed. */
 public final class TimeConverter implements ITypeConverter<Instant> {
+  private static final DateTimeFormatter COMPACT =
+      DateTimeFormatter.ofPattern("uuuuMMddHHmmssX", Locale.ROOT)
+          .withResolverStyle(ResolverStyle.STRICT);
   private static final String DATE = "\\d{4}-\\d\\d-\\d\\d";
 
   @Override
@@ -22,7 +25,7 @@ public final class TimeConverter implements ITypeConverter<Instant> {
     String text = argument.strip();
     try {
       if (text.matches("\\d{14}Z")) {
-        return Times.parse(Bytes.utf8(text));
+        return OffsetDateTime.parse(text, COMPACT).toInstant();
       }
       if (text.matches(DATE)) {
         return LocalDate.parse(text).atStartOfDay(ZoneOffset.UTC).toInstant();
@@ -30,7 +33,7 @@ public final class TimeConverter implements ITypeConverter<Instant> {
       if (text.matches("\\d{4}-.*")) {
         return OffsetDateTime.parse(text.replaceFirst(" ", "T")).toInstant();
       }
-    } catch (DateTimeParseException | FormatException notATime) {
+    } catch (DateTimeParseException notATime) {
       // The exception below reports a bad time in any of the forms.
     }
     throw new TypeConversionException(

@@ -4,8 +4,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.kegver.Parameters;
-import org.kegver.ca.sibling.config.Trapdoors;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.sibling.protocol.ProtocolFields;
 import picocli.CommandLine.Option;
 
 /** The trapdoors of a command that verifies on this machine. */
@@ -21,7 +21,7 @@ public final class TrapdoorOptions {
     List<Parameters> sets = given;
     for (Path file : files) {
       List<Parameters> before = sets;
-      sets = shell.read(file, trapdoor -> Trapdoors.attach(before, trapdoor));
+      sets = shell.read(file, trapdoor -> ProtocolFields.attachTrapdoor(before, trapdoor));
     }
     return sets;
   }

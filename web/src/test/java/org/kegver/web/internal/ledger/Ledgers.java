@@ -22,7 +22,7 @@ import org.kegver.evidence.sibling.ledger.Checkpoint;
 import org.kegver.evidence.sibling.ledger.LedgerCheck;
 import org.kegver.evidence.sibling.ledger.LedgerCheck.Fault;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
-import org.kegver.internal.codec.TicketKeyCodec;
+import org.kegver.internal.proof.TicketKey;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
@@ -69,7 +69,7 @@ public final class Ledgers {
       throws FormatException {
     Bytes der =
         UserFile.read(service.file("ledger-key.pem").getBytes(UTF_8)).one(FileKind.PRIVATE_KEY);
-    return Checkpoint.sign(seq, hash, Instant.EPOCH, TicketKeyCodec.decode(der).secret());
+    return Checkpoint.sign(seq, hash, Instant.EPOCH, TicketKey.decode(der).secret());
   }
 
   public static LedgerEntry withBody(LedgerEntry entry, String body) {

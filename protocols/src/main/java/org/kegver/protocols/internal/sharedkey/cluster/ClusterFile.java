@@ -15,7 +15,7 @@ import org.kegver.protocols.internal.transport.tls.PartyCertificate;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.ConfigFile;
 import org.kegver.sibling.format.ConfigFile.Setting;
-import org.kegver.sibling.format.FormatLimits;
+import org.kegver.sibling.format.UserFile;
 
 /** The text of cluster.conf, which docs/reference/shared-keys.md describes. */
 public final class ClusterFile {
@@ -120,7 +120,7 @@ public final class ClusterFile {
   }
 
   private static List<String> lines(byte[] file) {
-    if (file.length > FormatLimits.FILE_BYTES) {
+    if (file.length > UserFile.MAX_BYTES) {
       throw new InputException("the file is larger than 4 MiB");
     }
     if (!matches(file)) {

@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.kegver.protocols.internal.sharedkey.share.SharedPublicKey;
 import org.kegver.protocols.internal.transport.message.MessageReader;
@@ -11,7 +12,6 @@ import org.kegver.protocols.internal.transport.message.MessageWriter;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.math.Arithmetic;
-import org.kegver.sibling.math.FixedBases;
 import org.kegver.sibling.math.Integers;
 import org.kegver.sibling.proof.FramedHash;
 
@@ -74,8 +74,8 @@ record PowerProof(Bytes challenge, List<BigInteger> responses) {
         || !arithmetic.allCoprime(List.of(claim.y()), n)) {
       return false;
     }
-    FixedBases<?> g = FixedBases.of(arithmetic, List.of(key.g()), n);
-    FixedBases<?> x = FixedBases.of(arithmetic, List.of(claim.x()), n);
+    Function<List<BigInteger>, BigInteger> g = arithmetic.fixedBases(List.of(key.g()), n);
+    Function<List<BigInteger>, BigInteger> x = arithmetic.fixedBases(List.of(claim.x()), n);
     BigInteger overW = arithmetic.inverse(claim.w(), n);
     BigInteger overY = arithmetic.inverse(claim.y(), n);
     BigInteger bits = Integers.unsigned(challenge);
@@ -83,10 +83,8 @@ record PowerProof(Bytes challenge, List<BigInteger> responses) {
     for (int round = 0; round < ROUNDS; round++) {
       List<BigInteger> z = List.of(responses.get(round));
       boolean c = bits.testBit(round);
-      commitments.add(
-          arithmetic.multiply(g.productOfPublicPowers(z), c ? overW : BigInteger.ONE, n));
-      commitments.add(
-          arithmetic.multiply(x.productOfPublicPowers(z), c ? overY : BigInteger.ONE, n));
+      commitments.add(arithmetic.multiply(g.apply(z), c ? overW : BigInteger.ONE, n));
+      commitments.add(arithmetic.multiply(x.apply(z), c ? overY : BigInteger.ONE, n));
     }
     return challenge(claim, commitments).equals(challenge);
   }

@@ -8,9 +8,9 @@ import org.kegver.protocols.internal.transport.message.MessageWriter;
 import org.kegver.protocols.sibling.failure.PeerException;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.parameters.ProvenGroup;
 import org.kegver.sibling.proof.FujisakiOkamoto;
 import org.kegver.sibling.proof.ProofException;
+import org.kegver.sibling.protocol.ProtocolFields;
 
 /**
  * The commitment groups of both parties. A commitment binds only one who lacks the trapdoor, so
@@ -26,9 +26,8 @@ record CommitmentGroups(FujisakiOkamoto own, FujisakiOkamoto other, List<Bytes> 
    * parameters hide their values from it.
    */
   static CommitmentGroups show(Run run, Parameters ours) {
-    ProvenGroup proven = ProvenGroup.of(ours);
-    Bytes own = proven.der();
-    FujisakiOkamoto ownGroup = proven.group();
+    Bytes own = ProtocolFields.der(ours);
+    FujisakiOkamoto ownGroup = ProtocolFields.group(ours);
     Bytes theirs =
         run.swap("parameters", new MessageWriter().bytes(own), in -> in.bytes(MAX_BYTES));
     FujisakiOkamoto otherGroup = checked(theirs);
@@ -43,7 +42,7 @@ record CommitmentGroups(FujisakiOkamoto own, FujisakiOkamoto other, List<Bytes> 
 
   private static FujisakiOkamoto checked(Bytes der) {
     try {
-      return ProvenGroup.verify(der).group();
+      return ProtocolFields.provenGroup(der);
     } catch (FormatException | ProofException e) {
       throw new Deviation(
           "its parameters could reveal what is committed under them: " + e.getMessage());

@@ -1,7 +1,7 @@
 package org.kegver.protocols.internal.sharedkey.twoparty;
 
 import java.math.BigInteger;
-import org.kegver.sibling.proof.Opening;
+import org.kegver.sibling.proof.FujisakiOkamoto.Opening;
 
 /**
  * What a party holds once both have committed. The values begin with x and y.

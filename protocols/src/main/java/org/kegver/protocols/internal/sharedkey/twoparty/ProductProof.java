@@ -18,9 +18,9 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.math.Integers;
 import org.kegver.sibling.proof.FramedHash;
 import org.kegver.sibling.proof.FujisakiOkamoto;
+import org.kegver.sibling.proof.FujisakiOkamoto.Opening;
 import org.kegver.sibling.proof.HedgedRandom;
 import org.kegver.sibling.proof.IntegerProof;
-import org.kegver.sibling.proof.Opening;
 import org.kegver.sibling.proof.ProofException;
 
 /**

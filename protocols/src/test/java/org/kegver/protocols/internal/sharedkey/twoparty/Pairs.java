@@ -6,7 +6,7 @@ import java.util.List;
 import org.kegver.Parameters;
 import org.kegver.TestCa;
 import org.kegver.Vectors;
-import org.kegver.internal.codec.ParametersCodec;
+import org.kegver.internal.codec.ParametersFields;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
@@ -33,7 +33,7 @@ public final class Pairs {
   private static FujisakiOkamoto group(int party) {
     try {
       Bytes der = UserFile.read(parameters(party).pem().getBytes(UTF_8)).one(FileKind.PARAMETERS);
-      return ParametersCodec.decode(der).body().group();
+      return ParametersFields.decode(der).body().group();
     } catch (FormatException e) {
       throw new AssertionError(e);
     }

@@ -26,9 +26,9 @@ import org.kegver.protocols.internal.sharedkey.twoparty.ProductStatement.Reveale
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.proof.FramedHash;
 import org.kegver.sibling.proof.FujisakiOkamoto;
+import org.kegver.sibling.proof.FujisakiOkamoto.Opening;
 import org.kegver.sibling.proof.HedgedRandom;
 import org.kegver.sibling.proof.IntegerProof;
-import org.kegver.sibling.proof.Opening;
 import org.kegver.sibling.proof.ProofException;
 import org.kegver.sibling.proof.RangeEquation;
 

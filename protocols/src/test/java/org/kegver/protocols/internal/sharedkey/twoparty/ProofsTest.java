@@ -30,7 +30,7 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.math.Integers;
 import org.kegver.sibling.proof.FujisakiOkamoto;
-import org.kegver.sibling.proof.Opening;
+import org.kegver.sibling.proof.FujisakiOkamoto.Opening;
 
 /** The final proof, on factors that no honest search would give. Bravo is the one who cheats. */
 class ProofsTest {

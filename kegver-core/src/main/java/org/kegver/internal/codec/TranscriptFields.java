@@ -19,42 +19,33 @@ import org.kegver.sibling.format.Fields;
 import org.kegver.sibling.format.Tag;
 import org.kegver.sibling.proof.IntegerProof;
 
-/** The DER codec of the protocol's type Transcript, including its RsaProof. */
-public final class TranscriptCodec {
+/** The protocol's type Transcript, with a sound encoding. Nothing in it is verified yet. */
+public record TranscriptFields(
+    Bytes parameters, Bytes context, Optional<TicketFields> ticket, KeyProof proof) {
   private static final int TICKET = 0;
   private static final int RSA = 1;
   private static final int EC = 2;
 
-  /** A transcript whose encoding is sound. Nothing in it is verified yet. */
-  public record Value(
-      Bytes parameters, Bytes context, Optional<TicketCodec.Value> ticket, KeyProof proof) {}
-
-  private TranscriptCodec() {}
-
   /** The version, if the statement is a SEQUENCE that starts with an INTEGER. */
   public static Optional<BigInteger> version(Der statement) {
-    try {
-      return Optional.of(statement.sequence().next().integer());
-    } catch (FormatException none) {
-      return Optional.empty();
-    }
+    return FormatException.orEmpty(() -> statement.sequence().next().integer());
   }
 
-  public static Value decode(Bytes der) throws FormatException {
+  public static TranscriptFields decode(Bytes der) throws FormatException {
     Fields fields = Der.strict(der).sequence().version1();
     Bytes parameters = fields.next().octets(32);
     Bytes context = fields.next().octets(32);
     Optional<Der> tagged = fields.optional(Tag.constructed(TICKET));
-    Optional<TicketCodec.Value> ticket =
+    Optional<TicketFields> ticket =
         tagged.isPresent()
-            ? Optional.of(TicketCodec.decode(tagged.orElseThrow().explicit(TICKET)))
+            ? Optional.of(TicketFields.decode(tagged.orElseThrow().explicit(TICKET)))
             : Optional.empty();
     Der choice = fields.last();
     KeyProof proof =
         choice.tag() == Tag.constructed(EC)
             ? new EcProof(choice.explicit(EC).octets())
             : decodeRsa(choice.explicit(RSA));
-    return new Value(parameters, context, ticket, proof);
+    return new TranscriptFields(parameters, context, ticket, proof);
   }
 
   private static RsaProof decodeRsa(Der proof) throws FormatException {
@@ -74,21 +65,18 @@ public final class TranscriptCodec {
         new BlumProof(blum.next().octets(BlumProof.CLASS_BYTES), blum.last().octets()));
   }
 
-  public static Bytes encode(Value transcript) {
+  public Bytes encoded() {
     return sequence(
         integer(1),
-        octets(transcript.parameters()),
-        octets(transcript.context()),
-        transcript
-            .ticket()
-            .map(ticket -> explicit(TICKET, TicketCodec.encode(ticket)))
-            .orElse(Bytes.EMPTY),
-        transcript.proof() instanceof RsaProof rsa
+        octets(parameters),
+        octets(context),
+        ticket.map(ticket -> explicit(TICKET, ticket.encoded())).orElse(Bytes.EMPTY),
+        proof instanceof RsaProof rsa
             ? explicit(
                 RSA,
                 sequence(
                     integer(rsa.shareCommitment()), encode(rsa.integers()), encode(rsa.blum())))
-            : explicit(EC, octets(transcript.proof().commitment())));
+            : explicit(EC, octets(proof.commitment())));
   }
 
   public static Bytes encode(IntegerProof proof) {

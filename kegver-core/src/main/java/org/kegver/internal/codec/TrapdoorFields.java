@@ -12,16 +12,12 @@ import org.kegver.sibling.format.Fields;
 import org.kegver.sibling.proof.FujisakiOkamoto;
 import org.kegver.sibling.proof.Trapdoor;
 
-/** The DER codec of the protocol's type Trapdoor. */
-public final class TrapdoorCodec {
-  /** A trapdoor, and the fingerprint of the parameters that it opens. */
-  public record Value(Bytes parameters, Trapdoor trapdoor) {}
+/** The protocol's type Trapdoor, with the fingerprint of the parameters that it opens. */
+public record TrapdoorFields(Bytes parameters, Trapdoor trapdoor) {
 
-  private TrapdoorCodec() {}
-
-  public static Value decode(Bytes der) throws FormatException {
+  public static TrapdoorFields decode(Bytes der) throws FormatException {
     Fields fields = Der.strict(der).sequence().version1();
-    return new Value(
+    return new TrapdoorFields(
         fields.next().octets(32),
         new Trapdoor(
             fields.next().integer(),
@@ -29,11 +25,10 @@ public final class TrapdoorCodec {
             fields.last().integers(FujisakiOkamoto.GENERATORS)));
   }
 
-  public static Bytes encode(Value value) {
-    Trapdoor trapdoor = value.trapdoor();
+  public Bytes encoded() {
     return sequence(
         integer(1),
-        octets(value.parameters()),
+        octets(parameters),
         integer(trapdoor.p()),
         integer(trapdoor.q()),
         integers(trapdoor.logarithms()));

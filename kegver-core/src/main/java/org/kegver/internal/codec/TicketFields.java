@@ -11,22 +11,21 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.Fields;
 
-/** The DER codec of the protocol's type Ticket. */
-public final class TicketCodec {
+/** The protocol's type Ticket. Its signature is not yet checked. */
+public record TicketFields(Body body, Bytes signature) {
   public static final int NONCE_BYTES = 32;
 
   /** The part that the CA signs and the seed hashes. */
-  public record Body(Bytes binding, Bytes nonce, Instant issuedAt, int attempt) {}
+  public record Body(Bytes binding, Bytes nonce, Instant issuedAt, int attempt) {
+    public Bytes encoded() {
+      return sequence(octets(binding), octets(nonce), time(issuedAt), integer(attempt));
+    }
+  }
 
-  /** A ticket whose signature is not yet checked. */
-  public record Value(Body body, Bytes signature) {}
-
-  private TicketCodec() {}
-
-  public static Value decode(Der ticket) throws FormatException {
+  public static TicketFields decode(Der ticket) throws FormatException {
     Fields outer = ticket.sequence();
     Fields body = outer.next().sequence();
-    return new Value(
+    return new TicketFields(
         new Body(
             body.next().octets(32),
             body.next().octets(NONCE_BYTES),
@@ -35,15 +34,7 @@ public final class TicketCodec {
         outer.last().octets(64));
   }
 
-  public static Bytes encode(Body body) {
-    return sequence(
-        octets(body.binding()),
-        octets(body.nonce()),
-        time(body.issuedAt()),
-        integer(body.attempt()));
-  }
-
-  public static Bytes encode(Value ticket) {
-    return sequence(encode(ticket.body()), octets(ticket.signature()));
+  public Bytes encoded() {
+    return sequence(body.encoded(), octets(signature));
   }
 }

@@ -17,8 +17,8 @@ import org.kegver.sibling.format.Fields;
 import org.kegver.sibling.proof.FujisakiOkamoto;
 import org.kegver.sibling.proof.ProofException;
 
-/** The DER codec of the protocol's type Parameters. */
-public final class ParametersCodec {
+/** The protocol's type Parameters, with a sound encoding. Its numbers are not yet checked. */
+public record ParametersFields(Body body, SetupProof proof) {
   public static final int MIN_WINDOW_FACTOR = 14;
   public static final int MAX_WINDOW_FACTOR = 57;
 
@@ -31,19 +31,22 @@ public final class ParametersCodec {
       Instant notAfter,
       int windowFactor,
       FujisakiOkamoto group,
-      Bytes ticketKey) {}
-
-  /** Parameters whose encoding is sound. Their numbers are not yet checked. */
-  public record Value(Body body, SetupProof proof) {
-    /** Verifies the setup proof. The group must already have passed its own checks. */
-    public void verifySetupProof() throws ProofException {
-      proof.verify(body.group(), encode(body));
+      Bytes ticketKey) {
+    public Bytes encoded() {
+      return sequence(
+          integer(1),
+          utf8(name),
+          time(notBefore),
+          time(notAfter),
+          integer(windowFactor),
+          integer(group.modulus()),
+          integer(group.h()),
+          integers(group.generators()),
+          octets(ticketKey));
     }
   }
 
-  private ParametersCodec() {}
-
-  public static Value decode(Bytes der) throws FormatException {
+  public static ParametersFields decode(Bytes der) throws FormatException {
     Fields outer = Der.strict(der).sequence();
     Fields body = outer.next().sequence().version1();
     String name = checkName(body.next().utf8());
@@ -58,7 +61,7 @@ public final class ParametersCodec {
             body.next().integers(FujisakiOkamoto.GENERATORS));
     Bytes ticketKey = body.last().octets(32);
     Fields proof = outer.last().sequence();
-    return new Value(
+    return new ParametersFields(
         new Body(name, notBefore, notAfter, windowFactor, group, ticketKey),
         new SetupProof(
             proof.next().octets(SetupProof.CHALLENGE_BYTES),
@@ -74,24 +77,16 @@ public final class ParametersCodec {
     return name;
   }
 
-  public static Bytes encode(Body body) {
-    return sequence(
-        integer(1),
-        utf8(body.name()),
-        time(body.notBefore()),
-        time(body.notAfter()),
-        integer(body.windowFactor()),
-        integer(body.group().modulus()),
-        integer(body.group().h()),
-        integers(body.group().generators()),
-        octets(body.ticketKey()));
-  }
-
-  public static Bytes encode(Value value) {
-    return sequence(encode(value.body()), encode(value.proof()));
+  public Bytes encoded() {
+    return sequence(body.encoded(), encode(proof));
   }
 
   public static Bytes encode(SetupProof proof) {
     return sequence(octets(proof.challenge()), integers(proof.responses()));
+  }
+
+  /** Verifies the setup proof. The group must already have passed its own checks. */
+  public void verifySetupProof() throws ProofException {
+    proof.verify(body.group(), body.encoded());
   }
 }
