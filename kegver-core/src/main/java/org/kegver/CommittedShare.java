@@ -22,25 +22,8 @@ import org.kegver.sibling.proof.FramedHash;
 import org.kegver.sibling.proof.HedgedRandom;
 
 /** A committed share that awaits its seed. {@link Prover} ensures that it gets only one seed. */
-final class CommittedShare {
-  private final Parameters parameters;
-  private final Ticket.Request request;
-  private final Share share;
-  private final Clock clock;
-  private final SecureRandom random;
-
-  private CommittedShare(
-      Parameters parameters,
-      Ticket.Request request,
-      Share share,
-      Clock clock,
-      SecureRandom random) {
-    this.parameters = parameters;
-    this.request = request;
-    this.share = share;
-    this.clock = clock;
-    this.random = random;
-  }
+record CommittedShare(
+    Parameters parameters, Ticket.Request request, Share share, Clock clock, SecureRandom random) {
 
   static CommittedShare create(
       Parameters parameters,
@@ -82,10 +65,6 @@ final class CommittedShare {
             .filter(restored -> restored.commitment().equals(state.request().commitment()))
             .orElseThrow(() -> new InputException("the state is damaged; begin with a new share"));
     return new CommittedShare(parameters, request, share, clock, random);
-  }
-
-  Ticket.Request request() {
-    return request;
   }
 
   Bytes encode(char @Nullable [] password) {

@@ -16,17 +16,16 @@ import org.kegver.sibling.proof.HedgedRandom;
 
 /** The kinds of key that a transcript can cover. RSA keys have the exponent 65537. */
 public enum KeyType {
-  RSA_2048("rsa-2048", 2048),
-  RSA_3072("rsa-3072", 3072),
-  RSA_4096("rsa-4096", 4096),
-  EC_P256("ec-p256", 256),
-  EC_P384("ec-p384", 384);
+  RSA_2048(2048),
+  RSA_3072(3072),
+  RSA_4096(4096),
+  EC_P256(256),
+  EC_P384(384);
 
-  private final String code;
+  private final String code = Text.code(this);
   private final int bits;
 
-  KeyType(String code, int bits) {
-    this.code = code;
+  KeyType(int bits) {
     this.bits = bits;
   }
 

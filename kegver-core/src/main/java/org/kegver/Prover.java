@@ -16,9 +16,9 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.DerWriter;
 import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.format.Pbes2;
 import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.DistinguishedName;
+import org.kegver.sibling.pkix.PrivateKeys;
 
 /**
  * Makes a key jointly with a CA, and a certificate request that proves it. Immutable.
@@ -270,17 +270,13 @@ public final class Prover {
 
     /** The private key as PKCS#8, not encrypted. */
     public String privateKeyPem() {
-      return FileKind.PRIVATE_KEY.pem(pkcs8());
+      return PrivateKeys.pem(keyPair.getPrivate(), null, random);
     }
 
     /** The private key as PKCS#8 under a password: PBES2 with PBKDF2-HMAC-SHA256 and AES-256. */
     public String privateKeyPem(char[] password) {
       require(password.length > 0, "the password is empty");
-      return FileKind.ENCRYPTED_PRIVATE_KEY.pem(Pbes2.encrypt(pkcs8(), password, random));
-    }
-
-    private Bytes pkcs8() {
-      return Bytes.of(keyPair.getPrivate().getEncoded());
+      return PrivateKeys.pem(keyPair.getPrivate(), password, random);
     }
   }
 }

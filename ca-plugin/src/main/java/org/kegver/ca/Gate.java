@@ -17,6 +17,7 @@ import org.kegver.ca.internal.records.RefusalQuota;
 import org.kegver.ca.internal.records.RequestArchive;
 import org.kegver.ca.sibling.Ruling;
 import org.kegver.ca.sibling.Ruling.Mode;
+import org.kegver.ca.sibling.config.ConfigWatcher;
 import org.kegver.ca.sibling.config.GateConfig;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.AppendOnlyLog;
@@ -34,11 +35,11 @@ import org.kegver.sibling.pkix.SubjectKey;
 public final class Gate {
   private static final System.Logger LOG = System.getLogger(Gate.class.getName());
 
-  private final GateConfig.Watcher watcher;
+  private final ConfigWatcher watcher;
   private final RefusalQuota quota;
   private final Clock clock;
 
-  private Gate(GateConfig.Watcher watcher, RefusalQuota quota, Clock clock) {
+  private Gate(ConfigWatcher watcher, RefusalQuota quota, Clock clock) {
     this.watcher = watcher;
     this.quota = quota;
     this.clock = clock;
@@ -46,7 +47,7 @@ public final class Gate {
 
   /** A gate on this file, which is not read until it is needed. */
   public static Gate of(Path configFile) {
-    return new Gate(new GateConfig.Watcher(configFile), new RefusalQuota(), Clock.systemUTC());
+    return new Gate(new ConfigWatcher(configFile), new RefusalQuota(), Clock.systemUTC());
   }
 
   public Gate withClock(Clock source) {
@@ -107,22 +108,21 @@ public final class Gate {
 
   /** The request is archived first, so that no record names a request that is not there. */
   private Decision record(GateConfig config, AuditRecord record, Ruling ruling) {
-    Optional<String> archived = Optional.empty();
-    if (ruling.request().isPresent()) {
-      Request request = ruling.request().orElseThrow();
-      RequestArchive archive = new RequestArchive(config.archive());
-      if (!ruling.isAllowed() && !archive.has(request) && !quota.take(request, record.time())) {
-        return log(config, record.leavingOut(request), ruling, archived);
-      }
-      try {
-        archived = Optional.of(archive.store(request));
-      } catch (IOException e) {
-        String cause = cannotWrite("archive", e);
-        LOG.log(Level.ERROR, () -> "KEGVER: " + cause);
-        return log(config, record, ruling.unrecorded(cause), archived);
-      }
+    if (ruling.request().isEmpty()) {
+      return log(config, record, ruling, Optional.empty());
     }
-    return log(config, record, ruling, archived);
+    Request request = ruling.request().orElseThrow();
+    RequestArchive archive = new RequestArchive(config.archive());
+    if (!ruling.isAllowed() && !archive.has(request) && !quota.take(request, record.time())) {
+      return log(config, record.leavingOut(request), ruling, Optional.empty());
+    }
+    try {
+      return log(config, record, ruling, Optional.of(archive.store(request)));
+    } catch (IOException e) {
+      String cause = cannotWrite("archive", e);
+      LOG.log(Level.ERROR, () -> "KEGVER: " + cause);
+      return log(config, record, ruling.unrecorded(cause), Optional.empty());
+    }
   }
 
   private static Decision log(

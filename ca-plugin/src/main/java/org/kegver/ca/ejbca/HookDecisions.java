@@ -20,20 +20,12 @@ import org.kegver.ca.sibling.Ruling.Code;
 import org.kegver.sibling.pkix.Request;
 
 /** The logic and state of both hooks, since EJBCA makes and discards hook instances at will. */
-final class HookDecisions {
+record HookDecisions(Gate gate, ThreadDecisions handOver) {
   static final String CONFIG_PROPERTY = "kegver.config";
 
   private static final String CONFIG_VARIABLE = "KEGVER_CONFIG";
   private static final String DEFAULT_CONFIG = "/etc/kegver/gate.conf";
   private static final Map<String, HookDecisions> BY_CONFIG = new ConcurrentHashMap<>();
-
-  private final Gate gate;
-  private final ThreadDecisions handOver;
-
-  HookDecisions(Gate gate, ThreadDecisions handOver) {
-    this.gate = gate;
-    this.handOver = handOver;
-  }
 
   /** A system property can change while WildFly runs, so it is looked up each time. */
   static HookDecisions ofThisServer() {

@@ -51,20 +51,11 @@ public record Ruling(
    */
   public Ruling unrecorded(String cause) {
     String failure = Text.sentence(cause);
-    if (isAllowed() && mode.equals(Optional.of(Mode.ENFORCE))) {
-      String advice = " Tell the CA's operator, and send the same request again later.";
-      return new Ruling(
-          mode,
-          Code.CANNOT_RECORD,
-          failure + advice,
-          request,
-          report,
-          key,
-          findings,
-          Optional.empty());
-    }
-    return new Ruling(
-        mode, code, reason + " " + failure, request, report, key, findings, Optional.empty());
+    boolean refuses = isAllowed() && mode.equals(Optional.of(Mode.ENFORCE));
+    String advice = " Tell the CA's operator, and send the same request again later.";
+    String why = refuses ? failure + advice : reason + " " + failure;
+    Code outcome = refuses ? Code.CANNOT_RECORD : code;
+    return new Ruling(mode, outcome, why, request, report, key, findings, Optional.empty());
   }
 
   /** What a CA does with an enrollment. A verdict, in contrast, is about the transcript alone. */

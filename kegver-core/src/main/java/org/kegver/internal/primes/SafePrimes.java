@@ -8,6 +8,7 @@ import java.security.SecureRandom;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.kegver.sibling.math.Arithmetic;
 import org.kegver.sibling.math.Sieve;
@@ -17,26 +18,25 @@ public final class SafePrimes {
   private static final int SIEVE_BOUND = 1 << 22;
   private static final int STRETCH = 1 << 19;
 
-  /** Receives the search's progress after each candidate, from one thread at a time. */
-  public interface Listener {
-    void tested(long candidates, int primesFound);
-  }
-
   private final int bits;
   private final SecureRandom random;
-  private final Listener listener;
+  private final ObjIntConsumer<Long> listener;
   private final Sieve sieve = new Sieve(SIEVE_BOUND);
   private final List<BigInteger> found = new CopyOnWriteArrayList<>();
   private long tested;
 
-  private SafePrimes(int bits, SecureRandom random, Listener listener) {
+  private SafePrimes(int bits, SecureRandom random, ObjIntConsumer<Long> listener) {
     this.bits = bits;
     this.random = random;
     this.listener = listener;
   }
 
-  /** Two safe primes of that many bits, whose product has exactly twice as many. */
-  public static List<BigInteger> findPair(int bits, SecureRandom random, Listener listener) {
+  /**
+   * Two safe primes of that many bits, whose product has exactly twice as many. The listener gets
+   * the counts of candidates and of primes after each candidate, from one thread at a time.
+   */
+  public static List<BigInteger> findPair(
+      int bits, SecureRandom random, ObjIntConsumer<Long> listener) {
     SafePrimes search = new SafePrimes(bits, random, listener);
     IntStream.range(0, Runtime.getRuntime().availableProcessors())
         .parallel()
@@ -75,7 +75,7 @@ public final class SafePrimes {
       found.add(candidate);
     }
     tested++;
-    listener.tested(tested, Math.min(2, found.size()));
+    listener.accept(tested, Math.min(2, found.size()));
   }
 
   /** If (p − 1)/2 is prime and 3 does not divide p, Fermat's test proves p prime (Pocklington). */

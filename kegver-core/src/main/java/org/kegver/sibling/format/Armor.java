@@ -2,6 +2,7 @@ package org.kegver.sibling.format;
 
 import static org.kegver.sibling.base.FormatException.require;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -26,6 +27,9 @@ public final class Armor {
 
   /** Matches the escapes that JSON writers use for base64's three punctuation marks. */
   private static final Pattern ESCAPE = Pattern.compile("\\\\(?:/|u00(2[bBfF]|3[dD]))");
+
+  private static final Pattern REQUEST_BEGINS =
+      Pattern.compile("-----BEGIN[^-\\r\\n]{0,80}(?<!TICKET )REQUEST");
 
   /** A labelled block. Its body is absent if the END line is. */
   public record Block(String label, Optional<String> body) {
@@ -70,11 +74,33 @@ public final class Armor {
     return blocks;
   }
 
-  /** The block that begins at the very first character, if one does. */
-  static Optional<Block> blockAtStart(String text) {
+  /**
+   * Refuses a file in which another program could find a different request than we did. A CA may
+   * verify a file with KEGVER and sign it with OpenSSL, which takes the first PEM block in the raw
+   * bytes, even from inside DER or beside UTF-16.
+   */
+  public static void refuseHiddenRequest(byte[] file, Bytes request) throws FormatException {
+    String raw = new String(file, StandardCharsets.ISO_8859_1);
+    long seen = REQUEST_BEGINS.matcher(raw).results().count();
+    boolean onlyOurs = seen == 0 || (seen == 1 && firstBlockIs(raw, request));
+    String inside = new String(request.toArray(), StandardCharsets.ISO_8859_1);
+    require(
+        onlyOurs && !REQUEST_BEGINS.matcher(inside).find(),
+        "the file hides a second request, which another program might take for this one");
+  }
+
+  private static boolean firstBlockIs(String raw, Bytes request) {
+    int start = REQUEST_BEGINS.matcher(raw).results().findFirst().orElseThrow().start();
+    // Filler such as a no-break space has to be decoded before it can be skipped.
+    byte[] rest = raw.substring(start).getBytes(StandardCharsets.ISO_8859_1);
+    String text = new String(rest, StandardCharsets.UTF_8);
     return BOUNDARY.matcher(text).lookingAt()
-        ? blocks(text).stream().findFirst()
-        : Optional.empty();
+        && blocks(text).stream()
+            .findFirst()
+            .flatMap(Block::body)
+            .flatMap(Armor::base64)
+            .filter(request::equals)
+            .isPresent();
   }
 
   /** The bytes, if the text is filler and either base64 or base64url, as ACME sends. */

@@ -29,14 +29,6 @@ import org.kegver.sibling.base.Text;
 public final class Der {
   private static final int OID_BYTES = 256;
 
-  static final DateTimeFormatter TIME_FORMAT =
-      new DateTimeFormatterBuilder()
-          .appendValue(ChronoField.YEAR, 4)
-          .appendPattern("MMddHHmmss'Z'")
-          .toFormatter(Locale.ROOT)
-          .withResolverStyle(ResolverStyle.STRICT)
-          .withZone(ZoneOffset.UTC);
-
   private final Bytes data;
   private final int start;
   private final DerHeader header;
@@ -197,10 +189,20 @@ public final class Der {
   public Instant time() throws FormatException {
     String text = new String(content(Tag.GENERALIZED_TIME).toArray(), StandardCharsets.US_ASCII);
     try {
-      return TIME_FORMAT.parse(text, Instant::from);
+      return timeFormat().parse(text, Instant::from);
     } catch (DateTimeParseException e) {
       throw new FormatException("a time is not of the form YYYYMMDDHHMMSSZ");
     }
+  }
+
+  /** Made on use, so that a command that reads no time does not load the formatter. */
+  static DateTimeFormatter timeFormat() {
+    return new DateTimeFormatterBuilder()
+        .appendValue(ChronoField.YEAR, 4)
+        .appendPattern("MMddHHmmss'Z'")
+        .toFormatter(Locale.ROOT)
+        .withResolverStyle(ResolverStyle.STRICT)
+        .withZone(ZoneOffset.UTC);
   }
 
   private void requireTag(int expected) throws FormatException {

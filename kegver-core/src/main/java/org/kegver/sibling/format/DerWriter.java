@@ -86,6 +86,6 @@ public final class DerWriter {
   }
 
   public static Bytes time(Instant time) {
-    return element(Tag.GENERALIZED_TIME, Bytes.utf8(Der.TIME_FORMAT.format(time)));
+    return element(Tag.GENERALIZED_TIME, Bytes.utf8(Der.timeFormat().format(time)));
   }
 }

@@ -19,7 +19,7 @@ public interface Arithmetic {
   }
 
   static Arithmetic current() {
-    return BackEnds.current();
+    return BackEnds.CURRENT;
   }
 
   static Arithmetic java() {

@@ -8,13 +8,9 @@ import java.util.ServiceLoader;
  * unless the system property {@code kegver.arithmetic} is {@code java}.
  */
 final class BackEnds {
-  private static final Arithmetic CURRENT = choose();
+  static final Arithmetic CURRENT = choose();
 
   private BackEnds() {}
-
-  static Arithmetic current() {
-    return CURRENT;
-  }
 
   private static Arithmetic choose() {
     if ("java".equalsIgnoreCase(System.getProperty("kegver.arithmetic"))) {

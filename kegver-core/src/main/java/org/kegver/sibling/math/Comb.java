@@ -3,6 +3,9 @@ package org.kegver.sibling.math;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.kegver.sibling.math.Arithmetic.Ring;
 
 /**
@@ -22,8 +25,10 @@ final class Comb<T> {
    */
   private record Block<T>(List<T> entries, T next) {}
 
+  final BigInteger base;
+  final AtomicLong uses = new AtomicLong();
   private final Ring<T> ring;
-  private final BigInteger base;
+  private final Map<Integer, T> corrections = new ConcurrentHashMap<>();
   private volatile List<Block<T>> blocks = List.of();
 
   Comb(Ring<T> ring, BigInteger base) {
@@ -32,14 +37,18 @@ final class Comb<T> {
   }
 
   /** How many bits of an exponent's two's complement the columns cover. */
-  static int span(BigInteger exponent) {
+  private static int span(BigInteger exponent) {
     return (exponent.bitLength() + BLOCK_BITS - 1) / BLOCK_BITS * BLOCK_BITS;
   }
 
-  /** base^(2^span), for a span above 0. */
-  BigInteger beyond(int span) {
-    int count = span / BLOCK_BITS;
-    return ring.leave(blocks(count).get(count - 1).next());
+  /** The comb reads a negative exponent as 2^span too large, and this factor cancels that. */
+  T correction(BigInteger exponent, Arithmetic arithmetic, BigInteger modulus) {
+    return corrections.computeIfAbsent(
+        span(exponent) / BLOCK_BITS,
+        count -> {
+          BigInteger beyond = ring.leave(blocks(count).get(count - 1).next());
+          return ring.enter(arithmetic.inverse(beyond, modulus));
+        });
   }
 
   /** Multiplies in this column's share of the power. The caller squares between columns. */

@@ -3,9 +3,6 @@ package org.kegver.sibling.math;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import org.kegver.sibling.math.Arithmetic.Ring;
 
 /**
@@ -19,14 +16,14 @@ final class FixedBases<T> {
   private final Arithmetic arithmetic;
   private final Ring<T> ring;
   private final BigInteger modulus;
-  private final List<Base> bases = new ArrayList<>();
+  private final List<Comb<T>> bases = new ArrayList<>();
 
   FixedBases(Arithmetic arithmetic, Ring<T> ring, List<BigInteger> values, BigInteger modulus) {
     this.arithmetic = arithmetic;
     this.ring = ring;
     this.modulus = modulus;
     for (BigInteger value : values) {
-      bases.add(new Base(value));
+      bases.add(new Comb<>(ring, value));
     }
   }
 
@@ -39,7 +36,7 @@ final class FixedBases<T> {
       if (exponent.bitLength() > 1 && bases.get(i).uses.incrementAndGet() > USES_BEFORE_TABLES) {
         tabled.add(i);
       } else if (exponent.signum() != 0) {
-        otherBases.add(bases.get(i).value);
+        otherBases.add(bases.get(i).base);
         otherExponents.add(exponent);
       }
     }
@@ -57,32 +54,14 @@ final class FixedBases<T> {
     for (int column = Comb.COLUMNS - 1; column >= 0; column--) {
       ring.multiplyInto(result, result);
       for (int i : tabled) {
-        bases.get(i).comb.multiplyColumn(result, exponents.get(i), column);
+        bases.get(i).multiplyColumn(result, exponents.get(i), column);
       }
     }
     for (int i : tabled) {
       if (exponents.get(i).signum() < 0) {
-        ring.multiplyInto(result, bases.get(i).correction(Comb.span(exponents.get(i))));
+        ring.multiplyInto(result, bases.get(i).correction(exponents.get(i), arithmetic, modulus));
       }
     }
     return ring.leave(result);
-  }
-
-  private final class Base {
-    final BigInteger value;
-    final Comb<T> comb;
-    final AtomicLong uses = new AtomicLong();
-    private final Map<Integer, T> corrections = new ConcurrentHashMap<>();
-
-    Base(BigInteger value) {
-      this.value = value;
-      this.comb = new Comb<>(ring, value);
-    }
-
-    /** The comb reads a negative exponent as 2^span too large, and this factor cancels that. */
-    T correction(int span) {
-      return corrections.computeIfAbsent(
-          span, bits -> ring.enter(arithmetic.inverse(comb.beyond(bits), modulus)));
-    }
   }
 }

@@ -1,7 +1,6 @@
 package org.kegver.sibling.math;
 
 import java.math.BigInteger;
-import org.kegver.internal.math.Euclid;
 
 /**
  * The Jacobi symbol from the quotients of Euclid's algorithm, by Schönhage's rules. They need only

@@ -5,7 +5,6 @@ import java.security.NoSuchAlgorithmException;
 import java.security.Provider;
 import java.security.Security;
 import java.security.Signature;
-import java.util.Optional;
 
 /**
  * The JDK's own RSA, where the platform has it. A CA may rank Bouncy Castle first, which refuses a
@@ -15,20 +14,12 @@ final class Jca {
   private Jca() {}
 
   static KeyFactory rsaKeys() throws NoSuchAlgorithmException {
-    Optional<Provider> jdk = jdkRsa();
-    return jdk.isPresent()
-        ? KeyFactory.getInstance("RSA", jdk.orElseThrow())
-        : KeyFactory.getInstance("RSA");
+    Provider jdk = Security.getProvider("SunRsaSign");
+    return jdk == null ? KeyFactory.getInstance("RSA") : KeyFactory.getInstance("RSA", jdk);
   }
 
   static Signature rsaSignature(String name) throws NoSuchAlgorithmException {
-    Optional<Provider> jdk = jdkRsa();
-    return jdk.isPresent()
-        ? Signature.getInstance(name, jdk.orElseThrow())
-        : Signature.getInstance(name);
-  }
-
-  private static Optional<Provider> jdkRsa() {
-    return Optional.ofNullable(Security.getProvider("SunRsaSign"));
+    Provider jdk = Security.getProvider("SunRsaSign");
+    return jdk == null ? Signature.getInstance(name) : Signature.getInstance(name, jdk);
   }
 }

@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.Optional;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Armor;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.Fields;
 import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.format.HiddenRequestCheck;
 import org.kegver.sibling.format.Oids;
 import org.kegver.sibling.format.Tag;
 import org.kegver.sibling.format.UserFile;
@@ -46,7 +46,7 @@ public record Request(
   /** Reads a request from a file in any form. */
   public static Request read(byte[] file) throws FormatException {
     Bytes der = UserFile.read(file).one(FileKind.REQUEST);
-    HiddenRequestCheck.check(file, der);
+    Armor.refuseHiddenRequest(file, der);
     return FormatException.within("the request is malformed: ", () -> decode(der));
   }
 

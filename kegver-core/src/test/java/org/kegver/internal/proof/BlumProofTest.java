@@ -13,8 +13,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.kegver.Edits;
-import org.kegver.internal.math.Euclid;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Euclid;
 import org.kegver.sibling.math.Integers;
 import org.kegver.sibling.proof.FramedHash;
 

@@ -24,15 +24,15 @@ final class NativeHandle implements AutoCloseable {
 
   /** Scratch space for one thread. Freeing it also clears it. */
   static NativeHandle context() {
-    return new NativeHandle(LibCrypto.newContext(), LibCrypto::freeContext);
+    return new NativeHandle(LibCrypto.BN_CTX_new(), LibCrypto::BN_CTX_free);
   }
 
   static NativeHandle montgomery() {
-    return new NativeHandle(LibCrypto.newMontgomery(), LibCrypto::freeMontgomery);
+    return new NativeHandle(LibCrypto.BN_MONT_CTX_new(), LibCrypto::BN_MONT_CTX_free);
   }
 
   static NativeHandle number() {
-    return new NativeHandle(LibCrypto.newNumber(), LibCrypto::clearAndFree);
+    return new NativeHandle(LibCrypto.BN_new(), LibCrypto::BN_clear_free);
   }
 
   /** A number that is not negative. */
@@ -44,9 +44,9 @@ final class NativeHandle implements AutoCloseable {
     // JNA would pass an array through its own copy, and free that copy without clearing it.
     try (Memory buffer = new Memory(bytes.length)) {
       buffer.write(0, bytes, 0, bytes.length);
-      long pointer = LibCrypto.fromBytes(buffer, bytes.length, 0);
+      long pointer = LibCrypto.BN_bin2bn(buffer, bytes.length, 0);
       buffer.clear();
-      return new NativeHandle(pointer, LibCrypto::clearAndFree);
+      return new NativeHandle(pointer, LibCrypto::BN_clear_free);
     } finally {
       Arrays.fill(bytes, (byte) 0);
     }
@@ -55,7 +55,7 @@ final class NativeHandle implements AutoCloseable {
   /** A number that OpenSSL is to treat as secret in every step. */
   static NativeHandle secret(BigInteger value) {
     NativeHandle number = number(value);
-    LibCrypto.setFlags(number.pointer, LibCrypto.FLAG_CONSTANT_TIME);
+    LibCrypto.BN_set_flags(number.pointer, LibCrypto.FLAG_CONSTANT_TIME);
     return number;
   }
 
@@ -63,7 +63,7 @@ final class NativeHandle implements AutoCloseable {
   BigInteger value(BigInteger modulus) {
     byte[] bytes = new byte[modulus.bitLength() / 8 + 1];
     try (Memory buffer = new Memory(bytes.length)) {
-      if (LibCrypto.toBytes(pointer, buffer, bytes.length) != bytes.length) {
+      if (LibCrypto.BN_bn2binpad(pointer, buffer, bytes.length) != bytes.length) {
         throw new IllegalStateException("OpenSSL gave a number above the modulus");
       }
       buffer.read(0, bytes, 0, bytes.length);

@@ -14,7 +14,7 @@ final class OpenSslArithmetic implements Arithmetic {
 
   @Override
   public String name() {
-    return "OpenSSL " + LibCrypto.version(LibCrypto.VERSION_STRING);
+    return "OpenSSL " + LibCrypto.OpenSSL_version(LibCrypto.VERSION_STRING);
   }
 
   @Override
@@ -33,7 +33,8 @@ final class OpenSslArithmetic implements Arithmetic {
         NativeHandle m = NativeHandle.number(modulus);
         NativeHandle result = NativeHandle.number()) {
       checked(
-          LibCrypto.power(result.pointer, b.pointer, e.pointer, m.pointer, context.pointer, NONE));
+          LibCrypto.BN_mod_exp_mont(
+              result.pointer, b.pointer, e.pointer, m.pointer, context.pointer, NONE));
       return result.value(modulus);
     }
   }
@@ -58,7 +59,7 @@ final class OpenSslArithmetic implements Arithmetic {
         NativeHandle m = NativeHandle.secret(modulus);
         NativeHandle result = NativeHandle.number()) {
       checked(
-          LibCrypto.constantTimePower(
+          LibCrypto.BN_mod_exp_mont_consttime(
               result.pointer, b.pointer, e.pointer, m.pointer, context.pointer, NONE));
       return result.value(modulus);
     }

@@ -17,7 +17,7 @@ final class OpenSslRing implements Ring<NativeHandle> {
   OpenSslRing(BigInteger modulus) {
     this.modulus = modulus;
     try (NativeHandle number = NativeHandle.number(modulus)) {
-      checked(LibCrypto.setMontgomery(montgomery.pointer, number.pointer, context()));
+      checked(LibCrypto.BN_MONT_CTX_set(montgomery.pointer, number.pointer, context()));
     } finally {
       reachabilityFence(montgomery);
     }
@@ -28,7 +28,8 @@ final class OpenSslRing implements Ring<NativeHandle> {
     NativeHandle residue = NativeHandle.number(value.mod(modulus));
     try {
       checked(
-          LibCrypto.toMontgomery(residue.pointer, residue.pointer, montgomery.pointer, context()));
+          LibCrypto.BN_to_montgomery(
+              residue.pointer, residue.pointer, montgomery.pointer, context()));
       return residue;
     } finally {
       reachabilityFence(residue);
@@ -40,7 +41,8 @@ final class OpenSslRing implements Ring<NativeHandle> {
   public BigInteger leave(NativeHandle residue) {
     try (NativeHandle number = NativeHandle.number()) {
       checked(
-          LibCrypto.fromMontgomery(number.pointer, residue.pointer, montgomery.pointer, context()));
+          LibCrypto.BN_from_montgomery(
+              number.pointer, residue.pointer, montgomery.pointer, context()));
       return number.value(modulus);
     } finally {
       reachabilityFence(residue);
@@ -63,7 +65,8 @@ final class OpenSslRing implements Ring<NativeHandle> {
   private void multiply(NativeHandle result, NativeHandle a, NativeHandle b) {
     try {
       checked(
-          LibCrypto.multiply(result.pointer, a.pointer, b.pointer, montgomery.pointer, context()));
+          LibCrypto.BN_mod_mul_montgomery(
+              result.pointer, a.pointer, b.pointer, montgomery.pointer, context()));
     } finally {
       reachabilityFence(result);
       reachabilityFence(a);

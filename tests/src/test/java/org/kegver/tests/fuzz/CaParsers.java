@@ -68,7 +68,7 @@ final class CaParsers {
               // The files that it names are read, so none may lie outside the folder.
               String names = Text.decode(file.toArray());
               if (Stream.of("/", File.separator, "..").noneMatch(names::contains)) {
-                new GateConfig.Watcher(Files.write(conf, file.toArray())).current();
+                GateConfig.read(Files.write(conf, file.toArray()));
               }
             },
             List.of(

@@ -42,7 +42,7 @@ final class Roca {
   }
 
   private static BigInteger power(BigInteger base, BigInteger exponent) {
-    return Arithmetic.current().productOfPublicPowers(List.of(base), List.of(exponent), PRIMORIAL);
+    return Arithmetic.current().publicPower(base, exponent, PRIMORIAL);
   }
 
   private static BigInteger product(IntStream factors) {

@@ -5,8 +5,10 @@ import static java.math.BigInteger.TWO;
 import static org.kegver.ca.sibling.keys.Finding.serious;
 
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.kegver.ca.sibling.keys.Finding;
@@ -44,82 +46,61 @@ public final class WeakKeys {
   }
 
   private static List<Finding> rsa(BigInteger n, BigInteger e) {
-    if (n.bitLength() > MAX_BITS) {
+    int bits = n.bitLength();
+    if (bits > MAX_BITS) {
       return List.of(
           serious(
               "size", "6.1.6", "the modulus has over " + MAX_BITS + " bits, too many to check"));
     }
-    Optional<Finding> smallFactor = smallFactor(n);
-    return Stream.of(
-            size(n.bitLength()),
-            exponent(e),
-            smallFactor,
-            // The prime-power test also fires on many small factors, and would misreport them.
-            smallFactor.isPresent() ? Optional.<Finding>empty() : primePower(n),
-            fermat(n),
-            roca(n))
-        .flatMap(Optional::stream)
-        .toList();
-  }
-
-  private static Optional<Finding> size(int bits) {
-    return when(
-        bits < MIN_BITS || bits % 8 != 0,
-        serious(
-            "size",
-            "6.1.5",
-            "the modulus has " + bits + " bits, and needs a multiple of 8 from " + MIN_BITS));
-  }
-
-  private static Optional<Finding> exponent(BigInteger e) {
-    if (!e.testBit(0) || e.equals(ONE)) {
-      return Optional.of(
-          serious("exponent", "6.1.6", "the exponent is not an odd number of at least 3"));
+    List<Finding> findings = new ArrayList<>();
+    if (bits < MIN_BITS || bits % 8 != 0) {
+      String problem = "the modulus has " + bits + " bits, and needs a multiple of 8 from ";
+      findings.add(serious("size", "6.1.5", problem + MIN_BITS));
     }
-    return when(
-        e.bitLength() < 17 || e.bitLength() > 256,
-        new Finding(
-            "exponent",
-            "6.1.6",
-            "the exponent is outside the advised range of 65537 to 2^256 - 1",
-            true));
+    if (!e.testBit(0) || e.equals(ONE)) {
+      findings.add(serious("exponent", "6.1.6", "the exponent is not an odd number of at least 3"));
+    } else if (e.bitLength() < 17 || e.bitLength() > 256) {
+      String problem = "the exponent is outside the advised range of 65537 to 2^256 - 1";
+      findings.add(new Finding("exponent", "6.1.6", problem, true));
+    }
+    // The prime-power test also fires on many small factors, and would misreport them.
+    OptionalInt factor = smallFactor(n);
+    if (factor.isPresent()) {
+      String problem = "the modulus is divisible by " + factor.getAsInt();
+      findings.add(serious("small-factor", "6.1.6", problem));
+    } else if (mayBePrimePower(n)) {
+      String problem = "the modulus is a prime or a power of one, or falls to the test for that";
+      findings.add(serious("prime-power", "6.1.6", problem));
+    }
+    if (fallsToFermat(n)) {
+      String problem = "the primes are so close that Fermat's method finds them";
+      findings.add(serious("fermat", "6.1.1.3(5)", problem));
+    }
+    if (Roca.matches(n)) {
+      String problem = "the modulus bears the mark of the ROCA flaw, CVE-2017-15361";
+      findings.add(serious("roca", "6.1.1.3(5)", problem));
+    }
+    return List.copyOf(findings);
   }
 
-  private static Optional<Finding> smallFactor(BigInteger n) {
+  private static OptionalInt smallFactor(BigInteger n) {
     return IntStream.range(2, SMALL_FACTOR_BOUND)
         .filter(divisor -> n.mod(BigInteger.valueOf(divisor)).signum() == 0)
-        .mapToObj(
-            factor -> serious("small-factor", "6.1.6", "the modulus is divisible by " + factor))
         .findFirst();
   }
 
   /** If n is a power of the prime p, then p divides 2^n − 2. */
-  private static Optional<Finding> primePower(BigInteger n) {
+  private static boolean mayBePrimePower(BigInteger n) {
     Arithmetic arithmetic = Arithmetic.current();
-    BigInteger power = arithmetic.productOfPublicPowers(List.of(TWO), List.of(n), n);
-    return when(
-        !arithmetic.gcd(power.subtract(TWO), n).equals(ONE),
-        serious(
-            "prime-power",
-            "6.1.6",
-            "the modulus is a prime or a power of one, or falls to the test for that"));
+    return !arithmetic.gcd(arithmetic.publicPower(TWO, n, n).subtract(TWO), n).equals(ONE);
   }
 
   /** Round i tries a = ⌈√n⌉ + i, for which a² − n is a square if the factors are close. */
-  private static Optional<Finding> fermat(BigInteger n) {
+  private static boolean fallsToFermat(BigInteger n) {
     BigInteger first = Integers.isqrt(n.subtract(ONE)).add(ONE);
-    return when(
-        Stream.iterate(first, a -> a.add(ONE))
-            .limit(FERMAT_ROUNDS)
-            .anyMatch(a -> Integers.exactRoot(a.multiply(a).subtract(n)).isPresent()),
-        serious("fermat", "6.1.1.3(5)", "the primes are so close that Fermat's method finds them"));
-  }
-
-  private static Optional<Finding> roca(BigInteger n) {
-    return when(
-        Roca.matches(n),
-        serious(
-            "roca", "6.1.1.3(5)", "the modulus bears the mark of the ROCA flaw, CVE-2017-15361"));
+    return Stream.iterate(first, a -> a.add(ONE))
+        .limit(FERMAT_ROUNDS)
+        .anyMatch(a -> Integers.exactRoot(a.multiply(a).subtract(n)).isPresent());
   }
 
   private static Optional<Finding> curve(SubjectKey.Ec key) {

@@ -26,7 +26,7 @@ import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.protocol.ProtocolFields;
 
 /** Reads a configuration and all that it names, and refuses whatever it does not understand. */
-final class ConfigReader {
+record ConfigReader(Path folder, ConfigFile settings, ConfigWatcher sources) {
   private static final String PROFILE = "profile.";
   private static final List<String> KNOWN =
       List.of(
@@ -41,18 +41,8 @@ final class ConfigReader {
           "max-attempt",
           "blocklist");
 
-  private final Path folder;
-  private final ConfigFile settings;
-  private final ConfigSources sources;
-
-  private ConfigReader(Path folder, ConfigFile settings, ConfigSources sources) {
-    this.folder = folder;
-    this.settings = settings;
-    this.sources = sources;
-  }
-
   /** Reads the configuration. Each file is added to {@code sources}, even if reading fails. */
-  static GateConfig read(Path file, ConfigSources sources) {
+  static GateConfig read(Path file, ConfigWatcher sources) {
     sources.note(file);
     Path folder = DurableFiles.folderOf(file);
     return BoundedReads.read(

@@ -29,7 +29,7 @@ public final class CheckConfigCommand extends ShellCommand {
 
   @Override
   public Integer call() {
-    GateConfig config = new GateConfig.Watcher(shell.resolve(file)).current();
+    GateConfig config = GateConfig.read(shell.resolve(file));
     requireWritable("audit log", config.auditLog(), false);
     requireWritable("archive", config.archive(), true);
     print(file + " is sound.");

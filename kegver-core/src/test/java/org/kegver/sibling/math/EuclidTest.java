@@ -1,4 +1,4 @@
-package org.kegver.internal.math;
+package org.kegver.sibling.math;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

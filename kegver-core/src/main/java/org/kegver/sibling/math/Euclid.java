@@ -1,4 +1,4 @@
-package org.kegver.internal.math;
+package org.kegver.sibling.math;
 
 import java.math.BigInteger;
 import java.util.function.LongConsumer;
