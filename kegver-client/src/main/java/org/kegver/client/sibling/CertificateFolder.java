@@ -108,7 +108,7 @@ public final class CertificateFolder {
           HttpsCaller client = new HttpsCaller(context, service, credential.get());
           boolean withKeyStore = keyStore || hasKeyStore();
           if (withKeyStore) {
-            KeyStoreFile.requirePassword(context);
+            PendingVersion.requireKeyStorePassword(context);
           }
           // Drop an unfinished renewal: it is for the old certificate, and its key was stored with
           // the old key.

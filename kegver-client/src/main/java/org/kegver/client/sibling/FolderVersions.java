@@ -23,7 +23,7 @@ import org.kegver.sibling.io.OwnerOnly;
  * made, and {@code current} the one in use. Renaming the first to the second is the one step that
  * ends an enrollment and switches every file.
  */
-final class FolderVersions implements AutoCloseable {
+record FolderVersions(Path path, FileChannel lock) implements AutoCloseable {
   static final String CERTIFICATE = "cert.pem";
   static final String CHAIN = "chain.pem";
   static final String FULL_CHAIN = "fullchain.pem";
@@ -39,14 +39,6 @@ final class FolderVersions implements AutoCloseable {
 
   static final List<String> PUBLISHED =
       List.of(KeyInProgress.KEY, CERTIFICATE, CHAIN, FULL_CHAIN, KEY_STORE);
-
-  private final Path path;
-  private final FileChannel lock;
-
-  private FolderVersions(Path path, FileChannel lock) {
-    this.path = path;
-    this.lock = lock;
-  }
 
   /** Locks the folder. The system releases the lock when the process ends, so it is never stale. */
   static FolderVersions open(Path path) throws IOException {
@@ -66,6 +58,9 @@ final class FolderVersions implements AutoCloseable {
       }
     } catch (OverlappingFileLockException heldByThisProcess) {
       // The exception below reports this case too.
+    } catch (IOException e) {
+      lock.close();
+      throw e;
     }
     lock.close();
     throw new InputException("another kegver is working on " + path + "; let it finish");
@@ -85,10 +80,6 @@ final class FolderVersions implements AutoCloseable {
         .map(Long::valueOf)
         .sorted()
         .toList();
-  }
-
-  Path path() {
-    return path;
   }
 
   Path current() {

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.kegver.client.sibling.ServiceException.Failed.Kind;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * Calls one service over HTTPS. A path begins with a slash, as in {@code /api/v1/requester}.
@@ -198,7 +199,7 @@ final class HttpsCaller {
     if (response.statusCode() / 100 == 3) {
       throw service.failure("redirects, which is never followed; give the service's own address");
     }
-    return new ServiceAnswer(service, response.statusCode(), body);
+    return new ServiceAnswer(service, response.statusCode(), Bytes.of(body));
   }
 
   private HttpResponse<InputStream> send(HttpRequest request) {

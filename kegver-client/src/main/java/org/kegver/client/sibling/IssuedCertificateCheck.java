@@ -9,7 +9,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.kegver.InputException;
 import org.kegver.Receipt;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
@@ -53,12 +52,7 @@ final class IssuedCertificateCheck {
   /** Not every issuer writes a Receipt, and a plain request has no transcript to compare. */
   private static void checkReceipt(Certificate certificate, Request request)
       throws FormatException {
-    Optional<Receipt> receipt;
-    try {
-      receipt = Receipt.ofCertificate(certificate.encoded().toArray());
-    } catch (InputException e) {
-      throw new FormatException(e.getMessage());
-    }
+    Optional<Receipt> receipt = Receipt.ofCertificate(certificate.encoded().toArray());
     Optional<String> transcript = request.transcript().map(der -> der.encoded().sha256().hex());
     require(
         receipt.isEmpty()

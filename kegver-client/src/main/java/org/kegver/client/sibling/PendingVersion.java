@@ -27,8 +27,23 @@ record PendingVersion(
     ClientContext context, FolderVersions folder, HttpsCaller client, boolean renewal) {
   private static final String REQUESTER = "requester.txt";
 
+  /** Every part of a key store gets key.pem's iterations, as a guesser picks the weakest part. */
+  private static final String KEY_STORE_ROUNDS = "600000";
+
   /** Refusals of the request itself, which no later run or other credential would change. */
   private static final Set<Integer> FINAL = Set.of(403, 422, 502);
+
+  /** Fails before any work unless a key store could be written. */
+  static void requireKeyStorePassword(ClientContext context) {
+    String missing =
+        "PKCS#12 needs a password; use --password-prompt, --password-file or --password-env";
+    try {
+      CertifiedKey.requirePkcs12Password(
+          context.newPassword().orElseThrow(() -> new InputException(missing)));
+    } catch (FormatException e) {
+      throw new InputException(e.getMessage());
+    }
+  }
 
   /** Makes a key and its request, unless an earlier run has. */
   void withNewKey(KeyChoices choices, KeyType usual) throws IOException {
@@ -67,7 +82,7 @@ record PendingVersion(
     CertifiedKey key;
     try {
       key = IssuedCertificateCheck.check(answer, request, privateKey, context.clock().instant());
-    } catch (FormatException e) {
+    } catch (FormatException | InputException e) {
       throw client
           .service()
           .failure("sent a certificate that was not installed: " + e.getMessage())
@@ -79,7 +94,7 @@ record PendingVersion(
     write(FolderVersions.FULL_CHAIN, ServerTrust.pem(chain));
     write(FolderVersions.ADDRESS, client.service().encode());
     if (keyStore) {
-      KeyStoreFile.write(pending(FolderVersions.KEY_STORE), key, context.existingPassword());
+      writeKeyStore(key, context.existingPassword());
     }
     if (!key.certificate().hasOnlyNamesOf(request)) {
       context.note("the CA changed the subject, or added names");
@@ -120,6 +135,15 @@ record PendingVersion(
       }
       throw e;
     }
+  }
+
+  private void writeKeyStore(CertifiedKey key, char[] password) throws IOException {
+    // Java takes the rounds of the certificates and of the MAC from properties alone.
+    for (String part : List.of("keyPbe", "certPbe", "mac")) {
+      System.setProperty("keystore.pkcs12." + part + "IterationCount", KEY_STORE_ROUNDS);
+    }
+    byte[] store = FormatException.asInput(() -> key.pkcs12("kegver", password)).toArray();
+    DurableFiles.replace(pending(FolderVersions.KEY_STORE), store, DurableFiles.Access.OWNER);
   }
 
   private Request request() {

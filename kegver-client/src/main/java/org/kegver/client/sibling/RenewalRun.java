@@ -77,7 +77,7 @@ record RenewalRun(
   private Certificate certify(Credential.ClientCertificate own, boolean newKey) throws IOException {
     boolean keyStore = FolderVersions.hasKeyStore(versions.path());
     if (keyStore) {
-      KeyStoreFile.requirePassword(context);
+      PendingVersion.requireKeyStorePassword(context);
     }
     if (options.keepKey() && newKey) {
       context.note("the service wants a new key, so --keep-key is passed over this time");

@@ -8,16 +8,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
 
 /** A whole answer of the service. If it cannot be read as expected, the service has failed. */
-final class ServiceAnswer {
+record ServiceAnswer(ServiceAddress service, int status, Bytes body) {
 
   private static final int MAX_DETAIL = 600;
-
-  private final ServiceAddress service;
-  private final int status;
-  private final byte[] body;
 
   /** The members of a JSON object in an answer. One that is null counts as absent. */
   record Members(ServiceAddress service, Map<?, ?> object) {
@@ -55,20 +52,10 @@ final class ServiceAnswer {
     }
   }
 
-  ServiceAnswer(ServiceAddress service, int status, byte[] body) {
-    this.service = service;
-    this.status = status;
-    this.body = body;
-  }
-
-  int status() {
-    return status;
-  }
-
   /** Parses the body with a file reader such as {@code Ticket::read}. */
   <T> T read(Function<byte[], T> reader) {
     try {
-      return reader.apply(body);
+      return reader.apply(body.toArray());
     } catch (InputException e) {
       throw service.failure("sent an answer that cannot be used: " + e.getMessage());
     }
@@ -77,7 +64,7 @@ final class ServiceAnswer {
   Members json() {
     return new Members(
         service,
-        JsonObjects.read(body)
+        JsonObjects.read(body.toArray())
             .orElseThrow(() -> service.failure("sent an answer that is not a JSON object")));
   }
 
@@ -117,7 +104,9 @@ final class ServiceAnswer {
 
   private String member(String name) {
     String text =
-        JsonObjects.read(body).orElse(Map.of()).get(name) instanceof String value ? value : "";
+        JsonObjects.read(body.toArray()).orElse(Map.of()).get(name) instanceof String value
+            ? value
+            : "";
     return Text.printable(
         text.length() > MAX_DETAIL ? text.substring(0, MAX_DETAIL) + "..." : text);
   }

@@ -9,6 +9,7 @@ import java.util.function.IntFunction;
 import org.kegver.KeyType;
 import org.kegver.Prover;
 import org.kegver.sibling.base.Json;
+import org.kegver.sibling.pkix.Certificate;
 
 /** The calls to a service that need no folder. Each may throw {@link ServiceException}. */
 public final class ServiceClient {
@@ -82,7 +83,36 @@ public final class ServiceClient {
   }
 
   public RevocationResult revoke(RevocationOrder order) {
-    return RevocationCall.send(caller, credential, order);
+    Json body =
+        new Json()
+            .put("reason", order.reason())
+            .put("onlyThisKey", order.onlyThisKey())
+            .put("dryRun", order.dryRun());
+    order.serial().ifPresent(number -> body.put("serial", Certificate.serialHex(number)));
+    order.requester().ifPresent(id -> body.put("requester", id));
+    try {
+      ServiceAnswer.Members json =
+          caller.postRepeatable("/api/v1/revocations", JSON, body.toString()).json();
+      return new RevocationResult(
+          Optional.of(
+              new RevocationResult.Totals(
+                  json.number("revoked"), json.number("owed"), json.number("elsewhere"))),
+          json.items("certificates").stream().map(ServiceClient::entry).toList());
+    } catch (ServiceException.Failed e) {
+      throw order.dryRun()
+          ? e
+          : e.advise("the revocation is not confirmed, so run the same command again");
+    } catch (ServiceException.Refused e) {
+      // A revoked certificate gets 401, also on the retry of a revocation whose answer was lost.
+      if (e.status == 401 && credential instanceof Credential.ClientCertificate own) {
+        Certificate certificate = own.key().certificate();
+        if (CertificateStatus.ask(caller.context(), caller.service(), certificate)
+            instanceof CertificateStatus.Revoked revoked) {
+          return alreadyRevoked(certificate, revoked, order);
+        }
+      }
+      throw e;
+    }
   }
 
   /**
@@ -157,5 +187,42 @@ public final class ServiceClient {
     return results.stream()
         .map(result -> new ImportResult(result.text("outcome"), result.text("reason")))
         .toList();
+  }
+
+  private static RevocationResult alreadyRevoked(
+      Certificate own, CertificateStatus.Revoked status, RevocationOrder order) {
+    boolean another = order.serial().filter(serial -> !serial.equals(own.serial())).isPresent();
+    if (another || (isCompromise(order.reason()) && !isCompromise(status.reason()))) {
+      throw new ServiceException.Refused(
+          "your certificate %s, and is no credential; ask an administrator for this revocation"
+              .formatted(status.clause()));
+    }
+    return new RevocationResult(
+        Optional.empty(),
+        List.of(
+            new RevocationResult.Entry(
+                Optional.empty(),
+                own.serialHex(),
+                own.subject().text(),
+                status.reason(),
+                Optional.of(status.time()),
+                status.owed(),
+                true)));
+  }
+
+  /** The service ignores case and hyphens in a reason. */
+  private static boolean isCompromise(String name) {
+    return name.replaceAll("[^A-Za-z]", "").equalsIgnoreCase("keyCompromise");
+  }
+
+  private static RevocationResult.Entry entry(ServiceAnswer.Members item) {
+    return new RevocationResult.Entry(
+        Optional.of(item.number("enrollment")),
+        item.text("serial"),
+        item.text("subject"),
+        item.text("reason"),
+        item.optionalText("revokedAt"),
+        item.flag("owed"),
+        item.flag("already"));
   }
 }

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 
 /** Lets tests into this package. Nothing here opens a connection. */
@@ -16,7 +17,10 @@ public final class ClientInternals {
 
   /** What the user is shown of a refusal. */
   public static String refusal(byte[] body) {
-    return new ServiceAnswer(SERVICE, 400, body).refusal().map(Exception::getMessage).orElse("");
+    return new ServiceAnswer(SERVICE, 400, Bytes.of(body))
+        .refusal()
+        .map(Exception::getMessage)
+        .orElse("");
   }
 
   public static void retryAfter(String value) {

@@ -2,6 +2,7 @@ package org.kegver.cli.internal.ca;
 
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -14,6 +15,8 @@ import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.shell.TextLayout;
+import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.io.OwnerOnly;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -95,7 +98,8 @@ public final class TicketIssueCommand extends ShellCommand {
   private Optional<Ticket> issue(Ticket.Issuer issuer, Ticket.Request request, Path answered) {
     try {
       boolean first = !Files.exists(answered);
-      Optional<Ticket> ticket = issuer.issue(request, NOT_COUNTED, new AnsweredBindings(answered));
+      Optional<Ticket> ticket =
+          issuer.issue(request, NOT_COUNTED, binding -> record(answered, binding));
       if (first) {
         shell.error(
             "note: made the folder "
@@ -108,6 +112,20 @@ public final class TicketIssueCommand extends ShellCommand {
     } catch (IOException e) {
       throw Shell.failure(answered, "cannot record the request, so no ticket was issued", e);
     }
+  }
+
+  /**
+   * Records the binding as an empty file, unless it is there. Exclusive creation settles a race.
+   */
+  private static boolean record(Path answered, String binding) throws IOException {
+    DurableFiles.createPrivateFolder(answered);
+    try {
+      OwnerOnly.createFile(answered.resolve(binding));
+    } catch (FileAlreadyExistsException seen) {
+      return false;
+    }
+    DurableFiles.syncFolder(answered);
+    return true;
   }
 
   /** Links are followed, so that every path to one key leads to the same folder. */

@@ -1,4 +1,4 @@
-/** The commands that get a certificate from the service and keep it fresh. */
+/** The commands that make enrollment codes, get a certificate with one, and keep it fresh. */
 @NullMarked
 package org.kegver.cli.internal.enroll;
 

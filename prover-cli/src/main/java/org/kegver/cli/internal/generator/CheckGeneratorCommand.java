@@ -51,7 +51,8 @@ public final class CheckGeneratorCommand extends ShellCommand {
 
   private static final int DAYS = 30;
 
-  private final Function<Shell, GeneratorCheck> setup;
+  /** Tests replace this, since a search for safe primes is slow. */
+  Function<Shell, GeneratorCheck> setup = CheckGeneratorCommand::newCa;
 
   @Option(
       names = "--out",
@@ -80,14 +81,6 @@ public final class CheckGeneratorCommand extends ShellCommand {
 
   @Option(names = "--json", description = "Print one JSON object a line.")
   boolean json;
-
-  public CheckGeneratorCommand() {
-    this(CheckGeneratorCommand::newCa);
-  }
-
-  CheckGeneratorCommand(Function<Shell, GeneratorCheck> setup) {
-    this.setup = setup;
-  }
 
   @Override
   public Integer call() throws IOException {

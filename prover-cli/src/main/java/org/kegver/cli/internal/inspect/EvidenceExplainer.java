@@ -5,6 +5,7 @@ import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.cli.internal.verify.EvidenceView;
 import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
 import org.kegver.sibling.base.Json;
 
 /** Explains an evidence archive, and checks it, since an archive holds all that a check needs. */
@@ -25,18 +26,7 @@ final class EvidenceExplainer {
       explanation
           .line("Route", sound.decision().route())
           .line("Renewal", sound.decision().isRenewal())
-          .line(
-              "Checkpoint",
-              sound.checkpoints().stream()
-                  .map(
-                      signed ->
-                          "row "
-                              + signed.seq()
-                              + " at "
-                              + signed.time()
-                              + ": "
-                              + signed.hash().hex())
-                  .toList())
+          .line("Checkpoint", sound.checkpoints().stream().map(EvidenceExplainer::line).toList())
           .fields(new Json().put("files", sound.sizes().keySet()))
           .line(
               "File",
@@ -48,5 +38,9 @@ final class EvidenceExplainer {
     return explanation
         .text(out -> EvidenceView.print(out, findings))
         .status(EvidenceView.isGood(findings) ? Exit.OK : Exit.REJECTED);
+  }
+
+  private static String line(Checkpoint signed) {
+    return "row " + signed.seq() + " at " + signed.time() + ": " + signed.hash().hex();
   }
 }

@@ -62,6 +62,10 @@ final class Explanation {
     return text(out -> TextLayout.list(out, title, sentences));
   }
 
+  Explanation meaning(String... sentences) {
+    return list("What this means", "meaning", List.of(sentences));
+  }
+
   Explanation text(Consumer<PrintWriter> part) {
     text.add(part);
     return this;

@@ -35,13 +35,10 @@ final class ProtocolFiles {
         .fact("Group bits", "groupBits", parameters.groupBits())
         .fact("Window factor", "windowFactor", parameters.windowFactor())
         .fact("Setup proof holds", "setupProofHolds", hiding)
-        .list(
-            "What this means",
-            "meaning",
-            List.of(
-                hiding
-                    ? "A request made for these parameters reveals nothing of its private key, even to the CA."
-                    : "DO NOT USE THEM. A request made for these parameters could reveal its private key."))
+        .meaning(
+            hiding
+                ? "A request made for these parameters reveals nothing of its private key, even to the CA."
+                : "DO NOT USE THEM. A request made for these parameters could reveal its private key.")
         .list(
             "What this does not prove",
             "notProved",
@@ -88,13 +85,10 @@ final class ProtocolFiles {
               + (signed ? "signed" : "did NOT sign")
               + " this ticket.";
     }
-    return explanation.list(
-        "What this means",
-        "meaning",
-        List.of(
-            signature,
-            "It fits only the ticket request that has the same binding.",
-            "The attempt counts the user's tickets since their last certificate; 0 means not counted."));
+    return explanation.meaning(
+        signature,
+        "It fits only the ticket request that has the same binding.",
+        "The attempt counts the user's tickets since their last certificate; 0 means not counted.");
   }
 
   static Explanation state(Bytes der) throws FormatException {

@@ -56,7 +56,7 @@ final class RequestExplainer {
             mode -> explanation.line(report.isOk() ? "Made" : "Claims to be made", mode.code()));
     report.parametersFingerprint().ifPresent(named -> describeCa(explanation, named, parameters));
     report.transcriptHash().ifPresent(hash -> explanation.line("Transcript hash", hash));
-    describeTranscript(explanation, request);
+    Transcript.of(request).ifPresent(transcript -> describe(explanation, transcript));
 
     explanation.line("Checked as of", report.verifiedAt()).text(PrintWriter::println);
     if (unchecked) {
@@ -82,19 +82,12 @@ final class RequestExplainer {
     explanation.line("Parameters", named);
   }
 
-  private static void describeTranscript(Explanation explanation, Request request) {
-    Transcript.of(request)
+  private static void describe(Explanation explanation, Transcript transcript) {
+    explanation.size("  transcript", transcript.length()).sizes("    ", transcript.partLengths());
+    transcript
+        .ticket()
         .ifPresent(
-            transcript -> {
-              explanation
-                  .size("  transcript", transcript.length())
-                  .sizes("    ", transcript.partLengths());
-              transcript
-                  .ticket()
-                  .ifPresent(
-                      ticket ->
-                          explanation.fact("Ticket issued", "ticketIssuedAt", ticket.issuedAt()));
-            });
+            ticket -> explanation.fact("Ticket issued", "ticketIssuedAt", ticket.issuedAt()));
   }
 
   private static void printChecks(PrintWriter out, Report report, boolean unchecked) {

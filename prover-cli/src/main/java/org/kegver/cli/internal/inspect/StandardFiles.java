@@ -14,6 +14,8 @@ import org.kegver.sibling.pkix.Certificate;
 
 /** Explains certificates, their Receipts, and keys. It never shows a secret. */
 final class StandardFiles {
+  private static final String NOT_HERE =
+      "Evidence of how a key was made is in its certificate request, not here.";
   private static final String HOW_TO_CHECK =
       "To check the key itself, run `kegver verify --cert` with the CA's certificate and the request that it archived.";
 
@@ -41,12 +43,8 @@ final class StandardFiles {
       return describe(explanation, receipt.orElseThrow())
           .size("  Receipt", receipt.orElseThrow().length());
     }
-    return explanation.list(
-        "What this means",
-        "meaning",
-        List.of(
-            "Without a Receipt, a certificate says nothing of how its key was made.",
-            HOW_TO_CHECK));
+    return explanation.meaning(
+        "Without a Receipt, a certificate says nothing of how its key was made.", HOW_TO_CHECK);
   }
 
   static Explanation receipt(Bytes der) throws FormatException {
@@ -63,19 +61,14 @@ final class StandardFiles {
             FileKind.PRIVATE_KEY,
             owner.isPresent()
                 ? "This is a CA's ticket key. It is secret: whoever has it can try seeds freely."
-                : "This is a private key, with no password. It is secret. Evidence of how a key was"
-                    + " made is in its certificate request, not here.");
+                : "This is a private key, with no password. It is secret. " + NOT_HERE);
     explanation.unknown("ca");
     owner.ifPresent(parameters -> explanation.fact("CA", "ca", parameters.name()));
     return explanation.size("the whole file", der.length());
   }
 
   static Explanation other(FileKind kind, Bytes der) {
-    return new Explanation(
-            kind,
-            "This is "
-                + kind.description()
-                + ". Evidence of how a key was made is in its certificate request, not here.")
+    return new Explanation(kind, "This is " + kind.description() + ". " + NOT_HERE)
         .size("the whole file", der.length());
   }
 
@@ -86,17 +79,14 @@ final class StandardFiles {
         .fact("Made", "mode", receipt.online() ? "online" : "offline")
         .fact("Transcript hash", "transcriptHash", receipt.transcriptHash())
         .fact("Parameters", "parameters", receipt.parametersFingerprint())
-        .list(
-            "What this means",
-            "meaning",
-            List.of(
-                "A Receipt is the CA's statement that it verified how the key was made. It is worth"
-                    + " what the certificate's signature is, and that was not checked here.",
-                receipt.online()
-                    ? "Online: fresh randomness from the CA went into the key."
-                    : "Offline: the key is well formed and made for this CA, but nothing shows that"
-                        + " it is unpredictable.",
-                HOW_TO_CHECK));
+        .meaning(
+            "A Receipt is the CA's statement that it verified how the key was made. It is worth"
+                + " what the certificate's signature is, and that was not checked here.",
+            receipt.online()
+                ? "Online: fresh randomness from the CA went into the key."
+                : "Offline: the key is well formed and made for this CA, but nothing shows that"
+                    + " it is unpredictable.",
+            HOW_TO_CHECK);
   }
 
   private static boolean signsTickets(Bytes key, Parameters parameters) {

@@ -15,13 +15,8 @@ import org.kegver.sibling.pkix.Request;
 /** The two files of a new key. The key is written first: a request without it is worthless. */
 record KeyFiles(Shell shell, Output key, Output request) {
 
+  /** Writes both files, but keeps any that a killed run wrote for this key. */
   void write(Prover.Result result, Optional<char[]> password) {
-    key.write(password.map(result::privateKeyPem).orElseGet(result::privateKeyPem));
-    request.write(result.requestPem());
-  }
-
-  /** Writes whichever files a killed run did not write, and keeps those that it did. */
-  void complete(Prover.Result result, Optional<char[]> password) {
     boolean hasKey =
         holds(key, file -> PrivateKeys.holds(file, result.keyPair().getPrivate(), password));
     boolean hasRequest = holds(request, file -> isRequestFor(result, file));

@@ -148,7 +148,7 @@ public final class RequestCommand extends ShellCommand {
           context.during(
               KeyChoices.MAKING_THE_KEY,
               () -> Shell.about(ticketPath, () -> pending.finish(ticket)));
-      files.complete(result, password);
+      files.write(result, password);
       state.erase();
       files.summarise(result);
     } catch (IOException e) {

@@ -33,8 +33,7 @@ public final class BearerSecrets {
       return shell.read(file, content -> checked(kind, Text.decode(content)));
     }
     if (variable != null) {
-      String unset = "the variable that --" + kind + "-env names is empty or not set";
-      return checked(kind, shell.variable(variable).orElseThrow(() -> new InputException(unset)));
+      return checked(kind, shell.secret("--" + kind + "-env", variable));
     }
     String noTerminal = "a " + kind + " is needed, and there is no terminal to ask on; use ";
     char[] typed =

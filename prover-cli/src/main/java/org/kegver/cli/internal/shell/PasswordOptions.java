@@ -84,17 +84,7 @@ public final class PasswordOptions {
     if (file != null) {
       return Optional.of(shell.read(file, PasswordText::firstLine));
     }
-    // The name is not repeated in the error: it may be the password, given here by mistake.
-    return Optional.ofNullable(variable)
-        .map(
-            name ->
-                shell
-                    .variable(name)
-                    .map(PasswordOptions::checked)
-                    .orElseThrow(
-                        () ->
-                            new InputException(
-                                "the variable that --password-env names is empty or not set")));
+    return Optional.ofNullable(variable).map(name -> checked(shell.secret("--password-env", name)));
   }
 
   private static char[] ask(String question) {

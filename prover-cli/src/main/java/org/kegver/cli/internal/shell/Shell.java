@@ -99,6 +99,14 @@ public final class Shell {
     return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
   }
 
+  /**
+   * The variable that an option names. No error repeats the name, which may be the secret itself.
+   */
+  public String secret(String option, String name) {
+    String unset = "the variable that " + option + " names is empty or not set";
+    return variable(name).orElseThrow(() -> new InputException(unset));
+  }
+
   public ProgressLine progress() {
     return new ProgressLine(err, errIsTerminal);
   }

@@ -196,9 +196,8 @@ class CheckGeneratorTest {
             new PrintWriter(err),
             Clock.systemUTC(),
             false);
-    CheckGeneratorCommand command =
-        new CheckGeneratorCommand(
-            s -> new GeneratorCheck(TestCa.parameters(), TestCa.ticketKeyPem(), s.clock()));
+    CheckGeneratorCommand command = new CheckGeneratorCommand();
+    command.setup = s -> new GeneratorCheck(TestCa.parameters(), TestCa.ticketKeyPem(), s.clock());
     new CommandLine(command)
         .setOverwrittenOptionsAllowed(true)
         .parseArgs(("--out=check --keys=2 " + options).split(" "));

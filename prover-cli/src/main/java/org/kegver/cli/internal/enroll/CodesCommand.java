@@ -1,4 +1,4 @@
-package org.kegver.cli.internal.codes;
+package org.kegver.cli.internal.enroll;
 
 import java.nio.file.Path;
 import java.util.List;
