@@ -5,7 +5,6 @@ import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -58,37 +57,18 @@ final class ProblemFilter extends OncePerRequestFilter {
   protected void doFilterInternal(
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws IOException {
-    // Tomcat has refused the call itself, as it does TRACE, and asks for the error page.
+    // Spring has sent an error, or Tomcat has refused the call, and now asks for the error page.
     if (request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE) instanceof Integer status) {
       Problems.write(response, refusal(status));
       return;
     }
     try {
-      chain.doFilter(request, new Intercepting(response));
+      chain.doFilter(request, response);
     } catch (ServletException e) {
       Problems.write(
           response, Problems.refusal(e.getCause() instanceof Exception cause ? cause : e));
     } catch (RuntimeException e) {
       Problems.write(response, Problems.refusal(e));
-    }
-  }
-
-  private static final class Intercepting extends HttpServletResponseWrapper {
-    private final HttpServletResponse response;
-
-    Intercepting(HttpServletResponse response) {
-      super(response);
-      this.response = response;
-    }
-
-    @Override
-    public void sendError(int status) throws IOException {
-      Problems.write(response, refusal(status));
-    }
-
-    @Override
-    public void sendError(int status, String message) throws IOException {
-      sendError(status);
     }
   }
 }

@@ -34,13 +34,9 @@ record PublicRoutes(ParameterSets sets) {
 
   @GetMapping("/parameters/{fingerprint}")
   ResponseEntity<byte[]> one(@PathVariable String fingerprint) {
-    return Http.text(
-        HttpStatus.OK,
-        Http.PEM,
-        sets.find(fingerprint)
-            .orElseThrow(() -> Refusal.notFound("parameter set"))
-            .parameters()
-            .pem());
+    ParameterSets.Stored set =
+        sets.find(fingerprint).orElseThrow(() -> Refusal.notFound("parameter set"));
+    return Http.text(HttpStatus.OK, Http.PEM, set.parameters().pem());
   }
 
   private static Json describe(ParameterSets.Stored set, boolean current) {

@@ -1,6 +1,7 @@
 package org.kegver.web.internal.api;
 
 import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
 import java.util.List;
 import org.kegver.Report;
 import org.kegver.ca.sibling.Ruling;
@@ -18,8 +19,10 @@ import org.kegver.web.internal.enroll.Tickets;
 import org.kegver.web.internal.enroll.Verifications;
 import org.kegver.web.internal.params.ParameterSets;
 import org.kegver.web.internal.requester.Caller;
+import org.springframework.core.io.ClassPathResource;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -36,6 +39,14 @@ record RequesterRoutes(
     Verifications verifications,
     PolicySettings policy,
     ParameterSets sets) {
+
+  /** A test checks that this document matches Spring's mappings. */
+  @GetMapping("/openapi.json")
+  ResponseEntity<byte[]> openApi() throws IOException {
+    return ResponseEntity.ok()
+        .contentType(MediaType.APPLICATION_JSON)
+        .body(new ClassPathResource("openapi.json").getContentAsByteArray());
+  }
 
   @GetMapping("/requester")
   ResponseEntity<byte[]> requester(@AuthenticationPrincipal Caller caller) {

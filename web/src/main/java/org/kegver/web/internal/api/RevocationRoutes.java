@@ -62,37 +62,25 @@ record RevocationRoutes(Revocations revocations, RevocationTargets targets) {
         && (reason != RevocationReason.KEY_COMPROMISE || order.requester() != null)) {
       throw Refusal.badInput("Only a key compromise of one certificate can be kept to its key.");
     }
-    Json outcome =
-        who.getPrincipal() instanceof Caller holder
-            ? run(
-                holder.requesterId(), reason.toString(), order.dryRun(), own(holder, order, reason))
-            : run(who.getName(), reason.toString(), order.dryRun(), any(order, reason));
-    return Http.json(HttpStatus.OK, outcome);
-  }
-
-  private Supplier<RevocationTargets.Target> own(
-      Caller holder, Order order, RevocationReason reason) {
-    if (order.requester() != null) {
-      throw notOwn();
-    }
-    return () ->
-        targets.own(
-            holder.certificate().orElseThrow(),
-            Optional.ofNullable(order.serial()),
-            reason,
-            !Boolean.TRUE.equals(order.onlyThisKey()));
-  }
-
-  private Supplier<RevocationTargets.Target> any(Order order, RevocationReason reason) {
+    boolean wholeLine = !Boolean.TRUE.equals(order.onlyThisKey());
     String serial = order.serial();
     String requester = order.requester();
-    if (serial != null && requester == null) {
-      return () -> targets.serial(serial, reason, !Boolean.TRUE.equals(order.onlyThisKey()));
+    Supplier<RevocationTargets.Target> target;
+    if (who.getPrincipal() instanceof Caller holder) {
+      if (requester != null) {
+        throw notOwn();
+      }
+      Caller.ClientCertificate shown = holder.certificate().orElseThrow();
+      target = () -> targets.own(shown, Optional.ofNullable(serial), reason, wholeLine);
+    } else if (serial != null && requester == null) {
+      target = () -> targets.serial(serial, reason, wholeLine);
+    } else if (requester != null && serial == null) {
+      target = () -> targets.requester(requester, reason);
+    } else {
+      throw Refusal.badInput("Name either a serial number or a requester.");
     }
-    if (requester != null && serial == null) {
-      return () -> targets.requester(requester, reason);
-    }
-    throw Refusal.badInput("Name either a serial number or a requester.");
+    String actor = who.getPrincipal() instanceof Caller own ? own.requesterId() : who.getName();
+    return Http.json(HttpStatus.OK, run(actor, reason.toString(), order.dryRun(), target));
   }
 
   private Json run(
@@ -122,12 +110,12 @@ record RevocationRoutes(Revocations revocations, RevocationTargets targets) {
 
   private static Json describe(Revocations.Reached certificate) {
     return new Json()
-        .put("enrollment", certificate.enrollment())
+        .put("enrollment", certificate.row().seq())
         .put("serial", certificate.serial())
-        .put("subject", certificate.subject())
+        .put("subject", certificate.row().subject())
         .put("reason", certificate.reason())
-        .put("revokedAt", certificate.revokedAt())
-        .put("owed", certificate.owed())
+        .put("revokedAt", certificate.row().revokedAt())
+        .put("owed", certificate.row().revocationOwed())
         .put("already", certificate.already());
   }
 }

@@ -1,20 +1,21 @@
 package org.kegver.web.internal.data;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.security.GeneralSecurityException;
 import java.security.KeyPair;
-import java.security.NoSuchAlgorithmException;
+import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
+import java.security.spec.ECGenParameterSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
 import java.util.List;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.cert.X509v3CertificateBuilder;
-import org.bouncycastle.cert.jcajce.JcaX509ExtensionUtils;
-import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.cert.bc.BcX509ExtensionUtils;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentVerifierProviderBuilder;
 import org.kegver.InputException;
@@ -91,34 +92,25 @@ public record KeyAndChain(PrivateKey key, List<X509Certificate> chain) {
   }
 
   private static String selfSigned(X500Name name, Instant now, Duration life, Purpose purpose) {
-    KeyPair pair = Pki.newKey();
-    Instant start = now.minus(Duration.ofHours(1));
-    X509v3CertificateBuilder builder =
-        new JcaX509v3CertificateBuilder(
-            name,
-            Pki.newSerial(),
-            Date.from(start),
-            Date.from(start.plus(life)),
-            name,
-            pair.getPublic());
     try {
-      JcaX509ExtensionUtils ids = new JcaX509ExtensionUtils();
+      KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
+      generator.initialize(new ECGenParameterSpec("secp256r1"));
+      KeyPair pair = generator.generateKeyPair();
+      Instant start = now.minus(Duration.ofHours(1));
+      SubjectPublicKeyInfo key = SubjectPublicKeyInfo.getInstance(pair.getPublic().getEncoded());
+      X509v3CertificateBuilder builder =
+          new X509v3CertificateBuilder(
+              name, Pki.newSerial(), Date.from(start), Date.from(start.plus(life)), name, key);
+      BcX509ExtensionUtils ids = new BcX509ExtensionUtils();
       builder
+          .addExtension(Extension.subjectKeyIdentifier, false, ids.createSubjectKeyIdentifier(key))
           .addExtension(
-              Extension.subjectKeyIdentifier,
-              false,
-              ids.createSubjectKeyIdentifier(pair.getPublic()))
-          .addExtension(
-              Extension.authorityKeyIdentifier,
-              false,
-              ids.createAuthorityKeyIdentifier(pair.getPublic()));
+              Extension.authorityKeyIdentifier, false, ids.createAuthorityKeyIdentifier(key));
       purpose.addTo(builder);
       return FileKind.PRIVATE_KEY.pem(Bytes.of(pair.getPrivate().getEncoded()))
           + Pki.pem(List.of(Bytes.of(builder.build(Pki.signer(pair.getPrivate())).getEncoded())));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every Java platform has SHA-1", e);
+    } catch (IOException | GeneralSecurityException e) {
+      throw new IllegalStateException("every Java platform can sign with P-256", e);
     }
   }
 }

@@ -2,14 +2,10 @@ package org.kegver.web.internal.data;
 
 import java.io.IOException;
 import java.math.BigInteger;
-import java.security.GeneralSecurityException;
-import java.security.KeyPair;
-import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
 import java.security.cert.CertificateEncodingException;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.ECKey;
-import java.security.spec.ECGenParameterSpec;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.bouncycastle.operator.ContentSigner;
@@ -71,15 +67,5 @@ public final class Pki {
 
   private static String ecdsa(int curveBits) {
     return (curveBits <= 256 ? "SHA256" : curveBits <= 384 ? "SHA384" : "SHA512") + "withECDSA";
-  }
-
-  static KeyPair newKey() {
-    try {
-      KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
-      generator.initialize(new ECGenParameterSpec("secp256r1"));
-      return generator.generateKeyPair();
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("every Java platform has P-256", e);
-    }
   }
 }

@@ -14,13 +14,14 @@ import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.issuer.CaKeys;
 import org.kegver.web.internal.issuer.Crls;
+import org.kegver.web.internal.issuer.Ejbca;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.issuer.IssuingCas;
-import org.kegver.web.internal.issuer.OutsideIssuer;
 import org.kegver.web.internal.issuer.RevocationReason;
 import org.kegver.web.internal.ledger.Ledger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.InitializingBean;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
@@ -30,37 +31,24 @@ import org.springframework.stereotype.Component;
  * overview, the search and the metrics show it, and the service retries it each minute.
  */
 @Component
-final class OwedRevocations {
+record OwedRevocations(
+    Ledger ledger,
+    Decisions decisions,
+    Issuer issuer,
+    IssuingCas cas,
+    CaKeys caKeys,
+    Crls crls,
+    JdbcClient db,
+    MeterRegistry metrics,
+    Clock clock)
+    implements InitializingBean {
   private static final Logger LOG = LoggerFactory.getLogger(OwedRevocations.class);
 
   /** A revocation that has not taken effect. An imported certificate has no CA. */
   private record Debt(long enrollment, RevocationReason reason, Optional<String> caId) {}
 
-  private final Clock clock;
-  private final Ledger ledger;
-  private final Decisions decisions;
-  private final Issuer issuer;
-  private final CaKeys caKeys;
-  private final Crls crls;
-  private final JdbcClient db;
-
-  OwedRevocations(
-      Ledger ledger,
-      Decisions decisions,
-      Issuer issuer,
-      IssuingCas cas,
-      CaKeys caKeys,
-      Crls crls,
-      JdbcClient db,
-      MeterRegistry metrics,
-      Clock clock) {
-    this.clock = clock;
-    this.ledger = ledger;
-    this.decisions = decisions;
-    this.issuer = issuer;
-    this.caKeys = caKeys;
-    this.crls = crls;
-    this.db = db;
+  @Override
+  public void afterPropertiesSet() {
     cas.inUse().stream()
         .filter(ca -> ca.isBuiltIn() && !caKeys.has(ca.id()))
         .forEach(ca -> oweAgain(ca.id()));
@@ -68,7 +56,7 @@ final class OwedRevocations {
   }
 
   boolean isIssuerOutside() {
-    return issuer instanceof OutsideIssuer;
+    return issuer instanceof Ejbca;
   }
 
   /** Tries at once to publish the owed revocations among these enrollments. */
@@ -106,7 +94,7 @@ final class OwedRevocations {
         crls.of(ours.orElseThrow());
         return true;
       }
-      if (issuer instanceof OutsideIssuer outside) {
+      if (issuer instanceof Ejbca outside) {
         LedgerRow.Issued stored = decisions.certificateOf(decisions.get(debt.enrollment()));
         if (stored.issuer().equals(outside.name())) {
           outside.revoke(Certificate.decode(stored.certificate()), debt.reason());

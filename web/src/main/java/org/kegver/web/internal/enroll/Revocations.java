@@ -1,6 +1,5 @@
 package org.kegver.web.internal.enroll;
 
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,18 +27,13 @@ public record Revocations(
   /**
    * A certificate that a revocation reaches.
    *
-   * @param revokedAt empty in a preview, unless it is revoked already
-   * @param owed whether its issuer's CRL may still lack it
    * @param already whether it was revoked before this call
    */
-  public record Reached(
-      long enrollment,
-      String serial,
-      String subject,
-      RevocationReason reason,
-      Optional<Instant> revokedAt,
-      boolean owed,
-      boolean already) {}
+  public record Reached(EnrollmentRow row, RevocationReason reason, boolean already) {
+    public String serial() {
+      return row.certificate().orElseThrow().serial();
+    }
+  }
 
   /**
    * What came of a revocation, or would.
@@ -48,11 +42,12 @@ public record Revocations(
    */
   public record Outcome(List<Reached> certificates, long elsewhere) {
     public long owed() {
-      return certificates.stream().filter(Reached::owed).count();
+      return certificates.stream().filter(one -> one.row().revocationOwed()).count();
     }
 
     public long revoked() {
-      return certificates.stream().filter(one -> one.revokedAt().isPresent()).count() - owed();
+      return certificates.stream().filter(one -> one.row().revokedAt().isPresent()).count()
+          - owed();
     }
   }
 
@@ -163,15 +158,9 @@ public record Revocations(
     for (EnrollmentRow before : target.enrollments()) {
       EnrollmentRow row = now.apply(before);
       if (row.certificate().isPresent()) {
+        RevocationReason first = reason(row.seq()).orElse(target.reason());
         reached.add(
-            new Reached(
-                row.seq(),
-                row.certificate().orElseThrow().serial(),
-                row.subject(),
-                outweighs(reason(row.seq()).orElse(target.reason()), target.reason()),
-                row.revokedAt(),
-                row.revocationOwed(),
-                before.revokedAt().isPresent()));
+            new Reached(row, outweighs(first, target.reason()), before.revokedAt().isPresent()));
       }
       // An outside CA whose answer was lost may have issued a certificate that we never saw.
       if (row.state() == EnrollmentState.HANDED_OVER

@@ -22,25 +22,12 @@ import org.kegver.web.internal.data.Pki;
 import org.springframework.core.annotation.Order;
 
 /** Signs TLS certificates with the data folder's ca-key.pem, or with a shared key. */
-public final class BuiltInCa implements Issuer {
-  public static final String NAME = "built-in";
+record BuiltInCa(CaKey caKey, CaSettings settings, PublicAddresses addresses, Clock clock)
+    implements Issuer {
+  static final String NAME = "built-in";
 
   /** Certificates start this much early, for clients whose clocks are behind. */
   static final Duration BACKDATING = Duration.ofMinutes(1);
-
-  private final CaKey caKey;
-  private final CaChain chain;
-  private final CaSettings settings;
-  private final PublicAddresses addresses;
-  private final Clock clock;
-
-  BuiltInCa(CaKey caKey, CaSettings settings, PublicAddresses addresses, Clock clock) {
-    this.caKey = caKey;
-    this.chain = new CaChain(caKey.chain());
-    this.settings = settings;
-    this.addresses = addresses;
-    this.clock = clock;
-  }
 
   @Override
   public String name() {
@@ -77,7 +64,7 @@ public final class BuiltInCa implements Issuer {
     }
     try {
       Bytes certificate = sign(order, now);
-      chain.checkPath(certificate, now);
+      chain().checkPath(certificate, now);
       return new Issued(certificate, caKey.chain().stream().map(Pki::der).toList());
     } catch (FormatException e) {
       return new Refused("Clients would reject this certificate: " + e.getMessage() + ".");
@@ -92,7 +79,7 @@ public final class BuiltInCa implements Issuer {
     Request request = order.request();
     SubjectPublicKeyInfo key =
         SubjectPublicKeyInfo.getInstance(request.key().canonical().toArray());
-    Instant end = Collections.min(List.of(now.plus(settings.lifetime()), chain.end()));
+    Instant end = Collections.min(List.of(now.plus(settings.lifetime()), chain().end()));
     X509v3CertificateBuilder builder =
         new X509v3CertificateBuilder(
             caKey.name(),
@@ -101,7 +88,7 @@ public final class BuiltInCa implements Issuer {
             Date.from(end),
             X500Name.getInstance(request.subject().encoded().toArray()),
             key);
-    TlsProfile.addUse(builder, request, key, chain);
+    TlsProfile.addUse(builder, request, key, chain());
     addresses.keepUntil(end);
     TlsProfile.addIssuer(
         builder,
@@ -112,9 +99,13 @@ public final class BuiltInCa implements Issuer {
     return Bytes.of(builder.build(caKey.signer()).getEncoded());
   }
 
+  private CaChain chain() {
+    return new CaChain(caKey.chain());
+  }
+
   private Optional<String> invalidity(Instant now) {
     try {
-      chain.checkValidAt(now);
+      chain().checkValidAt(now);
       return Optional.empty();
     } catch (FormatException e) {
       return Optional.of("The CA cannot issue: " + e.getMessage() + ".");

@@ -5,11 +5,8 @@ import static org.kegver.sibling.base.FormatException.require;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
-import java.security.cert.CertPathValidator;
 import java.security.cert.CertificateFactory;
 import java.security.cert.CertificateParsingException;
-import java.security.cert.PKIXParameters;
-import java.security.cert.TrustAnchor;
 import java.security.cert.X509CertSelector;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.ECPublicKey;
@@ -17,15 +14,14 @@ import java.security.interfaces.RSAPublicKey;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Date;
 import java.util.List;
-import java.util.Set;
 import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.KeyPurposeId;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
+import org.kegver.web.internal.data.CaCertificates;
 
 /**
  * The built-in CA's certificate chain, its own first, with the checks that ordinary clients make. A
@@ -85,15 +81,13 @@ record CaChain(List<X509Certificate> certificates) {
   void checkPath(Bytes der, Instant now) throws FormatException {
     X509Certificate top = certificates.get(certificates.size() - 1);
     try {
-      CertificateFactory factory = CertificateFactory.getInstance("X.509");
       X509Certificate leaf =
-          (X509Certificate) factory.generateCertificate(new ByteArrayInputStream(der.toArray()));
+          (X509Certificate)
+              CertificateFactory.getInstance("X.509")
+                  .generateCertificate(new ByteArrayInputStream(der.toArray()));
       List<X509Certificate> path = new ArrayList<>(List.of(leaf));
       path.addAll(certificates.subList(0, certificates.size() - 1));
-      PKIXParameters rules = new PKIXParameters(Set.of(new TrustAnchor(top, null)));
-      rules.setRevocationEnabled(false);
-      rules.setDate(Date.from(now));
-      CertPathValidator.getInstance("PKIX").validate(factory.generateCertPath(path), rules);
+      CaCertificates.validate(path, List.of(top), now);
       // Java does not apply the name constraints of a trust anchor, and other clients do.
       byte[] constraints = top.getExtensionValue(Extension.nameConstraints.getId());
       if (constraints != null) {

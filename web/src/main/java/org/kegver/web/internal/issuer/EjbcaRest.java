@@ -2,13 +2,14 @@ package org.kegver.web.internal.issuer;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.ByteBuffer;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.channels.UnresolvedAddressException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -16,13 +17,10 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Flow;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLHandshakeException;
-import org.jspecify.annotations.Nullable;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
@@ -92,12 +90,16 @@ final class EjbcaRest {
               .method(
                   method, HttpRequest.BodyPublishers.ofString(body.map(Json::toString).orElse("")))
               .build();
+      ByteArrayOutputStream received = new ByteArrayOutputStream();
       // HttpClient's timeout covers only the headers, so the deadline is put on the future.
-      CompletableFuture<HttpResponse<byte[]>> call =
-          client.sendAsync(request, head -> new BoundedBody());
+      CompletableFuture<HttpResponse<Void>> call =
+          client.sendAsync(
+              request,
+              BodyHandlers.ofByteArrayConsumer(
+                  part -> part.ifPresent(bytes -> add(received, bytes))));
       try {
-        HttpResponse<byte[]> response = call.get(left, TimeUnit.NANOSECONDS);
-        return new Reply(response.statusCode(), json(response.body()));
+        int status = call.get(left, TimeUnit.NANOSECONDS).statusCode();
+        return new Reply(status, json(received.toByteArray()));
       } catch (TimeoutException e) {
         throw new IOException("EJBCA did not answer in time", e);
       } catch (InterruptedException e) {
@@ -144,6 +146,14 @@ final class EjbcaRest {
     }
   }
 
+  /** HttpClient ends the call and its connection when this throws. */
+  private static void add(ByteArrayOutputStream received, byte[] part) {
+    if (part.length > MAX_ANSWER - received.size()) {
+      throw new UncheckedIOException(new TooLarge());
+    }
+    received.writeBytes(part);
+  }
+
   private static IOException failure(ExecutionException failed) {
     for (Throwable cause = failed.getCause(); cause != null; cause = cause.getCause()) {
       if (cause.getCause() instanceof UnresolvedAddressException) {
@@ -176,47 +186,6 @@ final class EjbcaRest {
 
     TooLarge() {
       super("EJBCA's answer is larger than 4 MiB");
-    }
-  }
-
-  private static final class BoundedBody implements HttpResponse.BodySubscriber<byte[]> {
-    private final CompletableFuture<byte[]> whole = new CompletableFuture<>();
-    private final ByteArrayOutputStream received = new ByteArrayOutputStream();
-    private Flow.@Nullable Subscription subscription;
-
-    @Override
-    public CompletionStage<byte[]> getBody() {
-      return whole;
-    }
-
-    @Override
-    public void onSubscribe(Flow.Subscription given) {
-      subscription = given;
-      given.request(Long.MAX_VALUE);
-    }
-
-    @Override
-    public void onNext(List<ByteBuffer> buffers) {
-      for (ByteBuffer buffer : buffers) {
-        if (buffer.remaining() > MAX_ANSWER - received.size()) {
-          whole.completeExceptionally(new TooLarge());
-          Optional.ofNullable(subscription).ifPresent(Flow.Subscription::cancel);
-          return;
-        }
-        byte[] bytes = new byte[buffer.remaining()];
-        buffer.get(bytes);
-        received.writeBytes(bytes);
-      }
-    }
-
-    @Override
-    public void onError(Throwable error) {
-      whole.completeExceptionally(error);
-    }
-
-    @Override
-    public void onComplete() {
-      whole.complete(received.toByteArray());
     }
   }
 }

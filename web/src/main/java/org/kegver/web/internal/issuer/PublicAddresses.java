@@ -2,16 +2,15 @@ package org.kegver.web.internal.issuer;
 
 import java.net.InetAddress;
 import java.net.UnknownHostException;
-import java.security.cert.CertificateParsingException;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
-import java.util.stream.Stream;
-import org.bouncycastle.asn1.x509.GeneralName;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.pkix.AltName;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.web.internal.data.DataFolder;
-import org.kegver.web.internal.data.Pki;
 import org.springframework.boot.web.server.autoconfigure.ServerProperties;
 import org.springframework.stereotype.Component;
 import org.springframework.util.function.SingletonSupplier;
@@ -32,11 +31,6 @@ public final class PublicAddresses {
                 settings.publicUrl().isEmpty()
                     ? "http://" + host(folder, server) + ":" + ports.named().orElseThrow()
                     : settings.publicUrl().replaceFirst("/$", ""));
-  }
-
-  /** Whether other machines cannot reach the service. */
-  public static boolean isLoopback(ServerProperties server) {
-    return server.getAddress() != null && server.getAddress().isLoopbackAddress();
   }
 
   public String crlUrl(String caId) {
@@ -77,16 +71,10 @@ public final class PublicAddresses {
   }
 
   private static List<String> tlsNames(DataFolder folder) {
-    try {
-      Collection<List<?>> names =
-          folder.read("tls.pem", Pki::certificates).get(0).getSubjectAlternativeNames();
-      return Stream.ofNullable(names)
-          .flatMap(Collection::stream)
-          .filter(name -> List.of(GeneralName.dNSName, GeneralName.iPAddress).contains(name.get(0)))
-          .map(name -> name.get(1).toString())
-          .toList();
-    } catch (CertificateParsingException e) {
-      throw new InputException(folder.file("tls.pem") + ": its names cannot be read");
-    }
+    Names names =
+        folder.read(
+            "tls.pem",
+            file -> FormatException.asInput(() -> Names.of(Certificate.readAll(file).get(0))));
+    return names.altNames().stream().filter(AltName::isHost).map(AltName::value).toList();
   }
 }

@@ -33,7 +33,12 @@ import org.springframework.util.FileSystemUtils;
  */
 @Component
 public record Backups(
-    Ledger ledger, Checkpoints checkpoints, DataFolder data, JdbcClient db, Clock clock) {
+    Ledger ledger,
+    Checkpoints checkpoints,
+    RestoreCheck restoreCheck,
+    DataFolder data,
+    JdbcClient db,
+    Clock clock) {
   private static final String FOLDER = "backups";
   private static final DateTimeFormatter STAMP =
       DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -95,7 +100,7 @@ public record Backups(
         && !name.endsWith(".db")
         && !name.equals("lost+found")
         && !path.equals(data.file(FOLDER))
-        && !path.equals(checkpoints.file());
+        && !path.equals(restoreCheck.file());
   }
 
   /** H2 writes a consistent copy only as a zip file. */

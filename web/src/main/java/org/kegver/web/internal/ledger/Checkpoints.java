@@ -128,10 +128,6 @@ public final class Checkpoints implements DisposableBean {
         .optional();
   }
 
-  Path file() {
-    return restoreCheck.file();
-  }
-
   @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.SECONDS)
   synchronized void signIfDue() {
     catchUpFile();

@@ -2,15 +2,14 @@ package org.kegver.web.internal.migration;
 
 import java.util.List;
 import org.flywaydb.core.api.MigrationVersion;
+import org.flywaydb.core.api.migration.BaseJavaMigration;
 import org.flywaydb.core.api.migration.Context;
-import org.flywaydb.core.api.migration.JavaMigration;
-import org.jspecify.annotations.Nullable;
 import org.kegver.sibling.base.FormatException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** Fills new tables from the rows that a database already has. */
-abstract class DataMigration implements JavaMigration {
+abstract class DataMigration extends BaseJavaMigration {
   private final String version;
   private final String description;
   private final List<String> tables;
@@ -42,13 +41,7 @@ abstract class DataMigration implements JavaMigration {
     return description;
   }
 
+  /** Flyway would take the version from the name of the class. */
   @Override
-  public final @Nullable Integer getChecksum() {
-    return null;
-  }
-
-  @Override
-  public final boolean canExecuteInTransaction() {
-    return true;
-  }
+  protected final void init() {}
 }

@@ -1,5 +1,7 @@
 package org.kegver.web.internal.migration;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import org.kegver.sibling.base.Bytes;
@@ -8,6 +10,7 @@ import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.DistinguishedName;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -16,35 +19,30 @@ import org.springframework.stereotype.Component;
 final class FillGrants extends DataMigration {
   private static final Logger LOG = LoggerFactory.getLogger(FillGrants.class);
 
-  private record Stored(String id, String subject, List<String> names) {}
-
   FillGrants() {
     super("5.1", "fill grants", "grants");
   }
 
   @Override
   void fill(JdbcClient db) {
-    for (Stored requester :
-        db.sql("select id, subject, names from requesters")
-            .query(
-                (row, number) ->
-                    new Stored(
-                        row.getString(1), row.getString(2), row.getString(3).lines().toList()))
-            .list()) {
-      try {
-        db.sql("insert into grants (requester_id, subject_der, names_der) values (?, ?, ?)")
-            .params(
-                requester.id(),
-                DistinguishedName.ofText(requester.subject()).encoded().hex(),
-                encode(requester.names()).hex())
-            .update();
-      } catch (FormatException e) {
-        // Another CA's certificate may have any name, and shows its names again on each call.
-        LOG.atWarn()
-            .addKeyValue("requester", requester.id())
-            .log(
-                "a requester's stored names cannot be read, so a code of its own would grant nothing");
-      }
+    db.sql("select id, subject, names from requesters")
+        .query((RowCallbackHandler) row -> add(db, row));
+  }
+
+  private static void add(JdbcClient db, ResultSet requester) throws SQLException {
+    String id = requester.getString("id");
+    try {
+      Bytes subject = DistinguishedName.ofText(requester.getString("subject")).encoded();
+      Bytes names = encode(requester.getString("names").lines().toList());
+      db.sql("insert into grants (requester_id, subject_der, names_der) values (?, ?, ?)")
+          .params(id, subject.hex(), names.hex())
+          .update();
+    } catch (FormatException e) {
+      // Another CA's certificate may have any name, and shows its names again on each call.
+      LOG.atWarn()
+          .addKeyValue("requester", id)
+          .log(
+              "a requester's stored names cannot be read, so a code of its own would grant nothing");
     }
   }
 

@@ -67,7 +67,7 @@ record AccountPages(Accounts accounts, LocalSessions sessions) {
       @RequestParam boolean disabled,
       @RequestAttribute Viewer viewer,
       RedirectAttributes next) {
-    return AdminForms.act(
+    return Forms.act(
         next,
         PAGE,
         () -> {

@@ -2,20 +2,21 @@ package org.kegver.web.internal.pages;
 
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.KeyType;
 import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.ca.sibling.Ruling;
 import org.kegver.ca.sibling.Ruling.Mode;
 import org.kegver.ca.sibling.keys.Finding;
+import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.KeyHistory;
 import org.kegver.web.internal.enroll.PolicyInForce;
 import org.kegver.web.internal.enroll.Verifications;
+import org.kegver.web.internal.pages.PageText.Fact;
 import org.kegver.web.internal.params.ParameterSets;
-import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -41,20 +42,14 @@ record CheckPage(
       HttpServletResponse response,
       Model model)
       throws IOException {
-    Optional<MultipartFile> chosen = file.filter(upload -> !upload.isEmpty());
-    if (chosen.isPresent() != text.isBlank()) {
-      response.setStatus(HttpStatus.BAD_REQUEST.value());
-      model.addAttribute(
-          "problem",
-          chosen.isPresent()
-              ? "Give a file or pasted text, not both."
-              : "Paste a request, or choose a file that is not empty.");
+    byte[] request;
+    try {
+      request = Forms.textOrFile("a request", text, file);
+    } catch (Refusal refusal) {
+      response.setStatus(refusal.status().value());
+      model.addAttribute("problem", refusal.getMessage());
       return "check";
     }
-    byte[] request =
-        chosen.isPresent()
-            ? chosen.orElseThrow().getBytes()
-            : text.getBytes(StandardCharsets.UTF_8);
     // Use the default policy, so that an offline request is explained and not just refused.
     Ruling ruling =
         verifications.queued(
@@ -97,21 +92,12 @@ record CheckPage(
     return online ? "Verified online" : "Made offline, which proves less";
   }
 
-  private static List<PageText.Fact> facts(Report report) {
-    List<PageText.Fact> facts =
-        new ArrayList<>(List.of(PageText.Fact.code("Verdict", report.verdict().code())));
-    report
-        .subject()
-        .ifPresent(subject -> facts.add(PageText.Fact.text("Subject", PageText.subject(subject))));
-    if (!report.names().isEmpty()) {
-      facts.add(PageText.Fact.text("Names", String.join(", ", report.names())));
-    }
-    report.keyType().ifPresent(type -> facts.add(PageText.Fact.text("Key type", type.code())));
-    report
-        .keyHash()
-        .ifPresent(
-            hash ->
-                facts.add(PageText.Fact.code("Key hash", hash).to("/enrollments?keyHash=" + hash)));
-    return facts;
+  private static List<Fact> facts(Report report) {
+    return Fact.filled(
+        Fact.code("Verdict", report.verdict().code()),
+        Fact.text("Subject", report.subject().map(PageText::subject).orElse("")),
+        Fact.text("Names", String.join(", ", report.names())),
+        Fact.text("Key type", report.keyType().map(KeyType::code).orElse("")),
+        Fact.keyHash(report.keyHash().orElse("")));
   }
 }

@@ -11,6 +11,7 @@ import org.kegver.KeyType;
 import org.kegver.Parameters;
 import org.kegver.Policy;
 import org.kegver.Report;
+import org.kegver.Ticket;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Request;
@@ -54,11 +55,7 @@ record ChecksView(
     parameters.ifPresent(
         set -> {
           add(numbers, "parameters-known", "Name", set.name());
-          add(
-              numbers,
-              "parameters-valid",
-              "Valid",
-              PageText.time(set.notBefore()) + " to " + PageText.time(set.notAfter()));
+          add(numbers, "parameters-valid", "Valid", PageText.validity(set));
           add(numbers, "blum-proof", "Window factor", Integer.toString(set.windowFactor()));
         });
     add(numbers, "parameters-valid", "Verified as of", PageText.time(report.verifiedAt()));
@@ -96,21 +93,19 @@ record ChecksView(
   private static void addTranscript(
       Map<String, List<PageText.Fact>> numbers, Transcript transcript) {
     add(numbers, "context", "Context", transcript.context().hex());
-    transcript
-        .ticket()
-        .ifPresent(
-            ticket -> {
-              add(numbers, "ticket", "Binding", ticket.binding());
-              add(
-                  numbers,
-                  "ticket",
-                  "The CA's randomness",
-                  start(transcript.nonce().orElseThrow()) + " (the rest is confidential)");
-              add(numbers, "ticket-current", "Issued", PageText.time(ticket.issuedAt()));
-              add(numbers, "attempts", "Attempt", Integer.toString(ticket.attempt()));
-            });
+    if (transcript.ticket().isPresent()) {
+      Ticket ticket = transcript.ticket().orElseThrow();
+      add(numbers, "ticket", "Binding", ticket.binding());
+      add(numbers, "ticket", "The CA's randomness", confidential(transcript.nonce().orElseThrow()));
+      add(numbers, "ticket-current", "Issued", PageText.time(ticket.issuedAt()));
+      add(numbers, "attempts", "Attempt", Integer.toString(ticket.attempt()));
+    }
     add(numbers, "proof", "Commitment to the share", transcript.commitment().hex());
-    add(numbers, "proof", "Seed", start(transcript.seed()) + " (the rest is confidential)");
+    add(numbers, "proof", "Seed", confidential(transcript.seed()));
+  }
+
+  private static String confidential(Bytes value) {
+    return start(value) + " (the rest is confidential)";
   }
 
   private static Picture picture(Report report, Transcript transcript) {

@@ -2,14 +2,15 @@ package org.kegver.web.internal.pages;
 
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.kegver.evidence.sibling.tables.Csv;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.requester.Requester;
@@ -97,7 +98,10 @@ record CodePages(Requesters requesters, Clock clock) {
       if (confirmedList.isPresent()) {
         return create(viewer, CodePlan.ofConfirmed(confirmedList.orElseThrow(), days, uses), model);
       }
-      return preview(PAGE + "/bulk", CodePlan.ofList(given(devices, file), days, uses), model);
+      return preview(
+          PAGE + "/bulk",
+          CodePlan.ofList(Forms.textOrFile("a list", devices, file), days, uses),
+          model);
     } catch (Refusal refusal) {
       return refuse(refusal, response, model);
     }
@@ -105,7 +109,7 @@ record CodePages(Requesters requesters, Clock clock) {
 
   @PostMapping("/reset-attempts")
   String reset(@RequestParam String id, @RequestAttribute Viewer viewer, RedirectAttributes next) {
-    return AdminForms.act(
+    return Forms.act(
         next,
         PAGE,
         () -> {
@@ -117,26 +121,13 @@ record CodePages(Requesters requesters, Clock clock) {
   @PostMapping("/disable")
   String disable(
       @RequestParam String id, @RequestAttribute Viewer viewer, RedirectAttributes next) {
-    return AdminForms.act(
+    return Forms.act(
         next,
         PAGE,
         () -> {
           requesters.disable(viewer.name(), id);
           return id + " is disabled. Its certificates are not revoked.";
         });
-  }
-
-  private static byte[] given(String text, Optional<MultipartFile> file) throws IOException {
-    Optional<MultipartFile> chosen = file.filter(upload -> !upload.isEmpty());
-    if (chosen.isPresent() != text.isBlank()) {
-      throw Refusal.badInput(
-          chosen.isPresent()
-              ? "Give a file or pasted text, not both."
-              : "Paste a list, or choose a file that is not empty.");
-    }
-    return chosen.isPresent()
-        ? chosen.orElseThrow().getBytes()
-        : text.getBytes(StandardCharsets.UTF_8);
   }
 
   private static String preview(String action, CodePlan plan, Model model) {
@@ -150,26 +141,19 @@ record CodePages(Requesters requesters, Clock clock) {
   /** The codes are in this one answer. A redirect would have to store them in the session. */
   private String create(Viewer viewer, CodePlan plan, Model model) {
     List<Requesters.Created> made = requesters.create(viewer.name(), plan.orders());
-    String csv =
-        Csv.row(List.of("requester", "label", "code"))
-            + made.stream()
-                .map(
-                    each ->
-                        Csv.row(
-                            List.of(each.requester().id(), each.requester().label(), each.code())))
-                .collect(Collectors.joining());
+    StringBuilder csv = new StringBuilder(Csv.row(List.of("requester", "label", "code")));
+    List<PageText.Fact> secrets = new ArrayList<>();
+    for (Requesters.Created each : made) {
+      String label = each.requester().label();
+      csv.append(Csv.row(List.of(each.requester().id(), label, each.code())));
+      secrets.add(PageText.Fact.code(Text.printable(label), each.code()));
+    }
     model
         .addAttribute("title", Text.count(made.size(), "new enrollment code"))
         .addAttribute("back", PAGE)
+        .addAttribute("secrets", secrets)
         .addAttribute(
-            "secrets",
-            made.stream()
-                .map(
-                    each ->
-                        PageText.Fact.code(Text.printable(each.requester().label()), each.code()))
-                .toList())
-        .addAttribute(
-            "csv", Base64.getEncoder().encodeToString(csv.getBytes(StandardCharsets.UTF_8)));
+            "csv", Base64.getEncoder().encodeToString(Bytes.utf8(csv.toString()).toArray()));
     return "secrets";
   }
 
@@ -200,15 +184,13 @@ record CodePages(Requesters requesters, Clock clock) {
     if (requester.disabled()) {
       return new PageText.Badge("bad", "Disabled");
     }
-    return new PageText.Badge(
-        "plain",
-        requester
-            .code()
-            .map(
-                code ->
-                    code.uses() >= code.maxUses()
-                        ? "Used up"
-                        : clock.instant().isAfter(code.expiresAt()) ? "Expired" : "Open")
-            .orElse("No code"));
+    return new PageText.Badge("plain", requester.code().map(this::state).orElse("No code"));
+  }
+
+  private String state(Requester.Code code) {
+    if (code.uses() >= code.maxUses()) {
+      return "Used up";
+    }
+    return clock.instant().isAfter(code.expiresAt()) ? "Expired" : "Open";
   }
 }

@@ -33,19 +33,13 @@ record CodePlan(List<Requesters.Order> orders, List<String> notes, Map<String, ?
     return new CodePlan(
         List.of(order),
         List.of(),
-        Map.of(
-            "label",
-            label,
-            "subject",
-            subject,
-            "names",
-            names,
-            "days",
-            days,
-            "uses",
-            uses,
-            "confirmed",
-            true));
+        Map.ofEntries(
+            Map.entry("label", label),
+            Map.entry("subject", subject),
+            Map.entry("names", names),
+            Map.entry("days", days),
+            Map.entry("uses", uses),
+            Map.entry("confirmed", true)));
   }
 
   /** The days and the uses are for the rows that give none. */

@@ -3,6 +3,7 @@ package org.kegver.web.internal.pages;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
@@ -10,9 +11,12 @@ import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.KeyHistory;
 import org.kegver.web.internal.enroll.RevocationTargets;
 import org.kegver.web.internal.enroll.Revocations;
+import org.kegver.web.internal.evidence.EvidenceArchives;
 import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.pages.PageText.Fact;
 import org.kegver.web.internal.requester.Requesters;
 import org.kegver.web.internal.search.EnrollmentSearch;
+import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -27,6 +31,7 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 record EnrollmentPage(
     EnrollmentSearch search,
     Replays replays,
+    EvidenceArchives evidence,
     Ledger ledger,
     KeyHistory keys,
     Requesters requesters,
@@ -47,6 +52,11 @@ record EnrollmentPage(
     describe(id, model);
     model.addAttribute("again", true).addAttribute("print", true);
     return "enrollment";
+  }
+
+  @GetMapping("/enrollments/{id}/evidence")
+  ResponseEntity<byte[]> archive(@PathVariable long id) {
+    return evidence.download(id);
   }
 
   @PostMapping("/admin/enrollments/{id}/compromise")
@@ -133,22 +143,17 @@ record EnrollmentPage(
     if (compromised) {
       warnings.add("This key is marked as compromised.");
     }
-    hit.row()
-        .revokedAt()
-        .ifPresent(
-            time ->
-                warnings.add(
-                    hit.row().revocationOwed()
-                        ? "Its certificate was to be revoked at "
-                            + PageText.time(time)
-                            + ", and the issuer has not confirmed that."
-                        : "Its certificate was revoked at "
-                            + PageText.time(time)
-                            + revocations
-                                .reason(hit.row().seq())
-                                .map(why -> " (" + why + ")")
-                                .orElse("")
-                            + "."));
+    EnrollmentRow row = hit.row();
+    if (row.revokedAt().isPresent()) {
+      String time = PageText.time(row.revokedAt().orElseThrow());
+      String why = revocations.reason(row.seq()).map(reason -> " (" + reason + ")").orElse("");
+      warnings.add(
+          row.revocationOwed()
+              ? "Its certificate was to be revoked at "
+                  + time
+                  + ", and the issuer has not confirmed that."
+              : "Its certificate was revoked at " + time + why + ".");
+    }
     if (hit.distrusted()) {
       warnings.add(
           "The CA has distrusted the parameters for the time at which this key was verified. Its checks may pass, but they no longer show how it was made.");
@@ -156,41 +161,28 @@ record EnrollmentPage(
     return warnings;
   }
 
-  private List<PageText.Fact> facts(EnrollmentRow row, LedgerRow.Decision decision) {
+  private List<Fact> facts(EnrollmentRow row, LedgerRow.Decision decision) {
     LedgerRow.Decision.Facts report = decision.report();
-    List<PageText.Fact> facts = new ArrayList<>();
-    facts.add(PageText.Fact.text("Decided", PageText.time(row.decidedAt())));
-    facts.add(
-        PageText.Fact.code("Verdict", report.verdict() + (row.isRenewal() ? " (a renewal)" : "")));
-    facts.add(PageText.Fact.code("Decision", decision.decision()));
-    facts.add(PageText.Fact.text("Names", String.join(", ", report.names())));
-    String requester = decision.requester();
-    facts.add(
-        PageText.Fact.text(
-            "Requester",
-            requesters
-                .find(requester)
-                .map(known -> known.label() + " (" + requester + ")")
-                .orElse(requester)));
-    facts.add(PageText.Fact.text("Route", decision.route()));
-    facts.add(PageText.Fact.text("Key type", report.keyType().orElse("")));
-    row.keyHash()
-        .ifPresent(
-            hash ->
-                facts.add(PageText.Fact.code("Key hash", hash).to("/enrollments?keyHash=" + hash)));
-    row.certificate()
-        .ifPresent(
-            issued -> {
-              LedgerRow.Issued certificate = ledger.read(issued.seq(), LedgerRow.Issued.class);
-              facts.add(PageText.Fact.code("Serial number", certificate.serial()));
-              facts.add(PageText.Fact.text("Issued by", certificate.issuer()));
-              facts.add(PageText.Fact.text("Expires", PageText.time(issued.notAfter())));
-            });
-    ledger
-        .row(row.seq())
-        .ifPresent(
-            stored ->
-                facts.add(PageText.Fact.code("Hash of ledger row " + row.seq(), stored.hash())));
-    return facts.stream().filter(fact -> !fact.value().isEmpty()).toList();
+    String id = decision.requester();
+    String requester = requesters.find(id).map(known -> known.label() + " (" + id + ")").orElse(id);
+    Optional<LedgerRow.Issued> certificate =
+        row.certificate().map(issued -> ledger.read(issued.seq(), LedgerRow.Issued.class));
+    return Fact.filled(
+        Fact.text("Decided", PageText.time(row.decidedAt())),
+        Fact.code("Verdict", report.verdict() + (row.isRenewal() ? " (a renewal)" : "")),
+        Fact.code("Decision", decision.decision()),
+        Fact.text("Names", String.join(", ", report.names())),
+        Fact.text("Requester", requester),
+        Fact.text("Route", decision.route()),
+        Fact.text("Key type", report.keyType().orElse("")),
+        Fact.keyHash(row.keyHash().orElse("")),
+        Fact.code("Serial number", certificate.map(LedgerRow.Issued::serial).orElse("")),
+        Fact.text("Issued by", certificate.map(LedgerRow.Issued::issuer).orElse("")),
+        Fact.text(
+            "Expires",
+            row.certificate().map(issued -> PageText.time(issued.notAfter())).orElse("")),
+        Fact.code(
+            "Hash of ledger row " + row.seq(),
+            ledger.row(row.seq()).map(Ledger.Row::hash).orElse("")));
   }
 }

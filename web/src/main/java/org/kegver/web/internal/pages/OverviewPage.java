@@ -65,13 +65,7 @@ record OverviewPage(
     long allowed = all - total.apply(EnrollmentKind.REFUSED);
     List<Tile> tiles =
         Arrays.stream(EnrollmentKind.values())
-            .map(
-                kind ->
-                    new Tile(
-                        kind,
-                        PageText.number(total.apply(kind)),
-                        PageText.percent(total.apply(kind), all),
-                        note(kind)))
+            .map(kind -> tile(kind, total.apply(kind), all))
             .toList();
     model
         .addAttribute("days", days)
@@ -131,13 +125,15 @@ record OverviewPage(
     return Math.floorDiv(clock.millis(), DAY) - days + 1;
   }
 
-  private static String note(EnrollmentKind kind) {
-    return switch (kind) {
-      case ONLINE -> "Made with the CA's fresh randomness";
-      case OFFLINE -> "Well formed, but may be predictable";
-      case UNPROVED -> "Nothing shows how the key was made";
-      case REFUSED -> "Failed a check or a rule of the CA";
-    };
+  private static Tile tile(EnrollmentKind kind, long count, long all) {
+    String note =
+        switch (kind) {
+          case ONLINE -> "Made with the CA's fresh randomness";
+          case OFFLINE -> "Well formed, but may be predictable";
+          case UNPROVED -> "Nothing shows how the key was made";
+          case REFUSED -> "Failed a check or a rule of the CA";
+        };
+    return new Tile(kind, PageText.number(count), PageText.percent(count, all), note);
   }
 
   private static List<VerdictLine> verdicts(
@@ -225,45 +221,39 @@ record OverviewPage(
   private List<Attention> parameters(String link) {
     List<Attention> items = new ArrayList<>();
     List<ParameterSets.Stored> all = sets.all();
-    Optional<Instant> expiry = sets.currentOf(all).map(set -> set.parameters().notAfter());
-    if (expiry.isEmpty()) {
+    Optional<Long> days =
+        sets.currentOf(all)
+            .map(set -> Duration.between(clock.instant(), set.parameters().notAfter()).toDays());
+    if (days.isEmpty()) {
+      String note = "Nobody can make a new key until an administrator rotates them.";
+      items.add(new Attention("bad", "No current parameters", note, link));
+    } else if (days.orElseThrow() < EXPIRY_WARNING.toDays()) {
+      String time =
+          days.orElseThrow() == 0 ? "less than a day" : Text.count(days.orElseThrow(), "day");
       items.add(
           new Attention(
-              "bad",
-              "No current parameters",
-              "Nobody can make a new key until an administrator rotates them.",
+              "note",
+              "Parameters expire in " + time,
+              "An administrator should rotate them.",
               link));
     }
-    expiry
-        .map(end -> Duration.between(clock.instant(), end))
-        .filter(left -> left.compareTo(EXPIRY_WARNING) < 0)
-        .ifPresent(
-            left ->
-                items.add(
-                    new Attention(
-                        "note",
-                        "Parameters expire in "
-                            + (left.toDays() == 0
-                                ? "less than a day"
-                                : Text.count(left.toDays(), "day")),
-                        "An administrator should rotate them.",
-                        link)));
     for (ParameterSets.Stored set : all) {
       set.distrustedFrom()
-          .ifPresent(
-              from ->
-                  items.add(
-                      new Attention(
-                          "bad",
-                          "Distrusted parameters",
-                          "Keys verified under "
-                              + set.parameters().fingerprint().substring(0, 12)
-                              + " from "
-                              + PageText.time(from)
-                              + ".",
-                          "/enrollments?distrusted=" + set.parameters().fingerprint())));
+          .ifPresent(from -> items.add(distrusted(set.parameters().fingerprint(), from)));
     }
     return items;
+  }
+
+  private static Attention distrusted(String fingerprint, Instant from) {
+    return new Attention(
+        "bad",
+        "Distrusted parameters",
+        "Keys verified under "
+            + fingerprint.substring(0, 12)
+            + " from "
+            + PageText.time(from)
+            + ".",
+        "/enrollments?distrusted=" + fingerprint);
   }
 
   private static long sum(

@@ -6,8 +6,10 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import org.kegver.Parameters;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.search.EnrollmentSearch;
@@ -31,8 +33,13 @@ final class PageText {
       return new Fact(name, Text.printable(value), true, "");
     }
 
-    Fact to(String path) {
-      return new Fact(name, value, code, path);
+    static Fact keyHash(String hash) {
+      return new Fact("Key hash", Text.printable(hash), true, "/enrollments?keyHash=" + hash);
+    }
+
+    /** Leaves out the facts that have no value. */
+    static List<Fact> filled(Fact... facts) {
+      return Arrays.stream(facts).filter(fact -> !fact.value().isEmpty()).toList();
     }
   }
 
@@ -62,6 +69,10 @@ final class PageText {
 
   static String time(Instant time) {
     return TIME.format(time);
+  }
+
+  static String validity(Parameters set) {
+    return time(set.notBefore()) + " to " + time(set.notAfter());
   }
 
   static String number(long count) {

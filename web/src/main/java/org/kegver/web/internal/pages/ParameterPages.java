@@ -44,7 +44,7 @@ record ParameterPages(ParameterSets sets, ParameterRotation rotation) {
 
   @PostMapping
   String rotate(@RequestAttribute Viewer viewer, RedirectAttributes next) {
-    return AdminForms.act(
+    return Forms.act(
         next,
         PAGE,
         () ->
@@ -82,14 +82,11 @@ record ParameterPages(ParameterSets sets, ParameterRotation rotation) {
 
   private static Card card(ParameterSets.Stored set, boolean current) {
     Parameters parameters = set.parameters();
+    String use = current ? "Current" : set.ours() ? "Earlier" : "For audits only";
     PageText.Badge state =
         set.distrustedFrom()
             .map(from -> new PageText.Badge("bad", "Distrusted from " + PageText.time(from)))
-            .orElseGet(
-                () ->
-                    new PageText.Badge(
-                        current ? "note" : "plain",
-                        current ? "Current" : set.ours() ? "Earlier" : "For audits only"));
+            .orElse(new PageText.Badge(current ? "note" : "plain", use));
     return new Card(
         Text.printable(parameters.name()),
         parameters.fingerprint(),
@@ -97,11 +94,7 @@ record ParameterPages(ParameterSets sets, ParameterRotation rotation) {
         set.distrustedFrom().isPresent(),
         List.of(
             PageText.Fact.code("Fingerprint", parameters.fingerprint()),
-            PageText.Fact.text(
-                "Valid",
-                PageText.time(parameters.notBefore())
-                    + " to "
-                    + PageText.time(parameters.notAfter())),
+            PageText.Fact.text("Valid", PageText.validity(parameters)),
             PageText.Fact.text("Group", parameters.groupBits() + " bits")));
   }
 }

@@ -53,18 +53,10 @@ final class SessionFilter extends OncePerRequestFilter {
     }
     // Read the form first, so that a slow sender holds no permit and is not counted as a try.
     request.getParameterMap();
-    if (!places.tryAcquire()) {
-      problems.write(
-          request,
-          response,
-          Refusal.unavailable(
-              "busy", "Too many people are signing in. Try again shortly.", Duration.ofSeconds(2)));
-      return;
-    }
     try {
       signIn(request, response, chain);
-    } finally {
-      places.release();
+    } catch (Refusal refusal) {
+      problems.write(request, response, refusal);
     }
   }
 
@@ -77,14 +69,17 @@ final class SessionFilter extends OncePerRequestFilter {
 
   private void signIn(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws ServletException, IOException {
+    if (!places.tryAcquire()) {
+      throw Refusal.unavailable(
+          "busy", "Too many people are signing in. Try again shortly.", Duration.ofSeconds(2));
+    }
     try {
       // Count the try as a failure until it succeeds, or parallel tries would all pass the limit.
       limits.countFailure(request.getRemoteAddr());
-    } catch (Refusal refusal) {
-      problems.write(request, response, refusal);
-      return;
+      chain.doFilter(request, response);
+    } finally {
+      places.release();
     }
-    chain.doFilter(request, response);
     Authentication after = SecurityContextHolder.getContext().getAuthentication();
     if (after instanceof UsernamePasswordAuthenticationToken
         || after instanceof OAuth2AuthenticationToken) {

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.kegver.web.internal.Refusal;
@@ -85,45 +86,28 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets) {
     long from = query.from().orElse(Long.MIN_VALUE);
     long to = query.to().orElse(Long.MAX_VALUE);
     List<IndexScan> walks = new ArrayList<>();
-    query
-        .serial()
-        .ifPresent(
-            serial -> walks.add(new IndexScan.ByTime("serial", serial, "decided_at", from, to)));
-    query
-        .keyHash()
-        .ifPresent(
-            hash -> walks.add(new IndexScan.ByTime("key_hash", hash, "decided_at", from, to)));
-    query
-        .only()
-        .ifPresent(
-            only ->
-                walks.add(new IndexScan.ByTime(only.column, only.value, "decided_at", from, to)));
-    query
-        .verdict()
-        .ifPresent(
-            verdict -> walks.add(new IndexScan.ByTime("verdict", verdict, "decided_at", from, to)));
+    BiConsumer<String, Object> addByTime =
+        (column, value) -> walks.add(new IndexScan.ByTime(column, value, "decided_at", from, to));
+    query.serial().ifPresent(serial -> addByTime.accept("serial", serial));
+    query.keyHash().ifPresent(hash -> addByTime.accept("key_hash", hash));
+    query.only().ifPresent(only -> addByTime.accept(only.column, only.value));
+    query.verdict().ifPresent(verdict -> addByTime.accept("verdict", verdict));
     if (walks.isEmpty()
         && (query.from().isPresent()
             || query.to().isPresent()
             || (query.name().isEmpty() && query.distrusted().isEmpty()))) {
-      walks.add(new IndexScan.ByTime("", "", "decided_at", from, to));
+      addByTime.accept("", "");
     }
-    query
-        .distrusted()
-        .ifPresent(
-            fingerprint -> {
-              Instant since = distrust.get(fingerprint);
-              if (since == null) {
-                throw Refusal.notFound("distrusted parameter set");
-              }
-              walks.add(
-                  new IndexScan.ByTime(
-                      "parameters",
-                      fingerprint,
-                      "verified_at",
-                      since.toEpochMilli(),
-                      Long.MAX_VALUE));
-            });
+    if (query.distrusted().isPresent()) {
+      String fingerprint = query.distrusted().orElseThrow();
+      Instant since = distrust.get(fingerprint);
+      if (since == null) {
+        throw Refusal.notFound("distrusted parameter set");
+      }
+      walks.add(
+          new IndexScan.ByTime(
+              "parameters", fingerprint, "verified_at", since.toEpochMilli(), Long.MAX_VALUE));
+    }
     query.name().ifPresent(prefix -> walks.add(new IndexScan.ByName(prefix)));
     return walks;
   }
@@ -159,11 +143,9 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets) {
 
   private Map<String, Instant> distrust() {
     Map<String, Instant> distrust = new HashMap<>();
-    sets.all()
-        .forEach(
-            set ->
-                set.distrustedFrom()
-                    .ifPresent(from -> distrust.put(set.parameters().fingerprint(), from)));
+    for (ParameterSets.Stored set : sets.all()) {
+      set.distrustedFrom().ifPresent(from -> distrust.put(set.parameters().fingerprint(), from));
+    }
     return distrust;
   }
 
@@ -172,22 +154,17 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets) {
     if (!numbers.isEmpty()) {
       db.sql("select * from enrollments where seq in (:numbers)")
           .param("numbers", numbers)
-          .query(
-              (ResultSet result) -> {
-                EnrollmentRow row = EnrollmentRow.read(result, 0);
-                boolean distrusted =
-                    row.origin()
-                        .filter(
-                            origin ->
-                                !origin
-                                    .verifiedAt()
-                                    .isBefore(
-                                        distrust.getOrDefault(origin.parameters(), Instant.MAX)))
-                        .isPresent();
-                hits.put(row.seq(), new Hit(row, distrusted));
-              });
+          .query(EnrollmentRow::read)
+          .list()
+          .forEach(row -> hits.put(row.seq(), new Hit(row, isDistrusted(row, distrust))));
     }
     return hits;
+  }
+
+  private static boolean isDistrusted(EnrollmentRow row, Map<String, Instant> distrust) {
+    Instant from =
+        row.origin().map(origin -> distrust.get(origin.parameters())).orElse(Instant.MAX);
+    return row.origin().filter(origin -> !origin.verifiedAt().isBefore(from)).isPresent();
   }
 
   /** For each enrollment that has names with the prefix, one of them, and always the same. */

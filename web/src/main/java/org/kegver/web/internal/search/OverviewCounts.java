@@ -33,14 +33,7 @@ public record OverviewCounts(JdbcClient db) {
     return db.sql(
             "select epoch_day, verdict, decision, assurance, total from daily_counts where epoch_day between ? and ?")
         .params(first, last)
-        .query(
-            (row, number) ->
-                new Count(
-                    row.getLong(1),
-                    row.getString(2),
-                    row.getString(3),
-                    row.getString(4),
-                    row.getLong(5)))
+        .query(Count.class)
         .list();
   }
 

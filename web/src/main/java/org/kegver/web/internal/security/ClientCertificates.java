@@ -12,8 +12,6 @@ import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Names;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.CaCertificates;
-import org.kegver.web.internal.data.ClientTrust;
-import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.enroll.EnrollmentRow;
@@ -28,34 +26,13 @@ import org.springframework.stereotype.Component;
 
 /** Identifies a requester by its client certificate, which grants only its own names. */
 @Component
-final class ClientCertificates implements ClientTrust {
-  private final RenewalLines lines;
-  private final CaCertificates others;
-  private final Decisions decisions;
-  private final Requesters requesters;
-  private final Ledger ledger;
-  private final Clock clock;
-
-  ClientCertificates(
-      TlsSettings settings,
-      DataFolder folder,
-      Decisions decisions,
-      Requesters requesters,
-      Ledger ledger,
-      Clock clock,
-      RenewalLines lines) {
-    this.lines = lines;
-    this.others = CaCertificates.read(folder, settings.clientCas());
-    this.decisions = decisions;
-    this.requesters = requesters;
-    this.ledger = ledger;
-    this.clock = clock;
-  }
-
-  @Override
-  public List<X509Certificate> clientCas() {
-    return others.all();
-  }
+record ClientCertificates(
+    CaCertificates others,
+    Decisions decisions,
+    Requesters requesters,
+    Ledger ledger,
+    Clock clock,
+    RenewalLines lines) {
 
   /** TLS has shown that the client holds the first certificate's key. */
   Caller identify(List<X509Certificate> chain) {

@@ -2,6 +2,8 @@ package org.kegver.web.internal.security;
 
 import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.data.CaCertificates;
+import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.requester.Requesters;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -9,12 +11,29 @@ import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.config.http.SessionCreationPolicy;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
 
 /** Who may call which route. What is not listed is denied. */
 @Configuration(proxyBeanMethods = false)
-class RouteSecurity {
+public class RouteSecurity {
+  /** The security settings of all API routes. They ignore cookies, so they need no CSRF token. */
+  public static HttpSecurity defaults(HttpSecurity http, String... paths) {
+    return http.securityMatcher(paths)
+        .headers(
+            headers ->
+                headers.contentSecurityPolicy(
+                    policy ->
+                        policy.policyDirectives("default-src 'none'; frame-ancestors 'none'")))
+        .sessionManagement(
+            sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
+        .csrf(AbstractHttpConfigurer::disable)
+        .logout(AbstractHttpConfigurer::disable)
+        .requestCache(AbstractHttpConfigurer::disable);
+  }
+
   private static Refusal noCredentials() {
     return new Refusal(
         HttpStatus.UNAUTHORIZED,
@@ -29,6 +48,12 @@ class RouteSecurity {
         "These credentials do not allow this method and route, or there is no such route.");
   }
 
+  /** The other CAs whose client certificates may enroll. */
+  @Bean
+  CaCertificates otherCas(TlsSettings settings, DataFolder folder) {
+    return CaCertificates.read(folder, settings.clientCas());
+  }
+
   @Bean
   @Order(10)
   SecurityFilterChain routes(
@@ -39,7 +64,7 @@ class RouteSecurity {
       RateLimits limits) {
     String requester = Role.REQUESTER.name();
     String officer = Role.OFFICER.name();
-    return ApiSecurityDefaults.at(http, "/api/**", "/.well-known/est/**", "/actuator/**")
+    return defaults(http, "/api/**", "/.well-known/est/**", "/actuator/**")
         .authorizeHttpRequests(
             routes ->
                 routes

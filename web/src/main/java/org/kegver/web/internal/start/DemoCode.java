@@ -1,5 +1,6 @@
 package org.kegver.web.internal.start;
 
+import java.net.InetAddress;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -7,7 +8,6 @@ import java.util.Optional;
 import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.issuer.CaKeys;
-import org.kegver.web.internal.issuer.PublicAddresses;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.requester.Grant;
 import org.kegver.web.internal.requester.Requester;
@@ -20,7 +20,13 @@ import org.springframework.stereotype.Component;
  * on loopback, where its certificates are worth nothing.
  */
 @Component
-final class DemoCode {
+record DemoCode(
+    DataFolder folder,
+    Requesters requesters,
+    Ledger ledger,
+    Clock clock,
+    CaKeys caKeys,
+    ServerProperties server) {
   static final String FILE = "demo-code.txt";
 
   /** RFC 2606 reserves .test, so this name can never be a real host's. */
@@ -28,29 +34,9 @@ final class DemoCode {
       new Requesters.Order(
           "First start", Grant.parse("", List.of("demo.kegver.test")), Duration.ofDays(7), 5);
 
-  private final DataFolder folder;
-  private final Requesters requesters;
-  private final Ledger ledger;
-  private final Clock clock;
-  private final boolean harmless;
-
-  DemoCode(
-      DataFolder folder,
-      Requesters requesters,
-      Ledger ledger,
-      Clock clock,
-      CaKeys caKeys,
-      ServerProperties server) {
-    this.folder = folder;
-    this.requesters = requesters;
-    this.ledger = ledger;
-    this.clock = clock;
-    this.harmless = caKeys.isDevelopmentCa() && PublicAddresses.isLoopback(server);
-  }
-
   /** Makes the code at the first start, if it can do no harm. */
   void offer(Ledger.Writer writer, String actor) {
-    if (harmless) {
+    if (isHarmless()) {
       String code = folder.line(FILE, () -> RandomSecrets.create(Requesters.CODE_PREFIX));
       requesters.create(writer, actor, ORDER, code);
     }
@@ -58,7 +44,7 @@ final class DemoCode {
 
   /** Ends the code once the service has the operator's own CA, or listens beyond loopback. */
   void withdrawIfHarmful(String actor) {
-    if (!harmless) {
+    if (!isHarmless()) {
       working()
           .ifPresent(demo -> ledger.run(writer -> requesters.endCode(writer, actor, demo.id())));
     }
@@ -66,6 +52,11 @@ final class DemoCode {
 
   boolean works() {
     return folder.has(FILE) && working().isPresent();
+  }
+
+  private boolean isHarmless() {
+    InetAddress address = server.getAddress();
+    return caKeys.isDevelopmentCa() && address != null && address.isLoopbackAddress();
   }
 
   /** The file may have been moved, so the code is found as the ledger's first requester. */

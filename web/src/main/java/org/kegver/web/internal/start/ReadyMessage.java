@@ -1,8 +1,8 @@
 package org.kegver.web.internal.start;
 
 import java.io.PrintStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Pki;
@@ -27,35 +27,34 @@ record ReadyMessage(
 
   /** Prints in one write, so that a script that waits for the first line finds the rest. */
   void print(PrintStream stream) {
-    StringWriter text = new StringWriter();
-    write(new PrintWriter(text));
-    stream.print(text);
+    stream.print(String.join(System.lineSeparator(), lines()) + System.lineSeparator());
     stream.flush();
   }
 
-  private void write(PrintWriter out) {
+  private List<String> lines() {
+    List<String> lines = new ArrayList<>();
     String host = settings.names().get(0);
     String url =
         "https://"
             + (host.contains(":") ? "[" + host + "]" : host)
             + ":"
             + environment.getProperty("local.server.port");
-    out.println("KEGVER is ready.");
-    out.println("  Pages:           " + url + "/");
+    lines.add("KEGVER is ready.");
+    lines.add("  Pages:           " + url + "/");
     if (folder.has(FirstStart.PASSWORD_FILE)
         && accounts.hasPassword(
             FirstStart.ADMIN, folder.line(FirstStart.PASSWORD_FILE, () -> ""))) {
-      out.println(
+      lines.add(
           "  Sign in:         as "
               + FirstStart.ADMIN
               + ", with the password in "
               + path(FirstStart.PASSWORD_FILE));
     }
-    out.println("  TLS fingerprint: " + Pki.der(tls.certificate()).sha256().hex());
-    caKeys.presentId().ifPresent(id -> out.println("  CRL:             " + addresses.crlUrl(id)));
+    lines.add("  TLS fingerprint: " + Pki.der(tls.certificate()).sha256().hex());
+    caKeys.presentId().ifPresent(id -> lines.add("  CRL:             " + addresses.crlUrl(id)));
     if (demo.works()) {
-      out.println("To get a key and a certificate, run:");
-      out.println(
+      lines.add("To get a key and a certificate, run:");
+      lines.add(
           "  %s enroll --ca %s --ca-file %s --code-file %s --out demo"
               .formatted(
                   Text.shellWord(System.getenv().getOrDefault("KEGVER_COMMAND", "kegver")),
@@ -63,8 +62,9 @@ record ReadyMessage(
                   path("tls.pem"),
                   path(DemoCode.FILE)));
     } else {
-      out.println("To let a host enroll, make it a code on the pages or with `kegver codes`.");
+      lines.add("To let a host enroll, make it a code on the pages or with `kegver codes`.");
     }
+    return lines;
   }
 
   private String path(String file) {

@@ -39,12 +39,7 @@ final class SettingNames implements BeanFactoryPostProcessor {
 
   @Override
   public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
-    List<ConfigurationPropertyName> groups =
-        Arrays.stream(beans.getBeanNamesForAnnotation(ConfigurationProperties.class))
-            .map(bean -> beans.findAnnotationOnBean(bean, ConfigurationProperties.class))
-            .filter(Objects::nonNull)
-            .map(group -> parse(group.prefix()))
-            .toList();
+    List<Setting> settings = settings(beans);
     MutablePropertySources sources =
         beans.getBean(ConfigurableEnvironment.class).getPropertySources();
     List<String> given = sources.stream().flatMap(SettingNames::names).toList();
@@ -54,18 +49,17 @@ final class SettingNames implements BeanFactoryPostProcessor {
           "application.properties has a byte order mark or is UTF-16; save it as plain UTF-8");
     }
     sources.forEach(SettingNames::requireDecoded);
-    List<Setting> settings = settings(beans);
     List<String> values = sources.stream().flatMap(SettingNames::values).toList();
     List<String> unknown =
         Stream.of(
                 given.stream()
                     .filter(name -> name.matches("(?i)kegver[._].*") && !name.equals(Options.DATA))
-                    .filter(name -> !isIn(groups, name)),
+                    .filter(name -> !isInGroup(settings, name)),
                 // Outside our groups, a system property may be the gate's or another program's.
                 map(sources, StandardEnvironment.SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME)
                     .keySet()
                     .stream()
-                    .filter(name -> isIn(groups, name) && !isSetting(settings, parse(name))),
+                    .filter(name -> isInGroup(settings, name) && !isSetting(settings, parse(name))),
                 SettingVariables.unknown(
                     map(sources, StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME),
                     settings,
@@ -106,9 +100,10 @@ final class SettingNames implements BeanFactoryPostProcessor {
     return settings;
   }
 
-  private static boolean isIn(List<ConfigurationPropertyName> groups, String name) {
+  private static boolean isInGroup(List<Setting> settings, String name) {
     return name.matches("(?i)kegver[._].*")
-        && groups.stream().anyMatch(group -> group.isAncestorOf(parse(name)));
+        && settings.stream()
+            .anyMatch(setting -> setting.name().getParent().isAncestorOf(parse(name)));
   }
 
   private static boolean isSetting(List<Setting> settings, ConfigurationPropertyName name) {

@@ -10,11 +10,15 @@ import org.kegver.Receipt;
 import org.kegver.web.internal.data.CaCertificates;
 import org.kegver.web.internal.data.ClientTrust;
 import org.kegver.web.internal.data.DataFolder;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.stereotype.Component;
 
 /**
  * Distinguishes step-ca's own TLS certificate from those that it issues to others. Its key changes
  * daily, so it cannot be pinned. But it is the only one that no provisioner made.
  */
+@Component
+@ConditionalOnProperty(Webhook.SWITCH)
 final class StepCaIdentity implements ClientTrust {
   /** The extension that a provisioner adds to each certificate, and that renewal copies. */
   private static final String PROVISIONER = "1.3.6.1.4.1.37476.9000.64.1";
@@ -32,7 +36,7 @@ final class StepCaIdentity implements ClientTrust {
 
   @Override
   public List<X509Certificate> clientCas() {
-    return intermediates.all();
+    return intermediates.clientCas();
   }
 
   /** Why a client with this chain is not step-ca; empty if it is. */

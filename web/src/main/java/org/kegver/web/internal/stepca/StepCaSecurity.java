@@ -7,9 +7,8 @@ import java.security.cert.X509Certificate;
 import java.util.List;
 import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.data.DataFolder;
-import org.kegver.web.internal.security.ApiSecurityDefaults;
 import org.kegver.web.internal.security.CredentialsFilter;
+import org.kegver.web.internal.security.RouteSecurity;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
@@ -28,14 +27,9 @@ class StepCaSecurity {
   private static final Logger LOG = LoggerFactory.getLogger(StepCaSecurity.class);
 
   @Bean
-  StepCaIdentity stepCaIdentity(StepCaSettings settings, DataFolder folder) {
-    return new StepCaIdentity(settings, folder);
-  }
-
-  @Bean
   @Order(5)
   SecurityFilterChain stepCaChain(HttpSecurity http, StepCaIdentity identity) {
-    return ApiSecurityDefaults.at(http, Webhook.PATH)
+    return RouteSecurity.defaults(http, Webhook.PATH)
         .authorizeHttpRequests(
             routes ->
                 routes

@@ -40,7 +40,7 @@ class EjbcaRetryTest {
           MockEjbca.send(exchange, 200, "{\"certificates\": [], \"more_results\": false}");
 
   private static MockEjbca ejbca;
-  private static Issuer issuer;
+  private static Ejbca issuer;
   private static Enrolled enrolled;
   private static Request request;
 
@@ -151,7 +151,7 @@ class EjbcaRetryTest {
   void aReasonIsSentByEjbcasName(RevocationReason reason, String name) throws Exception {
     Issuer.Issued issued = (Issuer.Issued) issuer.issue(order(false));
 
-    ((OutsideIssuer) issuer).revoke(Certificate.decode(issued.certificate()), reason);
+    issuer.revoke(Certificate.decode(issued.certificate()), reason);
 
     assertThat(ejbca.revoked.values()).containsExactly(name);
   }

@@ -140,7 +140,7 @@ class GoingBackTest {
       Code code = service.newCode();
       Prover.Result result = service.request(code);
       Checkpoints checkpoints = service.bean(Checkpoints.class);
-      Path file = checkpoints.file();
+      Path file = service.bean(RestoreCheck.class).file();
       synchronized (checkpoints) {
         Files.delete(file);
         Files.createDirectory(file);

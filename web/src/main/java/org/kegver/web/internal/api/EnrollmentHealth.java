@@ -1,4 +1,4 @@
-package org.kegver.web.internal.health;
+package org.kegver.web.internal.api;
 
 import java.time.Clock;
 import java.time.Duration;
