@@ -14,9 +14,9 @@ import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.issuer.CaKeys;
 import org.kegver.web.internal.issuer.Crls;
-import org.kegver.web.internal.issuer.Ejbca;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.issuer.IssuingCas;
+import org.kegver.web.internal.issuer.OutsideIssuer;
 import org.kegver.web.internal.issuer.RevocationReason;
 import org.kegver.web.internal.ledger.Ledger;
 import org.slf4j.Logger;
@@ -56,7 +56,7 @@ record OwedRevocations(
   }
 
   boolean isIssuerOutside() {
-    return issuer instanceof Ejbca;
+    return issuer instanceof OutsideIssuer;
   }
 
   /** Tries at once to publish the owed revocations among these enrollments. */
@@ -94,7 +94,7 @@ record OwedRevocations(
         crls.of(ours.orElseThrow());
         return true;
       }
-      if (issuer instanceof Ejbca outside) {
+      if (issuer instanceof OutsideIssuer outside) {
         LedgerRow.Issued stored = decisions.certificateOf(decisions.get(debt.enrollment()));
         if (stored.issuer().equals(outside.name())) {
           outside.revoke(Certificate.decode(stored.certificate()), debt.reason());

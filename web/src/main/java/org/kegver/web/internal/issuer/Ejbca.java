@@ -34,7 +34,7 @@ import org.springframework.core.annotation.Order;
  * Issues through the REST API of an unmodified EJBCA. Each call to that API issues a new
  * certificate, so a retry first searches for one that an earlier try may have got.
  */
-public final class Ejbca implements Issuer {
+final class Ejbca implements OutsideIssuer {
   private static final String CA_FILE = "ejbca-ca.pem";
   private static final String CERTIFICATES = "/v1/certificate/";
   private static final Pattern APPROVAL = Pattern.compile("/(-?\\d{1,10})/finalize$");
@@ -111,7 +111,7 @@ public final class Ejbca implements Issuer {
     }
   }
 
-  /** Returns once EJBCA, which has its own CRL, has revoked. Doing so twice is no error. */
+  @Override
   public void revoke(Certificate certificate, RevocationReason reason) throws IOException {
     revoke(rest.begin(), certificate, reason);
   }

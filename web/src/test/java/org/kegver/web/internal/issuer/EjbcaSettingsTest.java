@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -48,7 +49,18 @@ class EjbcaSettingsTest {
     assertThatThrownBy(() -> api(url)).hasMessageContaining(cause);
   }
 
+  @Test
+  void namesAMissingSetting() {
+    assertThatThrownBy(settings("", 60)::requireComplete).hasMessageContaining("kegver.ejbca.url");
+    assertThatThrownBy(settings("https://a", 0)::requireComplete)
+        .hasMessageContaining("kegver.ejbca.timeout");
+  }
+
+  private static EjbcaSettings settings(String url, int seconds) {
+    return new EjbcaSettings(url, "a", "b", "c", Duration.ofSeconds(seconds), Duration.ZERO);
+  }
+
   private static String api(String url) {
-    return new EjbcaSettings(url, "a", "b", "c", Duration.ofSeconds(1), Duration.ZERO).api();
+    return settings(url, 1).api();
   }
 }

@@ -109,9 +109,8 @@ class EjbcaTest {
   @ParameterizedTest
   @ValueSource(strings = {"0500", "30020500", "3006300480020500"})
   void aCertificateWithAMalformedCrlExtensionIsStillRecorded(String value) {
-    ejbca.extensions =
-        List.of(
-            new Extension(Extension.cRLDistributionPoints, false, Bytes.fromHex(value).toArray()));
+    byte[] der = Bytes.fromHex(value).toArray();
+    ejbca.extensions = List.of(new Extension(Extension.cRLDistributionPoints, false, der));
 
     String certificate = send().assertStatus(201).field("certificate");
 
@@ -358,14 +357,10 @@ class EjbcaTest {
   }
 
   @Test
-  void namesAMissingFileOrSetting() {
+  void namesAMissingFile() {
     assertThatThrownBy(() -> issuer(TestService.newFolder(), 60))
         .isInstanceOf(InputException.class)
         .hasMessageContaining("ejbca-client-key.pem");
-    assertThatThrownBy(() -> settings("", 60).requireComplete())
-        .hasMessageContaining("kegver.ejbca.url");
-    assertThatThrownBy(() -> settings("https://a", 0).requireComplete())
-        .hasMessageContaining("kegver.ejbca.timeout");
   }
 
   private Reply send() {
@@ -389,13 +384,9 @@ class EjbcaTest {
     return Arguments.of(reason, profile);
   }
 
-  private static EjbcaSettings settings(String url, int seconds) {
-    return new EjbcaSettings(url, "a", "b", "c", Duration.ofSeconds(seconds), SETTLED);
-  }
-
   private static Issuer issuer(Path folder, int seconds) {
     return new Ejbca(
-        settings(ejbca.url(), seconds),
+        new EjbcaSettings(ejbca.url(), "a", "b", "c", Duration.ofSeconds(seconds), SETTLED),
         new DataFolder(folder),
         service.bean(EjbcaOrders.class),
         service.clock());
