@@ -1,5 +1,8 @@
 package org.kegver.web;
 
+import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigInteger;
@@ -130,8 +133,10 @@ class CaChangeTest {
       port = URI.create(issuers(before).at("/0/crlUrl").asString()).getPort();
       JdbcClient db = before.bean(JdbcClient.class);
       db.sql("drop table issuing_cas, revocations, key_lines, replacements, uncut_lines").update();
+      db.sql("drop table ledger_seals, account_rows, tables_version").update();
       db.sql("delete from \"flyway_schema_history\" where \"version\" >= '3'").update();
     }
+    Files.delete(folder.resolve("ledger-is-sealed.txt"));
 
     try (ServerSocket thief = new ServerSocket(port, 1, InetAddress.getByName("127.0.0.1"));
         TestService after = TestService.startIn(folder)) {
@@ -154,29 +159,16 @@ class CaChangeTest {
             "serialNumber=A_1,O=",
             "CN=" + "a".repeat(70));
     List<String> names = List.of("URI:spiffe://a.test/a,b.test", "IP:2001:db8:0:0:0:0:0:1");
-    Path folder = TestService.newFolder();
-    List<TestService.Code> codes = new ArrayList<>();
-    try (TestService before = TestService.startIn(folder)) {
-      JdbcClient db = before.bean(JdbcClient.class);
-      for (String subject : subjects) {
-        codes.add(before.newCode());
-        db.sql("update requesters set subject = ?, names = ? where id = ?")
-            .params(subject, String.join("\n", names), codes.get(codes.size() - 1).requester())
-            .update();
-      }
-      db.sql("drop table grants").update();
-      db.sql("delete from \"flyway_schema_history\" where \"version\" >= '5'").update();
+    List<Grant> grants = new ArrayList<>();
+    for (String subject : subjects) {
+      String id = "stored-as-text-" + grants.size();
+      LedgerRow row = new LedgerRow.NewRequester(id, id, subject, names, Optional.empty(), Optional.empty());
+      TestService.shared().bean(Ledger.class).run(writer -> writer.append(row));
+      grants.add(TestService.shared().bean(Requesters.class).get(id).grant());
     }
-
-    try (TestService after = TestService.startIn(folder)) {
-      List<Grant> grants =
-          codes.stream()
-              .map(code -> after.bean(Requesters.class).get(code.requester()).grant())
-              .toList();
 
       assertThat(grants).map(Grant::subject).isEqualTo(subjects);
       assertThat(grants).map(Grant::names).containsOnly(names);
-    }
   }
 
   @Test

@@ -60,6 +60,7 @@ public final class Cli {
           "ticket",
           "audit",
           "ledger",
+          "database",
           "check-config",
           "check-generator",
           "shared",
@@ -147,6 +148,7 @@ public final class Cli {
       case "ticket" -> new CommandGroups.TicketGroup();
       case "audit" -> new AuditCommand();
       case "ledger" -> new LedgerGroup();
+      case "database" -> new DatabaseGroup();
       case "check-config" -> new CheckConfigCommand();
       case "check-generator" -> new CheckGeneratorCommand();
       case "shared" ->

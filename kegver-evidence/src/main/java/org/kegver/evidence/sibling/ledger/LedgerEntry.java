@@ -96,13 +96,26 @@ public record LedgerEntry(long seq, Instant time, String kind, String body) {
       return Optional.empty();
     }
     ObjectNode fields = StrictJson.object(body);
-    if (LedgerRow.Action.class.isAssignableFrom(type)) {
+    if (LedgerAction.class.isAssignableFrom(type)) {
       require(fields.path("action").isString(), "an action has no name");
       if (!fields.path("action").stringValue().equals(nameOf(type))) {
         return Optional.empty();
       }
     }
     return Optional.of(StrictJson.read(fields, type));
+  }
+
+  /** Reads the row as the type that it names. It is empty for a type of a later release. */
+  public Optional<LedgerRow> row() throws FormatException {
+    ObjectNode fields = StrictJson.object(body);
+    boolean action = kind.equals("action");
+    String name = action ? fields.path("action").asString("") : kind;
+    for (Class<?> type : (action ? LedgerAction.class : LedgerRow.class).getPermittedSubclasses()) {
+      if (type.isRecord() && nameOf(type.asSubclass(LedgerRow.class)).equals(name)) {
+        return Optional.of(StrictJson.read(fields, type.asSubclass(LedgerRow.class)));
+      }
+    }
+    return Optional.empty();
   }
 
   /** Reads a row that another row or an index says is of this type. */
@@ -116,7 +129,7 @@ public record LedgerEntry(long seq, Instant time, String kind, String body) {
   }
 
   private static String kindOf(Class<? extends LedgerRow> type) {
-    return LedgerRow.Action.class.isAssignableFrom(type) ? "action" : nameOf(type);
+    return LedgerAction.class.isAssignableFrom(type) ? "action" : nameOf(type);
   }
 
   /**

@@ -3,12 +3,11 @@ package org.kegver.evidence.sibling.ledger;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
-import com.fasterxml.jackson.annotation.JsonProperty;
-import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
@@ -26,7 +25,11 @@ import org.kegver.evidence.internal.format.StrictJson;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
+import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.pkix.AltName;
+import org.kegver.sibling.pkix.DistinguishedName;
+import org.kegver.sibling.pkix.Names;
 
 /**
  * What a row of the ledger says, with one record for each kind in docs/reference/ledger.md. {@link
@@ -36,7 +39,17 @@ import org.kegver.sibling.format.FileKind;
  * Optional}. No row may hold a private key, code, token or password.
  */
 @JsonIgnoreProperties(ignoreUnknown = true)
-public sealed interface LedgerRow {
+public sealed interface LedgerRow
+    permits LedgerAction,
+        LedgerRow.ParameterSet,
+        LedgerRow.PolicyVersion,
+        LedgerRow.NewRequester,
+        LedgerRow.NewTicket,
+        LedgerRow.Decision,
+        LedgerRow.ShortRefusal,
+        LedgerRow.Issued,
+        LedgerRow.NotIssued,
+        LedgerRow.Revocation {
   /** The body of a new row. An old row is hashed by its stored text, which this may not equal. */
   default Json json() {
     return StrictJson.write(this);
@@ -100,10 +113,57 @@ public sealed interface LedgerRow {
     }
   }
 
+  /** A row that makes a requester, with the names that it may ask for. */
+  interface Granting {
+    String requester();
+
+    String label();
+
+    String subject();
+
+    List<String> names();
+
+    Optional<Bytes> subjectDer();
+
+    Optional<Bytes> namesDer();
+
+    /** Release 0.1.0 stored the names as text alone. What cannot be read grants nothing. */
+    default Names granted() {
+      try {
+        return subjectDer().isPresent()
+            ? Names.of(
+                DistinguishedName.decode(Der.lenient(subjectDer().orElseThrow())),
+                namesDer().orElse(Bytes.EMPTY))
+            : new Names(DistinguishedName.ofText(subject()), storedNames(names()));
+      } catch (FormatException unreadable) {
+        return Names.NONE;
+      }
+    }
+
+    private static List<AltName> storedNames(List<String> texts) throws FormatException {
+      List<AltName> names = new ArrayList<>();
+      for (String name : texts) {
+        // A stored URI may look like a list, which is refused when a person types it.
+        if (name.startsWith("URI:")) {
+          names.add(AltName.of(AltName.Kind.URI, Bytes.utf8(name.substring("URI:".length()))));
+        } else if (name.matches("(DNS|IP|email):.*")) {
+          names.add(AltName.parse(name));
+        }
+      }
+      return names;
+    }
+  }
+
   /** A requester that has no code. */
   @JsonTypeName("requester")
-  record NewRequester(String requester, String label, String subject, List<String> names)
-      implements LedgerRow {}
+  record NewRequester(
+      String requester,
+      String label,
+      String subject,
+      List<String> names,
+      Optional<Bytes> subjectDer,
+      Optional<Bytes> namesDer)
+      implements LedgerRow, Granting {}
 
   /** A ticket and the request for it, both in PEM. */
   @JsonTypeName("ticket")
@@ -211,6 +271,21 @@ public sealed interface LedgerRow {
       return first.isPresent() && !route.equals(IMPORT);
     }
 
+    /** An import is dated by the plugin's record, and any other decision by its row. */
+    public Instant decidedAt(Instant recordedAt) {
+      return imported.map(PluginRecord::time).orElse(recordedAt);
+    }
+
+    /** The plugin's record, if that alone says what the request was. */
+    public Optional<PluginRecord> withoutRequest() {
+      return imported.filter(record -> request.isEmpty());
+    }
+
+    /** What makes a second import of the same record add nothing. */
+    public Optional<String> importIdentity() {
+      return imported.map(record -> record.identity(request));
+    }
+
     public byte[] requestFile() {
       return request.orElse(Bytes.EMPTY).toArray();
     }
@@ -224,11 +299,7 @@ public sealed interface LedgerRow {
 
     /** The key that this is about. Where a plugin had no request, its record names the key. */
     public Optional<Bytes> keyHash() throws FormatException {
-      Optional<String> hash =
-          imported
-              .filter(record -> request.isEmpty())
-              .map(PluginRecord::keyHash)
-              .orElse(report.keyHash());
+      Optional<String> hash = withoutRequest().map(PluginRecord::keyHash).orElse(report.keyHash());
       return hash.isEmpty()
           ? Optional.empty()
           : Optional.of(StrictJson.hex("keyHash", hash.orElseThrow(), 32));
@@ -273,83 +344,4 @@ public sealed interface LedgerRow {
   /** The CA has confirmed a revocation. Without a reason, it is a key compromise. */
   @JsonTypeName("revocation")
   record Revocation(long enrollment, String serial, Optional<String> reason) implements LedgerRow {}
-
-  /** An action by a person. Its row has the kind {@code action}, and its name is in a field. */
-  @JsonPropertyOrder({"actor", "action"})
-  sealed interface Action extends LedgerRow {
-    @JsonProperty
-    default String action() {
-      return LedgerEntry.nameOf(getClass());
-    }
-  }
-
-  /** Makes a requester with an enrollment code. */
-  @JsonTypeName("create-code")
-  record CreateCode(
-      String actor,
-      String requester,
-      String label,
-      String subject,
-      List<String> names,
-      Instant expiresAt,
-      int uses)
-      implements Action {}
-
-  /** Resets a requester's count of attempts to 0. The row holds the previous count. */
-  @JsonTypeName("reset-attempts")
-  record ResetAttempts(String actor, String requester, int attempts) implements Action {}
-
-  /** Disables a requester, so that neither its code nor its certificates authenticate. */
-  @JsonTypeName("disable-requester")
-  record DisableRequester(String actor, String requester) implements Action {}
-
-  /** Lets a requester's code expire at this row. */
-  @JsonTypeName("end-code")
-  record EndCode(String actor, String requester) implements Action {}
-
-  /** Marks a key as compromised, which blocks it permanently. */
-  @JsonTypeName("mark-compromised")
-  record MarkCompromised(String actor, String keyHash, String reason) implements Action {}
-
-  /** Orders a revocation. It has no serial while the certificate is being issued. */
-  @JsonTypeName("revoke")
-  record Revoke(String actor, long enrollment, Optional<String> serial, String reason)
-      implements Action {}
-
-  /** Distrusts the keys that were verified under a set from this time on. */
-  @JsonTypeName("distrust-parameters")
-  record DistrustParameters(String actor, String fingerprint, Instant from, String reason)
-      implements Action {}
-
-  /** Adds an account. */
-  @JsonTypeName("create-account")
-  record CreateAccount(String actor, String account, String role) implements Action {}
-
-  /** Ends a batch of imported rows. */
-  @JsonTypeName("import")
-  record Import(String actor, long firstRow) implements Action {}
-
-  /** Begins a backup. */
-  @JsonTypeName("backup")
-  record Backup(String actor) implements Action {}
-
-  /** Accepts a restored database that ends before the newest checkpoint. */
-  @JsonTypeName("accept-restore")
-  record AcceptRestore(String actor, long lastRow, Checkpoint lost) implements Action {}
-
-  /** Sets an account's password. */
-  @JsonTypeName("set-password")
-  record SetPassword(String actor, String account) implements Action {}
-
-  /** Replaces an account's token. */
-  @JsonTypeName("new-token")
-  record NewToken(String actor, String account) implements Action {}
-
-  /** Shuts an account out. */
-  @JsonTypeName("disable-account")
-  record DisableAccount(String actor, String account) implements Action {}
-
-  /** Lets an account in again. */
-  @JsonTypeName("enable-account")
-  record EnableAccount(String actor, String account) implements Action {}
 }

@@ -124,6 +124,11 @@ public record PluginRecord(
     return Bytes.utf8(StrictJson.write(this).toString()).sha256();
   }
 
+  /** Covers the request too, so a record imported without the right one can be imported again. */
+  public String identity(Optional<Bytes> der) {
+    return Bytes.concat(List.of(identity(), der.orElse(Bytes.EMPTY))).sha256().hex();
+  }
+
   /**
    * The policy that applied to this record. A ticket-required verdict shows that the plugin
    * required tickets at the time, so one log may span a change of that setting.

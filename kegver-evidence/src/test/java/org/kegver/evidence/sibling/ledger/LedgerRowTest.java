@@ -52,7 +52,7 @@ class LedgerRowTest {
   @Test
   void unknownKindsActionsAndFieldsArePassedOver() throws FormatException {
     assertThat(entry("later", "{}").read(LedgerRow.Issued.class)).isEmpty();
-    assertThat(entry("action", "{'action':'later'}").read(LedgerRow.Backup.class)).isEmpty();
+    assertThat(entry("action", "{'action':'later'}").read(LedgerAction.Backup.class)).isEmpty();
     assertThat(
             entry("certificate", CERTIFICATE.replace("{", "{'later':[null],"))
                 .readAs(LedgerRow.Issued.class)
@@ -76,7 +76,7 @@ class LedgerRowTest {
   @Test
   void anActionIsNamedAfterItsActorAndStaysPrintable() throws FormatException {
     LedgerRow row =
-        new LedgerRow.DistrustParameters("a", "f", Instant.EPOCH, "x\n" + (char) 0x202e);
+        new LedgerAction.DistrustParameters("a", "f", Instant.EPOCH, "x\n" + (char) 0x202e);
     LedgerEntry entry = LedgerEntry.of(1, Instant.EPOCH, row);
 
     assertThat(entry.kind()).isEqualTo("action");
@@ -86,7 +86,7 @@ class LedgerRowTest {
                 "{'actor':'a','action':'distrust-parameters','fingerprint':'f','from':'1970-01-01T00:00:00Z','reason':'x\\"
                     + "u000a\\"
                     + "u202e'}"));
-    assertThat(entry.readAs(LedgerRow.DistrustParameters.class)).isEqualTo(row);
+    assertThat(entry.readAs(LedgerAction.DistrustParameters.class)).isEqualTo(row);
   }
 
   @Test

@@ -4,14 +4,19 @@ import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.util.List;
 import javax.crypto.Cipher;
+import javax.crypto.Mac;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 import org.kegver.InputException;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.proof.FramedHash;
 import org.kegver.web.internal.RandomSecrets;
 import org.springframework.stereotype.Component;
 
-/** Encrypts ticket keys for the database, so that a copy of the database cannot sign tickets. */
+/**
+ * The secret that stays out of the database. It encrypts ticket keys and seals rows, so that
+ * someone with only the database can neither sign a ticket nor add a row.
+ */
 @Component
 public final class StorageKey {
   public static final String FILE = "storage-key.txt";
@@ -48,9 +53,33 @@ public final class StorageKey {
       return cipher(Cipher.DECRYPT_MODE, bytes.slice(0, NONCE_BYTES), purpose)
           .doFinal(bytes.slice(NONCE_BYTES, bytes.length()).toArray());
     } catch (GeneralSecurityException e) {
-      throw new InputException(
-          folder.file(FILE)
-              + " is not the key of this database; every instance needs a copy of the first one's data folder");
+      throw foreign();
+    }
+  }
+
+  /** An HMAC of these texts, under a key that is derived for this purpose alone. */
+  public String mac(String purpose, String... texts) {
+    FramedHash message = FramedHash.label(purpose);
+    for (String text : texts) {
+      message = message.add(text);
+    }
+    return hmac(hmac(key, Bytes.utf8(purpose)), message.frame()).hex();
+  }
+
+  /** The error for a database that was written under another key. */
+  public InputException foreign() {
+    return new InputException(
+        folder.file(FILE)
+            + " is not the key of this database; every instance needs a copy of the first one's data folder");
+  }
+
+  private static Bytes hmac(Bytes secret, Bytes message) {
+    try {
+      Mac mac = Mac.getInstance("HmacSHA256");
+      mac.init(new SecretKeySpec(secret.toArray(), "HmacSHA256"));
+      return Bytes.of(mac.doFinal(message.toArray()));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("every Java platform has HMAC-SHA-256", e);
     }
   }
 

@@ -37,14 +37,7 @@ record Admission(
   /** The request was allowed before, and gets the same answer again. */
   record Repeat(EnrollmentRow earlier) implements Outcome {}
 
-  /**
-   * The request is allowed.
-   *
-   * @param clientKey the key whose certificate asked for a new key or for its ticket
-   */
-  record Allow(
-      String requesterId, boolean byCode, Optional<String> clientKey, Bytes receipt, String reason)
-      implements Outcome {}
+  record Allow(String requesterId, Bytes receipt, String reason) implements Outcome {}
 
   Outcome admit(Ledger.Writer writer, Submission submission) {
     Report report = submission.report();
@@ -75,8 +68,8 @@ record Admission(
             .orElseGet(() -> known.isEmpty() && holder.map(Tickets.Holder::byCode).orElse(false));
     Outcome outcome =
         known.isPresent()
-            ? again(submission, known.orElseThrow(), byCode, writer.now())
-            : first(submission, holder, requesterId, byCode, writer.now());
+            ? again(submission, known.orElseThrow(), writer.now())
+            : first(submission, holder, requesterId, writer.now());
     return outcome instanceof Allow
         ? Objection.to(requesters.get(requesterId), byCode, writer.now())
             .<Outcome>map(found -> new Refuse(requesterId, found))
@@ -108,11 +101,7 @@ record Admission(
   }
 
   private Outcome first(
-      Submission submission,
-      Optional<Tickets.Holder> holder,
-      String requesterId,
-      boolean byCode,
-      Instant now) {
+      Submission submission, Optional<Tickets.Holder> holder, String requesterId, Instant now) {
     Report report = submission.report();
     if (!report.isOk() || !submission.ruling().isAllowed()) {
       return new Refuse(
@@ -142,11 +131,11 @@ record Admission(
     return clientKey
         .flatMap(key -> lines.toNewKey(key, now))
         .<Outcome>map(objection -> new Refuse(requesterId, objection))
-        .orElseGet(() -> new Allow(requesterId, byCode, clientKey, receipt, report.reason()));
+        .orElseGet(() -> new Allow(requesterId, receipt, report.reason()));
   }
 
   /** Decides on a key that was verified earlier, for the same requester and names. */
-  private Outcome again(Submission submission, Known known, boolean byCode, Instant now) {
+  private Outcome again(Submission submission, Known known, Instant now) {
     EnrollmentRow first = decisions.get(known.firstSeq());
     // A call from another CA names no requester, so it would pass as an imported key's owner.
     if (first.route() == Route.IMPORT) {
@@ -159,7 +148,8 @@ record Admission(
     if (!submission.ruling().isAllowed() && !submission.requestHash().equals(first.requestHash())) {
       return new Refuse(known.requesterId(), gate(submission.ruling()));
     }
-    Receipt receipt = Receipt.read(known.receipt().toArray());
+    Bytes earned = keys.earnedReceipt(known, submission.report().keyHash().orElseThrow());
+    Receipt receipt = Receipt.read(earned.toArray());
     if (!sets.trusts(receipt.parametersFingerprint(), receipt.verifiedAt())) {
       return new Refuse(known.requesterId(), Objection.distrusted());
     }
@@ -173,9 +163,7 @@ record Admission(
     String reason = "The key was verified at " + receipt.verifiedAt() + ", and keeps that Receipt.";
     return toRenewal(submission, receipt, now)
         .<Outcome>map(objection -> new Refuse(known.requesterId(), objection))
-        .orElseGet(
-            () ->
-                new Allow(known.requesterId(), byCode, Optional.empty(), known.receipt(), reason));
+        .orElseGet(() -> new Allow(known.requesterId(), earned, reason));
   }
 
   private static boolean isRepeat(

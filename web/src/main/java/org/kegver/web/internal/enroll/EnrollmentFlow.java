@@ -1,14 +1,12 @@
 package org.kegver.web.internal.enroll;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import java.time.Instant;
 import java.util.Optional;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.requester.Caller;
-import org.kegver.web.internal.requester.Requesters;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -24,12 +22,9 @@ public record EnrollmentFlow(
     RefusalAllowances allowances,
     Decisions decisions,
     Issuance issuance,
-    Tickets tickets,
-    Requesters requesters,
     PolicyInForce policy,
     Ledger ledger,
-    MeterRegistry metrics,
-    RenewalLines lines) {
+    MeterRegistry metrics) {
   private static final Logger LOG = LoggerFactory.getLogger(EnrollmentFlow.class);
 
   /** Permission for another CA to issue a certificate with this Receipt. */
@@ -62,6 +57,7 @@ public record EnrollmentFlow(
   }
 
   private Recorded decide(Route route, Optional<Caller> caller, byte[] file) {
+    ledger.requireNoStop();
     Submission submission = Submission.of(route, caller, verifications.rule(route, file));
     Recorded recorded =
         ledger.write(writer -> record(writer, submission, admission.admit(writer, submission)));
@@ -91,60 +87,42 @@ public record EnrollmentFlow(
     if (outcome instanceof Admission.Refuse refuse) {
       Optional<Long> seq =
           allowances.admitsWhole(writer, submission, refuse)
-              ? Optional.of(decisions.record(writer, refused(writer.now(), submission, refuse)))
+              ? Optional.of(decisions.record(writer, refused(submission, refuse)))
               : Optional.empty();
       return new Recorded(outcome, seq, false);
     }
     Admission.Allow allow = (Admission.Allow) outcome;
     allowances.countRetryAfterIssuer(writer, submission);
-    EnrollmentState state =
-        submission.caller().isPresent() ? EnrollmentState.PENDING : EnrollmentState.HANDED_OVER;
     long seq =
         decisions.record(
             writer,
             new Decisions.Decided(
-                writer.now(),
                 submission.route(),
                 allow.requesterId(),
-                allow.byCode(),
                 submission.request().map(Request::encoded),
                 submission.report(),
                 Decisions.ALLOWED,
                 allow.reason(),
                 false,
                 Optional.of(allow.receipt()),
-                state,
                 policy.seq(),
                 submission.caller(),
                 submission.ruling().findings(),
                 Optional.empty()));
-    lines.add(writer, seq, submission, allow.clientKey());
-    submission.ticket().ifPresent(ticket -> tickets.markUsed(writer, ticket));
-    if (allow.byCode()) {
-      requesters.addUses(writer, allow.requesterId(), 1);
-    }
-    if (state == EnrollmentState.HANDED_OVER
-        && submission.ticket().isPresent()
-        && !decisions.get(seq).isRenewal()) {
-      requesters.setAttempts(writer, allow.requesterId(), 0);
-    }
     return new Recorded(outcome, Optional.of(seq), issuance.tryLease(writer, seq));
   }
 
-  private Decisions.Decided refused(Instant now, Submission submission, Admission.Refuse refuse) {
+  private Decisions.Decided refused(Submission submission, Admission.Refuse refuse) {
     Objection why = refuse.objection();
     return new Decisions.Decided(
-        now,
         submission.route(),
         refuse.requesterId(),
-        false,
         submission.request().map(Request::encoded),
         submission.report(),
         why.code(),
         why.reason(),
         why.flagged(),
         Optional.empty(),
-        EnrollmentState.REFUSED,
         policy.seq(),
         submission.caller(),
         submission.ruling().findings(),

@@ -10,10 +10,8 @@ import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.issuer.Issuer;
-import org.kegver.web.internal.issuer.IssuingCas;
 import org.kegver.web.internal.issuer.RevocationReason;
 import org.kegver.web.internal.ledger.Ledger;
-import org.kegver.web.internal.requester.Requesters;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpStatus;
@@ -26,13 +24,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public record Issuance(
-    Issuer issuer,
-    Ledger ledger,
-    Decisions decisions,
-    Requesters requesters,
-    Revocations revocations,
-    JdbcClient db,
-    IssuingCas cas) {
+    Issuer issuer, Ledger ledger, Decisions decisions, Revocations revocations, JdbcClient db) {
   private static final Logger LOG = LoggerFactory.getLogger(Issuance.class);
   private static final Duration SOON = Duration.ofSeconds(2);
   private static final Duration LATER = Duration.ofSeconds(15);
@@ -122,39 +114,22 @@ public record Issuance(
       throw fail(
           order.enrollment(), "The issuer's certificate cannot be used: " + e.getMessage() + ".");
     }
-    IssuingCas.Ca signer = IssuingCas.signerOf(certificate, issuer.name(), issued.chain());
     ledger.run(
-        writer -> {
-          if (spendsTicket(decisions.get(order.enrollment()))) {
-            requesters.setAttempts(writer, order.requesterId(), 0);
-          }
-          decisions.recordCertificate(
-              writer, order.enrollment(), issuer.name(), certificate, issued.chain());
-          cas.note(signer);
-          revocations.applyOrdered(writer, order.enrollment());
-        });
-  }
-
-  /** Only an online key's first certificate resets attempts, or renewals would give free tries. */
-  private boolean spendsTicket(EnrollmentRow row) {
-    return row.origin().filter(EnrollmentRow.Origin::online).isPresent()
-        && db.sql("select count(certificate_seq) from enrollments where key_hash = ?")
-                .param(row.keyHash().orElseThrow())
-                .query(Long.class)
-                .single()
-            == 0;
+        writer ->
+            writer.append(
+                new LedgerRow.Issued(
+                    order.enrollment(),
+                    issuer.name(),
+                    certificate.serialHex(),
+                    certificate.encoded(),
+                    issued.chain())));
   }
 
   private Refusal fail(long seq, String reason) {
     ledger.run(
         writer -> {
-          EnrollmentRow row = decisions.get(seq);
-          if (row.state() == EnrollmentState.PENDING) {
+          if (decisions.get(seq).state() == EnrollmentState.PENDING) {
             writer.append(new LedgerRow.NotIssued(seq, issuer.name(), reason));
-            db.sql("update enrollments set state = ?, lease_until = null where seq = ?")
-                .params(EnrollmentState.FAILED.toString(), seq)
-                .update();
-            requesters.addUses(writer, row.requesterId(), row.usedCode() ? -1 : 0);
           }
         });
     return new Refusal(HttpStatus.BAD_GATEWAY, "issuer-refused", reason).with("enrollment", seq);

@@ -2,7 +2,6 @@ package org.kegver.web.internal.enroll;
 
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.kegver.Report;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
@@ -44,11 +43,22 @@ public record KeyHistory(JdbcClient db, Ledger ledger) {
    * the certificate, in which a CA may have sorted the subject or repeated its host as a name.
    */
   boolean isFor(Known key, Submission submission) {
-    if (key.namesHash().equals(namesHash(submission.report()))) {
+    if (key.namesHash().equals(namesHash(LedgerRow.Decision.Facts.of(submission.report())))) {
       return true;
     }
     Names first = firstNames(key);
     return Stream.of(first, first.withImpliedName()).anyMatch(submission.names()::isSameAs);
+  }
+
+  /** The Receipt that the key earned, from its sealed row, so that no table can make one up. */
+  Bytes earnedReceipt(Known key, String keyHash) {
+    LedgerRow.Decision first = ledger.read(key.firstSeq(), LedgerRow.Decision.class);
+    return first
+        .receipt()
+        .filter(earned -> first.report().keyHash().equals(Optional.of(keyHash)))
+        .orElseThrow(
+            () ->
+                Ledger.damaged(key.firstSeq(), new FormatException("it did not verify this key")));
   }
 
   /** The names in the request that the key was verified with. */
@@ -70,25 +80,11 @@ public record KeyHistory(JdbcClient db, Ledger ledger) {
   }
 
   /** A hash of the subject and names that ignores the names' order and string types. */
-  public static String namesHash(Report report) {
+  public static String namesHash(LedgerRow.Decision.Facts report) {
     Json names =
         new Json()
             .put("subject", report.subject())
             .put("names", report.names().stream().distinct().sorted().toList());
     return Bytes.utf8(names.toString()).sha256().hex();
-  }
-
-  void noteAllowed(
-      Ledger.Writer writer, long seq, String requesterId, Report report, Bytes receipt) {
-    String keyHash = report.keyHash().orElseThrow();
-    if (db.sql("update verified_keys set latest_seq = ? where key_hash = ?")
-            .params(seq, keyHash)
-            .update()
-        == 0) {
-      db.sql(
-              "insert into verified_keys (key_hash, requester_id, names_hash, first_seq, latest_seq, receipt) values (?, ?, ?, ?, ?, ?)")
-          .params(keyHash, requesterId, namesHash(report), seq, seq, receipt.hex())
-          .update();
-    }
   }
 }

@@ -7,6 +7,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
@@ -71,12 +72,15 @@ record OwedRevocations(
 
   /** Marks a CA's revocations as owed again, since without its key it can publish no CRL. */
   private void oweAgain(String caId) {
-    ledger.run(
-        writer ->
-            db.sql(
-                    "update enrollments set revocation_owed = true where not_after > ? and seq in (select enrollment from revocations where ca_id = ?)")
-                .params(writer.now().toEpochMilli(), caId)
-                .update());
+    if (db.sql(
+                "select count(*) from enrollments join revocations on enrollments.seq = enrollment"
+                    + " where ca_id = ? and not_after > ? and not revocation_owed")
+            .params(caId, clock.millis())
+            .query(Long.class)
+            .single()
+        > 0) {
+      ledger.run(writer -> writer.append(new LedgerAction.LoseCaKey("(start)", caId)));
+    }
   }
 
   private void settleAll(List<Debt> debts) {
@@ -111,11 +115,9 @@ record OwedRevocations(
   }
 
   private void confirm(Ledger.Writer writer, Debt debt) {
-    if (db.sql("update enrollments set revocation_owed = false where seq = ? and revocation_owed")
-            .param(debt.enrollment())
-            .update()
-        == 1) {
-      String serial = decisions.get(debt.enrollment()).certificate().orElseThrow().serial();
+    EnrollmentRow row = decisions.get(debt.enrollment());
+    if (row.revocationOwed()) {
+      String serial = row.certificate().orElseThrow().serial();
       writer.append(
           new LedgerRow.Revocation(
               debt.enrollment(), serial, Optional.of(debt.reason().toString())));

@@ -54,11 +54,6 @@ public final class PolicyInForce {
             .param(digest)
             .query(Long.class)
             .optional();
-    if (latest.isPresent()) {
-      return latest.orElseThrow();
-    }
-    long added = writer.append(body);
-    db.sql("insert into policies (seq, digest) values (?, ?)").params(added, digest).update();
-    return added;
+    return latest.orElseGet(() -> writer.append(body));
   }
 }

@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.issuer.RevocationReason;
-import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.requester.Caller;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -76,25 +75,6 @@ public record RenewalLines(
                     + " in 7 days, which is the limit. Renew the present key, or wait."));
   }
 
-  /** Adds an allowed enrollment to its line. A key that is renewed stays where it is. */
-  void add(Ledger.Writer writer, long seq, Submission submission, Optional<String> clientKey) {
-    String keyHash = submission.report().keyHash().orElseThrow();
-    if (find(keyHash).isEmpty()) {
-      db.sql("insert into key_lines (key_hash, line, added_at) values (?, ?, ?)")
-          .params(keyHash, clientKey.map(this::lineOf).orElse(keyHash), writer.now().toEpochMilli())
-          .update();
-    }
-    submission
-        .caller()
-        .flatMap(Caller::certificateHash)
-        .flatMap(decisions::withCertificate)
-        .ifPresent(
-            earlier ->
-                db.sql("insert into replacements (seq, replaces) values (?, ?)")
-                    .params(seq, earlier.seq())
-                    .update());
-  }
-
   /**
    * A certificate stays usable after one replacement, because its holder may have lost the answer.
    * Once the replacement has itself been replaced, the holder must have received it.
@@ -128,13 +108,10 @@ public record RenewalLines(
   }
 
   private String lineOf(String keyHash) {
-    return find(keyHash).orElse(keyHash);
-  }
-
-  private Optional<String> find(String keyHash) {
     return db.sql("select line from key_lines where key_hash = ?")
         .param(keyHash)
         .query(String.class)
-        .optional();
+        .optional()
+        .orElse(keyHash);
   }
 }

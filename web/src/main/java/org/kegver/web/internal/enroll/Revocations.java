@@ -5,8 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import org.kegver.evidence.sibling.ledger.LedgerRow;
-import org.kegver.web.internal.issuer.IssuingCas;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.web.internal.issuer.RevocationReason;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.requester.Requesters;
@@ -88,25 +87,23 @@ public record Revocations(
   /** The first enrollment of each key that an older release marked without the rest of its line. */
   public List<Long> uncutLines() {
     return db.sql(
-            "select first_seq from uncut_lines join verified_keys on verified_keys.key_hash = uncut_lines.key_hash order by first_seq")
+            """
+            select distinct first_seq from uncut_lines marked
+            join verified_keys on verified_keys.key_hash = marked.key_hash
+            join key_lines own on own.key_hash = marked.key_hash
+            join key_lines other on other.line = own.line
+            where not exists (select 1 from compromised_keys too where too.key_hash = other.key_hash)
+            order by first_seq
+            """)
         .query((row, number) -> row.getLong(1))
         .list();
   }
 
-  /** Applies a revocation that was ordered while this certificate was still being issued. */
-  void applyOrdered(Ledger.Writer writer, long enrollment) {
-    if (reason(enrollment).isPresent()) {
-      apply(writer, decisions.get(enrollment));
-    }
-  }
-
+  /** Marking a key again is how an administrator decides on a line that is still uncut. */
   private void mark(Ledger.Writer writer, String actor, String keyHash, String note) {
-    db.sql("delete from uncut_lines where key_hash = ?").param(keyHash).update();
-    if (!keys.isCompromised(keyHash)) {
-      long seq = writer.append(new LedgerRow.MarkCompromised(actor, keyHash, note));
-      db.sql("insert into compromised_keys (key_hash, seq, marked_at) values (?, ?, ?)")
-          .params(keyHash, seq, writer.now().toEpochMilli())
-          .update();
+    if (!keys.isCompromised(keyHash)
+        || keys.find(keyHash).filter(key -> uncutLines().contains(key.firstSeq())).isPresent()) {
+      writer.append(new LedgerAction.MarkCompromised(actor, keyHash, note));
     }
   }
 
@@ -118,33 +115,12 @@ public record Revocations(
         || earlier.filter(first -> outweighs(first, reason) == first).isPresent()) {
       return;
     }
-    long seq =
-        writer.append(
-            new LedgerRow.Revoke(
-                actor,
-                row.seq(),
-                row.certificate().map(EnrollmentRow.Issued::serial),
-                reason.toString()));
-    db.sql(
-            earlier.isPresent()
-                ? "update revocations set reason = ?, seq = ? where enrollment = ?"
-                : "insert into revocations (reason, seq, enrollment) values (?, ?, ?)")
-        .params(reason.toString(), seq, row.seq())
-        .update();
-    if (row.certificate().isPresent()) {
-      apply(writer, row);
-    }
-  }
-
-  private void apply(Ledger.Writer writer, EnrollmentRow row) {
-    db.sql("update revocations set ca_id = ?, seq = ? where enrollment = ?")
-        .param(IssuingCas.id(decisions.certificateOf(row).chain()).orElse(null))
-        .params(writer.head().seq(), row.seq())
-        .update();
-    db.sql(
-            "update enrollments set revoked_at = coalesce(revoked_at, ?), revocation_owed = true where seq = ?")
-        .params(writer.now().toEpochMilli(), row.seq())
-        .update();
+    writer.append(
+        new LedgerAction.Revoke(
+            actor,
+            row.seq(),
+            row.certificate().map(EnrollmentRow.Issued::serial),
+            reason.toString()));
   }
 
   private static RevocationReason outweighs(RevocationReason first, RevocationReason later) {

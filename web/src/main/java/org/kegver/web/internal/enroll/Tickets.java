@@ -46,6 +46,7 @@ public record Tickets(
     String outcome = "error";
     try {
       Ticket.Request request = Ticket.Request.read(file);
+      ledger.requireNoStop();
       checkWish(caller, request);
       Ticket ticket = ledger.write(writer -> issue(writer, caller, request));
       outcome = "issued";
@@ -75,10 +76,6 @@ public record Tickets(
             (row, number) ->
                 new Holder(row.getString(1), row.getBoolean(2), new Columns(row).text("key_hash")))
         .optional();
-  }
-
-  void markUsed(Ledger.Writer writer, Ticket ticket) {
-    db.sql("update tickets set used = true where binding = ?").param(ticket.binding()).update();
   }
 
   private void checkWish(Caller caller, Ticket.Request request) {
@@ -122,33 +119,14 @@ public record Tickets(
     }
     int attempt = requester.attempts() + 1;
     Ticket ticket = sign(set, request, attempt);
-    long seq =
-        writer.append(
-            new LedgerRow.NewTicket(
-                requester.id(),
-                ticket.binding(),
-                attempt,
-                caller.clientKey(),
-                request.pem(),
-                ticket.pem()));
-    db.sql(
-            "insert into tickets (binding, seq, requester_id, ticket_hash, issued_at, by_code, used) values (?, ?, ?, ?, ?, ?, false)")
-        .params(
-            ticket.binding(),
-            seq,
+    writer.append(
+        new LedgerRow.NewTicket(
             requester.id(),
-            hash(ticket),
-            writer.now().toEpochMilli(),
-            caller.usesCode())
-        .update();
-    caller
-        .clientKey()
-        .ifPresent(
-            key ->
-                db.sql("insert into ticket_clients (binding, key_hash) values (?, ?)")
-                    .params(ticket.binding(), key)
-                    .update());
-    requesters.setAttempts(writer, requester.id(), attempt);
+            ticket.binding(),
+            attempt,
+            caller.clientKey(),
+            request.pem(),
+            ticket.pem()));
     return ticket;
   }
 

@@ -61,8 +61,13 @@ record ImportedCertificates(Ledger ledger, Decisions decisions, JdbcClient db) {
               + certificate.serialHex()
               + (receipt.isPresent() ? " and its Receipt." : "."));
     }
-    decisions.recordCertificate(
-        writer, match.orElseThrow().seq(), LedgerRow.Decision.IMPORT, certificate, List.of());
+    writer.append(
+        new LedgerRow.Issued(
+            match.orElseThrow().seq(),
+            LedgerRow.Decision.IMPORT,
+            certificate.serialHex(),
+            certificate.encoded(),
+            List.of()));
     return new ImportResult("added", match.map(EnrollmentRow::seq), "");
   }
 

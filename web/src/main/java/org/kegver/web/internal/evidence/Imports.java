@@ -13,15 +13,14 @@ import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.Verdict;
 import org.kegver.Verifier;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.PluginRecord;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
-import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.enroll.Decisions;
-import org.kegver.web.internal.enroll.EnrollmentState;
 import org.kegver.web.internal.enroll.KeyHistory;
 import org.kegver.web.internal.enroll.Route;
 import org.kegver.web.internal.enroll.Verifications;
@@ -53,11 +52,7 @@ record Imports(
   }
 
   private record Checked(
-      PluginRecord record,
-      String identity,
-      Optional<Bytes> request,
-      Report report,
-      Optional<String> disagreement) {}
+      PluginRecord record, Optional<Bytes> request, Report report, Optional<String> disagreement) {}
 
   /** One result for each record, and then one for each certificate. */
   List<Json> run(String actor, PluginRecord.Batch batch) throws FormatException {
@@ -82,7 +77,7 @@ record Imports(
           long before = writer.head().seq();
           List<Json> results = steps.stream().map(step -> step.write(writer).json()).toList();
           if (writer.head().seq() != before) {
-            writer.append(new LedgerRow.Import(actor, before + 1));
+            writer.append(new LedgerAction.Import(actor, before + 1));
           }
           return results;
         });
@@ -103,9 +98,7 @@ record Imports(
       PluginRecord record = item.record();
       Optional<Bytes> request =
           item.request().flatMap(file -> Request.tryRead(file.toArray())).map(Request::encoded);
-      // Hash the request too, so a record imported without the right one can be imported again.
-      String identity =
-          Bytes.concat(List.of(record.identity(), request.orElse(Bytes.EMPTY))).sha256().hex();
+      String identity = record.identity(request);
       Optional<Long> known = find(identity);
       if (known.isPresent()) {
         return writer -> ImportResult.known(known.orElseThrow());
@@ -122,7 +115,7 @@ record Imports(
                     + report.parametersFingerprint().orElseThrow()
                     + ", with --params.");
       }
-      Checked checked = new Checked(record, identity, request, report, disagreement);
+      Checked checked = new Checked(record, request, report, disagreement);
       return writer ->
           find(identity)
               .map(ImportResult::known)
@@ -153,25 +146,18 @@ record Imports(
         decisions.record(
             writer,
             new Decisions.Decided(
-                record.time(),
                 Route.IMPORT,
                 REQUESTER,
-                false,
                 checked.request(),
                 report,
                 record.decision(),
                 reason,
                 disagreement.isPresent(),
                 receipt,
-                record.isAllowed() ? EnrollmentState.HANDED_OVER : EnrollmentState.REFUSED,
                 policyRow(writer, policy),
                 Optional.empty(),
                 List.of(),
                 Optional.of(new Decisions.Imported(actor, record, disagreement))));
-    if (checked.request().isEmpty()) {
-      decisions.describe(seq, Text.printable(record.subject().orElse("")), record.keyHash());
-    }
-    remember(checked.identity(), seq);
     return new ImportResult(
         disagreement.isPresent() ? "flagged" : "added", Optional.of(seq), reason);
   }
@@ -192,7 +178,7 @@ record Imports(
   private long policyRow(Ledger.Writer writer, Policy policy) {
     LedgerRow body = LedgerRow.PolicyVersion.ofPlugin(policy);
     String identity = Bytes.utf8(body.json().toString()).sha256().hex();
-    return find(identity).orElseGet(() -> remember(identity, writer.append(body)));
+    return find(identity).orElseGet(() -> writer.append(body));
   }
 
   private Optional<Long> find(String identity) {
@@ -200,10 +186,5 @@ record Imports(
         .param(identity)
         .query(Long.class)
         .optional();
-  }
-
-  private long remember(String identity, long seq) {
-    db.sql("insert into imports (digest, seq) values (?, ?)").params(identity, seq).update();
-    return seq;
   }
 }

@@ -81,14 +81,17 @@ public final class Crls {
     Cache cache = caches.computeIfAbsent(caId, id -> new Cache(key));
     return cache
         .reuse(version, FRESH)
-        .or(() -> cache.renew(version))
+        // Tables that differ from the ledger may lack a revocation, so nothing is signed from them.
+        .or(() -> ledger.stop().isPresent() ? Optional.empty() : cache.renew(version))
         .or(() -> cache.reuse(version, LIFE.minus(BuiltInCa.BACKDATING)))
         .orElseThrow(
-            () ->
-                Refusal.unavailable(
-                    "issuer-unavailable",
-                    CaKey.UnavailableException.MESSAGE + " Ask again later.",
-                    Duration.ofSeconds(15)));
+            () -> {
+              ledger.requireNoStop();
+              return Refusal.unavailable(
+                  "issuer-unavailable",
+                  CaKey.UnavailableException.MESSAGE + " Ask again later.",
+                  Duration.ofSeconds(15));
+            });
   }
 
   /**

@@ -94,33 +94,11 @@ public record IssuingCas(JdbcClient db, Clock clock) implements ClientTrust {
     return inUse().stream().map(Ca::certificate).toList();
   }
 
-  /** The CA as one certificate shows it. This parses, so call it outside the ledger's lock. */
+  /** The CA as one certificate shows it. */
   public static Ca signerOf(Certificate certificate, String issuer, List<Bytes> chain) {
     List<X509Certificate> cas =
         chain.stream().map(der -> Pki.certificates(der.toArray()).get(0)).toList();
     return new Ca(id(cas.get(0)), issuer, cas, crlUrl(certificate), certificate.notAfter());
-  }
-
-  /** Notes that this CA has signed a certificate. The caller holds the ledger's lock. */
-  public void note(Ca ca) {
-    String chain = Pki.pemOf(ca.chain());
-    List<?> values =
-        Arrays.asList(ca.crlUrl().orElse(null), ca.lastExpiry().toEpochMilli(), ca.id());
-    if (db.sql(
-                "update issuing_cas set crl_url = ?, last_expiry = greatest(last_expiry, ?) where id = ?")
-            .params(values)
-            .update()
-        == 0) {
-      db.sql(
-              "insert into issuing_cas (crl_url, last_expiry, id, issuer, chain) values (?, ?, ?, ?, ?)")
-          .params(values)
-          .params(ca.issuer(), chain)
-          .update();
-    }
-    // The chain changes only when a CA's own certificate is renewed.
-    db.sql("update issuing_cas set chain = ? where id = ? and chain <> ?")
-        .params(chain, ca.id(), chain)
-        .update();
   }
 
   /** Empty if the extension is malformed, as a certificate that exists must still be recorded. */

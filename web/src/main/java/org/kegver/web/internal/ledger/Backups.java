@@ -16,7 +16,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
-import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.io.FileErrors;
 import org.kegver.sibling.io.OwnerOnly;
@@ -52,7 +52,7 @@ public record Backups(
   public record Made(Path folder, long row, boolean database) {}
 
   public synchronized Made make(String actor) {
-    long row = ledger.write(writer -> writer.append(new LedgerRow.Backup(actor)));
+    long row = ledger.write(writer -> writer.append(new LedgerAction.Backup(actor)));
     checkpoints.sign();
     Path target = data.file(FOLDER).resolve(STAMP.format(clock.instant()) + "-row-" + row);
     Path draft = target.resolveSibling("." + target.getFileName());

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.kegver.InputException;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
-import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.io.AppendOnlyLog;
 import org.kegver.sibling.io.DurableFiles;
@@ -225,7 +225,7 @@ public final class Checkpoints implements DisposableBean {
     ledger.run(
         writer ->
             writer.append(
-                new LedgerRow.AcceptRestore("(start)", restoreCheck.headAtStart(), lost)));
+                new LedgerAction.AcceptRestore("(start)", restoreCheck.headAtStart(), lost)));
     Path file = restoreCheck.file();
     Files.move(file, file.resolveSibling(file.getFileName() + ".before-restore-" + clock.millis()));
     last = Optional.empty();

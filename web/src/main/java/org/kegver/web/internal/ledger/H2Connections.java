@@ -17,7 +17,7 @@ import org.springframework.stereotype.Component;
  * The next connection opens it again, and would lose commits unless {@link H2Files#recover} ran
  * first.
  */
-final class H2Connections extends DriverManagerDataSource {
+public final class H2Connections extends DriverManagerDataSource {
   private static final Logger LOG = LoggerFactory.getLogger(H2Connections.class);
 
   private final String url;
@@ -66,7 +66,7 @@ final class H2Connections extends DriverManagerDataSource {
 
   /** Runs before the pool has made its first connection. */
   @Component
-  static final class Installer implements BeanPostProcessor {
+  public static final class Installer implements BeanPostProcessor {
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
       if (bean instanceof HikariDataSource pool && pool.getJdbcUrl().startsWith("jdbc:h2:")) {

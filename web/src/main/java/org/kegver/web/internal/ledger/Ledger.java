@@ -7,63 +7,64 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import org.h2.mvstore.MVStore;
-import org.kegver.InputException;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.Refusal;
-import org.springframework.context.annotation.DependsOn;
-import org.springframework.dao.CannotAcquireLockException;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.http.HttpStatus;
-import org.springframework.jdbc.core.ConnectionCallback;
-import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
-import org.springframework.stereotype.Component;
 import org.springframework.transaction.TransactionException;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * The hash chain, and the one way to change anything in the database.
+ * The hash chain, and the one way to change anything in the database. {@link LedgerOpening} makes
+ * it.
  *
  * <p>Each write locks the chain's head before it reads, so all writes of all instances happen one
  * after another. That alone prevents every race over a binding, a code or a key.
  */
-@Component
-@DependsOn("restoreCheck")
 public final class Ledger {
-  /** A row as it is stored. Whether its hash is right, only a check of the chain can tell. */
-  public record Row(LedgerEntry entry, String hash) {}
+  /** A row as it is stored. Whether its hash is right, only its seal or the chain can tell. */
+  public record Row(LedgerEntry entry, String hash) {
+    public static Row read(ResultSet row) throws SQLException {
+      return new Row(
+          new LedgerEntry(
+              row.getLong("seq"),
+              new Columns(row).time("recorded_at"),
+              row.getString("kind"),
+              row.getString("body")),
+          row.getString("hash"));
+    }
+
+    /** The row as a line of an export. */
+    public Json json() {
+      return entry.json(hash);
+    }
+  }
 
   /** The last row's number and hash. */
-  public record Head(long seq, Bytes hash) {}
+  public record Head(long seq, Bytes hash) {
+    public static final Head EMPTY = new Head(0, LedgerEntry.GENESIS);
 
-  /**
-   * Per-transaction settings. A hung or disconnected instance must not hold the lock for ever, nor
-   * others wait for ever. A commit must wait for the disk, whatever the server's default is.
-   */
-  private static final String POSTGRESQL_GUARDS =
-      """
-      select set_config('lock_timeout', '30s', true),
-        set_config('idle_in_transaction_session_timeout', '60s', true),
-        set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)
-      """;
+    static Head read(ResultSet row) throws SQLException {
+      return new Head(row.getLong("seq"), new Columns(row).hash("hash"));
+    }
+  }
 
-  private static final Duration WAIT_FOR_TURN = Duration.ofSeconds(30);
-
+  private static final String FOREIGN_HEAD =
+      "The ledger ends in a row that the service did not write. Its operator must see to that.";
+  private static final String STOPPED =
+      "The database differs from the ledger, so nothing is issued until its operator rebuilds the tables.";
   private static final String GONE_BACK =
       "The database has lost rows that the service had recorded. Its operator must see to that.";
   private static final String DISK_FULL = "The ledger's disk is full.";
@@ -79,36 +80,43 @@ public final class Ledger {
   private record Written<T>(T result, Optional<Head> head) {}
 
   private final JdbcClient db;
-  private final JdbcTemplate jdbc;
-  private final TransactionTemplate transactions;
+  private final Transactions transactions;
+  private final Seals seals;
+  private final Projection projection;
   private final Clock clock;
-  private final Optional<H2Files> h2;
   private final LastSeen lastSeen;
   private volatile boolean lastWriteFailed;
   private volatile boolean checkpointFileFails;
 
-  /** Writers queue on this lock, so that they do not each hold a pooled connection. */
-  private final ReentrantLock turn = new ReentrantLock(true);
+  /** A difference that this instance found. It holds even if someone deletes the recorded one. */
+  private volatile Optional<String> stopHere = Optional.empty();
 
-  Ledger(JdbcClient db, JdbcTemplate jdbc, TransactionTemplate transactions, Clock clock) {
+  public Ledger(
+      JdbcClient db, Transactions transactions, Seals seals, Projection projection, Clock clock) {
     this.db = db;
-    this.jdbc = jdbc;
     this.transactions = transactions;
+    this.seals = seals;
+    this.projection = projection;
     this.clock = clock;
-    ConnectionCallback<String> product =
-        connection -> connection.getMetaData().getDatabaseProductName();
-    boolean embedded = "H2".equals(jdbc.execute(product));
-    if (!embedded) {
-      requireUtf8(db);
-    }
-    this.h2 = embedded ? Optional.of(new H2Files(jdbc)) : Optional.empty();
-    this.lastSeen = new LastSeen(db, () -> h2.flatMap(H2Files::loss));
-    lastSeen.follow(head());
+    this.lastSeen = new LastSeen(db, () -> transactions.h2().flatMap(H2Files::loss));
+    followHead();
   }
 
   /** Whether the database is H2, inside this process. */
   public boolean isEmbedded() {
-    return h2.isPresent();
+    return transactions.isEmbedded();
+  }
+
+  /** How the tables differ from the chain, if a comparison has found so since the last rebuild. */
+  public Optional<String> stop() {
+    return stopHere.or(this::recordedStop);
+  }
+
+  /** Refuses with 503 while the tables differ. Call it before anything is signed on their word. */
+  public void requireNoStop() {
+    if (stop().isPresent()) {
+      throw Refusal.unavailable("tables-differ", STOPPED, Duration.ofMinutes(5));
+    }
   }
 
   /**
@@ -127,10 +135,16 @@ public final class Ledger {
     if (!lastSeen.isIntact()) {
       return Optional.of(GONE_BACK);
     }
-    if (isDiskFull()) {
+    if (!isOwn(head())) {
+      return Optional.of(FOREIGN_HEAD);
+    }
+    if (stop().isPresent()) {
+      return Optional.of(STOPPED);
+    }
+    if (transactions.isDiskFull()) {
       return Optional.of(DISK_FULL);
     }
-    if (lastWriteFailed || isReadOnly()) {
+    if (lastWriteFailed || transactions.isReadOnly()) {
       return Optional.of("The database cannot be written.");
     }
     return checkpointFileFails ? Optional.of(NO_CHECKPOINT_FILE) : Optional.empty();
@@ -141,15 +155,15 @@ public final class Ledger {
    * nothing of it remains. It must not call another service, since every writer waits for it.
    */
   public <T> T write(Function<Writer, T> work) {
-    return write(WAIT_FOR_TURN, work);
+    return write(Transactions.WAIT_FOR_TURN, work);
   }
 
   <T> T write(Duration patience, Function<Writer, T> work) {
-    if (isDiskFull()) {
+    if (transactions.isDiskFull()) {
       throw cannotRecord(DISK_FULL);
     }
     try {
-      Written<T> written = writeDurably(patience, work);
+      Written<T> written = transactions.run(patience, head -> writeLocked(head, work));
       lastWriteFailed = false;
       written.head().ifPresent(lastSeen::advance);
       return written.result();
@@ -164,7 +178,7 @@ public final class Ledger {
 
   /** H2 shows a write to others before it is durable. Call this before handing on what was read. */
   public void awaitDurable() {
-    h2.ifPresent(files -> files.force(files.store()));
+    transactions.h2().ifPresent(files -> files.force(files.store()));
   }
 
   /** As {@link #write}, for work with no result. */
@@ -177,22 +191,27 @@ public final class Ledger {
   }
 
   public Head head() {
-    return db.sql("select seq, hash from ledger_head").query(Ledger::readHead).single();
+    return transactions.head();
   }
 
   public Optional<Row> row(long seq) {
     return db.sql("select * from ledger where seq = ?")
         .param(seq)
-        .query(Ledger::readRow)
+        .query((row, number) -> Row.read(row))
         .optional();
   }
 
   /** Reads a row that an index or another row refers to, or refuses if it is damaged. */
   public <T extends LedgerRow> T read(long seq, Class<T> type) {
+    return sealed(seq).as(type);
+  }
+
+  /** The row as an instance wrote it, or a refusal. A table's word counts only with this. */
+  public SealedRow sealed(long seq) {
     try {
-      return row(seq).orElseThrow(() -> new FormatException("it is missing")).entry().readAs(type);
+      return seals.read(seq, seq).get(0);
     } catch (FormatException e) {
-      throw damaged(seq, e);
+      throw damaged(seq, new FormatException("it is missing, or is not as the service wrote it"));
     }
   }
 
@@ -209,7 +228,7 @@ public final class Ledger {
   public List<Row> rowsAfter(long seq, int limit) {
     return db.sql("select * from ledger where seq > ? order by seq limit ?")
         .params(seq, limit)
-        .query(Ledger::readRow)
+        .query((row, number) -> Row.read(row))
         .list();
   }
 
@@ -220,11 +239,11 @@ public final class Ledger {
   @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.SECONDS)
   void watch() {
     try {
-      if (h2.isPresent()) {
-        h2.orElseThrow().store();
+      if (isEmbedded()) {
+        transactions.h2().orElseThrow().store();
         lastSeen.isIntact();
       } else {
-        lastSeen.follow(head());
+        followHead();
       }
       if (lastWriteFailed) {
         run(writer -> db.sql("update ledger_head set seq = seq where id = 1").update());
@@ -239,8 +258,33 @@ public final class Ledger {
     return lastSeen.head().filter(head -> lastSeen.isLost());
   }
 
+  /** Whether the database has all that this instance has seen, and ends in a row of the service. */
   boolean isIntact() {
-    return lastSeen.isIntact();
+    return lastSeen.isIntact() && isOwn(head());
+  }
+
+  Optional<String> recordedStop() {
+    return db.sql("select reason from stops order by seq limit 1").query(String.class).optional();
+  }
+
+  void stopHere(Optional<String> difference) {
+    stopHere = difference;
+  }
+
+  boolean isStoppedOnlyHere() {
+    return stopHere.isPresent() && recordedStop().isEmpty();
+  }
+
+  Transactions transactions() {
+    return transactions;
+  }
+
+  Seals seals() {
+    return seals;
+  }
+
+  Projection projection() {
+    return projection;
   }
 
   void setCheckpointFileFails(boolean fails) {
@@ -251,93 +295,30 @@ public final class Ledger {
     return Refusal.unavailable("cannot-record", detail, Duration.ofSeconds(15));
   }
 
-  private boolean isDiskFull() {
-    return h2.filter(files -> !files.hasRoom()).isPresent();
-  }
-
-  /** A PostgreSQL standby answers reads normally, so it must be asked whether it is read-only. */
-  private boolean isReadOnly() {
-    return h2.isPresent()
-        ? h2.orElseThrow().store().isReadOnly()
-        : db.sql("show transaction_read_only").query(String.class).single().equals("on");
-  }
-
-  private <T> Written<T> writeDurably(Duration patience, Function<Writer, T> work) {
-    Supplier<Written<T>> transaction =
-        () -> Objects.requireNonNull(transactions.execute(status -> writeLocked(work)));
-    MVStore store;
-    Written<T> written;
-    awaitTurn(patience);
-    try {
-      if (h2.isEmpty()) {
-        return transaction.get();
-      }
-      store = h2.orElseThrow().store();
-      written = h2.orElseThrow().alone(store, transaction);
-    } finally {
-      turn.unlock();
-    }
-    h2.orElseThrow().force(store);
-    return written;
-  }
-
-  /** Another encoding would refuse some names, or measure and sort them differently from Java. */
-  private static void requireUtf8(JdbcClient db) {
-    String encoding = db.sql("show server_encoding").query(String.class).single();
-    if (!encoding.equals("UTF8")) {
-      throw new InputException(
-          "the database's encoding is " + encoding + "; make one with the encoding UTF8");
+  private void followHead() {
+    Head head = head();
+    if (isOwn(head)) {
+      lastSeen.follow(head);
     }
   }
 
-  /** Bounds the whole wait. PostgreSQL's lock_timeout alone would add up over queued writers. */
-  private void awaitTurn(Duration patience) {
-    if (turn.isHeldByCurrentThread()) {
-      throw new IllegalStateException(
-          "a write inside a write would not be durable when it returns");
-    }
-    try {
-      if (turn.tryLock(patience.toNanos(), TimeUnit.NANOSECONDS)) {
-        return;
-      }
-    } catch (InterruptedException stopping) {
-      Thread.currentThread().interrupt();
-    }
-    throw new CannotAcquireLockException("the writers ahead have not finished");
+  private boolean isOwn(Head head) {
+    return lastSeen.head().equals(Optional.of(head)) || seals.cover(head);
   }
 
-  private <T> Written<T> writeLocked(Function<Writer, T> work) {
-    if (h2.isEmpty()) {
-      jdbc.execute(POSTGRESQL_GUARDS);
-    }
-    Head before =
-        db.sql("select seq, hash from ledger_head where id = 1 for update")
-            .query(Ledger::readHead)
-            .single();
+  private <T> Written<T> writeLocked(Head before, Function<Writer, T> work) {
     requireIntact();
+    // Whatever is added here gets a seal and a checkpoint, which would vouch for all earlier rows.
+    if (!isOwn(before)) {
+      throw cannotRecord(FOREIGN_HEAD);
+    }
     Writer writer = new Writer(before, clock.instant().truncatedTo(ChronoUnit.MILLIS));
     T result = work.apply(writer);
     if (writer.head.seq() == before.seq()) {
       return new Written<>(result, Optional.empty());
     }
-    db.sql("update ledger_head set seq = ?, hash = ? where id = 1")
-        .params(writer.head.seq(), writer.head.hash().hex())
-        .update();
+    transactions.moveHead(writer.head);
     return new Written<>(result, Optional.of(writer.head));
-  }
-
-  private static Head readHead(ResultSet row, int number) throws SQLException {
-    return new Head(row.getLong("seq"), Bytes.fromHex(row.getString("hash")));
-  }
-
-  private static Row readRow(ResultSet row, int number) throws SQLException {
-    return new Row(
-        new LedgerEntry(
-            row.getLong("seq"),
-            new Columns(row).time("recorded_at"),
-            row.getString("kind"),
-            row.getString("body")),
-        row.getString("hash"));
   }
 
   /** Adds rows. It exists only inside a write, so a method that takes one runs under the lock. */
@@ -359,8 +340,13 @@ public final class Ledger {
       return head;
     }
 
-    /** Adds a row, and returns its number. */
+    /** Adds a row, changes the tables as it demands, and returns its number. */
     public long append(LedgerRow row) {
+      return append(row, "");
+    }
+
+    /** As {@link #append(LedgerRow)}, with the {@linkplain SealedRow#annex annex} of the row. */
+    public long append(LedgerRow row, String annex) {
       LedgerEntry entry = LedgerEntry.of(head.seq() + 1, now, row);
       if (checkpointFileFails && NEED_CHECKPOINT_FILE.contains(entry.kind())) {
         throw cannotRecord(NO_CHECKPOINT_FILE);
@@ -369,6 +355,12 @@ public final class Ledger {
       db.sql("insert into ledger (seq, recorded_at, kind, body, hash) values (?, ?, ?, ?, ?)")
           .params(entry.seq(), now.toEpochMilli(), entry.kind(), entry.body(), head.hash().hex())
           .update();
+      seals.add(entry.seq(), head.hash().hex(), annex, false);
+      try {
+        projection.apply(db, new SealedRow(entry, head.hash(), annex, false), row);
+      } catch (FormatException e) {
+        throw damaged(entry.seq(), e);
+      }
       return entry.seq();
     }
   }

@@ -18,14 +18,14 @@ import org.springframework.stereotype.Component;
  * signed. It would otherwise answer bindings again, and take codes that were spent.
  */
 @Component("restoreCheck")
-final class RestoreCheck {
+public final class RestoreCheck {
   private final JdbcClient db;
   private final Path file;
   private Optional<Checkpoint> newest = Optional.empty();
   private final boolean restored;
   private final long headAtStart;
 
-  RestoreCheck(JdbcClient db, DataFolder folder, LedgerSettings settings) {
+  public RestoreCheck(JdbcClient db, DataFolder folder, LedgerSettings settings) {
     this.db = db;
     this.file = folder.file(settings.checkpointFile());
     this.headAtStart = head();

@@ -38,7 +38,8 @@ record OverviewPage(
     ParameterSets sets,
     Requesters requesters,
     Clock clock,
-    IssuerAttention issuers) {
+    IssuerAttention issuers,
+    LedgerAttention ledger) {
   private static final List<Integer> PERIODS = List.of(30, 90, 360);
   private static final Duration EXPIRY_WARNING = Duration.ofDays(60);
   private static final long DAY = Duration.ofDays(1).toMillis();
@@ -160,7 +161,8 @@ record OverviewPage(
   private List<Attention> attention(List<OverviewCounts.Count> counts, int days, Viewer viewer) {
     long first = firstDay(days);
     String since = "&from=" + LocalDate.ofEpochDay(first);
-    List<Attention> items = new ArrayList<>(parameters(viewer.admin() ? "/admin/parameters" : ""));
+    List<Attention> items = new ArrayList<>(ledger.items());
+    items.addAll(parameters(viewer.admin() ? "/admin/parameters" : ""));
     items.addAll(issuers.items());
     add(
         items,

@@ -1,6 +1,5 @@
 package org.kegver.web.internal.params;
 
-import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
@@ -13,7 +12,9 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.kegver.Parameters;
 import org.kegver.Ticket;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.DataFolder;
@@ -51,7 +52,7 @@ public final class ParameterSets {
   private final StorageKey storageKey;
   private final Clock clock;
   private final DataFolder folder;
-  private final Map<String, Parameters> parsed = new ConcurrentHashMap<>();
+  private final Map<Long, Parameters> parsed = new ConcurrentHashMap<>();
   private final Map<String, Ticket.Issuer> issuers = new ConcurrentHashMap<>();
 
   ParameterSets(
@@ -67,13 +68,11 @@ public final class ParameterSets {
   public List<Stored> all() {
     return db
         .sql(
-            "select fingerprint, seq, ticket_key is not null as ours, distrusted_from from parameter_sets order by seq desc")
+            "select seq, ticket_key is not null as ours, distrusted_from from parameter_sets order by seq desc")
         .query(Listed::of)
         .list()
         .stream()
-        .map(
-            row ->
-                new Stored(parse(row.fingerprint()), row.seq(), row.ours(), row.distrustedFrom()))
+        .map(row -> new Stored(parse(row.seq()), row.seq(), row.ours(), row.distrustedFrom()))
         .toList();
   }
 
@@ -115,7 +114,7 @@ public final class ParameterSets {
         fingerprint ->
             Ticket.Issuer.of(
                     set.parameters(),
-                    storageKey.open(column("ticket_key", fingerprint), fingerprint))
+                    storageKey.open(ledger.sealed(set.seq()).annex(), fingerprint))
                 .withClock(clock));
   }
 
@@ -126,14 +125,9 @@ public final class ParameterSets {
     if (find(fingerprint).isPresent()) {
       return;
     }
-    long seq =
-        writer.append(
-            new LedgerRow.ParameterSet(
-                actor, fingerprint, ticketKeyPem.isEmpty(), parameters.pem()));
-    db.sql("insert into parameter_sets (fingerprint, seq, pem, ticket_key) values (?, ?, ?, ?)")
-        .params(fingerprint, seq, parameters.pem())
-        .param(ticketKeyPem.map(key -> storageKey.seal(key, fingerprint)).orElse(null))
-        .update();
+    writer.append(
+        new LedgerRow.ParameterSet(actor, fingerprint, ticketKeyPem.isEmpty(), parameters.pem()),
+        ticketKeyPem.map(key -> storageKey.seal(key, fingerprint)).orElse(""));
   }
 
   /**
@@ -155,10 +149,7 @@ public final class ParameterSets {
                     + set.distrustedFrom().orElseThrow()
                     + ".");
           }
-          writer.append(new LedgerRow.DistrustParameters(actor, fingerprint, from, reason));
-          db.sql("update parameter_sets set distrusted_from = ? where fingerprint = ?")
-              .params(from.toEpochMilli(), fingerprint)
-              .update();
+          writer.append(new LedgerAction.DistrustParameters(actor, fingerprint, from, reason));
         });
   }
 
@@ -169,30 +160,21 @@ public final class ParameterSets {
     return "trapdoor-" + fingerprint + ".pem";
   }
 
-  private Parameters parse(String fingerprint) {
-    Parameters known = parsed.get(fingerprint);
+  private Parameters parse(long seq) {
+    Parameters known = parsed.get(seq);
     if (known == null) {
       Parameters read =
-          Parameters.read(column("pem", fingerprint).getBytes(StandardCharsets.UTF_8));
-      String file = trapdoorFile(fingerprint);
+          FormatException.asInput(ledger.read(seq, LedgerRow.ParameterSet.class)::parameters);
+      String file = trapdoorFile(read.fingerprint());
       known = folder.has(file) ? folder.read(file, read::withTrapdoor) : read;
-      parsed.put(fingerprint, known);
+      parsed.put(seq, known);
     }
     return known;
   }
 
-  private String column(String name, String fingerprint) {
-    return db.sql("select " + name + " from parameter_sets where fingerprint = ?")
-        .param(fingerprint)
-        .query(String.class)
-        .single();
-  }
-
-  private record Listed(
-      String fingerprint, long seq, boolean ours, Optional<Instant> distrustedFrom) {
+  private record Listed(long seq, boolean ours, Optional<Instant> distrustedFrom) {
     static Listed of(ResultSet row, int number) throws SQLException {
       return new Listed(
-          row.getString("fingerprint"),
           row.getLong("seq"),
           row.getBoolean("ours"),
           new Columns(row).optionalTime("distrusted_from"));

@@ -2,8 +2,10 @@ package org.kegver.web.internal.requester;
 
 import java.util.List;
 import java.util.Optional;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.sibling.pkix.Names;
 import org.kegver.web.internal.Refusal;
@@ -40,6 +42,14 @@ public record Grant(Names granted) {
   /** Each name as in {@code DNS:example.org}, for showing. */
   public List<String> names() {
     return granted.texts();
+  }
+
+  Optional<Bytes> subjectDer() {
+    return Optional.of(granted.subject().encoded());
+  }
+
+  Optional<Bytes> namesDer() {
+    return Optional.of(AltName.encode(granted.altNames()));
   }
 
   /** What the request asks for that is not granted, as a sentence; empty if it is all granted. */

@@ -6,19 +6,20 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.tables.DeviceList;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.Der;
-import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.sibling.pkix.Names;
 import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.ledger.SealedRow;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -74,25 +75,27 @@ public record Requesters(JdbcClient db, Ledger ledger) {
         !order.label().isBlank()
             ? order.label()
             : grant.names().isEmpty() ? grant.subject() : grant.names().get(0);
-    long seq =
-        writer.append(
-            new LedgerRow.CreateCode(
-                actor, id, label, grant.subject(), grant.names(), expiresAt, order.uses()));
-    insert(id, seq, label, grant);
-    db.sql("update requesters set code_hash = ?, expires_at = ?, max_uses = ? where id = ?")
-        .params(RandomSecrets.hash(code), expiresAt.toEpochMilli(), order.uses(), id)
-        .update();
+    writer.append(
+        new LedgerAction.CreateCode(
+            actor,
+            id,
+            label,
+            grant.subject(),
+            grant.names(),
+            expiresAt,
+            order.uses(),
+            grant.subjectDer(),
+            grant.namesDer()),
+        RandomSecrets.hash(code));
     return new Created(get(id), code);
   }
 
   /** Adds a requester that has no code, unless it is there. */
   public Requester ensure(Ledger.Writer writer, String id, String label, Grant grant) {
     if (find(id).isEmpty()) {
-      insert(
-          id,
-          writer.append(new LedgerRow.NewRequester(id, label, grant.subject(), grant.names())),
-          label,
-          grant);
+      writer.append(
+          new LedgerRow.NewRequester(
+              id, label, grant.subject(), grant.names(), grant.subjectDer(), grant.namesDer()));
     }
     return get(id);
   }
@@ -114,7 +117,8 @@ public record Requesters(JdbcClient db, Ledger ledger) {
     return db.sql(SELECT + "where code_hash = ?")
         .param(RandomSecrets.hash(code))
         .query(Requesters::read)
-        .optional();
+        .optional()
+        .filter(requester -> isAsMade(requester, code));
   }
 
   public Optional<Requester> first() {
@@ -131,10 +135,7 @@ public record Requesters(JdbcClient db, Ledger ledger) {
 
   public void resetAttempts(String actor, String id) {
     ledger.run(
-        writer -> {
-          writer.append(new LedgerRow.ResetAttempts(actor, id, get(id).attempts()));
-          setAttempts(writer, id, 0);
-        });
+        writer -> writer.append(new LedgerAction.ResetAttempts(actor, id, get(id).attempts())));
   }
 
   /** Permanently stops the requester's code and certificates from authenticating. Revokes none. */
@@ -144,39 +145,29 @@ public record Requesters(JdbcClient db, Ledger ledger) {
 
   public void disable(Ledger.Writer writer, String actor, String id) {
     if (!get(id).disabled()) {
-      writer.append(new LedgerRow.DisableRequester(actor, id));
-      db.sql("update requesters set disabled = true where id = ?").param(id).update();
+      writer.append(new LedgerAction.DisableRequester(actor, id));
     }
   }
 
   /** Lets the code expire now. The certificates that came from it still renew. */
   public void endCode(Ledger.Writer writer, String actor, String id) {
-    writer.append(new LedgerRow.EndCode(actor, id));
-    db.sql("update requesters set expires_at = ? where id = ?")
-        .params(writer.now().toEpochMilli() - 1, id)
-        .update();
+    writer.append(new LedgerAction.EndCode(actor, id));
   }
 
-  public void setAttempts(Ledger.Writer writer, String id, int attempts) {
-    db.sql("update requesters set attempts = ? where id = ?").params(attempts, id).update();
-  }
-
-  /** Spends a use of the code, or with −1 gives one back. */
-  public void addUses(Ledger.Writer writer, String id, int change) {
-    db.sql("update requesters set uses = uses + ? where id = ?").params(change, id).update();
-  }
-
-  private void insert(String id, long seq, String label, Grant grant) {
-    db.sql(
-            "insert into requesters (id, seq, label, subject, names, uses, attempts, disabled) values (?, ?, ?, ?, ?, 0, 0, false)")
-        .params(id, seq, label, grant.subject(), String.join("\n", grant.names()))
-        .update();
-    db.sql("insert into grants (requester_id, subject_der, names_der) values (?, ?, ?)")
-        .params(
-            id,
-            grant.granted().subject().encoded().hex(),
-            AltName.encode(grant.granted().altNames()).hex())
-        .update();
+  /** Whether the service made this code, with no less than the table now allows it. */
+  private boolean isAsMade(Requester requester, String code) {
+    SealedRow row = ledger.sealed(requester.seq());
+    LedgerAction.CreateCode made = row.as(LedgerAction.CreateCode.class);
+    return row.annex().equals(RandomSecrets.hash(code))
+        && made.requester().equals(requester.id())
+        && made.granted().isSameAs(requester.grant().granted())
+        && requester
+            .code()
+            .filter(
+                limits ->
+                    limits.maxUses() == made.uses()
+                        && !limits.expiresAt().isAfter(made.expiresAt()))
+            .isPresent();
   }
 
   private static Grant grant(ResultSet row) throws SQLException {

@@ -3,8 +3,10 @@ package org.kegver.web.internal.security;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.ledger.Ledger;
@@ -47,26 +49,56 @@ public record Accounts(JdbcClient db, Ledger ledger) implements UserDetailsServi
   }
 
   Optional<Account> withToken(String token) {
+    String hash = RandomSecrets.hash(token);
     return db.sql(SELECT + "where token_hash = ? and not disabled")
-        .param(RandomSecrets.hash(token))
+        .param(hash)
         .query(Account.class)
-        .optional();
+        .optional()
+        .filter(
+            account ->
+                sealedSecrets(account, "token_seq")
+                    .filter(secrets -> secrets.tokenHash().equals(hash))
+                    .isPresent());
   }
 
   @Override
   public UserDetails loadUserByUsername(String name) {
-    Account account =
-        find(name).orElseThrow(() -> new UsernameNotFoundException("no such account"));
+    Optional<Account> account = find(name);
     String hash =
-        db.sql("select password_hash from accounts where name = ?")
-            .param(name)
-            .query(String.class)
-            .single();
+        account
+            .flatMap(found -> sealedSecrets(found, "password_seq"))
+            .map(AccountSecrets::passwordHash)
+            .filter(found -> !found.isEmpty())
+            .orElseThrow(() -> new UsernameNotFoundException("no such account"));
     return User.withUsername(name)
         .password(hash)
-        .authorities(account.role().authorities())
-        .disabled(account.disabled())
+        .authorities(account.orElseThrow().role().authorities())
+        .disabled(account.orElseThrow().disabled())
         .build();
+  }
+
+  /**
+   * The annex of the row that this column names, if sealed rows give it and the role to the name.
+   */
+  private Optional<AccountSecrets> sealedSecrets(Account account, String column) {
+    record Rows(long created, long secret) {}
+    return db.sql("select created_seq, " + column + " from account_rows where name = ?")
+        .param(account.name())
+        .query((row, number) -> new Rows(row.getLong(1), row.getLong(2)))
+        .optional()
+        .filter(
+            rows -> {
+              var made = ledger.read(rows.created(), LedgerAction.CreateAccount.class);
+              return made.account().equals(account.name())
+                  && made.role().equals(account.role().toString());
+            })
+        .map(rows -> ledger.sealed(rows.secret()))
+        .filter(
+            row ->
+                FormatException.asInput(row.entry()::row).orElse(null)
+                        instanceof LedgerAction.OnAccount change
+                    && change.account().equals(account.name()))
+        .map(row -> AccountSecrets.of(row.annex()));
   }
 
   public boolean hasPassword(String name, String password) {
@@ -77,7 +109,7 @@ public record Accounts(JdbcClient db, Ledger ledger) implements UserDetailsServi
 
   public void create(String actor, String name, Role role, String password) {
     String hash = hash(password);
-    ledger.run(writer -> insert(writer, actor, name, role, hash));
+    ledger.run(writer -> insert(writer, actor, name, role, new AccountSecrets(hash, "")));
   }
 
   /** Makes the first administrator, unless there is any account. Returns whether it did. */
@@ -86,42 +118,44 @@ public record Accounts(JdbcClient db, Ledger ledger) implements UserDetailsServi
     if (!all().isEmpty()) {
       return false;
     }
-    insert(writer, actor, name, Role.ADMIN, hash(password));
-    db.sql("update accounts set token_hash = ? where name = ?")
-        .params(RandomSecrets.hash(token), name)
-        .update();
+    insert(
+        writer,
+        actor,
+        name,
+        Role.ADMIN,
+        new AccountSecrets(hash(password), RandomSecrets.hash(token)));
     return true;
   }
 
   public void setPassword(String actor, String name, String password) {
-    change(name, new LedgerRow.SetPassword(actor, name), "password_hash", hash(password));
+    change(name, new LedgerAction.SetPassword(actor, name), new AccountSecrets(hash(password), ""));
   }
 
   /** Replaces the account's token, and returns the new one this once. */
   public String newToken(String actor, String name) {
     String token = RandomSecrets.create(TOKEN_PREFIX);
-    change(name, new LedgerRow.NewToken(actor, name), "token_hash", RandomSecrets.hash(token));
+    change(
+        name,
+        new LedgerAction.NewToken(actor, name),
+        new AccountSecrets("", RandomSecrets.hash(token)));
     return token;
   }
 
   public void setDisabled(String actor, String name, boolean disabled) {
     LedgerRow action =
         disabled
-            ? new LedgerRow.DisableAccount(actor, name)
-            : new LedgerRow.EnableAccount(actor, name);
-    change(name, action, "disabled", disabled);
+            ? new LedgerAction.DisableAccount(actor, name)
+            : new LedgerAction.EnableAccount(actor, name);
+    change(name, action, new AccountSecrets("", ""));
   }
 
-  private void change(String name, LedgerRow action, String column, Object value) {
+  private void change(String name, LedgerRow action, AccountSecrets secrets) {
     ledger.run(
         writer -> {
           if (find(name).isEmpty()) {
             throw Refusal.notFound("account");
           }
-          writer.append(action);
-          db.sql("update accounts set " + column + " = ? where name = ?")
-              .params(value, name)
-              .update();
+          writer.append(action, secrets.annex());
           if (all().stream().noneMatch(left -> left.role() == Role.ADMIN && !left.disabled())) {
             throw new Refusal(
                 HttpStatus.CONFLICT,
@@ -132,7 +166,7 @@ public record Accounts(JdbcClient db, Ledger ledger) implements UserDetailsServi
   }
 
   private void insert(
-      Ledger.Writer writer, String actor, String name, Role role, String passwordHash) {
+      Ledger.Writer writer, String actor, String name, Role role, AccountSecrets secrets) {
     if (!name.matches(NAME) || role == Role.REQUESTER) {
       throw Refusal.badInput(
           "An account's name has 1 to 64 of a-z, 0-9 and . _ @ -, and its role is admin, officer or monitor.");
@@ -141,10 +175,7 @@ public record Accounts(JdbcClient db, Ledger ledger) implements UserDetailsServi
       throw new Refusal(
           HttpStatus.CONFLICT, "account-exists", "There is already an account of this name.");
     }
-    writer.append(new LedgerRow.CreateAccount(actor, name, role.toString()));
-    db.sql("insert into accounts (name, role, password_hash, disabled) values (?, ?, ?, false)")
-        .params(name, role.name(), passwordHash)
-        .update();
+    writer.append(new LedgerAction.CreateAccount(actor, name, role.toString()), secrets.annex());
   }
 
   private String hash(String password) {

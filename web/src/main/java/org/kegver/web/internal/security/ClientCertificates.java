@@ -14,9 +14,7 @@ import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.CaCertificates;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.Decisions;
-import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.RenewalLines;
-import org.kegver.web.internal.enroll.Route;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.requester.Caller;
 import org.kegver.web.internal.requester.Grant;
@@ -56,12 +54,7 @@ record ClientCertificates(
     if (flaw.isPresent()) {
       throw refusal(flaw.orElseThrow());
     }
-    // An imported certificate was given to no requester of this service.
-    Optional<String> ours =
-        decisions
-            .withCertificate(hash)
-            .filter(row -> row.route() != Route.IMPORT)
-            .map(EnrollmentRow::requesterId);
+    Optional<String> ours = decisions.holderOf(der);
     // Anyone can turn an ECDSA signature into a second valid one, and so change the hash.
     if (ours.isEmpty() && decisions.hasSerialAndKeyOf(certificate)) {
       throw refusal("is an altered copy of one in the ledger");

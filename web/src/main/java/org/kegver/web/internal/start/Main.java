@@ -2,11 +2,16 @@ package org.kegver.web.internal.start;
 
 import java.util.Arrays;
 
-/** Starts the service. */
+/** Starts the service, or a command on its database. */
 public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    if (arguments.length > 0 && arguments[0].equals("database")) {
+      System.exit(
+          DatabaseCommand.run(
+              System.out, System.err, Arrays.copyOfRange(arguments, 1, arguments.length)));
+    }
     // The launchers pass the whole command line, since a batch file cannot drop its first word.
     int first = arguments.length > 0 && arguments[0].equals("serve") ? 1 : 0;
     Serve.run(System.out, System.err, Arrays.copyOfRange(arguments, first, arguments.length))

@@ -9,6 +9,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.kegver.InputException;
 import org.kegver.sibling.base.Text;
+import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.data.StorageKey;
 
 /**
  * The command line of {@code kegver serve}.
@@ -46,6 +48,13 @@ record Options(Path data, Optional<String> account, List<String> settings) {
   Options withPort(int port) {
     Stream<String> others = settings.stream().filter(setting -> !setting.startsWith(PORT));
     return new Options(data, account, Stream.concat(others, Stream.of(PORT + port)).toList());
+  }
+
+  /** Opening a folder would make it, so a mistyped name must be caught first. */
+  void requireService() {
+    if (!new DataFolder(data).has(StorageKey.FILE)) {
+      throw new InputException(data + " is not the data folder of a service");
+    }
   }
 
   private static String port(String text) {

@@ -8,10 +8,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import org.kegver.InputException;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.data.DataFolder;
-import org.kegver.web.internal.data.StorageKey;
 import org.kegver.web.internal.ledger.H2Files;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -67,9 +65,7 @@ public final class Serve {
   }
 
   private static void resetPassword(Options options, PrintStream out) {
-    if (!new DataFolder(options.data()).has(StorageKey.FILE)) {
-      throw new InputException(options.data() + " is not the data folder of a service");
-    }
+    options.requireService();
     // Tomcat opens no port for -1.
     try (ConfigurableApplicationContext context = start(Clock.systemUTC(), options.withPort(-1))) {
       Path file = context.getBean(PasswordReset.class).reset(options.account().orElseThrow());
@@ -79,6 +75,12 @@ public final class Serve {
   }
 
   private static ConfigurableApplicationContext start(Clock clock, Options options) {
+    return open(new SpringApplicationBuilder(ServiceConfiguration.class), clock, options);
+  }
+
+  /** Runs an application on the data folder and its settings. */
+  static ConfigurableApplicationContext open(
+      SpringApplicationBuilder application, Clock clock, Options options) {
     Path path = options.data();
     DataFolder folder = DataFolder.open(path);
     List<String> settings = new ArrayList<>(options.settings());
@@ -90,7 +92,7 @@ public final class Serve {
     String place = "optional:" + path.toFile().toURI();
     String locations =
         "classpath:/," + place + "," + place + "application.properties[encoding=utf-8]";
-    return new SpringApplicationBuilder(ServiceConfiguration.class)
+    return application
         .main(ServiceConfiguration.class)
         .properties(Map.of("spring.config.location", locations))
         .initializers(

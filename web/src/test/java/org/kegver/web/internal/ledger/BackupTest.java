@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.TestCa;
 import org.kegver.evidence.internal.format.StrictJson;
-import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.io.OwnerOnly;
 import org.kegver.web.Reply;
@@ -43,7 +43,9 @@ class BackupTest {
               () ->
                   IntStream.range(0, 200)
                       .forEach(
-                          i -> ledger.run(writer -> writer.append(new LedgerRow.Backup("test")))));
+                          i ->
+                              ledger.run(
+                                  writer -> writer.append(new LedgerAction.Backup("test")))));
       before = backUp(service, true);
       writes.join();
       lost = goOn(service, code);

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.kegver.Prover;
-import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.web.Readiness;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.RandomSecrets;
@@ -130,7 +130,7 @@ class FullDiskTest {
     try {
       while (true) {
         String mark = RandomSecrets.random(500).hex();
-        long seq = ledger.write(writer -> writer.append(new LedgerRow.Backup(mark)));
+        long seq = ledger.write(writer -> writer.append(new LedgerAction.Backup(mark)));
         acknowledged.add(new Acknowledged(seq, mark));
       }
     } catch (DataAccessException | TransactionException refused) {

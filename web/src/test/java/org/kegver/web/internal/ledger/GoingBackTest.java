@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.kegver.Prover;
-import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.web.Readiness;
 import org.kegver.web.TestPostgres;
 import org.kegver.web.TestService;
@@ -120,14 +120,14 @@ class GoingBackTest {
       Ledger ledger = service.bean(Ledger.class);
       Path backup = service.bean(Backups.class).make("test").folder();
       IntStream.range(0, 20)
-          .mapToObj(i -> new LedgerRow.Backup(RandomSecrets.random(50_000).hex()))
+          .mapToObj(i -> new LedgerAction.Backup(RandomSecrets.random(50_000).hex()))
           .forEach(body -> ledger.run(writer -> writer.append(body)));
 
       Files.write(
           service.folder().resolve("ledger.mv.db"),
           Files.readAllBytes(backup.resolve("ledger.mv.db")));
 
-      assertThatThrownBy(() -> ledger.run(writer -> writer.append(new LedgerRow.Backup("test"))))
+      assertThatThrownBy(() -> ledger.run(writer -> writer.append(new LedgerAction.Backup("test"))))
           .hasMessageContaining(GONE_BACK);
       Readiness.assertNotReady(service, GONE_BACK);
     }

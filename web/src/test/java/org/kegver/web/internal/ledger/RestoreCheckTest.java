@@ -50,6 +50,6 @@ class RestoreCheckTest {
     return new RestoreCheck(
         service.bean(JdbcClient.class),
         new DataFolder(folder),
-        new LedgerSettings(Duration.ZERO, "kept.jsonl", ""));
+        new LedgerSettings(Duration.ZERO, "kept.jsonl", Duration.ofDays(1), ""));
   }
 }

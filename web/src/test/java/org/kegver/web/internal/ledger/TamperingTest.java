@@ -13,11 +13,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerCheck;
 import org.kegver.evidence.sibling.ledger.LedgerCheck.Fault;
 import org.kegver.evidence.sibling.ledger.LedgerCheck.Fault.Kind;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
-import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.RandomSecrets;
@@ -195,11 +195,11 @@ class TamperingTest {
           .run(
               writer ->
                   IntStream.range(0, 256)
-                      .forEach(i -> writer.append(new LedgerRow.Backup("test"))));
+                      .forEach(i -> writer.append(new LedgerAction.Backup("test"))));
       checkpoints.signIfDue();
       assertThat(checkpoints.covering(head + 256)).isPresent();
 
-      busy.bean(Ledger.class).run(writer -> writer.append(new LedgerRow.Backup("test")));
+      busy.bean(Ledger.class).run(writer -> writer.append(new LedgerAction.Backup("test")));
       checkpoints.signIfDue();
       assertThat(checkpoints.covering(head + 257)).isEmpty();
       busy.clock().advance(Duration.ofDays(1));

@@ -1,0 +1,111 @@
+package org.kegver.evidence.sibling.ledger;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyOrder;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.kegver.sibling.base.Bytes;
+
+/**
+ * An action by a person or by the service itself. Its row has the kind {@code action}, and its name
+ * is in a field.
+ */
+@JsonPropertyOrder({"actor", "action"})
+public sealed interface LedgerAction extends LedgerRow {
+  @JsonProperty
+  default String action() {
+    return LedgerEntry.nameOf(getClass());
+  }
+
+  /** An action that sets an account's password or token. */
+  interface OnAccount {
+    String account();
+  }
+
+  /** Makes a requester with an enrollment code. */
+  @JsonTypeName("create-code")
+  record CreateCode(
+      String actor,
+      String requester,
+      String label,
+      String subject,
+      List<String> names,
+      Instant expiresAt,
+      int uses,
+      Optional<Bytes> subjectDer,
+      Optional<Bytes> namesDer)
+      implements LedgerAction, Granting {}
+
+  /** Resets a requester's count of attempts to 0. The row holds the previous count. */
+  @JsonTypeName("reset-attempts")
+  record ResetAttempts(String actor, String requester, int attempts) implements LedgerAction {}
+
+  /** Disables a requester, so that neither its code nor its certificates authenticate. */
+  @JsonTypeName("disable-requester")
+  record DisableRequester(String actor, String requester) implements LedgerAction {}
+
+  /** Lets a requester's code expire at this row. */
+  @JsonTypeName("end-code")
+  record EndCode(String actor, String requester) implements LedgerAction {}
+
+  /** Marks a key as compromised, which blocks it permanently. */
+  @JsonTypeName("mark-compromised")
+  record MarkCompromised(String actor, String keyHash, String reason) implements LedgerAction {}
+
+  /** Orders a revocation. It has no serial while the certificate is being issued. */
+  @JsonTypeName("revoke")
+  record Revoke(String actor, long enrollment, Optional<String> serial, String reason)
+      implements LedgerAction {}
+
+  /** Distrusts the keys that were verified under a set from this time on. */
+  @JsonTypeName("distrust-parameters")
+  record DistrustParameters(String actor, String fingerprint, Instant from, String reason)
+      implements LedgerAction {}
+
+  /** Adds an account. */
+  @JsonTypeName("create-account")
+  record CreateAccount(String actor, String account, String role)
+      implements LedgerAction, OnAccount {}
+
+  /** Ends a batch of imported rows. */
+  @JsonTypeName("import")
+  record Import(String actor, long firstRow) implements LedgerAction {}
+
+  /** Begins a backup. */
+  @JsonTypeName("backup")
+  record Backup(String actor) implements LedgerAction {}
+
+  /** Accepts a restored database that ends before the newest checkpoint. */
+  @JsonTypeName("accept-restore")
+  record AcceptRestore(String actor, long lastRow, Checkpoint lost) implements LedgerAction {}
+
+  /** Sets an account's password. */
+  @JsonTypeName("set-password")
+  record SetPassword(String actor, String account) implements LedgerAction, OnAccount {}
+
+  /** Replaces an account's token. */
+  @JsonTypeName("new-token")
+  record NewToken(String actor, String account) implements LedgerAction, OnAccount {}
+
+  /** Shuts an account out. */
+  @JsonTypeName("disable-account")
+  record DisableAccount(String actor, String account) implements LedgerAction {}
+
+  /** Lets an account in again. */
+  @JsonTypeName("enable-account")
+  record EnableAccount(String actor, String account) implements LedgerAction {}
+
+  /** A built-in CA's key is gone, so its revocations are on no CRL any more. */
+  @JsonTypeName("lose-ca-key")
+  record LoseCaKey(String actor, String ca) implements LedgerAction {}
+
+  /** The service has found that its tables differ from the chain. */
+  @JsonTypeName("stop-issuing")
+  record StopIssuing(String actor, String reason) implements LedgerAction {}
+
+  /** The tables were derived from the chain anew, which ends a stop. */
+  @JsonTypeName("rebuild")
+  record Rebuild(String actor, List<String> differences) implements LedgerAction {}
+}

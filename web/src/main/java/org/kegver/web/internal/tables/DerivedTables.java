@@ -1,0 +1,85 @@
+package org.kegver.web.internal.tables;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.web.internal.ledger.Projection;
+import org.kegver.web.internal.ledger.SealedRow;
+import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Hands each ledger row to the tables that it concerns. No other code writes those tables. */
+@Component
+public final class DerivedTables implements Projection {
+  /** Raise this whenever a row that is already stored would lead to other entries. */
+  private static final int VERSION = 1;
+
+  private static final List<String> TABLES =
+      List.of(
+          """
+          policies imports parameter_sets accounts account_rows requesters grants tickets ticket_clients
+          enrollments enrollment_names daily_counts verified_keys key_lines replacements issuing_cas
+          compromised_keys uncut_lines revocations certificate_cas stops
+          """
+              .split("\\s+"));
+
+  @Override
+  public List<String> tables() {
+    return TABLES;
+  }
+
+  @Override
+  public int version() {
+    return VERSION;
+  }
+
+  @Override
+  public void apply(JdbcClient db, SealedRow stored, LedgerRow row) throws FormatException {
+    Sql sql = new Sql(db);
+    if (row instanceof LedgerRow.ParameterSet set) {
+      sql.update(
+          "insert into parameter_sets (fingerprint, seq, pem, ticket_key) values (?, ?, ?, ?)",
+          set.fingerprint(),
+          stored.seq(),
+          set.pem(),
+          Optional.of(stored.annex()).filter(ticketKey -> !ticketKey.isEmpty()));
+    } else if (row instanceof LedgerAction.DistrustParameters distrust) {
+      sql.update(
+          "update parameter_sets set distrusted_from = ? where fingerprint = ?",
+          distrust.from(),
+          distrust.fingerprint());
+    } else if (row instanceof LedgerRow.PolicyVersion policy) {
+      sql.update(
+          "insert into %s (seq, digest) values (?, ?)"
+              .formatted(policy.requireTicket().isPresent() ? "imports" : "policies"),
+          stored.seq(),
+          Bytes.utf8(stored.entry().body()).sha256().hex());
+    } else if (row instanceof LedgerAction.StopIssuing stop) {
+      sql.update("insert into stops (seq, reason) values (?, ?)", stored.seq(), stop.reason());
+    } else if (row instanceof LedgerAction.Rebuild) {
+      sql.update("delete from stops");
+    }
+    new AccountTables(sql, stored).apply(row);
+    new RequesterTables(sql, stored).apply(row);
+    new EnrollmentTables(sql, stored).apply(row);
+    new RevocationTables(sql, stored).apply(row);
+  }
+
+  @Override
+  public Map<Long, String> earlierAnnexes(JdbcClient db) throws FormatException {
+    Map<Long, String> annexes = new HashMap<>();
+    RowCallbackHandler add = row -> annexes.put(row.getLong(1), row.getString(2));
+    db.sql("select seq, ticket_key from parameter_sets where ticket_key is not null").query(add);
+    db.sql("select seq, code_hash from requesters where code_hash is not null").query(add);
+    db.sql("select seq, '" + RequesterTables.BY_CERTIFICATE + "' from tickets where not by_code")
+        .query(add);
+    annexes.putAll(AccountTables.earlierAnnexes(new Sql(db)));
+    return annexes;
+  }
+}

@@ -1,0 +1,63 @@
+package org.kegver.web.internal.tables;
+
+import java.util.Optional;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.web.internal.enroll.KeyHistory;
+import org.kegver.web.internal.ledger.SealedRow;
+
+/** The tables of verified keys and of their lines of renewals. */
+record KeyTables(Sql sql, SealedRow stored) {
+  /** The enrollment whose certificate asked for another. */
+  private record Earlier(long seq, String keyHash) {}
+
+  /** Takes a decision that has a Receipt. A key that is renewed stays in its line. */
+  void add(LedgerRow.Decision row, Optional<String> binding) {
+    String key = row.report().keyHash().orElseThrow();
+    Optional<Earlier> earlier =
+        row.clientCertificate()
+            .flatMap(
+                hash ->
+                    sql.first(
+                        Earlier.class,
+                        "select seq, key_hash from enrollments where certificate_hash = ? order by seq limit 1",
+                        hash));
+    earlier.ifPresent(
+        found ->
+            sql.update(
+                "insert into replacements (seq, replaces) values (?, ?)",
+                stored.seq(),
+                found.seq()));
+    if (sql.update("update verified_keys set latest_seq = ? where key_hash = ?", stored.seq(), key)
+        > 0) {
+      return;
+    }
+    sql.update(
+        "insert into verified_keys (key_hash, requester_id, names_hash, first_seq, latest_seq, receipt) values (?, ?, ?, ?, ?, ?)",
+        key,
+        row.requester(),
+        KeyHistory.namesHash(row.report()),
+        stored.seq(),
+        stored.seq(),
+        row.receipt().orElseThrow().hex());
+    // An adopted row names only the certificate that asked, and not its key.
+    Optional<String> parent =
+        row.clientKey()
+            .or(() -> earlier.map(Earlier::keyHash))
+            .or(() -> binding.flatMap(this::askedFor));
+    sql.update(
+        "insert into key_lines (key_hash, line, added_at) values (?, ?, ?)",
+        key,
+        parent.map(this::lineOf).orElse(key),
+        row.decidedAt(stored.entry().time()));
+  }
+
+  private Optional<String> askedFor(String binding) {
+    return sql.first(
+        String.class, "select key_hash from ticket_clients where binding = ?", binding);
+  }
+
+  private String lineOf(String key) {
+    return sql.first(String.class, "select line from key_lines where key_hash = ?", key)
+        .orElse(key);
+  }
+}

@@ -1,0 +1,34 @@
+-- The seal of each ledger row, which only the holder of the storage key can make.
+create table if not exists ledger_seals (
+  seq     bigint primary key,
+  -- Whether the row was written before seals existed, and was sealed at the upgrade.
+  adopted boolean not null,
+  -- What goes with the row but stays out of exports, such as the hash of a code.
+  annex   varchar not null,
+  seal    varchar(64) not null
+);
+
+-- The ledger rows that vouch for each account, its password and its token.
+create table if not exists account_rows (
+  name         varchar(64) primary key,
+  created_seq  bigint not null,
+  password_seq bigint not null,
+  token_seq    bigint not null
+);
+
+-- Differences between the tables and the chain. While there is one, no instance issues.
+create table if not exists stops (
+  seq    bigint primary key,
+  reason varchar not null
+);
+
+-- The version of the code that derived the tables from the chain.
+create table if not exists tables_version (
+  version int primary key
+);
+
+-- The CA that signed each certificate. An imported one has none.
+create table if not exists certificate_cas (
+  certificate_seq bigint primary key,
+  ca_id           varchar(32) not null
+);
