@@ -1,8 +1,5 @@
 package org.kegver.web;
 
-import org.kegver.web.internal.ledger.Ledger;
-import org.kegver.evidence.sibling.ledger.LedgerRow;
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigInteger;
@@ -15,9 +12,11 @@ import java.security.cert.X509CRL;
 import java.security.interfaces.ECKey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.TestCa;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.format.Der;
@@ -26,6 +25,7 @@ import org.kegver.web.TestService.Enrolled;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.Revocations;
 import org.kegver.web.internal.issuer.PublicPorts;
+import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.requester.Grant;
 import org.kegver.web.internal.requester.Requesters;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -162,13 +162,14 @@ class CaChangeTest {
     List<Grant> grants = new ArrayList<>();
     for (String subject : subjects) {
       String id = "stored-as-text-" + grants.size();
-      LedgerRow row = new LedgerRow.NewRequester(id, id, subject, names, Optional.empty(), Optional.empty());
+      LedgerRow row =
+          new LedgerRow.NewRequester(id, id, subject, names, Optional.empty(), Optional.empty());
       TestService.shared().bean(Ledger.class).run(writer -> writer.append(row));
       grants.add(TestService.shared().bean(Requesters.class).get(id).grant());
     }
 
-      assertThat(grants).map(Grant::subject).isEqualTo(subjects);
-      assertThat(grants).map(Grant::names).containsOnly(names);
+    assertThat(grants).map(Grant::subject).isEqualTo(subjects);
+    assertThat(grants).map(Grant::names).containsOnly(names);
   }
 
   @Test

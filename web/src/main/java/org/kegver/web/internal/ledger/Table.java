@@ -27,30 +27,22 @@ public record Table(String name, List<String> columns, List<String> key) {
 
   /** Reads the table's shape from an H2 database, which stores names in capitals. */
   public static Table of(JdbcTemplate h2, String name) {
+    JdbcClient db = JdbcClient.create(h2);
     String stored = name.toUpperCase(Locale.ROOT);
-    List<String> columns =
-        h2
-            .queryForList(
-                "select lower(column_name) from information_schema.columns where table_schema = 'PUBLIC' and table_name = ? order by ordinal_position",
-                String.class,
-                stored)
-            .stream()
-            .map(String::valueOf)
-            .filter(column -> !column.equals(NOT_DERIVED))
-            .toList();
-    List<String> key =
-        h2
-            .queryForList(
-                """
-            select lower(column_name) from information_schema.key_column_usage natural join information_schema.table_constraints
-            where table_name = ? and constraint_type = 'PRIMARY KEY' order by ordinal_position
-            """,
-                String.class,
-                stored)
-            .stream()
-            .map(String::valueOf)
-            .toList();
-    return new Table(name, columns, key);
+    return new Table(
+        name,
+        db.sql(
+                "select lower(column_name) from information_schema.columns where table_schema = 'PUBLIC' and table_name = ?"
+                    + " and lower(column_name) <> ? order by ordinal_position")
+            .params(stored, NOT_DERIVED)
+            .query((row, number) -> row.getString(1))
+            .list(),
+        db.sql(
+                "select lower(column_name) from information_schema.index_columns c join information_schema.indexes i on i.index_name = c.index_name"
+                    + " where i.table_name = ? and index_type_name = 'PRIMARY KEY' order by ordinal_position")
+            .param(stored)
+            .query((row, number) -> row.getString(1))
+            .list());
   }
 
   /** Replaces the target's rows with the source's, and returns how many there are. */

@@ -19,7 +19,7 @@ import org.kegver.web.internal.security.Role;
 import org.springframework.web.util.HtmlUtils;
 
 /** A browser without scripts or rendering: cookies and forms, and no following of redirects. */
-final class Visitor {
+public final class Visitor {
   static final String PASSWORD = "correct horse battery";
 
   private final Client client;
@@ -35,13 +35,13 @@ final class Visitor {
   }
 
   /** Makes an account with {@link #PASSWORD}, and returns its name. */
-  static String hire(TestService service, Role role) {
+  public static String hire(TestService service, Role role) {
     String name = role + "-" + RandomSecrets.random(4).hex();
     service.bean(Accounts.class).create("test", name, role, PASSWORD);
     return name;
   }
 
-  static Visitor signedIn(TestService service, String name) {
+  public static Visitor signedIn(TestService service, String name) {
     Visitor visitor = new Visitor(service);
     assertThat(visitor.signIn(name, PASSWORD).header("Location")).doesNotContain("login");
     return visitor;
@@ -51,7 +51,7 @@ final class Visitor {
     return post("/login", "username", name, "password", password);
   }
 
-  Reply get(String path) {
+  public Reply get(String path) {
     return client.get(path);
   }
 
