@@ -6,6 +6,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -39,6 +40,7 @@ public final class ComparisonSchedule implements InitializingBean, DisposableBea
   private volatile boolean failed;
   private long lastTry = System.nanoTime();
   private boolean due = true;
+  private Future<?> schedule = CompletableFuture.completedFuture(true);
 
   ComparisonSchedule(Ledger ledger, LedgerSettings settings, Clock clock, MeterRegistry metrics) {
     this.ledger = ledger;
@@ -68,11 +70,13 @@ public final class ComparisonSchedule implements InitializingBean, DisposableBea
     if (ledger.head().seq() <= SMALL_LEDGER) {
       compare();
     }
-    Future<?> unused = thread.scheduleWithFixedDelay(this::compareIfDue, 1, 1, TimeUnit.SECONDS);
+    schedule = thread.scheduleWithFixedDelay(this::compareIfDue, 1, 1, TimeUnit.SECONDS);
   }
 
   @Override
   public void destroy() {
+    // An interrupt would close H2's file, so a comparison that is running just fails.
+    schedule.cancel(false);
     thread.shutdown();
   }
 

@@ -57,7 +57,7 @@ public record LedgerOpening(
   public Seals sealed() {
     Seals seals = new Seals(db, key);
     transactions.run(head -> head.seq() > 0 && seals.areAbsent() && adopt(seals));
-    if (!seals.areAbsent() && !seals.cover(firstRow())) {
+    if (!seals.areAbsent() && !seals.cover(firstRow()) && !seals.cover(transactions.head())) {
       throw key.foreign();
     }
     folder.ensure(
