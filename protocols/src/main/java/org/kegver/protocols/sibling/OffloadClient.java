@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.kegver.protocols.internal.experimental.AidedKeygen;
 import org.kegver.protocols.internal.offload.RemoteServer;
 import org.kegver.protocols.internal.offload.ServerEndpoint;
-import org.kegver.protocols.internal.offload.bench.BenchReport;
+import org.kegver.protocols.internal.offload.bench.OffloadBenchmark;
 import org.kegver.protocols.internal.transport.tls.PartyCertificate;
 import org.kegver.protocols.internal.transport.tls.PartyFolder;
 import org.kegver.protocols.internal.transport.tls.PartyIdentity;
@@ -71,13 +71,13 @@ public final class OffloadClient implements AutoCloseable {
 
   /** Measures the servers for about this long, and gives the report line by line. */
   public void bench(Duration time, Consumer<String> lines, Consumer<String> warnings) {
-    new BenchReport(time, lines, warnings).measure(servers);
+    new OffloadBenchmark(time, lines).run(servers, warnings);
   }
 
   /** As {@link #bench}, with two servers that this process starts on loopback. */
   public static void benchOwnServers(
       Duration time, Consumer<String> lines, Consumer<String> warnings) {
-    new BenchReport(time, lines, warnings).measureOwnServers();
+    new OffloadBenchmark(time, lines).run(List.of(), warnings);
   }
 
   @Override

@@ -23,9 +23,7 @@ final class AidedSearch {
   static final int LIMIT = 28;
 
   /** The gap between audits, in mean search lengths. Six in seven honest searches need none. */
-  private static final int AUDIT_INTERVAL = 2;
-
-  static final double EXPECTED_AUDITS = 1 / Math.expm1(AUDIT_INTERVAL);
+  static final int AUDIT_INTERVAL = 2;
 
   private final BlindingMethod method;
   private final List<CryptoServer> servers;

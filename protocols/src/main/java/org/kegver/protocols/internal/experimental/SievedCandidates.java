@@ -47,13 +47,8 @@ final class SievedCandidates {
     return bits * Math.log(2) / 2 * SURVIVORS;
   }
 
-  /** The expected number of candidates per prime after a sieve with this bound. */
-  static double perPrime(int bits, int bound) {
-    return perPrime(bits) / SURVIVORS * survivors(bound);
-  }
-
   /** The share of odd numbers that have no factor below the bound. */
-  private static double survivors(int bound) {
+  static double survivors(int bound) {
     return Arrays.stream(new Sieve(bound).primes())
         .mapToDouble(prime -> 1 - 1.0 / prime)
         .reduce(1, (a, b) -> a * b);

@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "bench",
     description = {
-      "Measure what a crypto server gains and costs, with keys that are made for this.",
+      "Measure what a crypto server gains and costs, with a key that is made for this.",
       "Given no server, it starts its own on loopback, and reports within a minute."
     },
     footer = {
@@ -30,8 +30,7 @@ final class BenchCommand extends ShellCommand {
   @Option(
       names = "--seconds",
       paramLabel = "N",
-      description =
-          "About how long to measure throughput and latency; from 10 on, key generation follows. Default: ${DEFAULT-VALUE}.")
+      description = "About how long to measure throughput and latency. Default: ${DEFAULT-VALUE}.")
   int seconds = 20;
 
   @Override

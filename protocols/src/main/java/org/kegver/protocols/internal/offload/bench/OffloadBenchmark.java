@@ -7,21 +7,34 @@ import java.security.interfaces.RSAPrivateCrtKey;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.kegver.protocols.internal.offload.Call;
 import org.kegver.protocols.internal.offload.CallLimits;
 import org.kegver.protocols.internal.offload.CrtKey;
 import org.kegver.protocols.internal.offload.CryptoServer;
+import org.kegver.protocols.internal.offload.RemoteServer;
+import org.kegver.protocols.internal.offload.client.OffloadedKey;
+import org.kegver.protocols.internal.offload.client.ServerPool;
+import org.kegver.protocols.internal.offload.client.TrustLevel;
+import org.kegver.protocols.internal.offload.server.LoopbackServers;
+import org.kegver.protocols.internal.offload.server.OffloadServerSettings;
 import org.kegver.protocols.sibling.failure.CheatingException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.math.Arithmetic;
 
-/** Throughput and latency with one RSA-2048 key, which is made for this and then forgotten. */
-record OffloadBenchmark(CrtKey key, int threads) {
+/**
+ * {@code kegver offload bench}: the latency and throughput of servers beside those of direct work,
+ * with an RSA-2048 key that is made for this and then forgotten.
+ */
+public final class OffloadBenchmark {
   private static final int BITS = 2048;
   private static final double NANOS_PER_SECOND = 1e9;
   private static final double NANOS_PER_MILLI = 1e6;
@@ -32,40 +45,74 @@ record OffloadBenchmark(CrtKey key, int threads) {
   /** Two arrays are in flight, so that the server computes one while the next is in transit. */
   private static final int IN_FLIGHT = 2;
 
-  /** Operations a second, over all rounds. */
-  record Throughput(double direct, double served) {
-    public double percent() {
-      return 100 * served / direct;
+  private final int cores = Runtime.getRuntime().availableProcessors();
+  private final CrtKey key = generate();
+  private final Duration time;
+  private final Consumer<String> lines;
+
+  /** A benchmark that takes about this long, and gives each line as soon as it is measured. */
+  public OffloadBenchmark(Duration time, Consumer<String> lines) {
+    this.time = time;
+    this.lines = lines;
+  }
+
+  /** Measures these servers or, if there are none, two that it starts on loopback. */
+  public void run(List<RemoteServer> servers, Consumer<String> warnings) {
+    if (!servers.isEmpty()) {
+      measure(servers, false, warnings);
+      return;
+    }
+    try (LoopbackServers own =
+        LoopbackServers.start(2, OffloadServerSettings.withWorkers(cores), List.of(key))) {
+      measure(own.connections(), true, warnings);
     }
   }
 
-  /** In milliseconds. The CPU time is this whole process's, for one operation. */
-  record Latency(double median, double p99, double cpu) {}
+  private void measure(List<RemoteServer> servers, boolean own, Consumer<String> warnings) {
+    // Fail early if a server is down, since that would distort the figures.
+    servers.forEach(RemoteServer::largestModulus);
+    print("RSA-2048 on %s, with %s", Text.count(cores, "core"), Arithmetic.current().name());
+    print(
+        own
+            ? "The servers run in this process, on loopback, and share its cores and CPU time."
+            : "Direct work is this machine's, so the percentages compare two machines.");
+    servers.forEach(server -> warmUp(server, part(20).dividedBy(servers.size())));
 
-  /** The direct work takes this many threads. */
-  OffloadBenchmark(int threads) {
-    this(generate(), threads);
-  }
+    // The pools are not closed, because the caller owns the servers.
+    ServerPool pool = new ServerPool(servers, false, warnings);
+    print("%nOne checked operation:");
+    latency("direct", key::root);
+    for (TrustLevel level : TrustLevel.values()) {
+      if (level != TrustLevel.ONE_SHARE || pool.size() > 1) {
+        latency(level.code(), OffloadedKey.own(key, level, pool)::root);
+      }
+    }
+    if (own) {
+      latency(
+          "held key", OffloadedKey.held(key.publicKey(), TrustLevel.KEY_AND_MESSAGE, pool)::root);
+    }
 
-  /** A full array of private operations by the CRT. */
-  Call.SentKey roots() {
-    return new Call.SentKey(key, values(CallLimits.MAX_LENGTH));
-  }
-
-  /** An array of powers with an exponent of full length, of about the same work. */
-  Call.Powers powers() {
+    String name = servers.get(0).name();
+    ServerPool first = new ServerPool(servers.subList(0, 1), false, warnings);
     BigInteger n = key.publicKey().n();
-    return new Call.Powers(values(CallLimits.MAX_LENGTH / 4), CrtKey.randomBelow(n), n);
+    Call.SentKey roots = new Call.SentKey(key, values(CallLimits.MAX_LENGTH));
+    // A power with an exponent of full length is about four private operations' work.
+    Call.Powers powers =
+        new Call.Powers(values(CallLimits.MAX_LENGTH / 4), CrtKey.randomBelow(n), n);
+    print("%nArrays of private operations, each checked:");
+    throughput(roots, name, () -> first.roots(roots), part(40));
+    print("Arrays of powers, 1 in %s checked:", ServerPool.SAMPLE);
+    throughput(powers, name, () -> first.powers(powers, ServerPool.SAMPLE), part(20));
   }
 
   /**
    * Makes many trivial calls. The JIT compiles the network code only after thousands of calls,
    * which a real server soon reaches.
    */
-  void warmUp(CryptoServer server, Duration time) {
+  private void warmUp(CryptoServer server, Duration span) {
     List<BigInteger> values = values(CallLimits.MAX_LENGTH / 16);
     long start = System.nanoTime();
-    for (int i = 0; System.nanoTime() - start < time.toNanos(); i++) {
+    for (int i = 0; System.nanoTime() - start < span.toNanos(); i++) {
       server.powers(
           i % 8 == 0 ? values : values.subList(0, 1), BigInteger.TWO, key.publicKey().n());
     }
@@ -76,25 +123,21 @@ record OffloadBenchmark(CrtKey key, int threads) {
    * that a drift of the machine's speed falls on both alike. Every result is compared, as in the
    * paper, with one computed before.
    */
-  Throughput throughput(
-      Call.Complete call,
-      String name,
-      Function<Call.Complete, List<BigInteger>> server,
-      Duration time) {
-    List<BigInteger> expected =
-        Stream.iterate(0, i -> i + 1).limit(call.size()).map(call::compute).toList();
+  void throughput(
+      Call.Complete call, String name, Supplier<List<BigInteger>> server, Duration span) {
+    List<BigInteger> expected = IntStream.range(0, call.size()).mapToObj(call::compute).toList();
     // Workers idle at the start and end of each turn, so turns are longer if time allows.
-    int fewest = 2 * Math.max(IN_FLIGHT, threads);
-    int arrays = (int) Math.max(fewest, Math.min(4L * fewest, time.toSeconds()));
+    int fewest = 2 * Math.max(IN_FLIGHT, cores);
+    int arrays = (int) Math.max(fewest, Math.min(4L * fewest, span.toSeconds()));
     Runnable direct =
-        () -> inParallel(threads, arrays * call.size(), i -> call.compute(i % call.size()));
+        () -> inParallel(cores, arrays * call.size(), i -> call.compute(i % call.size()));
     Runnable served =
         () ->
             inParallel(
                 IN_FLIGHT,
                 arrays,
                 unused -> {
-                  if (!server.apply(call).equals(expected)) {
+                  if (!server.get().equals(expected)) {
                     throw new CheatingException(List.of(name), name + " gave a wrong result");
                   }
                 });
@@ -110,27 +153,45 @@ record OffloadBenchmark(CrtKey key, int threads) {
       servedNanos += nanos(served) + nanos(served);
       directNanos += nanos(direct);
       done += 2.0 * arrays * call.size();
-    } while (directNanos + servedNanos < time.toNanos());
-    return new Throughput(
-        done * NANOS_PER_SECOND / directNanos, done * NANOS_PER_SECOND / servedNanos);
+    } while (directNanos + servedNanos < span.toNanos());
+    print(
+        "  %.0f a second direct, %.0f through %s (%.1f%%)",
+        done * NANOS_PER_SECOND / directNanos,
+        done * NANOS_PER_SECOND / servedNanos,
+        name,
+        100.0 * directNanos / servedNanos);
   }
 
-  Latency latency(Consumer<BigInteger> root, Duration time) {
-    List<BigInteger> values = values(CallLimits.MAX_LENGTH);
-    List<Long> times = new ArrayList<>();
+  private void latency(String way, Consumer<BigInteger> root) {
+    // A first, unreported pass lets the JIT compiler finish.
+    sortedMillis(root);
     awaitCompiler();
-    long cpu = cpuNanos();
+    long before = cpuNanos();
+    List<Double> times = sortedMillis(root);
+    double cpu = (cpuNanos() - before) / NANOS_PER_MILLI / times.size();
+    print(
+        "  %-16s median %.2f ms, 99%% within %.2f ms, CPU here %.2f ms",
+        way, times.get(times.size() / 2), times.get(times.size() * 99 / 100), cpu);
+  }
+
+  private List<Double> sortedMillis(Consumer<BigInteger> root) {
+    List<Double> times = new ArrayList<>();
     long start = System.nanoTime();
     do {
-      BigInteger value = values.get(times.size() % values.size());
-      times.add(nanos(() -> root.accept(value)));
-    } while (System.nanoTime() - start < time.toNanos());
-    double each = (cpuNanos() - cpu) / NANOS_PER_MILLI / times.size();
+      BigInteger value = CrtKey.randomBelow(key.publicKey().n());
+      times.add(nanos(() -> root.accept(value)) / NANOS_PER_MILLI);
+    } while (System.nanoTime() - start < part(2).toNanos());
     times.sort(null);
-    return new Latency(
-        times.get(times.size() / 2) / NANOS_PER_MILLI,
-        times.get(times.size() * 99 / 100) / NANOS_PER_MILLI,
-        each);
+    return times;
+  }
+
+  private Duration part(int percent) {
+    return time.multipliedBy(percent).dividedBy(100);
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod")
+  private void print(String format, Object... values) {
+    lines.accept(String.format(Locale.ROOT, format, values));
   }
 
   private List<BigInteger> values(int count) {

@@ -27,7 +27,6 @@ final class RsaSignature extends SignatureSpi {
   private @Nullable SignatureScheme scheme;
   private @Nullable PrivateOperation key;
   private @Nullable MessageDigest digest;
-  private SecureRandom random = new SecureRandom();
 
   /** With no scheme it is RSASSA-PSS, whose parameters must be set. */
   RsaSignature(@Nullable SignatureScheme scheme) {
@@ -39,13 +38,6 @@ final class RsaSignature extends SignatureSpi {
   protected void engineInitSign(PrivateKey privateKey) throws InvalidKeyException {
     key = OpaqueKey.operationOf(privateKey);
     digest = null;
-  }
-
-  @Override
-  protected void engineInitSign(PrivateKey privateKey, @Nullable SecureRandom source)
-      throws InvalidKeyException {
-    engineInitSign(privateKey);
-    random = Objects.requireNonNullElse(source, random);
   }
 
   @Override
@@ -62,6 +54,7 @@ final class RsaSignature extends SignatureSpi {
   protected byte[] engineSign() throws SignatureException {
     Bytes hashed = Bytes.of(digest().digest());
     digest = null;
+    SecureRandom random = Objects.requireNonNullElseGet(appRandom, SecureRandom::new);
     try {
       return scheme().sign(Objects.requireNonNull(key), hashed, random).toArray();
     } catch (PeerException | CheatingException | InputException e) {

@@ -1,15 +1,20 @@
 package org.kegver.protocols.internal.experimental;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import org.bouncycastle.crypto.agreement.DHStandardGroups;
-import org.kegver.protocols.internal.offload.CryptoServer;
+import org.junit.jupiter.api.Test;
+import org.kegver.protocols.internal.offload.RemoteServer;
+import org.kegver.protocols.internal.offload.server.LoopbackServers;
+import org.kegver.protocols.internal.offload.server.OffloadServerSettings;
 import org.kegver.protocols.internal.sharedkey.run.Coins;
 import org.kegver.protocols.internal.transport.tls.Rpc;
 import org.kegver.sibling.math.Arithmetic;
@@ -18,7 +23,7 @@ import org.kegver.sibling.math.Arithmetic;
  * Measures the client's CPU time for a key, with servers and alone. The number of attempts for one
  * key is random, so this times real attempts and scales by the expected number.
  */
-public final class KeygenBench {
+class AidedKeygenTrial {
   /** The bound of core's prime sieve. Sieving time is not counted, which favours "alone". */
   private static final int LOCAL_SIEVE = 1 << 16;
 
@@ -27,8 +32,8 @@ public final class KeygenBench {
 
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
-  /** Given this much time per method, the one-server method's slower form is measured too. */
-  private static final Duration THOROUGH = Duration.ofMillis(1500);
+  /** How long to go on with one method, after its first batch. */
+  private static final Duration EACH = Duration.ofSeconds(2);
 
   private static final int WARM_UP_DRAWS = 200;
 
@@ -44,51 +49,41 @@ public final class KeygenBench {
    * @param aided the client's CPU time with servers
    * @param clock the time on the clock with servers
    */
-  public record Row(String key, String method, double alone, double aided, double clock) {}
+  private record Row(String key, String method, double alone, double aided, double clock) {}
 
-  private final List<? extends CryptoServer> servers;
-  private final Duration each;
   private final Coins coins = new Coins(new SecureRandom());
 
-  /**
-   * No key is kept, so one server may stand in for two.
-   *
-   * @param each how long to go on with one method, after its first batch
-   */
-  public KeygenBench(List<? extends CryptoServer> servers, Duration each) {
-    this.servers = servers;
-    this.each = each;
-  }
-
-  /** A row for each method whose modulus the servers take. */
-  public List<Row> run() {
-    int digits = BlindingMethod.OneServer.PAPERS_DIGITS;
-    int largest = servers.stream().mapToInt(CryptoServer::largestModulus).min().orElseThrow();
-    List<Row> rows = new ArrayList<>();
-    for (BlindingMethod method :
-        List.of(
-            new BlindingMethod.Standard(2048),
-            new BlindingMethod.TwoServers(PAPERS),
-            BlindingMethod.OneServer.fastest(PAPERS),
-            new BlindingMethod.TwoServers(UnbalancedSizes.TWO_SERVERS),
-            new BlindingMethod.OneServer(UnbalancedSizes.ONE_SERVER, 1),
-            new BlindingMethod.OneServer(UnbalancedSizes.ONE_SERVER, digits))) {
-      boolean unused =
-          method instanceof BlindingMethod.OneServer one
-              && !one.equals(BlindingMethod.OneServer.fastest(one.sizes()));
-      if (method.modulusBits() <= largest && (!unused || each.compareTo(THOROUGH) >= 0)) {
-        rows.add(measure(method));
+  @Test
+  void timeEachMethod() {
+    int cores = Runtime.getRuntime().availableProcessors();
+    try (LoopbackServers loopback =
+        LoopbackServers.start(2, OffloadServerSettings.withWorkers(cores), List.of())) {
+      for (BlindingMethod method :
+          List.of(
+              new BlindingMethod.Standard(2048),
+              new BlindingMethod.TwoServers(PAPERS),
+              BlindingMethod.OneServer.fastest(PAPERS),
+              new BlindingMethod.TwoServers(UnbalancedSizes.TWO_SERVERS),
+              new BlindingMethod.OneServer(UnbalancedSizes.ONE_SERVER, 1),
+              new BlindingMethod.OneServer(
+                  UnbalancedSizes.ONE_SERVER, BlindingMethod.OneServer.PAPERS_DIGITS))) {
+        List<RemoteServer> servers = loopback.connections().subList(0, method.servers());
+        Row row = measure(method, servers);
+        assertThat(List.of(row.alone(), row.aided(), row.clock())).allMatch(ms -> ms > 0);
+        System.out.printf(
+            Locale.ROOT,
+            "%s; %s: %.0f ms alone, %.0f ms aided, %.0f ms waiting%n",
+            row.key(),
+            row.method(),
+            row.alone(),
+            row.aided(),
+            row.clock());
       }
     }
-    return rows;
   }
 
-  private Row measure(BlindingMethod method) {
-    AttemptBatches batches =
-        new AttemptBatches(
-            List.of(servers.get(0), servers.get(servers.size() - 1)).subList(0, method.servers()),
-            method,
-            () -> method.draw(coins));
+  private Row measure(BlindingMethod method, List<RemoteServer> servers) {
+    AttemptBatches batches = new AttemptBatches(servers, method, () -> method.draw(coins));
     for (int i = 0; i < WARM_UP_DRAWS; i++) {
       method.draw(coins);
     }
@@ -100,18 +95,19 @@ public final class KeygenBench {
       batch = batches.next();
       batch.forEach(AnsweredAttempt::passes);
       attempts += batch.size();
-    } while (System.nanoTime() - start < each.toNanos());
+    } while (System.nanoTime() - start < EACH.toNanos());
     // On average, half of the last batch is computed after the key has been found.
     double scale = (method.expectedAttempts() + batch.size() / 2.0) / attempts / MILLISECOND;
     double search = scale * (clientCpu() - cpu);
     double wait = scale * (System.nanoTime() - start);
 
     AnsweredAttempt sample = batch.get(0);
-    double audits = AidedSearch.EXPECTED_AUDITS * time(1, () -> batches.audit(sample));
+    double audits = time(1, () -> batches.audit(sample)) / Math.expm1(AidedSearch.AUDIT_INTERVAL);
     BigInteger prime = publishedPrime(method.primeBits());
     BigInteger composite = prime.subtract(BigInteger.TWO);
     double rejected =
-        method.primes() * (SievedCandidates.perPrime(method.primeBits(), LOCAL_SIEVE) - 1);
+        method.primes()
+            * (method.primeBits() * Math.log(2) / 2 * SievedCandidates.survivors(LOCAL_SIEVE) - 1);
     double tests = rejected * time(TIMINGS, () -> test(composite));
     double confirm = method.primes() * time(1, () -> test(prime));
     return new Row(
