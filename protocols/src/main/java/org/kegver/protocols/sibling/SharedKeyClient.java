@@ -1,6 +1,5 @@
 package org.kegver.protocols.sibling;
 
-import static org.kegver.protocols.internal.transport.tls.SelfSignedCertificate.extension;
 import static org.kegver.sibling.format.DerWriter.bitString;
 import static org.kegver.sibling.format.DerWriter.sequence;
 
@@ -31,6 +30,7 @@ import org.kegver.sibling.format.Tag;
 import org.kegver.sibling.io.BoundedReads;
 import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.DistinguishedName;
+import org.kegver.sibling.pkix.Extensions.Extension;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.pkix.SubjectKey;
 
@@ -131,12 +131,12 @@ public final class SharedKeyClient implements AutoCloseable {
             DerWriter.integers(
                 List.of(key.operation().modulus(), key.operation().publicExponent())));
     Bytes depth = pathLength.map(length -> DerWriter.integer(length)).orElse(Bytes.EMPTY);
-    List<Bytes> extensions =
+    List<Extension> extensions =
         List.of(
-            extension(Oids.BASIC_CONSTRAINTS, true, sequence(DerWriter.bool(true), depth)),
-            extension(KEY_USAGE, true, USES_OF_A_CA),
-            extension(SUBJECT_KEY_ID, false, DerWriter.octets(keyId)),
-            extension(
+            new Extension(Oids.BASIC_CONSTRAINTS, true, sequence(DerWriter.bool(true), depth)),
+            new Extension(KEY_USAGE, true, USES_OF_A_CA),
+            new Extension(SUBJECT_KEY_ID, false, DerWriter.octets(keyId)),
+            new Extension(
                 AUTHORITY_KEY_ID, false, sequence(DerWriter.element(Tag.primitive(0), keyId))));
     Instant end = now.plus(Duration.ofDays(days));
     return new SelfSignedCertificate(

@@ -50,6 +50,6 @@ public final class UnbalancedKeys {
 
   private static Facts facts(UnbalancedPublicKey key, boolean encrypted) {
     String hash = UnbalancedCodec.encode(key).sha256().hex();
-    return new Facts(key.modulusBits(), key.primeBits(), key.capacity(), hash, encrypted);
+    return new Facts(key.sizes().modulus(), key.sizes().prime(), key.capacity(), hash, encrypted);
   }
 }

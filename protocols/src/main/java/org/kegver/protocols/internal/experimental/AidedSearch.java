@@ -75,10 +75,10 @@ final class AidedSearch {
     int tried = 0;
     while (tried < LIMIT * method.expectedAttempts()) {
       // Sample one attempt per batch and audit one sample, so no server can predict the choice.
-      List<AnsweredAttempt> samples = new ArrayList<>();
+      List<Attempt.Answered> samples = new ArrayList<>();
       while (samples.size() < interval && tried < LIMIT * method.expectedAttempts()) {
-        List<AnsweredAttempt> batch = batches.next();
-        for (AnsweredAttempt answered : batch) {
+        List<Attempt.Answered> batch = batches.next();
+        for (Attempt.Answered answered : batch) {
           tried++;
           if (answered.passes()) {
             if (answered.attempt().isConfirmed()) {

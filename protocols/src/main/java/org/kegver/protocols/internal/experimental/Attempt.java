@@ -29,6 +29,13 @@ record Attempt(
   /** A mask this much longer than a secret hides it to within 2^−128. */
   static final int HIDING_BITS = 128;
 
+  /** An attempt, and each server's powers for it. */
+  record Answered(Attempt attempt, List<List<BigInteger>> powers) {
+    boolean passes() {
+      return attempt.test().test(powers);
+    }
+  }
+
   List<Power> questions(int server) {
     return exponents.get(server).stream().map(each -> new Power(BASE, each, modulus)).toList();
   }

@@ -34,7 +34,7 @@ record AttemptBatches(
   }
 
   /** Asks all servers at once. If one fails, the other's work is cancelled. */
-  List<AnsweredAttempt> next() {
+  List<Attempt.Answered> next() {
     List<Attempt> batch = Stream.generate(attempts).limit(size()).toList();
     List<CompletableFuture<List<BigInteger>>> calls = new ArrayList<>();
     try {
@@ -43,7 +43,7 @@ record AttemptBatches(
       }
       List<List<BigInteger>> answers = calls.stream().map(CryptoServer::await).toList();
       return IntStream.range(0, batch.size())
-          .mapToObj(i -> new AnsweredAttempt(batch.get(i), parts(answers, i, batch.size())))
+          .mapToObj(i -> new Attempt.Answered(batch.get(i), parts(answers, i, batch.size())))
           .toList();
     } finally {
       calls.forEach(call -> call.cancel(false));
@@ -63,7 +63,7 @@ record AttemptBatches(
   }
 
   /** Recomputes the powers, and throws a CheatingException that names each wrong server. */
-  void audit(AnsweredAttempt answered) {
+  void audit(Attempt.Answered answered) {
     List<String> liars =
         IntStream.range(0, servers.size())
             .filter(i -> !answered.attempt().isRight(i, answered.powers().get(i)))

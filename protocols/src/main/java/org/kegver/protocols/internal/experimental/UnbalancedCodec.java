@@ -44,7 +44,7 @@ public final class UnbalancedCodec {
       BigInteger p = Der.strict(der).sequence().last().integer();
       require(
           p.signum() > 0
-              && p.bitLength() == publicKey.primeBits()
+              && p.bitLength() == publicKey.sizes().prime()
               && publicKey.n().mod(p).signum() == 0
               && !p.mod(UnbalancedPublicKey.E).equals(ONE),
           "it is damaged: its prime does not fit its public key");

@@ -21,14 +21,6 @@ public record UnbalancedPublicKey(BigInteger n, UnbalancedSizes sizes) {
 
   static final Oaep OAEP = new Oaep(PaddingHash.SHA256, PaddingHash.SHA256, Bytes.EMPTY);
 
-  public int modulusBits() {
-    return sizes.modulus();
-  }
-
-  public int primeBits() {
-    return sizes.prime();
-  }
-
   public int capacity() {
     return OAEP.capacity(blockLength());
   }

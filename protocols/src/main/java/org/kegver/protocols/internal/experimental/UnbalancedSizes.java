@@ -3,7 +3,7 @@ package org.kegver.protocols.internal.experimental;
 import java.util.List;
 
 /** The bits of an unbalanced modulus N = p·R: of the prime p, and of the random cofactor R. */
-record UnbalancedSizes(int prime, int cofactor) {
+public record UnbalancedSizes(int prime, int cofactor) {
   /**
    * A ciphertext shows the padded message modulo the small factors of R, so p must be much longer
    * than their product is ever likely to be. With the paper's proportions, 1024 and 8192, a key
@@ -20,7 +20,7 @@ record UnbalancedSizes(int prime, int cofactor) {
   /** The only sizes of a key that users get. */
   static final List<UnbalancedSizes> OFFERED = List.of(TWO_SERVERS, ONE_SERVER);
 
-  int modulus() {
+  public int modulus() {
     return prime + cofactor;
   }
 }

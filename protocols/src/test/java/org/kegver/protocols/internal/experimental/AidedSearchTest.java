@@ -38,7 +38,7 @@ class AidedSearchTest {
         new AttemptBatches(Scripted.honest(method), method, () -> method.draw(coins));
     int passed = 0;
     while (passed < 8) {
-      for (AnsweredAttempt answered : batches.next()) {
+      for (Attempt.Answered answered : batches.next()) {
         Attempt attempt = answered.attempt();
         assertThat(answered.passes()).isEqualTo(allPrime(attempt));
         assertThat(attempt.modulus().bitLength()).isEqualTo(method.modulusBits());
@@ -171,7 +171,7 @@ class AidedSearchTest {
   void everyPowerOfAnAnswerIsAudited(BlindingMethod method) {
     AttemptBatches batches =
         new AttemptBatches(Scripted.honest(method), method, () -> method.draw(coins));
-    AnsweredAttempt answered = batches.next().get(0);
+    Attempt.Answered answered = batches.next().get(0);
     List<BigInteger> right = answered.powers().get(0);
     IntStream.range(0, right.size())
         .forEach(

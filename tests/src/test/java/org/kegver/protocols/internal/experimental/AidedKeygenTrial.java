@@ -90,10 +90,10 @@ class AidedKeygenTrial {
     int attempts = 0;
     long start = System.nanoTime();
     long cpu = clientCpu();
-    List<AnsweredAttempt> batch;
+    List<Attempt.Answered> batch;
     do {
       batch = batches.next();
-      batch.forEach(AnsweredAttempt::passes);
+      batch.forEach(Attempt.Answered::passes);
       attempts += batch.size();
     } while (System.nanoTime() - start < EACH.toNanos());
     // On average, half of the last batch is computed after the key has been found.
@@ -101,7 +101,7 @@ class AidedKeygenTrial {
     double search = scale * (clientCpu() - cpu);
     double wait = scale * (System.nanoTime() - start);
 
-    AnsweredAttempt sample = batch.get(0);
+    Attempt.Answered sample = batch.get(0);
     double audits = time(1, () -> batches.audit(sample)) / Math.expm1(AidedSearch.AUDIT_INTERVAL);
     BigInteger prime = publishedPrime(method.primeBits());
     BigInteger composite = prime.subtract(BigInteger.TWO);

@@ -1,6 +1,5 @@
 package org.kegver.protocols.internal.transport.tls;
 
-import static org.kegver.protocols.internal.transport.tls.SelfSignedCertificate.extension;
 import static org.kegver.sibling.format.DerWriter.element;
 import static org.kegver.sibling.format.DerWriter.oid;
 import static org.kegver.sibling.format.DerWriter.sequence;
@@ -27,6 +26,7 @@ import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.Oids;
 import org.kegver.sibling.format.Tag;
 import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.pkix.Extensions.Extension;
 
 /** A party's own certificate, and the private key that proves it. */
 public record PartyIdentity(PartyCertificate certificate, PrivateKey key) {
@@ -105,14 +105,14 @@ public record PartyIdentity(PartyCertificate certificate, PrivateKey key) {
     }
   }
 
-  private static List<Bytes> extensions(Optional<Address> address) {
-    Bytes notACa = extension(Oids.BASIC_CONSTRAINTS, true, sequence());
+  private static List<Extension> extensions(Optional<Address> address) {
+    Extension notACa = new Extension(Oids.BASIC_CONSTRAINTS, true, sequence());
     if (address.isEmpty()) {
       return List.of(notACa);
     }
     Bytes uri =
         element(Tag.primitive(6), Bytes.utf8(PartyCertificate.SCHEME + address.orElseThrow()));
-    return List.of(notACa, extension(Oids.SUBJECT_ALT_NAME, false, sequence(uri)));
+    return List.of(notACa, new Extension(Oids.SUBJECT_ALT_NAME, false, sequence(uri)));
   }
 
   @Override

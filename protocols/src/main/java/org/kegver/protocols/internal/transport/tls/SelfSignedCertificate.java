@@ -4,8 +4,6 @@ import static org.kegver.sibling.format.DerWriter.bitString;
 import static org.kegver.sibling.format.DerWriter.element;
 import static org.kegver.sibling.format.DerWriter.explicit;
 import static org.kegver.sibling.format.DerWriter.integer;
-import static org.kegver.sibling.format.DerWriter.octets;
-import static org.kegver.sibling.format.DerWriter.oid;
 import static org.kegver.sibling.format.DerWriter.sequence;
 
 import java.math.BigInteger;
@@ -20,9 +18,10 @@ import java.util.function.UnaryOperator;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.format.DerWriter;
 import org.kegver.sibling.format.Tag;
+import org.kegver.sibling.pkix.Extensions.Extension;
 
 /**
- * What a self-signed X.509 certificate says. Each part is in DER, so a subject keeps its bytes.
+ * What a self-signed X.509 certificate says. The subject is in DER, so that it keeps its bytes.
  * Bouncy Castle's builder is in a library that the command does not ship.
  */
 public record SelfSignedCertificate(
@@ -30,14 +29,10 @@ public record SelfSignedCertificate(
     Bytes publicKeyInfo,
     Instant notBefore,
     Instant notAfter,
-    List<Bytes> extensions) {
+    List<Extension> extensions) {
 
   /** RFC 5280, 4.1.2.5: earlier times are written as UTCTime. */
   private static final Instant END_OF_UTC_TIME = Instant.parse("2050-01-01T00:00:00Z");
-
-  public static Bytes extension(String id, boolean critical, Bytes value) {
-    return sequence(oid(id), critical ? DerWriter.bool(true) : Bytes.EMPTY, octets(value));
-  }
 
   /** The certificate, with a random serial number and the signature that the signer makes. */
   public Bytes sign(Bytes algorithm, UnaryOperator<Bytes> signer, SecureRandom random) {
@@ -50,7 +45,7 @@ public record SelfSignedCertificate(
             sequence(time(notBefore), time(notAfter)),
             subject,
             publicKeyInfo,
-            explicit(3, sequence(extensions)));
+            explicit(3, sequence(extensions.stream().map(Extension::encode).toList())));
     return sequence(contents, algorithm, bitString(signer.apply(contents)));
   }
 
