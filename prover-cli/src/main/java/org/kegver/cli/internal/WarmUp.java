@@ -2,11 +2,17 @@ package org.kegver.cli.internal;
 
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.kegver.Policy;
-import org.kegver.cli.internal.demo.SharedKeygenWarmUp;
+import org.kegver.cli.internal.demo.DemoFolder;
+import org.kegver.cli.internal.demo.SharedDemoCommand;
+import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.protocols.sibling.SharedKeygen;
 import org.kegver.sibling.base.FormatException;
 
 /** What `kegver warm-up` runs, so that the classes of the everyday commands are loaded. */
@@ -22,10 +28,25 @@ public final class WarmUp {
     Shell shell = Shell.ofProcess();
     int status = Cli.run(shell, "demo");
     try {
-      SharedKeygenWarmUp.shareSmallKeys(shell, Cli::run);
+      SharedKeygen.allowTestSizes();
+      shareSmallKey(shell, List.of("alice", "bob", "carol"), "");
+      shareSmallKey(shell, List.of("alice", "bob"), " --semi-honest");
     } catch (IOException | RuntimeException noLoopback) {
       // The only cost of this failure is that the `shared` commands start more slowly.
     }
     System.exit(status);
+  }
+
+  /** Loads the classes of shared key generation by making a tiny key in this process. */
+  private static void shareSmallKey(Shell shell, List<String> names, String options)
+      throws IOException {
+    DemoFolder demo = new DemoFolder(shell, Cli::run);
+    SharedDemoCommand.configure(shell, demo, names, " --bits 512");
+    Executor threads = task -> new Thread(task).start();
+    names.stream()
+        .map(name -> "shared keygen --wait 10 --dir " + name + options)
+        .map(line -> CompletableFuture.supplyAsync(() -> demo.runQuietly(Exit.OK, line), threads))
+        .toList()
+        .forEach(CompletableFuture::join);
   }
 }

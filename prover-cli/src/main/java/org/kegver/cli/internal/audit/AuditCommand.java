@@ -104,8 +104,8 @@ public final class AuditCommand extends ShellCommand {
     if (from.isAfter(to)) {
       throw new InputException("--from is later than --to");
     }
-    Verifier verifier =
-        policy.verifier(shell, trapdoors.attach(shell, policy.requiredParameters(shell)));
+    policy.requireParameters();
+    Verifier verifier = policy.verifier(shell, trapdoors.attach(shell, policy.parameters(shell)));
     Auditor auditor =
         new Auditor(issuerFile == null ? verifier : shell.read(issuerFile, verifier::withIssuers));
     try (ProgressLine progress = shell.progress()) {

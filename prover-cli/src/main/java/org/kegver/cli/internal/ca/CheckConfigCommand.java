@@ -32,15 +32,15 @@ public final class CheckConfigCommand extends ShellCommand {
     GateConfig config = GateConfig.read(shell.resolve(file));
     requireWritable("audit log", config.auditLog(), false);
     requireWritable("archive", config.archive(), true);
-    print(file + " is sound.");
-    config.parameters().forEach(parameters -> print(describe(parameters)));
+    shell.print(file + " is sound.");
+    config.parameters().forEach(parameters -> shell.print(describe(parameters)));
     new TreeMap<>(config.profiles())
-        .forEach((name, mode) -> print("Profile " + Text.quote(name) + ": " + mode));
-    print("Any other profile: " + config.defaultMode());
-    print("Keys made offline: " + (config.policy().requireTicket() ? "refused" : "ACCEPTED"));
-    print("Hashes on blocklists: " + config.rules().blocklistSize());
-    print("Audit log: " + config.auditLog());
-    print("Archive:   " + config.archive());
+        .forEach((name, mode) -> shell.print("Profile " + Text.quote(name) + ": " + mode));
+    shell.print("Any other profile: " + config.defaultMode());
+    shell.print("Keys made offline: " + (config.policy().requireTicket() ? "refused" : "ACCEPTED"));
+    shell.print("Hashes on blocklists: " + config.rules().blocklistSize());
+    shell.print("Audit log: " + config.auditLog());
+    shell.print("Archive:   " + config.archive());
     return Exit.OK;
   }
 
@@ -71,9 +71,5 @@ public final class CheckConfigCommand extends ShellCommand {
     if (!Files.isWritable(path) || !(folder ? Files.isExecutable(path) : Files.isReadable(path))) {
       throw new InputException(failure + ": permission denied");
     }
-  }
-
-  private void print(String line) {
-    shell.out().println(Text.printable(line));
   }
 }

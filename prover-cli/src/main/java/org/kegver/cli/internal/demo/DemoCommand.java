@@ -1,7 +1,6 @@
 package org.kegver.cli.internal.demo;
 
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -33,23 +32,23 @@ public final class DemoCommand extends ShellCommand {
     DemoFolder demo = new DemoFolder(shell, kegver);
     Path folder = demo.folder();
 
-    demo.say(
+    shell.say(
         "1. A CA sets up, once. To be quick this one uses a 2048-bit group; the default is 3072.");
     demo.run(Exit.OK, "setup --name Demo-CA --group-bits 2048 --days 30 --out ca", PARAMS);
 
     Files.createDirectory(folder.resolve("ca/answered"));
 
-    demo.say("2. A user commits to a secret share of a new RSA-2048 key, and asks for a ticket.");
+    shell.say("2. A user commits to a secret share of a new RSA-2048 key, and asks for a ticket.");
     demo.run(
         Exit.OK,
         "ticket ask --params ca/params.pem --subject CN=www.example.org --san www.example.org"
             + " --state key.state --out ask.pem",
         "ask.pem");
 
-    demo.say("3. The CA answers with fresh randomness. The user can no longer change the share.");
+    shell.say("3. The CA answers with fresh randomness. The user can no longer change the share.");
     demo.run(Exit.OK, "ticket issue --params ca/params.pem --out ticket.pem ask.pem", "ticket.pem");
 
-    demo.say(
+    shell.say(
         "4. Share and ticket decide the key. The request's transcript proves that, and reveals no secret.");
     demo.run(
         Exit.OK,
@@ -57,10 +56,10 @@ public final class DemoCommand extends ShellCommand {
             + " --out request.pem",
         "request.pem");
 
-    demo.say("5. The CA verifies the request.");
+    shell.say("5. The CA verifies the request.");
     demo.run(Exit.OK, "verify --params ca/params.pem --require-ticket request.pem");
 
-    demo.say(
+    shell.say(
         "6. A cheat picks an RSA-2048 key by hand, from two primes so close that anyone can factor"
             + " it, and signs a request that carries the transcript from step 4.");
     byte[] honest = Files.readAllBytes(folder.resolve("request.pem"));
@@ -68,15 +67,14 @@ public final class DemoCommand extends ShellCommand {
         folder.resolve("cheat.pem"), HandPickedKey.request(honest, new SecureRandom()));
     demo.run(Exit.REJECTED, "verify --params ca/params.pem --require-ticket cheat.pem");
 
-    demo.say("The honest key was accepted, and the hand-picked key turned down. To try next:");
+    shell.say("The honest key was accepted, and the hand-picked key turned down. To try next:");
     String command = demo.command();
     String parameters = " --params " + demo.path(PARAMS);
-    PrintWriter out = shell.out();
-    out.println("  " + command + " inspect" + parameters + " " + demo.path("request.pem"));
-    out.println(
+    shell.print("  " + command + " inspect" + parameters + " " + demo.path("request.pem"));
+    shell.print(
         "  %s request%s --san you.example.org --key-out %s --out %s"
             .formatted(command, parameters, demo.path("my-key.pem"), demo.path("my.pem")));
-    out.println("  " + command + " verify" + parameters + " " + demo.path("my.pem"));
+    shell.print("  " + command + " verify" + parameters + " " + demo.path("my.pem"));
     return Exit.OK;
   }
 }

@@ -13,13 +13,13 @@ import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.sibling.base.Text;
 
 /** A temporary folder in which a demo runs real commands, and shows each with what it printed. */
-final class DemoFolder {
+public final class DemoFolder {
   private final Shell shell;
   private final ToIntBiFunction<Shell, String[]> kegver;
   private final Path folder;
 
   /** The function runs a command line in a shell and gives its exit status. */
-  DemoFolder(Shell shell, ToIntBiFunction<Shell, String[]> kegver) {
+  public DemoFolder(Shell shell, ToIntBiFunction<Shell, String[]> kegver) {
     this.shell = shell;
     this.kegver = kegver;
     Path parent =
@@ -46,11 +46,6 @@ final class DemoFolder {
     return Text.shellWord(shell.variable("KEGVER_COMMAND").orElse("kegver"));
   }
 
-  void say(String text) {
-    shell.out().println();
-    TextLayout.paragraph(shell.out(), "", text);
-  }
-
   void prompt(String line) {
     TextLayout.paragraph(shell.out(), "   $ ", "kegver " + line);
   }
@@ -67,7 +62,7 @@ final class DemoFolder {
   }
 
   /** Shows only the command, and returns its output. */
-  String runQuietly(int expected, String line) {
+  public String runQuietly(int expected, String line) {
     prompt(line);
     StringWriter output = new StringWriter();
     Map<String, String> variables = Map.of("XDG_CACHE_HOME", folder.resolve(".cache").toString());

@@ -56,9 +56,9 @@ public final class SharedDemoCommand extends ShellCommand {
     List<String> names = NAMES.subList(0, count);
     DemoFolder stage = new DemoFolder(shell, kegver);
     try (ChildProcesses children = new ChildProcesses(stage.folder())) {
-      configure(stage, names, "");
+      configure(shell, stage, names, "");
       generate(stage, children, names);
-      stage.say("4. Each server holds its key share, and answers the client alone.");
+      shell.say("4. Each server holds its key share, and answers the client alone.");
       List<Process> servers = startAll(stage, children, names, "shared serve --allow-decrypt");
       for (Process server : servers) {
         stage.show(ChildProcesses.firstLine(server));
@@ -66,18 +66,17 @@ public final class SharedDemoCommand extends ShellCommand {
       use(stage);
       loseServers(stage, names, servers);
     }
-    stage.say("No machine ever held the key. The servers have stopped. To try next:");
-    shell.out().println("  " + stage.command() + " inspect " + stage.path("alice/share.pem"));
-    shell
-        .out()
-        .println("  openssl verify -check_ss_sig -CAfile %s %<s".formatted(stage.path("ca.pem")));
-    shell.out().println("  cat " + stage.path("alice/requests.jsonl"));
+    shell.say("No machine ever held the key. The servers have stopped. To try next:");
+    shell.print("  " + stage.command() + " inspect " + stage.path("alice/share.pem"));
+    shell.print("  openssl verify -check_ss_sig -CAfile %s %<s".formatted(stage.path("ca.pem")));
+    shell.print("  cat " + stage.path("alice/requests.jsonl"));
     return Exit.OK;
   }
 
   /** Sets up the parties. Each of {@code options}, for the cluster step, begins with a space. */
-  static void configure(DemoFolder stage, List<String> names, String options) throws IOException {
-    stage.say("1. Each server makes its own TLS key, and so does a client.");
+  public static void configure(Shell shell, DemoFolder stage, List<String> names, String options)
+      throws IOException {
+    shell.say("1. Each server makes its own TLS key, and so does a client.");
     List<Integer> ports = freePorts(names.size());
     for (int i = 0; i < names.size(); i++) {
       stage.runQuietly(
@@ -87,7 +86,7 @@ public final class SharedDemoCommand extends ShellCommand {
     }
     stage.runQuietly(Exit.OK, "shared init --dir client --name client");
 
-    stage.say("2. They exchange only certificates, and each writes the same configuration.");
+    shell.say("2. They exchange only certificates, and each writes the same configuration.");
     String certificates =
         names.stream().map(name -> name + "/" + name + ".crt").collect(Collectors.joining(" "));
     for (String name : names) {
@@ -97,12 +96,12 @@ public final class SharedDemoCommand extends ShellCommand {
     }
   }
 
-  private static void generate(DemoFolder stage, ChildProcesses children, List<String> names)
+  private void generate(DemoFolder stage, ChildProcesses children, List<String> names)
       throws IOException {
-    stage.say(
+    shell.say(
         "3. They make an RSA-2048 key, each in a process of its own. How long that takes is luck.");
     if (names.size() == 2) {
-      stage.say(
+      shell.say(
           "Two servers first make parameters, once, and end by proving to each other that they behaved.");
     }
     long start = System.nanoTime();
@@ -117,10 +116,10 @@ public final class SharedDemoCommand extends ShellCommand {
     }
   }
 
-  private static void use(DemoFolder stage) throws IOException, GeneralSecurityException {
+  private void use(DemoFolder stage) throws IOException, GeneralSecurityException {
     Path folder = stage.folder();
 
-    stage.say("5. The client gets a CA certificate, a request and a signature from them.");
+    shell.say("5. The client gets a CA certificate, a request and a signature from them.");
     stage.run(Exit.OK, "shared ca-cert --dir client --subject CN=Demo-Root --out ca.pem", "ca.pem");
     stage.run(Exit.OK, "shared request --dir client --subject CN=Demo-Sub --out ca.csr", "ca.csr");
     stage.run(Exit.OK, "shared sign --dir client --out ca.sig ca.pem", "ca.sig");
@@ -131,7 +130,7 @@ public final class SharedDemoCommand extends ShellCommand {
     }
     stage.show("Java's own RSA verifies that signature.");
 
-    stage.say(
+    shell.say(
         "6. Anyone encrypts to the public key, and the servers decrypt without seeing the text. A CA's servers would not allow this.");
     Files.write(
         folder.resolve("secret.bin"), user.encrypt(SECRET.getBytes(StandardCharsets.UTF_8)));
@@ -139,10 +138,10 @@ public final class SharedDemoCommand extends ShellCommand {
     stage.show(Files.readString(folder.resolve("secret.txt")));
   }
 
-  private static void loseServers(DemoFolder stage, List<String> names, List<Process> servers)
+  private void loseServers(DemoFolder stage, List<String> names, List<Process> servers)
       throws IOException {
     int threshold = names.size() / 2 + 1;
-    stage.say(
+    shell.say(
         "7. The key needs any %s of the %s servers, and fewer can do nothing."
             .formatted(threshold, names.size()));
     for (int left = names.size() - 1; left >= threshold - 1; left--) {

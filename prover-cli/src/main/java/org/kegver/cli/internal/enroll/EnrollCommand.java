@@ -1,6 +1,5 @@
 package org.kegver.cli.internal.enroll;
 
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import org.kegver.InputException;
 import org.kegver.KeyType;
@@ -79,19 +78,20 @@ public final class EnrollCommand extends ShellCommand {
 
   private void summarise(CertificateFolder folder) {
     Certificate certificate = folder.certificate();
-    PrintWriter writer = shell.out();
     String type = KeyChoices.typeOf(certificate.key()).map(KeyType::code).orElse("unknown type");
-    writer.println("Key:     " + shown("key.pem") + " (" + type + "; keep it secret)");
-    writer.println("Cert:    " + shown("cert.pem") + " (serial " + certificate.serialHex() + ")");
-    writer.println("Chain:   " + shown("chain.pem") + ", and both in " + shown("fullchain.pem"));
+    shell.print("Key:     " + out.resolve("key.pem") + " (" + type + "; keep it secret)");
+    shell.print(
+        "Cert:    " + out.resolve("cert.pem") + " (serial " + certificate.serialHex() + ")");
+    shell.print(
+        "Chain:   " + out.resolve("chain.pem") + ", and both in " + out.resolve("fullchain.pem"));
     if (folder.hasKeyStore()) {
-      writer.println("PKCS#12: " + shown("keystore.p12"));
+      shell.print("PKCS#12: " + out.resolve("keystore.p12"));
     }
     Names names = Shell.about(out.resolve("fullchain.pem"), () -> Names.of(certificate));
-    TextLayout.names(writer, "", names.subject().text(), names.texts());
-    writer.println("Expires: " + certificate.notAfter());
+    TextLayout.names(shell.out(), "", names.subject().text(), names.texts());
+    shell.print("Expires: " + certificate.notAfter());
     String whole = shell.resolve(out).toAbsolutePath().normalize().toString();
-    writer.println("To keep it fresh, run daily: " + command() + " renew " + Text.shellWord(whole));
+    shell.print("To keep it fresh, run daily: " + command() + " renew " + Text.shellWord(whole));
   }
 
   /** Names this command by its whole path, since cron has its own folder and a short PATH. */
@@ -101,9 +101,5 @@ public final class EnrollCommand extends ShellCommand {
         started.contains("/")
             ? shell.resolve(Path.of(started.replaceFirst("^\\./", ""))).toAbsolutePath().toString()
             : started);
-  }
-
-  private String shown(String name) {
-    return Text.printable(out.resolve(name).toString());
   }
 }

@@ -1,7 +1,6 @@
 package org.kegver.cli.internal.enroll;
 
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -98,10 +97,9 @@ public final class RenewCommand extends ShellCommand implements CertificateFolde
 
   @Override
   public void renewed(Certificate certificate) {
-    PrintWriter out = shell.out();
-    out.printf(
-        "Renewed %s: serial %s, expires %s%n",
-        Text.printable(path.toString()), certificate.serialHex(), certificate.notAfter());
+    shell.print(
+        "Renewed %s: serial %s, expires %s"
+            .formatted(path, certificate.serialHex(), certificate.notAfter()));
   }
 
   private boolean reload(String command) {

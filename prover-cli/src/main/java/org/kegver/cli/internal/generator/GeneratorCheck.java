@@ -121,7 +121,10 @@ public final class GeneratorCheck {
   }
 
   private Optional<Ticket> refuse(int key, String status, String reason) {
-    refusals.put(key, KeyResult.refusal(key, status, Text.sentence(reason)));
+    refusals.put(
+        key,
+        new KeyResult(
+            key, status, Text.sentence(reason), Optional.empty(), Optional.empty(), List.of()));
     return Optional.empty();
   }
 }

@@ -23,9 +23,6 @@ public record KeyResult(
     Optional<Report> report,
     Optional<List<Finding>> findings,
     List<Integer> sharesPrimeWith) {
-  static KeyResult refusal(int key, String status, String reason) {
-    return new KeyResult(key, status, reason, Optional.empty(), Optional.empty(), List.of());
-  }
 
   public boolean isBound() {
     return status.equals(Verdict.OK.code());

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.TextLayout;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.format.FileKind;
 
@@ -21,8 +22,15 @@ final class Explanation {
   private boolean hasLines;
   private int status = Exit.OK;
 
-  Explanation(FileKind kind, String summary) {
+  Explanation(FileKind kind, Bytes der, String summary) {
     this(kind.code(), summary);
+    String whole =
+        switch (kind) {
+          case REQUEST -> "request";
+          case CERTIFICATE -> "certificate";
+          default -> "file";
+        };
+    sizes.put("the whole " + whole, der.length());
   }
 
   Explanation(String kind, String summary) {
@@ -64,6 +72,10 @@ final class Explanation {
 
   Explanation meaning(String... sentences) {
     return list("What this means", "meaning", List.of(sentences));
+  }
+
+  Explanation notProved(String... sentences) {
+    return list("What this does not prove", "notProved", List.of(sentences));
   }
 
   Explanation text(Consumer<PrintWriter> part) {

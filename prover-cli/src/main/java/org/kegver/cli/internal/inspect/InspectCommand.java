@@ -98,8 +98,7 @@ public final class InspectCommand extends ShellCommand {
           case SHARE -> SharedFiles.share(der);
           case SHARED_PUBLIC_KEY -> SharedFiles.publicKey(der);
           case BARE_SHARE, BARE_SHARED_PUBLIC_KEY -> SharedFiles.bare(kind, der);
-          case UNBALANCED_KEY -> UnbalancedFiles.key(der);
-          case UNBALANCED_PUBLIC_KEY -> UnbalancedFiles.publicKey(der);
+          case UNBALANCED_KEY, UNBALANCED_PUBLIC_KEY -> ProtocolFiles.unbalancedKey(kind, der);
           case CERTIFICATE -> StandardFiles.certificate(der);
           case RECEIPT -> StandardFiles.receipt(der);
           case PRIVATE_KEY -> StandardFiles.privateKey(der, parameters);

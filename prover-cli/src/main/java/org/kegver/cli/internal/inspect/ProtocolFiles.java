@@ -7,6 +7,7 @@ import org.kegver.Parameters;
 import org.kegver.Prover;
 import org.kegver.Ticket;
 import org.kegver.cli.internal.shell.Exit;
+import org.kegver.protocols.sibling.UnbalancedKeys;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
@@ -21,6 +22,7 @@ final class ProtocolFiles {
     boolean hiding = setupProofHolds(parameters);
     return new Explanation(
             FileKind.PARAMETERS,
+            der,
             "These are the KEGVER parameters of a certificate authority (CA). They are public: users"
                 + " make keys for them, and anyone needs them to verify those keys.")
         .fact("CA", "name", parameters.name())
@@ -39,14 +41,10 @@ final class ProtocolFiles {
             hiding
                 ? "A request made for these parameters reveals nothing of its private key, even to the CA."
                 : "DO NOT USE THEM. A request made for these parameters could reveal its private key.")
-        .list(
-            "What this does not prove",
-            "notProved",
-            List.of(
-                "Whose they are. Anyone can choose a name; compare the fingerprint with the CA's own.",
-                "That the CA made them well and discarded its trapdoor. With it, the CA and a key's"
-                    + " holder together can forge an RSA transcript."))
-        .size("the whole file", der.length())
+        .notProved(
+            "Whose they are. Anyone can choose a name; compare the fingerprint with the CA's own.",
+            "That the CA made them well and discarded its trapdoor. With it, the CA and a key's"
+                + " holder together can forge an RSA transcript.")
         .sizes("  ", ProtocolFields.partLengthsOfParameters(der))
         .status(hiding ? Exit.OK : Exit.BAD_INPUT);
   }
@@ -55,11 +53,11 @@ final class ProtocolFiles {
     Explanation explanation =
         new Explanation(
             FileKind.TICKET_REQUEST,
+            der,
             "This is a ticket request: a user has committed to a secret share of a new key, and asks the CA"
                 + " for the randomness that completes it. It holds no secret, is not signed, and must"
                 + " be answered once only.");
-    return describe(explanation, Ticket.Request.read(der.toArray()))
-        .size("the whole file", der.length());
+    return describe(explanation, Ticket.Request.read(der.toArray()));
   }
 
   static Explanation ticket(Bytes der, List<Parameters> given) {
@@ -67,13 +65,13 @@ final class ProtocolFiles {
     Explanation explanation =
         new Explanation(
                 FileKind.TICKET,
+                der,
                 "This is a ticket: a CA's fresh randomness for one new key. Keep it confidential, as it"
                     + " is what protects the key if the user's random generator is bad.")
             .fact("Issued", "issuedAt", ticket.issuedAt())
             .fact("Attempt", "attempt", ticket.attempt())
             .fact("Binding", "binding", ticket.binding())
-            .unknown("signatureHolds")
-            .size("the whole file", der.length());
+            .unknown("signatureHolds");
     String signature = "The CA's signature was not checked; give its parameters with --params.";
     if (!given.isEmpty()) {
       boolean signed = given.stream().anyMatch(ticket::isSignedFor);
@@ -95,20 +93,44 @@ final class ProtocolFiles {
     Explanation explanation =
         new Explanation(
             FileKind.STATE,
+            der,
             "This is the saved state of an unfinished key, which `kegver request` finishes with the"
                 + " CA's ticket. It is as secret as the key, and must never be copied.");
     return describe(explanation, ProtocolFields.requestOfState(der))
-        .fact("Has a password", "encrypted", ProtocolFields.isEncryptedState(der))
-        .size("the whole file", der.length());
+        .fact("Has a password", "encrypted", ProtocolFields.isEncryptedState(der));
   }
 
   static Explanation trapdoor(Bytes der) {
     return new Explanation(
             FileKind.TRAPDOOR,
+            der,
             "This is the trapdoor of a CA's parameters. It is secret: whoever has it can forge RSA"
                 + " transcripts for them. It reveals no user's key.")
-        .fact("Parameters", "parameters", ProtocolFields.parametersOfTrapdoor(der.toArray()))
-        .size("the whole file", der.length());
+        .fact("Parameters", "parameters", ProtocolFields.parametersOfTrapdoor(der.toArray()));
+  }
+
+  static Explanation unbalancedKey(FileKind kind, Bytes der) throws FormatException {
+    boolean secret = kind == FileKind.UNBALANCED_KEY;
+    UnbalancedKeys.Facts key =
+        secret ? UnbalancedKeys.describeKey(der) : UnbalancedKeys.describePublicKey(der);
+    String summary =
+        secret
+            ? "This is an experimental, unbalanced RSA key. It is secret, and serves only `kegver"
+                + " offload decrypt`."
+            : "This is the public part of an experimental, unbalanced RSA key. It holds no secret, and"
+                + " serves only `kegver offload encrypt`.";
+    Explanation explanation = new Explanation(kind, der, summary);
+    if (secret) {
+      explanation.fact("Has a password", "encrypted", key.encrypted());
+    }
+    return explanation
+        .fact("Modulus bits", "bits", key.bits())
+        .fact("Prime bits", "primeBits", key.primeBits())
+        .fact("Message bytes", "maxMessageBytes", key.maxMessageBytes())
+        .fact("Key hash", "keyHash", key.keyHash())
+        .meaning(
+            "The modulus is one prime times a random number. It is meant to be as strong as RSA-2048, which is an estimate and has no proof.",
+            "The key cannot sign, and never goes into a certificate request.");
   }
 
   private static Explanation describe(Explanation explanation, Ticket.Request request) {

@@ -36,7 +36,7 @@ final class RequestExplainer {
     Request request = Request.read(file);
     boolean unchecked = parameters.isEmpty() && report.verdict() == Verdict.UNKNOWN_PARAMETERS;
     Explanation explanation =
-        new Explanation(FileKind.REQUEST, SUMMARY)
+        new Explanation(FileKind.REQUEST, request.encoded(), SUMMARY)
             .fields(ReportJson.whole(report))
             .line("Subject", request.subject().text())
             .line("Names", report.names())
@@ -44,7 +44,6 @@ final class RequestExplainer {
             .line("Key hash", request.key().hash().hex())
             .unknown("ca", "ticketIssuedAt")
             .status(report.isOk() || parameters.isEmpty() ? Exit.OK : Exit.REJECTED)
-            .size("the whole request", request.encoded().length())
             .size(
                 "  subject and names",
                 request.subject().encoded().length() + request.names().length())

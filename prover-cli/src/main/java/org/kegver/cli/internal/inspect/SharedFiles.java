@@ -21,6 +21,7 @@ final class SharedFiles {
     Explanation explanation =
         new Explanation(
                 FileKind.SHARE,
+                der,
                 "This is one server's key share of an RSA key. It is secret: the key shares of any "
                     + key.quorum()
                     + " servers are together the private key. Alone, it cannot sign or decrypt.")
@@ -28,7 +29,7 @@ final class SharedFiles {
             .fact("Pieces held", "piecesHeld", stored.piecesHeld())
             .fact("Has a password", "encrypted", stored.encrypted())
             .fact("Pieces checked", "piecesChecked", !stored.encrypted());
-    return describe(explanation, key, der);
+    return describe(explanation, key);
   }
 
   static Explanation publicKey(Bytes der) throws FormatException {
@@ -36,11 +37,11 @@ final class SharedFiles {
     return describe(
         new Explanation(
             FileKind.SHARED_PUBLIC_KEY,
+            der,
             "This is the public part of a shared RSA key, which any "
                 + key.quorum()
                 + " servers can use together. It holds no secret. A client needs it to check each server's answer."),
-        key,
-        der);
+        key);
   }
 
   static Explanation bare(FileKind kind, Bytes der) throws FormatException {
@@ -48,6 +49,7 @@ final class SharedFiles {
     List<BigInteger> fields = Der.lenient(der).integers();
     return new Explanation(
             kind,
+            der,
             (secret
                     ? "This is a secret key share of an RSA key"
                     : "This is the public part of a shared RSA key")
@@ -57,8 +59,7 @@ final class SharedFiles {
         .fact(
             secret ? "Pieces held" : "Pieces in all",
             secret ? "piecesHeld" : "pieces",
-            fields.size() - (secret ? 4 : 5))
-        .size("the whole file", der.length());
+            fields.size() - (secret ? 4 : 5));
   }
 
   static Explanation cluster(ClusterSummary cluster) {
@@ -82,14 +83,12 @@ final class SharedFiles {
                         .map(SharedFiles::party)
                         .toList()))
         .fact("Fingerprint", "fingerprint", cluster.fingerprint())
-        .list(
-            "What this means",
-            "meaning",
+        .meaning(
             Stream.concat(
                     Stream.of(
                         "The fingerprint must be the same on every server. It covers the servers' certificates, the threshold and the bits, and not addresses or clients."),
                     cluster.privacyLimit().stream())
-                .toList());
+                .toArray(String[]::new));
   }
 
   private static Json party(ClusterSummary.Party party) {
@@ -99,7 +98,7 @@ final class SharedFiles {
         .put("address", party.address());
   }
 
-  private static Explanation describe(Explanation explanation, SharedKeySummary key, Bytes der) {
+  private static Explanation describe(Explanation explanation, SharedKeySummary key) {
     return explanation
         .fact("Key bits", "bits", key.bits())
         .fact("Exponent", "exponent", key.exponent())
@@ -108,11 +107,7 @@ final class SharedFiles {
         .line("Servers", String.join(", ", key.servers()))
         .fields(new Json().put("servers", key.servers()))
         .fact("Pieces in all", "pieces", key.pieces())
-        .list(
-            "What this does not prove",
-            "notProved",
-            List.of(
-                "That the servers made the key together. A dealer who knew the primes could write the same file."))
-        .size("the whole file", der.length());
+        .notProved(
+            "That the servers made the key together. A dealer who knew the primes could write the same file.");
   }
 }

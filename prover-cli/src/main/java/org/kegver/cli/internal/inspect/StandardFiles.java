@@ -27,6 +27,7 @@ final class StandardFiles {
     Explanation explanation =
         new Explanation(
                 FileKind.CERTIFICATE,
+                der,
                 "This is a certificate: a CA's signed statement that a key belongs to these names.")
             .fact("Subject", "subject", certificate.subject().text())
             .fact("Names", "names", AltName.describe(certificate.extensions().names()))
@@ -37,8 +38,7 @@ final class StandardFiles {
             .fact("Key", "key", certificate.key().description())
             .fact("Key hash", "keyHash", certificate.key().hash().hex())
             .fact("Has a Receipt", "hasReceipt", receipt.isPresent())
-            .unknown("verifiedAt", "mode", "transcriptHash", "parameters")
-            .size("the whole certificate", der.length());
+            .unknown("verifiedAt", "mode", "transcriptHash", "parameters");
     if (receipt.isPresent()) {
       return describe(explanation, receipt.orElseThrow())
           .size("  Receipt", receipt.orElseThrow().length());
@@ -49,8 +49,7 @@ final class StandardFiles {
 
   static Explanation receipt(Bytes der) throws FormatException {
     return describe(
-            new Explanation(FileKind.RECEIPT, "This is a Receipt, outside any certificate."), der)
-        .size("the whole file", der.length());
+        new Explanation(FileKind.RECEIPT, der, "This is a Receipt, outside any certificate."), der);
   }
 
   static Explanation privateKey(Bytes der, List<Parameters> given) {
@@ -59,17 +58,17 @@ final class StandardFiles {
     Explanation explanation =
         new Explanation(
             FileKind.PRIVATE_KEY,
+            der,
             owner.isPresent()
                 ? "This is a CA's ticket key. It is secret: whoever has it can try seeds freely."
                 : "This is a private key, with no password. It is secret. " + NOT_HERE);
     explanation.unknown("ca");
     owner.ifPresent(parameters -> explanation.fact("CA", "ca", parameters.name()));
-    return explanation.size("the whole file", der.length());
+    return explanation;
   }
 
   static Explanation other(FileKind kind, Bytes der) {
-    return new Explanation(kind, "This is " + kind.description() + ". " + NOT_HERE)
-        .size("the whole file", der.length());
+    return new Explanation(kind, der, "This is " + kind.description() + ". " + NOT_HERE);
   }
 
   private static Explanation describe(Explanation explanation, Bytes der) throws FormatException {

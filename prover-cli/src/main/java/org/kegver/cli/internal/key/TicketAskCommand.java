@@ -64,7 +64,7 @@ public final class TicketAskCommand extends ShellCommand {
     Output request = Output.open(shell, requestFile);
     requireStateFile(stateFile);
     Output.requireNew(state, request);
-    ClientContext context = new ShellContext(shell, passwords, Duration.ZERO);
+    ClientContext context = new ShellContext(shell, passwords, Duration.ZERO, shell.progress());
     Prover prover = options.choices().prover(context, parametersFile);
     Prover.Pending pending = Shell.about(parametersFile, prover::commit);
     Optional<char[]> password = passwords.forNewFile(shell);

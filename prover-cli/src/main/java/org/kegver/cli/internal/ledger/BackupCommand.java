@@ -4,7 +4,6 @@ import org.kegver.cli.internal.remote.AccountOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.client.sibling.ServiceClient;
-import org.kegver.sibling.base.Text;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -26,7 +25,7 @@ final class BackupCommand extends ShellCommand {
   @Override
   public Integer call() {
     ServiceClient.BackupResult made = account.client(shell).backUp();
-    shell.out().println(Text.printable(made.folder()));
+    shell.print(made.folder());
     shell
         .err()
         .println(

@@ -17,13 +17,13 @@ import org.kegver.cli.internal.remote.AccountOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.ProgressLine;
-import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.client.sibling.ServiceClient;
 import org.kegver.evidence.sibling.ledger.LedgerCheck;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.io.FileErrors;
 import org.kegver.sibling.io.OwnerOnly;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -67,7 +67,7 @@ final class ExportCommand extends ShellCommand {
                   + output
                   + ". Check them with `kegver ledger verify`.");
     } catch (IOException e) {
-      throw Shell.failure(file, "cannot be written", e);
+      throw FileErrors.cannotWrite(file, e);
     }
     return Exit.OK;
   }

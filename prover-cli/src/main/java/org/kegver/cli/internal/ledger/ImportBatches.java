@@ -127,10 +127,7 @@ final class ImportBatches {
   private void printRepeats() {
     if (repeats > 0) {
       progress.clear();
-      shell
-          .out()
-          .println(
-              "  The same goes for " + repeats + " more, up to " + Text.printable(lastPlace) + ".");
+      shell.print("  The same goes for " + repeats + " more, up to " + lastPlace + ".");
     }
     repeats = 0;
   }

@@ -88,9 +88,7 @@ final class ImportCommand extends ShellCommand {
           certificates,
           (file, in) -> CertificateExport.read(in, entry -> add(file, entry, certificates)));
       progress.clear();
-      shell
-          .out()
-          .println(records.summary() + (exports.isEmpty() ? "" : "; " + certificates.summary()));
+      shell.print(records.summary() + (exports.isEmpty() ? "" : "; " + certificates.summary()));
       return Math.max(records.status(), certificates.status());
     }
   }

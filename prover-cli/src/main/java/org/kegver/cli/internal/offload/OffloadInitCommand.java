@@ -5,7 +5,6 @@ import org.kegver.cli.internal.shared.NewParty;
 import org.kegver.cli.internal.shared.SharedOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.ShellCommand;
-import org.kegver.cli.internal.shell.TextLayout;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -41,14 +40,12 @@ final class OffloadInitCommand extends ShellCommand {
   @Override
   public Integer call() {
     NewParty.make(shell, party.folder(shell), name, address);
-    shell.out().println();
+
     String next =
         address != null
             ? "each client, who names it with --server"
             : "each server's operator, who gives it to `kegver offload serve --client`";
-    TextLayout.paragraph(
-        shell.out(),
-        "",
+    shell.say(
         "Next, send %s.crt to %s. Compare the fingerprint by another way than the file went."
             .formatted(name, next));
     return Exit.OK;

@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.kegver.cli.internal.shared.SharedOptions;
-import org.kegver.cli.internal.shared.StoredPasswordOptions;
 import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.protocols.sibling.PartyServer;
 import org.kegver.sibling.base.Text;
@@ -77,13 +77,14 @@ final class OffloadServeCommand extends ShellCommand {
       description = "The largest modulus. Default: ${DEFAULT-VALUE}.")
   int maxBits = PartyServer.MAX_BITS;
 
-  @Mixin StoredPasswordOptions password = new StoredPasswordOptions();
+  @Mixin PasswordOptions.Stored password = new PasswordOptions.Stored();
 
   @Override
   public Integer call() {
     PartyServer.OffloadOptions options =
         new PartyServer.OffloadOptions(clients, held, workers, queue, rate, maxBits);
-    new PartyServer(party.folder(shell), listen, () -> password.get(shell), shell::error)
+    new PartyServer(
+            party.folder(shell), listen, () -> password.source.forExistingFile(shell), shell::error)
         .serveOffload(options, shell::read, this::announce);
     return Exit.OK;
   }

@@ -2,9 +2,9 @@ package org.kegver.cli.internal.offload;
 
 import java.nio.file.Path;
 import org.kegver.cli.internal.shared.BinaryOutput;
-import org.kegver.cli.internal.shared.StoredPasswordOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
+import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.protocols.sibling.UnbalancedKeys;
 import org.kegver.sibling.base.Bytes;
@@ -29,7 +29,7 @@ final class UnbalancedDecryptCommand extends ShellCommand {
   @Option(names = "--key", required = true, paramLabel = "FILE", description = "The private key.")
   Path keyFile;
 
-  @Mixin StoredPasswordOptions password = new StoredPasswordOptions();
+  @Mixin PasswordOptions.Stored password = new PasswordOptions.Stored();
 
   @Mixin BinaryOutput out = new BinaryOutput();
 
@@ -41,7 +41,9 @@ final class UnbalancedDecryptCommand extends ShellCommand {
     experimental.require();
     Output message = out.prepare(shell, DurableFiles.Access.OWNER);
     BoundedReads.Reader<Bytes> decrypter =
-        shell.read(keyFile, key -> UnbalancedKeys.decrypter(key, () -> password.get(shell)));
+        shell.read(
+            keyFile,
+            key -> UnbalancedKeys.decrypter(key, () -> password.source.forExistingFile(shell)));
     out.write(message, shell.read(file, decrypter));
     return Exit.OK;
   }

@@ -56,7 +56,7 @@ public final class CaOptions {
 
   public ClientContext context(Shell shell, PasswordOptions passwords) {
     OptionValues.requireAtLeast("--max-wait", maxWait, 0);
-    return new ShellContext(shell, passwords, Duration.ofSeconds(maxWait));
+    return new ShellContext(shell, passwords, Duration.ofSeconds(maxWait), shell.progress());
   }
 
   /** Applies the options to a remembered service. A new address keeps the old pin. */

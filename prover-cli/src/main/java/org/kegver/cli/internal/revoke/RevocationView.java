@@ -19,7 +19,7 @@ record RevocationView(RevocationResult result) {
     if (asJson) {
       shell.out().println(json(totals, certificates));
     } else {
-      certificates.forEach(entry -> shell.out().println(Text.printable(line(entry))));
+      certificates.forEach(entry -> shell.print(line(entry)));
       if (certificates.isEmpty()) {
         shell.out().println("The service holds no certificate to revoke.");
       }

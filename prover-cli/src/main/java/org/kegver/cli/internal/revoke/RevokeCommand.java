@@ -79,17 +79,7 @@ public final class RevokeCommand extends ShellCommand {
   @Option(names = "--client-key", paramLabel = "FILE", description = "That certificate's key.")
   @Nullable Path keyFile;
 
-  @Option(
-      names = "--password-file",
-      paramLabel = "FILE",
-      description = "Its first line is the password of your key.")
-  @Nullable Path passwordFile;
-
-  @Option(
-      names = "--password-env",
-      paramLabel = "NAME",
-      description = "The environment variable that holds that password.")
-  @Nullable String passwordVariable;
+  @Mixin PasswordOptions.Stored password = new PasswordOptions.Stored();
 
   @Override
   public Integer call() {
@@ -105,8 +95,7 @@ public final class RevokeCommand extends ShellCommand {
   }
 
   private ServiceClient client() {
-    ClientContext context =
-        account.ca.context(shell, PasswordOptions.from(passwordFile, passwordVariable));
+    ClientContext context = account.ca.context(shell, password.source);
     if (folder != null) {
       CertificateFolder own = new CertificateFolder(context, shell.resolve(folder));
       return new ServiceClient(context, account.ca.address(shell, own), own.credential());

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.ShellCommand;
-import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.protocols.sibling.ClusterSummary;
 import org.kegver.protocols.sibling.PartySetup;
 import org.kegver.sibling.base.Text;
@@ -100,7 +99,7 @@ final class InitCommand extends ShellCommand {
           !changesClients,
           "give --name to make a party's certificate, or the servers' certificates to write the cluster");
       describe(setup.clusterFile(), setup.changeClients(removed, clients));
-      say(
+      shell.say(
           "Each server has its own list of clients: make the same change on the others, and restart `kegver shared serve`.");
     }
     return Exit.OK;
@@ -109,13 +108,13 @@ final class InitCommand extends ShellCommand {
   private void makeIdentity(String party) {
     NewParty.make(shell, options.folder(shell), party, address);
     if (address != null) {
-      say(
+      shell.say(
           "Next, send "
               + party
               + ".crt to the other servers' operators. When you have theirs, give all of them, yours too:");
       command("init", " CERT...");
     } else {
-      say(
+      shell.say(
           party
               + " has no address, so it is a client. Next, send "
               + party
@@ -131,14 +130,14 @@ final class InitCommand extends ShellCommand {
             Objects.requireNonNullElse(threshold, servers.size() / 2 + 1),
             Objects.requireNonNullElse(bits, DEFAULT_BITS));
     describe(setup.clusterFile(), cluster);
-    cluster.privacyLimit().ifPresent(this::say);
-    say(
+    cluster.privacyLimit().ifPresent(shell::say);
+    shell.say(
         "Compare the fingerprint with every other operator, by another way than the certificates came. If it is the same, nobody has swapped one.");
     if (setup.isServer()) {
-      say("Next, on every server:");
+      shell.say("Next, on every server:");
       command("keygen", "");
     } else {
-      say("Next, copy a server's shared-public.pem here, once the key is made.");
+      shell.say("Next, copy a server's shared-public.pem here, once the key is made.");
     }
   }
 
@@ -157,21 +156,9 @@ final class InitCommand extends ShellCommand {
     NewParty.line(shell, label, value);
   }
 
-  private void say(String text) {
-    shell.out().println();
-    TextLayout.paragraph(shell.out(), "", text);
-  }
-
   private void command(String verb, String rest) {
-    shell
-        .out()
-        .println(
-            Text.printable(
-                "  kegver shared "
-                    + verb
-                    + " --dir "
-                    + Text.shellWord(options.folder(shell).toString())
-                    + rest));
+    String dir = Text.shellWord(options.folder(shell).toString());
+    shell.print("  kegver shared " + verb + " --dir " + dir + rest);
   }
 
   private static void refuseIf(boolean wrong, String why) {

@@ -1,12 +1,10 @@
 package org.kegver.cli.internal.shared;
 
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.protocols.sibling.PartySetup;
-import org.kegver.sibling.base.Text;
 
 /** What {@code shared init} and {@code offload init} do with {@code --name}. */
 public final class NewParty {
@@ -23,8 +21,6 @@ public final class NewParty {
   }
 
   static void line(Shell shell, String label, Object value) {
-    shell
-        .out()
-        .println(String.format(Locale.ROOT, "%-13s%s", label, Text.printable(value.toString())));
+    shell.print("%-13s%s".formatted(label, value));
   }
 }

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.protocols.sibling.PartyServer;
@@ -45,7 +46,7 @@ final class SharedServeCommand extends ShellCommand {
           "Also decrypt. A client can then sign too, with no digest in the log: not for a CA's key.")
   boolean decrypts;
 
-  @Mixin StoredPasswordOptions password = new StoredPasswordOptions();
+  @Mixin PasswordOptions.Stored password = new PasswordOptions.Stored();
 
   @Override
   public Integer call() {
@@ -54,7 +55,7 @@ final class SharedServeCommand extends ShellCommand {
     }
     Path folder = party.folder(shell);
     Path logFile = log == null ? folder.resolve("requests.jsonl") : shell.resolve(log);
-    new PartyServer(folder, listen, () -> password.get(shell), shell::error)
+    new PartyServer(folder, listen, () -> password.source.forExistingFile(shell), shell::error)
         .serveShare(logFile, decrypts, shell.clock(), this::announce);
     return Exit.OK;
   }

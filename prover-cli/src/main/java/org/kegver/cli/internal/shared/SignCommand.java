@@ -5,10 +5,10 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
-import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.protocols.sibling.SharedKeyClient;
 import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.io.FileErrors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -41,7 +41,7 @@ final class SignCommand extends ShellCommand {
         InputStream message = shell.open(file)) {
       out.write(signature, key.sign(padding, message));
     } catch (IOException e) {
-      throw Shell.failure(file, "cannot be read", e);
+      throw FileErrors.cannotRead(file, e);
     }
     return Exit.OK;
   }

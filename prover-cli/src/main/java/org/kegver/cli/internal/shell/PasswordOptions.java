@@ -30,13 +30,8 @@ public final class PasswordOptions {
       description = "Encrypt under the value of this environment variable.")
   @Nullable String variable;
 
-  /** For a command that only opens a file, and so describes these two options itself. */
-  public static PasswordOptions from(@Nullable Path file, @Nullable String variable) {
-    PasswordOptions options = new PasswordOptions();
-    options.file = file;
-    options.variable = variable;
-    return options;
-  }
+  /** Read only once, since it may come from a terminal or standard input. */
+  private char @Nullable [] password;
 
   /** This must run before the arguments are parsed, since a parser's error would quote them. */
   public static void refuseInArguments(List<String> arguments) {
@@ -60,20 +55,19 @@ public final class PasswordOptions {
 
   /** The password for a new file, if the user asked for one. */
   public Optional<char[]> forNewFile(Shell shell) {
-    Optional<char[]> given = given(shell);
-    if (!prompt) {
-      return given;
+    if (password == null) {
+      Optional<char[]> given = given(shell);
+      password = prompt ? askTwice() : given.orElse(null);
     }
-    char[] typed = ask("New password: ");
-    if (!Arrays.equals(typed, ask("Again: "))) {
-      throw new InputException("the two passwords differ");
-    }
-    return Optional.of(typed);
+    return Optional.ofNullable(password).map(char[]::clone);
   }
 
   /** The password of an encrypted file. If no source is named, the user is asked. */
   public char[] forExistingFile(Shell shell) {
-    return given(shell).orElseGet(() -> ask("Password: "));
+    if (password == null) {
+      password = given(shell).orElseGet(() -> ask("Password: "));
+    }
+    return password.clone();
   }
 
   private Optional<char[]> given(Shell shell) {
@@ -87,14 +81,20 @@ public final class PasswordOptions {
     return Optional.ofNullable(variable).map(name -> checked(shell.secret("--password-env", name)));
   }
 
-  private static char[] ask(String question) {
-    Optional<Console> console = Shell.console();
-    if (console.isEmpty()) {
-      throw new InputException(
-          "a password is needed, and there is no terminal to ask on, or input or output is"
-              + " redirected; use --password-file or --password-env");
+  private static char[] askTwice() {
+    char[] typed = ask("New password: ");
+    if (!Arrays.equals(typed, ask("Again: "))) {
+      throw new InputException("the two passwords differ");
     }
-    char[] typed = console.orElseThrow().readPassword("%s", question);
+    return typed;
+  }
+
+  private static char[] ask(String question) {
+    String noTerminal =
+        "a password is needed, and there is no terminal to ask on, or input or output is"
+            + " redirected; use --password-file or --password-env";
+    Console console = Shell.console().orElseThrow(() -> new InputException(noTerminal));
+    char[] typed = console.readPassword("%s", question);
     if (typed == null) {
       throw new InputException("no password was typed");
     }
@@ -103,5 +103,26 @@ public final class PasswordOptions {
 
   private static char[] checked(String password) {
     return FormatException.asInput(() -> PasswordText.checked(password));
+  }
+
+  /** For a command that only opens a stored share or key, and so offers no new password. */
+  public static final class Stored {
+    public final PasswordOptions source = new PasswordOptions();
+
+    @Option(
+        names = "--password-file",
+        paramLabel = "FILE",
+        description = "The password is this file's first line. Default: ask, if one is needed.")
+    void file(Path file) {
+      source.file = file;
+    }
+
+    @Option(
+        names = "--password-env",
+        paramLabel = "NAME",
+        description = "The password is the value of this environment variable.")
+    void variable(String name) {
+      source.variable = name;
+    }
   }
 }

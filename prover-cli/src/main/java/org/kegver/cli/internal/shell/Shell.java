@@ -111,6 +111,17 @@ public final class Shell {
     return new ProgressLine(err, errIsTerminal);
   }
 
+  /** Prints a line. It may quote anyone's text, so it is made printable here. */
+  public void print(String line) {
+    out.println(Text.printable(line));
+  }
+
+  /** Prints a paragraph after an empty line. */
+  public void say(String text) {
+    out.println();
+    TextLayout.paragraph(out, "", text);
+  }
+
   /** Prints an error. It may quote anyone's text, so it is made printable here. */
   public void error(String message) {
     err.println("kegver: " + Text.printable(message));

@@ -24,35 +24,30 @@ public final class FileWalk {
     }
   }
 
-  private final Shell shell;
-  private final List<Entry> entries = new ArrayList<>();
-
-  private FileWalk(Shell shell) {
-    this.shell = shell;
-  }
+  private FileWalk() {}
 
   /** Keeps the arguments' order. A folder expands to its non-hidden files, sorted by name. */
   public static List<Entry> expand(Shell shell, List<Path> arguments) {
-    FileWalk walk = new FileWalk(shell);
+    List<Entry> entries = new ArrayList<>();
     for (Path argument : arguments) {
-      int before = walk.entries.size();
+      int before = entries.size();
       if (Shell.isStream(argument)
-          && walk.entries.stream().anyMatch(entry -> Shell.isStream(entry.path()))) {
+          && entries.stream().anyMatch(entry -> Shell.isStream(entry.path()))) {
         // Refuse a second "-" here, since files are read in parallel and the two would race.
-        walk.entries.add(new Entry(argument, Optional.of("standard input can be read only once")));
+        entries.add(new Entry(argument, Optional.of("standard input can be read only once")));
       } else if (Shell.isStream(argument) || !Files.isDirectory(shell.resolve(argument))) {
-        walk.entries.add(new Entry(argument, Optional.empty()));
+        entries.add(new Entry(argument, Optional.empty()));
       } else {
-        walk.descend(argument);
+        descend(shell, argument, entries);
       }
-      if (walk.entries.size() == before) {
-        walk.entries.add(new Entry(argument, Optional.of("the folder has no files")));
+      if (entries.size() == before) {
+        entries.add(new Entry(argument, Optional.of("the folder has no files")));
       }
     }
-    return List.copyOf(walk.entries);
+    return List.copyOf(entries);
   }
 
-  private void descend(Path folder) {
+  private static void descend(Shell shell, Path folder, List<Entry> entries) {
     List<Path> children;
     try {
       children = BoundedReads.list(shell.resolve(folder));
@@ -63,7 +58,7 @@ public final class FileWalk {
     for (Path file : children) {
       Path child = folder.resolve(file.getFileName());
       if (Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS)) {
-        descend(child);
+        descend(shell, child, entries);
       } else if (Files.isRegularFile(file) || !Files.exists(file)) {
         entries.add(new Entry(child, Optional.empty()));
       } else {

@@ -47,13 +47,7 @@ public final class PolicyOptions {
     return parametersFiles.stream().map(file -> shell.read(file, Parameters::read)).toList();
   }
 
-  /** For a command that can do nothing without parameters. */
-  public List<Parameters> requiredParameters(Shell shell) {
-    requireParameters();
-    return parameters(shell);
-  }
-
-  void requireParameters() {
+  public void requireParameters() {
     if (parametersFiles.isEmpty()) {
       throw new InputException("--params is missing; give the CA's parameters");
     }

@@ -1,13 +1,18 @@
 package org.kegver.web.internal.api;
 
+import java.util.List;
+import java.util.Optional;
+import org.kegver.Parameters;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
+import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.CertificateStatuses;
 import org.kegver.web.internal.issuer.CaKeys;
 import org.kegver.web.internal.issuer.Crls;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.issuer.IssuingCas;
+import org.kegver.web.internal.params.ParameterSets;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -16,37 +21,75 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** What anyone may read about the CAs and their certificates. */
+/** What anyone may read about the CAs, their parameters and their certificates. */
 @RestController
-@RequestMapping("/api/v1/ca")
+@RequestMapping("/api/v1")
 record CaRoutes(
-    Issuer issuer, IssuingCas cas, CaKeys keys, Crls crls, CertificateStatuses statuses) {
+    Issuer issuer,
+    IssuingCas cas,
+    CaKeys keys,
+    Crls crls,
+    CertificateStatuses statuses,
+    ParameterSets sets) {
 
-  @GetMapping("/certificates")
+  @GetMapping("/parameters")
+  ResponseEntity<byte[]> parameters() {
+    List<ParameterSets.Stored> stored = sets.all();
+    Optional<ParameterSets.Stored> current = sets.currentOf(stored);
+    List<Json> all =
+        stored.stream().map(set -> describe(set, current.equals(Optional.of(set)))).toList();
+    return Http.json(HttpStatus.OK, new Json().put("parameters", all));
+  }
+
+  @GetMapping("/parameters/current")
+  ResponseEntity<byte[]> current() {
+    return Http.text(HttpStatus.OK, Http.PEM, sets.requireCurrent().parameters().pem());
+  }
+
+  @GetMapping("/parameters/{fingerprint}")
+  ResponseEntity<byte[]> one(@PathVariable String fingerprint) {
+    ParameterSets.Stored set =
+        sets.find(fingerprint).orElseThrow(() -> Refusal.notFound("parameter set"));
+    return Http.text(HttpStatus.OK, Http.PEM, set.parameters().pem());
+  }
+
+  @GetMapping("/ca/certificates")
   ResponseEntity<byte[]> certificates() {
     return Http.text(
         HttpStatus.OK, "application/pem-certificate-chain", Pki.pemOf(issuer.clientCas()));
   }
 
-  @GetMapping("/crl")
+  @GetMapping("/ca/crl")
   ResponseEntity<byte[]> presentCrl() {
     return answer(crls.present());
   }
 
-  @GetMapping("/issuers")
+  @GetMapping("/ca/issuers")
   ResponseEntity<byte[]> issuers() {
     return Http.json(
         HttpStatus.OK, new Json().put("issuers", cas.all().stream().map(this::describe).toList()));
   }
 
-  @GetMapping("/issuers/{id}/crl")
+  @GetMapping("/ca/issuers/{id}/crl")
   ResponseEntity<byte[]> crl(@PathVariable String id) {
     return answer(crls.of(id));
   }
 
-  @GetMapping("/status/{certificateHash}")
+  @GetMapping("/ca/status/{certificateHash}")
   ResponseEntity<byte[]> status(@PathVariable String certificateHash) {
     return Http.json(HttpStatus.OK, statuses.of(certificateHash));
+  }
+
+  private static Json describe(ParameterSets.Stored set, boolean current) {
+    Parameters parameters = set.parameters();
+    return new Json()
+        .put("fingerprint", parameters.fingerprint())
+        .put("name", parameters.name())
+        .put("notBefore", parameters.notBefore())
+        .put("notAfter", parameters.notAfter())
+        .put("current", current)
+        .put("auditOnly", !set.ours())
+        .put("distrustedFrom", set.distrustedFrom());
   }
 
   private Json describe(IssuingCas.Ca ca) {

@@ -1,16 +1,24 @@
 package org.kegver.web.internal.issuer;
 
+import java.io.IOException;
+import java.security.cert.X509Certificate;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.KeyUsage;
+import org.bouncycastle.cert.X509v3CertificateBuilder;
 import org.kegver.InputException;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.pkix.PrivateKeys;
+import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.KeyAndChain;
 import org.kegver.web.internal.data.Pki;
@@ -28,6 +36,8 @@ public final class CaKeys implements AutoCloseable {
   private static final String CERTIFICATES = "ca.pem";
   private static final String KEY = "ca-key.pem";
   private static final String KEPT = "kept-cas";
+  private static final String DEVELOPMENT_NAME = "KEGVER Development CA ";
+  private static final Duration DEVELOPMENT_LIFE = Duration.ofDays(3650);
 
   private final DataFolder folder;
   private final CaSettings settings;
@@ -53,7 +63,13 @@ public final class CaKeys implements AutoCloseable {
 
   /** Whether certificates come from the CA that the service made for trying it out. */
   public boolean isDevelopmentCa() {
-    return present.filter(key -> DevelopmentCa.is(key.chain().get(0))).isPresent();
+    return present.filter(key -> isDevelopmentCa(key.chain().get(0))).isPresent();
+  }
+
+  /** Checks the issuer too, since an operator's root may have certified the same key and name. */
+  private static boolean isDevelopmentCa(X509Certificate ca) {
+    return ca.getSubjectX500Principal().equals(ca.getIssuerX500Principal())
+        && ca.getSubjectX500Principal().getName().matches("CN=" + DEVELOPMENT_NAME + "[0-9a-f]{8}");
   }
 
   /** Whether the service has the key of the CA with this id. */
@@ -114,16 +130,25 @@ public final class CaKeys implements AutoCloseable {
     }
   }
 
+  /** Reads ca.pem and ca-key.pem, and first makes a development CA if there are none. */
   private CaKey openFiles(Instant now) {
     // Otherwise a lost file or setting would move every client to a new development CA.
     if (!folder.has(CERTIFICATES)
         && !folder.has(KEY)
-        && cas.all().stream().anyMatch(ca -> !DevelopmentCa.is(ca.certificate()))) {
+        && cas.all().stream().anyMatch(ca -> !isDevelopmentCa(ca.certificate()))) {
       throw new InputException(
           folder.file(CERTIFICATES)
               + " and ca-key.pem are missing, and this ledger's certificates come from your own CA; put the files back, or check kegver.ca.issuer");
     }
-    return new CaKey.InFile(DevelopmentCa.ensure(folder, now));
+    String name = DEVELOPMENT_NAME + RandomSecrets.random(4).hex();
+    return new CaKey.InFile(
+        KeyAndChain.ensure(folder, "ca", name, now, DEVELOPMENT_LIFE, CaKeys::addCaUsage));
+  }
+
+  private static void addCaUsage(X509v3CertificateBuilder ca) throws IOException {
+    ca.addExtension(Extension.basicConstraints, true, new BasicConstraints(0));
+    ca.addExtension(
+        Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign));
   }
 
   private CaKey openShared() {
