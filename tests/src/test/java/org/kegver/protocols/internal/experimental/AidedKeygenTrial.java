@@ -35,6 +35,7 @@ class AidedKeygenTrial {
   /** How long to go on with one method, after its first batch. */
   private static final Duration EACH = Duration.ofSeconds(2);
 
+  private static final int WARM_UP_CALLS = 5000;
   private static final int WARM_UP_DRAWS = 200;
 
   /** A composite's test is timed this often, as any error is multiplied by the candidate count. */
@@ -58,6 +59,12 @@ class AidedKeygenTrial {
     int cores = Runtime.getRuntime().availableProcessors();
     try (LoopbackServers loopback =
         LoopbackServers.start(2, OffloadServerSettings.withWorkers(cores), List.of())) {
+      // The handshakes and the JIT's work on the network code must not count for the first method.
+      for (int i = 0; i < WARM_UP_CALLS; i++) {
+        for (RemoteServer server : loopback.connections()) {
+          server.powers(List.of(BigInteger.TWO), BigInteger.TWO, publishedPrime(PAPERS.prime()));
+        }
+      }
       for (BlindingMethod method :
           List.of(
               new BlindingMethod.Standard(2048),
