@@ -23,9 +23,7 @@ final class AidedSearch {
   static final int LIMIT = 28;
 
   /** The gap between audits, in mean search lengths. Six in seven honest searches need none. */
-  private static final int AUDIT_INTERVAL = 2;
-
-  static final double EXPECTED_AUDITS = 1 / Math.expm1(AUDIT_INTERVAL);
+  static final int AUDIT_INTERVAL = 2;
 
   private final BlindingMethod method;
   private final List<CryptoServer> servers;
@@ -77,10 +75,10 @@ final class AidedSearch {
     int tried = 0;
     while (tried < LIMIT * method.expectedAttempts()) {
       // Sample one attempt per batch and audit one sample, so no server can predict the choice.
-      List<AnsweredAttempt> samples = new ArrayList<>();
+      List<Attempt.Answered> samples = new ArrayList<>();
       while (samples.size() < interval && tried < LIMIT * method.expectedAttempts()) {
-        List<AnsweredAttempt> batch = batches.next();
-        for (AnsweredAttempt answered : batch) {
+        List<Attempt.Answered> batch = batches.next();
+        for (Attempt.Answered answered : batch) {
           tried++;
           if (answered.passes()) {
             if (answered.attempt().isConfirmed()) {
