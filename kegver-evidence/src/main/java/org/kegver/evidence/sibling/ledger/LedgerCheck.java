@@ -53,7 +53,9 @@ public final class LedgerCheck {
       /** The export is damaged, which says nothing of the ledger. */
       BROKEN_EXPORT,
       /** The row is in its place, but what it records is not so. */
-      FALSE_RECORD;
+      FALSE_RECORD,
+      /** The row is true, but the service should not have done what it records. */
+      BROKEN_RULE;
 
       @Override
       public String toString() {
@@ -151,11 +153,16 @@ public final class LedgerCheck {
   }
 
   /**
-   * Checks that what a row records is true. Rows must come in order and on one thread, but any
+   * Checks that what a row records is true and within the rules. Rows must come in order and on one thread, but any
    * thread may run the returned supplier, which does the costly part.
    */
   public Supplier<Optional<Fault>> checkRecord(LedgerEntry entry) {
-    return records.accept(entry);
+    return records.accept(entry, true);
+  }
+
+  /** As {@link #checkRecord}, but no rule judges the row, since rows near it are left out. */
+  public Supplier<Optional<Fault>> noteRecord(LedgerEntry entry) {
+    return records.accept(entry, false);
   }
 
   /** How many requests were verified again. */

@@ -271,6 +271,11 @@ public sealed interface LedgerRow
       return first.isPresent() && !route.equals(IMPORT);
     }
 
+    /** Whether another CA authenticated the caller and issues on its own. */
+    public boolean isHandedOver() {
+      return route.equals(IMPORT) || route.equals("step-ca");
+    }
+
     /** An import is dated by the plugin's record, and any other decision by its row. */
     public Instant decidedAt(Instant recordedAt) {
       return imported.map(PluginRecord::time).orElse(recordedAt);

@@ -28,24 +28,34 @@ final class RecordCheck {
 
   private final Map<Long, PolicyVersion> policies = new HashMap<>();
   private final AllowedKeys allowed = new AllowedKeys();
+  private final RuleCheck rules = new RuleCheck(policies);
 
-  /** Checks parameter, policy, certificate and decision rows. No other can be recomputed. */
-  Supplier<Optional<Fault>> accept(LedgerEntry entry) {
+  /** A row that is false is reported as that, whatever rule it breaks too. */
+  Supplier<Optional<Fault>> accept(LedgerEntry entry, boolean judged) {
+    long seq = entry.seq();
     try {
-      Optional<ParameterSet> set = entry.read(ParameterSet.class);
-      if (set.isPresent()) {
-        parameters.put(set.orElseThrow().fingerprint(), set.orElseThrow().parameters());
+      Optional<LedgerRow> row = entry.row();
+      if (row.isEmpty()) {
+        return Optional::empty;
       }
-      entry.read(PolicyVersion.class).ifPresent(policy -> policies.put(entry.seq(), policy));
-      Optional<Issued> issued = entry.read(Issued.class);
-      if (issued.isPresent()) {
-        certificate(issued.orElseThrow());
-      }
-      Optional<Decision> decision = entry.read(Decision.class);
-      return decision.isPresent() ? decision(decision.orElseThrow(), entry.seq()) : Optional::empty;
+      Supplier<Optional<Fault>> record = record(row.orElseThrow(), seq, judged);
+      Optional<Fault> broken = rules.accept(entry, row.orElseThrow(), judged);
+      return () -> record.get().or(() -> broken);
     } catch (FormatException e) {
-      return () -> Optional.of(fault(entry.seq(), e.getMessage()));
+      return () -> Optional.of(fault(seq, e.getMessage()));
     }
+  }
+
+  private Supplier<Optional<Fault>> record(LedgerRow row, long seq, boolean judged)
+      throws FormatException {
+    if (row instanceof ParameterSet set) {
+      parameters.put(set.fingerprint(), set.parameters());
+    } else if (row instanceof PolicyVersion policy) {
+      policies.put(seq, policy);
+    } else if (row instanceof Issued issued && judged) {
+      certificate(issued);
+    }
+    return row instanceof Decision decision ? decision(decision, seq) : Optional::empty;
   }
 
   private Supplier<Optional<Fault>> decision(Decision decision, long seq) throws FormatException {

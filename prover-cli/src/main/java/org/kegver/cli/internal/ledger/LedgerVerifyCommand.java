@@ -38,7 +38,7 @@ import picocli.CommandLine.Parameters;
     name = "verify",
     description = {
       "Verify a whole ledger, from the service or from an export.",
-      "It names the first row that was changed, dropped or reordered, and then exits with 1."
+      "It names the first row that was changed, dropped or reordered, and those that break the service's rules, and then exits with 1."
     },
     footer = {
       "",
@@ -155,7 +155,7 @@ final class LedgerVerifyCommand extends ShellCommand {
       open.addAll(chain.notProved());
       open.add(
           chainOnly
-              ? "That the recorded verdicts are right: no transcript was verified again."
+              ? "That the recorded verdicts are right and the rules were kept: no transcript was verified again."
               : "That the parameters in the ledger are the ones that the CA published; compare their fingerprints.");
       open.add(
           "That the pages show what the rows say: they read index tables, which the chain does not cover.");
@@ -198,7 +198,7 @@ final class LedgerVerifyCommand extends ShellCommand {
       }
       if (falseRecords > MAX_FAULTS) {
         out.println(
-            "Not shown: " + Text.count(falseRecords - MAX_FAULTS, "more false record") + ".");
+            "Not shown: " + Text.count(falseRecords - MAX_FAULTS, "more faulty row") + ".");
       }
     }
   }

@@ -1,5 +1,6 @@
 package org.kegver.web.internal.requester;
 
+import org.kegver.evidence.sibling.ledger.GrantRule;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.sibling.base.Bytes;
@@ -10,11 +11,7 @@ import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.sibling.pkix.Names;
 import org.kegver.web.internal.Refusal;
 
-/**
- * The names that a requester may ask for. There are no patterns: {@code *.example.org} grants that
- * wildcard name, and no name below it. If the grant has no subject, a request's subject may only be
- * a common name that is one of the granted names.
- */
+/** The names that a requester may ask for, under the {@link GrantRule}. */
 public record Grant(Names granted) {
   public static final Grant NOTHING = new Grant(Names.NONE);
 
@@ -54,28 +51,6 @@ public record Grant(Names granted) {
 
   /** What the request asks for that is not granted, as a sentence; empty if it is all granted. */
   public Optional<String> excess(Names asked) {
-    if (asked.isEmpty()) {
-      return Optional.of("The request has neither a subject nor a name.");
-    }
-    if (!allows(asked.subject())) {
-      return Optional.of(
-          "This requester may not ask for the subject " + Text.quote(asked.subject().text()) + ".");
-    }
-    return granted
-        .firstMissing(asked)
-        .map(name -> "This requester may not ask for the name " + Text.quote(name.text()) + ".");
-  }
-
-  private boolean allows(DistinguishedName asked) {
-    return asked.isEmpty()
-        || asked.isSameAs(granted.subject())
-        || (granted.subject().isEmpty()
-            && asked.attributes().size() == 1
-            && asked.values("CN").stream().anyMatch(this::isGrantedName));
-  }
-
-  private boolean isGrantedName(String commonName) {
-    return commonName.matches("[\\w.*@:-]+")
-        && granted.altNames().stream().anyMatch(name -> name.value().equalsIgnoreCase(commonName));
+    return new GrantRule(granted).excess(asked);
   }
 }

@@ -1,0 +1,318 @@
+package org.kegver.evidence.sibling.ledger;
+
+import java.util.ArrayList;
+import org.kegver.sibling.base.Bytes;
+import java.time.Duration;
+import org.kegver.evidence.internal.compact.EncodedNames;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.evidence.internal.compact.HashIndex;
+import java.util.HashMap;
+import java.util.HashSet;
+import org.kegver.InputException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.kegver.sibling.pkix.Names;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.kegver.sibling.protocol.ProtocolFields;
+import org.kegver.Receipt;
+import java.util.Set;
+import org.kegver.Ticket;
+import org.kegver.sibling.protocol.Transcript;
+import static org.kegver.sibling.base.FormatException.require;
+
+import org.jspecify.annotations.Nullable;
+import org.kegver.evidence.sibling.ledger.LedgerCheck.Fault;
+import org.kegver.evidence.sibling.ledger.LedgerRow.Decision;
+import org.kegver.evidence.sibling.ledger.LedgerRow.Issued;
+import org.kegver.evidence.sibling.ledger.LedgerRow.NewTicket;
+import org.kegver.evidence.sibling.ledger.LedgerRow.PolicyVersion;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.Request;
+import java.time.DateTimeException;
+import java.util.BitSet;
+
+/**
+ * Checks that the service kept its own rules, by following the state that it decided on. Imported
+ * rows are the gate's decisions, so no rule judges them. A reason quotes no name, because it may
+ * appear in an audit's report.
+ */
+final class RuleCheck {
+  /** A ticket names no policy, and instances that restart in turn have two policies for a while. */
+  private static final Duration POLICY_OVERLAP = Duration.ofDays(1);
+
+  private static final String NOT_GRANTED = "it has a subject or a name that was not granted";
+  private static final String COMPROMISED = "it relies on a key that was marked as compromised";
+  private static final String DISTRUSTED = "it relies on parameters that were distrusted";
+
+  /**
+   * An allowed decision that has no certificate yet.
+   *
+   * @param attemptsAfter the requester's count once the key has its first certificate
+   */
+  private record Pending(RequesterState requester, EncodedNames asked, OptionalInt attemptsAfter) {}
+
+  private final Map<Long, PolicyVersion> policies;
+  private final Map<Long, Instant> policyLastUsed = new HashMap<>();
+  private final Map<String, RequesterState> requesters = new HashMap<>();
+  private final Set<String> compromised = new HashSet<>();
+  private final Map<String, Instant> distrusted = new HashMap<>();
+  private final Map<Long, Pending> pending = new HashMap<>();
+  private final Set<Long> refundable = new HashSet<>();
+  private final BitSet imported = new BitSet();
+
+  /** For each binding, twice its requester's number, plus 1 if a code asked for the ticket. */
+  private final HashIndex bindings = new HashIndex();
+
+  /** For each verified key, its requester's number. */
+  private final HashIndex keys = new HashIndex();
+
+  /** For each certificate, and each key that has one, a place in {@link #certificateNames}. */
+  private final HashIndex certificates = new HashIndex();
+
+  private final List<EncodedNames> certificateNames = new ArrayList<>();
+  private long newestPolicy;
+  private boolean hasGaps;
+
+  /** The first rule that the present row breaks. The state moves on all the same. */
+  private Optional<String> broken = Optional.empty();
+
+  RuleCheck(Map<Long, PolicyVersion> policies) {
+    this.policies = policies;
+  }
+
+  /** A row that is not judged only adds what stays true whatever is left out around it. */
+  Optional<Fault> accept(LedgerEntry entry, LedgerRow row, boolean judged) {
+    broken = Optional.empty();
+    hasGaps |= !judged;
+    try {
+      if (row instanceof NewTicket ticket) {
+        ticket(ticket, entry.time(), judged);
+      } else if (row instanceof Decision decision) {
+        decision(decision, entry, judged);
+      } else if (row instanceof Issued issued) {
+        certificate(issued, judged);
+      } else {
+        other(row, entry, judged);
+      }
+    } catch (FormatException e) {
+      rule(false, e.getMessage());
+    } catch (InputException | DateTimeException e) {
+      rule(false, "its ticket, Receipt or policy cannot be read");
+    }
+    long seq = entry.seq();
+    return broken
+        .filter(clause -> judged)
+        .map(clause -> "Row " + seq + " breaks a rule: " + clause + ".")
+        .map(reason -> new Fault(Fault.Kind.BROKEN_RULE, seq, reason));
+  }
+
+  private void other(LedgerRow row, LedgerEntry entry, boolean judged) throws FormatException {
+    if (row instanceof LedgerRow.Granting made) {
+      require(!requesters.containsKey(made.requester()), "it makes a requester a second time");
+      requesters.put(made.requester(), new RequesterState(requesters.size(), made, judged));
+    } else if (row instanceof PolicyVersion policy && policy.requireTicket().isEmpty()) {
+      policyLastUsed.replace(newestPolicy, entry.time());
+      newestPolicy = entry.seq();
+      policyLastUsed.put(newestPolicy, entry.time());
+    } else if (row instanceof LedgerRow.NotIssued failed) {
+      Pending order = pending.get(failed.enrollment());
+      if (order != null && refundable.remove(failed.enrollment())) {
+        order.requester.usesLeft++;
+      }
+    } else if (row instanceof LedgerAction.MarkCompromised mark) {
+      compromised.add(mark.keyHash());
+    } else if (row instanceof LedgerAction.DistrustParameters distrust) {
+      distrusted.put(distrust.fingerprint(), distrust.from());
+    } else if (row instanceof LedgerAction.DisableRequester action) {
+      find(action.requester()).ifPresent(found -> found.disabled = true);
+    } else if (row instanceof LedgerAction.EndCode action) {
+      find(action.requester()).ifPresent(found -> found.expiresAt = entry.time().toEpochMilli() - 1);
+    } else if (row instanceof LedgerAction.ResetAttempts action && judged) {
+      find(action.requester()).ifPresent(found -> found.attempts = 0);
+    }
+  }
+
+  private void ticket(NewTicket row, Instant time, boolean judged) throws FormatException {
+    RequesterState requester = requester(row.requester());
+    PolicyVersion policy = policies.get(newestPolicy);
+    // Release 0.1.0, whose policies lack this limit, did not record that a certificate asked.
+    boolean unsure = policy != null && policy.maxNewKeys().isEmpty() && requester.certified;
+    boolean byCode = requester.hasCode && row.clientKey().isEmpty() && !unsure;
+    rule(!bindings.has(row.binding()), "it is a second ticket for one binding");
+    bindings.put(row.binding(), 2 * requester.number + (byCode ? 1 : 0));
+    if (!judged) {
+      return;
+    }
+    standing(requester, byCode, row.clientKey(), time);
+    rule(
+        requester.attempts == RequesterState.UNKNOWN || row.attempt() == requester.attempts + 1,
+        "it miscounts the requester's attempts");
+    requester.attempts = row.attempt();
+    rule(row.attempt() <= maxAttempt(time), "it is an attempt beyond the policy's limit");
+    Ticket ticket = Ticket.read(Bytes.utf8(row.ticket()).toArray());
+    Ticket.Request request = Ticket.Request.read(Bytes.utf8(row.request()).toArray());
+    rule(
+        ticket.binding().equals(row.binding())
+            && request.binding().equals(row.binding())
+            && ticket.attempt() == row.attempt(),
+        "its ticket has another binding or attempt than it records");
+    rule(!distrusted.containsKey(request.parametersFingerprint()), DISTRUSTED);
+    // The row does not say which of a key's certificates asked, so the requester's grant counts too.
+    Names asked = ProtocolFields.names(request);
+    rule(
+        requester.isGranted(asked)
+            || RequesterState.grants(namesOf(row.clientKey().orElse("")), asked)
+            || (!byCode && RequesterState.grants(requester.lastCertificate, asked)),
+        NOT_GRANTED);
+  }
+
+  private int maxAttempt(Instant time) {
+    int most = 0;
+    for (Map.Entry<Long, PolicyVersion> policy : policies.entrySet()) {
+      Instant used = policyLastUsed.getOrDefault(policy.getKey(), Instant.MIN);
+      if (policy.getKey() == newestPolicy || used.isAfter(time.minus(POLICY_OVERLAP))) {
+        most = Math.max(most, policy.getValue().maxAttempt().orElse(Integer.MAX_VALUE));
+      }
+    }
+    return most;
+  }
+
+  private void decision(Decision row, LedgerEntry entry, boolean judged) throws FormatException {
+    policyLastUsed.replace(row.policy(), entry.time());
+    if (!row.isAllowed()) {
+      return;
+    }
+    String key = row.report().keyHash().orElse("");
+    if (row.route().equals(Decision.IMPORT)) {
+      imported.set(Math.toIntExact(entry.seq()));
+      return;
+    }
+    RequesterState requester = requester(row.requester());
+    Request request = Request.read(row.requestFile());
+    Receipt receipt = Receipt.read(row.receipt().orElse(Bytes.EMPTY).toArray());
+    int owner = keys.get(key);
+    keys.put(key, requester.number);
+    if (!row.isHandedOver()) {
+      int after = judged && !(hasGaps && row.isRenewal()) ? 0 : RequesterState.UNKNOWN;
+      pending.put(
+          entry.seq(),
+          new Pending(
+              requester,
+              EncodedNames.of(request),
+              receipt.online() ? OptionalInt.of(after) : OptionalInt.empty()));
+    }
+    if (!judged) {
+      return;
+    }
+    rule(!compromised.contains(key), COMPROMISED);
+    rule(policyLastUsed.containsKey(row.policy()), "its policy is not one of the service's");
+    rule(
+        owner == (row.isRenewal() ? requester.number : HashIndex.ABSENT),
+        "its key belongs to another requester, or is passed off as new");
+    boolean ticketByCode = false;
+    if (row.isRenewal()) {
+      renewal(row, receipt, entry.time());
+    } else {
+      rule(!distrusted.containsKey(receipt.parametersFingerprint()), DISTRUSTED);
+      ticketByCode = spendTicket(row, request, requester);
+    }
+    boolean byCode = row.isHandedOver() ? ticketByCode : row.clientCertificate().isEmpty();
+    standing(requester, byCode, row.clientKey(), entry.time());
+    requester.usesLeft -= byCode ? 1 : 0;
+    // Another CA has its own rules for names.
+    if (!row.isHandedOver()) {
+      if (byCode) {
+        refundable.add(entry.seq());
+      }
+      rule(isGranted(row, requester, Names.of(request)), NOT_GRANTED);
+    }
+  }
+
+  /** A client certificate that is in no row is another CA's, and has a requester of its own. */
+  private boolean isGranted(Decision row, RequesterState requester, Names asked)
+      throws FormatException {
+    EncodedNames shown = namesOf(row.clientCertificate().orElse(""));
+    return shown != null
+        ? RequesterState.grants(shown, asked)
+        : requester.hasCode == row.clientCertificate().isEmpty() && requester.isGranted(asked);
+  }
+
+  /** Returns whether the request has a ticket that a code asked for. */
+  private boolean spendTicket(Decision row, Request request, RequesterState requester) {
+    Optional<Ticket> ticket = Transcript.of(request).flatMap(Transcript::ticket);
+    if (ticket.isEmpty()) {
+      return false;
+    }
+    int holder = bindings.get(ticket.orElseThrow().binding());
+    rule(holder >> 1 == requester.number, "no row gave its ticket to its requester");
+    if (row.isHandedOver()) {
+      requester.attempts = 0;
+    }
+    return holder % 2 == 1;
+  }
+
+  private void renewal(Decision row, Receipt receipt, Instant time) {
+    Duration age = Duration.between(receipt.verifiedAt(), time);
+    rule(
+        Optional.ofNullable(policies.get(row.policy()))
+            .flatMap(PolicyVersion::maxKeyAge)
+            .filter(limit -> age.compareTo(Duration.parse(limit)) > 0)
+            .isEmpty(),
+        "it renews a key that is older than the policy allows");
+    Instant from = distrusted.getOrDefault(receipt.parametersFingerprint(), Instant.MAX);
+    rule(receipt.verifiedAt().isBefore(from), DISTRUSTED);
+  }
+
+  private void standing(
+      RequesterState requester, boolean byCode, Optional<String> clientKey, Instant time) {
+    rule(!requester.disabled, "its requester was disabled");
+    rule(!byCode || time.toEpochMilli() <= requester.expiresAt, "its code had expired");
+    rule(!byCode || requester.usesLeft > 0, "its code was used up");
+    rule(clientKey.filter(compromised::contains).isEmpty(), COMPROMISED);
+  }
+
+  /** A key may be marked while its certificate is being signed, so that breaks no rule here. */
+  private void certificate(Issued row, boolean judged) throws FormatException {
+    Certificate certificate = Certificate.decode(row.certificate());
+    String key = certificate.key().hash().hex();
+    EncodedNames earlier = namesOf(key);
+    EncodedNames names = new EncodedNames(certificate.subject().encoded(), certificate.extensions().names());
+    Pending order = pending.remove(row.enrollment());
+    refundable.remove(row.enrollment());
+    if (order != null) {
+      names = order.requester.certify(names);
+      if (judged && earlier == null) {
+        order.attemptsAfter.ifPresent(count -> order.requester.attempts = count);
+      }
+    }
+    certificates.put(key, certificateNames.size());
+    certificates.put(row.certificate().sha256().hex(), certificateNames.size());
+    certificateNames.add(names);
+    if (judged && !imported.get(Math.toIntExact(row.enrollment()))) {
+      // An issuer that answers after its lease has ended gives an enrollment a second certificate.
+      EncodedNames asked = order != null ? order.asked : earlier;
+      rule(asked != null && asked.cover(certificate), "its certificate has a name that was not allowed");
+    }
+  }
+
+  private @Nullable EncodedNames namesOf(String certificateOrKey) {
+    int at = certificates.get(certificateOrKey);
+    return at == HashIndex.ABSENT ? null : certificateNames.get(at);
+  }
+
+  private Optional<RequesterState> find(String id) {
+    return Optional.ofNullable(requesters.get(id));
+  }
+
+  private RequesterState requester(String id) throws FormatException {
+    return find(id).orElseThrow(() -> new FormatException("no earlier row made its requester"));
+  }
+
+  private void rule(boolean holds, String otherwise) {
+    if (!holds && broken.isEmpty()) {
+      broken = Optional.of(otherwise);
+    }
+  }
+}
