@@ -1,8 +1,10 @@
 package org.kegver.web;
 
+import java.io.IOException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.kegver.web.internal.ledger.Ledgers;
 
 /**
  * The rules on the embedded database. They move the clock, so the service is not the shared one.
@@ -15,9 +17,14 @@ class RulesOnH2Test implements TicketRules, CodeRules, KeyRules, RevocationRules
     service = TestService.start();
   }
 
+  /** The check of the rules must accept all that the service did under them. */
   @AfterAll
-  static void stop() {
-    service.close();
+  static void stop() throws IOException {
+    try {
+      Ledgers.assertSound(service);
+    } finally {
+      service.close();
+    }
   }
 
   @AfterEach

@@ -1,11 +1,11 @@
 package org.kegver.evidence.internal.compact;
 
-import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.pkix.Certificate;
-import org.kegver.sibling.format.Der;
-import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.Der;
+import org.kegver.sibling.pkix.AltName;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
 

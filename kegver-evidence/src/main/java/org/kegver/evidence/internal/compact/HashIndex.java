@@ -1,8 +1,8 @@
 package org.kegver.evidence.internal.compact;
 
-import org.kegver.sibling.base.Bytes;
 import java.nio.ByteBuffer;
 import java.util.UUID;
+import org.kegver.sibling.base.Bytes;
 
 /**
  * Maps texts to numbers in 12 bytes a slot, by keeping only 64 bits of each text's hash. The hash

@@ -1,9 +1,9 @@
 package org.kegver.evidence.sibling.ledger;
 
-import org.kegver.sibling.pkix.DistinguishedName;
-import org.kegver.sibling.pkix.Names;
 import java.util.Optional;
 import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.DistinguishedName;
+import org.kegver.sibling.pkix.Names;
 
 /**
  * What a requester may ask for. The service decides by this, and the check of its ledger judges by

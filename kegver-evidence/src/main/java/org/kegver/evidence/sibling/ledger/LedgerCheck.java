@@ -153,8 +153,8 @@ public final class LedgerCheck {
   }
 
   /**
-   * Checks that what a row records is true and within the rules. Rows must come in order and on one thread, but any
-   * thread may run the returned supplier, which does the costly part.
+   * Checks that what a row records is true and within the rules. Rows must come in order and on one
+   * thread, but any thread may run the returned supplier, which does the costly part.
    */
   public Supplier<Optional<Fault>> checkRecord(LedgerEntry entry) {
     return records.accept(entry, true);

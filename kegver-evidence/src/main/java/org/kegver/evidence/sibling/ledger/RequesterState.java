@@ -1,10 +1,10 @@
 package org.kegver.evidence.sibling.ledger;
 
+import org.jspecify.annotations.Nullable;
 import org.kegver.evidence.internal.compact.EncodedNames;
+import org.kegver.evidence.sibling.ledger.LedgerRow.Granting;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Names;
-import org.jspecify.annotations.Nullable;
-import org.kegver.evidence.sibling.ledger.LedgerRow.Granting;
 
 /** What the rows so far say of one requester. */
 final class RequesterState {

@@ -1,37 +1,37 @@
 package org.kegver.evidence.sibling.ledger;
 
-import java.util.ArrayList;
-import org.kegver.sibling.base.Bytes;
-import java.time.Duration;
-import org.kegver.evidence.internal.compact.EncodedNames;
-import org.kegver.sibling.base.FormatException;
-import org.kegver.evidence.internal.compact.HashIndex;
-import java.util.HashMap;
-import java.util.HashSet;
-import org.kegver.InputException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import org.kegver.sibling.pkix.Names;
-import java.util.Optional;
-import java.util.OptionalInt;
-import org.kegver.sibling.protocol.ProtocolFields;
-import org.kegver.Receipt;
-import java.util.Set;
-import org.kegver.Ticket;
-import org.kegver.sibling.protocol.Transcript;
 import static org.kegver.sibling.base.FormatException.require;
 
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
+import org.kegver.Receipt;
+import org.kegver.Ticket;
+import org.kegver.evidence.internal.compact.EncodedNames;
+import org.kegver.evidence.internal.compact.HashIndex;
 import org.kegver.evidence.sibling.ledger.LedgerCheck.Fault;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Decision;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Issued;
 import org.kegver.evidence.sibling.ledger.LedgerRow.NewTicket;
 import org.kegver.evidence.sibling.ledger.LedgerRow.PolicyVersion;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
-import java.time.DateTimeException;
-import java.util.BitSet;
+import org.kegver.sibling.protocol.ProtocolFields;
+import org.kegver.sibling.protocol.Transcript;
 
 /**
  * Checks that the service kept its own rules, by following the state that it decided on. Imported
@@ -128,7 +128,8 @@ final class RuleCheck {
     } else if (row instanceof LedgerAction.DisableRequester action) {
       find(action.requester()).ifPresent(found -> found.disabled = true);
     } else if (row instanceof LedgerAction.EndCode action) {
-      find(action.requester()).ifPresent(found -> found.expiresAt = entry.time().toEpochMilli() - 1);
+      find(action.requester())
+          .ifPresent(found -> found.expiresAt = entry.time().toEpochMilli() - 1);
     } else if (row instanceof LedgerAction.ResetAttempts action && judged) {
       find(action.requester()).ifPresent(found -> found.attempts = 0);
     }
@@ -159,7 +160,8 @@ final class RuleCheck {
             && ticket.attempt() == row.attempt(),
         "its ticket has another binding or attempt than it records");
     rule(!distrusted.containsKey(request.parametersFingerprint()), DISTRUSTED);
-    // The row does not say which of a key's certificates asked, so the requester's grant counts too.
+    // The row does not say which of a key's certificates asked, so the requester's grant counts
+    // too.
     Names asked = ProtocolFields.names(request);
     rule(
         requester.isGranted(asked)
@@ -278,7 +280,8 @@ final class RuleCheck {
     Certificate certificate = Certificate.decode(row.certificate());
     String key = certificate.key().hash().hex();
     EncodedNames earlier = namesOf(key);
-    EncodedNames names = new EncodedNames(certificate.subject().encoded(), certificate.extensions().names());
+    EncodedNames names =
+        new EncodedNames(certificate.subject().encoded(), certificate.extensions().names());
     Pending order = pending.remove(row.enrollment());
     refundable.remove(row.enrollment());
     if (order != null) {
@@ -293,7 +296,9 @@ final class RuleCheck {
     if (judged && !imported.get(Math.toIntExact(row.enrollment()))) {
       // An issuer that answers after its lease has ended gives an enrollment a second certificate.
       EncodedNames asked = order != null ? order.asked : earlier;
-      rule(asked != null && asked.cover(certificate), "its certificate has a name that was not allowed");
+      rule(
+          asked != null && asked.cover(certificate),
+          "its certificate has a name that was not allowed");
     }
   }
 

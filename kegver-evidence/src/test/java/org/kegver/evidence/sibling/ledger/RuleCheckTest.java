@@ -1,15 +1,15 @@
 package org.kegver.evidence.sibling.ledger;
 
-import org.kegver.KeyType;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.kegver.KeyType;
 import org.kegver.Prover;
 import org.kegver.TestCa;
 import org.kegver.Ticket;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
 import org.kegver.evidence.sibling.ledger.LedgerCheck.Fault;
 import org.kegver.evidence.sibling.ledger.WrittenLedger.Enrolled;
 
@@ -50,7 +50,8 @@ class RuleCheckTest {
   @Test
   void aClientCertificateGrantsOnlyItsOwnNames() {
     Enrolled first = ledger.enroll("a");
-    ledger.client = Optional.of(ledger.issue(first.seq(), TestCa.certificatePem(first.key(), TestCa.SUBJECT)));
+    ledger.client =
+        Optional.of(ledger.issue(first.seq(), TestCa.certificatePem(first.key(), TestCa.SUBJECT)));
     ledger.allow("a", ledger.key("a"));
     assertOnlyLastRowBreaks("not granted");
   }
@@ -206,13 +207,18 @@ class RuleCheckTest {
     ledger.issue(first);
     ledger.code("b", 1);
     Prover.Result key = ledger.key("b");
-    long at = ledger.add(new LedgerAction.DistrustParameters("admin", TestCa.parameters().fingerprint(), ledger.now, "leak"));
+    long at =
+        ledger.add(
+            new LedgerAction.DistrustParameters(
+                "admin", TestCa.parameters().fingerprint(), ledger.now, "leak"));
     ledger.key("a");
     ledger.allow("b", key);
     ledger.renew("a", first);
 
-    assertThat(faults()).allMatch(fault -> fault.reason().contains("distrusted"))
-        .extracting(Fault::row).containsExactly(at + 1, at + 2, at + 3);
+    assertThat(faults())
+        .allMatch(fault -> fault.reason().contains("distrusted"))
+        .extracting(Fault::row)
+        .containsExactly(at + 1, at + 2, at + 3);
   }
 
   @Test
@@ -226,11 +232,14 @@ class RuleCheckTest {
   }
 
   private void assertOnlyLastRowBreaks(String words) {
-    assertThat(faults()).singleElement().satisfies(fault -> {
-      assertThat(fault.reason()).contains(words);
-      assertThat(fault.kind()).isEqualTo(Fault.Kind.BROKEN_RULE);
-      assertThat(fault.row()).isEqualTo(ledger.size);
-    });
+    assertThat(faults())
+        .singleElement()
+        .satisfies(
+            fault -> {
+              assertThat(fault.reason()).contains(words);
+              assertThat(fault.kind()).isEqualTo(Fault.Kind.BROKEN_RULE);
+              assertThat(fault.row()).isEqualTo(ledger.size);
+            });
   }
 
   private List<Fault> faults() {

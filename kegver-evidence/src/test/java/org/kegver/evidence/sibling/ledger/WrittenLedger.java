@@ -1,14 +1,13 @@
 package org.kegver.evidence.sibling.ledger;
 
-import java.util.ArrayList;
-import org.kegver.sibling.base.Bytes;
 import java.time.Clock;
 import java.time.Duration;
-import org.kegver.sibling.base.FormatException;
 import java.time.Instant;
-import org.kegver.KeyType;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.KeyType;
 import org.kegver.Prover;
 import org.kegver.Receipt;
 import org.kegver.Report;
@@ -16,8 +15,9 @@ import org.kegver.Seeded;
 import org.kegver.TestCa;
 import org.kegver.Ticket;
 import org.kegver.Vectors;
-import java.time.ZoneOffset;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Decision;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
 
 /** Writes rows as the service would, but keeps no rule, so that a test can break one. */
@@ -46,7 +46,9 @@ public class WrittenLedger {
 
   /** Writes the parameters and a policy of 2 attempts and a key age of 10 days. */
   public void start() {
-    add(new LedgerRow.ParameterSet("setup", TestCa.parameters().fingerprint(), false, TestCa.paramsPem()));
+    add(
+        new LedgerRow.ParameterSet(
+            "setup", TestCa.parameters().fingerprint(), false, TestCa.paramsPem()));
     policy(2, "P10D", Optional.of(10));
   }
 
@@ -71,8 +73,17 @@ public class WrittenLedger {
   }
 
   public void policy(int maxAttempt, String maxKeyAge, Optional<Integer> maxNewKeys) {
-    policy = add(new LedgerRow.PolicyVersion(List.of("ec-p256", "rsa-2048"), "P7D", Optional.of(maxAttempt), maxNewKeys,
-        Optional.of(maxKeyAge), Optional.empty(), Optional.of(List.of("est")), Optional.empty()));
+    policy =
+        add(
+            new LedgerRow.PolicyVersion(
+                List.of("ec-p256", "rsa-2048"),
+                "P7D",
+                Optional.of(maxAttempt),
+                maxNewKeys,
+                Optional.of(maxKeyAge),
+                Optional.empty(),
+                Optional.of(List.of("est")),
+                Optional.empty()));
   }
 
   /** A code for the tests' usual names, which lasts 5 days. */
@@ -81,12 +92,23 @@ public class WrittenLedger {
   }
 
   public void code(String requester, int uses, String name) {
-    add(new LedgerAction.CreateCode("admin", requester, "", TestCa.SUBJECT, List.of("DNS:" + name),
-        now.plus(Duration.ofDays(5)), uses, Optional.empty(), Optional.empty()));
+    add(
+        new LedgerAction.CreateCode(
+            "admin",
+            requester,
+            "",
+            TestCa.SUBJECT,
+            List.of("DNS:" + name),
+            now.plus(Duration.ofDays(5)),
+            uses,
+            Optional.empty(),
+            Optional.empty()));
   }
 
   public Prover prover(KeyType type) {
-    return TestCa.prover(type).withClock(Clock.fixed(now, ZoneOffset.UTC)).withRandom(Seeded.random("share " + shares++));
+    return TestCa.prover(type)
+        .withClock(Clock.fixed(now, ZoneOffset.UTC))
+        .withRandom(Seeded.random("share " + shares++));
   }
 
   public Prover.Pending share() {
@@ -95,7 +117,14 @@ public class WrittenLedger {
 
   public Ticket ticket(String requester, Prover.Pending share, int attempt) {
     Ticket ticket = TestCa.ticket(share.ticketRequest(), now, attempt);
-    add(new LedgerRow.NewTicket(requester, ticket.binding(), attempt, clientKey(), share.ticketRequest().pem(), ticket.pem()));
+    add(
+        new LedgerRow.NewTicket(
+            requester,
+            ticket.binding(),
+            attempt,
+            clientKey(),
+            share.ticketRequest().pem(),
+            ticket.pem()));
     return ticket;
   }
 
@@ -107,20 +136,39 @@ public class WrittenLedger {
 
   public Enrolled allow(String requester, Prover.Result key) {
     Report report = TestCa.verifier().at(now).verify(key.request());
-    return new Enrolled(requester, decide(requester, key.request(), report, report, Optional.empty()), key);
+    return new Enrolled(
+        requester, decide(requester, key.request(), report, report, Optional.empty()), key);
   }
 
   public Enrolled renew(String requester, Enrolled first) {
     byte[] request = TestCa.plainRequest(first.key.keyPair());
     Report report = TestCa.verifier().at(now).verify(request);
-    return new Enrolled(requester, decide(requester, request, report, first.key.report(), Optional.of(first.seq)), first.key);
+    return new Enrolled(
+        requester,
+        decide(requester, request, report, first.key.report(), Optional.of(first.seq)),
+        first.key);
   }
 
-  public long decide(String requester, byte[] request, Report report, Report origin, Optional<Long> first) {
-    return add(new Decision(route, requester, "allowed", "", false, first,
-        origin.receipt().map(Receipt::encoded).map(Bytes::of), policy,
-        client.map(shown -> shown.encoded().sha256().hex()), clientKey(), List.of(),
-        Optional.empty(), Optional.empty(), Optional.empty(), Decision.Facts.of(report), Optional.of(Bytes.of(request))));
+  public long decide(
+      String requester, byte[] request, Report report, Report origin, Optional<Long> first) {
+    return add(
+        new Decision(
+            route,
+            requester,
+            "allowed",
+            "",
+            false,
+            first,
+            origin.receipt().map(Receipt::encoded).map(Bytes::of),
+            policy,
+            client.map(shown -> shown.encoded().sha256().hex()),
+            clientKey(),
+            List.of(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Decision.Facts.of(report),
+            Optional.of(Bytes.of(request))));
   }
 
   public Certificate issue(Enrolled enrolled) {
@@ -129,7 +177,9 @@ public class WrittenLedger {
 
   public Certificate issue(long enrollment, String pem) {
     Certificate certificate = certificate(pem);
-    add(new LedgerRow.Issued(enrollment, "built-in", certificate.serialHex(), certificate.encoded(), List.of()));
+    add(
+        new LedgerRow.Issued(
+            enrollment, "built-in", certificate.serialHex(), certificate.encoded(), List.of()));
     return certificate;
   }
 

@@ -197,8 +197,7 @@ final class LedgerVerifyCommand extends ShellCommand {
         TextLayout.paragraph(out, "  ", fault.reason());
       }
       if (falseRecords > MAX_FAULTS) {
-        out.println(
-            "Not shown: " + Text.count(falseRecords - MAX_FAULTS, "more faulty row") + ".");
+        out.println("Not shown: " + Text.count(falseRecords - MAX_FAULTS, "more faulty row") + ".");
       }
     }
   }

@@ -1,13 +1,12 @@
 package org.kegver.web.internal.requester;
 
-import org.kegver.evidence.sibling.ledger.GrantRule;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.evidence.sibling.ledger.GrantRule;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.AltName;
-import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.sibling.pkix.Names;
 import org.kegver.web.internal.Refusal;
 
