@@ -57,7 +57,7 @@ abstract class ClientFixture {
       }
       Path home = Files.createTempDirectory("kegver-client");
       cache = home.resolve("cache");
-      server = Server.start(home.resolve("data"));
+      server = Server.start(home.resolve("data"), ClusterTokens.settings(home));
       AutoCloseable end =
           () -> {
             server.close();

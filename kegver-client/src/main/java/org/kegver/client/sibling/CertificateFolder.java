@@ -37,13 +37,15 @@ public final class CertificateFolder {
    * @param keyType null for the type of the key in use
    * @param reload makes a server read the new files, and says whether that succeeded. Until it has,
    *     each later renewal calls it again, due or not.
+   * @param jwt in place of the one in the file that the folder remembers
    */
   public record RenewalOptions(
       @Nullable Duration margin,
       boolean force,
       boolean keepKey,
       @Nullable KeyType keyType,
-      @Nullable BooleanSupplier reload) {}
+      @Nullable BooleanSupplier reload,
+      Optional<Credential.Bearer> jwt) {}
 
   /** Receives the events of a renewal as they happen. */
   public interface RenewalListener {

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.security.PrivateKey;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.kegver.InputException;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
@@ -13,8 +14,16 @@ import org.kegver.sibling.pkix.PrivateKeys;
 /** How a client authenticates to the service. */
 public sealed interface Credential {
 
-  /** An enrollment code, or an account's token. */
-  record Bearer(String secret) implements Credential {
+  /**
+   * An enrollment code, an account's token or a JWT.
+   *
+   * @param jwtFile where a later run finds a fresh JWT
+   */
+  record Bearer(String secret, Optional<Path> jwtFile) implements Credential {
+    public Bearer(String secret) {
+      this(secret, Optional.empty());
+    }
+
     @Override
     public String toString() {
       return "Bearer[secret]";

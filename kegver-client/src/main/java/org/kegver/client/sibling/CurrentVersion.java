@@ -1,5 +1,6 @@
 package org.kegver.client.sibling;
 
+import org.kegver.sibling.base.FormatException;
 import static org.kegver.client.sibling.FolderVersions.CERTIFICATE;
 import static org.kegver.client.sibling.FolderVersions.CHAIN;
 import static org.kegver.client.sibling.FolderVersions.CURRENT;
@@ -8,6 +9,7 @@ import static org.kegver.client.sibling.FolderVersions.KEY_STORE;
 import static org.kegver.sibling.base.FormatException.require;
 
 import java.nio.file.Path;
+import java.security.PrivateKey;
 import java.util.List;
 import org.kegver.InputException;
 import org.kegver.sibling.base.Bytes;
@@ -36,6 +38,15 @@ record CurrentVersion(Path folder) {
   Credential.ClientCertificate credential(ClientContext context) {
     requireKey();
     return Credential.read(context, file(FULL_CHAIN), file(KeyInProgress.KEY));
+  }
+
+  /** As {@link #credential}, for a renewal that does not need the certificate to be valid. */
+  CertifiedKey key(ClientContext context) {
+    requireKey();
+    PrivateKey key =
+        context.read(
+            file(KeyInProgress.KEY), file -> PrivateKeys.read(file, context::existingPassword));
+    return FormatException.asInput(folder + ": ", () -> CertifiedKey.of(key, chain()));
   }
 
   ServiceAddress address() {

@@ -72,6 +72,10 @@ final class HttpsCaller {
     return service;
   }
 
+  Credential credential() {
+    return credential;
+  }
+
   ServiceAnswer get(String path) {
     return call(request(path).build(), true, this::whole);
   }

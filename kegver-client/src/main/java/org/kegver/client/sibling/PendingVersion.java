@@ -45,6 +45,12 @@ record PendingVersion(
     }
   }
 
+  /** The id of the requester that began a version, or the empty text. */
+  static String requesterOf(Path version) throws IOException {
+    Path file = version.resolve(REQUESTER);
+    return Files.exists(file) ? Files.readString(file).strip() : "";
+  }
+
   /** Makes a key and its request, unless an earlier run has. */
   void withNewKey(KeyChoices choices, KeyType usual) throws IOException {
     RequesterGrant requester = begin();
@@ -93,6 +99,7 @@ record PendingVersion(
     write(FolderVersions.CHAIN, ServerTrust.pem(chain.subList(1, chain.size())));
     write(FolderVersions.FULL_CHAIN, ServerTrust.pem(chain));
     write(FolderVersions.ADDRESS, client.service().encode());
+    JwtFile.rememberInPending(folder, client.credential());
     if (keyStore) {
       writeKeyStore(key, context.existingPassword());
     }
@@ -106,6 +113,10 @@ record PendingVersion(
   private RequesterGrant begin() throws IOException {
     RequesterGrant requester = RequesterGrant.of(client);
     String line = Text.printable(requester.id()) + "\n";
+    // A pod that was replaced is another requester, and its own token is gone.
+    if (folder.isUnfinished() && requester.isSiblingOf(requesterOf(folder.pending()))) {
+      folder.abandon();
+    }
     boolean resumed = folder.isUnfinished();
     if (resumed && !Files.exists(pending(REQUESTER))) {
       throw unfinished("that has lost its " + REQUESTER + "; restore that file");

@@ -1,5 +1,6 @@
 package org.kegver.client.sibling;
 
+import org.kegver.sibling.pkix.CertifiedKey;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -16,13 +17,19 @@ record RenewalRun(
     FolderVersions versions,
     ServiceAddress service,
     CertificateFolder.RenewalOptions options) {
+  /** The key in use, and what its holder authenticates with. */
+  private record Holder(CertifiedKey key, Credential credential) {}
+
   /** Empty if nothing is due. */
   Optional<Certificate> prepare(CertificateFolder.RenewalListener listener) throws IOException {
     CurrentVersion current = new CurrentVersion(versions.path());
     Certificate certificate = current.certificate();
     boolean due = options.force() || versions.isUnfinished() || isDue(certificate);
     // Load the key first, so that a local fault is reported before anything is sent.
-    Credential.ClientCertificate own = due ? current.credential(context) : null;
+    Holder own = due ? holder(current) : null;
+    if (!due && options.jwt().isPresent()) {
+      JwtFile.rememberInCurrent(versions, options.jwt().orElseThrow());
+    }
     CertificateStatus status = ask(certificate, due, !current.hasAddress(service));
     if (status instanceof CertificateStatus.Revoked revoked) {
       throw new ServiceException.Refused(
@@ -37,7 +44,16 @@ record RenewalRun(
     }
     wish.ifPresent(listener::requested);
     boolean newKey = status instanceof CertificateStatus.Good good && good.newKey();
-    return Optional.of(certify(own == null ? current.credential(context) : own, newKey));
+    return Optional.of(certify(own == null ? holder(current) : own, newKey));
+  }
+
+  private Holder holder(CurrentVersion current) {
+    Optional<Credential.Bearer> jwt = options.jwt().or(() -> JwtFile.readAgain(versions.current()));
+    if (jwt.isPresent()) {
+      return new Holder(current.key(context), jwt.orElseThrow());
+    }
+    Credential.ClientCertificate own = current.credential(context);
+    return new Holder(own.key(), own);
   }
 
   private boolean isDue(Certificate certificate) {
@@ -74,21 +90,31 @@ record RenewalRun(
     return status;
   }
 
-  private Certificate certify(Credential.ClientCertificate own, boolean newKey) throws IOException {
+  private Certificate certify(Holder own, boolean wantsNewKey) throws IOException {
     boolean keyStore = FolderVersions.hasKeyStore(versions.path());
     if (keyStore) {
       PendingVersion.requireKeyStorePassword(context);
+    }
+    HttpsCaller client = new HttpsCaller(context, service, own.credential());
+    boolean newKey = wantsNewKey;
+    List<String> names = List.of();
+    if (own.credential() instanceof Credential.Bearer) {
+      RequesterGrant grant = RequesterGrant.of(client);
+      // A key stays with the pod that made it, and a token may grant more than was asked for.
+      newKey |= !grant.id().equals(PendingVersion.requesterOf(versions.current()));
+      List<String> held = FormatException.asInput(() -> Names.of(own.key().certificate())).texts();
+      names = grant.names().containsAll(held) && !versions.isUnfinished() ? held : names;
     }
     if (options.keepKey() && newKey) {
       context.note("the service wants a new key, so --keep-key is passed over this time");
     }
     PendingVersion pending =
-        new PendingVersion(context, versions, new HttpsCaller(context, service, own), true);
+        new PendingVersion(context, versions, client, true);
     if (options.keepKey() && !newKey) {
       pending.withSameKey(own.key());
     } else {
       pending.withNewKey(
-          new KeyChoices(options.keyType(), null, List.of(), null),
+          new KeyChoices(options.keyType(), null, names, null),
           KeyChoices.typeOf(own.key().certificate().key()).orElse(KeyType.RSA_2048));
     }
     return pending.certify(keyStore);

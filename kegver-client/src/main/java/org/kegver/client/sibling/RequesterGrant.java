@@ -13,6 +13,13 @@ record RequesterGrant(String id, String subject, List<String> names, List<String
         json.text("requester"), json.text("subject"), json.texts("names"), json.texts("keyTypes"));
   }
 
+  /** Whether the other id is that of another instance of the same workload. */
+  boolean isSiblingOf(String other) {
+    return id.matches("jwt-\\w+-\\w+")
+        && !other.equals(id)
+        && other.startsWith(id.substring(0, id.lastIndexOf('-') + 1));
+  }
+
   /** The usual type if the policy allows it, or else the first that it does allow. */
   KeyType keyType(KeyType usual) {
     return Stream.concat(Stream.of(usual), Arrays.stream(KeyType.values()))

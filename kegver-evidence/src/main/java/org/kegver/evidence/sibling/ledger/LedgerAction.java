@@ -1,10 +1,13 @@
 package org.kegver.evidence.sibling.ledger;
 
+import org.kegver.sibling.base.FormatException;
+import org.kegver.evidence.sibling.ledger.LedgerRow.Granting;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.kegver.sibling.base.Bytes;
 
@@ -37,6 +40,59 @@ public sealed interface LedgerAction extends LedgerRow {
       Optional<Bytes> subjectDer,
       Optional<Bytes> namesDer)
       implements LedgerAction, Granting {}
+
+  /**
+   * Makes a requester for one instance of a workload, at its first JWT.
+   *
+   * @param issuer the name of its entry in the settings
+   * @param claims those that the templates use
+   */
+  @JsonTypeName("admit-workload")
+  record AdmitWorkload(
+      String actor,
+      String requester,
+      String issuer,
+      WorkloadIdentity identity,
+      List<String> templates,
+      Map<String, String> claims,
+      List<String> names,
+      Optional<String> profile)
+      implements LedgerAction, Granting {
+    /** The one row that follows from a token and its issuer's settings. */
+    public static AdmitWorkload of(
+        String issuer,
+        WorkloadIdentity identity,
+        List<String> templates,
+        Map<String, String> claims,
+        Optional<String> profile)
+        throws FormatException {
+      List<String> names = NameTemplate.fill(templates, claims).texts();
+      String id = identity.instanceId(names, profile);
+      return new AdmitWorkload(
+          identity.workloadId(), id, issuer, identity, templates, claims, names, profile);
+    }
+
+    @Override
+    public String label() {
+      return issuer + ": " + identity.sub() + ", instance " + identity.instance().orElse("(any)");
+    }
+
+    @Override
+    public String subject() {
+      return "";
+    }
+
+    @Override
+    public Optional<Bytes> subjectDer() {
+      return Optional.empty();
+    }
+
+    /** A template gives only plain ASCII, so the text of the names is exact. */
+    @Override
+    public Optional<Bytes> namesDer() {
+      return Optional.empty();
+    }
+  }
 
   /** Resets a requester's count of attempts to 0. The row holds the previous count. */
   @JsonTypeName("reset-attempts")

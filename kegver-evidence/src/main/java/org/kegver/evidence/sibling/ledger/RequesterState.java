@@ -18,6 +18,9 @@ final class RequesterState {
   int attempts;
   boolean disabled;
 
+  /** The workload of which this is an instance. */
+  @Nullable RequesterState workload;
+
   /** Whether it has, or may have, a certificate to authenticate with. */
   boolean certified;
 

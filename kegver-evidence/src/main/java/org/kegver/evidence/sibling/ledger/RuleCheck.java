@@ -44,6 +44,7 @@ final class RuleCheck {
 
   private static final String NOT_GRANTED = "it has a subject or a name that was not granted";
   private static final String COMPROMISED = "it relies on a key that was marked as compromised";
+  private static final String WORKLOAD_DISABLED = "its workload was disabled";
   private static final String DISTRUSTED = "it relies on parameters that were distrusted";
 
   /**
@@ -112,6 +113,13 @@ final class RuleCheck {
     if (row instanceof LedgerRow.Granting made) {
       require(!requesters.containsKey(made.requester()), "it makes a requester a second time");
       requesters.put(made.requester(), new RequesterState(requesters.size(), made, judged));
+      if (row instanceof LedgerAction.AdmitWorkload admitted) {
+        workload(admitted);
+      } else {
+        rule(
+            !WorkloadIdentity.owns(made.requester()) || made.granted().isEmpty(),
+            "it gives a workload names without a JWT");
+      }
     } else if (row instanceof PolicyVersion policy && policy.requireTicket().isEmpty()) {
       policyLastUsed.replace(newestPolicy, entry.time());
       newestPolicy = entry.seq();
@@ -133,6 +141,19 @@ final class RuleCheck {
     } else if (row instanceof LedgerAction.ResetAttempts action && judged) {
       find(action.requester()).ifPresent(found -> found.attempts = 0);
     }
+  }
+
+  private void workload(LedgerAction.AdmitWorkload row) throws FormatException {
+    RequesterState workload = requester(row.identity().workloadId());
+    requester(row.requester()).workload = workload;
+    rule(!workload.disabled, WORKLOAD_DISABLED);
+    rule(
+        FormatException.orEmpty(
+                () ->
+                    LedgerAction.AdmitWorkload.of(
+                        row.issuer(), row.identity(), row.templates(), row.claims(), row.profile()))
+            .equals(Optional.of(row)),
+        "its names or its requester do not follow from its claims");
   }
 
   private void ticket(NewTicket row, Instant time, boolean judged) throws FormatException {
@@ -238,7 +259,7 @@ final class RuleCheck {
     EncodedNames shown = namesOf(row.clientCertificate().orElse(""));
     return shown != null
         ? RequesterState.grants(shown, asked)
-        : requester.hasCode == row.clientCertificate().isEmpty() && requester.isGranted(asked);
+        : (requester.hasCode || requester.workload != null) == row.clientCertificate().isEmpty() && requester.isGranted(asked);
   }
 
   /** Returns whether the request has a ticket that a code asked for. */
@@ -270,6 +291,9 @@ final class RuleCheck {
   private void standing(
       RequesterState requester, boolean byCode, Optional<String> clientKey, Instant time) {
     rule(!requester.disabled, "its requester was disabled");
+    RequesterState workload = requester.workload;
+    rule(workload == null || !workload.disabled, WORKLOAD_DISABLED);
+    rule(workload == null || clientKey.isEmpty(), "a workload asked without a JWT");
     rule(!byCode || time.toEpochMilli() <= requester.expiresAt, "its code had expired");
     rule(!byCode || requester.usesLeft > 0, "its code was used up");
     rule(clientKey.filter(compromised::contains).isEmpty(), COMPROMISED);

@@ -1,5 +1,6 @@
 package org.kegver.cli.internal.enroll;
 
+import org.kegver.cli.internal.remote.BearerSecrets;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -64,6 +65,12 @@ public final class RenewCommand extends ShellCommand implements CertificateFolde
       description = "One of ${COMPLETION-CANDIDATES}. Default: as before.")
   @Nullable KeyType keyType;
 
+  @Option(
+      names = "--jwt-file",
+      paramLabel = "FILE",
+      description = "Holds a workload's JWT. Default: the file of the last run, read anew.")
+  @Nullable Path jwtFile;
+
   @Mixin CaOptions ca = new CaOptions();
 
   @Mixin PasswordOptions passwords = new PasswordOptions();
@@ -80,7 +87,8 @@ public final class RenewCommand extends ShellCommand implements CertificateFolde
             force,
             keepKey,
             keyType,
-            command == null ? null : () -> reload(command));
+            command == null ? null : () -> reload(command),
+ Optional.ofNullable(jwtFile).map(file -> BearerSecrets.jwt(shell, file)));
     try {
       folder.renew(() -> ca.address(shell, folder), options, this);
     } catch (ServiceException.Refused e) {

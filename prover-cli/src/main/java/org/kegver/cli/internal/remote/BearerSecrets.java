@@ -1,7 +1,9 @@
 package org.kegver.cli.internal.remote;
 
+import org.kegver.client.sibling.JwtFile;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
@@ -10,17 +12,23 @@ import org.kegver.sibling.base.Text;
 
 /** Reads a code or a token from a file, a variable or a prompt, and never from an argument. */
 public final class BearerSecrets {
+  private static final Pattern JWT = Pattern.compile("\\beyJ[\\w-]{10,}\\.eyJ[\\w-]{10,}\\.");
+
   private BearerSecrets() {}
 
   /** This must run before the arguments are parsed, since a parser's error would quote them. */
   public static void refuseInArguments(List<String> arguments) {
     for (String argument : arguments) {
-      if (argument.contains("kgv_code_") || argument.contains("kgv_token_")) {
+      if (argument.contains("kgv_code_") || argument.contains("kgv_token_") || JWT.matcher(argument).find()) {
         throw new InputException(
             "other users can see arguments, so a code or a token is never one;"
                 + " give the name of a file or a variable that holds it");
       }
     }
+  }
+
+  public static Credential.Bearer jwt(Shell shell, Path file) {
+    return shell.read(file, content -> JwtFile.parse(content, shell.resolve(file)));
   }
 
   /** The kind is "code" or "token", as in the options' names. */

@@ -8,7 +8,7 @@ import org.kegver.client.sibling.ClientContext;
 import org.kegver.client.sibling.Credential;
 import picocli.CommandLine.Option;
 
-/** The options by which a requester authenticates: an enrollment code or a client certificate. */
+/** The options by which a requester authenticates: a code, a JWT or a client certificate. */
 public final class RequesterOptions {
   @Option(names = "--code-file", paramLabel = "FILE", description = "Holds your enrollment code.")
   @Nullable Path file;
@@ -20,6 +20,12 @@ public final class RequesterOptions {
   @Nullable String variable;
 
   @Option(
+      names = "--jwt-file",
+      paramLabel = "FILE",
+      description = "Holds a workload's JWT, in place of a code.")
+  @Nullable Path jwtFile;
+
+  @Option(
       names = "--client-cert",
       paramLabel = "FILE",
       description = "A certificate and its chain, in place of a code.")
@@ -29,11 +35,21 @@ public final class RequesterOptions {
   @Nullable Path key;
 
   public boolean isGiven() {
+    return jwtFile != null || hasCodeOrCertificate();
+  }
+
+  private boolean hasCodeOrCertificate() {
     return file != null || variable != null || certificate != null || key != null;
   }
 
   /** The password is asked for only if the client's key is encrypted. */
   public Credential credential(Shell shell, ClientContext context) {
+    if (jwtFile != null) {
+      if (hasCodeOrCertificate()) {
+        throw new InputException("give only one of a JWT, a code and a client certificate");
+      }
+      return BearerSecrets.jwt(shell, jwtFile);
+    }
     if (certificate == null && key == null) {
       return BearerSecrets.read(shell, "code", file, variable);
     }

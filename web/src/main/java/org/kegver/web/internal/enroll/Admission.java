@@ -130,6 +130,7 @@ record Admission(
     Bytes receipt = Bytes.of(report.receipt().orElseThrow().encoded());
     return clientKey
         .flatMap(key -> lines.toNewKey(key, now))
+        .or(() -> lines.toWorkloadKey(requesterId, now))
         .<Outcome>map(objection -> new Refuse(requesterId, objection))
         .orElseGet(() -> new Allow(requesterId, receipt, report.reason()));
   }

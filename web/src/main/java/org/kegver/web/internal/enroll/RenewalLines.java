@@ -1,5 +1,6 @@
 package org.kegver.web.internal.enroll;
 
+import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
@@ -44,6 +45,12 @@ public record RenewalLines(
 
   /** Checks the client certificate again inside a write, as it may have been revoked meanwhile. */
   Optional<Objection> toCredential(Caller caller) {
+    // Otherwise a certificate would renew for ever after its service account is gone.
+    if (WorkloadIdentity.owns(caller.requesterId()) && caller.certificate().isPresent()) {
+      return Optional.of(
+          Objection.forbidden(
+              "jwt-required", "A workload renews with a JWT, not with its certificate. Give --jwt-file."));
+    }
     return caller
         .certificate()
         .flatMap(this::flaw)
@@ -65,6 +72,21 @@ public record RenewalLines(
             .params(lineOf(clientKey), now.minus(WEEK).toEpochMilli())
             .query(Long.class)
             .single();
+    return toRecentKeys(recent);
+  }
+
+  /** Each of a workload's keys begins a line, so the limit on new keys holds for its instance. */
+  Optional<Objection> toWorkloadKey(String requesterId, Instant now) {
+    return WorkloadIdentity.owns(requesterId)
+        ? toRecentKeys(
+            db.sql("select count(*) from workload_keys where requester_id = ? and added_at > ?")
+                .params(requesterId, now.minus(WEEK).toEpochMilli())
+                .query(Long.class)
+                .single())
+        : Optional.empty();
+  }
+
+  private Optional<Objection> toRecentKeys(long recent) {
     return recent < policy.maxNewKeys()
         ? Optional.empty()
         : Optional.of(

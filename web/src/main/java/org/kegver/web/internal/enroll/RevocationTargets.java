@@ -1,5 +1,6 @@
 package org.kegver.web.internal.enroll;
 
+import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Comparator;
@@ -48,7 +49,10 @@ public record RevocationTargets(
   /** Every certificate of a requester. The requester is disabled too, or it could enroll anew. */
   public Target requester(String id, RevocationReason reason) {
     Optional<String> requester = Optional.of(requesters.get(id.strip()).id());
-    List<EnrollmentRow> held = allowed("requester_id = ?", requester.orElseThrow());
+    List<EnrollmentRow> held = 
+        WorkloadIdentity.owns(requester.orElseThrow())
+            ? allowed("requester_id like ?", requester.orElseThrow() + "%")
+            : allowed("requester_id = ?", requester.orElseThrow());
     Set<String> keys = new LinkedHashSet<>();
     if (reason != RevocationReason.KEY_COMPROMISE) {
       return new Target(reason, keys, unexpired(held), requester);

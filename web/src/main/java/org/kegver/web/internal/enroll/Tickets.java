@@ -96,6 +96,7 @@ public record Tickets(
     Optional<Objection> objection =
         Objection.to(requester, caller.usesCode(), writer.now())
             .or(() -> lines.toCredential(caller))
+            .or(() -> lines.toWorkloadKey(requester.id(), writer.now()))
             .or(() -> caller.clientKey().flatMap(key -> lines.toNewKey(key, writer.now())));
     if (objection.isPresent()) {
       throw objection.orElseThrow().refusal();

@@ -6,7 +6,7 @@ import java.util.Optional;
  * A requester, as authenticated for one call.
  *
  * @param grant the names that this proof is good for
- * @param certificate empty if the proof was the requester's code
+ * @param certificate empty if the proof was the requester's code or a JWT
  */
 public record Caller(String requesterId, Grant grant, Optional<ClientCertificate> certificate) {
   /** The SHA-256 of a client certificate, and that of its key. */

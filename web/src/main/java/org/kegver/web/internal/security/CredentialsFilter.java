@@ -1,5 +1,6 @@
 package org.kegver.web.internal.security;
 
+import org.kegver.web.internal.workload.Workloads;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -24,7 +25,7 @@ import org.springframework.security.web.authentication.preauth.PreAuthenticatedA
 import org.springframework.web.filter.OncePerRequestFilter;
 
 /**
- * Authenticates a program: by a token or a code in its Authorization header, or else by its
+ * Authenticates a program: by a token, a code or a JWT in its Authorization header, or else by its
  * certificate.
  */
 public final class CredentialsFilter extends OncePerRequestFilter {
@@ -34,16 +35,19 @@ public final class CredentialsFilter extends OncePerRequestFilter {
   private final Accounts accounts;
   private final Requesters requesters;
   private final ClientCertificates certificates;
+  private final Workloads workloads;
   private final RateLimits limits;
 
   CredentialsFilter(
       Accounts accounts,
       Requesters requesters,
       ClientCertificates certificates,
+      Workloads workloads,
       RateLimits limits) {
     this.accounts = accounts;
     this.requesters = requesters;
     this.certificates = certificates;
+    this.workloads = workloads;
     this.limits = limits;
   }
 
@@ -111,6 +115,9 @@ public final class CredentialsFilter extends OncePerRequestFilter {
           : Optional.of(requester(certificates.identify(chain)));
     }
     String secret = secret(header);
+    if (Workloads.isJwt(secret)) {
+      return Optional.of(requester(workload(secret, request)));
+    }
     Optional<Authentication> found =
         secret.startsWith(Accounts.TOKEN_PREFIX)
             ? accounts
@@ -130,6 +137,15 @@ public final class CredentialsFilter extends OncePerRequestFilter {
           HttpStatus.UNAUTHORIZED, "bad-credentials", "The enrollment code or token is not known.");
     }
     return found;
+  }
+
+  private Caller workload(String jwt, HttpServletRequest request) {
+    try {
+      return workloads.identify(jwt);
+    } catch (Refusal refusal) {
+      limits.countFailure(request.getRemoteAddr());
+      throw refusal;
+    }
   }
 
   private Authentication requester(Caller caller) {

@@ -1,5 +1,6 @@
 package org.kegver.web.internal.security;
 
+import org.kegver.web.internal.workload.Workloads;
 import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.CaCertificates;
@@ -61,6 +62,7 @@ public class RouteSecurity {
       Accounts accounts,
       Requesters requesters,
       ClientCertificates certificates,
+      Workloads workloads,
       RateLimits limits) {
     String requester = Role.REQUESTER.name();
     String officer = Role.OFFICER.name();
@@ -97,7 +99,7 @@ public class RouteSecurity {
                     .anyRequest()
                     .denyAll())
         .addFilterBefore(
-            new CredentialsFilter(accounts, requesters, certificates, limits),
+            new CredentialsFilter(accounts, requesters, certificates, workloads, limits),
             AnonymousAuthenticationFilter.class)
         .exceptionHandling(
             errors ->

@@ -25,6 +25,7 @@ public final class DerivedTables implements Projection {
           """
           policies imports parameter_sets accounts account_rows requesters grants tickets ticket_clients
           enrollments enrollment_names daily_counts verified_keys key_lines replacements issuing_cas
+          workload_keys
           compromised_keys uncut_lines revocations certificate_cas stops
           """
               .split("\\s+"));

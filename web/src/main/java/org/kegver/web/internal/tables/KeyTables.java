@@ -1,5 +1,6 @@
 package org.kegver.web.internal.tables;
 
+import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import java.util.Optional;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.web.internal.enroll.KeyHistory;
@@ -39,6 +40,13 @@ record KeyTables(Sql sql, SealedRow stored) {
         stored.seq(),
         stored.seq(),
         row.receipt().orElseThrow().hex());
+    if (WorkloadIdentity.owns(row.requester())) {
+      sql.update(
+          "insert into workload_keys (requester_id, seq, added_at) values (?, ?, ?)",
+          row.requester(),
+          stored.seq(),
+          stored.entry().time());
+    }
     // An adopted row names only the certificate that asked, and not its key.
     Optional<String> parent =
         row.clientKey()

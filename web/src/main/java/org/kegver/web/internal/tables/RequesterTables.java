@@ -1,5 +1,6 @@
 package org.kegver.web.internal.tables;
 
+import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import java.util.Optional;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
@@ -33,6 +34,9 @@ record RequesterTables(Sql sql, SealedRow stored) {
       setAttempts(reset.requester(), 0);
     } else if (row instanceof LedgerAction.DisableRequester disable) {
       sql.update("update requesters set disabled = true where id = ?", disable.requester());
+      if (WorkloadIdentity.owns(disable.requester())) {
+        sql.update("update requesters set disabled = true where id like ?", disable.requester() + "-%");
+      }
     } else if (row instanceof LedgerRow.NewTicket ticket) {
       add(ticket);
     }
