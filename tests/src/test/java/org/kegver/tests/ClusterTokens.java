@@ -11,6 +11,8 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Json;
 
 /** A JWT issuer that the shared service trusts. It signs with the JDK alone. */
 final class ClusterTokens {
@@ -29,7 +31,9 @@ final class ClusterTokens {
             .put("crv", "P-256")
             .put("x", base64(Arrays.copyOfRange(encoded, end - 64, end - 32)))
             .put("y", base64(Arrays.copyOfRange(encoded, end - 32, end)));
-    Path jwks = Files.writeString(folder.resolve("jwks.json"), new Json().put("keys", List.of(key)).toString());
+    Path jwks =
+        Files.writeString(
+            folder.resolve("jwks.json"), new Json().put("keys", List.of(key)).toString());
     String entry = "--kegver.jwt.issuers.cluster.";
     return new String[] {
       entry + "issuer=cluster",

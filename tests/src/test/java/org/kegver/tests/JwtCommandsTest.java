@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.kegver.sibling.pkix.Names;
 
 /** {@code enroll} and {@code renew} with {@code --jwt-file}, against the real service. */
 @Tag("slow")
@@ -15,11 +16,11 @@ class JwtCommandsTest extends ClientFixture {
     project("api", "1");
     kegver(enrollWithJwt() + " --san api.pods.test").assertStatus(0);
     kegver("renew out --force --keep-key").assertStatus(0);
-    assertThat(pair("out").key()).isEqualTo(pair("out/versions/1").key());
+    assertThat(pair("out").key().hash()).isEqualTo(pair("out/versions/1").key().hash());
 
     project("api", "2");
     assertThat(kegver("renew out --force --keep-key").assertStatus(0).err()).contains("a new key");
-    assertThat(pair("out").key()).isNotEqualTo(pair("out/versions/1").key());
+    assertThat(pair("out").key().hash()).isNotEqualTo(pair("out/versions/1").key().hash());
     assertThat(Names.of(pair("out")).texts()).containsExactly("DNS:api.pods.test");
     for (String name : list("out/current")) {
       assertThat(text("out/current/" + name)).doesNotContain(text("token"));
@@ -30,13 +31,14 @@ class JwtCommandsTest extends ClientFixture {
     kegver("renew out --jwt-file moved").assertStatus(0);
     kegver("renew out --force").assertStatus(0);
     Files.delete(file("out/current/jwt-file.txt"));
-    assertThat(kegver("renew out --force").assertStatus(1).err()).contains("jwt-required");
+    assertThat(kegver("renew out --force --ca", server.url()).assertStatus(1).err())
+        .contains("jwt-required");
   }
 
   @Test
   void aNewPodDropsWhatTheLastOneBegan() throws Exception {
     project("web", "1");
-    relay.next("enrollments", call -> call.answer(400, "text/plain", "no"));
+    relay.next("enrollments", call -> call.answer(400, "no"));
     kegver(enrollWithJwt()).assertStatus(3);
     assertThat(list("out")).contains("pending");
     project("other", "1");
@@ -51,7 +53,9 @@ class JwtCommandsTest extends ClientFixture {
     assertThat(kegver(enrollWithJwt()).assertStatus(2).err()).contains("not a JWT");
     assertThat(kegver(enroll() + " --jwt-file token").assertStatus(2).err()).contains("only one");
     String token = ClusterTokens.sign("api", "1");
-    assertThat(kegver("renew out --jwt-file", token).assertStatus(2).err()).contains("arguments").doesNotContain(token);
+    assertThat(kegver("renew out --jwt-file", token).assertStatus(2).err())
+        .contains("arguments")
+        .doesNotContain(token);
     assertThat(relay.count()).isZero();
   }
 

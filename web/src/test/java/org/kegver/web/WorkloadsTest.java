@@ -1,10 +1,5 @@
 package org.kegver.web;
 
-import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.base.Json;
-import org.kegver.web.internal.ledger.Ledgers;
-import org.kegver.web.internal.data.Pki;
-import org.kegver.Prover;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -17,6 +12,11 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.kegver.Prover;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Json;
+import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.ledger.Ledgers;
 import org.kegver.web.internal.workload.TestJwts;
 
 /** Enrollments with JWTs, whose ledger must be sound at the end and hold no token. */
@@ -30,23 +30,37 @@ class WorkloadsTest {
     Path folder = TestService.newFolder();
     Files.writeString(folder.resolve("jwks.json"), CLUSTER.jwks());
     String entry = "kegver.jwt.issuers.k8s.";
-    service = TestService.startIn(folder, "kegver.policy.max-attempt=2", "kegver.policy.max-new-keys=2",
-        entry + "issuer=" + TestJwts.ISSUER, entry + "audience=kegver", entry + "names=" + TestJwts.NAMES, entry + "jwks-file=jwks.json");
+    service =
+        TestService.startIn(
+            folder,
+            "kegver.policy.max-attempt=2",
+            "kegver.policy.max-new-keys=2",
+            entry + "issuer=" + TestJwts.ISSUER,
+            entry + "audience=kegver",
+            entry + "names=" + TestJwts.NAMES,
+            entry + "jwks-file=jwks.json");
   }
 
   @AfterAll
   static void checkLedger() throws IOException {
     try (TestService ending = service) {
       Ledgers.assertSound(ending);
-      assertThat(Ledgers.export(ending)).contains("admit-workload").doesNotContainPattern("eyJ[\\w-]+\\.");
+      assertThat(Ledgers.export(ending))
+          .contains("admit-workload")
+          .doesNotContainPattern("eyJ[\\w-]+\\.");
     }
   }
 
   @Test
   void morePodsThanAttemptsEnrollAtOnce() {
-    List<Prover.Result> keys = IntStream.range(0, 6).mapToObj(i -> key(pod("many", i), "many")).toList();
+    List<Prover.Result> keys =
+        IntStream.range(0, 6).mapToObj(i -> key(pod("many", i), "many")).toList();
     Calls.assertWinners(Calls.race(6, i -> Calls.enroll(pod("many", i), keys.get(i))), 6, 0, "");
-    Calls.assertWinners(Calls.race(4, i -> Calls.ticket(pod("many", 9), prover("many"))), 2, 403, "too-many-attempts");
+    Calls.assertWinners(
+        Calls.race(4, i -> Calls.ticket(pod("many", 9), prover("many"))),
+        2,
+        403,
+        "too-many-attempts");
   }
 
   @Test
@@ -71,9 +85,12 @@ class WorkloadsTest {
     Client pod = pod("gone", 1);
     Prover.Result key = key(pod, "gone");
     String pem = Calls.enroll(pod, key).assertStatus(201).field("certificate");
-    Client holder = service.as(key.keyPair().getPrivate(), Pki.certificates(Bytes.utf8(pem).toArray()));
+    Client holder =
+        service.as(key.keyPair().getPrivate(), Pki.certificates(Bytes.utf8(pem).toArray()));
     Calls.ticket(holder, prover("gone")).assertProblem(403, "jwt-required");
-    holder.post(Calls.ENROLLMENTS, Calls.plain(key.keyPair(), "gone.pay.example.org")).assertProblem(403, "jwt-required");
+    holder
+        .post(Calls.ENROLLMENTS, Calls.plain(key.keyPair(), "gone.pay.example.org"))
+        .assertProblem(403, "jwt-required");
     Json order = new Json().put("reason", "cessationOfOperation");
     Calls.revoke(pod, order).assertProblem(403, "forbidden");
     assertThat(Calls.revoke(holder, order).assertStatus(200).field("revoked")).isEqualTo("1");
@@ -95,7 +112,11 @@ class WorkloadsTest {
 
   private static int revoke(String requester) {
     Json order = new Json().put("reason", "privilegeWithdrawn").put("requester", requester);
-    return Calls.revoke(service.admin(), order).assertStatus(200).json().path("certificates").size();
+    return Calls.revoke(service.admin(), order)
+        .assertStatus(200)
+        .json()
+        .path("certificates")
+        .size();
   }
 
   private static Client pod(String account, int number) {

@@ -1,6 +1,5 @@
 package org.kegver.client.sibling;
 
-import org.kegver.sibling.base.FormatException;
 import static org.kegver.client.sibling.FolderVersions.CERTIFICATE;
 import static org.kegver.client.sibling.FolderVersions.CHAIN;
 import static org.kegver.client.sibling.FolderVersions.CURRENT;
@@ -13,6 +12,7 @@ import java.security.PrivateKey;
 import java.util.List;
 import org.kegver.InputException;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;

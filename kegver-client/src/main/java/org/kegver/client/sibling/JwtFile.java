@@ -1,8 +1,5 @@
 package org.kegver.client.sibling;
 
-import org.kegver.sibling.io.BoundedReads;
-import org.kegver.sibling.io.DurableFiles;
-import org.kegver.sibling.base.Text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -11,6 +8,9 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.kegver.InputException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.io.BoundedReads;
+import org.kegver.sibling.io.DurableFiles;
 
 /** The file of a workload's JWT. A folder remembers its path, and never the token. */
 public final class JwtFile {

@@ -1,6 +1,5 @@
 package org.kegver.client.sibling;
 
-import org.kegver.sibling.pkix.CertifiedKey;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -9,7 +8,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.kegver.KeyType;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.CertifiedKey;
+import org.kegver.sibling.pkix.Names;
 
 /** Decides whether a locked folder needs a new certificate, and gets it as the pending version. */
 record RenewalRun(
@@ -108,8 +110,7 @@ record RenewalRun(
     if (options.keepKey() && newKey) {
       context.note("the service wants a new key, so --keep-key is passed over this time");
     }
-    PendingVersion pending =
-        new PendingVersion(context, versions, client, true);
+    PendingVersion pending = new PendingVersion(context, versions, client, true);
     if (options.keepKey() && !newKey) {
       pending.withSameKey(own.key());
     } else {

@@ -1,7 +1,5 @@
 package org.kegver.evidence.sibling.ledger;
 
-import org.kegver.sibling.base.FormatException;
-import org.kegver.evidence.sibling.ledger.LedgerRow.Granting;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import com.fasterxml.jackson.annotation.JsonTypeName;
@@ -9,7 +7,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.kegver.evidence.sibling.ledger.LedgerRow.Granting;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 
 /**
  * An action by a person or by the service itself. Its row has the kind {@code action}, and its name

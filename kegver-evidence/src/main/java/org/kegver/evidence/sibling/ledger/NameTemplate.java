@@ -1,9 +1,5 @@
 package org.kegver.evidence.sibling.ledger;
 
-import org.kegver.sibling.pkix.AltName;
-import org.kegver.sibling.base.FormatException;
-import org.kegver.sibling.pkix.Names;
-import org.kegver.sibling.base.Text;
 import static org.kegver.sibling.base.FormatException.require;
 
 import java.util.ArrayList;
@@ -11,6 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.AltName;
+import org.kegver.sibling.pkix.Names;
 
 /**
  * A name with a token's claims in braces, as in {@code DNS:{kubernetes.io/namespace}.example.org}.
@@ -110,7 +110,8 @@ public final class NameTemplate {
   }
 
   private List<String> labels() {
-    return List.of(shape.substring(scheme().length(), pathStart()).replace("*", SLOT).split("[.@]"));
+    return List.of(
+        shape.substring(scheme().length(), pathStart()).replace("*", SLOT).split("[.@]"));
   }
 
   private List<String> segments() {

@@ -259,7 +259,8 @@ final class RuleCheck {
     EncodedNames shown = namesOf(row.clientCertificate().orElse(""));
     return shown != null
         ? RequesterState.grants(shown, asked)
-        : (requester.hasCode || requester.workload != null) == row.clientCertificate().isEmpty() && requester.isGranted(asked);
+        : (requester.hasCode || requester.workload != null) == row.clientCertificate().isEmpty()
+            && requester.isGranted(asked);
   }
 
   /** Returns whether the request has a ticket that a code asked for. */

@@ -1,9 +1,9 @@
 package org.kegver.evidence.sibling.ledger;
 
-import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.base.Json;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.Json;
 
 /**
  * Whose JWT was accepted. It holds nothing with which to authenticate.

@@ -1,6 +1,5 @@
 package org.kegver.evidence.sibling.ledger;
 
-import org.kegver.sibling.base.FormatException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,20 +10,32 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.kegver.sibling.base.FormatException;
 
 class NameTemplateTest {
   private static final List<String> TEMPLATES =
-      List.of("DNS:{a}.{b}.example.org", "URI:spiffe://{a}.org/{b}/x", "email:{a}@{b}.org", "URI:spiffe://x.org/{a}/{b}");
+      List.of(
+          "DNS:{a}.{b}.example.org",
+          "URI:spiffe://{a}.org/{b}/x",
+          "email:{a}@{b}.org",
+          "URI:spiffe://x.org/{a}/{b}");
 
   @Test
   void claimsFillLabelsAndSegments() throws FormatException {
     assertThat(NameTemplate.fill(TEMPLATES, Map.of("a", "api", "b", "pay")).texts())
         .containsExactly(
-            "DNS:api.pay.example.org", "URI:spiffe://api.org/pay/x", "email:api@pay.org", "URI:spiffe://x.org/api/pay");
+            "DNS:api.pay.example.org",
+            "URI:spiffe://api.org/pay/x",
+            "email:api@pay.org",
+            "URI:spiffe://x.org/api/pay");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "*", ".", "..", "a/b", "a%2fb", "a,DNS:b", "a@b", "a:1", "a?b", "a#b", "a b", "a\n", "a\0", "{b}", "é"})
+  @ValueSource(
+      strings = {
+        "", "*", ".", "..", "a/b", "a%2fb", "a,DNS:b", "a@b", "a:1", "a?b", "a#b", "a b", "a\n",
+        "a\0", "{b}", "é"
+      })
   void noClaimWidensAName(String text) {
     for (String template : TEMPLATES) {
       assertThatThrownBy(() -> NameTemplate.fill(List.of(template), Map.of("a", text, "b", "pay")))
@@ -44,12 +55,14 @@ class NameTemplateTest {
 
   @Test
   void differentClaimsNeverGiveOneName() {
-    List<String> values = List.of("a", "A", "b", "a-b", "a.b", "a/b", "a.", "b.a", "a@b", "/", "-", "");
+    List<String> values =
+        List.of("a", "A", "b", "a-b", "a.b", "a/b", "a.", "b.a", "a@b", "/", "-", "");
     Map<String, List<String>> owners = new HashMap<>();
     for (String template : TEMPLATES) {
       for (String a : values) {
         for (String b : values) {
-          FormatException.orEmpty(() -> NameTemplate.fill(List.of(template), Map.of("a", a, "b", b)))
+          FormatException.orEmpty(
+                  () -> NameTemplate.fill(List.of(template), Map.of("a", a, "b", b)))
               .map(names -> names.altNames().get(0).comparable())
               .ifPresent(name -> assertThat(owners.put(name, List.of(a, b))).as(name).isNull());
         }
@@ -59,7 +72,22 @@ class NameTemplateTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"{a}.example.org", "DNS:{a}-{b}.example.org", "DNS:x{a}.example.org", "DNS:{a}", "DNS:example.{a}", "DNS:{}.example.org", "DNS:{a.example.org", "DNS:{a}.Example.org", "IP:10.0.0.{a}", "URI:{a}://example.org", "URI:spiffe://{a}/x", "URI:spiffe://example.org/{a}.{b}", "URI:https://example.org/?{a}"})
+  @ValueSource(
+      strings = {
+        "{a}.example.org",
+        "DNS:{a}-{b}.example.org",
+        "DNS:x{a}.example.org",
+        "DNS:{a}",
+        "DNS:example.{a}",
+        "DNS:{}.example.org",
+        "DNS:{a.example.org",
+        "DNS:{a}.Example.org",
+        "IP:10.0.0.{a}",
+        "URI:{a}://example.org",
+        "URI:spiffe://{a}/x",
+        "URI:spiffe://example.org/{a}.{b}",
+        "URI:https://example.org/?{a}"
+      })
   void aClaimMustBeAWholeLabelOrSegment(String template) {
     assertThatThrownBy(() -> NameTemplate.parse(template)).hasMessageContaining("whole label");
   }
@@ -75,7 +103,8 @@ class NameTemplateTest {
     "DNS:{a}.x.org, email:{a}@x.org, false",
     "URI:spiffe://x.org/ns/{a}, URI:spiffe://x.org/ci/{a}, false"
   })
-  void templatesThatCouldGiveOneNameOverlap(String one, String other, boolean overlap) throws FormatException {
+  void templatesThatCouldGiveOneNameOverlap(String one, String other, boolean overlap)
+      throws FormatException {
     assertThat(NameTemplate.parse(one).overlaps(NameTemplate.parse(other))).isEqualTo(overlap);
   }
 }

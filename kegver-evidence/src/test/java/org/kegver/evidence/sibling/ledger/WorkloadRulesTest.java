@@ -1,9 +1,5 @@
 package org.kegver.evidence.sibling.ledger;
 
-import org.kegver.sibling.base.FormatException;
-import org.kegver.KeyType;
-import org.kegver.Prover;
-import org.kegver.TestCa;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -11,12 +7,17 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.kegver.KeyType;
+import org.kegver.Prover;
+import org.kegver.TestCa;
 import org.kegver.evidence.sibling.ledger.LedgerAction.AdmitWorkload;
 import org.kegver.evidence.sibling.ledger.LedgerCheck.Fault;
+import org.kegver.sibling.base.FormatException;
 
 /** The rules of {@link RuleCheck} that concern workloads. */
 class WorkloadRulesTest {
-  private static final WorkloadIdentity POD = new WorkloadIdentity("iss", "aud", "sub", Optional.of("pod"));
+  private static final WorkloadIdentity POD =
+      new WorkloadIdentity("iss", "aud", "sub", Optional.of("pod"));
 
   private final WrittenLedger ledger = new WrittenLedger();
   private AdmitWorkload honest;
@@ -26,7 +27,9 @@ class WorkloadRulesTest {
     ledger.start();
     ledger.add(requester(POD.workloadId(), List.of()));
     String[] name = TestCa.NAME.split("\\.", 2);
-    honest = AdmitWorkload.of("k8s", POD, List.of("DNS:{sa}." + name[1]), Map.of("sa", name[0]), Optional.empty());
+    honest =
+        AdmitWorkload.of(
+            "k8s", POD, List.of("DNS:{sa}." + name[1]), Map.of("sa", name[0]), Optional.empty());
   }
 
   @Test
@@ -89,12 +92,14 @@ class WorkloadRulesTest {
   }
 
   private AdmitWorkload forged(String id, Map<String, String> claims, List<String> names) {
-    return new AdmitWorkload(honest.actor(), id, "k8s", POD, honest.templates(), claims, names, Optional.empty());
+    return new AdmitWorkload(
+        honest.actor(), id, "k8s", POD, honest.templates(), claims, names, Optional.empty());
   }
 
   private void assertOnlyLastRowBreaks(String words) {
     LedgerCheck check = new LedgerCheck(List.of());
-    List<Fault> faults = ledger.rows.stream().flatMap(row -> check.checkRecord(row).get().stream()).toList();
+    List<Fault> faults =
+        ledger.rows.stream().flatMap(row -> check.checkRecord(row).get().stream()).toList();
     assertThat(faults).extracting(Fault::row).as("%s", faults).containsExactly(ledger.size);
     assertThat(faults.get(0).reason()).contains(words);
   }

@@ -1,6 +1,5 @@
 package org.kegver.cli.internal.enroll;
 
-import org.kegver.cli.internal.remote.BearerSecrets;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -10,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.KeyType;
 import org.kegver.cli.internal.key.KeyOptions;
+import org.kegver.cli.internal.remote.BearerSecrets;
 import org.kegver.cli.internal.remote.CaOptions;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.OptionValues;
@@ -88,7 +88,7 @@ public final class RenewCommand extends ShellCommand implements CertificateFolde
             keepKey,
             keyType,
             command == null ? null : () -> reload(command),
- Optional.ofNullable(jwtFile).map(file -> BearerSecrets.jwt(shell, file)));
+            Optional.ofNullable(jwtFile).map(file -> BearerSecrets.jwt(shell, file)));
     try {
       folder.renew(() -> ca.address(shell, folder), options, this);
     } catch (ServiceException.Refused e) {

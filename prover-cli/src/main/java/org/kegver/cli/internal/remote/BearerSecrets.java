@@ -1,6 +1,5 @@
 package org.kegver.cli.internal.remote;
 
-import org.kegver.client.sibling.JwtFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -8,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.client.sibling.Credential;
+import org.kegver.client.sibling.JwtFile;
 import org.kegver.sibling.base.Text;
 
 /** Reads a code or a token from a file, a variable or a prompt, and never from an argument. */
@@ -19,7 +19,9 @@ public final class BearerSecrets {
   /** This must run before the arguments are parsed, since a parser's error would quote them. */
   public static void refuseInArguments(List<String> arguments) {
     for (String argument : arguments) {
-      if (argument.contains("kgv_code_") || argument.contains("kgv_token_") || JWT.matcher(argument).find()) {
+      if (argument.contains("kgv_code_")
+          || argument.contains("kgv_token_")
+          || JWT.matcher(argument).find()) {
         throw new InputException(
             "other users can see arguments, so a code or a token is never one;"
                 + " give the name of a file or a variable that holds it");

@@ -1,12 +1,12 @@
 package org.kegver.web.internal.enroll;
 
-import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.issuer.RevocationReason;
 import org.kegver.web.internal.requester.Caller;
@@ -49,7 +49,8 @@ public record RenewalLines(
     if (WorkloadIdentity.owns(caller.requesterId()) && caller.certificate().isPresent()) {
       return Optional.of(
           Objection.forbidden(
-              "jwt-required", "A workload renews with a JWT, not with its certificate. Give --jwt-file."));
+              "jwt-required",
+              "A workload renews with a JWT, not with its certificate. Give --jwt-file."));
     }
     return caller
         .certificate()

@@ -1,6 +1,5 @@
 package org.kegver.web.internal.enroll;
 
-import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Comparator;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import org.kegver.web.internal.HexInput;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.issuer.RevocationReason;
@@ -49,7 +49,7 @@ public record RevocationTargets(
   /** Every certificate of a requester. The requester is disabled too, or it could enroll anew. */
   public Target requester(String id, RevocationReason reason) {
     Optional<String> requester = Optional.of(requesters.get(id.strip()).id());
-    List<EnrollmentRow> held = 
+    List<EnrollmentRow> held =
         WorkloadIdentity.owns(requester.orElseThrow())
             ? allowed("requester_id like ?", requester.orElseThrow() + "%")
             : allowed("requester_id = ?", requester.orElseThrow());

@@ -1,6 +1,5 @@
 package org.kegver.web.internal.security;
 
-import org.kegver.web.internal.workload.Workloads;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -16,6 +15,7 @@ import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.connections.ClientConnection;
 import org.kegver.web.internal.requester.Caller;
 import org.kegver.web.internal.requester.Requesters;
+import org.kegver.web.internal.workload.Workloads;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.core.Authentication;

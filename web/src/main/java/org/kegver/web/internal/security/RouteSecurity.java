@@ -1,11 +1,11 @@
 package org.kegver.web.internal.security;
 
-import org.kegver.web.internal.workload.Workloads;
 import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.CaCertificates;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.requester.Requesters;
+import org.kegver.web.internal.workload.Workloads;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;

@@ -1,8 +1,8 @@
 package org.kegver.web.internal.tables;
 
-import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import java.util.Optional;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import org.kegver.web.internal.enroll.KeyHistory;
 import org.kegver.web.internal.ledger.SealedRow;
 

@@ -1,9 +1,9 @@
 package org.kegver.web.internal.tables;
 
-import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import java.util.Optional;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.Names;
@@ -35,7 +35,8 @@ record RequesterTables(Sql sql, SealedRow stored) {
     } else if (row instanceof LedgerAction.DisableRequester disable) {
       sql.update("update requesters set disabled = true where id = ?", disable.requester());
       if (WorkloadIdentity.owns(disable.requester())) {
-        sql.update("update requesters set disabled = true where id like ?", disable.requester() + "-%");
+        sql.update(
+            "update requesters set disabled = true where id like ?", disable.requester() + "-%");
       }
     } else if (row instanceof LedgerRow.NewTicket ticket) {
       add(ticket);

@@ -1,9 +1,5 @@
 package org.kegver.web.internal.workload;
 
-import org.kegver.sibling.io.BoundedReads;
-import org.kegver.web.internal.data.DataFolder;
-import org.kegver.web.internal.data.Pki;
-import org.kegver.sibling.base.Text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.nimbusds.jose.jwk.JWKSet;
@@ -24,6 +20,10 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.io.BoundedReads;
+import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.data.Pki;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.ssl.SslBundle;

@@ -1,11 +1,5 @@
 package org.kegver.web.internal.workload;
 
-import org.kegver.sibling.base.FormatException;
-import org.kegver.evidence.sibling.ledger.LedgerAction;
-import org.kegver.evidence.sibling.ledger.NameTemplate;
-import org.kegver.web.internal.Refusal;
-import org.kegver.sibling.base.Text;
-import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import com.nimbusds.jose.KeySourceException;
 import com.nimbusds.jose.jwk.source.JWKSource;
 import com.nimbusds.jose.proc.SecurityContext;
@@ -21,6 +15,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.kegver.InputException;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
+import org.kegver.evidence.sibling.ledger.NameTemplate;
+import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.web.internal.Refusal;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.oauth2.core.DelegatingOAuth2TokenValidator;
 import org.springframework.security.oauth2.core.OAuth2Error;
@@ -106,7 +106,10 @@ final class JwtIssuer {
         (path, allowed) -> {
           Object value = claim(jwt, path).orElse(List.of());
           Collection<?> values = value instanceof Collection<?> many ? many : List.of(value);
-          if (values.stream().filter(Objects::nonNull).map(Object::toString).noneMatch(allowed::contains)) {
+          if (values.stream()
+              .filter(Objects::nonNull)
+              .map(Object::toString)
+              .noneMatch(allowed::contains)) {
             throw refusal("the claim " + Text.quote(path) + " lacks the required value");
           }
         });
@@ -137,10 +140,12 @@ final class JwtIssuer {
       return decoder.decode(token);
     } catch (JwtValidationException e) {
       // These are the validators' own sentences, such as "Jwt expired at" and a time.
-      throw refusal(String.join("; ", e.getErrors().stream().map(OAuth2Error::getDescription).toList()));
+      throw refusal(
+          String.join("; ", e.getErrors().stream().map(OAuth2Error::getDescription).toList()));
     } catch (JwtException e) {
       if (e instanceof BadJwtException || !(e.getCause() instanceof KeySourceException)) {
-        throw refusal("it is malformed, or no key of its issuer signed it with an allowed algorithm");
+        throw refusal(
+            "it is malformed, or no key of its issuer signed it with an allowed algorithm");
       }
       throw Refusal.unavailable(
           "jwt-keys-unavailable",

@@ -1,8 +1,5 @@
 package org.kegver.web.internal.workload;
 
-import org.kegver.web.internal.data.DataFolder;
-import org.kegver.evidence.sibling.ledger.LedgerAction;
-import org.kegver.evidence.sibling.ledger.NameTemplate;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
 import java.text.ParseException;
@@ -13,6 +10,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.kegver.InputException;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
+import org.kegver.evidence.sibling.ledger.NameTemplate;
+import org.kegver.web.internal.data.DataFolder;
 
 /** The configured issuers, of which no two may accept one token or grant one name. */
 final class JwtIssuers {

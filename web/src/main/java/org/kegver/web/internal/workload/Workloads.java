@@ -1,15 +1,16 @@
 package org.kegver.web.internal.workload;
 
-import org.kegver.web.internal.requester.Caller;
-import org.kegver.web.internal.data.DataFolder;
-import org.kegver.web.internal.requester.Grant;
-import org.kegver.web.internal.ledger.Ledger;
-import org.kegver.evidence.sibling.ledger.LedgerAction;
-import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.requester.Requesters;
-import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import java.time.Clock;
+import java.util.List;
 import java.util.Optional;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
+import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.requester.Caller;
+import org.kegver.web.internal.requester.Grant;
+import org.kegver.web.internal.requester.Requesters;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 
@@ -37,7 +38,8 @@ public final class Workloads {
     if (requesters.find(row.requester()).isEmpty()) {
       ledger.run(writer -> register(writer, row));
     }
-    return new Caller(row.requester(), new Grant(row.granted()), Optional.empty());
+    return new Caller(
+        row.requester(), new Grant(row.granted(), List.of(), row.profile()), Optional.empty());
   }
 
   private void register(Ledger.Writer writer, LedgerAction.AdmitWorkload row) {

@@ -1,10 +1,5 @@
 package org.kegver.web.internal.workload;
 
-import org.kegver.web.internal.data.DataFolder;
-import org.kegver.sibling.base.Json;
-import org.kegver.web.internal.data.KeyAndChain;
-import org.kegver.evidence.sibling.ledger.LedgerAction;
-import org.kegver.web.internal.Refusal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -47,6 +42,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
+import org.kegver.sibling.base.Json;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.data.KeyAndChain;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 import org.springframework.boot.ssl.SslBundle;
@@ -85,8 +85,11 @@ class JwtIssuersTest {
   void nestedClaimsGiveTheNamesAndEachPodIsARequester() {
     LedgerAction.AdmitWorkload row = issuers().admit(signer.sign(claims()));
     LedgerAction.AdmitWorkload other = issuers().admit(signer.sign(TestJwts.claims("api", "2")));
-    assertThat(row.names()).containsExactly("DNS:api.pay.example.org", "URI:spiffe://example.org/ns/pay/sa/api");
-    assertThat(other.requester()).isNotEqualTo(row.requester()).startsWith(row.identity().workloadId());
+    assertThat(row.names())
+        .containsExactly("DNS:api.pay.example.org", "URI:spiffe://example.org/ns/pay/sa/api");
+    assertThat(other.requester())
+        .isNotEqualTo(row.requester())
+        .startsWith(row.identity().workloadId());
   }
 
   @Test
@@ -109,8 +112,15 @@ class JwtIssuersTest {
 
   @Test
   void everyRequiredClaimHasOneOfItsValues() {
-    set("required-claims", "kubernetes.io/namespace=web,kubernetes.io/namespace=pay,https:~1~1x/groups=a");
-    assertThat(issuers().admit(signer.sign(claims().claim("https://x", Map.of("groups", List.of("b", "a"))))).names()).hasSize(2);
+    set(
+        "required-claims",
+        "kubernetes.io/namespace=web,kubernetes.io/namespace=pay,https:~1~1x/groups=a");
+    assertThat(
+            issuers()
+                .admit(
+                    signer.sign(claims().claim("https://x", Map.of("groups", List.of("b", "a")))))
+                .names())
+        .hasSize(2);
     assertRefused(claims().claim("https://x", Map.of("groups", "ab")), "required value");
     assertRefused(claims(), "required value");
   }
@@ -120,18 +130,29 @@ class JwtIssuersTest {
     JwtIssuers issuers = issuers();
     assertRefused(issuers, new PlainJWT(claims().build()).serialize(), "unsigned");
     assertRefused(issuers, "bnVsbA.bnVsbA.AA", "malformed");
-    assertRefused(issuers, signer.sign(claims(), JWSAlgorithm.HS256, new MACSigner(signer.jwks())), "no key");
-    assertRefused(issuers, signer.sign(claims(), JWSAlgorithm.ES256, new ECDSASigner(TestJwts.withNewKey().key())), "no key");
+    assertRefused(
+        issuers, signer.sign(claims(), JWSAlgorithm.HS256, new MACSigner(signer.jwks())), "no key");
+    assertRefused(
+        issuers,
+        signer.sign(claims(), JWSAlgorithm.ES256, new ECDSASigner(TestJwts.withNewKey().key())),
+        "no key");
     set("algorithms", "RS256");
     assertRefused(claims(), "allowed algorithm");
     RSAKey weak = new RSAKeyGenerator(1024, true).keyID(signer.key().getKeyID()).generate();
     Files.writeString(folder.resolve("jwks.json"), new JWKSet(weak).toString());
-    assertRefused(issuers(), signer.sign(claims(), JWSAlgorithm.RS256, new RSASSASigner(weak, Set.of(AllowWeakRSAKey.getInstance()))), "no key");
+    assertRefused(
+        issuers(),
+        signer.sign(
+            claims(),
+            JWSAlgorithm.RS256,
+            new RSASSASigner(weak, Set.of(AllowWeakRSAKey.getInstance()))),
+        "no key");
   }
 
   @Test
   void anAccessTokenMayHaveTheTypeOfRfc9068() throws Exception {
-    JWSHeader header = new JWSHeader.Builder(JWSAlgorithm.ES256).type(new JOSEObjectType("at+jwt")).build();
+    JWSHeader header =
+        new JWSHeader.Builder(JWSAlgorithm.ES256).type(new JOSEObjectType("at+jwt")).build();
     SignedJWT jwt = new SignedJWT(header, claims().build());
     jwt.sign(new ECDSASigner(signer.key()));
     assertThat(issuers().admit(jwt.serialize()).names()).hasSize(2);
@@ -151,7 +172,9 @@ class JwtIssuersTest {
   })
   void unsafeSettingsAreRefused(String name, String value, String words) {
     set(name, value);
-    assertThatThrownBy(this::issuers).hasMessageContaining("kegver.jwt.issuers.k8s").hasMessageContaining(words);
+    assertThatThrownBy(this::issuers)
+        .hasMessageContaining("kegver.jwt.issuers.k8s")
+        .hasMessageContaining(words);
   }
 
   @Test
@@ -161,7 +184,8 @@ class JwtIssuersTest {
     set("audience", "second");
     assertThatThrownBy(this::issuers).hasMessageContaining("same name");
     set("names", "DNS:{kubernetes.io/namespace}.example.com");
-    assertThat(issuers().admit(signer.sign(claims().audience("second"))).names()).containsExactly("DNS:pay.example.com");
+    assertThat(issuers().admit(signer.sign(claims().audience("second"))).names())
+        .containsExactly("DNS:pay.example.com");
     assertRefused(claims().audience(List.of("kegver", "second")), "exactly one");
   }
 
@@ -182,7 +206,12 @@ class JwtIssuersTest {
     }
     assertRefused(issuers, signer.sign(claims()), "cannot ask");
     issuers.admit(next.sign(claims()));
-    assertThat(calls).containsExactly(DISCOVERY + " Bearer first", "/keys Bearer first", DISCOVERY + " Bearer second", "/keys Bearer second");
+    assertThat(calls)
+        .containsExactly(
+            DISCOVERY + " Bearer first",
+            "/keys Bearer first",
+            DISCOVERY + " Bearer second",
+            "/keys Bearer second");
   }
 
   @Test
@@ -229,10 +258,26 @@ class JwtIssuersTest {
   }
 
   private void serve() throws IOException {
-    GeneralNames names = new GeneralNames(new GeneralName[] {new GeneralName(GeneralName.iPAddress, "127.0.0.1"), new GeneralName(GeneralName.dNSName, "localhost")});
-    KeyAndChain tls = KeyAndChain.ensure(new DataFolder(folder), "issuer", "issuer", Instant.now(), Duration.ofDays(1), certificate -> certificate.addExtension(Extension.subjectAlternativeName, false, names));
+    GeneralNames names =
+        new GeneralNames(
+            new GeneralName[] {
+              new GeneralName(GeneralName.iPAddress, "127.0.0.1"),
+              new GeneralName(GeneralName.dNSName, "localhost")
+            });
+    KeyAndChain tls =
+        KeyAndChain.ensure(
+            new DataFolder(folder),
+            "issuer",
+            "issuer",
+            Instant.now(),
+            Duration.ofDays(1),
+            certificate ->
+                certificate.addExtension(Extension.subjectAlternativeName, false, names));
     server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.setHttpsConfigurator(new HttpsConfigurator(SslBundle.of(new PemSslStoreBundle(PemSslStore.of(tls.chain(), tls.key()), null)).createSslContext()));
+    server.setHttpsConfigurator(
+        new HttpsConfigurator(
+            SslBundle.of(new PemSslStoreBundle(PemSslStore.of(tls.chain(), tls.key()), null))
+                .createSslContext()));
     server.createContext(
         "/",
         call -> {
@@ -269,7 +314,9 @@ class JwtIssuersTest {
   }
 
   private JwtIssuers issuers(Duration pause) {
-    JwtSettings bound = new Binder(new MapConfigurationPropertySource(settings)).bindOrCreate("kegver.jwt", JwtSettings.class);
+    JwtSettings bound =
+        new Binder(new MapConfigurationPropertySource(settings))
+            .bindOrCreate("kegver.jwt", JwtSettings.class);
     return new JwtIssuers(bound, new DataFolder(folder), Clock.systemUTC(), pause);
   }
 
@@ -278,6 +325,9 @@ class JwtIssuersTest {
   }
 
   private static void assertRefused(JwtIssuers issuers, String token, String words) {
-    assertThatThrownBy(() -> issuers.admit(token)).isInstanceOf(Refusal.class).hasMessageContaining(words).hasMessageNotContaining("eyJ");
+    assertThatThrownBy(() -> issuers.admit(token))
+        .isInstanceOf(Refusal.class)
+        .hasMessageContaining(words)
+        .hasMessageNotContaining("eyJ");
   }
 }

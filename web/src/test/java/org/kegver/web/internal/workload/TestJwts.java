@@ -60,8 +60,11 @@ public record TestJwts(ECKey key) {
     }
   }
 
-  String sign(JWTClaimsSet.Builder claims, JWSAlgorithm algorithm, JWSSigner signer) throws JOSEException {
-    SignedJWT jwt = new SignedJWT(new JWSHeader.Builder(algorithm).keyID(key.getKeyID()).build(), claims.build());
+  String sign(JWTClaimsSet.Builder claims, JWSAlgorithm algorithm, JWSSigner signer)
+      throws JOSEException {
+    SignedJWT jwt =
+        new SignedJWT(
+            new JWSHeader.Builder(algorithm).keyID(key.getKeyID()).build(), claims.build());
     jwt.sign(signer);
     return jwt.serialize();
   }
