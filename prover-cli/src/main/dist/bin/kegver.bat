@@ -26,8 +26,10 @@ set "_lib=%~dp0..\lib"
 set "_main=org.kegver.cli.internal.KegverMain"
 if "%~1"=="serve" set "_lib=%~dp0..\lib\web"
 if "%~1"=="database" set "_lib=%~dp0..\lib\web"
+if "%~1"=="ca-csr" set "_lib=%~dp0..\lib\web"
 if "%~1"=="serve" set "_main=org.kegver.web.internal.start.Main"
 if "%~1"=="database" set "_main=org.kegver.web.internal.start.Main"
+if "%~1"=="ca-csr" set "_main=org.kegver.web.internal.start.Main"
 
 rem The JVM writes its own warnings to standard output, where they would corrupt a request or JSON.
 "%_java%" -Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr %JAVA_OPTS% -cp "%_lib%\*" %_main% %*

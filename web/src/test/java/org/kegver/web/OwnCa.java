@@ -48,6 +48,11 @@ public final class OwnCa {
     return this;
   }
 
+  public OwnCa key(KeyPair given) {
+    key = given;
+    return this;
+  }
+
   public OwnCa under(OwnCa above) {
     parent = above;
     return this;

@@ -52,6 +52,7 @@ public final class Cli {
           "renew",
           "revoke",
           "serve",
+          "ca-csr",
           "codes",
           "setup",
           "request",
@@ -140,6 +141,7 @@ public final class Cli {
       case "renew" -> new RenewCommand();
       case "revoke" -> new RevokeCommand();
       case "serve" -> new ServeCommand();
+      case "ca-csr" -> new CaCsrCommand();
       case "codes" -> new CodesCommand();
       case "setup" -> new SetupCommand();
       case "request" -> new RequestCommand();

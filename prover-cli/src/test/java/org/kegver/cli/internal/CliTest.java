@@ -21,6 +21,7 @@ class CliTest extends CommandFixture {
         "renew",
         "revoke",
         "serve",
+        "ca-csr",
         "codes",
         "setup",
         "request",

@@ -1,5 +1,12 @@
 package org.kegver.web.internal.data;
 
+import java.security.Key;
+import java.security.KeyFactory;
+import java.security.PublicKey;
+import java.security.GeneralSecurityException;
+import java.security.spec.X509EncodedKeySpec;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.security.PrivateKey;
@@ -51,15 +58,27 @@ public final class Pki {
   }
 
   /** The hash is as strong as the curve, as RFC 5480 advises and browsers' policies demand. */
-  public static ContentSigner signer(PrivateKey key) throws IOException {
-    String algorithm =
-        switch (key.getAlgorithm()) {
-          case "EC" -> ecdsa(((ECKey) key).getParams().getOrder().bitLength());
-          case "RSA" -> "SHA256withRSA";
-          default -> throw new InputException("the key is neither RSA nor EC");
-        };
+  public static String signatureAlgorithm(Key key) {
+    return switch (key.getAlgorithm()) {
+      case "EC" -> ecdsa(((ECKey) key).getParams().getOrder().bitLength());
+      case "RSA" -> "SHA256withRSA";
+      default -> throw new InputException("the key is neither RSA nor EC");
+    };
+  }
+
+  public static PublicKey publicKey(SubjectPublicKeyInfo key) {
+    boolean isEc = key.getAlgorithm().getAlgorithm().equals(X9ObjectIdentifiers.id_ecPublicKey);
     try {
-      return new JcaContentSignerBuilder(algorithm).build(key);
+      return KeyFactory.getInstance(isEc ? "EC" : "RSA")
+          .generatePublic(new X509EncodedKeySpec(key.getEncoded()));
+    } catch (IOException | GeneralSecurityException e) {
+      throw new InputException("the key is neither RSA nor on a curve that Java has");
+    }
+  }
+
+  public static ContentSigner signer(PrivateKey key) throws IOException {
+    try {
+      return new JcaContentSignerBuilder(signatureAlgorithm(key)).build(key);
     } catch (OperatorCreationException e) {
       throw new IOException("the key cannot sign", e);
     }

@@ -17,7 +17,7 @@ import org.kegver.web.internal.data.Pki;
 interface CaKey extends AutoCloseable {
   /** The key's holders cannot sign now. The message is a sentence that anyone may see. */
   final class UnavailableException extends RuntimeException {
-    static final String MESSAGE = "The servers that hold the CA's key cannot sign now.";
+    static final String MESSAGE = "The HSM or the servers that hold the CA's key cannot sign now.";
 
     private static final long serialVersionUID = 1L;
 
@@ -50,12 +50,12 @@ interface CaKey extends AutoCloseable {
         : new BcX509ExtensionUtils().createAuthorityKeyIdentifier(own.getSubjectPublicKeyInfo());
   }
 
-  /** How long a signature may wait for the servers of a shared key. */
+  /** How long a signature may wait for a token, or for the servers of a shared key. */
   default Duration longestWait() {
     return Duration.ZERO;
   }
 
-  /** Whether a signature is likely to succeed now. Finding out signs nothing. */
+  /** Whether a signature is likely to succeed now. Finding out signs no certificate or CRL. */
   default boolean isAvailable() {
     return true;
   }

@@ -1,5 +1,9 @@
 package org.kegver.web.internal.issuer;
 
+import org.kegver.sibling.format.UserFile;
+import org.kegver.web.internal.pkcs11.Pkcs11Settings;
+import java.util.List;
+import java.util.stream.Stream;
 import java.io.IOException;
 import java.security.cert.X509Certificate;
 import java.time.Clock;
@@ -27,27 +31,32 @@ import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /**
- * The keys of the present built-in CA and of the earlier ones. Each start keeps a copy of the
+ * The keys of the present built-in CA and of the earlier ones. Each start keeps the
  * present key, so that replacing ca.pem and ca-key.pem cannot end the earlier CA's CRL.
  */
 @Component
 public final class CaKeys implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(CaKeys.class);
   private static final String CERTIFICATES = "ca.pem";
-  private static final String KEY = "ca-key.pem";
-  private static final String KEPT = "kept-cas";
   private static final String DEVELOPMENT_NAME = "KEGVER Development CA ";
   private static final Duration DEVELOPMENT_LIFE = Duration.ofDays(3650);
 
   private final DataFolder folder;
   private final CaSettings settings;
+  private final KeyFileSettings file;
+  private final Pkcs11Settings token;
+  private final KeptKeys kept;
   private final IssuingCas cas;
   private final Optional<CaKey> present;
   private final Map<String, CaKey> byId = new HashMap<>();
 
-  CaKeys(DataFolder folder, CaSettings settings, IssuingCas cas, Clock clock) {
+  CaKeys(DataFolder folder, CaSettings settings, KeyFileSettings file, Pkcs11Settings token, IssuingCas cas, Clock clock) {
+    requireOnePlace(settings, file, token);
     this.folder = folder;
     this.settings = settings;
+    this.file = file;
+    this.token = token;
+    this.kept = new KeptKeys(folder, settings, file, token);
     this.cas = cas;
     this.present =
         settings.issuer() == CaSettings.Kind.BUILT_IN
@@ -61,13 +70,22 @@ public final class CaKeys implements AutoCloseable {
     }
   }
 
+  /** Refuses settings that name two places for the key, since one would be ignored. */
+  static void requireOnePlace(CaSettings ca, KeyFileSettings file, Pkcs11Settings token) {
+    boolean isOutside = ca.issuer() != CaSettings.Kind.BUILT_IN;
+    if (Stream.of(isOutside, !ca.sharedKey().isEmpty(), file.isGiven(), token.isGiven()).filter(given -> given).count() > 1) {
+      throw new InputException(
+          "give only one of kegver.pkcs11.*, kegver.ca-key.*, kegver.ca.shared-key and an outside kegver.ca.issuer");
+    }
+  }
+
   /** Whether certificates come from the CA that the service made for trying it out. */
   public boolean isDevelopmentCa() {
     return present.filter(key -> isDevelopmentCa(key.chain().get(0))).isPresent();
   }
 
   /** Checks the issuer too, since an operator's root may have certified the same key and name. */
-  private static boolean isDevelopmentCa(X509Certificate ca) {
+  static boolean isDevelopmentCa(X509Certificate ca) {
     return ca.getSubjectX500Principal().equals(ca.getIssuerX500Principal())
         && ca.getSubjectX500Principal().getName().matches("CN=" + DEVELOPMENT_NAME + "[0-9a-f]{8}");
   }
@@ -79,7 +97,7 @@ public final class CaKeys implements AutoCloseable {
 
   /** Where an operator puts the key of an earlier CA, below the data folder. */
   public static String keptKeyFile(String caId) {
-    return KEPT + "/" + caId + "-key.pem";
+    return KeptKeys.keyFile(caId);
   }
 
   /** The id of the CA that signs new certificates; empty if the issuer is not the built-in one. */
@@ -106,19 +124,19 @@ public final class CaKeys implements AutoCloseable {
   }
 
   private CaKey openPresent(Instant now) {
-    CaKey key = settings.sharedKey().isEmpty() ? openFiles(now) : openShared();
+    CaKey key = open(now);
     try {
       CaChain chain = new CaChain(key.chain());
       if (cas.find(key.id()).isPresent()) {
         // Keep the key first: its certificates need a CRL even if this CA must be replaced.
-        keep(key);
+        kept.keep(key);
         chain.checkFit();
       } else {
         chain.checkFit();
         // Only a new CA must be valid. A known one that expires still serves pages and its CRL.
         chain.checkValidAt(now);
         requireOwnCrlAddress();
-        keep(key);
+        kept.keep(key);
       }
       return key;
     } catch (FormatException e) {
@@ -130,15 +148,60 @@ public final class CaKeys implements AutoCloseable {
     }
   }
 
-  /** Reads ca.pem and ca-key.pem, and first makes a development CA if there are none. */
-  private CaKey openFiles(Instant now) {
+  private CaKey open(Instant now) {
+    if (token.isGiven()) {
+      return openToken();
+    }
+    if (!settings.sharedKey().isEmpty()) {
+      return openShared();
+    }
+    return file.isGiven() || folder.has(CERTIFICATES) ? openOwnFile() : makeDevelopmentCa(now);
+  }
+
+  private CaKey openToken() {
+    TokenCaKey key = new TokenCaKey(token, folder, ownChain());
+    key.requireNoMistake();
+    if (folder.has(KeyFileSettings.USUAL_FILE)) {
+      LOG.warn("the CA's key is in a token, so ca-key.pem is not used; delete that file");
+    }
+    return key;
+  }
+
+  private CaKey openOwnFile() {
+    List<X509Certificate> chain = ownChain();
+    KeyAndChain identity = new KeyAndChain(file.read(folder), chain);
+    if (!identity.isPair()) {
+      throw new InputException(
+          folder.file(file.file()) + " is not the key of the first certificate in " + CERTIFICATES);
+    }
+    return new CaKey.InFile(identity);
+  }
+
+  private List<X509Certificate> ownChain() {
+    if (!folder.has(CERTIFICATES)) {
+      throw noChain();
+    }
+    return folder.read(CERTIFICATES, Pki::certificates);
+  }
+
+  private InputException noChain() {
+    return new InputException(
+        folder.file(CERTIFICATES)
+            + " must hold the CA's certificate and its chain; `kegver ca-csr` writes the CSR for it");
+  }
+
+  /** Makes a development CA, or finishes one that a crash has left without its ca.pem. */
+  private CaKey makeDevelopmentCa(Instant now) {
     // Otherwise a lost file or setting would move every client to a new development CA.
-    if (!folder.has(CERTIFICATES)
-        && !folder.has(KEY)
+    if (!folder.has(file.file())
         && cas.all().stream().anyMatch(ca -> !isDevelopmentCa(ca.certificate()))) {
       throw new InputException(
           folder.file(CERTIFICATES)
               + " and ca-key.pem are missing, and this ledger's certificates come from your own CA; put the files back, or check kegver.ca.issuer");
+    }
+    if (folder.has(file.file())
+        && !folder.read(file.file(), UserFile::read).kinds().contains(FileKind.CERTIFICATE)) {
+      throw noChain();
     }
     String name = DEVELOPMENT_NAME + RandomSecrets.random(4).hex();
     return new CaKey.InFile(
@@ -166,22 +229,10 @@ public final class CaKeys implements AutoCloseable {
         "this is a new CA, and an earlier one's certificates name kegver.ca.crl-url for their CRL; give this CA another address, or remove the setting");
   }
 
-  private void keep(CaKey key) {
-    DataFolder.open(folder.file(KEPT));
-    folder.ensure(keptCertificateFile(key.id()), () -> Pki.pemOf(key.chain()));
-    if (key instanceof CaKey.InFile own) {
-      folder.ensure(
-          keptKeyFile(key.id()),
-          () -> FileKind.PRIVATE_KEY.pem(Bytes.of(own.identity().key().getEncoded())));
-    } else {
-      folder.ensure(keptClientFile(key.id()), () -> settings.sharedKey() + "\n");
-    }
-  }
-
   /** A missing key does not stop the service from starting, but its CA's revocations stay owed. */
   private Optional<CaKey> openEarlier(IssuingCas.Ca ca, Instant now) {
     try {
-      return Optional.of(openKept(ca));
+      return Optional.of(kept.open(ca));
     } catch (InputException e) {
       if (now.isBefore(ca.lastExpiry())) {
         LOG.atError()
@@ -191,28 +242,5 @@ public final class CaKeys implements AutoCloseable {
       }
       return Optional.empty();
     }
-  }
-
-  private CaKey openKept(IssuingCas.Ca ca) {
-    String keyFile = keptKeyFile(ca.id());
-    if (!folder.has(keyFile) && folder.has(keptClientFile(ca.id()))) {
-      String client = folder.line(keptClientFile(ca.id()), () -> "");
-      return new SharedCaKey(
-          folder, client, keptCertificateFile(ca.id()), settings.sharedTimeout());
-    }
-    DataFolder.open(folder.file(KEPT));
-    KeyAndChain identity = new KeyAndChain(folder.read(keyFile, PrivateKeys::read), ca.chain());
-    if (!identity.isPair()) {
-      throw new InputException(folder.file(keyFile) + " is not this CA's key");
-    }
-    return new CaKey.InFile(identity);
-  }
-
-  private static String keptCertificateFile(String caId) {
-    return KEPT + "/" + caId + ".pem";
-  }
-
-  private static String keptClientFile(String caId) {
-    return KEPT + "/" + caId + "-shared-key.txt";
   }
 }

@@ -1,5 +1,7 @@
 package org.kegver.web.internal.ledger;
 
+import java.io.IOException;
+import org.kegver.sibling.io.FileErrors;
 import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -29,6 +31,13 @@ public final class H2Connections extends DriverManagerDataSource {
     setUrl(url);
     setUsername(pool.getUsername());
     setPassword(pool.getPassword());
+    try {
+      H2Files.restrict(url);
+    } catch (IOException e) {
+      LOG.atWarn()
+          .addKeyValue("reason", FileErrors.cause(e))
+          .log("the ledger's file cannot be kept to its owner");
+    }
   }
 
   /** The pool sets this, and waits this long at its close for a connection that is being made. */

@@ -1,5 +1,8 @@
 package org.kegver.web.internal.ledger;
 
+import java.nio.file.attribute.PosixFilePermissions;
+import org.kegver.sibling.io.OwnerOnly;
+import org.kegver.sibling.io.DurableFiles;
 import com.zaxxer.hikari.HikariDataSource;
 import java.io.File;
 import java.io.IOException;
@@ -85,6 +88,24 @@ public final class H2Files {
                 + e.getErrorCode()
                 + "); check its permissions, or restore it from a backup");
       }
+    }
+  }
+
+  /**
+   * Keeps the database's file to its owner, where H2 would follow the umask. A new file is made
+   * here, so that nobody can open it before its mode is set.
+   */
+  static void restrict(String url) throws IOException {
+    Matcher path = URL.matcher(url);
+    if (!path.matches() || path.group(1).matches("(mem|tcp|ssl):.*")) {
+      return;
+    }
+    Path file = Path.of(FileUtils.toRealPath(FileUtils.unwrap(path.group(1) + ".mv.db")));
+    if (!Files.exists(file)) {
+      Files.createDirectories(DurableFiles.folderOf(file));
+      OwnerOnly.createFile(file);
+    } else if (OwnerOnly.hasPosixModes(file) && !OwnerOnly.hasPrivateMode(file)) {
+      Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
     }
   }
 

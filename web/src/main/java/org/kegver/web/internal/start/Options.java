@@ -64,7 +64,7 @@ record Options(Path data, Optional<String> account, List<String> settings) {
     return text;
   }
 
-  private static String value(String name, String argument, Iterator<String> rest) {
+  static String value(String name, String argument, Iterator<String> rest) {
     if (argument.length() > name.length() + 1) {
       return argument.substring(name.length() + 1);
     }

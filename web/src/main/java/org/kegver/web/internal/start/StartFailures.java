@@ -1,5 +1,6 @@
 package org.kegver.web.internal.start;
 
+import org.kegver.web.internal.pkcs11.TokenException;
 import java.io.PrintStream;
 import java.net.BindException;
 import java.sql.SQLException;
@@ -39,6 +40,7 @@ final class StartFailures {
                         + e.getMessage()
                         + "; choose another --port or server.address")
             .or(() -> first(causes, PublicPorts.TakenException.class).map(Exception::getMessage))
+            .or(() -> first(causes, TokenException.class).map(Exception::getMessage))
             .or(() -> first(causes, SQLException.class).map(StartFailures::database))
             .or(
                 () ->
