@@ -16,8 +16,15 @@ import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.CRLDistPoint;
+import org.bouncycastle.asn1.x509.CRLReason;
+import org.bouncycastle.asn1.x509.DistributionPoint;
+import org.bouncycastle.asn1.x509.DistributionPointName;
 import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.KeyUsage;
+import org.bouncycastle.cert.X509v2CRLBuilder;
 import org.bouncycastle.cert.jcajce.JcaX509ExtensionUtils;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
@@ -73,6 +80,25 @@ public final class OwnCa {
     return this;
   }
 
+  public OwnCa namingCrl(String url) {
+    GeneralNames names =
+        new GeneralNames(new GeneralName(GeneralName.uniformResourceIdentifier, url));
+    DistributionPoint point = new DistributionPoint(new DistributionPointName(names), null, null);
+    return with(Extension.cRLDistributionPoints, new CRLDistPoint(new DistributionPoint[] {point}));
+  }
+
+  /** A CRL in DER that lasts a day. */
+  public byte[] crl(Instant made, OwnCa... revoked) throws Exception {
+    X509v2CRLBuilder builder =
+        new X509v2CRLBuilder(new X500Name("CN=" + name), Date.from(made))
+            .setNextUpdate(Date.from(made.plus(Duration.ofDays(1))));
+    for (OwnCa each : revoked) {
+      builder.addCRLEntry(
+          each.chain().get(0).getSerialNumber(), Date.from(made), CRLReason.keyCompromise);
+    }
+    return builder.build(Pki.signer(key.getPrivate())).getEncoded();
+  }
+
   /** Its own certificate first. */
   public List<X509Certificate> chain() throws Exception {
     List<X509Certificate> chain = new ArrayList<>(Pki.certificates(der().toArray()));
@@ -110,7 +136,8 @@ public final class OwnCa {
           false,
           ids.createAuthorityKeyIdentifier(parent.key.getPublic()));
       for (var extension : extensions.entrySet()) {
-        builder.addExtension(extension.getKey(), true, extension.getValue());
+        boolean critical = !extension.getKey().equals(Extension.cRLDistributionPoints);
+        builder.addExtension(extension.getKey(), critical, extension.getValue());
       }
       PrivateKey signer = parent.key.getPrivate();
       der =

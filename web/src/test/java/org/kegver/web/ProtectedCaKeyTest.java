@@ -9,8 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
 import java.security.PublicKey;
-import java.time.Duration;
-import java.util.List;
 import java.util.stream.Stream;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.operator.jcajce.JcaContentVerifierProviderBuilder;
@@ -48,7 +46,8 @@ class ProtectedCaKeyTest {
       hsm.plugIn();
 
       Readiness.assertReady(service);
-      String issued = Calls.enroll(service.as(code), waiting).assertStatus(200).field("certificate");
+      String issued =
+          Calls.enroll(service.as(code), waiting).assertStatus(200).field("certificate");
       Pki.certificates(issued.getBytes(UTF_8)).get(0).verify(rsa);
     }
     PublicKey ec = install("Second", request("ec-p384", hsm.settings("second")));
@@ -115,14 +114,17 @@ class ProtectedCaKeyTest {
 
   /** The key of a new CSR, which must be signed by it and ask for a CA. */
   private PublicKey request(String type, String... settings) throws Exception {
-    run(0, Stream.concat(Stream.of("--key-type", type), Stream.of(settings)).toArray(String[]::new));
+    run(
+        0,
+        Stream.concat(Stream.of("--key-type", type), Stream.of(settings)).toArray(String[]::new));
     Path file = folder.resolve("ca.csr");
     PKCS10CertificationRequest request =
         new PKCS10CertificationRequest(
             UserFile.read(Files.readAllBytes(file)).one(FileKind.REQUEST).toArray());
     Files.delete(file);
     PublicKey key = Pki.publicKey(request.getSubjectPublicKeyInfo());
-    assertThat(request.isSignatureValid(new JcaContentVerifierProviderBuilder().build(key))).isTrue();
+    assertThat(request.isSignatureValid(new JcaContentVerifierProviderBuilder().build(key)))
+        .isTrue();
     assertThat(BasicConstraints.fromExtensions(request.getRequestedExtensions()).isCA()).isTrue();
     return key;
   }
@@ -132,7 +134,8 @@ class ProtectedCaKeyTest {
     PrintStream out = new PrintStream(printed, true, UTF_8);
     Stream<String> fixed =
         Stream.of("--data=" + folder, "--subject=CN=Issuing", "--out=" + folder.resolve("ca.csr"));
-    int exit = CsrCommand.run(out, out, Stream.concat(fixed, Stream.of(settings)).toArray(String[]::new));
+    int exit =
+        CsrCommand.run(out, out, Stream.concat(fixed, Stream.of(settings)).toArray(String[]::new));
     assertThat(exit).as(printed.toString(UTF_8)).isEqualTo(status);
     return printed.toString(UTF_8);
   }

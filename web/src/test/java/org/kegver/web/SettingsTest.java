@@ -4,18 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.KeyUsage;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -45,16 +48,19 @@ import org.springframework.scheduling.config.ScheduledTaskHolder;
 class SettingsTest {
   private static final int RATE = 12;
   private static final KeyPair FOREIGN = Seeded.keyPair("EC", 256, "another CA's user");
+  private static final OwnCa REVOKING = new OwnCa("Revoking");
 
   private static TestService service;
   private static Prover.Result blocked;
 
   @BeforeAll
-  static void start() throws IOException {
+  static void start() throws Exception {
     // Spring takes a location for a URL, and reads hints from brackets in it.
     Path folder = Files.createDirectory(TestService.newFolder().resolve("data [a=b] [1] %41 #2"));
     blocked = TestCa.offline(KeyType.of("ec-p256"));
     Files.writeString(folder.resolve("other-ca.pem"), TestCa.caCertificatePem());
+    Files.writeString(folder.resolve("revoking-ca.pem"), Pki.pemOf(REVOKING.chain()));
+    Files.write(folder.resolve("revoking.crl"), REVOKING.crl(Instant.now()));
     Files.writeString(folder.resolve("leaked.txt"), blocked.report().keyHash().orElseThrow());
     Files.writeString(
         folder.resolve("application.properties"),
@@ -62,7 +68,9 @@ class SettingsTest {
         kegver.policy.offline-routes=api
         kegver.policy.key-types=ec-p256,rsa-3072
         kegver.policy.blocklists=leaked.txt
-        kegver.tls.client-cas=other-ca.pem
+        kegver.tls.client-cas=other-ca.pem,revoking-ca.pem
+        kegver.client-crls.exempt-cas=other-ca.pem
+        kegver.client-crls.files=revoking.crl
         kegver.limits.queue=0
         kegver.setup.name=Müller 東京 \\u00e9
         """);
@@ -123,6 +131,23 @@ class SettingsTest {
     Prover prover = service.prover(code.name()).withKeyType(KeyType.of("ec-p384"));
 
     Calls.ticket(service.as(code), prover).assertProblem(422, "key-not-allowed");
+  }
+
+  @Test
+  void anotherCasCertificateIsNoCredentialOnceItIsRevoked() throws Exception {
+    OwnCa holder =
+        new OwnCa("Holder")
+            .key(FOREIGN)
+            .under(REVOKING)
+            .with(Extension.basicConstraints, new BasicConstraints(false))
+            .with(Extension.keyUsage, new KeyUsage(KeyUsage.digitalSignature));
+    Client client = service.as(FOREIGN.getPrivate(), holder.chain());
+    client.get("/api/v1/requester").assertStatus(200);
+
+    Files.write(service.folder().resolve("revoking.crl"), REVOKING.crl(Instant.now(), holder));
+
+    Reply reply = Calls.ticket(client, service.prover("holder.example.org"));
+    assertThat(reply.assertProblem(401, "bad-credentials").field("detail")).contains("revoked");
   }
 
   @Test

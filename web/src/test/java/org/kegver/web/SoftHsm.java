@@ -32,7 +32,16 @@ final class SoftHsm {
         .invokeInt(new Object[] {"SOFTHSM2_CONF", configuration, 1});
     ProcessBuilder init =
         new ProcessBuilder(
-            List.of("softhsm2-util", "--init-token", "--free", "--label", "test", "--pin", PIN, "--so-pin", "officer"));
+            List.of(
+                "softhsm2-util",
+                "--init-token",
+                "--free",
+                "--label",
+                "test",
+                "--pin",
+                PIN,
+                "--so-pin",
+                "officer"));
     init.environment().put("SOFTHSM2_CONF", configuration);
     Process process = init.redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);

@@ -2,14 +2,18 @@ package org.kegver.web.internal.data;
 
 import java.security.GeneralSecurityException;
 import java.security.cert.CertPathValidator;
+import java.security.cert.CertPathValidatorResult;
 import java.security.cert.CertificateFactory;
+import java.security.cert.PKIXCertPathValidatorResult;
 import java.security.cert.PKIXParameters;
 import java.security.cert.TrustAnchor;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Date;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** CAs that the operator trusts for one purpose. */
 public record CaCertificates(List<X509Certificate> clientCas) implements ClientTrust {
@@ -21,21 +25,26 @@ public record CaCertificates(List<X509Certificate> clientCas) implements ClientT
 
   /** Whether a client's chain leads to one of these, now. */
   public boolean vouchFor(List<X509Certificate> chain) {
+    return path(chain).isPresent();
+  }
+
+  /** The client's chain up to and with the one of these that it leads to now, if there is one. */
+  public Optional<List<X509Certificate>> path(List<X509Certificate> chain) {
     List<X509Certificate> path =
         chain.stream().takeWhile(link -> !clientCas.contains(link)).toList();
     if (clientCas.isEmpty() || path.isEmpty()) {
-      return false;
+      return Optional.empty();
     }
     try {
-      validate(path, clientCas, Instant.now());
-      return true;
+      X509Certificate anchor = validate(path, clientCas, Instant.now());
+      return Optional.of(Stream.concat(path.stream(), Stream.of(anchor)).toList());
     } catch (GeneralSecurityException noPath) {
-      return false;
+      return Optional.empty();
     }
   }
 
-  /** Validates a path to one of the anchors by RFC 5280. Revocation is not checked. */
-  public static void validate(
+  /** Validates a path by RFC 5280, and returns its anchor. Revocation is not checked. */
+  public static X509Certificate validate(
       List<X509Certificate> path, List<X509Certificate> anchors, Instant now)
       throws GeneralSecurityException {
     PKIXParameters rules =
@@ -43,7 +52,9 @@ public record CaCertificates(List<X509Certificate> clientCas) implements ClientT
             anchors.stream().map(ca -> new TrustAnchor(ca, null)).collect(Collectors.toSet()));
     rules.setRevocationEnabled(false);
     rules.setDate(Date.from(now));
-    CertPathValidator.getInstance("PKIX")
-        .validate(CertificateFactory.getInstance("X.509").generateCertPath(path), rules);
+    CertPathValidatorResult result =
+        CertPathValidator.getInstance("PKIX")
+            .validate(CertificateFactory.getInstance("X.509").generateCertPath(path), rules);
+    return ((PKIXCertPathValidatorResult) result).getTrustAnchor().getTrustedCert();
   }
 }

@@ -1,20 +1,26 @@
 package org.kegver.web.internal.data;
 
-import java.security.Key;
-import java.security.KeyFactory;
-import java.security.PublicKey;
-import java.security.GeneralSecurityException;
-import java.security.spec.X509EncodedKeySpec;
-import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
-import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.security.GeneralSecurityException;
+import java.security.Key;
+import java.security.KeyFactory;
 import java.security.PrivateKey;
+import java.security.PublicKey;
 import java.security.cert.CertificateEncodingException;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.ECKey;
+import java.security.spec.X509EncodedKeySpec;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bouncycastle.asn1.x509.CRLDistPoint;
+import org.bouncycastle.asn1.x509.DistributionPointName;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 import org.bouncycastle.operator.ContentSigner;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
@@ -50,6 +56,22 @@ public final class Pki {
 
   public static String pemOf(List<X509Certificate> certificates) {
     return pem(certificates.stream().map(Pki::der).toList());
+  }
+
+  /** The URLs in the value of a cRLDistributionPoints extension; none if it is malformed. */
+  public static List<String> crlUrls(byte[] extension) {
+    try {
+      return Arrays.stream(CRLDistPoint.getInstance(extension).getDistributionPoints())
+          .flatMap(point -> Stream.ofNullable(point.getDistributionPoint()))
+          .filter(name -> name.getType() == DistributionPointName.FULL_NAME)
+          .flatMap(name -> Arrays.stream(GeneralNames.getInstance(name.getName()).getNames()))
+          .filter(name -> name.getTagNo() == GeneralName.uniformResourceIdentifier)
+          .map(name -> name.getName().toString())
+          .toList();
+    } catch (RuntimeException malformed) {
+      // Bouncy Castle reports a malformed value with many kinds of unchecked exception.
+      return List.of();
+    }
   }
 
   /** 127 random bits, and never zero. */

@@ -1,38 +1,36 @@
 package org.kegver.web.internal.issuer;
 
-import org.kegver.sibling.format.UserFile;
-import org.kegver.web.internal.pkcs11.Pkcs11Settings;
-import java.util.List;
-import java.util.stream.Stream;
 import java.io.IOException;
 import java.security.cert.X509Certificate;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.cert.X509v3CertificateBuilder;
 import org.kegver.InputException;
-import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.pkix.PrivateKeys;
+import org.kegver.sibling.format.UserFile;
 import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.KeyAndChain;
 import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.pkcs11.Pkcs11Settings;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /**
- * The keys of the present built-in CA and of the earlier ones. Each start keeps the
- * present key, so that replacing ca.pem and ca-key.pem cannot end the earlier CA's CRL.
+ * The keys of the present built-in CA and of the earlier ones. Each start keeps the present key, so
+ * that replacing ca.pem and ca-key.pem cannot end the earlier CA's CRL.
  */
 @Component
 public final class CaKeys implements AutoCloseable {
@@ -50,7 +48,13 @@ public final class CaKeys implements AutoCloseable {
   private final Optional<CaKey> present;
   private final Map<String, CaKey> byId = new HashMap<>();
 
-  CaKeys(DataFolder folder, CaSettings settings, KeyFileSettings file, Pkcs11Settings token, IssuingCas cas, Clock clock) {
+  CaKeys(
+      DataFolder folder,
+      CaSettings settings,
+      KeyFileSettings file,
+      Pkcs11Settings token,
+      IssuingCas cas,
+      Clock clock) {
     requireOnePlace(settings, file, token);
     this.folder = folder;
     this.settings = settings;
@@ -73,7 +77,10 @@ public final class CaKeys implements AutoCloseable {
   /** Refuses settings that name two places for the key, since one would be ignored. */
   static void requireOnePlace(CaSettings ca, KeyFileSettings file, Pkcs11Settings token) {
     boolean isOutside = ca.issuer() != CaSettings.Kind.BUILT_IN;
-    if (Stream.of(isOutside, !ca.sharedKey().isEmpty(), file.isGiven(), token.isGiven()).filter(given -> given).count() > 1) {
+    if (Stream.of(isOutside, !ca.sharedKey().isEmpty(), file.isGiven(), token.isGiven())
+            .filter(given -> given)
+            .count()
+        > 1) {
       throw new InputException(
           "give only one of kegver.pkcs11.*, kegver.ca-key.*, kegver.ca.shared-key and an outside kegver.ca.issuer");
     }

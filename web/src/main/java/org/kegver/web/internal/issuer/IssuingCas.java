@@ -6,15 +6,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.bouncycastle.asn1.x509.CRLDistPoint;
-import org.bouncycastle.asn1.x509.DistributionPointName;
 import org.bouncycastle.asn1.x509.Extension;
-import org.bouncycastle.asn1.x509.GeneralName;
-import org.bouncycastle.asn1.x509.GeneralNames;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
@@ -103,21 +97,11 @@ public record IssuingCas(JdbcClient db, Clock clock) implements ClientTrust {
 
   /** Empty if the extension is malformed, as a certificate that exists must still be recorded. */
   private static Optional<String> crlUrl(Certificate certificate) {
-    try {
-      return certificate.extensions().all().stream()
-          .filter(extension -> extension.type().equals(Extension.cRLDistributionPoints.getId()))
-          .map(extension -> CRLDistPoint.getInstance(extension.value().toArray()))
-          .flatMap(points -> Arrays.stream(points.getDistributionPoints()))
-          .flatMap(point -> Stream.ofNullable(point.getDistributionPoint()))
-          .filter(name -> name.getType() == DistributionPointName.FULL_NAME)
-          .flatMap(name -> Arrays.stream(GeneralNames.getInstance(name.getName()).getNames()))
-          .filter(name -> name.getTagNo() == GeneralName.uniformResourceIdentifier)
-          .map(name -> Text.printable(name.getName().toString()))
-          .findFirst();
-    } catch (RuntimeException malformed) {
-      // Bouncy Castle reports a malformed value with many kinds of unchecked exception.
-      return Optional.empty();
-    }
+    return certificate.extensions().all().stream()
+        .filter(extension -> extension.type().equals(Extension.cRLDistributionPoints.getId()))
+        .flatMap(extension -> Pki.crlUrls(extension.value().toArray()).stream())
+        .map(Text::printable)
+        .findFirst();
   }
 
   private static Ca read(ResultSet row, int number) throws SQLException {

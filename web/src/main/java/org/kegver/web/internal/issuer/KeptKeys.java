@@ -27,7 +27,8 @@ import org.springframework.boot.context.properties.source.MapConfigurationProper
  * the operator has it: under its password, or as the settings that find it in its token. No PIN or
  * password is kept, only the name of its file or variable.
  */
-record KeptKeys(DataFolder folder, CaSettings settings, KeyFileSettings file, Pkcs11Settings token) {
+record KeptKeys(
+    DataFolder folder, CaSettings settings, KeyFileSettings file, Pkcs11Settings token) {
   private static final String KEPT = "kept-cas";
   private static final SecureRandom RANDOM = new SecureRandom();
 

@@ -69,7 +69,8 @@ public record KeyFileSettings(
       }
     } catch (IOException | GeneralSecurityException e) {
       throw new FormatException(
-          e instanceof UnrecoverableKeyException || e.getCause() instanceof UnrecoverableKeyException
+          e instanceof UnrecoverableKeyException
+                  || e.getCause() instanceof UnrecoverableKeyException
               ? "the password is wrong, or is not ASCII as Java needs it for PKCS#12"
               : "the PKCS#12 file is damaged, or uses a cipher that Java lacks");
     }

@@ -1,13 +1,13 @@
 package org.kegver.web.internal.ledger;
 
-import java.io.IOException;
-import org.kegver.sibling.io.FileErrors;
 import com.zaxxer.hikari.HikariDataSource;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.h2.engine.Database;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
+import org.kegver.sibling.io.FileErrors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;

@@ -74,7 +74,8 @@ final class Cryptoki {
     static Attribute of(long type, long value) {
       return new Attribute(
           type,
-          Bytes.of(ByteBuffer.allocate(WORD).order(ByteOrder.nativeOrder()).putLong(value).array()));
+          Bytes.of(
+              ByteBuffer.allocate(WORD).order(ByteOrder.nativeOrder()).putLong(value).array()));
     }
   }
 
@@ -191,7 +192,8 @@ final class Cryptoki {
         return new Slot(id, "", 0);
       }
       String label = new String(info.getByteArray(0, TOKEN_LABEL_BYTES), StandardCharsets.UTF_8);
-      return new Slot(id, label.replace('\0', ' ').stripTrailing(), info.getLong(TOKEN_FLAGS_OFFSET));
+      return new Slot(
+          id, label.replace('\0', ' ').stripTrailing(), info.getLong(TOKEN_FLAGS_OFFSET));
     }
   }
 

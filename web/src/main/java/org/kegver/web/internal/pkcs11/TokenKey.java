@@ -91,7 +91,9 @@ public final class TokenKey implements AutoCloseable {
   public void generate(boolean isRsa, int bits) throws IOException {
     List<Attribute> both =
         List.of(
-            Attribute.of(CKA_TOKEN, true), label(), new Attribute(CKA_ID, RandomSecrets.random(16)));
+            Attribute.of(CKA_TOKEN, true),
+            label(),
+            new Attribute(CKA_ID, RandomSecrets.random(16)));
     List<Attribute> open = new ArrayList<>(both);
     open.add(Attribute.of(CKA_VERIFY, true));
     if (isRsa) {
@@ -166,8 +168,7 @@ public final class TokenKey implements AutoCloseable {
     String algorithm = Pki.signatureAlgorithm(expected);
     try {
       byte[] hash = MessageDigest.getInstance("SHA-" + algorithm.substring(3, 6)).digest(contents);
-      byte[] signature =
-          expected instanceof ECPublicKey ec ? signEc(ec, hash) : signRsa(hash);
+      byte[] signature = expected instanceof ECPublicKey ec ? signEc(ec, hash) : signRsa(hash);
       Signature verifier = Signature.getInstance(algorithm);
       verifier.initVerify(expected);
       verifier.update(contents);
@@ -187,7 +188,10 @@ public final class TokenKey implements AutoCloseable {
 
   @Override
   public String toString() {
-    return "the key " + Text.quote(settings.key()) + " in the token " + Text.quote(settings.token());
+    return "the key "
+        + Text.quote(settings.key())
+        + " in the token "
+        + Text.quote(settings.token());
   }
 
   private byte[] signEc(ECPublicKey expected, byte[] hash) throws IOException {

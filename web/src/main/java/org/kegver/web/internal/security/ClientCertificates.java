@@ -26,6 +26,7 @@ import org.springframework.stereotype.Component;
 @Component
 record ClientCertificates(
     CaCertificates others,
+    ClientRevocation revocation,
     Decisions decisions,
     Requesters requesters,
     Ledger ledger,
@@ -59,8 +60,12 @@ record ClientCertificates(
     if (ours.isEmpty() && decisions.hasSerialAndKeyOf(certificate)) {
       throw refusal("is an altered copy of one in the ledger");
     }
-    if (ours.isEmpty() && !others.vouchFor(chain)) {
-      throw refusal("is neither in the ledger nor from a CA that may enroll");
+    if (ours.isEmpty()) {
+      revocation.check(
+          others
+              .path(chain)
+              .orElseThrow(
+                  () -> refusal("is neither in the ledger nor from a CA that may enroll")));
     }
     return new Caller(
         ours.orElseGet(() -> register(certificate, grant)), grant, Optional.of(shown));

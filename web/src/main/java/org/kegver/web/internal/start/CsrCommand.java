@@ -110,7 +110,8 @@ public final class CsrCommand {
       pem = request.make(places.folder(), places.ca(), places.file(), places.token(), out);
     }
     try {
-      DurableFiles.create(file, pem.getBytes(StandardCharsets.US_ASCII), DurableFiles.Access.DEFAULT);
+      DurableFiles.create(
+          file, pem.getBytes(StandardCharsets.US_ASCII), DurableFiles.Access.DEFAULT);
     } catch (IOException e) {
       throw FileErrors.cannotWrite(file, e);
     }

@@ -1,6 +1,5 @@
 package org.kegver.web.internal.start;
 
-import org.kegver.web.internal.pkcs11.TokenException;
 import java.io.PrintStream;
 import java.net.BindException;
 import java.sql.SQLException;
@@ -14,6 +13,7 @@ import org.kegver.InputException;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.issuer.PublicPorts;
+import org.kegver.web.internal.pkcs11.TokenException;
 import org.springframework.beans.BeansException;
 import org.springframework.beans.factory.BeanCreationException;
 import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;

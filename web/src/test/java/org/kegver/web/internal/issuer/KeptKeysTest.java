@@ -86,7 +86,8 @@ class KeptKeysTest {
   private KeptKeys kept(KeyFileSettings file) {
     return new KeptKeys(
         folder,
-        new Binder(new MapConfigurationPropertySource()).bindOrCreate("kegver.ca", CaSettings.class),
+        new Binder(new MapConfigurationPropertySource())
+            .bindOrCreate("kegver.ca", CaSettings.class),
         file,
         new Pkcs11Settings("", "", "", "", ""));
   }
