@@ -222,6 +222,13 @@
         </dependency>
         <dependency>
           <groupId>org.kegver</groupId>
+          <artifactId>kegver-evidence</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.kegver</groupId>
           <artifactId>protocols</artifactId>
           <version>${project.version}</version>
           <type>test-jar</type>

@@ -3,6 +3,7 @@ package org.kegver.client.sibling;
 import java.io.InputStream;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -171,6 +172,11 @@ public final class ServiceClient {
    */
   public InputStream ledger() {
     return caller.stream("/api/v1/ledger");
+  }
+
+  /** The zip file for the audit of these days. Reading fails as that of {@link #ledger} does. */
+  public InputStream pack(LocalDate from, LocalDate to) {
+    return caller.stream("/api/v1/ledger/pack?from=" + from + "&to=" + to);
   }
 
   public void importParameters(String pem) {

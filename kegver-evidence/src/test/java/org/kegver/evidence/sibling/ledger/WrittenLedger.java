@@ -1,5 +1,6 @@
 package org.kegver.evidence.sibling.ledger;
 
+import org.kegver.evidence.sibling.pack.PackWriter;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,7 +22,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
 
 /** Writes rows as the service would, but keeps no rule, so that a test can break one. */
-public class WrittenLedger {
+public class WrittenLedger implements PackWriter.Origin {
   public static final Bytes SECRET = Bytes.utf8("the ledger key of the tests").sha256();
 
   /** A key, and the decision that verified it. */
@@ -66,6 +67,21 @@ public class WrittenLedger {
   public Checkpoint sign() {
     checkpoints.add(Checkpoint.sign(size, hash, now, SECRET));
     return checkpoints.get(checkpoints.size() - 1);
+  }
+
+  @Override
+  public Checkpoint sign(Bytes manifest) {
+    return Checkpoint.sign(0, manifest, now, SECRET);
+  }
+
+  @Override
+  public List<LedgerEntry> rowsAfter(long seq, int limit) {
+    return rows.stream().skip(seq).limit(limit).toList();
+  }
+
+  @Override
+  public List<Checkpoint> checkpointsAfter(long seq, long through) {
+    return checkpoints.stream().filter(signed -> signed.seq() > seq && signed.seq() <= through).toList();
   }
 
   public void passDays(int days) {

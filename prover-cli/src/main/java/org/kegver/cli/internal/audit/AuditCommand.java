@@ -1,5 +1,6 @@
 package org.kegver.cli.internal.audit;
 
+import org.kegver.Policy;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -34,27 +35,28 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "audit",
     description = {
-      "List a CA's certificates that lack good evidence.",
-      "Each is verified again against its archived request, as of its Receipt's time. Exits with 1 if any is listed."
+      "Audit a period's pack, or list a CA's certificates that lack good evidence.",
+      "With --pack, it checks the ledger and compares it with the certificates, and exits with 1 if that fails.",
+      "With --archive, each certificate is verified again against its archived request, as of its Receipt's time. Exits with 1 if any is listed."
     },
     footer = {
       "",
-      "Example:",
+      "Examples:",
+      "  kegver audit --pack 2026.zip --ledger-key ledger.pem --ca-cert ca.pem \\",
+      "      --report 2026.html certificates.pem",
       "  kegver audit --params params.pem --archive archive/ --ca-cert ca.pem \\",
-      "      --from 2026-01-01 --to 2026-12-31 --csv certificates.pem",
-      "",
-      "docs/audit/all-certificates.md says how to get that folder from a ledger."
+      "      --from 2026-01-01 --to 2026-12-31 --csv certificates.pem"
     })
 public final class AuditCommand extends ShellCommand {
   private final AuditCounts tally = new AuditCounts();
 
+  @Mixin PackOptions pack = new PackOptions();
   @Mixin PolicyOptions policy = new PolicyOptions();
 
   @Mixin TrapdoorOptions trapdoors = new TrapdoorOptions();
 
   @Option(
       names = "--archive",
-      required = true,
       paramLabel = "DIR",
       description = "The folder of archived requests. Repeat it for more.")
   List<Path> archives = new ArrayList<>();
@@ -90,7 +92,7 @@ public final class AuditCommand extends ShellCommand {
   boolean csv;
 
   @Parameters(
-      arity = "1..*",
+      arity = "0..*",
       paramLabel = "EXPORT",
       description =
           "The certificates: PEM, DER, PKCS#7, CSV with a column of base64, or folders of these.")
@@ -98,6 +100,15 @@ public final class AuditCommand extends ShellCommand {
 
   @Override
   public Integer call() {
+    if (pack.file != null) {
+      return auditPack(pack.file);
+    }
+    if (archives.isEmpty() || exports.isEmpty()) {
+      throw new InputException("give either --pack, or --archive and an EXPORT of certificates");
+    }
+    if (pack.reportFile != null || !pack.checkpoints.isEmpty() || !pack.keys.keys(shell).isEmpty()) {
+      throw new InputException("--report, --ledger-key and --checkpoints are only for --pack");
+    }
     if (json && csv) {
       throw new InputException("give either --json or --csv");
     }
@@ -131,6 +142,15 @@ public final class AuditCommand extends ShellCommand {
       summary.println("No certificate's signature was checked, so none can pass; give --ca-cert.");
     }
     return tally.status();
+  }
+
+  private int auditPack(Path file) {
+    boolean hasPeriod = !from.equals(Instant.MIN) || !to.equals(Instant.MAX);
+    if (!archives.isEmpty() || hasPeriod || all || csv || !policy.policy().equals(Policy.DEFAULT)) {
+      throw new InputException("a pack brings its own requests, period and policies, so --archive, --from, --to, --all, --csv and the policy's options are not for it");
+    }
+    List<Certificate> cas = issuerFile == null ? List.of() : shell.read(issuerFile, Certificate::readAll);
+    return pack.run(shell, file, cas, trapdoors.attach(shell, policy.parameters(shell)), exports, json);
   }
 
   /** A file that is not a request is reported and skipped, which can only add findings. */

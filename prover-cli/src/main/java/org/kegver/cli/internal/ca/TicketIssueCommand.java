@@ -1,5 +1,6 @@
 package org.kegver.cli.internal.ca;
 
+import org.kegver.cli.internal.verify.ParameterFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.FileAlreadyExistsException;
@@ -41,7 +42,7 @@ public final class TicketIssueCommand extends ShellCommand {
       names = "--params",
       required = true,
       paramLabel = "FILE",
-      description = "The CA's parameters.")
+      description = "The CA's parameters. Of a folder, the set that the request names is used.")
   Path parametersFile;
 
   @Option(
@@ -69,14 +70,15 @@ public final class TicketIssueCommand extends ShellCommand {
     // Check the output first: a ticket that cannot be written would still use up the request.
     Output output = Output.secret(shell, ticketFile);
     Output.requireNew(output);
-    Parameters parameters = shell.read(parametersFile, Parameters::read);
+    Ticket.Request request = shell.read(requestFile, Ticket.Request::read);
+    Path set = ParameterFiles.choose(shell, parametersFile, "is the one that the request names", found -> found.fingerprint().equals(request.parametersFingerprint()));
+    Parameters parameters = shell.read(set, Parameters::read);
     Path keyFile =
         ticketKeyFile != null
             ? ticketKeyFile
-            : parametersFile.resolveSibling(SetupCommand.TICKET_KEY);
+            : set.resolveSibling(SetupCommand.TICKET_KEY);
     Ticket.Issuer issuer =
         shell.read(keyFile, key -> Ticket.Issuer.of(parameters, key)).withClock(shell.clock());
-    Ticket.Request request = shell.read(requestFile, Ticket.Request::read);
 
     Optional<Ticket> ticket = issue(issuer, request, answered(keyFile));
     if (ticket.isEmpty()) {

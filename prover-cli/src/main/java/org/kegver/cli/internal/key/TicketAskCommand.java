@@ -1,5 +1,6 @@
 package org.kegver.cli.internal.key;
 
+import org.kegver.cli.internal.verify.ParameterFiles;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,7 +38,7 @@ public final class TicketAskCommand extends ShellCommand {
       names = "--params",
       required = true,
       paramLabel = "FILE",
-      description = "The CA's parameters.")
+      description = "The CA's parameters. Of a folder, the newest valid set is used.")
   Path parametersFile;
 
   @Mixin KeyOptions options = new KeyOptions();
@@ -65,7 +66,7 @@ public final class TicketAskCommand extends ShellCommand {
     requireStateFile(stateFile);
     Output.requireNew(state, request);
     ClientContext context = new ShellContext(shell, passwords, Duration.ZERO, shell.progress());
-    Prover prover = options.choices().prover(context, parametersFile);
+    Prover prover = options.choices().prover(context, ParameterFiles.current(shell, parametersFile));
     Prover.Pending pending = Shell.about(parametersFile, prover::commit);
     Optional<char[]> password = passwords.forNewFile(shell);
     state.write(pending.save(password.orElse(null)));

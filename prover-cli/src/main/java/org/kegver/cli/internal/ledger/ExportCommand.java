@@ -72,24 +72,12 @@ final class ExportCommand extends ShellCommand {
     return Exit.OK;
   }
 
-  /** Writes to a temporary file, and renames it only once the export is complete. */
   private long save(ServiceClient client, Path target) throws IOException {
-    Path draft = target.resolveSibling(".kegver-" + UUID.randomUUID() + ".tmp");
-    OwnerOnly.createFile(draft);
-    draft.toFile().deleteOnExit();
-    try {
-      long rows;
-      try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE);
-          Writer out = new OutputStreamWriter(Channels.newOutputStream(channel), UTF_8)) {
-        rows = copy(client, out);
-        channel.force(true);
+    return DraftFile.save(target, draft -> {
+      try (Writer out = new OutputStreamWriter(Files.newOutputStream(draft), UTF_8)) {
+        return copy(client, out);
       }
-      Files.move(draft, target);
-      DurableFiles.syncFolder(DurableFiles.folderOf(target));
-      return rows;
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    });
   }
 
   private long copy(ServiceClient client, Writer out) throws IOException {

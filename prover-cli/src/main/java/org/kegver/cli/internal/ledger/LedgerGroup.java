@@ -6,10 +6,10 @@ import picocli.CommandLine.Command;
 /** {@code kegver ledger}. */
 @Command(
     name = "ledger",
-    description = "Verify, export, import into and back up a service's ledger.",
+    description = "Verify, export, pack, import into and back up a service's ledger.",
     subcommands = {
       LedgerVerifyCommand.class,
-      ExportCommand.class,
+      ExportCommand.class, PackCommand.class,
       ImportCommand.class,
       BackupCommand.class
     })

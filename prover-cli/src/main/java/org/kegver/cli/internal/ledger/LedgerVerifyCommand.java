@@ -83,7 +83,7 @@ final class LedgerVerifyCommand extends ShellCommand {
       throw new InputException("give either an export or --ca URL");
     }
     LedgerCheck chain = new LedgerCheck(keys.keys(shell));
-    checkpoints.forEach(kept -> keep(kept, chain));
+    checkpoints.forEach(kept -> CaRecords.readCheckpoints(shell, kept, chain::keep));
 
     try (ProgressLine progress = shell.progress()) {
       OrderedWorkers.<Supplier<Optional<Fault>>, Optional<Fault>>map(
@@ -123,29 +123,6 @@ final class LedgerVerifyCommand extends ShellCommand {
       chain.run(in, linked).ifPresent(faults::add);
     } catch (IOException | InputException e) {
       throw client.address().failure("sent no ledger that this release can read");
-    }
-  }
-
-  private void keep(Path kept, LedgerCheck chain) {
-    AtomicLong count = new AtomicLong();
-    try (InputStream in = shell.open(kept)) {
-      long cut =
-          Checkpoint.readAll(
-              in,
-              checkpoint -> {
-                chain.keep(checkpoint);
-                count.incrementAndGet();
-              });
-      if (count.get() == 0) {
-        throw new InputException("it holds no checkpoint");
-      }
-      if (cut > 0) {
-        shell.error(kept + ": passed over, as cut short: " + Text.count(cut, "line"));
-      }
-    } catch (IOException e) {
-      throw FileErrors.cannotRead(kept, e);
-    } catch (InputException e) {
-      throw e.in(kept.toString());
     }
   }
 

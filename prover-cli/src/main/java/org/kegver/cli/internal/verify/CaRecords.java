@@ -1,5 +1,8 @@
 package org.kegver.cli.internal.verify;
 
+import java.util.concurrent.atomic.AtomicLong;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
+import org.kegver.sibling.base.Text;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
@@ -36,7 +39,7 @@ public final class CaRecords {
     if (!Files.isDirectory(shell.resolve(archive))) {
       throw new InputException(
           archive
-              + " is not a folder; --archive takes the folder of requests, which docs/audit/all-certificates.md also makes from a ledger's export");
+              + " is not a folder; --archive takes the folder of requests, and --pack the pack that `kegver ledger pack` writes");
     }
   }
 
@@ -95,6 +98,30 @@ public final class CaRecords {
       throw new InputException(
           folder
               + ": this is an unpacked evidence archive; give its zip file, or zip its files again without the folder");
+    }
+  }
+
+  /** Reads a file of checkpoints that were kept elsewhere, which must hold one. */
+  public static void readCheckpoints(Shell shell, Path kept, Checkpoint.Sink sink) {
+    AtomicLong count = new AtomicLong();
+    try (InputStream in = shell.open(kept)) {
+      long cut =
+          Checkpoint.readAll(
+              in,
+              checkpoint -> {
+                sink.accept(checkpoint);
+                count.incrementAndGet();
+              });
+      if (count.get() == 0) {
+        throw new InputException("it holds no checkpoint");
+      }
+      if (cut > 0) {
+        shell.error(kept + ": passed over, as cut short: " + Text.count(cut, "line"));
+      }
+    } catch (IOException e) {
+      throw FileErrors.cannotRead(kept, e);
+    } catch (InputException e) {
+      throw e.in(kept.toString());
     }
   }
 

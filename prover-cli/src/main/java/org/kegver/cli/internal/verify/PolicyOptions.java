@@ -19,7 +19,7 @@ public final class PolicyOptions {
   @Option(
       names = "--params",
       paramLabel = "FILE",
-      description = "The CA's parameters. Repeat it for old and new ones.")
+      description = "The CA's parameters, or a folder of sets. Repeat it for old and new ones.")
   List<Path> parametersFiles = new ArrayList<>();
 
   @Option(names = "--require-ticket", description = "Reject keys that were made offline.")
@@ -44,7 +44,7 @@ public final class PolicyOptions {
   List<KeyType> keyTypes = new ArrayList<>();
 
   public List<Parameters> parameters(Shell shell) {
-    return parametersFiles.stream().map(file -> shell.read(file, Parameters::read)).toList();
+    return parametersFiles.stream().flatMap(given -> ParameterFiles.expand(shell, given).stream()).map(file -> shell.read(file, Parameters::read)).toList();
   }
 
   public void requireParameters() {

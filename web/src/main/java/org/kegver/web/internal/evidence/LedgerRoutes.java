@@ -28,7 +28,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1")
 record LedgerRoutes(
-    LedgerExport export, EvidenceArchives evidence, Imports imports, Backups backups) {
+    LedgerExport export, EvidenceArchives evidence, Imports imports, Backups backups, AuditPacks packs) {
   private static final String LINES = "application/x-ndjson";
 
   @GetMapping("/ledger")
@@ -44,6 +44,11 @@ record LedgerRoutes(
     Writer out = lines(response);
     export.checkpoints(after, out);
     out.flush();
+  }
+
+  @GetMapping("/ledger/pack")
+  void pack(@RequestParam String from, @RequestParam String to, HttpServletResponse response) throws IOException {
+    packs.send(from, to, response);
   }
 
   @GetMapping("/enrollments/{id}/evidence")

@@ -160,6 +160,11 @@ public final class Checkpoints implements DisposableBean {
     }
   }
 
+  /** Signs the hash of a pack's manifest as that of row 0, of which there is no checkpoint. */
+  public Checkpoint signPack(Bytes hash) {
+    return Checkpoint.sign(0, hash, clock.instant().truncatedTo(ChronoUnit.MILLIS), secretKey);
+  }
+
   /**
    * Retries a failed write to the file. If the database has lost unsigned rows, this writes their
    * checkpoint to the file only, since a restart would otherwise forget the loss and enroll again.
