@@ -1,35 +1,35 @@
 package org.kegver.tests;
 
-import java.util.ArrayList;
-import org.kegver.evidence.sibling.pack.AuditPeriod;
-import org.kegver.evidence.sibling.ledger.Checkpoint;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.kegver.KeyType;
-import org.kegver.evidence.sibling.ledger.LedgerEntry;
-import java.util.List;
-import java.util.Optional;
-import org.kegver.evidence.sibling.pack.PackWriter;
-import java.nio.file.Path;
-import org.kegver.Prover;
-import org.kegver.TestCa;
-import org.kegver.sibling.base.Text;
-import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
-import org.kegver.Vectors;
-import java.io.Writer;
-import org.kegver.evidence.sibling.ledger.WrittenLedger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.bouncycastle.asn1.ASN1Integer;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x509.Extension;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.kegver.KeyType;
+import org.kegver.Prover;
+import org.kegver.TestCa;
+import org.kegver.Vectors;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
+import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import org.kegver.evidence.sibling.ledger.WrittenLedger;
 import org.kegver.evidence.sibling.ledger.WrittenLedger.Enrolled;
+import org.kegver.evidence.sibling.pack.AuditPeriod;
+import org.kegver.evidence.sibling.pack.PackWriter;
+import org.kegver.sibling.base.Text;
 
 /**
  * Writes and audits a large pack, each in a heap of 256 MB, and compares the audit's rate with that
@@ -79,7 +79,8 @@ final class PackTrial {
           byte[] body = new byte[place.length];
           file.seek(place.offset);
           file.readFully(body);
-          page.add(new LedgerEntry(seq + page.size() + 1, now, place.kind, new String(body, UTF_8)));
+          page.add(
+              new LedgerEntry(seq + page.size() + 1, now, place.kind, new String(body, UTF_8)));
         }
       } catch (IOException e) {
         throw new UncheckedIOException(e);
@@ -94,11 +95,20 @@ final class PackTrial {
     String kegver = "org.kegver.cli.internal.KegverMain ";
     run(folder, "-Xmx256m " + PackTrial.class.getName() + " " + COUNT + " " + KEYS + " " + TYPE);
     System.out.print(Files.readString(folder.resolve("out.txt")));
-    double audit = run(folder, "-Xmx256m " + kegver + "audit --pack pack.zip --ledger-key ledger.pem --ca-cert ca.pem --report report.html issued.pem");
-    assertThat(Files.readString(folder.resolve("out.txt"))).contains("passed: ", Text.count(COUNT, "request"), Text.count(COUNT, "certificate"));
-    double verify = run(folder, kegver + "verify --params params.pem --at " + Vectors.TIME + " requests");
+    double audit =
+        run(
+            folder,
+            "-Xmx256m "
+                + kegver
+                + "audit --pack pack.zip --ledger-key ledger.pem --ca-cert ca.pem --report report.html issued.pem");
+    assertThat(Files.readString(folder.resolve("out.txt")))
+        .contains("passed: ", Text.count(COUNT, "request"), Text.count(COUNT, "certificate"));
+    double verify =
+        run(folder, kegver + "verify --params params.pem --at " + Vectors.TIME + " requests");
 
-    System.out.printf("%d enrollments of %d %s keys: audit %.1f/s, verify %.1f/s, ratio %.2f%n", COUNT, KEYS, TYPE, COUNT / audit, COUNT / verify, verify / audit);
+    System.out.printf(
+        "%d enrollments of %d %s keys: audit %.1f/s, verify %.1f/s, ratio %.2f%n",
+        COUNT, KEYS, TYPE, COUNT / audit, COUNT / verify, verify / audit);
     if (COUNT >= LONG_RUN && TYPE.startsWith("rsa")) {
       assertThat(verify / audit).isGreaterThanOrEqualTo(0.8);
     }
@@ -116,18 +126,28 @@ final class PackTrial {
       int count = Integer.parseInt(arguments[0]);
       int keys = Integer.parseInt(arguments[1]);
       for (int key = 0; key < keys; key++) {
-        enroll(ledger, "code-" + key, KeyType.of(arguments[2]), (count + keys - 1 - key) / keys, issued);
+        enroll(
+            ledger,
+            "code-" + key,
+            KeyType.of(arguments[2]),
+            (count + keys - 1 - key) / keys,
+            issued);
       }
       Checkpoint head = ledger.sign();
       Files.writeString(Path.of("ledger.pem"), Checkpoint.keyPem(head.key()));
       long began = System.nanoTime();
-      new PackWriter(ledger, AuditPeriod.parse("2026-01-01", "2026-12-31"), 1, head.seq()).write(head.seq(), Files.newOutputStream(Path.of("pack.zip")));
-      System.out.printf("wrote %d MB in %.1f s%n", Files.size(Path.of("pack.zip")) >> 20, (System.nanoTime() - began) / 1e9);
+      new PackWriter(ledger, AuditPeriod.parse("2026-01-01", "2026-12-31"), 1, head.seq())
+          .write(head.seq(), Files.newOutputStream(Path.of("pack.zip")));
+      System.out.printf(
+          "wrote %d MB in %.1f s%n",
+          Files.size(Path.of("pack.zip")) >> 20, (System.nanoTime() - began) / 1e9);
     }
     Files.delete(Path.of("rows"));
   }
 
-  private static void enroll(WrittenLedger ledger, String requester, KeyType type, int times, Writer issued) throws IOException {
+  private static void enroll(
+      WrittenLedger ledger, String requester, KeyType type, int times, Writer issued)
+      throws IOException {
     ledger.code(requester, times);
     Prover.Pending share = ledger.prover(type).commit();
     Enrolled first = ledger.allow(requester, share.finish(ledger.ticket(requester, share, 1)));
@@ -140,7 +160,9 @@ final class PackTrial {
         Files.createLink(Path.of("requests", requester + "-" + i), request);
       }
       // An extension under the OID for examples makes each certificate differ.
-      Extension number = new Extension(new ASN1ObjectIdentifier("2.999.1"), false, new ASN1Integer(i).getEncoded());
+      Extension number =
+          new Extension(
+              new ASN1ObjectIdentifier("2.999.1"), false, new ASN1Integer(i).getEncoded());
       String pem = TestCa.certificatePem(key, TestCa.SUBJECT, number);
       ledger.issue(seq, pem);
       issued.write(pem);
@@ -149,10 +171,21 @@ final class PackTrial {
 
   /** Runs a JVM, and returns its seconds. */
   private static double run(Path folder, String line) throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:+UseSerialGC", "-cp", System.getProperty("java.class.path")));
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
+                "-cp",
+                System.getProperty("java.class.path")));
     command.addAll(List.of(Programs.words(line)));
     long began = System.nanoTime();
-    Process process = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(folder.resolve("out.txt").toFile()).start();
+    Process process =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve("out.txt").toFile())
+            .start();
     try {
       int status = process.waitFor();
       assertThat(status).as(Files.readString(folder.resolve("out.txt"))).isZero();

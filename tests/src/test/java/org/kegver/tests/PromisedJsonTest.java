@@ -43,6 +43,7 @@ class PromisedJsonTest {
           "gate", "ca-plugin/src/test/resources/samples/gate-v1",
           "shared", "protocols/src/test/resources/samples/shared-v1",
           "unbalanced", "prover-cli/src/test/resources/samples/unbalanced-v1",
+          "pack", "prover-cli/src/test/resources/samples/pack-v1",
           "ledger", "tests/src/test/resources/ledger/v1");
   private static final List<String> OF_EVERY_KIND =
       List.of("file", "kind", "summary", "sizes", "alsoHolds");
@@ -81,6 +82,7 @@ class PromisedJsonTest {
           verify, intact evidence   | verify | ledger/evidence-compromised.zip
           verify, rejected evidence | verify | cut.zip
           audit                     | audit --params core/params.pem --archive archive --ca-cert issuer --all | certificate absent
+          audit, pack               | audit --pack pack/pack.zip --ledger-key pack/ledger.pem --ca-cert pack/ca.pem | pack/certificates.pem
           ledger verify             | ledger verify | ledger/ledger.jsonl cut.jsonl
           """)
   void fieldsOf(String shape, String command, String files) throws IOException {

@@ -2,8 +2,8 @@ package org.kegver.client.sibling;
 
 import java.io.InputStream;
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;

@@ -1,10 +1,10 @@
 package org.kegver.cli.internal;
 
-import java.nio.file.Files;
-import org.kegver.TestCa;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
+import org.kegver.TestCa;
 
 class ParameterFoldersTest extends CommandFixture {
   @Test
@@ -12,7 +12,9 @@ class ParameterFoldersTest extends CommandFixture {
     write("sets/b.pem", TestCa.paramsPem());
     write("sets/ticket-key.pem", TestCa.ticketKeyPem());
     write("sets/notes.txt", "no parameters");
-    kegver("ticket ask --params sets --key-type ec-p256 --subject CN=a --state state.pem --out ask.pem").assertStatus(0);
+    kegver(
+            "ticket ask --params sets --key-type ec-p256 --subject CN=a --state state.pem --out ask.pem")
+        .assertStatus(0);
     write("sets/a.pem", renamedParameters("another").pem());
 
     kegver("ticket issue --params sets --out ticket.pem ask.pem").assertStatus(0);

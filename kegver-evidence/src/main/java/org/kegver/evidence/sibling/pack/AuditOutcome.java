@@ -1,16 +1,16 @@
 package org.kegver.evidence.sibling.pack;
 
+import java.time.Instant;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.time.Instant;
-import org.kegver.sibling.base.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.kegver.sibling.base.Text;
 import java.util.TreeMap;
-import java.time.ZoneOffset;
-import java.time.YearMonth;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.base.Text;
 
 /**
  * What the audit of a pack found. It names rows, serial numbers and fingerprints, and never a
@@ -70,10 +70,16 @@ public final class AuditOutcome {
     if (!passed()) {
       return "The audit of " + period + " FAILED, with " + Text.count(failures, "failure") + ".";
     }
-    return "The audit of " + period + " passed"
+    return "The audit of "
+        + period
+        + " passed"
         + (compared == 0 ? ", but the ledger was NOT COMPARED with the CA's certificates: " : ": ")
-        + Text.count(requests, "request") + " verified again, " + Text.count(compared, "certificate") + " compared, "
-        + Text.count(notices, "exception") + " to read.";
+        + Text.count(requests, "request")
+        + " verified again, "
+        + Text.count(compared, "certificate")
+        + " compared, "
+        + Text.count(notices, "exception")
+        + " to read.";
   }
 
   /** The failures first. */
@@ -91,11 +97,25 @@ public final class AuditOutcome {
   }
 
   public Json json() {
-    List<Json> listed = exceptions().stream()
-        .map(item -> new Json().put("kind", item.kind).put("fails", item.fails).put("reason", item.reason)).toList();
-    return new Json().put("status", passed() ? "ok" : "rejected").put("conclusion", conclusion())
-        .put("requestsVerified", requests).put("certificatesCompared", compared).put("failures", failures)
-        .put("exceptions", listed).put("unlisted", unlisted()).put("onTrust", onTrust).put("notProved", NOT_PROVED);
+    List<Json> listed =
+        exceptions().stream()
+            .map(
+                item ->
+                    new Json()
+                        .put("kind", item.kind)
+                        .put("fails", item.fails)
+                        .put("reason", item.reason))
+            .toList();
+    return new Json()
+        .put("status", passed() ? "ok" : "rejected")
+        .put("conclusion", conclusion())
+        .put("requestsVerified", requests)
+        .put("certificatesCompared", compared)
+        .put("failures", failures)
+        .put("exceptions", listed)
+        .put("unlisted", unlisted())
+        .put("onTrust", onTrust)
+        .put("notProved", NOT_PROVED);
   }
 
   /** One self-contained page. */
@@ -104,7 +124,8 @@ public final class AuditOutcome {
   }
 
   MonthCounts month(Instant time) {
-    return months.computeIfAbsent(YearMonth.from(time.atOffset(ZoneOffset.UTC)), month -> new MonthCounts());
+    return months.computeIfAbsent(
+        YearMonth.from(time.atOffset(ZoneOffset.UTC)), month -> new MonthCounts());
   }
 
   void fail(String kind, String reason) {

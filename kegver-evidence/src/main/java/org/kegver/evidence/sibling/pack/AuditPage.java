@@ -36,23 +36,43 @@ final class AuditPage {
     String tone = !outcome.passed() ? "failed" : outcome.compared == 0 ? "partial" : "passed";
     page.html.append("<body class=\"").append(tone).append("\">\n");
     page.element("h1", outcome.conclusion());
-    page.table("Keys verified by month",
-        List.of("Month", "Online", "Offline", "Not verified", "Share verified", "Renewals", "Refusals"),
-        outcome.months.entrySet().stream().map(month -> cells(month.getKey().toString(), month.getValue())).toList());
-    page.table("Exceptions", List.of("Fails the audit", "Kind", "What was found"),
-        outcome.exceptions().stream().map(item -> List.of(item.fails() ? "yes" : "no", item.kind(), item.reason())).toList());
+    page.table(
+        "Keys verified by month",
+        List.of(
+            "Month", "Online", "Offline", "Not verified", "Share verified", "Renewals", "Refusals"),
+        outcome.months.entrySet().stream()
+            .map(month -> cells(month.getKey().toString(), month.getValue()))
+            .toList());
+    page.table(
+        "Exceptions",
+        List.of("Fails the audit", "Kind", "What was found"),
+        outcome.exceptions().stream()
+            .map(item -> List.of(item.fails() ? "yes" : "no", item.kind(), item.reason()))
+            .toList());
     if (outcome.unlisted() > 0) {
       page.element("p", "Not listed: " + outcome.unlisted() + " more. Audit a shorter period.");
     }
     page.list("Taken on trust", outcome.onTrust);
     page.list("Not proved", AuditOutcome.NOT_PROVED);
-    page.list("What was audited", outcome.facts.entrySet().stream().map(fact -> fact.getKey() + ": " + fact.getValue()).toList());
+    page.list(
+        "What was audited",
+        outcome.facts.entrySet().stream()
+            .map(fact -> fact.getKey() + ": " + fact.getValue())
+            .toList());
     return page.html + "</body>\n</html>\n";
   }
 
   private static List<String> cells(String month, AuditOutcome.MonthCounts counts) {
-    return Stream.<Object>of(month, counts.online, counts.offline, counts.unverified, counts.share(), counts.renewals, counts.refused)
-        .map(Object::toString).toList();
+    return Stream.<Object>of(
+            month,
+            counts.online,
+            counts.offline,
+            counts.unverified,
+            counts.share(),
+            counts.renewals,
+            counts.refused)
+        .map(Object::toString)
+        .toList();
   }
 
   private void table(String title, List<String> headings, List<List<String>> rows) {
@@ -80,7 +100,8 @@ final class AuditPage {
   }
 
   private void element(String tag, String text) {
-    String escaped = Text.printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+    String escaped =
+        Text.printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
     html.append('<').append(tag).append('>').append(escaped).append("</").append(tag).append(">\n");
   }
 }

@@ -1,18 +1,19 @@
 package org.kegver.evidence.sibling.pack;
 
-import org.kegver.sibling.pkix.Certificate;
-import org.kegver.sibling.base.FormatException;
-import java.time.Instant;
-import org.kegver.sibling.base.Text;
-import java.time.ZoneOffset;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.Certificate;
 
 /** Whole days in UTC, including the first and the last. */
 public record AuditPeriod(LocalDate from, LocalDate to) {
   public static AuditPeriod parse(String from, String to) throws FormatException {
     AuditPeriod period = new AuditPeriod(day(from), day(to));
-    FormatException.require(!period.from.isAfter(period.to), "the first day is later than the last");
+    FormatException.require(
+        !period.from.isAfter(period.to), "the first day is later than the last");
     return period;
   }
 

@@ -1,27 +1,28 @@
 package org.kegver.evidence.sibling.pack;
 
-import java.util.ArrayList;
-import org.kegver.sibling.base.Bytes;
-import java.util.Comparator;
 import java.time.Duration;
-import org.kegver.evidence.internal.compact.EncodedNames;
-import org.kegver.sibling.base.FormatException;
-import org.kegver.evidence.internal.compact.HashIndex;
 import java.time.Instant;
-import org.kegver.evidence.sibling.ledger.LedgerRow;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.kegver.sibling.base.Text;
-import java.util.BitSet;
+import org.kegver.evidence.internal.compact.EncodedNames;
+import org.kegver.evidence.internal.compact.HashIndex;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Decision;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Request;
 
 /**
  * Compares a pack's certificates with the CA's export, by their exact bytes. Whoever signs a
- * certificate chooses its dates, so every one that is valid during the period must be accounted for.
+ * certificate chooses its dates, so every one that is valid during the period must be accounted
+ * for.
  */
 final class CertificateComparison {
   /** How far the start of a certificate may lie from the decision that allowed it. */
@@ -31,7 +32,8 @@ final class CertificateComparison {
   private static final Duration EDGE = Duration.ofHours(1);
 
   /** An allowed decision with no certificate in the ledger. It accounts for one of the export. */
-  private record Permit(long seq, Instant time, Optional<Bytes> receipt, Optional<EncodedNames> names) {}
+  private record Permit(
+      long seq, Instant time, Optional<Bytes> receipt, Optional<EncodedNames> names) {}
 
   private final PackFile pack;
   private final AuditOutcome outcome;
@@ -59,8 +61,13 @@ final class CertificateComparison {
     }
     if (pack.period.contains(time)) {
       // The gate leaves names to its CA.
-      Optional<EncodedNames> names = Request.tryRead(row.requestFile()).filter(request -> row.imported().isEmpty()).map(EncodedNames::of);
-      permits.computeIfAbsent(key, absent -> new ArrayList<>(1)).add(new Permit(seq, time, row.receipt().map(Bytes::sha256), names));
+      Optional<EncodedNames> names =
+          Request.tryRead(row.requestFile())
+              .filter(request -> row.imported().isEmpty())
+              .map(EncodedNames::of);
+      permits
+          .computeIfAbsent(key, absent -> new ArrayList<>(1))
+          .add(new Permit(seq, time, row.receipt().map(Bytes::sha256), names));
     }
   }
 
@@ -83,7 +90,8 @@ final class CertificateComparison {
     if (row != HashIndex.ABSENT) {
       expected.clear(row);
     } else if (!usePermit(certificate, cas)) {
-      if (!pack.period.overlaps(certificate) || cas.stream().anyMatch(ca -> ca.encoded().equals(certificate.encoded()))) {
+      if (!pack.period.overlaps(certificate)
+          || cas.stream().anyMatch(ca -> ca.encoded().equals(certificate.encoded()))) {
         outside++;
         return;
       }
@@ -93,28 +101,46 @@ final class CertificateComparison {
   }
 
   void finish() {
-    expected.stream().forEach(seq -> outcome.fail("not-in-export", "The CA's export lacks the certificate of row " + seq + "."));
-    permits.values().stream().flatMap(List::stream).forEach(permit -> outcome.notice("no-certificate",
-        "Row " + permit.seq + " allowed a certificate that neither the ledger nor the export has."));
-    outcome.facts.put("Not compared, as a CA's own or not valid during the period", Text.count(outside, "certificate"));
-    outcome.onTrust.add("That the export is the CA's own, and complete. A certificate that is in neither the export nor the ledger goes unnoticed.");
+    expected.stream()
+        .forEach(
+            seq ->
+                outcome.fail(
+                    "not-in-export", "The CA's export lacks the certificate of row " + seq + "."));
+    permits.values().stream()
+        .flatMap(List::stream)
+        .forEach(
+            permit ->
+                outcome.notice(
+                    "no-certificate",
+                    "Row "
+                        + permit.seq
+                        + " allowed a certificate that neither the ledger nor the export has."));
+    outcome.facts.put(
+        "Not compared, as a CA's own or not valid during the period",
+        Text.count(outside, "certificate"));
+    outcome.onTrust.add(
+        "That the export is the CA's own, and complete. A certificate that is in neither the export nor the ledger goes unnoticed.");
     if (permitted > 0) {
-      outcome.onTrust.add("That the CA issued exactly what was allowed in " + Text.count(permitted, "enrollment")
-          + " whose certificate the ledger never saw. Each was matched with one certificate, by its key, Receipt and date.");
+      outcome.onTrust.add(
+          "That the CA issued exactly what was allowed in "
+              + Text.count(permitted, "enrollment")
+              + " whose certificate the ledger never saw. Each was matched with one certificate, by its key, Receipt and date.");
     }
   }
 
   private boolean usePermit(Certificate certificate, List<Certificate> cas) {
     String key = certificate.key().hash().hex();
-    Optional<Permit> permit = permits.getOrDefault(key, List.of()).stream()
-        .filter(open -> FormatException.orEmpty(() -> fits(open, certificate)).orElse(false))
-        .min(Comparator.comparing(open -> distance(open, certificate)))
-        .filter(open -> certificate.isIssuedByOneOf(cas));
-    permit.ifPresent(used -> {
-      withdraw(key, used.seq);
-      rows.put(certificate.encoded().sha256().hex(), Math.toIntExact(used.seq));
-      permitted++;
-    });
+    Optional<Permit> permit =
+        permits.getOrDefault(key, List.of()).stream()
+            .filter(open -> FormatException.orEmpty(() -> fits(open, certificate)).orElse(false))
+            .min(Comparator.comparing(open -> distance(open, certificate)))
+            .filter(open -> certificate.isIssuedByOneOf(cas));
+    permit.ifPresent(
+        used -> {
+          withdraw(key, used.seq);
+          rows.put(certificate.encoded().sha256().hex(), Math.toIntExact(used.seq));
+          permitted++;
+        });
     return permit.isPresent();
   }
 
@@ -122,7 +148,8 @@ final class CertificateComparison {
     Optional<Bytes> receipt = certificate.extensions().receipt().map(Bytes::sha256);
     return distance(permit, certificate).compareTo(BACKDATING) <= 0
         && (receipt.isEmpty() || receipt.equals(permit.receipt))
-        && (permit.names.isEmpty() || (permit.names.orElseThrow().cover(certificate) && !certificate.extensions().isCa()));
+        && (permit.names.isEmpty()
+            || (permit.names.orElseThrow().cover(certificate) && !certificate.extensions().isCa()));
   }
 
   private static Duration distance(Permit permit, Certificate certificate) {
@@ -138,14 +165,27 @@ final class CertificateComparison {
 
   private void unknown(Certificate certificate, Instant ledgerBegan) {
     Instant begins = certificate.notBefore();
-    String what = "the certificate with the serial " + certificate.serialHex() + ", valid from " + begins + " to " + certificate.notAfter();
-    boolean hasReceipt = FormatException.orEmpty(() -> certificate.extensions().receipt().isPresent()).orElse(true);
+    String what =
+        "the certificate with the serial "
+            + certificate.serialHex()
+            + ", valid from "
+            + begins
+            + " to "
+            + certificate.notAfter();
+    boolean hasReceipt =
+        FormatException.orEmpty(() -> certificate.extensions().receipt().isPresent()).orElse(true);
     boolean mayBeOfAnotherPeriod =
         (pack.manifest.handedOverBefore() && begins.isBefore(pack.period.start().plus(EDGE)))
             || (pack.manifest.handedOverAfter() && begins.isAfter(pack.period.end().minus(EDGE)))
-            || (!hasReceipt && begins.isBefore(ledgerBegan) && begins.isBefore(pack.period.start()));
+            || (!hasReceipt
+                && begins.isBefore(ledgerBegan)
+                && begins.isBefore(pack.period.start()));
     if (mayBeOfAnotherPeriod && ownKeys.get(certificate.key().hash().hex()) != 1) {
-      outcome.notice("other-period", "The pack cannot judge " + what + ". It is older than the ledger, or another period may have allowed it.");
+      outcome.notice(
+          "other-period",
+          "The pack cannot judge "
+              + what
+              + ". It is older than the ledger, or another period may have allowed it.");
     } else {
       outcome.fail("not-in-ledger", "The ledger never issued or allowed " + what + ".");
       if (pack.period.contains(begins)) {

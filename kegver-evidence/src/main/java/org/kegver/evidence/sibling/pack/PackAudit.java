@@ -1,28 +1,28 @@
 package org.kegver.evidence.sibling.pack;
 
-import org.kegver.sibling.base.Bytes;
-import org.kegver.evidence.sibling.ledger.Checkpoint;
-import java.util.function.Consumer;
-import org.kegver.sibling.base.FormatException;
-import java.util.HashMap;
 import java.io.IOException;
-import org.kegver.InputException;
 import java.time.Instant;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.kegver.InputException;
+import org.kegver.Parameters;
+import org.kegver.Receipt;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerCheck;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.kegver.Parameters;
-import org.kegver.Receipt;
-import java.util.function.Supplier;
-import org.kegver.sibling.base.Text;
-import java.util.TreeMap;
-import java.util.BitSet;
-import java.util.stream.LongStream;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Decision;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
 
 /**
@@ -50,7 +50,8 @@ public final class PackAudit {
   /** Throws an {@link InputException} unless one of the keys signed the pack. */
   public PackAudit(PackFile pack, List<Bytes> ledgerKeys, List<Certificate> cas) {
     if (!ledgerKeys.contains(pack.signature.key())) {
-      throw new InputException("the pack is signed by another key than the ledger key that was given");
+      throw new InputException(
+          "the pack is signed by another key than the ledger key that was given");
     }
     this.pack = pack;
     this.cas = List.copyOf(cas);
@@ -73,7 +74,13 @@ public final class PackAudit {
       chain.follow(entry -> row(entry, work));
       linked = true;
     } catch (FormatException e) {
-      outcome.fail("broken-chain", "The chain fails near row " + chain.rows + ": " + e.getMessage() + ". The rest was not checked.");
+      outcome.fail(
+          "broken-chain",
+          "The chain fails near row "
+              + chain.rows
+              + ": "
+              + e.getMessage()
+              + ". The rest was not checked.");
     }
   }
 
@@ -87,36 +94,52 @@ public final class PackAudit {
   /** Notes a part of the export that should have been a certificate. */
   public void unreadable(long line) {
     hasExport = true;
-    outcome.fail("unreadable", "A file of the export cannot be read at line " + line + ", so the comparison is incomplete.");
+    outcome.fail(
+        "unreadable",
+        "A file of the export cannot be read at line "
+            + line
+            + ", so the comparison is incomplete.");
   }
 
   /** Takes the parameters that the CA published, or none to take the pack's on trust. */
   public AuditOutcome finish(List<Parameters> published) {
     outcome.requests = records.requests();
-    outcome.facts.put("Pack", "signed at " + pack.signature.time() + " by the ledger key " + pack.signature.key().hex());
-    outcome.facts.put("Rows", pack.rows() + " of " + chain.rows + ", with the hash " + chain.hash.hex());
-    outcome.facts.put("CA certificates (SHA-256)", String.join(", ", cas.stream().map(ca -> ca.encoded().sha256().hex()).toList()));
+    outcome.facts.put(
+        "Pack",
+        "signed at " + pack.signature.time() + " by the ledger key " + pack.signature.key().hex());
+    outcome.facts.put(
+        "Rows", pack.rows() + " of " + chain.rows + ", with the hash " + chain.hash.hex());
+    outcome.facts.put(
+        "CA certificates (SHA-256)",
+        String.join(", ", cas.stream().map(ca -> ca.encoded().sha256().hex()).toList()));
     outcome.facts.put("Parameters", String.join(", ", records.fingerprints()));
     receipts.forEach((set, pairs) -> checkParameters(set, pairs.build().toArray(), published));
     if (!hasExport) {
-      outcome.onTrust.add("That the CA signed nothing outside the service: no export of its certificates was given.");
+      outcome.onTrust.add(
+          "That the CA signed nothing outside the service: no export of its certificates was given.");
     } else if (linked) {
       comparison.finish();
     }
     if (pack.signature.time().isBefore(pack.period.end())) {
-      outcome.onTrust.add("The rest of the period. The pack ends at " + pack.signature.time() + ", so a later certificate counts as not in the ledger.");
+      outcome.onTrust.add(
+          "The rest of the period. The pack ends at "
+              + pack.signature.time()
+              + ", so a later certificate counts as not in the ledger.");
     }
     if (linked) {
       outcome.onTrust.addAll(chain.onTrust());
     }
     if (pack.rows() < chain.rows) {
-      outcome.onTrust.add("That the rows of other periods hide no mark, distrust or disabled requester, and no earlier use of a code, attempt, binding or key. Only `kegver ledger verify` on a whole export sees them all.");
+      outcome.onTrust.add(
+          "That the rows of other periods hide no mark, distrust or disabled requester, and no earlier use of a code, attempt, binding or key. Only `kegver ledger verify` on a whole export sees them all.");
     }
     if (published.isEmpty()) {
-      outcome.onTrust.add("That the pack's parameters are those that the CA published. Pin them with --params.");
+      outcome.onTrust.add(
+          "That the pack's parameters are those that the CA published. Pin them with --params.");
     }
     if (hasImports) {
-      outcome.onTrust.add("The times and decisions of imported records, which no chain protected before their import.");
+      outcome.onTrust.add(
+          "The times and decisions of imported records, which no chain protected before their import.");
     }
     return outcome;
   }
@@ -126,17 +149,25 @@ public final class PackAudit {
     // The check of records reports a row that cannot be read.
     Optional<LedgerRow> read = FormatException.orEmpty(entry::row).flatMap(row -> row);
     LedgerRow row = read.orElse(null);
-    boolean judged = pack.manifest.covers(entry.seq())
-        || (row instanceof LedgerRow.Issued issued && pack.manifest.covers(issued.enrollment()));
-    Supplier<Optional<LedgerCheck.Fault>> check = judged ? records.checkRecord(entry) : records.noteRecord(entry);
-    Consumer<Boolean> count = row instanceof Decision decision ? decision(decision, entry) : sound -> {};
-    work.accept(() -> {
-      Optional<LedgerCheck.Fault> fault = check.get();
-      return () -> {
-        fault.ifPresent(found -> outcome.fail(found.kind().toString(), found.reason()));
-        count.accept(fault.filter(found -> found.kind() == LedgerCheck.Fault.Kind.FALSE_RECORD).isEmpty());
-      };
-    });
+    boolean judged =
+        pack.manifest.covers(entry.seq())
+            || (row instanceof LedgerRow.Issued issued
+                && pack.manifest.covers(issued.enrollment()));
+    Supplier<Optional<LedgerCheck.Fault>> check =
+        judged ? records.checkRecord(entry) : records.noteRecord(entry);
+    Consumer<Boolean> count =
+        row instanceof Decision decision ? decision(decision, entry) : sound -> {};
+    work.accept(
+        () -> {
+          Optional<LedgerCheck.Fault> fault = check.get();
+          return () -> {
+            fault.ifPresent(found -> outcome.fail(found.kind().toString(), found.reason()));
+            count.accept(
+                fault
+                    .filter(found -> found.kind() == LedgerCheck.Fault.Kind.FALSE_RECORD)
+                    .isEmpty());
+          };
+        });
     if (row instanceof LedgerRow.Issued issued) {
       FormatException.orEmpty(() -> Certificate.decode(issued.certificate()))
           .ifPresent(certificate -> certificate(issued, certificate, entry.seq(), work));
@@ -162,7 +193,10 @@ public final class PackAudit {
     hasImports |= row.imported().isPresent();
     AuditOutcome.MonthCounts month = outcome.month(time);
     if (row.flagged()) {
-      notice("flagged", entry, "is a decision that the service flagged: " + Text.quote(row.decision()));
+      notice(
+          "flagged",
+          entry,
+          "is a decision that the service flagged: " + Text.quote(row.decision()));
     }
     if (!row.isAllowed()) {
       return sound -> month.refused++;
@@ -171,7 +205,10 @@ public final class PackAudit {
       return sound -> month.unverified++;
     }
     Receipt earned = receipt.orElseThrow();
-    receipts.computeIfAbsent(earned.parametersFingerprint(), set -> LongStream.builder()).add(entry.seq()).add(earned.verifiedAt().getEpochSecond());
+    receipts
+        .computeIfAbsent(earned.parametersFingerprint(), set -> LongStream.builder())
+        .add(entry.seq())
+        .add(earned.verifiedAt().getEpochSecond());
     boolean again = row.first().isPresent();
     return sound -> {
       if (!sound) {
@@ -186,11 +223,20 @@ public final class PackAudit {
     };
   }
 
-  private void certificate(LedgerRow.Issued row, Certificate certificate, long seq, Consumer<Supplier<Runnable>> work) {
+  private void certificate(
+      LedgerRow.Issued row, Certificate certificate, long seq, Consumer<Supplier<Runnable>> work) {
     comparison.issued(row, certificate, seq);
     if (pack.manifest.covers(seq) || pack.period.contains(certificate.notBefore())) {
-      work.accept(() -> certificate.isIssuedByOneOf(cas) ? () -> {}
-          : () -> outcome.fail("other-issuer", "The certificate of row " + seq + " is not signed by a CA whose certificate was given."));
+      work.accept(
+          () ->
+              certificate.isIssuedByOneOf(cas)
+                  ? () -> {}
+                  : () ->
+                      outcome.fail(
+                          "other-issuer",
+                          "The certificate of row "
+                              + seq
+                              + " is not signed by a CA whose certificate was given."));
     }
   }
 
@@ -199,9 +245,15 @@ public final class PackAudit {
       notice("compromise", entry, "marks the key " + mark.keyHash() + " as compromised");
     } else if (row instanceof LedgerAction.DistrustParameters distrust) {
       distrusted.put(distrust.fingerprint(), distrust.from());
-      notice("distrust", entry, "distrusts the parameters " + distrust.fingerprint() + " from " + distrust.from());
+      notice(
+          "distrust",
+          entry,
+          "distrusts the parameters " + distrust.fingerprint() + " from " + distrust.from());
     } else if (row instanceof LedgerAction.AcceptRestore restore) {
-      notice("restore", entry, "accepts a restored database, which may lack rows after row " + restore.lastRow());
+      notice(
+          "restore",
+          entry,
+          "accepts a restored database, which may lack rows after row " + restore.lastRow());
     } else if (pack.manifest.covers(entry.seq())) {
       eventOfPeriod(row, entry);
     }
@@ -220,10 +272,14 @@ public final class PackAudit {
       notice("lost-ca-key", entry, "records that a CA's key is gone, and its CRL with it");
     } else if (row instanceof LedgerAction.ResetAttempts) {
       notice("reset-attempts", entry, "resets a requester's count of attempts");
-    } else if (row instanceof LedgerRow.ShortRefusal refusal && pack.period.contains(entry.time())) {
+    } else if (row instanceof LedgerRow.ShortRefusal refusal
+        && pack.period.contains(entry.time())) {
       outcome.month(entry.time()).refused++;
       if (refusal.flagged()) {
-        notice("flagged", entry, "is a refusal that the service flagged: " + Text.quote(refusal.decision()));
+        notice(
+            "flagged",
+            entry,
+            "is a refusal that the service flagged: " + Text.quote(refusal.decision()));
       }
     }
   }
@@ -233,18 +289,32 @@ public final class PackAudit {
     int at = (int) Math.max(0, Math.min(enrollment, entry.seq()));
     if (!revoked.get(at)) {
       revoked.set(at);
-      notice("revocation", entry, "revokes the certificate of enrollment " + enrollment + " for " + Text.quote(reason));
+      notice(
+          "revocation",
+          entry,
+          "revokes the certificate of enrollment " + enrollment + " for " + Text.quote(reason));
     }
   }
 
   private void checkParameters(String set, long[] pairs, List<Parameters> published) {
-    if (!published.isEmpty() && published.stream().noneMatch(given -> given.fingerprint().equals(set))) {
-      outcome.fail("unknown-parameters", "The parameters " + set + ", of row " + pairs[0] + " and any later keys, are not among those that were given.");
+    if (!published.isEmpty()
+        && published.stream().noneMatch(given -> given.fingerprint().equals(set))) {
+      outcome.fail(
+          "unknown-parameters",
+          "The parameters "
+              + set
+              + ", of row "
+              + pairs[0]
+              + " and any later keys, are not among those that were given.");
     }
     long from = distrusted.getOrDefault(set, Instant.MAX).getEpochSecond();
     for (int i = 0; i < pairs.length; i += 2) {
       if (pairs[i + 1] >= from) {
-        outcome.fail("distrusted-key", "The key of row " + pairs[i] + " was verified under parameters that are distrusted for that time.");
+        outcome.fail(
+            "distrusted-key",
+            "The key of row "
+                + pairs[i]
+                + " was verified under parameters that are distrusted for that time.");
       }
     }
   }

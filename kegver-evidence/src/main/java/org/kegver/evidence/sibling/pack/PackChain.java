@@ -1,23 +1,23 @@
 package org.kegver.evidence.sibling.pack;
 
-import java.util.ArrayList;
-import org.kegver.sibling.base.Bytes;
-import org.kegver.evidence.sibling.ledger.Checkpoint;
-import java.util.function.Consumer;
-import org.kegver.sibling.base.FormatException;
-import java.util.HashMap;
+import static org.kegver.sibling.base.FormatException.require;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
-import org.kegver.evidence.sibling.ledger.LedgerEntry;
-import org.kegver.evidence.internal.format.Lines;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.kegver.evidence.internal.format.Lines;
 import org.kegver.evidence.internal.format.StrictJson;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
+import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
-import static org.kegver.sibling.base.FormatException.require;
-
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -53,8 +53,11 @@ final class PackChain {
   void keep(Checkpoint checkpoint) throws FormatException {
     requireSigned(checkpoint);
     Bytes earlier = kept.putIfAbsent(checkpoint.seq(), checkpoint.hash());
-    require(earlier == null || earlier.equals(checkpoint.hash()),
-        "another signed checkpoint gives row " + checkpoint.seq() + " another hash, so the ledger was restored or rewritten");
+    require(
+        earlier == null || earlier.equals(checkpoint.hash()),
+        "another signed checkpoint gives row "
+            + checkpoint.seq()
+            + " another hash, so the ledger was restored or rewritten");
     if (checkpoint.time().isBefore(pack.signature.time())) {
       dated(checkpoint.time(), checkpoint.seq(), checkpoint.seq() + 1);
     }
@@ -72,10 +75,16 @@ final class PackChain {
     }
     require(rows > 0 && signedThrough == rows, "no checkpoint signs the last row");
     require(
-        Math.max(lastBeforeEnd, pack.manifest.last()) <= rows, "the ledger once had more rows, so its tail was cut");
+        Math.max(lastBeforeEnd, pack.manifest.last()) <= rows,
+        "the ledger once had more rows, so its tail was cut");
     require(
-        firstFromStart > lastBeforeEnd || (pack.manifest.covers(firstFromStart) && pack.manifest.covers(lastBeforeEnd)),
-        "rows " + firstFromStart + " to " + lastBeforeEnd + " are of the period, and some are left out");
+        firstFromStart > lastBeforeEnd
+            || (pack.manifest.covers(firstFromStart) && pack.manifest.covers(lastBeforeEnd)),
+        "rows "
+            + firstFromStart
+            + " to "
+            + lastBeforeEnd
+            + " are of the period, and some are left out");
   }
 
   /** What the chain has not shown. */
@@ -85,11 +94,17 @@ final class PackChain {
         Math.max(0, pack.manifest.first() - 1 - lastBeforeStart)
             + Math.max(0, Math.min(firstFromEnd - 1, rows) - pack.manifest.last());
     if (undated > 0) {
-      open.add("That the period does not include " + Text.count(undated, "hidden row") + " at its edges. No checkpoint dates them, so that rests on the service's signature on the pack.");
+      open.add(
+          "That the period does not include "
+              + Text.count(undated, "hidden row")
+              + " at its edges. No checkpoint dates them, so that rests on the service's signature on the pack.");
     }
     if (keptThrough < Math.min(rows, pack.manifest.last() + 1)) {
-      open.add("That the holder of the ledger key has not rewritten or cut the ledger"
-          + (keptThrough == 0 ? ": no checkpoints kept elsewhere were given." : " after row " + keptThrough + ", where the checkpoints kept elsewhere end."));
+      open.add(
+          "That the holder of the ledger key has not rewritten or cut the ledger"
+              + (keptThrough == 0
+                  ? ": no checkpoints kept elsewhere were given."
+                  : " after row " + keptThrough + ", where the checkpoints kept elsewhere end."));
     } else if (firstFromEnd == Long.MAX_VALUE) {
       open.add("That no row of the period followed row " + rows + ", where the pack ends.");
     }
@@ -100,12 +115,17 @@ final class PackChain {
     if (line.has("checkpoint")) {
       Checkpoint checkpoint = StrictJson.read(line, CheckpointLine.class).checkpoint;
       requireSigned(checkpoint);
-      require(checkpoint.seq() == rows && checkpoint.hash().equals(hash),
-          "a row after row " + signedThrough + " was changed or dropped, as the next checkpoint does not agree");
+      require(
+          checkpoint.seq() == rows && checkpoint.hash().equals(hash),
+          "a row after row "
+              + signedThrough
+              + " was changed or dropped, as the next checkpoint does not agree");
       signedThrough = rows;
       dated(checkpoint.time(), rows, rows + 1);
     } else if (line.has("digest")) {
-      require(!pack.manifest.covers(rows + 1), "row " + (rows + 1) + " is of the period, and is left out");
+      require(
+          !pack.manifest.covers(rows + 1),
+          "row " + (rows + 1) + " is of the period, and is left out");
       link(StrictJson.hex("digest", StrictJson.read(line, DigestLine.class).digest, 32));
     } else {
       PackManifest.WholeRow row = StrictJson.read(line, PackManifest.WholeRow.class);
@@ -120,12 +140,18 @@ final class PackChain {
   private void link(Bytes digest) throws FormatException {
     hash = LedgerEntry.link(hash, digest);
     rows++;
-    require(kept.getOrDefault(rows, hash).equals(hash),
-        "it was rewritten after row " + keptThrough + ", as a checkpoint that was kept elsewhere does not agree");
+    require(
+        kept.getOrDefault(rows, hash).equals(hash),
+        "it was rewritten after row "
+            + keptThrough
+            + ", as a checkpoint that was kept elsewhere does not agree");
     keptThrough = kept.containsKey(rows) ? rows : keptThrough;
   }
 
-  /** Notes that rows up to {@code through} are no later than the time, and from {@code next} no earlier. */
+  /**
+   * Notes that rows up to {@code through} are no later than the time, and from {@code next} no
+   * earlier.
+   */
   private void dated(Instant time, long through, long next) {
     if (time.isBefore(pack.period.start())) {
       lastBeforeStart = Math.max(lastBeforeStart, through);
@@ -140,7 +166,10 @@ final class PackChain {
   }
 
   private void requireSigned(Checkpoint checkpoint) throws FormatException {
-    require(checkpoint.isSigned() && keys.contains(checkpoint.key()),
-        "the checkpoint of row " + checkpoint.seq() + " is not signed by a ledger key that was given");
+    require(
+        checkpoint.isSigned() && keys.contains(checkpoint.key()),
+        "the checkpoint of row "
+            + checkpoint.seq()
+            + " is not signed by a ledger key that was given");
   }
 }

@@ -1,29 +1,29 @@
 package org.kegver.evidence.sibling.pack;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import org.kegver.sibling.base.Bytes;
-import org.kegver.evidence.sibling.ledger.Checkpoint;
-import java.nio.file.Files;
-import org.kegver.sibling.base.FormatException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.security.MessageDigest;
-import java.util.Optional;
-import java.nio.file.Path;
-import org.kegver.evidence.internal.format.StrictJson;
-import org.kegver.sibling.base.Text;
 import static org.kegver.sibling.base.FormatException.require;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import java.io.Closeable;
 import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.kegver.evidence.internal.format.StrictJson;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
 
 /** A pack that is whole, within the limits, and signed. Whose key signed it, the caller checks. */
 public final class PackFile implements Closeable {
@@ -34,7 +34,8 @@ public final class PackFile implements Closeable {
   private static final int END_RECORD = 22;
   private static final int END_MARK = 0x06054b50;
   private static final String DAMAGED = "it is damaged or cut short";
-  private static final String OTHER = "it does not hold the files of a pack; `kegver ledger pack` writes one";
+  private static final String OTHER =
+      "it does not hold the files of a pack; `kegver ledger pack` writes one";
 
   @JsonIgnoreProperties(ignoreUnknown = true)
   private record FormatFields(String format, long version) {}
@@ -52,7 +53,9 @@ public final class PackFile implements Closeable {
     }
     FormatFields format = StrictJson.read(text, FormatFields.class);
     require(format.format.equals(PackManifest.FORMAT), OTHER);
-    require(format.version == 1, "its version is " + format.version + ", and this release knows only 1");
+    require(
+        format.version == 1,
+        "its version is " + format.version + ", and this release knows only 1");
     PackManifest.Signed signed = StrictJson.read(text, PackManifest.Signed.class);
     signature = signed.asCheckpoint();
     require(signature.isSigned(), "its signature does not hold");
@@ -61,7 +64,9 @@ public final class PackFile implements Closeable {
     long room = Math.min(MAX_UNPACKED, FREE_UNPACKED + MAX_RATIO * size);
     for (String name : PackManifest.PARTS) {
       long length = entry(name).getSize();
-      require(length >= 0 && length <= room, "it unpacks to more than 64 GiB, or to more than 256 MiB plus 20 times its size");
+      require(
+          length >= 0 && length <= room,
+          "it unpacks to more than 64 GiB, or to more than 256 MiB plus 20 times its size");
       room -= length;
     }
     List<String> hashes = new ArrayList<>();
@@ -113,7 +118,10 @@ public final class PackFile implements Closeable {
     }
     ByteBuffer end = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN);
     require(end.getInt(0) == END_MARK && end.getShort(20) == 0, DAMAGED + ", or is no zip file");
-    require(end.getShort(10) == PackManifest.PARTS.size() + 1 && Integer.toUnsignedLong(end.getInt(12)) <= MAX_SMALL, OTHER);
+    require(
+        end.getShort(10) == PackManifest.PARTS.size() + 1
+            && Integer.toUnsignedLong(end.getInt(12)) <= MAX_SMALL,
+        OTHER);
     return size;
   }
 

@@ -1,30 +1,30 @@
 package org.kegver.evidence.sibling.pack;
 
-import org.kegver.sibling.base.Bytes;
-import org.kegver.evidence.sibling.ledger.Checkpoint;
-import java.security.DigestOutputStream;
-import org.kegver.sibling.base.FormatException;
-import org.kegver.evidence.internal.compact.HashIndex;
-import java.io.IOException;
-import org.kegver.sibling.base.Json;
-import org.kegver.evidence.sibling.ledger.LedgerAction;
-import org.kegver.evidence.sibling.ledger.LedgerEntry;
-import org.kegver.evidence.sibling.ledger.LedgerRow;
-import java.util.List;
-import java.security.MessageDigest;
-import java.util.Optional;
-import java.io.OutputStream;
-import org.kegver.evidence.internal.format.StrictJson;
-import org.kegver.Ticket;
-import org.kegver.sibling.protocol.Transcript;
 import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
 import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.kegver.Ticket;
+import org.kegver.evidence.internal.compact.HashIndex;
+import org.kegver.evidence.internal.format.StrictJson;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
+import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Decision;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Json;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.protocol.Transcript;
 
 /**
  * Streams a pack, reading each row once. The period's rows come first, since they decide which
@@ -73,16 +73,35 @@ public final class PackWriter {
     String inside = part(zip, PackManifest.PERIOD, first, last, head);
     String before = part(zip, PackManifest.BEFORE, 1, first - 1, head);
     String after = part(zip, PackManifest.AFTER, last + 1, head, head);
-    String manifest = StrictJson.write(new PackManifest(period.from().toString(), period.to().toString(), first, last,
-        handedOverBefore, handedOverAfter, List.of(before, inside, after))).toString();
+    String manifest =
+        StrictJson.write(
+                new PackManifest(
+                    period.from().toString(),
+                    period.to().toString(),
+                    first,
+                    last,
+                    handedOverBefore,
+                    handedOverAfter,
+                    List.of(before, inside, after)))
+            .toString();
     Checkpoint signed = ledger.sign(Bytes.utf8(manifest).sha256());
     zip.putNextEntry(new ZipEntry(PackManifest.NAME));
-    zip.write(line(StrictJson.write(new PackManifest.Signed(PackManifest.FORMAT, 1, manifest, signed.time(), signed.key().hex(), signed.signature().hex()))));
+    zip.write(
+        line(
+            StrictJson.write(
+                new PackManifest.Signed(
+                    PackManifest.FORMAT,
+                    1,
+                    manifest,
+                    signed.time(),
+                    signed.key().hex(),
+                    signed.signature().hex()))));
     zip.close();
   }
 
   /** Returns the file's hash. A missing row is passed over, since judging is the reader's job. */
-  private String part(ZipOutputStream zip, String name, long from, long through, long head) throws IOException {
+  private String part(ZipOutputStream zip, String name, long from, long through, long head)
+      throws IOException {
     zip.putNextEntry(new ZipEntry(name));
     MessageDigest digest = PackManifest.newDigest();
     OutputStream out = new DigestOutputStream(zip, digest);
@@ -91,9 +110,15 @@ public final class PackWriter {
       List<Checkpoint> checkpoints = ledger.checkpointsAfter(at, end);
       for (LedgerEntry entry : ledger.rowsAfter(at, (int) (end - at))) {
         long seq = entry.seq();
-        out.write(line(isWhole(entry)
-            ? new Json().put("seq", seq).put("time", entry.time()).put("kind", entry.kind()).put("body", entry.body())
-            : new Json().put("digest", entry.digest().hex())));
+        out.write(
+            line(
+                isWhole(entry)
+                    ? new Json()
+                        .put("seq", seq)
+                        .put("time", entry.time())
+                        .put("kind", entry.kind())
+                        .put("body", entry.body())
+                    : new Json().put("digest", entry.digest().hex())));
         boolean near = seq >= first - CHECKPOINT_MARGIN && seq <= last + CHECKPOINT_MARGIN;
         for (Checkpoint checkpoint : checkpoints) {
           if (checkpoint.seq() == seq && (near || seq == head)) {
@@ -112,7 +137,9 @@ public final class PackWriter {
       row.ifPresent(this::noteNeeds);
       return true;
     }
-    if (row.orElse(null) instanceof Decision decision && decision.isAllowed() && decision.isHandedOver()) {
+    if (row.orElse(null) instanceof Decision decision
+        && decision.isAllowed()
+        && decision.isHandedOver()) {
       handedOverBefore |= seq < first;
       handedOverAfter |= seq > last;
     }
@@ -131,7 +158,11 @@ public final class PackWriter {
       if (decision.isRenewal()) {
         need(decision.first().orElseThrow());
       } else {
-        Request.tryRead(decision.requestFile()).flatMap(Transcript::of).flatMap(Transcript::ticket).map(Ticket::binding).ifPresent(this::name);
+        Request.tryRead(decision.requestFile())
+            .flatMap(Transcript::of)
+            .flatMap(Transcript::ticket)
+            .map(Ticket::binding)
+            .ifPresent(this::name);
       }
     } else if (row instanceof LedgerRow.Issued issued) {
       need(issued.enrollment());
@@ -165,7 +196,9 @@ public final class PackWriter {
     } else if (row instanceof LedgerRow.Issued issued) {
       // With all that are valid in the period, a backdated certificate cannot escape the audit.
       return (first <= issued.enrollment() && issued.enrollment() <= last)
-          || FormatException.orEmpty(() -> Certificate.decode(issued.certificate())).filter(period::overlaps).isPresent();
+          || FormatException.orEmpty(() -> Certificate.decode(issued.certificate()))
+              .filter(period::overlaps)
+              .isPresent();
     } else if (row instanceof LedgerAction.MarkCompromised mark) {
       return named.has(mark.keyHash());
     } else if (row instanceof LedgerAction.AcceptRestore) {
@@ -183,7 +216,9 @@ public final class PackWriter {
     } else if (row instanceof LedgerAction.DisableRequester action) {
       return Optional.of(action.requester());
     }
-    return row instanceof LedgerAction.EndCode action ? Optional.of(action.requester()) : Optional.empty();
+    return row instanceof LedgerAction.EndCode action
+        ? Optional.of(action.requester())
+        : Optional.empty();
   }
 
   private void name(String text) {

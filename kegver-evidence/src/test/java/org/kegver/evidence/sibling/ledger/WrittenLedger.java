@@ -1,6 +1,5 @@
 package org.kegver.evidence.sibling.ledger;
 
-import org.kegver.evidence.sibling.pack.PackWriter;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,6 +16,7 @@ import org.kegver.TestCa;
 import org.kegver.Ticket;
 import org.kegver.Vectors;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Decision;
+import org.kegver.evidence.sibling.pack.PackWriter;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
@@ -81,7 +81,9 @@ public class WrittenLedger implements PackWriter.Origin {
 
   @Override
   public List<Checkpoint> checkpointsAfter(long seq, long through) {
-    return checkpoints.stream().filter(signed -> signed.seq() > seq && signed.seq() <= through).toList();
+    return checkpoints.stream()
+        .filter(signed -> signed.seq() > seq && signed.seq() <= through)
+        .toList();
   }
 
   public void passDays(int days) {

@@ -1,37 +1,36 @@
 package org.kegver.evidence.sibling.pack;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.nio.ByteBuffer;
-import org.kegver.evidence.sibling.ledger.Checkpoint;
-import java.nio.file.Files;
-import org.kegver.sibling.base.FormatException;
-import java.io.IOException;
-import java.time.Instant;
-import org.kegver.evidence.sibling.ledger.LedgerAction;
-import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import org.kegver.Prover;
-import org.kegver.TestCa;
-import org.kegver.sibling.base.Text;
 import java.util.function.UnaryOperator;
-import org.kegver.Vectors;
-import org.kegver.evidence.sibling.ledger.WrittenLedger;
-import org.kegver.evidence.internal.format.Zip;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import java.nio.ByteOrder;
 import java.util.zip.ZipFile;
-import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.kegver.Prover;
+import org.kegver.TestCa;
+import org.kegver.Vectors;
+import org.kegver.evidence.internal.format.Zip;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
+import org.kegver.evidence.sibling.ledger.LedgerAction;
+import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import org.kegver.evidence.sibling.ledger.WrittenLedger;
 import org.kegver.evidence.sibling.ledger.WrittenLedger.Enrolled;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
 
 /** The ledger begins two days before the period, with one key and its certificate. */
@@ -67,7 +66,10 @@ class PackAuditTest {
     ledger.sign();
     ledger.passDays(2);
     first = ledger.size + 1;
-    export.add(ledger.issue(ledger.allow("early", early).seq(), TestCa.certificatePem(early.keyPair().getPublic())));
+    export.add(
+        ledger.issue(
+            ledger.allow("early", early).seq(),
+            TestCa.certificatePem(early.keyPair().getPublic())));
     ledger.client = Optional.of(export.get(0));
     ledger.renew("old", old);
     long last = ledger.size;
@@ -81,12 +83,17 @@ class PackAuditTest {
 
     assertThat(kinds(outcome)).containsExactly("no-certificate");
     assertThat(outcome.passed()).isTrue();
-    assertThat(text(pack, PackManifest.BEFORE)).contains(row(old.seq()), row(earlyTicket))
+    assertThat(text(pack, PackManifest.BEFORE))
+        .contains(row(old.seq()), row(earlyTicket))
         .doesNotContain(row(old.seq() - 1), row(other.seq()), row(other.seq() - 1), "other");
     assertThat(text(pack, PackManifest.AFTER)).doesNotContain("ticket", "decision");
-    assertThat(outcome.onTrust()).noneMatch(text -> text.contains("hidden row")).anyMatch(text -> text.contains("hide no mark"));
-    assertThat(outcome.months.values()).singleElement()
-        .satisfies(month -> assertThat(List.of(month.online, month.renewals)).containsExactly(1L, 1L));
+    assertThat(outcome.onTrust())
+        .noneMatch(text -> text.contains("hidden row"))
+        .anyMatch(text -> text.contains("hide no mark"));
+    assertThat(outcome.months.values())
+        .singleElement()
+        .satisfies(
+            month -> assertThat(List.of(month.online, month.renewals)).containsExactly(1L, 1L));
   }
 
   @Test
@@ -117,13 +124,16 @@ class PackAuditTest {
     assertThat(audit().exceptions().get(0).reason()).contains("kept elsewhere");
 
     kept.clear();
-    ledger.rows.set((int) first - 1, LedgerEntry.of(first, ledger.now, new LedgerAction.Backup("x")));
+    ledger.rows.set(
+        (int) first - 1, LedgerEntry.of(first, ledger.now, new LedgerAction.Backup("x")));
     assertThat(audit().exceptions().get(0).reason()).contains("was changed");
   }
 
   @Test
   void aCutTailFails() throws Exception {
-    kept.add(Checkpoint.sign(first, LedgerEntry.GENESIS, ledger.now.minusSeconds(1), WrittenLedger.SECRET));
+    kept.add(
+        Checkpoint.sign(
+            first, LedgerEntry.GENESIS, ledger.now.minusSeconds(1), WrittenLedger.SECRET));
     assertThat(audit().exceptions().get(0).reason()).contains("tail was cut");
   }
 
@@ -177,7 +187,8 @@ class PackAuditTest {
   @Test
   void aCertificateOfAnotherCaFails() throws Exception {
     Enrolled made = ledger.enroll("a");
-    ledger.issue(made.seq(), TestCa.certificatePem(old.key().keyPair(), made.key(), TestCa.SUBJECT));
+    ledger.issue(
+        made.seq(), TestCa.certificatePem(old.key().keyPair(), made.key(), TestCa.SUBJECT));
 
     assertThat(kinds(audit())).containsExactly("other-issuer");
   }
@@ -189,7 +200,9 @@ class PackAuditTest {
     Instant from = ledger.now;
     ledger.passDays(9);
     ledger.add(new LedgerAction.Backup("admin"));
-    ledger.add(new LedgerAction.DistrustParameters("admin", TestCa.parameters().fingerprint(), from, "leak"));
+    ledger.add(
+        new LedgerAction.DistrustParameters(
+            "admin", TestCa.parameters().fingerprint(), from, "leak"));
 
     assertThat(kinds(audit(pack(first, last)))).containsExactly("distrusted-key", "distrust");
   }
@@ -205,9 +218,17 @@ class PackAuditTest {
 
     AuditOutcome outcome = audit();
 
-    assertThat(kinds(outcome)).containsExactly("revocation", "compromise", "restore", "stop-issuing", "rebuild");
+    assertThat(kinds(outcome))
+        .containsExactly("revocation", "compromise", "restore", "stop-issuing", "rebuild");
     assertThat(outcome.html())
-        .containsSubsequence("<h1>The audit of", "passed", "2026-12", "100.0%", "&lt;script&gt;&amp;", "Taken on trust", "Not proved")
+        .containsSubsequence(
+            "<h1>The audit of",
+            "passed",
+            "2026-12",
+            "100.0%",
+            "&lt;script&gt;&amp;",
+            "Taken on trust",
+            "Not proved")
         .doesNotContain("<script", "a secret reason", TestCa.NAME, "BEGIN", "href", "src=");
   }
 
@@ -216,10 +237,14 @@ class PackAuditTest {
     ledger.enroll("a");
     Path pack = pack(first, ledger.size);
     byte[] bytes = Files.readAllBytes(pack);
-    assertRefused(Files.write(folder.resolve("cut"), Arrays.copyOf(bytes, bytes.length / 2)), "cut short");
-    assertRefused(edited(pack, PackManifest.PERIOD, text -> ""), "not those that the service signed");
-    assertRefused(edited(pack, PackManifest.NAME, text -> text.replace("12-27", "12-26")), "signature");
-    assertRefused(edited(pack, PackManifest.NAME, text -> text.replace(":1,", ":2,")), "version is 2");
+    assertRefused(
+        Files.write(folder.resolve("cut"), Arrays.copyOf(bytes, bytes.length / 2)), "cut short");
+    assertRefused(
+        edited(pack, PackManifest.PERIOD, text -> ""), "not those that the service signed");
+    assertRefused(
+        edited(pack, PackManifest.NAME, text -> text.replace("12-27", "12-26")), "signature");
+    assertRefused(
+        edited(pack, PackManifest.NAME, text -> text.replace(":1,", ":2,")), "version is 2");
     assertRefused(edited(pack, "more.txt", text -> ""), "files of a pack");
 
     // The directory's first entry gives its unpacked size at offset 24.
@@ -234,12 +259,15 @@ class PackAuditTest {
   }
 
   private static void assertRefused(Path file, String words) {
-    assertThatThrownBy(() -> PackFile.open(file).close()).isInstanceOf(FormatException.class).hasMessageContaining(words);
+    assertThatThrownBy(() -> PackFile.open(file).close())
+        .isInstanceOf(FormatException.class)
+        .hasMessageContaining(words);
   }
 
   private Path edited(Path pack, String name, UnaryOperator<String> edit) throws IOException {
     Map<String, String> files = new LinkedHashMap<>();
-    for (String part : List.of(PackManifest.BEFORE, PackManifest.PERIOD, PackManifest.AFTER, PackManifest.NAME)) {
+    for (String part :
+        List.of(PackManifest.BEFORE, PackManifest.PERIOD, PackManifest.AFTER, PackManifest.NAME)) {
       files.put(part, text(pack, part));
     }
     files.put(name, edit.apply(files.getOrDefault(name, "")));
@@ -262,7 +290,8 @@ class PackAuditTest {
 
   private Path pack(long from, long last) throws IOException {
     Path file = folder.resolve("pack.zip");
-    new PackWriter(ledger, period, from, last).write(ledger.sign().seq(), Files.newOutputStream(file));
+    new PackWriter(ledger, period, from, last)
+        .write(ledger.sign().seq(), Files.newOutputStream(file));
     return file;
   }
 

@@ -1,6 +1,5 @@
 package org.kegver.cli.internal.audit;
 
-import org.kegver.Policy;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -12,6 +11,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
+import org.kegver.Policy;
 import org.kegver.Verifier;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.ShellCommand;
@@ -106,7 +106,9 @@ public final class AuditCommand extends ShellCommand {
     if (archives.isEmpty() || exports.isEmpty()) {
       throw new InputException("give either --pack, or --archive and an EXPORT of certificates");
     }
-    if (pack.reportFile != null || !pack.checkpoints.isEmpty() || !pack.keys.keys(shell).isEmpty()) {
+    if (pack.reportFile != null
+        || !pack.checkpoints.isEmpty()
+        || !pack.keys.keys(shell).isEmpty()) {
       throw new InputException("--report, --ledger-key and --checkpoints are only for --pack");
     }
     if (json && csv) {
@@ -147,10 +149,13 @@ public final class AuditCommand extends ShellCommand {
   private int auditPack(Path file) {
     boolean hasPeriod = !from.equals(Instant.MIN) || !to.equals(Instant.MAX);
     if (!archives.isEmpty() || hasPeriod || all || csv || !policy.policy().equals(Policy.DEFAULT)) {
-      throw new InputException("a pack brings its own requests, period and policies, so --archive, --from, --to, --all, --csv and the policy's options are not for it");
+      throw new InputException(
+          "a pack brings its own requests, period and policies, so --archive, --from, --to, --all, --csv and the policy's options are not for it");
     }
-    List<Certificate> cas = issuerFile == null ? List.of() : shell.read(issuerFile, Certificate::readAll);
-    return pack.run(shell, file, cas, trapdoors.attach(shell, policy.parameters(shell)), exports, json);
+    List<Certificate> cas =
+        issuerFile == null ? List.of() : shell.read(issuerFile, Certificate::readAll);
+    return pack.run(
+        shell, file, cas, trapdoors.attach(shell, policy.parameters(shell)), exports, json);
   }
 
   /** A file that is not a request is reported and skipped, which can only add findings. */

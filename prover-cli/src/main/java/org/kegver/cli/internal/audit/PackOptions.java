@@ -1,32 +1,32 @@
 package org.kegver.cli.internal.audit;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import org.kegver.evidence.sibling.pack.AuditOutcome;
-import java.util.function.BiConsumer;
-import org.kegver.sibling.base.Bytes;
-import org.kegver.cli.internal.verify.CaRecords;
-import org.kegver.cli.internal.shell.Exit;
-import org.kegver.sibling.io.FileErrors;
-import org.kegver.sibling.base.FormatException;
 import java.io.IOException;
-import org.kegver.InputException;
-import org.kegver.cli.internal.verify.LedgerKeyOptions;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.kegver.cli.internal.verify.OrderedWorkers;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
+import org.kegver.Parameters;
+import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.Output;
-import org.kegver.evidence.sibling.pack.PackAudit;
-import org.kegver.evidence.sibling.pack.PackFile;
-import java.nio.file.Path;
-import java.io.PrintWriter;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
-import java.util.function.Supplier;
-import org.kegver.sibling.base.Text;
 import org.kegver.cli.internal.shell.TextLayout;
-import org.jspecify.annotations.Nullable;
-import org.kegver.Parameters;
+import org.kegver.cli.internal.verify.CaRecords;
+import org.kegver.cli.internal.verify.LedgerKeyOptions;
+import org.kegver.cli.internal.verify.OrderedWorkers;
+import org.kegver.evidence.sibling.pack.AuditOutcome;
+import org.kegver.evidence.sibling.pack.PackAudit;
+import org.kegver.evidence.sibling.pack.PackFile;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.io.FileErrors;
 import org.kegver.sibling.pkix.Certificate;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -35,26 +35,43 @@ import picocli.CommandLine.Option;
 final class PackOptions {
   private static final int MAX_PRINTED = 100;
 
-  @Option(names = "--pack", paramLabel = "FILE", description = "A period's pack from `kegver ledger pack`, in place of --archive.")
+  @Option(
+      names = "--pack",
+      paramLabel = "FILE",
+      description = "A period's pack from `kegver ledger pack`, in place of --archive.")
   @Nullable Path file;
 
   @Mixin LedgerKeyOptions keys = new LedgerKeyOptions();
 
-  @Option(names = "--checkpoints", paramLabel = "FILE", description = "With --pack, checkpoints that were kept elsewhere. Repeat it for more.")
+  @Option(
+      names = "--checkpoints",
+      paramLabel = "FILE",
+      description = "With --pack, checkpoints that were kept elsewhere. Repeat it for more.")
   List<Path> checkpoints = new ArrayList<>();
 
-  @Option(names = "--report", paramLabel = "FILE", description = "With --pack, a new HTML page that holds nothing confidential.")
+  @Option(
+      names = "--report",
+      paramLabel = "FILE",
+      description = "With --pack, a new HTML page that holds nothing confidential.")
   @Nullable Path reportFile;
 
-  int run(Shell shell, Path packFile, List<Certificate> cas, List<Parameters> published, List<Path> exports, boolean json) {
+  int run(
+      Shell shell,
+      Path packFile,
+      List<Certificate> cas,
+      List<Parameters> published,
+      List<Path> exports,
+      boolean json) {
     List<Bytes> ledgerKeys = keys.keys(shell);
     if (ledgerKeys.isEmpty() || cas.isEmpty()) {
-      throw new InputException("--pack needs --ledger-key and --ca-cert; get both from the CA, and not from the pack");
+      throw new InputException(
+          "--pack needs --ledger-key and --ca-cert; get both from the CA, and not from the pack");
     }
     Optional<Output> report = Optional.ofNullable(reportFile).map(name -> Output.open(shell, name));
     report.ifPresent(Output::requireNew);
     AuditOutcome outcome;
-    try (PackFile pack = PackFile.open(shell.resolve(packFile)); ProgressLine progress = shell.progress()) {
+    try (PackFile pack = PackFile.open(shell.resolve(packFile));
+        ProgressLine progress = shell.progress()) {
       PackAudit audit = new PackAudit(pack, ledgerKeys, cas);
       checkpoints.forEach(kept -> CaRecords.readCheckpoints(shell, kept, audit::keep));
       follow(audit, packFile, progress);
@@ -97,13 +114,20 @@ final class PackOptions {
   private static void compare(Shell shell, PackAudit audit, List<Path> exports) {
     BiConsumer<Path, CertificateExport.Entry> each =
         (export, entry) ->
-            entry.certificate().ifPresentOrElse(audit::compare, () -> {
-              shell.error(export + ", line " + entry.line() + ": " + entry.problem());
-              audit.unreadable(entry.line());
-            });
-    CaRecords.readEach(shell, exports,
+            entry
+                .certificate()
+                .ifPresentOrElse(
+                    audit::compare,
+                    () -> {
+                      shell.error(export + ", line " + entry.line() + ": " + entry.problem());
+                      audit.unreadable(entry.line());
+                    });
+    CaRecords.readEach(
+        shell,
+        exports,
         (export, in) -> CertificateExport.read(in, entry -> each.accept(export, entry)),
-        (export, problem) -> each.accept(export, new CertificateExport.Entry(1, Optional.empty(), problem)));
+        (export, problem) ->
+            each.accept(export, new CertificateExport.Entry(1, Optional.empty(), problem)));
   }
 
   private static void print(AuditOutcome outcome, PrintWriter out) {
@@ -114,7 +138,10 @@ final class PackOptions {
       TextLayout.paragraph(out, "  ", Text.printable(item.reason()));
     }
     if (items.size() > MAX_PRINTED) {
-      out.println("Not shown: " + (items.size() - MAX_PRINTED + outcome.unlisted()) + " more; see --report or --json.");
+      out.println(
+          "Not shown: "
+              + (items.size() - MAX_PRINTED + outcome.unlisted())
+              + " more; see --report or --json.");
     }
     TextLayout.list(out, "Taken on trust", outcome.onTrust());
     TextLayout.list(out, "Not proved", AuditOutcome.NOT_PROVED);

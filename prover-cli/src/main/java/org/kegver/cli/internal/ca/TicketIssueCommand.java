@@ -1,6 +1,5 @@
 package org.kegver.cli.internal.ca;
 
-import org.kegver.cli.internal.verify.ParameterFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.FileAlreadyExistsException;
@@ -16,6 +15,7 @@ import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.shell.TextLayout;
+import org.kegver.cli.internal.verify.ParameterFiles;
 import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.io.OwnerOnly;
 import picocli.CommandLine;
@@ -71,12 +71,15 @@ public final class TicketIssueCommand extends ShellCommand {
     Output output = Output.secret(shell, ticketFile);
     Output.requireNew(output);
     Ticket.Request request = shell.read(requestFile, Ticket.Request::read);
-    Path set = ParameterFiles.choose(shell, parametersFile, "is the one that the request names", found -> found.fingerprint().equals(request.parametersFingerprint()));
+    Path set =
+        ParameterFiles.choose(
+            shell,
+            parametersFile,
+            "is the one that the request names",
+            found -> found.fingerprint().equals(request.parametersFingerprint()));
     Parameters parameters = shell.read(set, Parameters::read);
     Path keyFile =
-        ticketKeyFile != null
-            ? ticketKeyFile
-            : set.resolveSibling(SetupCommand.TICKET_KEY);
+        ticketKeyFile != null ? ticketKeyFile : set.resolveSibling(SetupCommand.TICKET_KEY);
     Ticket.Issuer issuer =
         shell.read(keyFile, key -> Ticket.Issuer.of(parameters, key)).withClock(shell.clock());
 

@@ -1,6 +1,5 @@
 package org.kegver.cli.internal.key;
 
-import org.kegver.cli.internal.verify.ParameterFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
@@ -17,6 +16,7 @@ import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.ShellCommand;
+import org.kegver.cli.internal.verify.ParameterFiles;
 import org.kegver.client.sibling.ClientContext;
 import org.kegver.client.sibling.KeyChoices;
 import org.kegver.client.sibling.ServiceAddress;
@@ -49,7 +49,11 @@ import picocli.CommandLine.Option;
     })
 public final class RequestCommand extends ShellCommand {
 
-  @Option(names = "--params", paramLabel = "FILE", description = "The CA's parameters. Of a folder, the ticket's or the newest valid set is used.")
+  @Option(
+      names = "--params",
+      paramLabel = "FILE",
+      description =
+          "The CA's parameters. Of a folder, the ticket's or the newest valid set is used.")
   @Nullable Path parametersFile;
 
   @Mixin CaOptions ca = new CaOptions();
@@ -120,7 +124,8 @@ public final class RequestCommand extends ShellCommand {
     KeyFiles files =
         new KeyFiles(shell, Output.secret(shell, keyFile), Output.open(shell, requestFile));
     Output.requireNew(files.key(), files.request());
-    Prover prover = options.choices().prover(context, ParameterFiles.current(shell, parametersPath));
+    Prover prover =
+        options.choices().prover(context, ParameterFiles.current(shell, parametersPath));
     Optional<char[]> password = context.newPassword();
     Prover.Result result =
         context.during(
@@ -140,8 +145,9 @@ public final class RequestCommand extends ShellCommand {
       if (!state.wasBegun()) {
         Output.requireNew(files.key(), files.request());
       }
-      Path set = ParameterFiles.choose(shell, parametersPath, "is the ticket's", ticket::isSignedFor);
- Prover prover = options.choices().prover(context, set);
+      Path set =
+          ParameterFiles.choose(shell, parametersPath, "is the ticket's", ticket::isSignedFor);
+      Prover prover = options.choices().prover(context, set);
       Optional<char[]> password =
           state.isEncrypted() ? Optional.of(context.existingPassword()) : context.newPassword();
       Prover.Pending pending = Shell.about(statePath, () -> state.resume(prover, password));

@@ -1,6 +1,5 @@
 package org.kegver.cli.internal.key;
 
-import org.kegver.cli.internal.verify.ParameterFiles;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,6 +13,7 @@ import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.cli.internal.shell.TextLayout;
+import org.kegver.cli.internal.verify.ParameterFiles;
 import org.kegver.client.sibling.ClientContext;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -66,7 +66,8 @@ public final class TicketAskCommand extends ShellCommand {
     requireStateFile(stateFile);
     Output.requireNew(state, request);
     ClientContext context = new ShellContext(shell, passwords, Duration.ZERO, shell.progress());
-    Prover prover = options.choices().prover(context, ParameterFiles.current(shell, parametersFile));
+    Prover prover =
+        options.choices().prover(context, ParameterFiles.current(shell, parametersFile));
     Prover.Pending pending = Shell.about(parametersFile, prover::commit);
     Optional<char[]> password = passwords.forNewFile(shell);
     state.write(pending.save(password.orElse(null)));

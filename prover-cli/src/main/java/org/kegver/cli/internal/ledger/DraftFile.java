@@ -1,13 +1,13 @@
 package org.kegver.cli.internal.ledger;
 
-import org.kegver.sibling.io.DurableFiles;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import org.kegver.sibling.io.OwnerOnly;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.UUID;
+import org.kegver.sibling.io.DurableFiles;
+import org.kegver.sibling.io.OwnerOnly;
 
 /** Saves a long download for its owner alone, under its name only once it is complete. */
 final class DraftFile {

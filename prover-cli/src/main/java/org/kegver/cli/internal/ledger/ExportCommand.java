@@ -6,12 +6,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.UUID;
 import java.util.function.LongConsumer;
 import org.kegver.cli.internal.remote.AccountOptions;
 import org.kegver.cli.internal.shell.Exit;
@@ -22,9 +18,7 @@ import org.kegver.client.sibling.ServiceClient;
 import org.kegver.evidence.sibling.ledger.LedgerCheck;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.io.FileErrors;
-import org.kegver.sibling.io.OwnerOnly;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -73,11 +67,13 @@ final class ExportCommand extends ShellCommand {
   }
 
   private long save(ServiceClient client, Path target) throws IOException {
-    return DraftFile.save(target, draft -> {
-      try (Writer out = new OutputStreamWriter(Files.newOutputStream(draft), UTF_8)) {
-        return copy(client, out);
-      }
-    });
+    return DraftFile.save(
+        target,
+        draft -> {
+          try (Writer out = new OutputStreamWriter(Files.newOutputStream(draft), UTF_8)) {
+            return copy(client, out);
+          }
+        });
   }
 
   private long copy(ServiceClient client, Writer out) throws IOException {

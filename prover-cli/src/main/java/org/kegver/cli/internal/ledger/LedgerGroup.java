@@ -9,7 +9,8 @@ import picocli.CommandLine.Command;
     description = "Verify, export, pack, import into and back up a service's ledger.",
     subcommands = {
       LedgerVerifyCommand.class,
-      ExportCommand.class, PackCommand.class,
+      ExportCommand.class,
+      PackCommand.class,
       ImportCommand.class,
       BackupCommand.class
     })

@@ -1,21 +1,21 @@
 package org.kegver.cli.internal.ledger;
 
-import org.kegver.cli.internal.remote.AccountOptions;
-import org.kegver.evidence.sibling.pack.AuditPeriod;
-import org.kegver.cli.internal.shell.Exit;
-import java.nio.file.Files;
-import org.kegver.sibling.base.FormatException;
 import java.io.IOException;
-import org.kegver.InputException;
 import java.io.InputStream;
-import org.kegver.cli.internal.shell.Output;
 import java.io.OutputStream;
-import org.kegver.evidence.sibling.pack.PackFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import org.kegver.InputException;
+import org.kegver.cli.internal.remote.AccountOptions;
+import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.Output;
 import org.kegver.cli.internal.shell.ProgressLine;
-import org.kegver.client.sibling.ServiceClient;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.ShellCommand;
+import org.kegver.client.sibling.ServiceClient;
+import org.kegver.evidence.sibling.pack.AuditPeriod;
+import org.kegver.evidence.sibling.pack.PackFile;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,10 +36,18 @@ import picocli.CommandLine.Option;
 final class PackCommand extends ShellCommand {
   @Mixin AccountOptions account = new AccountOptions();
 
-  @Option(names = "--from", required = true, paramLabel = "DAY", description = "The first day, in UTC.")
+  @Option(
+      names = "--from",
+      required = true,
+      paramLabel = "DAY",
+      description = "The first day, in UTC.")
   String from;
 
-  @Option(names = "--to", required = true, paramLabel = "DAY", description = "The last day, in UTC.")
+  @Option(
+      names = "--to",
+      required = true,
+      paramLabel = "DAY",
+      description = "The last day, in UTC.")
   String to;
 
   @Option(names = "--out", required = true, paramLabel = "FILE", description = "A new zip file.")
@@ -56,7 +64,16 @@ final class PackCommand extends ShellCommand {
     ServiceClient client = account.client(shell);
     try {
       long rows = DraftFile.save(shell.resolve(file), draft -> download(client, period, draft));
-      shell.out().println("Wrote " + Text.count(rows, "row") + " of " + period + " to " + output + ". Audit them with `kegver audit --pack`.");
+      shell
+          .out()
+          .println(
+              "Wrote "
+                  + Text.count(rows, "row")
+                  + " of "
+                  + period
+                  + " to "
+                  + output
+                  + ". Audit them with `kegver audit --pack`.");
     } catch (IOException e) {
       throw Shell.failure(file, "cannot be written", e);
     }

@@ -1,8 +1,5 @@
 package org.kegver.cli.internal.verify;
 
-import java.util.concurrent.atomic.AtomicLong;
-import org.kegver.evidence.sibling.ledger.Checkpoint;
-import org.kegver.sibling.base.Text;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
@@ -12,11 +9,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.evidence.sibling.archive.EvidenceArchive;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
 import org.kegver.evidence.sibling.ledger.LedgerCheck;
+import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.FileErrors;
 
 /** Reads a CA's logs and exports, and names the right command for a file of another kind. */

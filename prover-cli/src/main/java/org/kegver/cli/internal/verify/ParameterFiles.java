@@ -1,22 +1,22 @@
 package org.kegver.cli.internal.verify;
 
-import java.util.ArrayList;
-import org.kegver.sibling.io.BoundedReads;
-import java.util.Comparator;
-import org.kegver.sibling.io.FileErrors;
-import org.kegver.sibling.format.FileKind;
-import java.nio.file.Files;
-import org.kegver.sibling.base.FormatException;
 import java.io.IOException;
-import org.kegver.InputException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.function.Predicate;
-import org.kegver.cli.internal.shell.Shell;
-import org.kegver.sibling.format.UserFile;
+import org.kegver.InputException;
 import org.kegver.Parameters;
+import org.kegver.cli.internal.shell.Shell;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.io.BoundedReads;
+import org.kegver.sibling.io.FileErrors;
 
 /** Lets {@code --params} name a folder of parameter sets, which may hold other files too. */
 public final class ParameterFiles {
@@ -46,7 +46,11 @@ public final class ParameterFiles {
   /** The file itself, or the folder's newest set that is valid now. */
   public static Path current(Shell shell, Path given) {
     Instant now = shell.clock().instant();
-    return choose(shell, given, "is valid now", set -> !now.isBefore(set.notBefore()) && !now.isAfter(set.notAfter()));
+    return choose(
+        shell,
+        given,
+        "is valid now",
+        set -> !now.isBefore(set.notBefore()) && !now.isAfter(set.notAfter()));
   }
 
   /** The file itself, or the folder's newest set that fits, as the clause describes it. */
@@ -58,7 +62,8 @@ public final class ParameterFiles {
         .map(file -> Map.entry(file, shell.read(file, Parameters::read)))
         .filter(set -> fits.test(set.getValue()))
         .max(Comparator.comparing(set -> set.getValue().notBefore()))
-        .orElseThrow(() -> new InputException(given + ": no set of parameters in the folder " + clause))
+        .orElseThrow(
+            () -> new InputException(given + ": no set of parameters in the folder " + clause))
         .getKey();
   }
 

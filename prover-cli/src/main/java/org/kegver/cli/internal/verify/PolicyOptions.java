@@ -44,7 +44,10 @@ public final class PolicyOptions {
   List<KeyType> keyTypes = new ArrayList<>();
 
   public List<Parameters> parameters(Shell shell) {
-    return parametersFiles.stream().flatMap(given -> ParameterFiles.expand(shell, given).stream()).map(file -> shell.read(file, Parameters::read)).toList();
+    return parametersFiles.stream()
+        .flatMap(given -> ParameterFiles.expand(shell, given).stream())
+        .map(file -> shell.read(file, Parameters::read))
+        .toList();
   }
 
   public void requireParameters() {

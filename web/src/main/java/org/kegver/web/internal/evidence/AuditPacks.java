@@ -1,28 +1,29 @@
 package org.kegver.web.internal.evidence;
 
-import java.util.ArrayList;
-import org.kegver.evidence.sibling.pack.AuditPeriod;
-import org.kegver.sibling.base.Bytes;
-import org.kegver.evidence.sibling.ledger.Checkpoint;
-import org.kegver.web.internal.ledger.Checkpoints;
-import org.springframework.stereotype.Component;
-import org.kegver.sibling.base.FormatException;
-import org.springframework.http.HttpStatus;
+import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import org.kegver.web.internal.ledger.Ledger;
-import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
+import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import org.kegver.evidence.sibling.pack.AuditPeriod;
 import org.kegver.evidence.sibling.pack.PackWriter;
-import org.kegver.web.internal.Refusal;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
-import jakarta.servlet.http.HttpServletResponse;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.ledger.Checkpoints;
+import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
 
 /** Sends the pack that an auditor needs for a period. */
 @Component
-public record AuditPacks(Ledger ledger, Checkpoints checkpoints, JdbcClient db) implements PackWriter.Origin {
+public record AuditPacks(Ledger ledger, Checkpoints checkpoints, JdbcClient db)
+    implements PackWriter.Origin {
   /** Answers alike for the route and for the page. */
   public void send(String from, String to, HttpServletResponse response) throws IOException {
     AuditPeriod period;
@@ -31,20 +32,38 @@ public record AuditPacks(Ledger ledger, Checkpoints checkpoints, JdbcClient db) 
     } catch (FormatException e) {
       throw Refusal.badInput(Text.sentence(e.getMessage()));
     }
-    long head = checkpoints.sign().orElseThrow(() -> new Refusal(HttpStatus.CONFLICT, "ledger-damaged",
-        "The ledger's last row cannot be signed. Run kegver ledger verify.")).seq();
-    // Checkpoints count too, so that instances whose clocks differ cannot make a pack contradict itself.
+    long head =
+        checkpoints
+            .sign()
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        HttpStatus.CONFLICT,
+                        "ledger-damaged",
+                        "The ledger's last row cannot be signed. Run kegver ledger verify."))
+            .seq();
+    // Checkpoints count too, so that instances whose clocks differ cannot make a pack contradict
+    // itself.
     long start = period.start().toEpochMilli();
     long end = period.end().toEpochMilli();
-    long first = Math.min(head + 1, Math.min(
-        find("min(seq) from ledger where recorded_at >= ?", start, head + 1),
-        find("min(seq) from checkpoints where signed_at >= ?", start, head) + 1));
-    long last = Math.min(head, Math.max(
-        find("max(seq) from ledger where recorded_at < ?", end, 0),
-        find("max(seq) from checkpoints where signed_at < ?", end, 0)));
+    long first =
+        Math.min(
+            head + 1,
+            Math.min(
+                find("min(seq) from ledger where recorded_at >= ?", start, head + 1),
+                find("min(seq) from checkpoints where signed_at >= ?", start, head) + 1));
+    long last =
+        Math.min(
+            head,
+            Math.max(
+                find("max(seq) from ledger where recorded_at < ?", end, 0),
+                find("max(seq) from checkpoints where signed_at < ?", end, 0)));
     response.setContentType("application/zip");
-    response.setHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"pack-" + period.from() + "-to-" + period.to() + ".zip\"");
-    new PackWriter(this, period, first, Math.max(first - 1, last)).write(head, response.getOutputStream());
+    response.setHeader(
+        HttpHeaders.CONTENT_DISPOSITION,
+        "attachment; filename=\"pack-" + period.from() + "-to-" + period.to() + ".zip\"");
+    new PackWriter(this, period, first, Math.max(first - 1, last))
+        .write(head, response.getOutputStream());
   }
 
   @Override

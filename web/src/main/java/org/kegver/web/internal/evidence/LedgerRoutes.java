@@ -28,7 +28,11 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1")
 record LedgerRoutes(
-    LedgerExport export, EvidenceArchives evidence, Imports imports, Backups backups, AuditPacks packs) {
+    LedgerExport export,
+    EvidenceArchives evidence,
+    Imports imports,
+    Backups backups,
+    AuditPacks packs) {
   private static final String LINES = "application/x-ndjson";
 
   @GetMapping("/ledger")
@@ -47,7 +51,8 @@ record LedgerRoutes(
   }
 
   @GetMapping("/ledger/pack")
-  void pack(@RequestParam String from, @RequestParam String to, HttpServletResponse response) throws IOException {
+  void pack(@RequestParam String from, @RequestParam String to, HttpServletResponse response)
+      throws IOException {
     packs.send(from, to, response);
   }
 
