@@ -32,3 +32,27 @@ create table if not exists certificate_cas (
   certificate_seq bigint primary key,
   ca_id           varchar(32) not null
 );
+
+-- The rows at which a restore ended all unused tickets.
+create table if not exists ticket_ends (
+  seq      bigint primary key,
+  ended_at bigint not null
+);
+
+-- Revoked certificates whose enrollments were lost in a restore.
+create table if not exists lost_revocations (
+  certificate_hash varchar(64) primary key,
+  seq              bigint not null,
+  ca_id            varchar(32),
+  serial           varchar not null,
+  not_after        bigint not null,
+  revoked_at       bigint not null,
+  reason           varchar(32) not null
+);
+
+-- Each CA's newest CRL, encrypted under the storage key, so that all instances serve the same one.
+create table if not exists newest_crls (
+  ca_id      varchar(32) primary key,
+  crl_number bigint not null,
+  sealed     varchar not null
+);

@@ -77,6 +77,7 @@ class ChangedTablesTest {
             "flyway_schema_history",
             "ejbca_orders",
             "http_ports",
+            "newest_crls",
             "refusal_allowances",
             "spring_session",
             "spring_session_attributes");

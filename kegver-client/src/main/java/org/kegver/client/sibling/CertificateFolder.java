@@ -116,8 +116,8 @@ public final class CertificateFolder {
             versions.abandon();
           }
           PendingVersion pending = new PendingVersion(context, versions, client, false);
-          pending.withNewKey(choices, KeyType.RSA_2048);
-          pending.certify(withKeyStore);
+          pending.prepareAndCertify(
+              () -> pending.withNewKey(choices, KeyType.RSA_2048), withKeyStore);
           versions.publish();
           return true;
         });

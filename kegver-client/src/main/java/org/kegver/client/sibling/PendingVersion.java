@@ -33,6 +33,11 @@ record PendingVersion(
   /** Refusals of the request itself, which no later run or other credential would change. */
   private static final Set<Integer> FINAL = Set.of(403, 422, 502);
 
+  /** Puts a request into the pending version. */
+  interface Preparation {
+    void run() throws IOException;
+  }
+
   /** Fails before any work unless a key store could be written. */
   static void requireKeyStorePassword(ClientContext context) {
     String missing =
@@ -67,8 +72,23 @@ record PendingVersion(
     write(KeyInProgress.REQUEST, FileKind.REQUEST.pem(request));
   }
 
+  /** As {@link #certify}, but begins once more if a restore of the service has ended the ticket. */
+  Certificate prepareAndCertify(Preparation preparation, boolean keyStore) throws IOException {
+    preparation.run();
+    try {
+      return certify(keyStore);
+    } catch (ServiceException.Refused e) {
+      if (!e.code.equals("ticket-ended")) {
+        throw e;
+      }
+      context.note("the service was restored and has ended the ticket, so this begins again");
+      preparation.run();
+      return certify(keyStore);
+    }
+  }
+
   /** Sends the stored request as it is, and writes what comes back beside it. */
-  Certificate certify(boolean keyStore) throws IOException {
+  private Certificate certify(boolean keyStore) throws IOException {
     Request request = request();
     // A plain request is for the key in use.
     if (request.attestations().isEmpty() && !Files.exists(pending(KeyInProgress.KEY))) {

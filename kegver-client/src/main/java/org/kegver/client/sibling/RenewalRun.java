@@ -85,12 +85,10 @@ record RenewalRun(
     PendingVersion pending =
         new PendingVersion(context, versions, new HttpsCaller(context, service, own), true);
     if (options.keepKey() && !newKey) {
-      pending.withSameKey(own.key());
-    } else {
-      pending.withNewKey(
-          new KeyChoices(options.keyType(), null, List.of(), null),
-          KeyChoices.typeOf(own.key().certificate().key()).orElse(KeyType.RSA_2048));
+      return pending.prepareAndCertify(() -> pending.withSameKey(own.key()), keyStore);
     }
-    return pending.certify(keyStore);
+    KeyChoices choices = new KeyChoices(options.keyType(), null, List.of(), null);
+    KeyType usual = KeyChoices.typeOf(own.key().certificate().key()).orElse(KeyType.RSA_2048);
+    return pending.prepareAndCertify(() -> pending.withNewKey(choices, usual), keyStore);
   }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.evidence.sibling.ledger.LedgerRow.Granting;
 import org.kegver.sibling.base.Bytes;
 
 /**
@@ -54,10 +55,43 @@ public sealed interface LedgerAction extends LedgerRow {
   @JsonTypeName("mark-compromised")
   record MarkCompromised(String actor, String keyHash, String reason) implements LedgerAction {}
 
-  /** Orders a revocation. It has no serial while the certificate is being issued. */
+  /**
+   * Orders a revocation. It has no serial while the certificate is being issued.
+   *
+   * @param firstAt the time of the lost row, if this one repeats it after a restore
+   */
   @JsonTypeName("revoke")
-  record Revoke(String actor, long enrollment, Optional<String> serial, String reason)
+  record Revoke(
+      String actor,
+      long enrollment,
+      Optional<String> serial,
+      String reason,
+      Optional<Instant> firstAt)
+      implements LedgerAction {
+    public Revoke(String actor, long enrollment, Optional<String> serial, String reason) {
+      this(actor, enrollment, serial, reason, Optional.empty());
+    }
+  }
+
+  /**
+   * Repeats the revocation of a certificate whose enrollment was lost in a restore.
+   *
+   * @param ca the id of the CA that signed it, unless it was imported
+   * @param firstAt when it was first revoked
+   */
+  @JsonTypeName("revoke-lost")
+  record RevokeLost(
+      String actor,
+      String issuer,
+      Optional<String> ca,
+      Bytes certificate,
+      String reason,
+      Instant firstAt)
       implements LedgerAction {}
+
+  /** Ends every ticket that no key has used so far. */
+  @JsonTypeName("end-tickets")
+  record EndTickets(String actor) implements LedgerAction {}
 
   /** Distrusts the keys that were verified under a set from this time on. */
   @JsonTypeName("distrust-parameters")
@@ -77,17 +111,28 @@ public sealed interface LedgerAction extends LedgerRow {
   @JsonTypeName("backup")
   record Backup(String actor) implements LedgerAction {}
 
-  /** Accepts a restored database that ends before the newest checkpoint. */
+  /** Accepts a restored database, with the newest checkpoint that it lacks if one was kept. */
   @JsonTypeName("accept-restore")
-  record AcceptRestore(String actor, long lastRow, Checkpoint lost) implements LedgerAction {}
+  record AcceptRestore(String actor, long lastRow, Optional<Checkpoint> lost)
+      implements LedgerAction {}
 
-  /** Sets an account's password. */
+  /** Sets an account's password. After a restore, it has the time of the row that it repeats. */
   @JsonTypeName("set-password")
-  record SetPassword(String actor, String account) implements LedgerAction, OnAccount {}
+  record SetPassword(String actor, String account, Optional<Instant> firstAt)
+      implements LedgerAction, OnAccount {
+    public SetPassword(String actor, String account) {
+      this(actor, account, Optional.empty());
+    }
+  }
 
-  /** Replaces an account's token. */
+  /** Replaces an account's token. After a restore, it has the time of the row that it repeats. */
   @JsonTypeName("new-token")
-  record NewToken(String actor, String account) implements LedgerAction, OnAccount {}
+  record NewToken(String actor, String account, Optional<Instant> firstAt)
+      implements LedgerAction, OnAccount {
+    public NewToken(String actor, String account) {
+      this(actor, account, Optional.empty());
+    }
+  }
 
   /** Shuts an account out. */
   @JsonTypeName("disable-account")

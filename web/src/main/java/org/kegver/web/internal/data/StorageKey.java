@@ -2,7 +2,9 @@ package org.kegver.web.internal.data;
 
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import javax.crypto.Cipher;
 import javax.crypto.Mac;
 import javax.crypto.spec.GCMParameterSpec;
@@ -22,6 +24,7 @@ public final class StorageKey {
   public static final String FILE = "storage-key.txt";
 
   private static final int NONCE_BYTES = 12;
+  private static final int TAG_BYTES = 16;
 
   private final DataFolder folder;
   private final Bytes key;
@@ -57,6 +60,20 @@ public final class StorageKey {
     }
   }
 
+  /** As {@link #open}, for text that anyone may have changed. It is empty unless it is whole. */
+  public Optional<byte[]> tryOpen(String sealed, String purpose) {
+    if (sealed.length() % 2 != 0
+        || sealed.length() < 2 * (NONCE_BYTES + TAG_BYTES)
+        || !sealed.chars().allMatch(HexFormat::isHexDigit)) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(open(sealed, purpose));
+    } catch (InputException changed) {
+      return Optional.empty();
+    }
+  }
+
   /** An HMAC of these texts, under a key that is derived for this purpose alone. */
   public String mac(String purpose, String... texts) {
     FramedHash message = FramedHash.label(purpose);
@@ -86,7 +103,9 @@ public final class StorageKey {
   private Cipher cipher(int mode, Bytes nonce, String purpose) throws GeneralSecurityException {
     Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
     cipher.init(
-        mode, new SecretKeySpec(key.toArray(), "AES"), new GCMParameterSpec(128, nonce.toArray()));
+        mode,
+        new SecretKeySpec(key.toArray(), "AES"),
+        new GCMParameterSpec(8 * TAG_BYTES, nonce.toArray()));
     cipher.updateAAD(purpose.getBytes(StandardCharsets.UTF_8));
     return cipher;
   }

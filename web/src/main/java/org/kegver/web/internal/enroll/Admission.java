@@ -114,6 +114,14 @@ record Admission(
       return new Refuse(requesterId, Objection.distrusted());
     }
     Optional<Ticket> ticket = submission.ticket();
+    if (holder.stream().allMatch(found -> found.requesterId().equals(requesterId))
+        && ticket.filter(tickets::isEnded).isPresent()) {
+      return new Refuse(
+          requesterId,
+          Objection.unfit(
+              "ticket-ended",
+              "The service was restored from a backup, which ended this ticket. Make a new key."));
+    }
     if (ticket.isPresent()
         && holder.filter(found -> found.requesterId().equals(requesterId)).isEmpty()) {
       return new Refuse(

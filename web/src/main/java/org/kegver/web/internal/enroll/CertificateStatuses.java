@@ -22,14 +22,30 @@ public record CertificateStatuses(
     ParameterSets sets,
     Issuer issuer,
     RenewalLines lines,
-    Requesters requesters) {
+    Requesters requesters,
+    LostRevocations lost) {
 
   /** Takes the SHA-256 of the certificate, which only those who have seen it can know. */
   public Json of(String certificateHash) {
     ledger.requireIntact();
+    String hash = HexInput.hash(certificateHash, "A certificate's hash");
+    return lost.find(hash).map(this::ofLost).orElseGet(() -> ofEnrolled(hash));
+  }
+
+  private Json ofLost(LostRevocations.Entry entry) {
+    return new Json()
+        .put("status", "revoked")
+        .put("revokedAt", entry.revokedAt())
+        .put("reason", entry.reason())
+        .put("owed", false)
+        .put("renew", Optional.empty())
+        .put("newKey", false);
+  }
+
+  private Json ofEnrolled(String hash) {
     EnrollmentRow row =
         decisions
-            .withCertificate(HexInput.hash(certificateHash, "A certificate's hash"))
+            .withCertificate(hash)
             .filter(found -> found.route() != Route.IMPORT)
             .orElseThrow(() -> Refusal.notFound("certificate"));
     boolean revoked = row.revokedAt().isPresent();

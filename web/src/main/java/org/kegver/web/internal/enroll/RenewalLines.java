@@ -19,7 +19,11 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public record RenewalLines(
-    JdbcClient db, Decisions decisions, KeyHistory keys, PolicySettings policy) {
+    JdbcClient db,
+    Decisions decisions,
+    KeyHistory keys,
+    PolicySettings policy,
+    LostRevocations lost) {
   private static final Duration WEEK = Duration.ofDays(7);
 
   /** This key and all others of its line. A key from another CA has no row, but can begin one. */
@@ -39,7 +43,10 @@ public record RenewalLines(
     if (keys.isCompromised(shown.keyHash())) {
       return Optional.of("is for a key that is marked as compromised");
     }
-    return decisions.withCertificate(shown.hash()).flatMap(this::flaw);
+    return decisions
+        .withCertificate(shown.hash())
+        .flatMap(this::flaw)
+        .or(() -> lost.find(shown.hash()).map(entry -> "is revoked"));
   }
 
   /** Checks the client certificate again inside a write, as it may have been revoked meanwhile. */

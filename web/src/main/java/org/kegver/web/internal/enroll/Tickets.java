@@ -78,6 +78,17 @@ public record Tickets(
         .optional();
   }
 
+  /** Whether a restore has ended this ticket. One that the restore lost is known by its time. */
+  boolean isEnded(Ticket ticket) {
+    return db.sql(
+                "select count(*) from ticket_ends left join tickets on binding = ? and ticket_hash = ?"
+                    + " where tickets.seq < ticket_ends.seq or (tickets.seq is null and ended_at >= ?)")
+            .params(ticket.binding(), hash(ticket), ticket.issuedAt().toEpochMilli())
+            .query(Long.class)
+            .single()
+        > 0;
+  }
+
   private void checkWish(Caller caller, Ticket.Request request) {
     Optional<String> excess = caller.grant().excess(ProtocolFields.names(request));
     if (excess.isPresent()) {

@@ -6,6 +6,7 @@ import java.math.BigInteger;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.Date;
 import java.util.List;
@@ -17,7 +18,6 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.bouncycastle.asn1.x509.CRLNumber;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.cert.X509v2CRLBuilder;
-import org.jspecify.annotations.Nullable;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.Refusal;
@@ -38,24 +38,20 @@ public final class Crls {
   private static final Duration LIFE = Duration.ofDays(7);
   private static final Duration FRESH = Duration.ofHours(1);
   private static final Duration RETRY = Duration.ofSeconds(5);
+  private static final int ROUNDS = 3;
 
   /** RFC 5280, 3.3: an entry may go once it has been on a CRL issued after its expiry. */
   private static final Duration LISTED_AFTER_EXPIRY = Duration.ofDays(30);
-
-  /**
-   * A signed CRL.
-   *
-   * @param version the ledger row of its latest revocation
-   */
-  private record Signed(long version, Instant made, Bytes der) {}
 
   private final CaKeys keys;
   private final Ledger ledger;
   private final JdbcClient db;
   private final Clock clock;
+  private final NewestCrls newest;
   private final Map<String, Cache> caches = new ConcurrentHashMap<>();
 
-  Crls(CaKeys keys, Ledger ledger, JdbcClient db, Clock clock) {
+  Crls(CaKeys keys, Ledger ledger, JdbcClient db, Clock clock, NewestCrls newest) {
+    this.newest = newest;
     this.keys = keys;
     this.ledger = ledger;
     this.db = db;
@@ -74,8 +70,14 @@ public final class Crls {
     ledger.requireIntact();
     CaKey key = keys.find(caId).orElseThrow(() -> Refusal.notFound("CA whose key the service has"));
     long version =
-        db.sql("select coalesce(max(seq), 0) from revocations where ca_id = ?")
-            .param(caId)
+        // A restore ends the tickets, and the CRL that came back with the backup is then outdated.
+        db.sql(
+                """
+            select greatest((select coalesce(max(seq), 0) from revocations where ca_id = :ca),
+              (select coalesce(max(seq), 0) from lost_revocations where ca_id = :ca),
+              (select coalesce(max(seq), 0) from ticket_ends))
+            """)
+            .param("ca", caId)
             .query(Long.class)
             .single();
     Cache cache = caches.computeIfAbsent(caId, id -> new Cache(key));
@@ -95,16 +97,15 @@ public final class Crls {
   }
 
   /**
-   * Signs a CRL, whose number is the current time. The dates are backdated like a certificate's,
-   * since Java clients ignore a revocation that is dated in their future.
+   * Signs a CRL. The dates are backdated like a certificate's, since Java clients ignore a
+   * revocation that is dated in their future.
    */
-  private Bytes sign(CaKey key, Instant now) throws IOException {
+  private Bytes sign(CaKey key, Instant now, long number) throws IOException {
     X509v2CRLBuilder builder =
         new X509v2CRLBuilder(key.name(), backdated(now))
             .setNextUpdate(backdated(now.plus(LIFE)))
             .addExtension(Extension.authorityKeyIdentifier, false, key.identifier())
-            .addExtension(
-                Extension.cRLNumber, false, new CRLNumber(BigInteger.valueOf(now.toEpochMilli())));
+            .addExtension(Extension.cRLNumber, false, new CRLNumber(BigInteger.valueOf(number)));
     RowCallbackHandler add =
         row ->
             builder.addCRLEntry(
@@ -112,22 +113,31 @@ public final class Crls {
                 backdated(Collections.min(List.of(now, new Columns(row).time("revoked_at")))),
                 RevocationReason.parse(row.getString("reason")).crlCode());
     db.sql(
-            "select serial, revoked_at, reason from revocations join enrollments on enrollments.seq = enrollment"
-                + " where ca_id = ? and not_after > ? order by enrollment")
-        .params(key.id(), now.minus(LISTED_AFTER_EXPIRY).toEpochMilli())
+            """
+            select serial, revoked_at, reason from revocations join enrollments on enrollments.seq = enrollment
+            where ca_id = :ca and not_after > :expiry
+            union all select serial, revoked_at, reason from lost_revocations where ca_id = :ca and not_after > :expiry
+            order by revoked_at, serial
+            """)
+        .param("ca", key.id())
+        .param("expiry", now.minus(LISTED_AFTER_EXPIRY).toEpochMilli())
         .query(add);
     return Bytes.of(builder.build(key.signer()).getEncoded());
+  }
+
+  private static Bytes der(NewestCrls.Signed crl) {
+    return Bytes.of(Base64.getDecoder().decode(crl.der()));
   }
 
   private static Date backdated(Instant time) {
     return Date.from(time.minus(BuiltInCa.BACKDATING));
   }
 
-  /** One CA's last CRL. */
+  /** Reuses or signs one CA's CRL. */
   private final class Cache {
     private final CaKey key;
     private final ReentrantLock signing = new ReentrantLock();
-    private volatile @Nullable Signed last;
+
     private Instant lastFailure = Instant.MIN;
 
     Cache(CaKey key) {
@@ -135,9 +145,11 @@ public final class Crls {
     }
 
     Optional<Bytes> reuse(long version, Duration maxAge) {
-      return Optional.ofNullable(last)
-          .filter(crl -> crl.version() >= version && isWithin(crl.made(), maxAge))
-          .map(Signed::der);
+      return newest
+          .of(key.id())
+          .filter(
+              crl -> crl.version() >= version && isWithin(Instant.ofEpochMilli(crl.made()), maxAge))
+          .map(Crls::der);
     }
 
     /** One caller at a time signs, and the others do not queue up behind a stalled one. */
@@ -158,12 +170,29 @@ public final class Crls {
       }
     }
 
+    /** The number is the time, or one more than the last if a clock has been ahead of this one. */
     private Optional<Bytes> make(long version) {
-      Instant now = clock.instant();
       try {
-        Bytes der = sign(key, now);
-        last = new Signed(version, now, der);
-        return Optional.of(der);
+        // Each round that is lost means that another instance has signed meanwhile.
+        for (int round = 0; round < ROUNDS; round++) {
+          Instant now = clock.instant();
+          long previous = newest.highest(key.id());
+          long number = Math.max(now.toEpochMilli(), previous + 1);
+          String der = Base64.getEncoder().encodeToString(sign(key, now, number).toArray());
+          if (!newest.offer(
+              key.id(),
+              previous,
+              new NewestCrls.Signed(number, version, now.toEpochMilli(), der))) {
+            break;
+          }
+          Optional<Bytes> current =
+              newest.of(key.id()).filter(crl -> crl.version() >= version).map(Crls::der);
+          if (current.isPresent()) {
+            return current;
+          }
+        }
+        lastFailure = clock.instant();
+        return Optional.empty();
       } catch (CaKey.UnavailableException e) {
         lastFailure = clock.instant();
         return Optional.empty();

@@ -16,6 +16,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
+import org.kegver.InputException;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.io.FileErrors;
@@ -62,18 +63,26 @@ public record Backups(
         if (ledger.isEmbedded()) {
           copyDatabase(draft);
         }
+        BackupMarker.write(new DataFolder(draft), row, ledger.sealed(row).hash().hex());
         Files.move(draft, target);
       } finally {
         FileSystemUtils.deleteRecursively(draft);
       }
       DurableFiles.syncFolder(data.file(FOLDER));
     } catch (IOException e) {
-      throw new Refusal(
-          HttpStatus.INSUFFICIENT_STORAGE,
-          "backup-failed",
-          "The backup cannot be written: " + FileErrors.cause(e) + ".");
+      throw failed(FileErrors.cause(e));
+    } catch (InputException e) {
+      throw failed(e.getMessage());
     }
+    checkpoints.signAfterBackup();
     return new Made(target, row, ledger.isEmbedded());
+  }
+
+  private static Refusal failed(String cause) {
+    return new Refusal(
+        HttpStatus.INSUFFICIENT_STORAGE,
+        "backup-failed",
+        "The backup cannot be written: " + cause + ".");
   }
 
   private void copyFolder(Path from, Path to) throws IOException {
@@ -93,14 +102,18 @@ public record Backups(
     DurableFiles.syncFolder(to);
   }
 
-  /** The checkpoint file is left out, so that after a restore it still shows the lost rows. */
+  /**
+   * The checkpoint file and the files named after it are left out, so that after a restore they
+   * still show what was lost.
+   */
   private boolean belongs(Path path) {
     String name = path.getFileName().toString();
     return !name.startsWith(".")
         && !name.endsWith(".db")
         && !name.equals("lost+found")
         && !path.equals(data.file(FOLDER))
-        && !path.equals(restoreCheck.file());
+        && !path.equals(data.file(BackupMarker.FILE))
+        && !path.toString().startsWith(restoreCheck.file().toString());
   }
 
   /** H2 writes a consistent copy only as a zip file. */

@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.kegver.InputException;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
-import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.io.AppendOnlyLog;
 import org.kegver.sibling.io.DurableFiles;
@@ -55,6 +54,14 @@ public final class Checkpoints implements DisposableBean {
 
   private Instant nextTry = Instant.MIN;
 
+  /**
+   * While this is set, a checkpoint would make a restored database look whole at the next start.
+   */
+  private boolean restoring;
+
+  /** The row after this one is signed at once, so that the file shows what a backup lacks. */
+  private long backedUpThrough;
+
   Checkpoints(
       Ledger ledger,
       JdbcClient db,
@@ -69,10 +76,9 @@ public final class Checkpoints implements DisposableBean {
     this.clock = clock;
     this.secretKey = LedgerKeyFiles.secretKey(folder);
     this.last = restoreCheck.newest();
+    this.restoring = restoreCheck.isRestored();
+    this.backedUpThrough = last.map(Checkpoint::seq).filter(this::isBackup).orElse(0L);
     try {
-      if (restoreCheck.isRestored()) {
-        recordRestore(last.orElseThrow());
-      }
       Path file = restoreCheck.file();
       DurableFiles.createPrivateFolder(DurableFiles.folderOf(file));
       if (!Files.isWritable(file)) {
@@ -93,7 +99,7 @@ public final class Checkpoints implements DisposableBean {
    * new signature would vouch for that change.
    */
   public synchronized Optional<Checkpoint> sign() {
-    if (!ledger.isIntact()) {
+    if (restoring || !ledger.isIntact()) {
       return Optional.empty();
     }
     Optional<String> loss = last.flatMap(restoreCheck::loss);
@@ -111,6 +117,22 @@ public final class Checkpoints implements DisposableBean {
     forFile = last;
     writeFile();
     return last;
+  }
+
+  /** Begins to sign, once the restored database has been made safe. */
+  public synchronized void resumeAfterRestore() {
+    if (restoreCheck.lost().isPresent()) {
+      RestoreCheck.setAside(restoreCheck.file(), clock.instant());
+      last = Optional.empty();
+      forFile = last;
+    }
+    restoring = false;
+    sign();
+  }
+
+  /** Signs the rows that came while a backup was copied, and the next one when it comes. */
+  synchronized void signAfterBackup() {
+    sign().ifPresent(signed -> backedUpThrough = signed.seq());
   }
 
   /** The first stored checkpoint of this row or a later one. */
@@ -138,7 +160,8 @@ public final class Checkpoints implements DisposableBean {
     try {
       long unsigned = unsignedRows();
       boolean late =
-          last.map(signed -> Duration.between(signed.time(), now).abs().compareTo(interval) >= 0)
+          last.filter(signed -> signed.seq() > backedUpThrough)
+              .map(signed -> Duration.between(signed.time(), now).abs().compareTo(interval) >= 0)
               .orElse(true);
       if ((unsigned >= MAX_UNSIGNED_ROWS || (unsigned != 0 && late)) && sign().isEmpty()) {
         nextTry = now.plus(Duration.ofMinutes(1));
@@ -225,17 +248,10 @@ public final class Checkpoints implements DisposableBean {
     return signed;
   }
 
-  /** The old file is set aside and not deleted: it is the proof that rows were lost. */
-  private void recordRestore(Checkpoint lost) throws IOException {
-    ledger.run(
-        writer ->
-            writer.append(
-                new LedgerAction.AcceptRestore("(start)", restoreCheck.headAtStart(), lost)));
-    Path file = restoreCheck.file();
-    Files.move(file, file.resolveSibling(file.getFileName() + ".before-restore-" + clock.millis()));
-    last = Optional.empty();
-    LOG.atWarn()
-        .addKeyValue("lostRow", lost.seq())
-        .log("a restore was accepted; see \"After a restore\" in docs/ca/backup.md");
+  private boolean isBackup(long seq) {
+    return ledger
+        .row(seq)
+        .filter(row -> row.entry().body().contains(BackupMarker.ACTION))
+        .isPresent();
   }
 }

@@ -6,6 +6,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -76,8 +77,8 @@ public final class Ledger {
    */
   private static final Set<String> NEED_CHECKPOINT_FILE = Set.of("ticket", "decision");
 
-  /** The work's result, and the last row if the work added any. */
-  private record Written<T>(T result, Optional<Head> head) {}
+  /** The work's result, and the rows that it added. */
+  private record Written<T>(T result, List<SealedRow> rows) {}
 
   private final JdbcClient db;
   private final Transactions transactions;
@@ -87,6 +88,7 @@ public final class Ledger {
   private final LastSeen lastSeen;
   private volatile boolean lastWriteFailed;
   private volatile boolean checkpointFileFails;
+  private volatile Consumer<List<SealedRow>> afterWrite = rows -> {};
 
   /** A difference that this instance found. It holds even if someone deletes the recorded one. */
   private volatile Optional<String> stopHere = Optional.empty();
@@ -165,7 +167,8 @@ public final class Ledger {
     try {
       Written<T> written = transactions.run(patience, head -> writeLocked(head, work));
       lastWriteFailed = false;
-      written.head().ifPresent(lastSeen::advance);
+      written.rows().forEach(row -> lastSeen.advance(new Head(row.seq(), row.hash())));
+      afterWrite.accept(written.rows());
       return written.result();
     } catch (DataAccessException | TransactionException e) {
       // A constraint violation concerns one row, and does not mean that the database is failing.
@@ -287,6 +290,11 @@ public final class Ledger {
     return projection;
   }
 
+  /** The listener gets the rows of each write once they are durable, before the write returns. */
+  void afterEachWrite(Consumer<List<SealedRow>> listener) {
+    afterWrite = listener;
+  }
+
   void setCheckpointFileFails(boolean fails) {
     checkpointFileFails = fails;
   }
@@ -314,16 +322,16 @@ public final class Ledger {
     }
     Writer writer = new Writer(before, clock.instant().truncatedTo(ChronoUnit.MILLIS));
     T result = work.apply(writer);
-    if (writer.head.seq() == before.seq()) {
-      return new Written<>(result, Optional.empty());
+    if (!writer.added.isEmpty()) {
+      transactions.moveHead(writer.head);
     }
-    transactions.moveHead(writer.head);
-    return new Written<>(result, Optional.of(writer.head));
+    return new Written<>(result, writer.added);
   }
 
   /** Adds rows. It exists only inside a write, so a method that takes one runs under the lock. */
   public final class Writer {
     private final Instant now;
+    private final List<SealedRow> added = new ArrayList<>();
     private Head head;
 
     private Writer(Head head, Instant now) {
@@ -356,8 +364,10 @@ public final class Ledger {
           .params(entry.seq(), now.toEpochMilli(), entry.kind(), entry.body(), head.hash().hex())
           .update();
       seals.add(entry.seq(), head.hash().hex(), annex, false);
+      SealedRow sealed = new SealedRow(entry, head.hash(), annex, false);
+      added.add(sealed);
       try {
-        projection.apply(db, new SealedRow(entry, head.hash(), annex, false), row);
+        projection.apply(db, sealed, row);
       } catch (FormatException e) {
         throw damaged(entry.seq(), e);
       }

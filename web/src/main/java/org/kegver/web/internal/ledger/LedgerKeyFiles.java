@@ -16,7 +16,7 @@ import org.kegver.web.internal.data.DataFolder;
 /** The Ed25519 key that signs checkpoints, in the data folder. */
 final class LedgerKeyFiles {
   private static final String SECRET_FILE = "ledger-key.pem";
-  private static final String PUBLIC_FILE = "ledger.pem";
+  static final String PUBLIC_FILE = "ledger.pem";
 
   /** RFC 8410, section 7: in PKCS#8, these bytes come before the 32 of the secret. */
   private static final Bytes PKCS8_PREFIX = Bytes.fromHex("302e020100300506032b657004220420");

@@ -56,6 +56,10 @@ public record Seals(JdbcClient db, StorageKey key) {
   }
 
   boolean areAbsent() {
+    return areAbsent(db);
+  }
+
+  static boolean areAbsent(JdbcClient db) {
     return db.sql("select seq from ledger_seals limit 1").query(Long.class).optional().isEmpty();
   }
 

@@ -45,7 +45,7 @@ public final class DatabaseMove {
 
   /** The source's open file is locked, so no service can be writing to it. */
   public static void copy(Maintenance source, Maintenance target, PrintStream out) {
-    new RestoreCheck(source.db(), source.folder(), source.settings());
+    new RestoreCheck(source.db(), source.folder(), source.settings(), source.key(), source.clock());
     Seals seals = source.seals();
     List<String> differences =
         TableComparison.of(source.transactions(), seals, source.projection()).differences();

@@ -6,6 +6,7 @@ import org.kegver.InputException;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.StorageKey;
+import org.kegver.web.internal.ledger.BackupMarker;
 import org.kegver.web.internal.ledger.ForeignRows;
 import org.kegver.web.internal.ledger.H2Connections;
 import org.kegver.web.internal.ledger.Ledger;
@@ -65,7 +66,7 @@ public record Maintenance(
   }
 
   public void rebuild(PrintStream out) {
-    RestoreCheck restoreCheck = new RestoreCheck(db, folder, settings);
+    RestoreCheck restoreCheck = new RestoreCheck(db, folder, settings, key, clock);
     Seals seals = opening().sealed();
     new ForeignRows(db, transactions, restoreCheck, folder, clock)
         .setAside(seals)
@@ -82,6 +83,7 @@ public record Maintenance(
     if (transactions.head().seq() == 0) {
       throw new InputException("the database has no ledger; check spring.datasource.url");
     }
+    BackupMarker.addIfUnmarked(db, folder, settings);
     Seals seals = opening().sealed();
     if (!opening().hasCurrentTables()) {
       opening().ledger();

@@ -29,6 +29,11 @@ record RequesterTables(Sql sql, SealedRow stored) {
           "update requesters set expires_at = ? where id = ?",
           stored.entry().time().minusMillis(1),
           end.requester());
+    } else if (row instanceof LedgerAction.EndTickets) {
+      sql.update(
+          "insert into ticket_ends (seq, ended_at) values (?, ?)",
+          stored.seq(),
+          stored.entry().time());
     } else if (row instanceof LedgerAction.ResetAttempts reset) {
       setAttempts(reset.requester(), 0);
     } else if (row instanceof LedgerAction.DisableRequester disable) {

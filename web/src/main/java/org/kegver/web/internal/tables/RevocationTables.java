@@ -1,8 +1,10 @@
 package org.kegver.web.internal.tables;
 
+import java.time.Instant;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.pkix.Certificate;
 import org.kegver.web.internal.issuer.RevocationReason;
 import org.kegver.web.internal.ledger.SealedRow;
 
@@ -16,6 +18,9 @@ record RevocationTables(Sql sql, SealedRow stored) {
       mark(mark.keyHash());
     } else if (row instanceof LedgerAction.Revoke order) {
       order(order.enrollment(), order.reason());
+      order.firstAt().ifPresent(time -> backdate(order.enrollment(), time));
+    } else if (row instanceof LedgerAction.RevokeLost order) {
+      lost(order);
     } else if (row instanceof LedgerRow.Issued issued) {
       takeEffect(issued.enrollment());
       if (stored.adopted() && !issued.chain().isEmpty()) {
@@ -29,6 +34,36 @@ record RevocationTables(Sql sql, SealedRow stored) {
           "update enrollments set revocation_owed = true where not_after > ? and seq in (select enrollment from revocations where ca_id = ?)",
           stored.entry().time(),
           lost.ca());
+    }
+  }
+
+  private void backdate(long enrollment, Instant time) {
+    sql.update(
+        "update enrollments set revoked_at = ? where seq = ? and revoked_at > ?",
+        time,
+        enrollment,
+        time);
+  }
+
+  /** A later order changes only the reason. */
+  private void lost(LedgerAction.RevokeLost order) throws FormatException {
+    Certificate certificate = Certificate.decode(order.certificate());
+    String hash = order.certificate().sha256().hex();
+    if (sql.update(
+            "update lost_revocations set seq = ?, reason = ? where certificate_hash = ?",
+            stored.seq(),
+            order.reason(),
+            hash)
+        == 0) {
+      sql.update(
+          "insert into lost_revocations (certificate_hash, seq, ca_id, serial, not_after, revoked_at, reason) values (?, ?, ?, ?, ?, ?, ?)",
+          hash,
+          stored.seq(),
+          order.ca(),
+          certificate.serialHex(),
+          certificate.notAfter(),
+          order.firstAt(),
+          order.reason());
     }
   }
 

@@ -125,8 +125,12 @@ class BackupTest {
           .get("/api/v1/enrollments/" + before.enrolled().number() + "/evidence")
           .assertStatus(200);
 
-      // The code's use is forgotten, and so is the binding; distrust keeps it from a second answer.
-      service.enroll(lost.code());
+      // The code's use is forgotten, so the code has ended.
+      service
+          .as(lost.code())
+          .post("/api/v1/tickets", lost.ticketRequest())
+          .assertProblem(403, "code-expired");
+      // The binding is forgotten too. Distrust keeps it from a second answer.
       TestService.Code again = service.newCode(lost.code().name(), 1);
       service
           .admin()

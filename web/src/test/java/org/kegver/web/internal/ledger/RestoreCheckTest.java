@@ -14,6 +14,7 @@ import org.kegver.evidence.sibling.ledger.Checkpoint;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.data.StorageKey;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The check at the start, against files of checkpoints that are not the service's own. */
@@ -50,6 +51,8 @@ class RestoreCheckTest {
     return new RestoreCheck(
         service.bean(JdbcClient.class),
         new DataFolder(folder),
-        new LedgerSettings(Duration.ZERO, "kept.jsonl", Duration.ofDays(1), ""));
+        new LedgerSettings(Duration.ZERO, "kept.jsonl", Duration.ofDays(1), ""),
+        service.bean(StorageKey.class),
+        service.clock());
   }
 }
