@@ -80,6 +80,15 @@ class EnrollInterruptedTest extends ClientFixture {
   }
 
   @Test
+  void anEndedTicketIsReplacedInTheSameRun() throws Exception {
+    relay.next("enrollments", call -> call.answer(422, "{\"code\":\"ticket-ended\"}"));
+
+    assertThat(kegver(enroll()).assertStatus(0).err()).contains("begins again");
+
+    assertThat(relay.bodies("enrollments")).hasSize(2).doesNotHaveDuplicates();
+  }
+
+  @Test
   void aRefusedKeyIsKeptAndTheNextRunMakesAnother() throws Exception {
     relay.next(
         "enrollments",

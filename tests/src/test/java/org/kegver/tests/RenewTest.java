@@ -69,6 +69,15 @@ class RenewTest extends ClientFixture {
   }
 
   @Test
+  void anEndedTicketIsReplacedInTheSameRun() throws Exception {
+    relay.next("enrollments", call -> call.answer(422, "{\"code\":\"ticket-ended\"}"));
+
+    kegver(RENEW).assertStatus(0);
+
+    assertThat(relay.bodies("enrollments")).hasSize(2).doesNotHaveDuplicates();
+  }
+
+  @Test
   void goingBackWorksForOneVersion() {
     kegver(RENEW).assertStatus(0);
     programs().run("ln", "-sfn", "versions/1", "out/current").assertStatus(0);

@@ -74,9 +74,9 @@ class RestoreTest {
     }
     Path first = copy(backup, live);
     String word = word(first, "the database is behind");
-    long head;
+    List<String> repeated;
     try (TestService service = TestService.startIn(first, word)) {
-      head = service.bean(Ledger.class).head().seq();
+      repeated = Calls.rows(service, "action", "(restore)");
     }
 
     // A kill just after the write leaves the new database among the old files.
@@ -86,7 +86,7 @@ class RestoreTest {
         killed.resolve("ledger.mv.db"),
         StandardCopyOption.REPLACE_EXISTING);
     try (TestService service = TestService.startIn(killed)) {
-      assertThat(service.bean(Ledger.class).head().seq()).isEqualTo(head);
+      assertThat(Calls.rows(service, "action", "(restore)")).isNotEmpty().isEqualTo(repeated);
       assertSafe(service, before, after);
       after = new After(after.lost(), after.ticketed(), after.token(), Calls.crl(service));
     }
@@ -108,7 +108,7 @@ class RestoreTest {
   }
 
   @Test
-  void aBackupNeedsTheWordUnlessTheCheckpointsShowNoLoss() throws IOException {
+  void aBackupNeedsTheWordUnlessTheCheckpointsShowNoLoss() throws Exception {
     Path live = TestService.newFolder();
     Path backup;
     Path whole;
@@ -119,8 +119,11 @@ class RestoreTest {
       whole = copy(backup, live);
       service.newCode();
       long next = service.bean(Ledger.class).head().seq();
-      org.awaitility.Awaitility.await()
-          .until(() -> service.file(CHECKPOINTS).contains("\"seq\":" + next + ","));
+      String line = "\"seq\":" + next + ",";
+      for (int tries = 0; tries < 100 && !service.file(CHECKPOINTS).contains(line); tries++) {
+        Thread.sleep(50);
+      }
+      assertThat(service.file(CHECKPOINTS)).contains(line);
     }
     try (TestService service = TestService.startIn(whole)) {
       service.enroll(code);

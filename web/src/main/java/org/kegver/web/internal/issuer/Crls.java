@@ -21,6 +21,7 @@ import org.bouncycastle.cert.X509v2CRLBuilder;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.ledger.Checkpoints;
 import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -48,14 +49,22 @@ public final class Crls {
   private final JdbcClient db;
   private final Clock clock;
   private final NewestCrls newest;
+  private final Checkpoints checkpoints;
   private final Map<String, Cache> caches = new ConcurrentHashMap<>();
 
-  Crls(CaKeys keys, Ledger ledger, JdbcClient db, Clock clock, NewestCrls newest) {
-    this.newest = newest;
+  Crls(
+      CaKeys keys,
+      Ledger ledger,
+      JdbcClient db,
+      Clock clock,
+      NewestCrls newest,
+      Checkpoints checkpoints) {
     this.keys = keys;
     this.ledger = ledger;
     this.db = db;
     this.clock = clock;
+    this.newest = newest;
+    this.checkpoints = checkpoints;
   }
 
   /** The present CA's CRL, as {@link #of}. */
@@ -68,6 +77,11 @@ public final class Crls {
   /** A CRL in DER with all of this CA's revocations so far, or a refusal. */
   public Bytes of(String caId) {
     ledger.requireIntact();
+    // The port for CRLs opens before a restored database has its revocations back.
+    if (checkpoints.isRestoring()) {
+      throw Refusal.unavailable(
+          "issuer-unavailable", "The service is starting. Ask again later.", RETRY);
+    }
     CaKey key = keys.find(caId).orElseThrow(() -> Refusal.notFound("CA whose key the service has"));
     long version =
         // A restore ends the tickets, and the CRL that came back with the backup is then outdated.

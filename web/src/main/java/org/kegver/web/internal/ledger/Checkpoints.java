@@ -57,7 +57,7 @@ public final class Checkpoints implements DisposableBean {
   /**
    * While this is set, a checkpoint would make a restored database look whole at the next start.
    */
-  private boolean restoring;
+  private volatile boolean restoring;
 
   /** The row after this one is signed at once, so that the file shows what a backup lacks. */
   private long backedUpThrough;
@@ -117,6 +117,11 @@ public final class Checkpoints implements DisposableBean {
     forFile = last;
     writeFile();
     return last;
+  }
+
+  /** Whether the database is a restored one that has yet to be made safe. */
+  public boolean isRestoring() {
+    return restoring;
   }
 
   /** Begins to sign, once the restored database has been made safe. */
