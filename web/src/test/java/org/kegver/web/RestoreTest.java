@@ -321,7 +321,7 @@ class RestoreTest {
     FileSystemUtils.copyRecursively(backup, folder);
     try (DirectoryStream<Path> files = Files.newDirectoryStream(live, CHECKPOINTS + "*")) {
       for (Path file : files) {
-        Files.copy(file, folder.resolve(file.getFileName()));
+        Files.copy(file, folder.resolve(file.getFileName()), StandardCopyOption.REPLACE_EXISTING);
       }
     }
     return folder;

@@ -82,16 +82,14 @@ final class NewestCrls {
    */
   boolean offer(String caId, long previous, Signed crl) {
     try {
-      if (ledger.write(writer -> store(caId, previous, crl))) {
+      // H2 has a lone instance, which need not write to the database for an anonymous call.
+      if (ledger.isEmbedded() || ledger.write(writer -> store(caId, previous, crl))) {
         take(caId, crl);
       }
-    } catch (DataAccessException | TransactionException | Refusal e) {
-      if (!ledger.isEmbedded()) {
-        return false;
-      }
-      take(caId, crl);
+      return true;
+    } catch (DataAccessException | TransactionException | Refusal cannotWrite) {
+      return false;
     }
-    return true;
   }
 
   /** Follows the numbers of other instances, whose clocks may be ahead of this one's. */

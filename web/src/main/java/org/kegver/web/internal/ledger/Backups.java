@@ -103,8 +103,8 @@ public record Backups(
   }
 
   /**
-   * The checkpoint file and the files named after it are left out, so that after a restore they
-   * still show what was lost.
+   * The checkpoint file and the journal are left out, so that after a restore they still show what
+   * was lost.
    */
   private boolean belongs(Path path) {
     String name = path.getFileName().toString();
@@ -113,7 +113,8 @@ public record Backups(
         && !name.equals("lost+found")
         && !path.equals(data.file(FOLDER))
         && !path.equals(data.file(BackupMarker.FILE))
-        && !path.toString().startsWith(restoreCheck.file().toString());
+        && !path.equals(restoreCheck.file())
+        && !path.equals(restoreCheck.journal().path());
   }
 
   /** H2 writes a consistent copy only as a zip file. */
