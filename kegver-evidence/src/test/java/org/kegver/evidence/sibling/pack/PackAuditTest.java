@@ -212,7 +212,7 @@ class PackAuditTest {
     export.add(ledger.issue(ledger.enroll("a")));
     ledger.add(new LedgerAction.Revoke("secret", old.seq(), Optional.empty(), "<script>&"));
     ledger.add(new LedgerAction.MarkCompromised("secret", old.keyHash(), "a secret reason"));
-    ledger.add(new LedgerAction.AcceptRestore("secret", 3, ledger.checkpoints.get(0)));
+    ledger.add(new LedgerAction.AcceptRestore("secret", 3, Optional.of(ledger.checkpoints.get(0))));
     ledger.add(new LedgerAction.StopIssuing("secret", "a secret reason"));
     ledger.add(new LedgerAction.Rebuild("secret", List.of("a secret reason")));
 
