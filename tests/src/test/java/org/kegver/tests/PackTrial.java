@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.kegver.KeyType;
 import org.kegver.Prover;
+import org.kegver.Report;
 import org.kegver.TestCa;
 import org.kegver.Vectors;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
@@ -42,6 +43,9 @@ final class PackTrial {
   private static final int COUNT = Integer.getInteger("kegver.trial.enrollments", 100_000);
   private static final int KEYS = Integer.getInteger("kegver.trial.keys", 100);
   private static final String TYPE = System.getProperty("kegver.trial.key-type", "rsa-2048");
+
+  /** So many keys renew in turn, since a zip would shrink a request that follows itself. */
+  private static final int IN_TURN = 5;
 
   /** Shorter runs mostly measure the start of a process. */
   private static final int LONG_RUN = 10_000;
@@ -125,13 +129,32 @@ final class PackTrial {
       ledger.start();
       int count = Integer.parseInt(arguments[0]);
       int keys = Integer.parseInt(arguments[1]);
-      for (int key = 0; key < keys; key++) {
-        enroll(
-            ledger,
-            "code-" + key,
-            KeyType.of(arguments[2]),
-            (count + keys - 1 - key) / keys,
-            issued);
+      List<Enrolled> recent = new ArrayList<>();
+      int made = 0;
+      for (int i = 0; i < count; i++) {
+        long seq;
+        Enrolled used;
+        if (made < keys && (made < IN_TURN || (long) i * keys >= (long) made * count)) {
+          used = enroll(ledger, "code-" + made++, KeyType.of(arguments[2]), count);
+          seq = used.seq();
+          recent.add(used);
+          recent.subList(0, Math.max(0, recent.size() - IN_TURN)).clear();
+        } else {
+          used = recent.get(i % recent.size());
+          Report report = used.key().report();
+          seq =
+              ledger.decide(
+                  used.requester(), used.key().request(), report, report, Optional.of(used.seq()));
+          Files.createLink(
+              Path.of("requests", "again-" + i), Path.of("requests", used.requester()));
+        }
+        // An extension under the OID for examples makes each certificate differ.
+        Extension number =
+            new Extension(
+                new ASN1ObjectIdentifier("2.999.1"), false, new ASN1Integer(i).getEncoded());
+        String pem = TestCa.certificatePem(used.key(), TestCa.SUBJECT, number);
+        ledger.issue(seq, pem);
+        issued.write(pem);
       }
       Checkpoint head = ledger.sign();
       Files.writeString(Path.of("ledger.pem"), Checkpoint.keyPem(head.key()));
@@ -145,28 +168,13 @@ final class PackTrial {
     Files.delete(Path.of("rows"));
   }
 
-  private static void enroll(
-      WrittenLedger ledger, String requester, KeyType type, int times, Writer issued)
+  private static Enrolled enroll(WrittenLedger ledger, String requester, KeyType type, int uses)
       throws IOException {
-    ledger.code(requester, times);
+    ledger.code(requester, uses);
     Prover.Pending share = ledger.prover(type).commit();
-    Enrolled first = ledger.allow(requester, share.finish(ledger.ticket(requester, share, 1)));
-    Prover.Result key = first.key();
-    Path request = Files.write(Path.of("requests", requester), key.request());
-    for (int i = 0; i < times; i++) {
-      long seq = first.seq();
-      if (i > 0) {
-        seq = ledger.decide(requester, key.request(), key.report(), key.report(), Optional.of(seq));
-        Files.createLink(Path.of("requests", requester + "-" + i), request);
-      }
-      // An extension under the OID for examples makes each certificate differ.
-      Extension number =
-          new Extension(
-              new ASN1ObjectIdentifier("2.999.1"), false, new ASN1Integer(i).getEncoded());
-      String pem = TestCa.certificatePem(key, TestCa.SUBJECT, number);
-      ledger.issue(seq, pem);
-      issued.write(pem);
-    }
+    Prover.Result key = share.finish(ledger.ticket(requester, share, 1));
+    Files.write(Path.of("requests", requester), key.request());
+    return ledger.allow(requester, key);
   }
 
   /** Runs a JVM, and returns its seconds. */

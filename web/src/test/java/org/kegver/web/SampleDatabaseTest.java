@@ -13,6 +13,7 @@ import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Test;
 import org.kegver.Receipt;
 import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.ledger.Ledgers;
 import org.kegver.web.internal.security.Accounts;
 
 /**
@@ -54,6 +55,7 @@ class SampleDatabaseTest {
           .isTrue();
       service.enroll();
       Calls.assertOneChain(service);
+      Ledgers.assertSound(service);
     }
   }
 }

@@ -29,7 +29,7 @@ import org.kegver.sibling.base.Text;
 public final class PackFile implements Closeable {
   private static final long MAX_UNPACKED = 64L << 30;
   private static final long FREE_UNPACKED = 256 << 20;
-  private static final int MAX_RATIO = 20;
+  private static final int MAX_RATIO = 100;
   private static final int MAX_SMALL = 4096;
   private static final int END_RECORD = 22;
   private static final int END_MARK = 0x06054b50;
@@ -66,7 +66,7 @@ public final class PackFile implements Closeable {
       long length = entry(name).getSize();
       require(
           length >= 0 && length <= room,
-          "it unpacks to more than 64 GiB, or to more than 256 MiB plus 20 times its size");
+          "it unpacks to more than 64 GiB, or to more than 256 MiB plus 100 times its size");
       room -= length;
     }
     List<String> hashes = new ArrayList<>();
