@@ -18,8 +18,6 @@
     <module.name>org.kegver.tests</module.name>
     <maven.install.skip>true</maven.install.skip>
     <excluded.groups>architecture,ejbca</excluded.groups>
-    <!-- These tests start processes of their own, which use the other core. -->
-    <test.forks>1</test.forks>
     <argLine>-XX:+UseSerialGC</argLine>
   </properties>
 

@@ -111,9 +111,7 @@ abstract class ClientFixture {
   }
 
   Programs programs() {
-    return Programs.in(folder)
-        .withVariable("XDG_CACHE_HOME", cache.toString())
-        .withVariable("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    return Programs.in(folder).withVariable("XDG_CACHE_HOME", cache.toString());
   }
 
   /** Runs the real command, and kills it as soon as the condition holds. */

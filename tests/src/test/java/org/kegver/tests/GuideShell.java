@@ -39,7 +39,6 @@ final class GuideShell {
             .withVariable("CHECKOUT", Build.ROOT.toString())
             .withVariable("INSTALLED", command.getParent().getParent().toString())
             .withVariable("KEGVER_WEB_LIB", serviceJars(command))
-            .withVariable("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
             .run("bash", SCENARIOS.resolve("run.bash").toString(), temporary.toString());
 
     // JUnit would warn of links that lead out of its folder.

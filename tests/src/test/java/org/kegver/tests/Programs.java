@@ -49,11 +49,12 @@ final class Programs {
   /** Programs will start in this folder, with this JDK and with a cache of their own inside it. */
   static Programs in(Path folder) {
     Map<String, String> environment = new HashMap<>(System.getenv());
-    // The JVM announces the last three on standard error, which tests compare.
-    List.of("JAVA_OPTS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
-        .forEach(environment::remove);
+    // The JVM announces these on standard error, which tests compare.
+    List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS").forEach(environment::remove);
     // Tests call loopback alone, and name a proxy themselves if they want one.
     environment.keySet().removeIf(name -> name.matches("(?i)(https?|all|no)_proxy"));
+    // Most runs are too short for the optimising compiler to pay.
+    environment.put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
     environment.put("JAVA_HOME", JAVA_HOME.toString());
     environment.put("XDG_CACHE_HOME", folder.toAbsolutePath().resolve(".cache").toString());
     return new Programs(folder, environment, new byte[0], Duration.ofMinutes(2));

@@ -68,8 +68,7 @@ final class Server implements AutoCloseable {
     Programs programs =
         Programs.in(folder.getParent())
             .withTimeout(Duration.ofMinutes(5))
-            .withVariable("KEGVER_WEB_LIB", Build.ROOT.resolve("web/target/dist").toString())
-            .withVariable("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+            .withVariable("KEGVER_WEB_LIB", Build.ROOT.resolve("web/target/dist").toString());
     for (Map.Entry<String, String> variable : variables.entrySet()) {
       programs = programs.withVariable(variable.getKey(), variable.getValue());
     }
