@@ -4,7 +4,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -30,7 +30,11 @@ public final class DurableFiles {
    * @throws FileAlreadyExistsException if the name is taken, also by a link that leads nowhere
    */
   public static void create(Path target, byte[] content, Access access) throws IOException {
-    Path draft = draft(target, content, access);
+    publish(draft(target, content, access), target);
+  }
+
+  /** As {@link #create}, for a draft that is on the disk already. The draft's name is removed. */
+  public static void publish(Path draft, Path target) throws IOException {
     try {
       // A hard link, unlike a rename, refuses an existing name in the same step.
       Files.createLink(target, draft);
@@ -94,10 +98,7 @@ public final class DurableFiles {
 
   /** Writes all of the content at the channel's position, and waits for the disk. */
   public static void writeAndSync(FileChannel channel, byte[] content) throws IOException {
-    ByteBuffer buffer = ByteBuffer.wrap(content);
-    while (buffer.hasRemaining()) {
-      channel.write(buffer);
-    }
+    Channels.newOutputStream(channel).write(content);
     channel.force(true);
   }
 

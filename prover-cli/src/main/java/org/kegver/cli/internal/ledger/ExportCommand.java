@@ -72,7 +72,7 @@ final class ExportCommand extends ShellCommand {
     return Exit.OK;
   }
 
-  /** Writes to a temporary file, and renames it only once the export is complete. */
+  /** Writes to a temporary file, and names it only once the export is complete. */
   private long save(ServiceClient client, Path target) throws IOException {
     Path draft = target.resolveSibling(".kegver-" + UUID.randomUUID() + ".tmp");
     OwnerOnly.createFile(draft);
@@ -84,8 +84,7 @@ final class ExportCommand extends ShellCommand {
         rows = copy(client, out);
         channel.force(true);
       }
-      Files.move(draft, target);
-      DurableFiles.syncFolder(DurableFiles.folderOf(target));
+      DurableFiles.publish(draft, target);
       return rows;
     } finally {
       Files.deleteIfExists(draft);
