@@ -92,7 +92,7 @@ record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, bool
     if (issuers.isEmpty()) {
       list.require(
           Step.CERTIFICATE,
-          !certificate.isSignedByOneOf(List.of(certificate)),
+          !certificate.isSignedBy(certificate),
           "the certificate is self-signed, so no CA vouches for it");
     } else {
       list.require(

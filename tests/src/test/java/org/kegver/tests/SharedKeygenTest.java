@@ -90,7 +90,11 @@ class SharedKeygenTest {
   private SharedServers pair() {
     SharedServers servers = SharedServers.create(folder, 2, 512);
     IntStream.range(0, 2)
-        .forEach(i -> new SharedKeyFolder(folder.resolve("s" + i)).create(Pairs.parameters(i)));
+        .forEach(
+            i -> {
+              Path file = new SharedKeyFolder(folder.resolve("s" + i)).ownParametersFile();
+              SharedKeyFolder.write(file, () -> Files.writeString(file, Pairs.parameters(i).pem()));
+            });
     return servers;
   }
 

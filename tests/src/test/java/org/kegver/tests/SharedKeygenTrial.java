@@ -87,7 +87,9 @@ class SharedKeygenTrial {
       lines.add(new DelayLine(servers.ports().get(i), behind.get(i), DELAY));
     }
     for (int i = 0; i < PARAMETERS.size(); i++) {
-      new SharedKeyFolder(folder.resolve("s" + i)).create(PARAMETERS.get(i));
+      Files.writeString(
+          new SharedKeyFolder(folder.resolve("s" + i)).ownParametersFile(),
+          PARAMETERS.get(i).pem());
     }
     AtomicLong peak = new AtomicLong();
     ScheduledExecutorService watch = Executors.newSingleThreadScheduledExecutor();

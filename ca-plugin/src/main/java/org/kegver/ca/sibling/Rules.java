@@ -90,7 +90,7 @@ public final class Rules {
     String weak =
         serious.stream().map(Finding::toString).collect(Collectors.joining(" "))
             + " Make a new key with `kegver request`.";
-    if (serious.stream().anyMatch(Finding::isBlocked)) {
+    if (serious.stream().anyMatch(finding -> finding.check().equals(Finding.BLOCKLIST))) {
       return Optional.of(new Objection(Code.BLOCKED_KEY, weak));
     }
     if (request.isPresent()

@@ -22,13 +22,9 @@ import org.kegver.sibling.pkix.Names;
  * lock it against other runs, may be killed at any point, and go on from there when they are run
  * again.
  */
-public final class CertificateFolder {
+public record CertificateFolder(ClientContext context, Path path) {
   /** An empty marker file, written before a version is published and deleted after the reload. */
   private static final String RELOAD_OWED = "reload-owed";
-
-  private final ClientContext context;
-  private final Path path;
-  private final CurrentVersion current;
 
   /**
    * When and how to renew.
@@ -56,12 +52,6 @@ public final class CertificateFolder {
 
   private interface LockedWork<T> {
     T run(FolderVersions versions) throws IOException;
-  }
-
-  public CertificateFolder(ClientContext context, Path path) {
-    this.context = context;
-    this.path = path;
-    this.current = new CurrentVersion(path);
   }
 
   public Certificate certificate() {
@@ -100,7 +90,7 @@ public final class CertificateFolder {
               && !force
               && Files.isSymbolicLink(versions.current())
               && !hasEnded(service)) {
-            current.requireWhole();
+            enrolled().requireWhole();
             versions.restoreLinks();
             requireMadeWith(service, choices, keyStore);
             return false;
@@ -195,7 +185,7 @@ public final class CertificateFolder {
     if (!Files.isDirectory(path.resolve(FolderVersions.CURRENT))) {
       requireEnrolled();
     }
-    return current;
+    return new CurrentVersion(path);
   }
 
   private void requireEnrolled() {

@@ -1,7 +1,6 @@
 package org.kegver.client.sibling;
 
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +9,7 @@ import org.kegver.KeyType;
 import org.kegver.Parameters;
 import org.kegver.Prover;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.CheckedParameters;
 import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.SubjectKey;
@@ -36,8 +36,7 @@ public record KeyChoices(
     } else if (key instanceof SubjectKey.Ec ec) {
       code = "ec-p" + ec.point().length() / 2 * Byte.SIZE;
     }
-    String found = code;
-    return Arrays.stream(KeyType.values()).filter(type -> type.code().equals(found)).findFirst();
+    return Text.constant(KeyType.values(), code);
   }
 
   /** A prover for these choices, once the parameters in the file have passed every check. */

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.READ;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
@@ -29,10 +30,7 @@ public final class AppendOnlyLog {
       synchronized (WRITING) {
         // A full disk or a crash may have cut the last line short, so start a new line if needed.
         String text = (endsInMidLine(file) ? "\n" : "") + line + "\n";
-        ByteBuffer bytes = ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8));
-        while (bytes.hasRemaining()) {
-          log.write(bytes);
-        }
+        Channels.newOutputStream(log).write(text.getBytes(StandardCharsets.UTF_8));
       }
       log.force(false);
     }

@@ -45,10 +45,8 @@ public final class BoundedReads {
       return reader.read(read(file));
     } catch (IOException e) {
       throw FileErrors.cannotRead(file, e);
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage()).in(file.toString());
-    } catch (InputException e) {
-      throw e.in(file.toString());
+    } catch (FormatException | InputException e) {
+      throw new InputException(file + ": " + e.getMessage());
     }
   }
 

@@ -98,11 +98,6 @@ public record Certificate(
     return extensions.has(Oids.ALTERNATIVE_KEY);
   }
 
-  /** Whether this certificate was signed with the key of one of those. */
-  public boolean isSignedByOneOf(List<Certificate> issuers) {
-    return issuers.stream().anyMatch(this::isSignedBy);
-  }
-
   /**
    * Whether one of the issuers is a CA with a different key and signed this certificate. A CA file
    * often includes the holder's own certificate, which must not be accepted as its issuer.
@@ -119,7 +114,8 @@ public record Certificate(
         || (extensions.all().isEmpty() && subject.equals(issuer));
   }
 
-  private boolean isSignedBy(Certificate candidate) {
+  /** Whether this certificate was signed with the key of that one. */
+  public boolean isSignedBy(Certificate candidate) {
     try {
       signed.verify(candidate.key());
       return true;

@@ -148,7 +148,7 @@ public final class CertifiedKey {
       Certificate link = next.orElseThrow();
       chain.add(link);
       rest.removeIf(other -> other.encoded().equals(link.encoded()));
-      next = rest.stream().filter(other -> link.isSignedByOneOf(List.of(other))).findFirst();
+      next = rest.stream().filter(link::isSignedBy).findFirst();
     }
     return List.copyOf(chain);
   }

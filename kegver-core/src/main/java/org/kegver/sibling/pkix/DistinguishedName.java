@@ -51,7 +51,7 @@ public record DistinguishedName(Bytes encoded, List<List<Attribute>> parts) {
   public static DistinguishedName parse(String text) throws FormatException {
     return FormatException.within(
         "the subject " + Text.quote(text) + ": ",
-        () -> decode(Der.lenient(SubjectParser.parse(text))));
+        () -> decode(Der.lenient(SubjectParser.parse(text, true))));
   }
 
   /** The name whose {@link #text} this is, for a database that stored only that. */

@@ -51,12 +51,10 @@ final class SubjectParser {
     this.at = slashes ? 1 : 0;
   }
 
-  /** The DER of the name. Empty text is the empty name. */
-  static Bytes parse(String subject) throws FormatException {
-    return parse(subject, true);
-  }
-
-  /** Unless a person typed the subject, each value is taken as it is, as a UTF8String. */
+  /**
+   * The DER of the name. Empty text is the empty name. Unless a person typed the subject, each
+   * value is taken as it is, as a UTF8String.
+   */
   static Bytes parse(String subject, boolean typed) throws FormatException {
     require(subject.length() <= MAX_LENGTH, "it is longer than " + MAX_LENGTH + " characters");
     require(

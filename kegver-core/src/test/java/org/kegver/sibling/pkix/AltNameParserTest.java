@@ -166,7 +166,7 @@ class AltNameParserTest {
   void namesThatWeDoNotWriteAreStillShown() throws Exception {
     Bytes names =
         sequence(
-            explicit(4, SubjectParser.parse("CN=a")),
+            explicit(4, SubjectParser.parse("CN=a", true)),
             Bytes.fromHex("88012a"),
             Bytes.fromHex("870101"));
 

@@ -59,8 +59,8 @@ class SubjectParserTest {
   @ParameterizedTest
   @MethodSource("likeOpenSsl")
   void bothSyntaxesGiveOpenSslsBytes(String rfc4514, String slashes, String hex) throws Exception {
-    assertThat(SubjectParser.parse(rfc4514).hex()).isEqualTo(hex);
-    assertThat(SubjectParser.parse(slashes).hex()).isEqualTo(hex);
+    assertThat(parse(rfc4514).hex()).isEqualTo(hex);
+    assertThat(parse(slashes).hex()).isEqualTo(hex);
     assertThat(shown(slashes)).isEqualTo(rfc4514);
   }
 
@@ -135,18 +135,18 @@ class SubjectParserTest {
       DC=é                        | only ASCII
       """)
   void isRefused(String typed, String message) {
-    assertMalformed(() -> SubjectParser.parse(typed), message);
+    assertMalformed(() -> parse(typed), message);
   }
 
   @Test
   void halfOfASurrogatePairIsNotTurnedIntoAQuestionMark() {
-    assertMalformed(() -> SubjectParser.parse("CN=a" + (char) 0xd800), "not valid text");
+    assertMalformed(() -> parse("CN=a" + (char) 0xd800), "not valid text");
   }
 
   @Test
   void lengthIsCountedInCharacters() throws Exception {
     assertThat(shown("CN=" + "𠮷".repeat(64))).endsWith("𠮷");
-    assertMalformed(() -> SubjectParser.parse("CN=" + "a".repeat(65)), "at most 64");
+    assertMalformed(() -> parse("CN=" + "a".repeat(65)), "at most 64");
   }
 
   @Provide
@@ -159,7 +159,7 @@ class SubjectParserTest {
     Bytes name = sequence(setOf(Tag.SET, List.of(sequence(oid("2.5.4.3"), utf8(value)))));
     String text = DistinguishedName.decode(Der.strict(name)).text();
 
-    assertThat(SubjectParser.parse(text)).isEqualTo(name);
+    assertThat(parse(text)).isEqualTo(name);
     assertThat(new LdapName(text).getRdn(0).getValue()).isEqualTo(value);
   }
 
@@ -174,6 +174,10 @@ class SubjectParserTest {
   }
 
   private static String shown(String typed) throws FormatException {
-    return DistinguishedName.decode(Der.strict(SubjectParser.parse(typed))).text();
+    return DistinguishedName.decode(Der.strict(parse(typed))).text();
+  }
+
+  private static Bytes parse(String typed) throws FormatException {
+    return SubjectParser.parse(typed, true);
   }
 }

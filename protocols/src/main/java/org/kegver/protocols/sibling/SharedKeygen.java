@@ -14,7 +14,6 @@ import org.kegver.protocols.internal.sharedkey.ceremony.Ceremony;
 import org.kegver.protocols.internal.sharedkey.ceremony.FolderStore;
 import org.kegver.protocols.internal.sharedkey.ceremony.HandOverLog;
 import org.kegver.protocols.internal.sharedkey.ceremony.KeygenTerms;
-import org.kegver.protocols.internal.sharedkey.ceremony.OwnParameters;
 import org.kegver.protocols.internal.sharedkey.channel.GrpcChannel;
 import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
@@ -125,7 +124,7 @@ public final class SharedKeygen {
   private <T> T meet(Function<Ceremony, T> part, Consumer<String> progress) {
     Optional<Parameters> own =
         cluster.servers().size() == 2 && !terms.semiHonest()
-            ? Optional.of(OwnParameters.of(folder, identity.name(), random, progress))
+            ? Optional.of(folder.ownParameters(identity.name(), random, progress))
             : Optional.empty();
     Ceremony.Options choices =
         new Ceremony.Options(options.threads(), options.timeout(), random, progress, own);

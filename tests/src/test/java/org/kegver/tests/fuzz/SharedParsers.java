@@ -86,7 +86,7 @@ final class SharedParsers {
         Parser.ofDer(
             "RSA public key",
             INPUT,
-            file -> RsaKeyFiles.publicKey(file.toArray()),
+            file -> FormatException.asInput(() -> RsaKeyFiles.publicKey(file.toArray())),
             List.of(
                 rsaPublic,
                 DerWriter.integers(List.of(Keys.N, Keys.PUBLIC.e())),

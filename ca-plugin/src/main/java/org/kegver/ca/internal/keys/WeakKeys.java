@@ -7,7 +7,6 @@ import static org.kegver.ca.sibling.keys.Finding.serious;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -40,9 +39,9 @@ public final class WeakKeys {
       return rsa(rsa.modulus(), rsa.exponent());
     }
     if (key instanceof SubjectKey.Ec ec) {
-      return curve(ec).stream().toList();
+      return curve(ec);
     }
-    return other((SubjectKey.Other) key).stream().toList();
+    return other((SubjectKey.Other) key);
   }
 
   private static List<Finding> rsa(BigInteger n, BigInteger e) {
@@ -103,9 +102,9 @@ public final class WeakKeys {
         .anyMatch(a -> Integers.exactRoot(a.multiply(a).subtract(n)).isPresent());
   }
 
-  private static Optional<Finding> curve(SubjectKey.Ec key) {
+  private static List<Finding> curve(SubjectKey.Ec key) {
     if (key.curve().isEmpty()) {
-      return Optional.of(serious("curve", "6.1.5", "the curve is not a named one"));
+      return List.of(serious("curve", "6.1.5", "the curve is not a named one"));
     }
     int bits = key.key().getParameters().getN().bitLength();
     return when(
@@ -113,15 +112,15 @@ public final class WeakKeys {
         serious("size", "6.1.5", "the curve has " + bits + " bits, and needs " + MIN_CURVE_BITS));
   }
 
-  private static Optional<Finding> other(SubjectKey.Other key) {
+  private static List<Finding> other(SubjectKey.Other key) {
     return switch (key.algorithm()) {
       case Oids.RSA, Oids.RSA_PSS, Oids.EC ->
-          Optional.of(serious("unreadable", "6.1.5", "the key is " + key.description()));
+          List.of(serious("unreadable", "6.1.5", "the key is " + key.description()));
       case Oids.DSA ->
           when(
               dsaBits(key) < MIN_BITS,
               serious("size", "6.1.5", "the DSA key has under " + MIN_BITS + " bits"));
-      default -> Optional.empty();
+      default -> List.of();
     };
   }
 
@@ -135,7 +134,7 @@ public final class WeakKeys {
     }
   }
 
-  private static Optional<Finding> when(boolean holds, Finding finding) {
-    return holds ? Optional.of(finding) : Optional.empty();
+  private static List<Finding> when(boolean holds, Finding finding) {
+    return holds ? List.of(finding) : List.of();
   }
 }

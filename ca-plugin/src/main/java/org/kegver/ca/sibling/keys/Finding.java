@@ -17,10 +17,6 @@ public record Finding(String check, String clause, String problem, boolean advis
     return new Finding(check, clause, problem, false);
   }
 
-  public boolean isBlocked() {
-    return check.equals(BLOCKLIST);
-  }
-
   public Json json() {
     return new Json()
         .put("check", check)

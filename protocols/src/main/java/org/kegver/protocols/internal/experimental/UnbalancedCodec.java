@@ -50,11 +50,6 @@ public final class UnbalancedCodec {
           "it is damaged: its prime does not fit its public key");
       return new UnbalancedKey(publicKey, p);
     }
-
-    @Override
-    public String toString() {
-      return "Stored[secret]";
-    }
   }
 
   private UnbalancedCodec() {}

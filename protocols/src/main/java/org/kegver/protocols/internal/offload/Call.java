@@ -97,7 +97,7 @@ public sealed interface Call {
 
     @Override
     public long work(int item) {
-      return powers.get(item).work();
+      return CallLimits.work(powers.get(item).exponent().bitLength(), modulus(item).bitLength());
     }
   }
 

@@ -2,6 +2,7 @@ package org.kegver.protocols.internal.offload;
 
 import java.math.BigInteger;
 import org.kegver.InputException;
+import org.kegver.sibling.math.Integers;
 
 /** The limits on every call. A server may set lower limits of its own. */
 public final class CallLimits {
@@ -49,12 +50,11 @@ public final class CallLimits {
   }
 
   static void requireBase(BigInteger base, BigInteger modulus) {
-    require(
-        base.signum() >= 0 && base.compareTo(modulus) < 0,
-        "a base must be below its modulus, and not negative");
+    require(Integers.isBelow(base, modulus), "a base must be below its modulus, and not negative");
   }
 
-  static void require(boolean holds, String rule) {
+  /** Throws an {@link InputException} with the rule unless it holds. */
+  public static void require(boolean holds, String rule) {
     if (!holds) {
       throw new InputException(rule);
     }

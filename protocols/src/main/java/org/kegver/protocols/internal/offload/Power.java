@@ -16,10 +16,6 @@ public record Power(BigInteger base, BigInteger exponent, BigInteger modulus) {
     return Arithmetic.current().secretPower(base, exponent, modulus);
   }
 
-  long work() {
-    return CallLimits.work(exponent.bitLength(), modulus.bitLength());
-  }
-
   @Override
   public String toString() {
     return "a power modulo a number of " + modulus.bitLength() + " bits";

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.kegver.protocols.internal.transport.message.MessageReader;
+import org.kegver.protocols.internal.transport.message.MessageReader.Decoder;
 import org.kegver.protocols.internal.transport.tls.ByteMethods;
 import org.kegver.protocols.internal.transport.tls.CallFailures;
 import org.kegver.protocols.internal.transport.tls.PartyIdentity;
@@ -44,13 +45,9 @@ public final class RemoteServer implements CryptoServer {
   private record Question<T>(
       MethodDescriptor<Bytes, Bytes> method,
       Bytes request,
-      Reader<T> reader,
+      Decoder<T> reader,
       boolean patient,
       Deadline deadline) {}
-
-  private interface Reader<T> {
-    T read(Bytes answer) throws FormatException;
-  }
 
   private final ServerEndpoint endpoint;
   private final Duration timeout;
@@ -74,9 +71,7 @@ public final class RemoteServer implements CryptoServer {
 
   @Override
   public int largestModulus() {
-    return query(
-        OffloadMethod.MAX_MODULUS,
-        answer -> MessageReader.whole(answer, in -> in.number(CallLimits.MAX_BITS)));
+    return query(OffloadMethod.MAX_MODULUS, in -> in.number(CallLimits.MAX_BITS));
   }
 
   @Override
@@ -91,13 +86,13 @@ public final class RemoteServer implements CryptoServer {
 
   /** The answer to gRPC's health check, whose empty request asks about the whole server. */
   public boolean isServing() {
-    return query(HEALTH_CHECK, SERVING::equals);
+    return query(HEALTH_CHECK, in -> in.rest().equals(SERVING));
   }
 
   /** The server's metrics in Prometheus's format. Escape this untrusted text before printing. */
   public String metrics() {
     return query(
-        OffloadMethod.METRICS, answer -> new String(answer.toArray(), StandardCharsets.UTF_8));
+        OffloadMethod.METRICS, in -> new String(in.rest().toArray(), StandardCharsets.UTF_8));
   }
 
   @Override
@@ -110,7 +105,7 @@ public final class RemoteServer implements CryptoServer {
     return endpoint.toString();
   }
 
-  private <T> T query(MethodDescriptor<Bytes, Bytes> method, Reader<T> reader) {
+  private <T> T query(MethodDescriptor<Bytes, Bytes> method, Decoder<T> reader) {
     return CryptoServer.await(call(method, Bytes.EMPTY, reader, false));
   }
 
@@ -118,12 +113,12 @@ public final class RemoteServer implements CryptoServer {
     return call(
         OffloadMethod.of(call).method(),
         OffloadMethod.writeCall(call),
-        answer -> OffloadMethod.readResults(call, answer),
+        in -> OffloadMethod.readResults(call, in.rest()),
         patient);
   }
 
   private <T> CompletableFuture<T> call(
-      MethodDescriptor<Bytes, Bytes> method, Bytes request, Reader<T> reader, boolean patient) {
+      MethodDescriptor<Bytes, Bytes> method, Bytes request, Decoder<T> reader, boolean patient) {
     CompletableFuture<T> answer = new CompletableFuture<>();
     Deadline deadline = Deadline.after(timeout.toNanos(), TimeUnit.NANOSECONDS);
     attempt(new Question<>(method, request, reader, patient, deadline), answer);
@@ -158,7 +153,7 @@ public final class RemoteServer implements CryptoServer {
     }
     try {
       FormatException.require(replies.size() <= 1, "another follows it");
-      answer.complete(question.reader.read(Bytes.concat(replies)));
+      answer.complete(MessageReader.whole(Bytes.concat(replies), question.reader));
     } catch (FormatException e) {
       answer.completeExceptionally(
           new CheatingException(

@@ -36,26 +36,22 @@ public final class RsaKeyFiles {
   }
 
   /** A public key, or the key of a file's first certificate. */
-  public static RsaPublicKey publicKey(byte[] file) {
-    try {
-      UserFile content = UserFile.read(file);
-      SubjectKey key;
-      if (content.kinds().contains(FileKind.CERTIFICATE)) {
-        key = Certificate.readAll(file).get(0).key();
-      } else {
-        Der der = Der.lenient(content.one(FileKind.PUBLIC_KEY));
-        if (der.sequence().next().tag() == Tag.INTEGER) {
-          List<BigInteger> pkcs1 = der.integers(2);
-          return new RsaPublicKey(pkcs1.get(0), pkcs1.get(1));
-        }
-        key = SubjectKey.decode(der);
+  public static RsaPublicKey publicKey(byte[] file) throws FormatException {
+    UserFile content = UserFile.read(file);
+    SubjectKey key;
+    if (content.kinds().contains(FileKind.CERTIFICATE)) {
+      key = Certificate.readAll(file).get(0).key();
+    } else {
+      Der der = Der.lenient(content.one(FileKind.PUBLIC_KEY));
+      if (der.sequence().next().tag() == Tag.INTEGER) {
+        List<BigInteger> pkcs1 = der.integers(2);
+        return new RsaPublicKey(pkcs1.get(0), pkcs1.get(1));
       }
-      if (key instanceof SubjectKey.Rsa rsa && rsa.plain()) {
-        return new RsaPublicKey(rsa.modulus(), rsa.exponent());
-      }
-      throw new InputException("the key is " + key.description() + ", not plain RSA");
-    } catch (FormatException e) {
-      throw new InputException(e.getMessage());
+      key = SubjectKey.decode(der);
     }
+    if (key instanceof SubjectKey.Rsa rsa && rsa.plain()) {
+      return new RsaPublicKey(rsa.modulus(), rsa.exponent());
+    }
+    throw new InputException("the key is " + key.description() + ", not plain RSA");
   }
 }

@@ -67,7 +67,7 @@ class AidedKeygenTest {
   /** Each seed has two primes in its first batch. */
   @ParameterizedTest
   @CsvSource({"3072, lucky 116", "4096, lucky 80"})
-  void aStandardKeyOfALargerSizeIsWhole(int bits, String seed) {
+  void aStandardKeyOfALargerSizeIsWhole(int bits, String seed) throws Exception {
     AidedKeygen.Made made =
         AidedKeygen.standard(bits).make(servers, null, Seeded.random(seed), tried -> {});
 

@@ -67,6 +67,6 @@ final class OutsideCertificateCheck {
   }
 
   private static Optional<Certificate> signer(Certificate certificate, List<Certificate> cas) {
-    return cas.stream().filter(ca -> certificate.isSignedByOneOf(List.of(ca))).findFirst();
+    return cas.stream().filter(certificate::isSignedBy).findFirst();
   }
 }

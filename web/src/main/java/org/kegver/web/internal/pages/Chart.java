@@ -28,9 +28,8 @@ record Chart(List<Column> columns, List<Tick> levels, List<Tick> dates) {
 
   /** The counts are for {@link #BARS} times {@code step} days from the first. */
   static Chart of(List<OverviewCounts.Count> counts, long first, int step) {
-    long[][] totals = new long[BARS][];
     List<EnrollmentKind> kinds = List.of(EnrollmentKind.values());
-    Arrays.setAll(totals, bar -> new long[kinds.size()]);
+    long[][] totals = new long[BARS][kinds.size()];
     for (OverviewCounts.Count count : counts) {
       totals[(int) ((count.epochDay() - first) / step)][
               kinds.indexOf(EnrollmentKind.of(count.decision(), count.assurance()))] +=

@@ -1,5 +1,7 @@
 package org.kegver.protocols.internal.offload.client;
 
+import static org.kegver.protocols.internal.offload.CallLimits.require;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -160,11 +162,5 @@ public final class OffloadConfig {
     require(
         passwordFile.isPresent(), "the key has a password; add \"password-file FILE\" to " + FILE);
     return BoundedReads.read(passwordFile.orElseThrow(), PasswordText::firstLine);
-  }
-
-  private static void require(boolean holds, String otherwise) {
-    if (!holds) {
-      throw new InputException(otherwise);
-    }
   }
 }

@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
-import java.util.function.IntPredicate;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.kegver.protocols.internal.offload.Call;
@@ -32,6 +32,7 @@ public final class ServerPool implements AutoCloseable {
   /** One result in this many is recomputed locally when no cheaper check exists. */
   public static final int SAMPLE = 32;
 
+  private final List<CryptoServer> servers;
   private final ServerStates states;
   private final boolean fallsBack;
   private final Consumer<String> warnings;
@@ -53,6 +54,7 @@ public final class ServerPool implements AutoCloseable {
       boolean fallsBack,
       Consumer<String> warnings,
       LongSupplier nanos) {
+    this.servers = List.copyOf(servers);
     this.states = new ServerStates(servers, nanos);
     this.fallsBack = fallsBack;
     this.warnings = warnings;
@@ -60,9 +62,7 @@ public final class ServerPool implements AutoCloseable {
 
   /** Roots, each of which has been checked with the public exponent. */
   public List<BigInteger> roots(Call.Roots call) {
-    return ask(
-        call,
-        results -> item -> call.publicKey().isRoot(results.get(item), call.values().get(item)));
+    return ask(call, (item, root) -> call.publicKey().isRoot(root, call.values().get(item)));
   }
 
   /**
@@ -71,9 +71,7 @@ public final class ServerPool implements AutoCloseable {
    */
   public List<BigInteger> powers(Call.Complete call, int sample) {
     return ask(
-        call,
-        results ->
-            item -> random.nextInt(sample) != 0 || call.compute(item).equals(results.get(item)));
+        call, (item, power) -> random.nextInt(sample) != 0 || call.compute(item).equals(power));
   }
 
   /**
@@ -107,19 +105,15 @@ public final class ServerPool implements AutoCloseable {
   }
 
   public int size() {
-    return states.size();
+    return servers.size();
   }
 
   @Override
   public void close() {
-    states.close();
+    servers.forEach(CryptoServer::close);
   }
 
-  private interface Check {
-    IntPredicate of(List<BigInteger> results);
-  }
-
-  private List<BigInteger> ask(Call call, Check check) {
+  private List<BigInteger> ask(Call call, BiPredicate<Integer, BigInteger> isRight) {
     List<Member> tried = new ArrayList<>();
     boolean canFallBack = call instanceof Call.Complete;
     while (true) {
@@ -133,8 +127,9 @@ public final class ServerPool implements AutoCloseable {
       try {
         Optional<List<BigInteger>> results = await(member, member.server.ask(call));
         if (results.isPresent()) {
-          if (IntStream.range(0, call.size()).allMatch(check.of(results.orElseThrow()))) {
-            return results.orElseThrow();
+          List<BigInteger> values = results.orElseThrow();
+          if (IntStream.range(0, call.size()).allMatch(i -> isRight.test(i, values.get(i)))) {
+            return values;
           }
           drop(
               member, wrong(member) + (call instanceof Call.Roots ? ", and it knows the key" : ""));

@@ -108,14 +108,6 @@ final class ServerStates {
         .toList();
   }
 
-  int size() {
-    return members.size();
-  }
-
-  void close() {
-    members.forEach(member -> member.server.close());
-  }
-
   /** After its back-off a server gets one call at a time, so a stalled one delays few callers. */
   private static boolean isResting(Member member, long now) {
     return member.rest > 0 && (now - member.failedAt < member.rest || member.inFlight > 0);

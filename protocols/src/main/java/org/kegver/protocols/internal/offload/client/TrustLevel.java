@@ -1,6 +1,5 @@
 package org.kegver.protocols.internal.offload.client;
 
-import java.util.Arrays;
 import org.kegver.InputException;
 import org.kegver.sibling.base.Text;
 
@@ -16,9 +15,7 @@ public enum TrustLevel {
   ONE_SHARE;
 
   static TrustLevel of(String code) {
-    return Arrays.stream(values())
-        .filter(level -> level.code().equals(code))
-        .findFirst()
+    return Text.constant(values(), code)
         .orElseThrow(
             () ->
                 new InputException(

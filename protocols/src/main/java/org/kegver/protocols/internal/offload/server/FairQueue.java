@@ -21,12 +21,12 @@ final class FairQueue {
   record Item(QueuedCall job, int index) {}
 
   /** One client's queue and accounts. Work is counted in {@link CallLimits#UNIT}s. */
-  private static final class Lane {
+  private final class Lane {
     final Deque<QueuedCall> jobs = new ArrayDeque<>();
     int waiting;
     double served;
-    double credit;
-    long creditedAt;
+    double credit = settings.rate();
+    long creditedAt = nanos.getAsLong();
   }
 
   private final OffloadServerSettings settings;
@@ -55,7 +55,7 @@ final class FairQueue {
    * @throws StatusException RESOURCE_EXHAUSTED, past the client's rate or its part of the queue
    */
   synchronized void offer(String client, QueuedCall job) throws StatusException {
-    Lane lane = lanes.computeIfAbsent(client, unused -> newLane());
+    Lane lane = lanes.computeIfAbsent(client, unused -> new Lane());
     // A client may queue no more items than it leaves free, so a flood leaves room for others.
     if (lane.waiting + job.waiting() > settings.queue() - waiting - job.waiting()) {
       throw Status.RESOURCE_EXHAUSTED.withDescription("the queue is full").asException();
@@ -115,13 +115,6 @@ final class FairQueue {
 
   synchronized int waiting() {
     return waiting;
-  }
-
-  private Lane newLane() {
-    Lane lane = new Lane();
-    lane.credit = settings.rate();
-    lane.creditedAt = nanos.getAsLong();
-    return lane;
   }
 
   private void count(Lane lane, int items) {

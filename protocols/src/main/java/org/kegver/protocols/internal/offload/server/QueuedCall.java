@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.kegver.protocols.internal.offload.Call;
 
 /** One call on its way through the workers, each of which takes an item at a time. */
@@ -29,11 +30,7 @@ final class QueuedCall {
 
   /** The work of the items that wait. */
   long workLeft() {
-    long work = 0;
-    for (int item = taken; item < call.size(); item++) {
-      work += call.work(item);
-    }
-    return work;
+    return IntStream.range(taken, call.size()).mapToLong(call::work).sum();
   }
 
   void finish(int item, BigInteger result) {

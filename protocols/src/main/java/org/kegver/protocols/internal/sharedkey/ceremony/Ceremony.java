@@ -42,7 +42,7 @@ public final class Ceremony {
    *
    * @param patience how long a peer may take over one message
    * @param progress gets lines for people, which hold nothing secret, on the thread of the run
-   * @param parameters its {@link OwnParameters}, which two servers need unless they are semi-honest
+   * @param parameters those that it made itself, which two servers need unless they are semi-honest
    */
   public record Options(
       int threads,

@@ -4,7 +4,6 @@ import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntFunction;
 import org.kegver.protocols.internal.sharedkey.run.Coins;
@@ -87,13 +86,8 @@ record Greeting<T>(PartyInRun member, List<T> extras) {
       String theirs = in.text(TERM_BYTES);
       if (!theirs.equals(term.getValue())) {
         throw new PeerException(
-            String.format(
-                Locale.ROOT,
-                "%s has the %s %s, but this server has \"%s\"; all servers need the same",
-                server,
-                term.getKey(),
-                Text.quote(theirs),
-                term.getValue()));
+            "%s has the %s %s, but this server has \"%s\"; all servers need the same"
+                .formatted(server, term.getKey(), Text.quote(theirs), term.getValue()));
       }
     }
   }

@@ -25,21 +25,9 @@ import tools.jackson.core.json.JsonFactory;
  * A CA's log of its runs with a user, with one line of JSON per event. Each run that starts lets
  * the user discard one key that they dislike, so a run counts even if it never finishes.
  */
-public final class HandOverLog {
-  private static final String FILE = "hand-overs.jsonl";
-
-  private final Path file;
-  private final String user;
-  private final Clock clock;
-
-  public HandOverLog(SharedKeyFolder folder, String user, Clock clock) {
-    this.file = folder.path().resolve(FILE);
-    this.user = user;
-    this.clock = clock;
-  }
-
+public record HandOverLog(SharedKeyFolder folder, String user, Clock clock) {
   public Path file() {
-    return file;
+    return folder.path().resolve("hand-overs.jsonl");
   }
 
   void started(Bytes run) {
@@ -58,7 +46,7 @@ public final class HandOverLog {
     // No value contains a brace, so braces separate events even after one that a crash cut short.
     // The count must not drop if an editor reformatted the file or added NULs by saving UTF-16.
     JsonFactory json = new JsonFactory();
-    try (Scanner events = new Scanner(file, StandardCharsets.ISO_8859_1).useDelimiter("[{}]")) {
+    try (Scanner events = new Scanner(file(), StandardCharsets.ISO_8859_1).useDelimiter("[{}]")) {
       long count =
           events.tokens().filter(fields -> isStart(json, fields.replace("\0", ""))).count();
       if (events.ioException() != null) {
@@ -66,7 +54,7 @@ public final class HandOverLog {
       }
       return count;
     } catch (IOException e) {
-      throw FileErrors.cannotRead(file, e);
+      throw FileErrors.cannotRead(file(), e);
     }
   }
 
@@ -90,6 +78,6 @@ public final class HandOverLog {
   }
 
   private void append(Json event) {
-    PartyFolder.write(file, () -> AppendOnlyLog.append(file, event.toString()));
+    PartyFolder.write(file(), () -> AppendOnlyLog.append(file(), event.toString()));
   }
 }

@@ -127,9 +127,7 @@ public record Cluster(
         FramedHash.label("shared cluster")
             .add(BigInteger.valueOf(threshold))
             .add(BigInteger.valueOf(bits));
-    for (PartyCertificate server : servers()) {
-      hash = hash.add(server.der());
-    }
+    servers().forEach(server -> hash.add(server.der()));
     return hash.hash(32);
   }
 

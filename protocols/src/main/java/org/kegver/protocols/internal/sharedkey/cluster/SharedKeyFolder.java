@@ -7,11 +7,13 @@ import java.nio.file.Path;
 import java.security.KeyPair;
 import java.security.SecureRandom;
 import java.util.List;
-import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.Parameters;
+import org.kegver.Prover;
 import org.kegver.protocols.internal.sharedkey.share.KeyShare;
 import org.kegver.protocols.internal.sharedkey.share.PublicKeyCodec;
 import org.kegver.protocols.internal.sharedkey.share.ShareCodec;
@@ -26,6 +28,9 @@ import org.kegver.sibling.pkix.PrivateKeys;
 
 /** The folder of a party to a shared key, which adds the cluster and the key to its identity. */
 public final class SharedKeyFolder extends PartyFolder {
+  /** The validity period is arbitrary, because the dates matter only for a CA's transcripts. */
+  private static final int OWN_PARAMETERS_DAYS = 36_500;
+
   public SharedKeyFolder(Path path) {
     super(path);
   }
@@ -78,11 +83,42 @@ public final class SharedKeyFolder extends PartyFolder {
         PublicKeyCodec::read);
   }
 
-  /** The parameters that this server made for its peer's commitments, if they exist yet. */
-  public Optional<Parameters> ownParameters() {
-    return Files.notExists(ownParametersFile(), LinkOption.NOFOLLOW_LINKS)
-        ? Optional.empty()
-        : Optional.of(read(ownParametersFile(), "delete the link", Parameters::read));
+  /**
+   * The parameters for the peer's commitments, which only their maker can trust. They are made and
+   * stored at the first call, and the trapdoor is never kept.
+   */
+  public Parameters ownParameters(String name, SecureRandom random, Consumer<String> progress) {
+    if (!Files.notExists(ownParametersFile(), LinkOption.NOFOLLOW_LINKS)) {
+      return checked(read(ownParametersFile(), "delete the link", Parameters::read));
+    }
+    AtomicInteger reported = new AtomicInteger(-1);
+    Parameters made =
+        Parameters.setup(name)
+            .days(OWN_PARAMETERS_DAYS)
+            .random(random)
+            .progress(
+                (tested, found) -> {
+                  if (reported.getAndSet(found) != found) {
+                    progress.accept(
+                        "Making this server's parameters, once: " + found + " of 2 primes found");
+                  }
+                })
+            .run()
+            .parameters();
+    create(ownParametersFile(), made.pem(), Access.DEFAULT);
+    return made;
+  }
+
+  /** Checks the setup proof locally, since the peer would take a damaged one for cheating. */
+  private Parameters checked(Parameters stored) {
+    try {
+      Prover.of(stored);
+      return stored;
+    } catch (InputException falseProof) {
+      throw new InputException(
+          ownParametersFile()
+              + ": it is damaged, since its setup proof is false; delete it, and a new one is made");
+    }
   }
 
   /** Fails unless the folder has no key yet, and can take a secret in this file. */
@@ -103,10 +139,6 @@ public final class SharedKeyFolder extends PartyFolder {
     create(keyFile(), PrivateKeys.pem(key.getPrivate(), password, random), Access.OWNER);
     create(publicFile(), FileKind.PUBLIC_KEY.pem(publicKey), Access.DEFAULT);
     return publicKey;
-  }
-
-  public void create(Parameters own) {
-    create(ownParametersFile(), own.pem(), Access.DEFAULT);
   }
 
   public void create(Cluster cluster) {

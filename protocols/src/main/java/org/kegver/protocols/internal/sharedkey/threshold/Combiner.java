@@ -102,17 +102,17 @@ final class Combiner implements PrivateOperation {
     inquiry.settleConflicts(root.isPresent() ? Set.copyOf(named) : Set.of());
     if (root.isEmpty()
         && answered >= key.threshold()
-        && inquiry.wrong().isEmpty()
-        && inquiry.suspects().isEmpty()) {
+        && inquiry.wrong.isEmpty()
+        && inquiry.suspects.isEmpty()) {
       inquiry.explainFailure();
     }
-    wrong.putAll(inquiry.wrong());
+    wrong.putAll(inquiry.wrong);
     named.addAll(wrong.keySet());
     List<String> findings = new ArrayList<>(clauses(wrong));
-    if (!inquiry.suspects().isEmpty()) {
+    if (!inquiry.suspects.isEmpty()) {
       findings.add(
           "one of %s gave a wrong result, and none of them gave a proof"
-              .formatted(String.join(", ", names(inquiry.suspects()))));
+              .formatted(String.join(", ", names(inquiry.suspects))));
     }
     if (root.isPresent()) {
       findings.forEach(warnings);

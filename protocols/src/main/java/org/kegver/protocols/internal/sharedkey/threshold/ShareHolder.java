@@ -115,12 +115,10 @@ public final class ShareHolder implements AutoCloseable {
       log.unread(caller, e.getMessage());
       throw e;
     }
-    if (question.signature().isEmpty() && !options.decrypts()) {
-      String refusal = "it was started without --allow-decrypt";
-      log.asked(caller, question, Optional.of(refusal));
-      throw new FormatException(refusal);
-    }
-    log.asked(caller, question, Optional.empty());
+    boolean allowed = question.signature().isPresent() || options.decrypts();
+    String refusal = "it was started without --allow-decrypt";
+    log.asked(caller, question, allowed ? Optional.empty() : Optional.of(refusal));
+    FormatException.require(allowed, refusal);
     return question;
   }
 

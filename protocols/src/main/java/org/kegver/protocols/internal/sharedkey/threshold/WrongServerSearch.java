@@ -23,8 +23,12 @@ final class WrongServerSearch {
   private final ShareRequest question;
   private final PiecePowers pieces;
   private final long deadline;
-  private final Map<Integer, String> wrong = new TreeMap<>();
-  private final Set<Integer> suspects = new TreeSet<>();
+
+  /** For each server shown to be wrong, a clause that follows its name. */
+  final Map<Integer, String> wrong = new TreeMap<>();
+
+  /** Servers of whom one or more is wrong, though no proof shows which. */
+  final Set<Integer> suspects = new TreeSet<>();
 
   WrongServerSearch(
       SharedPublicKey key,
@@ -37,16 +41,6 @@ final class WrongServerSearch {
     this.question = question;
     this.pieces = pieces;
     this.deadline = System.nanoTime() + limit.toNanos();
-  }
-
-  /** For each server shown to be wrong, a clause that follows its name. */
-  Map<Integer, String> wrong() {
-    return new TreeMap<>(wrong);
-  }
-
-  /** Servers of whom one or more is wrong, though no proof shows which. */
-  Set<Integer> suspects() {
-    return new TreeSet<>(suspects);
   }
 
   /**

@@ -100,7 +100,7 @@ class FilesTest {
   }
 
   private Parameters own() {
-    return OwnParameters.of(new SharedKeyFolder(path), "alpha", new SecureRandom(), status -> {});
+    return new SharedKeyFolder(path).ownParameters("alpha", new SecureRandom(), status -> {});
   }
 
   private FolderStore store() {
