@@ -30,10 +30,15 @@ public final class DurableFiles {
    * @throws FileAlreadyExistsException if the name is taken, also by a link that leads nowhere
    */
   public static void create(Path target, byte[] content, Access access) throws IOException {
-    publish(draft(target, content, access), target);
+    Path draft = draft(target, content, access);
+    try {
+      publish(draft, target);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
   }
 
-  /** As {@link #create}, for a draft that is on the disk already. The draft's name is removed. */
+  /** As {@link #create}, for a draft on the disk. It keeps its own name only if this fails. */
   public static void publish(Path draft, Path target) throws IOException {
     try {
       // A hard link, unlike a rename, refuses an existing name in the same step.
@@ -42,9 +47,8 @@ public final class DurableFiles {
       throw e;
     } catch (UnsupportedOperationException | FileSystemException noHardLinks) {
       Files.move(draft, target);
-    } finally {
-      Files.deleteIfExists(draft);
     }
+    Files.deleteIfExists(draft);
     syncFolder(folderOf(target));
   }
 

@@ -68,8 +68,7 @@ public final class FolderStore implements ShareStore {
   @Override
   public void commit() {
     try {
-      files.forEach(file -> write(file, () -> Files.move(unconfirmed(file), file)));
-      write(folder.path(), () -> DurableFiles.syncFolder(folder.path()));
+      files.forEach(file -> write(file, () -> DurableFiles.publish(unconfirmed(file), file)));
     } catch (InputException e) {
       throw new InputException(e.getMessage() + "; but the key is complete, so " + renaming());
     }

@@ -61,6 +61,7 @@ class FilesTest {
     assertThatThrownBy(store::commit).hasMessageContaining("share.pem: cannot be written");
     assertThatThrownBy(this::store).hasMessageContaining("share.pem: it exists already");
     assertThat(file).hasContent("another share");
+    assertThat(path.resolve("share.pem.unconfirmed")).isNotEmptyFile();
   }
 
   @Test
