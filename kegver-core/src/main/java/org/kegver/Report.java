@@ -2,7 +2,6 @@ package org.kegver;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
@@ -24,7 +23,7 @@ public final class Report {
 
     /** The name in JSON. */
     public String code() {
-      return name().toLowerCase(Locale.ROOT);
+      return Text.code(this);
     }
   }
 

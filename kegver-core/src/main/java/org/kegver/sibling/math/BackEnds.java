@@ -1,6 +1,5 @@
 package org.kegver.sibling.math;
 
-import java.util.Optional;
 import java.util.ServiceLoader;
 
 /**
@@ -16,13 +15,9 @@ final class BackEnds {
     if ("java".equalsIgnoreCase(System.getProperty("kegver.arithmetic"))) {
       return Arithmetic.java();
     }
-    for (Arithmetic.Provider provider :
-        ServiceLoader.load(Arithmetic.Provider.class, BackEnds.class.getClassLoader())) {
-      Optional<Arithmetic> loaded = provider.load();
-      if (loaded.isPresent()) {
-        return loaded.orElseThrow();
-      }
-    }
-    return Arithmetic.java();
+    return ServiceLoader.load(Arithmetic.Provider.class, BackEnds.class.getClassLoader()).stream()
+        .flatMap(provider -> provider.get().load().stream())
+        .findFirst()
+        .orElseGet(Arithmetic::java);
   }
 }

@@ -16,15 +16,13 @@ final class FixedBases<T> {
   private final Arithmetic arithmetic;
   private final Ring<T> ring;
   private final BigInteger modulus;
-  private final List<Comb<T>> bases = new ArrayList<>();
+  private final List<Comb<T>> bases;
 
   FixedBases(Arithmetic arithmetic, Ring<T> ring, List<BigInteger> values, BigInteger modulus) {
     this.arithmetic = arithmetic;
     this.ring = ring;
     this.modulus = modulus;
-    for (BigInteger value : values) {
-      bases.add(new Comb<>(ring, value));
-    }
+    this.bases = values.stream().map(value -> new Comb<>(ring, value)).toList();
   }
 
   BigInteger productOfPublicPowers(List<BigInteger> exponents) {

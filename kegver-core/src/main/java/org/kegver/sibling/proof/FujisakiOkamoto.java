@@ -52,7 +52,7 @@ public final class FujisakiOkamoto {
   public FujisakiOkamoto withTrapdoor(Trapdoor trapdoor, SecureRandom random)
       throws ProofException {
     return new FujisakiOkamoto(
-        modulus, h, generators, Optional.of(TrapdoorPowers.of(this, trapdoor, random)));
+        modulus, h, generators, Optional.of(new TrapdoorPowers(this, trapdoor, random)));
   }
 
   public BigInteger modulus() {

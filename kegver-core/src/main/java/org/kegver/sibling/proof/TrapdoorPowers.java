@@ -19,15 +19,8 @@ final class TrapdoorPowers {
   private final Crt crt;
   private final SecureRandom random;
 
-  private TrapdoorPowers(BigInteger h, Trapdoor trapdoor, SecureRandom random) {
-    this.random = random;
-    this.h = h;
-    this.logarithms = trapdoor.logarithms();
-    this.crt = new Crt(trapdoor.p(), trapdoor.q());
-  }
-
   /** Validates the trapdoor against the group, so that a damaged one cannot change a verdict. */
-  static TrapdoorPowers of(FujisakiOkamoto group, Trapdoor trapdoor, SecureRandom random)
+  TrapdoorPowers(FujisakiOkamoto group, Trapdoor trapdoor, SecureRandom random)
       throws ProofException {
     Arithmetic arithmetic = Arithmetic.current();
     BigInteger p = trapdoor.p();
@@ -45,7 +38,10 @@ final class TrapdoorPowers {
     require(
         trapdoor.powers(group.h(), trapdoor.logarithms()).equals(group.generators()),
         "its logarithms are not those of the generators");
-    return new TrapdoorPowers(group.h(), trapdoor, random);
+    this.h = group.h();
+    this.logarithms = trapdoor.logarithms();
+    this.crt = new Crt(p, q);
+    this.random = random;
   }
 
   /** Blinds the exponent, because it is secret and the request's sender chooses the values. */

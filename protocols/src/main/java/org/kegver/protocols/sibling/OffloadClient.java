@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.kegver.protocols.internal.experimental.AidedKeygen;
 import org.kegver.protocols.internal.offload.RemoteServer;
 import org.kegver.protocols.internal.offload.ServerEndpoint;
-import org.kegver.protocols.internal.offload.bench.OffloadBenchmark;
+import org.kegver.protocols.internal.offload.client.OffloadBenchmark;
 import org.kegver.protocols.internal.transport.tls.PartyCertificate;
 import org.kegver.protocols.internal.transport.tls.PartyFolder;
 import org.kegver.protocols.internal.transport.tls.PartyIdentity;

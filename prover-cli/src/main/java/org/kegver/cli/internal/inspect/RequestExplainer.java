@@ -11,8 +11,8 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.protocol.ReportJson;
 import org.kegver.sibling.protocol.Transcript;
-import org.kegver.sibling.report.ReportJson;
 
 /** Explains a certificate request, and the report on it. */
 final class RequestExplainer {

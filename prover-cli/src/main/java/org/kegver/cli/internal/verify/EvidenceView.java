@@ -9,7 +9,7 @@ import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
-import org.kegver.sibling.report.ReportJson;
+import org.kegver.sibling.protocol.ReportJson;
 
 /** What the check of an evidence archive found, as text and as JSON. */
 public final class EvidenceView {

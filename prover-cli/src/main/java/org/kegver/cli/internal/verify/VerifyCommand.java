@@ -28,7 +28,7 @@ import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.FileErrors;
-import org.kegver.sibling.report.ReportJson;
+import org.kegver.sibling.protocol.ReportJson;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -14,6 +14,9 @@ import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
+import org.springframework.web.bind.annotation.ControllerAdvice;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.filter.OncePerRequestFilter;
 
 /**
@@ -69,6 +72,15 @@ final class ProblemFilter extends OncePerRequestFilter {
           response, Problems.refusal(e.getCause() instanceof Exception cause ? cause : e));
     } catch (RuntimeException e) {
       Problems.write(response, Problems.refusal(e));
+    }
+  }
+
+  /** Whatever goes wrong in a route becomes a problem of RFC 9457. */
+  @ControllerAdvice(annotations = RestController.class)
+  static final class RouteErrors {
+    @ExceptionHandler
+    void handle(Exception error, HttpServletResponse response) throws IOException {
+      Problems.write(response, Problems.refusal(error));
     }
   }
 }

@@ -7,7 +7,7 @@ import org.kegver.Report;
 import org.kegver.ca.sibling.Ruling;
 import org.kegver.ca.sibling.keys.Finding;
 import org.kegver.sibling.base.Json;
-import org.kegver.sibling.report.ReportJson;
+import org.kegver.sibling.protocol.ReportJson;
 import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.EnrollmentFlow;

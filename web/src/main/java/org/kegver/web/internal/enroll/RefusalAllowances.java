@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.kegver.Report;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.report.ReportJson;
+import org.kegver.sibling.protocol.ReportJson;
 import org.kegver.web.internal.LimitSettings;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.SearchTerms;

@@ -1,4 +1,4 @@
-/** The offload client: its settings, trust levels, blinding, and a pool that checks results. */
+/** The offload client: settings, trust levels, blinding, a checking pool, and the benchmark. */
 @NullMarked
 package org.kegver.protocols.internal.offload.client;
 

@@ -17,12 +17,30 @@ public record Products(Run run, Multiplier multiplier) {
     MessageWriter own = new MessageWriter().allBelow(multiplier.multiply(f, g, modulus), modulus);
     List<List<BigInteger>> all =
         run.exchange(step, own, party -> in -> in.allBelow(f.size(), modulus));
-    return IntStream.range(0, f.size()).mapToObj(i -> Sums.ofPlace(all, i).mod(modulus)).toList();
+    return IntStream.range(0, f.size()).mapToObj(i -> sumAt(all, i).mod(modulus)).toList();
   }
 
   /** Opens residues that the servers share additively. */
   int[] sums(String step, int[] shares, int[] primes) {
     MessageWriter own = new MessageWriter().smalls(shares);
-    return Sums.modulo(run.exchange(step, own, party -> in -> in.smalls(primes)), primes);
+    return sumsModulo(run.exchange(step, own, party -> in -> in.smalls(primes)), primes);
+  }
+
+  /** Adds up what all servers sent for one place. */
+  public static BigInteger sumAt(List<List<BigInteger>> lists, int place) {
+    return lists.stream().map(list -> list.get(place)).reduce(BigInteger.ZERO, BigInteger::add);
+  }
+
+  public static int[] sumsModulo(List<int[]> arrays, int[] primes) {
+    int[] sums = new int[primes.length];
+    for (int[] array : arrays) {
+      for (int i = 0; i < sums.length; i++) {
+        sums[i] += array[i];
+      }
+    }
+    for (int i = 0; i < sums.length; i++) {
+      sums[i] %= primes[i];
+    }
+    return sums;
   }
 }

@@ -24,21 +24,17 @@ import org.kegver.sibling.math.Arithmetic;
 public record Replication(Run run, PrimeLayout layout, Quorum quorum) {
   /** The last step of a generation. It also confirms that all servers saw the same messages. */
   public KeygenResult<KeyShare> share(Candidate candidate, PrivateExponent exponent) {
-    KeyShare share = share(candidate.n(), exponent);
-    run.confirm();
-    return new KeygenResult<>(share, candidate.number());
-  }
-
-  private KeyShare share(BigInteger n, PrivateExponent exponent) {
+    BigInteger n = candidate.n();
     List<BigInteger> pieces = deal(exponent);
     List<BigInteger> messages = run.hash("trial").add(run.toss("trial messages")).draw(2, n);
     BigInteger g = Arithmetic.current().multiply(messages.get(0), messages.get(0), n);
     List<BigInteger> witnesses = trialSignature(n, g, pieces);
     trialSignature(n, messages.get(1), pieces);
-    return new KeyShare(
-        new SharedPublicKey(n, PrimeLayout.E, g, witnesses, quorum.threshold(), run.names()),
-        run.self(),
-        pieces);
+    SharedPublicKey key =
+        new SharedPublicKey(n, PrimeLayout.E, g, witnesses, quorum.threshold(), run.names());
+    KeyShare share = new KeyShare(key, run.self(), pieces);
+    run.confirm();
+    return new KeygenResult<>(share, candidate.number());
   }
 
   /** Each server splits its share, and sends each part to that piece's holders, who add them up. */
@@ -57,7 +53,7 @@ public record Replication(Run run, PrimeLayout layout, Quorum quorum) {
             server -> in -> in.list(held.size(), item -> item.signed(bits)));
     return IntStream.range(0, held.size())
         .mapToObj(
-            i -> Sums.ofPlace(received, i).add(held.get(i) == 0 ? exponent.publicTerm() : ZERO))
+            i -> Products.sumAt(received, i).add(held.get(i) == 0 ? exponent.publicTerm() : ZERO))
         .toList();
   }
 

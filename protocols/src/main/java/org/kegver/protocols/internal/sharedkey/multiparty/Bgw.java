@@ -7,8 +7,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.kegver.protocols.internal.sharedkey.keygen.Multiplier;
-import org.kegver.protocols.internal.sharedkey.keygen.Sums;
+import org.kegver.protocols.internal.sharedkey.keygen.Products;
 import org.kegver.protocols.internal.sharedkey.run.Run;
 import org.kegver.protocols.internal.transport.message.MessageWriter;
 
@@ -57,7 +58,7 @@ final class Bgw implements Multiplier {
       Arrays.fill(moduli, WIDTH * i, WIDTH * (i + 1), primes[i]);
     }
     int[] own =
-        Sums.modulo(
+        Products.sumsModulo(
             run.round(
                 STEP,
                 server -> new MessageWriter().smalls(dealt[server]),
@@ -89,10 +90,10 @@ final class Bgw implements Multiplier {
     return IntStream.range(0, f.size())
         .mapToObj(
             i ->
-                Sums.ofPlace(received, WIDTH * i)
-                    .multiply(Sums.ofPlace(received, WIDTH * i + 1))
+                Products.sumAt(received, WIDTH * i)
+                    .multiply(Products.sumAt(received, WIDTH * i + 1))
                     .multiply(BigInteger.valueOf(weight))
-                    .add(Sums.ofPlace(received, WIDTH * i + 2))
+                    .add(Products.sumAt(received, WIDTH * i + 2))
                     .mod(modulus))
         .toList();
   }
@@ -133,16 +134,12 @@ final class Bgw implements Multiplier {
   }
 
   private List<BigInteger> dealZero(BigInteger modulus) {
-    List<BigInteger> shares = draw(run.size() - 1, modulus);
+    List<BigInteger> shares = new ArrayList<>(draw(run.size() - 1, modulus));
     shares.add(shares.stream().reduce(ZERO, BigInteger::subtract).mod(modulus));
     return shares;
   }
 
   private List<BigInteger> draw(int count, BigInteger modulus) {
-    List<BigInteger> values = new ArrayList<>();
-    while (values.size() < count) {
-      values.add(run.coins().below(modulus));
-    }
-    return values;
+    return Stream.generate(() -> run.coins().below(modulus)).limit(count).toList();
   }
 }

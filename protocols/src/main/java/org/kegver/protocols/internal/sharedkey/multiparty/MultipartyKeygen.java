@@ -46,21 +46,17 @@ public final class MultipartyKeygen implements CandidateSearch.Method {
   /** Draws only on the run's coins, so the same coins and messages reproduce the same run. */
   public static KeygenResult<KeyShare> generate(
       Run run, int bits, int threshold, Consumer<String> progress) {
-    return new MultipartyKeygen(run, new PrimeLayout(bits, run.size()))
-        .generate(threshold, progress);
-  }
-
-  private KeygenResult<KeyShare> generate(int threshold, Consumer<String> progress) {
-    CandidateSearch search =
-        new CandidateSearch(
-            run, layout, new DistributedSieve(run, layout, products, true), this, progress);
+    PrimeLayout layout = new PrimeLayout(bits, run.size());
+    MultipartyKeygen method = new MultipartyKeygen(run, layout);
+    DistributedSieve sieve = new DistributedSieve(run, layout, method.products, true);
+    CandidateSearch search = new CandidateSearch(run, layout, sieve, method, progress);
     Biprimality biprimality = new Biprimality(run, layout);
     while (true) {
       Candidate candidate = search.next();
       progress.accept("Testing " + candidate + " in full");
       List<BigInteger> bases = Biprimality.tossBases(run, candidate.n(), Biprimality.ROUNDS);
       if (!biprimality.passes("full test", candidate, bases)
-          || !biprimality.passesGcdStep(candidate, products)) {
+          || !biprimality.passesGcdStep(candidate, method.products)) {
         continue;
       }
       progress.accept("Checking that no server has cheated");

@@ -2,11 +2,11 @@ package org.kegver.protocols.internal.sharedkey.multiparty;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.kegver.protocols.internal.sharedkey.run.Deviation;
@@ -121,22 +121,18 @@ record Replay(
       List<SignedDigest> wrong,
       Map<SignedDigest.Place, HonestRun.Expected> expected,
       List<Alarm> alarms) {
-    Optional<SignedDigest.Place> first =
-        wrong.stream()
-            .map(SignedDigest::place)
-            .min(Comparator.comparingInt(SignedDigest.Place::round));
-    if (first.isEmpty()) {
+    if (wrong.isEmpty()) {
       return named(
           alarms.stream().map(Alarm::raiser),
           "raised the alarm, but the replay shows that every message was right");
     }
-    int round = first.orElseThrow().round();
-    String step = Objects.requireNonNull(expected.get(first.orElseThrow())).step();
+    List<SignedDigest.Place> places = wrong.stream().map(SignedDigest::place).toList();
+    SignedDigest.Place first =
+        Collections.min(places, Comparator.comparingInt(SignedDigest.Place::round));
+    int round = first.round();
+    String step = Objects.requireNonNull(expected.get(first)).step();
     return named(
-        wrong.stream()
-            .map(SignedDigest::place)
-            .filter(at -> at.round() == round)
-            .map(SignedDigest.Place::sender),
+        places.stream().filter(at -> at.round() == round).map(SignedDigest.Place::sender),
         "cheated: the replay shows a wrong, signed message for the "
             + step
             + " in round "

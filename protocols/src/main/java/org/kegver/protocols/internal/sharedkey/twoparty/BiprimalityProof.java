@@ -28,7 +28,7 @@ import org.kegver.sibling.proof.IntegerProof;
  * since a hashed one could be retried. So a wrong n survives a base by luck or by a lie with odds
  * of 3/4 at most.
  */
-record BiprimalityProof(Run run, PrimeLayout layout, Commitments commitments) {
+record BiprimalityProof(Run run, PrimeLayout layout, ProductProof.Commitments commitments) {
   /** (3/4)^200 is 2^−83. */
   static final int BASES = 200;
 

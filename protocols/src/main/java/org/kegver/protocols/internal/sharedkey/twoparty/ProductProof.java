@@ -39,6 +39,14 @@ record ProductProof(
    */
   record Proven(Commitments commitments, List<BigInteger> remainders) {}
 
+  /**
+   * What a party holds once both have committed. The values begin with x and y.
+   *
+   * @param own the secret contents of this party's commitment
+   * @param other the other party's commitment
+   */
+  record Commitments(CommitmentGroups groups, Opening own, BigInteger other) {}
+
   private record Answer(BigInteger sigma, Optional<BigInteger> remainder) {}
 
   Proven run(Candidate candidate, boolean withRemainders) {

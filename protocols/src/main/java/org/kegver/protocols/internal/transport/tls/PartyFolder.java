@@ -71,9 +71,7 @@ public class PartyFolder {
   /** Stores a new identity, and makes the folder if need be. */
   public void create(PartyIdentity identity) {
     try {
-      if (!Files.isDirectory(path)) {
-        DurableFiles.createPrivateFolder(path);
-      }
+      DurableFiles.createPrivateFolder(path);
     } catch (IOException e) {
       throw new InputException(path + ": cannot be made a folder: " + FileErrors.cause(e));
     }

@@ -24,6 +24,7 @@ import org.kegver.protocols.internal.sharedkey.run.Deviation;
 import org.kegver.protocols.internal.sharedkey.run.Liar;
 import org.kegver.protocols.internal.sharedkey.run.Run;
 import org.kegver.protocols.internal.sharedkey.run.Runs;
+import org.kegver.protocols.internal.sharedkey.twoparty.ProductProof.Commitments;
 import org.kegver.protocols.internal.transport.message.MessageReader;
 import org.kegver.protocols.internal.transport.message.MessageWriter;
 import org.kegver.sibling.base.Bytes;

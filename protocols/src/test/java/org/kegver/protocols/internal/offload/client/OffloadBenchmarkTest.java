@@ -1,4 +1,4 @@
-package org.kegver.protocols.internal.offload.bench;
+package org.kegver.protocols.internal.offload.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package org.kegver.sibling.report;
+package org.kegver.sibling.protocol;
 
 import org.kegver.Report;
 import org.kegver.sibling.base.Json;

@@ -1,4 +1,4 @@
-package org.kegver.protocols.internal.offload.bench;
+package org.kegver.protocols.internal.offload.client;
 
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
@@ -21,9 +21,6 @@ import org.kegver.protocols.internal.offload.CallLimits;
 import org.kegver.protocols.internal.offload.CrtKey;
 import org.kegver.protocols.internal.offload.CryptoServer;
 import org.kegver.protocols.internal.offload.RemoteServer;
-import org.kegver.protocols.internal.offload.client.OffloadedKey;
-import org.kegver.protocols.internal.offload.client.ServerPool;
-import org.kegver.protocols.internal.offload.client.TrustLevel;
 import org.kegver.protocols.internal.offload.server.LoopbackServers;
 import org.kegver.protocols.internal.offload.server.OffloadServerSettings;
 import org.kegver.protocols.sibling.failure.CheatingException;
