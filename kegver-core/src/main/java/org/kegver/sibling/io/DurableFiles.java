@@ -4,7 +4,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -32,15 +32,23 @@ public final class DurableFiles {
   public static void create(Path target, byte[] content, Access access) throws IOException {
     Path draft = draft(target, content, access);
     try {
+      publish(draft, target);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  /** As {@link #create}, for a draft on the disk. It keeps its own name only if this fails. */
+  public static void publish(Path draft, Path target) throws IOException {
+    try {
       // A hard link, unlike a rename, refuses an existing name in the same step.
       Files.createLink(target, draft);
     } catch (FileAlreadyExistsException e) {
       throw e;
     } catch (UnsupportedOperationException | FileSystemException noHardLinks) {
       Files.move(draft, target);
-    } finally {
-      Files.deleteIfExists(draft);
     }
+    Files.deleteIfExists(draft);
     syncFolder(folderOf(target));
   }
 
@@ -94,10 +102,7 @@ public final class DurableFiles {
 
   /** Writes all of the content at the channel's position, and waits for the disk. */
   public static void writeAndSync(FileChannel channel, byte[] content) throws IOException {
-    ByteBuffer buffer = ByteBuffer.wrap(content);
-    while (buffer.hasRemaining()) {
-      channel.write(buffer);
-    }
+    Channels.newOutputStream(channel).write(content);
     channel.force(true);
   }
 

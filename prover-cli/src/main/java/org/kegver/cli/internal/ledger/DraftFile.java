@@ -27,8 +27,7 @@ final class DraftFile {
       try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
         channel.force(true);
       }
-      Files.move(draft, target);
-      DurableFiles.syncFolder(DurableFiles.folderOf(target));
+      DurableFiles.publish(draft, target);
       return rows;
     } finally {
       Files.deleteIfExists(draft);
