@@ -1,4 +1,4 @@
-/** The commands that make enrollment codes, get a certificate with one, and keep it fresh. */
+/** The commands that make enrollment codes, and that get, renew and revoke certificates. */
 @NullMarked
 package org.kegver.cli.internal.enroll;
 

@@ -1,6 +1,7 @@
 package org.kegver.web.internal.api;
 
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
 import org.kegver.Report;
@@ -67,17 +68,15 @@ record RequesterRoutes(
 
   @PostMapping("/enrollments")
   ResponseEntity<byte[]> enroll(
-      @AuthenticationPrincipal Caller caller, HttpServletRequest request) {
+      @AuthenticationPrincipal Caller caller,
+      HttpServletRequest request,
+      HttpServletResponse response) {
     Issuance.Answer answer = enrollments.enroll(Route.API, caller, Http.body(request));
     if (answer instanceof Issuance.Waiting waiting) {
-      ResponseEntity<byte[]> accepted =
-          Http.json(
-              HttpStatus.ACCEPTED,
-              new Json().put("enrollment", waiting.enrollment()).put("reason", waiting.reason()));
-      return ResponseEntity.accepted()
-          .headers(accepted.getHeaders())
-          .header(HttpHeaders.RETRY_AFTER, Problems.seconds(waiting.retryAfter()))
-          .body(accepted.getBody());
+      response.setHeader(HttpHeaders.RETRY_AFTER, Problems.seconds(waiting.retryAfter()));
+      return Http.json(
+          HttpStatus.ACCEPTED,
+          new Json().put("enrollment", waiting.enrollment()).put("reason", waiting.reason()));
     }
     Issuance.Certified certified = (Issuance.Certified) answer;
     EnrollmentRow row = certified.enrollment();

@@ -1,4 +1,4 @@
-/** The routes under /api/v1, the health check, and what all routes share. */
+/** The routes under /api/v1, EST, the health check, and what all routes share. */
 @NullMarked
 package org.kegver.web.internal.api;
 

@@ -1,22 +1,17 @@
 package org.kegver.web.internal.migration;
 
 import java.util.List;
-import org.flywaydb.core.api.MigrationVersion;
 import org.flywaydb.core.api.migration.BaseJavaMigration;
 import org.flywaydb.core.api.migration.Context;
 import org.kegver.sibling.base.FormatException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
-/** Fills new tables from the rows that a database already has. */
+/** Fills new tables from the rows that a database already has. Its name gives its version. */
 abstract class DataMigration extends BaseJavaMigration {
-  private final String version;
-  private final String description;
   private final List<String> tables;
 
-  DataMigration(String version, String description, String... tables) {
-    this.version = version;
-    this.description = description;
+  DataMigration(String... tables) {
     this.tables = List.of(tables);
   }
 
@@ -30,18 +25,4 @@ abstract class DataMigration extends BaseJavaMigration {
     tables.forEach(table -> db.sql("delete from " + table).update());
     fill(db);
   }
-
-  @Override
-  public final MigrationVersion getVersion() {
-    return MigrationVersion.fromVersion(version);
-  }
-
-  @Override
-  public final String getDescription() {
-    return description;
-  }
-
-  /** Flyway would take the version from the name of the class. */
-  @Override
-  protected final void init() {}
 }

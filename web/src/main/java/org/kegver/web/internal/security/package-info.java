@@ -1,4 +1,4 @@
-/** Accounts, authentication and limits. */
+/** Accounts, authentication, and the limits on calls and connections. */
 @NullMarked
 package org.kegver.web.internal.security;
 

@@ -45,10 +45,7 @@ record ReadyMessage(
         && accounts.hasPassword(
             FirstStart.ADMIN, folder.line(FirstStart.PASSWORD_FILE, () -> ""))) {
       lines.add(
-          "  Sign in:         as "
-              + FirstStart.ADMIN
-              + ", with the password in "
-              + path(FirstStart.PASSWORD_FILE));
+          "  Sign in:         as admin, with the password in " + path(FirstStart.PASSWORD_FILE));
     }
     lines.add("  TLS fingerprint: " + Pki.der(tls.certificate()).sha256().hex());
     caKeys.presentId().ifPresent(id -> lines.add("  CRL:             " + addresses.crlUrl(id)));

@@ -1,4 +1,4 @@
-package org.kegver.cli.internal.revoke;
+package org.kegver.cli.internal.enroll;
 
 import java.math.BigInteger;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package org.kegver.web.internal.est;
+package org.kegver.web.internal.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

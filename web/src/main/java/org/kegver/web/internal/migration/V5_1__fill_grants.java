@@ -16,11 +16,11 @@ import org.springframework.stereotype.Component;
 
 /** Encodes the subjects and names of the requesters that were stored as text alone. */
 @Component
-final class FillGrants extends DataMigration {
-  private static final Logger LOG = LoggerFactory.getLogger(FillGrants.class);
+final class V5_1__fill_grants extends DataMigration {
+  private static final Logger LOG = LoggerFactory.getLogger(V5_1__fill_grants.class);
 
-  FillGrants() {
-    super("5.1", "fill grants", "grants");
+  V5_1__fill_grants() {
+    super("grants");
   }
 
   @Override

@@ -1,4 +1,4 @@
-package org.kegver.web.internal.est;
+package org.kegver.web.internal.api;
 
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
@@ -21,7 +21,6 @@ import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.api.Http;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.EnrollmentFlow;
 import org.kegver.web.internal.enroll.Issuance;

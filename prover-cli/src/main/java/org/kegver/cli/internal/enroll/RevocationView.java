@@ -1,4 +1,4 @@
-package org.kegver.cli.internal.revoke;
+package org.kegver.cli.internal.enroll;
 
 import java.util.List;
 import java.util.Optional;

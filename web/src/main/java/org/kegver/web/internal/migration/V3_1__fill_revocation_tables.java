@@ -9,7 +9,7 @@ import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
-import org.kegver.web.internal.Columns;
+import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.issuer.IssuingCas;
 import org.kegver.web.internal.issuer.RevocationReason;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -17,46 +17,30 @@ import org.springframework.stereotype.Component;
 
 /** Fills the tables of V3__revocation.sql from the rows that a ledger already has. */
 @Component
-final class FillRevocationTables extends DataMigration {
+final class V3_1__fill_revocation_tables extends DataMigration {
   private static final int PAGE = 1000;
 
   /** A quote inside a value is escaped, so nobody's text can pass for this field. */
   private static final String FIELD = "\"clientCertificate\":\"";
 
-  /** An allowed enrollment, with the certificate row that followed, if any did. */
-  private record Allowed(
-      long seq,
-      String keyHash,
-      long decidedAt,
-      boolean verified,
-      Optional<Long> certificateSeq,
-      boolean revoked) {}
-
   /** The enrollment whose certificate asked for another. */
   private record Earlier(long seq, String line) {}
 
-  FillRevocationTables() {
-    super(
-        "3.1",
-        "fill revocation tables",
-        "issuing_cas",
-        "revocations",
-        "key_lines",
-        "replacements",
-        "uncut_lines");
+  V3_1__fill_revocation_tables() {
+    super("issuing_cas", "revocations", "key_lines", "replacements", "uncut_lines");
   }
 
   @Override
   void fill(JdbcClient db) throws FormatException {
-    for (List<Allowed> page = after(db, 0);
+    for (List<EnrollmentRow> page = after(db, 0);
         !page.isEmpty();
         page = after(db, page.get(page.size() - 1).seq())) {
-      for (Allowed enrollment : page) {
-        if (enrollment.verified()) {
+      for (EnrollmentRow enrollment : page) {
+        if (enrollment.origin().isPresent()) {
           addToLine(db, enrollment);
         }
-        if (enrollment.certificateSeq().isPresent()) {
-          addCertificate(db, enrollment, enrollment.certificateSeq().orElseThrow());
+        if (enrollment.certificate().isPresent()) {
+          addCertificate(db, enrollment, enrollment.certificate().orElseThrow().seq());
         }
       }
     }
@@ -71,24 +55,16 @@ final class FillRevocationTables extends DataMigration {
         .update();
   }
 
-  private static List<Allowed> after(JdbcClient db, long seq) {
+  private static List<EnrollmentRow> after(JdbcClient db, long seq) {
     return db.sql(
             "select * from enrollments where seq > ? and (first_seq is not null or certificate_seq is not null) order by seq limit ?")
         .params(seq, PAGE)
-        .query(
-            (row, number) ->
-                new Allowed(
-                    row.getLong("seq"),
-                    row.getString("key_hash"),
-                    row.getLong("decided_at"),
-                    new Columns(row).number("first_seq").isPresent(),
-                    new Columns(row).number("certificate_seq"),
-                    new Columns(row).number("revoked_at").isPresent()))
+        .query(EnrollmentRow::read)
         .list();
   }
 
   /** Adds the key to its line. SQL extracts the one field, as a decision has tens of kilobytes. */
-  private static void addToLine(JdbcClient db, Allowed enrollment) {
+  private static void addToLine(JdbcClient db, EnrollmentRow enrollment) {
     Optional<Earlier> earlier =
         db.sql(
                 "select substring(body from position(? in body) + ? for 64) from ledger where seq = ?")
@@ -102,16 +78,15 @@ final class FillRevocationTables extends DataMigration {
             db.sql("insert into replacements (seq, replaces) values (?, ?)")
                 .params(enrollment.seq(), found.seq())
                 .update());
+    String key = enrollment.keyHash().orElseThrow();
     if (db.sql("select line from key_lines where key_hash = ?")
-        .param(enrollment.keyHash())
+        .param(key)
         .query(String.class)
         .optional()
         .isEmpty()) {
       db.sql("insert into key_lines (key_hash, line, added_at) values (?, ?, ?)")
           .params(
-              enrollment.keyHash(),
-              earlier.map(Earlier::line).orElse(enrollment.keyHash()),
-              enrollment.decidedAt())
+              key, earlier.map(Earlier::line).orElse(key), enrollment.decidedAt().toEpochMilli())
           .update();
     }
   }
@@ -125,7 +100,7 @@ final class FillRevocationTables extends DataMigration {
   }
 
   /** Before schema version 3, a key compromise was the only reason for a revocation. */
-  private static void addCertificate(JdbcClient db, Allowed enrollment, long row)
+  private static void addCertificate(JdbcClient db, EnrollmentRow enrollment, long row)
       throws FormatException {
     String body =
         db.sql("select body from ledger where seq = ?").param(row).query(String.class).single();
@@ -138,7 +113,7 @@ final class FillRevocationTables extends DataMigration {
       new IssuingCas(db, Clock.systemUTC())
           .note(IssuingCas.signerOf(certificate, issued.issuer(), chain));
     }
-    if (enrollment.revoked()) {
+    if (enrollment.revokedAt().isPresent()) {
       db.sql("insert into revocations (enrollment, reason, seq, ca_id) values (?, ?, ?, ?)")
           .params(enrollment.seq(), RevocationReason.KEY_COMPROMISE.toString(), row)
           .param(caId.orElse(null))

@@ -1,4 +1,4 @@
-package org.kegver.web.internal.connections;
+package org.kegver.web.internal.security;
 
 import jakarta.servlet.ServletRequest;
 import java.io.IOException;
