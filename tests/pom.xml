@@ -18,8 +18,6 @@
     <module.name>org.kegver.tests</module.name>
     <maven.install.skip>true</maven.install.skip>
     <excluded.groups>architecture,ejbca</excluded.groups>
-    <!-- These tests start processes of their own, which use the other core. -->
-    <test.forks>1</test.forks>
     <argLine>-XX:+UseSerialGC</argLine>
   </properties>
 
@@ -217,6 +215,13 @@
         <dependency>
           <groupId>org.kegver</groupId>
           <artifactId>kegver-core</artifactId>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.kegver</groupId>
+          <artifactId>kegver-evidence</artifactId>
+          <version>${project.version}</version>
           <type>test-jar</type>
           <scope>test</scope>
         </dependency>

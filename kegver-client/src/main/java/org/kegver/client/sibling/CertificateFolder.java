@@ -22,13 +22,9 @@ import org.kegver.sibling.pkix.Names;
  * lock it against other runs, may be killed at any point, and go on from there when they are run
  * again.
  */
-public final class CertificateFolder {
+public record CertificateFolder(ClientContext context, Path path) {
   /** An empty marker file, written before a version is published and deleted after the reload. */
   private static final String RELOAD_OWED = "reload-owed";
-
-  private final ClientContext context;
-  private final Path path;
-  private final CurrentVersion current;
 
   /**
    * When and how to renew.
@@ -58,12 +54,6 @@ public final class CertificateFolder {
 
   private interface LockedWork<T> {
     T run(FolderVersions versions) throws IOException;
-  }
-
-  public CertificateFolder(ClientContext context, Path path) {
-    this.context = context;
-    this.path = path;
-    this.current = new CurrentVersion(path);
   }
 
   public Certificate certificate() {
@@ -102,7 +92,7 @@ public final class CertificateFolder {
               && !force
               && Files.isSymbolicLink(versions.current())
               && !hasEnded(service)) {
-            current.requireWhole();
+            enrolled().requireWhole();
             versions.restoreLinks();
             requireMadeWith(service, choices, keyStore);
             return false;
@@ -118,8 +108,8 @@ public final class CertificateFolder {
             versions.abandon();
           }
           PendingVersion pending = new PendingVersion(context, versions, client, false);
-          pending.withNewKey(choices, KeyType.RSA_2048);
-          pending.certify(withKeyStore);
+          pending.prepareAndCertify(
+              () -> pending.withNewKey(choices, KeyType.RSA_2048), withKeyStore);
           versions.publish();
           return true;
         });
@@ -197,7 +187,7 @@ public final class CertificateFolder {
     if (!Files.isDirectory(path.resolve(FolderVersions.CURRENT))) {
       requireEnrolled();
     }
-    return current;
+    return new CurrentVersion(path);
   }
 
   private void requireEnrolled() {

@@ -6,12 +6,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.UUID;
 import java.util.function.LongConsumer;
 import org.kegver.cli.internal.remote.AccountOptions;
 import org.kegver.cli.internal.shell.Exit;
@@ -22,9 +18,7 @@ import org.kegver.client.sibling.ServiceClient;
 import org.kegver.evidence.sibling.ledger.LedgerCheck;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.io.FileErrors;
-import org.kegver.sibling.io.OwnerOnly;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -72,24 +66,14 @@ final class ExportCommand extends ShellCommand {
     return Exit.OK;
   }
 
-  /** Writes to a temporary file, and renames it only once the export is complete. */
   private long save(ServiceClient client, Path target) throws IOException {
-    Path draft = target.resolveSibling(".kegver-" + UUID.randomUUID() + ".tmp");
-    OwnerOnly.createFile(draft);
-    draft.toFile().deleteOnExit();
-    try {
-      long rows;
-      try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE);
-          Writer out = new OutputStreamWriter(Channels.newOutputStream(channel), UTF_8)) {
-        rows = copy(client, out);
-        channel.force(true);
-      }
-      Files.move(draft, target);
-      DurableFiles.syncFolder(DurableFiles.folderOf(target));
-      return rows;
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    return DraftFile.save(
+        target,
+        draft -> {
+          try (Writer out = new OutputStreamWriter(Files.newOutputStream(draft), UTF_8)) {
+            return copy(client, out);
+          }
+        });
   }
 
   private long copy(ServiceClient client, Writer out) throws IOException {

@@ -41,6 +41,8 @@ class TamperingTest {
     service =
         TestService.start("kegver.ledger.checkpoint-interval=1d", "logging.level.org.kegver=off");
     db = service.bean(JdbcClient.class);
+    // An account works only while its own row is whole, so the officer precedes all changes.
+    service.token(Role.OFFICER);
     TestService.Enrolled first = service.enroll();
     earlierCheckpoint = service.bean(Checkpoints.class).sign().orElseThrow().seq();
     decision = service.enroll().number();
