@@ -211,6 +211,11 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.kegver</groupId>
+          <artifactId>kegver-client</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>com.microsoft.playwright</groupId>
           <artifactId>playwright</artifactId>
           <version>${playwright.version}</version>

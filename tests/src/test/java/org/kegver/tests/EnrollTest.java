@@ -78,11 +78,28 @@ class EnrollTest extends ClientFixture {
     assertThat(kegver(enroll() + " --san other.test").assertStatus(2).err()).contains("--force");
     assertThat(kegver(enroll(server.url())).assertStatus(2).err()).contains("another service");
     String status = "ca/status/" + pair("out").encoded().sha256().hex();
-    assertThat(relay.count() - relay.bodies(status).size()).isEqualTo(calls);
+    // The one further call asks which names the code is for.
+    assertThat(relay.count() - relay.bodies(status).size()).isEqualTo(calls + 1);
 
     kegver(enroll() + " --force").assertStatus(0);
     assertThat(pair("out").key().hash()).isNotEqualTo(pair("out/versions/1").key().hash());
     assertThat(kegver(enroll() + " --force").assertStatus(1).err()).contains("code-used-up");
+  }
+
+  @Test
+  void aCodeForOtherNamesIsNotPassedOverInSilence() throws Exception {
+    kegver(enroll()).assertStatus(0);
+    String certificate = text("out/cert.pem");
+    kegver(enroll()).assertStatus(0);
+    Files.writeString(file("code.txt"), server.code(NAME, 1));
+    kegver(enroll()).assertStatus(0);
+
+    Files.writeString(file("code.txt"), server.code("other.kegver.test", 1));
+    assertThat(kegver(enroll()).assertStatus(2).err()).contains("lacks names", "--force");
+
+    Files.delete(file("code.txt"));
+    kegver(enroll()).assertStatus(0);
+    assertThat(text("out/cert.pem")).isEqualTo(certificate);
   }
 
   @Test

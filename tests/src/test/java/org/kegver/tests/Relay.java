@@ -78,7 +78,8 @@ final class Relay implements AutoCloseable {
   private volatile HttpClient upstream;
 
   Relay(Server server) throws Exception {
-    this(server, server.file("tls-key.pem"), server.file("tls.pem"));
+    // The key's file holds the certificate too, without the anchors that follow it in tls.pem.
+    this(server, server.file("tls-key.pem"), server.file("tls-key.pem"));
   }
 
   /** With another TLS identity. */

@@ -86,6 +86,9 @@ class RenewStatusTest extends ClientFixture {
       Files.writeString(file("out/current/ca.json"), saved.replace(relay.url(), moved.url()));
       assertThat(kegver("renew out").assertStatus(3).err())
           .contains("not trusted", "a new TLS certificate");
+      assertThat(kegver("revoke out --reason superseded").assertStatus(3).err())
+          .contains("not trusted", "with --ca-file")
+          .doesNotContain("the same command");
 
       assertSilent(kegver("renew out --ca-file new.pem"));
 

@@ -157,7 +157,8 @@ class RenewTest extends ClientFixture {
 
     kegver(RENEW + " --ca-fingerprint " + server.fingerprint()).assertStatus(0);
     assertThat(text("out/current/ca.json").strip())
-        .isEqualTo(saved.formatted(server.url(), server.fingerprint()));
+        .startsWith(saved.formatted(server.url(), server.fingerprint()).replace("}", ","))
+        .contains("\"anchors\":\"-----BEGIN CERTIFICATE");
 
     Files.writeString(file("out/current/ca.json"), "{\"version\":1}");
     assertThat(kegver(RENEW).assertStatus(2).err()).contains("ca.json", "damaged");

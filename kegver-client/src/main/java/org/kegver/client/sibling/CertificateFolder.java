@@ -5,6 +5,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -65,6 +66,11 @@ public record CertificateFolder(ClientContext context, Path path) {
     return enrolled().address();
   }
 
+  /** The given address, with the TLS anchors that the folder has learnt under the same pin. */
+  public ServiceAddress withLearnt(ServiceAddress given) {
+    return new CurrentVersion(path).withLearnt(given);
+  }
+
   public Credential credential() {
     return enrolled().credential(context);
   }
@@ -79,13 +85,14 @@ public record CertificateFolder(ClientContext context, Path path) {
    * @return false if the folder has a valid certificate already, and nothing was changed
    */
   public boolean enroll(
-      ServiceAddress service,
+      ServiceAddress given,
       Supplier<Credential> credential,
       KeyChoices choices,
       boolean keyStore,
       boolean force) {
     return locked(
         versions -> {
+          ServiceAddress service = withLearnt(given);
           // An unfinished enrollment is always resumed here, but an unfinished renewal is not.
           boolean resumed = versions.isUnfinished() && !versions.isRenewing();
           if (!resumed
@@ -116,6 +123,36 @@ public record CertificateFolder(ClientContext context, Path path) {
   }
 
   /**
+   * Fails if this credential is for names that the folder's certificate lacks. A credential that
+   * has ended or cannot be read passes, so that a finished enrollment can always be run again.
+   */
+  public void requireNamesOf(ServiceAddress service, Supplier<Credential> credential) {
+    Optional<RequesterGrant> grant;
+    try {
+      grant =
+          RequesterGrant.ifKnown(new HttpsCaller(context, withLearnt(service), credential.get()));
+      String enrolledBy = PendingVersion.requesterOf(path.resolve(FolderVersions.CURRENT));
+      if (grant.isEmpty() || grant.orElseThrow().id().equals(enrolledBy)) {
+        return;
+      }
+    } catch (InputException | ServiceException ended) {
+      return;
+    } catch (IOException e) {
+      throw unusable(e);
+    }
+    List<String> granted = grant.orElseThrow().names();
+    String subject = granted.isEmpty() ? grant.orElseThrow().subject() : "";
+    Certificate certificate = certificate();
+    if (!new KeyChoices(null, subject.isEmpty() ? null : subject, granted, null)
+        .areMetBy(certificate.key(), namesOf(certificate))) {
+      throw new InputException(
+          path
+              + " has a valid certificate, which lacks names that this credential is for;"
+              + " give --force to replace it, or choose another folder");
+    }
+  }
+
+  /**
    * Renews the certificate if it is due, or if the service asks for that.
    *
    * @param service gives {@link #address}, or a new address or pin that the folder then remembers
@@ -131,7 +168,8 @@ public record CertificateFolder(ClientContext context, Path path) {
           // Run a pending reload first, as the renewal may fail. A failed reload does not block it.
           reloadIfOwed(versions, options);
           Optional<Certificate> renewed =
-              new RenewalRun(context, versions, service.get(), options).prepare(listener);
+              new RenewalRun(context, versions, withLearnt(service.get()), options)
+                  .prepare(listener);
           if (renewed.isEmpty()) {
             return false;
           }
@@ -172,8 +210,8 @@ public record CertificateFolder(ClientContext context, Path path) {
 
   private void requireMadeWith(ServiceAddress service, KeyChoices choices, boolean keyStore) {
     Certificate certificate = certificate();
-    Names names = FormatException.asInput(path + ": ", () -> Names.of(certificate));
-    if (!address().equals(service)
+    Names names = namesOf(certificate);
+    if (!address().isSameServiceAs(service)
         || (keyStore && !hasKeyStore())
         || !choices.areMetBy(certificate.key(), names)) {
       throw new InputException(
@@ -181,6 +219,10 @@ public record CertificateFolder(ClientContext context, Path path) {
               + " has a valid certificate that was made with other options or another service;"
               + " give --force to replace it, or choose another folder");
     }
+  }
+
+  private Names namesOf(Certificate certificate) {
+    return FormatException.asInput(path + ": ", () -> Names.of(certificate));
   }
 
   private CurrentVersion enrolled() {

@@ -1,6 +1,8 @@
 package org.kegver.client.sibling;
 
 import java.util.Optional;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
 
 /** What the service says of one certificate. Asking takes no credential, and so no password. */
@@ -17,8 +19,10 @@ sealed interface CertificateStatus {
    *
    * @param renew why the service wants a renewal now, if it does
    * @param newKey whether a renewal must not keep the key
+   * @param anchors PEM of the service's TLS anchors, unless the service is too old to name any
    */
-  record Good(Optional<String> renew, boolean newKey) implements CertificateStatus {}
+  record Good(Optional<String> renew, boolean newKey, Optional<String> anchors)
+      implements CertificateStatus {}
 
   /**
    * The certificate is revoked.
@@ -45,9 +49,21 @@ sealed interface CertificateStatus {
         .orElseGet(Away::new);
   }
 
+  private static String anchors(ServiceAddress service, String pem) {
+    try {
+      return pem.isEmpty() ? "" : ServiceAddress.trustedIn(Bytes.utf8(pem).toArray());
+    } catch (FormatException e) {
+      throw service.failure("sent TLS anchors that cannot be used: " + e.getMessage());
+    }
+  }
+
   private static CertificateStatus read(ServiceAnswer.Members json) {
     return switch (json.text("status")) {
-      case "good" -> new Good(json.optionalText("renew"), json.flag("newKey"));
+      case "good" ->
+          new Good(
+              json.optionalText("renew"),
+              json.flag("newKey"),
+              json.optionalText("tlsAnchors").map(pem -> anchors(json.service(), pem)));
       case "revoked" ->
           new Revoked(
               json.optionalText("revokedAt").orElse("an unknown time"),

@@ -33,7 +33,7 @@ record ConnectionFailures(
       String message = String.valueOf(cause.getMessage());
       Matcher tunnel = TUNNEL.matcher(message);
       if (cause instanceof ServerTrust.Untrusted) {
-        return service.failure("is not trusted: its TLS certificate " + message);
+        return service.failure(Kind.UNTRUSTED, "is not trusted. Its TLS certificate " + message);
       }
       if (cause instanceof SSLException && message.contains("plaintext connection")) {
         return service.failure("does not speak TLS; give the port of the service's HTTPS");

@@ -65,6 +65,15 @@ record CurrentVersion(Path folder) {
     }
   }
 
+  /** The given address, with the anchors that the folder has learnt under the same pin. */
+  ServiceAddress withLearnt(ServiceAddress given) {
+    try {
+      return given.inheriting(address());
+    } catch (InputException missingOrDamaged) {
+      return given;
+    }
+  }
+
   /** Fails unless every file is usable, as far as can be checked without a password. */
   void requireWhole() {
     requireKey();

@@ -93,7 +93,7 @@ final class HttpsCaller {
       boolean away = status >= 500 || COME_BACK.contains(status) || GATEWAY.contains(status);
       return away ? Optional.empty() : Optional.of(answer);
     } catch (ServiceException.Failed e) {
-      if (e.kind == Kind.LASTING) {
+      if (e.kind == Kind.LASTING || e.kind == Kind.UNTRUSTED) {
         throw e;
       }
       return Optional.empty();

@@ -38,6 +38,7 @@ record RenewalRun(
           "the certificate in %s %s; get a new code, and run `kegver enroll` on this folder"
               .formatted(versions.path(), revoked.clause()));
     }
+    ServiceAddress informed = learnAnchors(status);
     Optional<String> wish =
         status instanceof CertificateStatus.Good good ? good.renew() : Optional.empty();
     if (!due && wish.isEmpty()) {
@@ -46,7 +47,7 @@ record RenewalRun(
     }
     wish.ifPresent(listener::requested);
     boolean newKey = status instanceof CertificateStatus.Good good && good.newKey();
-    return Optional.of(certify(own == null ? holder(current) : own, newKey));
+    return Optional.of(certify(informed, own == null ? holder(current) : own, newKey));
   }
 
   private Holder holder(CurrentVersion current) {
@@ -92,12 +93,25 @@ record RenewalRun(
     return status;
   }
 
-  private Certificate certify(Holder own, boolean wantsNewKey) throws IOException {
+  /** The anchors came over a connection that the folder trusts, and replace the earlier ones. */
+  private ServiceAddress learnAnchors(CertificateStatus status) throws IOException {
+    ServiceAddress informed =
+        status instanceof CertificateStatus.Good good
+            ? good.anchors().map(service::withAnchors).orElse(service)
+            : service;
+    if (!informed.equals(service)) {
+      versions.replaceCurrent(FolderVersions.ADDRESS, informed.encode().getBytes(UTF_8));
+    }
+    return informed;
+  }
+
+  private Certificate certify(ServiceAddress informed, Holder own, boolean wantsNewKey)
+      throws IOException {
     boolean keyStore = FolderVersions.hasKeyStore(versions.path());
     if (keyStore) {
       PendingVersion.requireKeyStorePassword(context);
     }
-    HttpsCaller client = new HttpsCaller(context, service, own.credential());
+    HttpsCaller client = new HttpsCaller(context, informed, own.credential());
     boolean newKey = wantsNewKey;
     List<String> names = List.of();
     if (own.credential() instanceof Credential.Bearer) {

@@ -26,7 +26,7 @@ import org.kegver.sibling.pkix.CertifiedKey;
 
 /** Decides whether a server is the expected service, and says why not. No setting turns it off. */
 final class ServerTrust extends X509ExtendedTrustManager {
-  /** A rejection of the server's certificate. The message is a clause about that certificate. */
+  /** A rejection of the server's certificate. The message follows "its TLS certificate". */
   static final class Untrusted extends CertificateException {
     private static final long serialVersionUID = 1L;
 
@@ -81,41 +81,78 @@ final class ServerTrust extends X509ExtendedTrustManager {
           "is valid from %s to %s, and the time here is %s".formatted(from, to, now));
     }
     if (service.fingerprint().isEmpty()) {
-      checkPathAndName(chain, authType, engine);
+      checkPathAndName(chain, authType, engine, service.trusted() + service.anchors());
       return;
     }
-    // A pin identifies one exact certificate, so the host name need not be checked.
-    String found = Bytes.of(chain[0].getEncoded()).sha256().hex();
-    if (!found.equals(service.fingerprint())) {
-      throw new Untrusted("is not the one that --ca-fingerprint names; it has " + found);
+    // A pin identifies the service alone, and so do its anchors. The host name adds nothing.
+    if (isPinned(chain[0]) || isBelowAnchors(chain, authType)) {
+      return;
+    }
+    // A pinned CA may also serve others, so here the host name counts.
+    for (X509Certificate ca : chain) {
+      if (isPinned(ca)) {
+        checkPathAndName(chain, authType, engine, FileKind.CERTIFICATE.pem(der(ca)));
+        return;
+      }
+    }
+    throw new Untrusted(
+        "is not the one that --ca-fingerprint names. It has the fingerprint "
+            + der(chain[0]).sha256().hex());
+  }
+
+  private boolean isPinned(X509Certificate certificate) throws CertificateException {
+    return der(certificate).sha256().hex().equals(service.fingerprint());
+  }
+
+  private static Bytes der(X509Certificate certificate) throws CertificateException {
+    return Bytes.of(certificate.getEncoded());
+  }
+
+  private boolean isBelowAnchors(X509Certificate[] chain, String authType) {
+    if (service.anchors().isEmpty()) {
+      return false;
+    }
+    try {
+      standard(service.anchors()).checkServerTrusted(chain, authType);
+      return true;
+    } catch (CertificateException noPath) {
+      return false;
     }
   }
 
-  private void checkPathAndName(X509Certificate[] chain, String authType, SSLEngine engine)
+  private void checkPathAndName(
+      X509Certificate[] chain, String authType, SSLEngine engine, String trusted)
       throws CertificateException {
+    X509ExtendedTrustManager standard = standard(trusted);
     try {
-      standard().checkServerTrusted(chain, authType, engine);
+      standard.checkServerTrusted(chain, authType, engine);
     } catch (CertificateException e) {
       // Java throws exactly this class for a wrong host name, and a subclass for a bad path.
       if (e.getClass() == CertificateException.class) {
-        throw new Untrusted("is not for this host: " + e.getMessage());
+        throw new Untrusted(
+            "is not for this host: " + String.valueOf(e.getMessage()).replaceFirst("\\.$", ""));
+      }
+      if (trusted.isEmpty()) {
+        throw new Untrusted(
+            "does not come from a CA in Java's trust store. Ask the service's operator for its"
+                + " tls.pem, and give that as --ca-file");
       }
       throw new Untrusted(
-          service.trusted().isEmpty()
-              ? "is not vouched for by Java's trust store; get --ca-file or"
-                  + " --ca-fingerprint from the CA's operator"
-              : "is not vouched for by --ca-file, which must hold the service's TLS certificate"
-                  + " or that one's CA");
+          service.fingerprint().isEmpty()
+              ? "is not in the --ca-file that was given, and does not come from a CA in it. That"
+                  + " file should be the service's tls.pem, and not its ca.pem"
+              : "does not come from the CA that --ca-fingerprint names");
     }
   }
 
-  private X509ExtendedTrustManager standard() throws Untrusted {
+  /** Trusts the certificates of this PEM, or Java's trust store if it is empty. */
+  private static X509ExtendedTrustManager standard(String trusted) throws Untrusted {
     try {
       KeyStore anchors = null;
-      if (!service.trusted().isEmpty()) {
+      if (!trusted.isEmpty()) {
         anchors = KeyStore.getInstance("PKCS12");
         anchors.load(null, null);
-        byte[] pem = service.trusted().getBytes(UTF_8);
+        byte[] pem = trusted.getBytes(UTF_8);
         for (X509Certificate anchor : CertifiedKey.x509(Certificate.readAll(pem))) {
           anchors.setCertificateEntry("anchor" + anchors.size(), anchor);
         }

@@ -21,9 +21,10 @@ import org.kegver.sibling.pkix.HostAndPort;
  *
  * @param url https, with no slash at its end
  * @param trusted PEM of the certificates that may vouch for the server, or the empty string
- * @param fingerprint SHA-256 of the server's own certificate, or the empty string
+ * @param fingerprint SHA-256 of the server's certificate or of its CA, or the empty string
+ * @param anchors PEM of the CAs that the pinned service has named as its own, or the empty string
  */
-public record ServiceAddress(String url, String trusted, String fingerprint) {
+public record ServiceAddress(String url, String trusted, String fingerprint, String anchors) {
   private static final int VERSION = 1;
   private static final Pattern PARTS =
       Pattern.compile("(?s)(?:(?<scheme>[A-Za-z]++)://)?(?<authority>[^/]*+)(?<path>.*)");
@@ -31,6 +32,36 @@ public record ServiceAddress(String url, String trusted, String fingerprint) {
 
   public ServiceAddress {
     url = normalise(url);
+  }
+
+  /** An address as the user gives it, before the service has named any anchor. */
+  public ServiceAddress(String url, String trusted, String fingerprint) {
+    this(url, trusted, fingerprint, "");
+  }
+
+  /** Keeps what was learnt under the same pin. Whoever gives another pin wants to trust only it. */
+  ServiceAddress inheriting(ServiceAddress stored) {
+    boolean samePin = trusted.equals(stored.trusted) && fingerprint.equals(stored.fingerprint);
+    return samePin ? withAnchors(stored.anchors) : this;
+  }
+
+  /**
+   * Whether the URL and the pin are the same. A newer tls.pem has other anchors, but begins alike.
+   */
+  boolean isSameServiceAs(ServiceAddress other) {
+    return url.equals(other.url)
+        && fingerprint.equals(other.fingerprint)
+        && firstTrusted().equals(other.firstTrusted());
+  }
+
+  private String firstTrusted() {
+    return trusted.substring(0, Math.max(0, trusted.indexOf("-----END")));
+  }
+
+  /** Without a pin nothing is learnt, so that Java's trust store keeps the last word. */
+  ServiceAddress withAnchors(String pem) {
+    boolean pinned = !trusted.isEmpty() || !fingerprint.isEmpty();
+    return new ServiceAddress(url, trusted, fingerprint, pinned ? pem : "");
   }
 
   /** The certificates of a file as {@link #trusted} holds them. A key in the file is dropped. */
@@ -54,17 +85,19 @@ public record ServiceAddress(String url, String trusted, String fingerprint) {
             .put("url", url)
             .put("trusted", trusted)
             .put("fingerprint", fingerprint)
+            .put("anchors", anchors)
         + "\n";
   }
 
-  /** Requires every field, since reading a missing pin as "no pin" would widen the trust. */
+  /** Requires both pins, since reading a missing pin as "no pin" would widen the trust. */
   static ServiceAddress decode(byte[] file) throws FormatException {
     Map<?, ?> json = JsonObjects.read(Text.decode(file).getBytes(UTF_8)).orElse(Map.of());
     if (Long.valueOf(VERSION).equals(json.get("version"))
         && json.get("url") instanceof String url
         && json.get("trusted") instanceof String trusted
         && json.get("fingerprint") instanceof String fingerprint) {
-      return new ServiceAddress(url, trusted, fingerprint);
+      String anchors = json.get("anchors") instanceof String learnt ? learnt : "";
+      return new ServiceAddress(url, trusted, fingerprint, anchors);
     }
     throw new FormatException("the file is damaged, or from a newer KEGVER");
   }

@@ -100,6 +100,11 @@ public final class ServiceClient {
                   json.number("revoked"), json.number("owed"), json.number("elsewhere"))),
           json.items("certificates").stream().map(ServiceClient::entry).toList());
     } catch (ServiceException.Failed e) {
+      if (e.kind == ServiceException.Failed.Kind.UNTRUSTED) {
+        throw e.advise(
+            "if the service has a new TLS certificate, repeat this revocation with --ca-file or"
+                + " --ca-fingerprint");
+      }
       throw order.dryRun()
           ? e
           : e.advise("the revocation is not confirmed, so run the same command again");

@@ -1,5 +1,7 @@
 package org.kegver.client.sibling;
 
+import org.kegver.sibling.base.Text;
+
 /** A call to the service did not succeed. The message names the service, and holds no secret. */
 public abstract sealed class ServiceException extends RuntimeException {
   private static final long serialVersionUID = 1L;
@@ -18,8 +20,10 @@ public abstract sealed class ServiceException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     enum Kind {
-      /** A retry will not help, as with a wrong pin or a malformed answer. */
+      /** A retry will not help, as with a malformed answer. */
       LASTING,
+      /** The server's certificate was rejected, so nothing was sent. A retry will not help. */
+      UNTRUSTED,
       /** The call did not arrive, and the fault may pass by itself. */
       UNREACHABLE,
       /** The call may have arrived, and only its answer went missing. */
@@ -39,7 +43,10 @@ public abstract sealed class ServiceException extends RuntimeException {
 
     /** The same failure, with a clause that says what to do. */
     Failed advise(String clause) {
-      return new Failed(kind, getMessage() + "; " + clause);
+      // An untrusted server is explained in whole sentences.
+      return new Failed(
+          kind,
+          getMessage() + (kind == Kind.UNTRUSTED ? ". " + Text.sentence(clause) : "; " + clause));
     }
   }
 

@@ -1,6 +1,7 @@
 package org.kegver.client.sibling;
 
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.kegver.Parameters;
 import org.kegver.Prover;
 import org.kegver.Ticket;
@@ -15,7 +16,7 @@ record TicketedShare(Parameters parameters, Prover checked, Prover.Pending share
   /** A share whose ticket is lost is dropped, as section 5 of the protocol demands. */
   static TicketedShare fetch(HttpsCaller client, KeyChoices choices) {
     for (int shares = 1; ; shares++) {
-      ServiceAnswer current = client.get("/api/v1/parameters/current");
+      ServiceAnswer current = parameters(client, choices.fingerprint());
       Parameters parameters = choices.pinned(current.read(Parameters::read));
       // A bad setup proof is reported as the service's failure, and a bad name as the caller's.
       Prover checked = current.read(file -> KeyChoices.checkedProver(client.context(), parameters));
@@ -33,6 +34,21 @@ record TicketedShare(Parameters parameters, Prover checked, Prover.Pending share
         }
       }
     }
+  }
+
+  /** A pinned set gives tickets until it expires, even once another is current. */
+  private static ServiceAnswer parameters(HttpsCaller client, @Nullable String fingerprint) {
+    if (fingerprint != null) {
+      try {
+        return client.get("/api/v1/parameters/" + fingerprint);
+      } catch (ServiceException.Refused e) {
+        // For an unknown set, the caller's error names the current one.
+        if (e.status != 404) {
+          throw e;
+        }
+      }
+    }
+    return client.get("/api/v1/parameters/current");
   }
 
   private static Ticket ask(HttpsCaller client, Parameters parameters, Ticket.Request request) {

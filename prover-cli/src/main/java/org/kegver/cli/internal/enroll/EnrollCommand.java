@@ -70,6 +70,10 @@ public final class EnrollCommand extends ShellCommand {
     CertificateFolder folder = new CertificateFolder(context, shell.resolve(out));
     if (!folder.enroll(
         service, () -> credentials.credential(shell, context), options.choices(), pkcs12, force)) {
+      // With --san, the names have been compared already. Nobody is prompted for a code.
+      if (credentials.isGiven() && options.choices().names().isEmpty()) {
+        folder.requireNamesOf(service, () -> credentials.credential(shell, context));
+      }
       shell.out().println("This folder has a valid certificate. Only --force replaces it.");
     }
     summarise(folder);

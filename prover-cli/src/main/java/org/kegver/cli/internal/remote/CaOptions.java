@@ -27,7 +27,7 @@ public final class CaOptions {
   @Option(
       names = "--ca-fingerprint",
       paramLabel = "SHA256",
-      description = "Trust only the TLS certificate with this fingerprint.")
+      description = "Trust only the TLS certificate or CA with this fingerprint.")
   @Nullable String fingerprint;
 
   @Option(
@@ -51,7 +51,7 @@ public final class CaOptions {
   /** The folder's stored service with the options applied. A URL with a pin skips the folder. */
   public ServiceAddress address(Shell shell, CertificateFolder folder) {
     boolean complete = url != null && (file != null || fingerprint != null);
-    return complete ? address(shell) : changed(shell, folder.address());
+    return folder.withLearnt(complete ? address(shell) : changed(shell, folder.address()));
   }
 
   public ClientContext context(Shell shell, PasswordOptions passwords) {

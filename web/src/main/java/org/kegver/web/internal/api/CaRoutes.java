@@ -1,5 +1,6 @@
 package org.kegver.web.internal.api;
 
+import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.Parameters;
@@ -13,6 +14,7 @@ import org.kegver.web.internal.issuer.Crls;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.issuer.IssuingCas;
 import org.kegver.web.internal.params.ParameterSets;
+import org.kegver.web.internal.tls.ServerTls;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -30,7 +32,8 @@ record CaRoutes(
     CaKeys keys,
     Crls crls,
     CertificateStatuses statuses,
-    ParameterSets sets) {
+    ParameterSets sets,
+    ServerTls tls) {
 
   @GetMapping("/parameters")
   ResponseEntity<byte[]> parameters() {
@@ -59,6 +62,15 @@ record CaRoutes(
         HttpStatus.OK, "application/pem-certificate-chain", Pki.pemOf(issuer.clientCas()));
   }
 
+  @GetMapping("/ca/tls")
+  ResponseEntity<byte[]> trustedForTls() {
+    List<X509Certificate> trusted = tls.trusted();
+    if (trusted.isEmpty()) {
+      throw Refusal.notFound("TLS anchor");
+    }
+    return Http.text(HttpStatus.OK, Http.PEM, Pki.pemOf(trusted));
+  }
+
   @GetMapping("/ca/crl")
   ResponseEntity<byte[]> presentCrl() {
     return answer(crls.present());
@@ -77,7 +89,8 @@ record CaRoutes(
 
   @GetMapping("/ca/status/{certificateHash}")
   ResponseEntity<byte[]> status(@PathVariable String certificateHash) {
-    return Http.json(HttpStatus.OK, statuses.of(certificateHash));
+    return Http.json(
+        HttpStatus.OK, statuses.of(certificateHash).put("tlsAnchors", Pki.pemOf(tls.anchors())));
   }
 
   private static Json describe(ParameterSets.Stored set, boolean current) {

@@ -1,5 +1,7 @@
 package org.kegver.web.internal.api;
 
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,11 +42,13 @@ final class EnrollmentHealth implements HealthIndicator {
   private @Nullable Check latest;
   private volatile List<String> logged = List.of();
 
-  EnrollmentHealth(Ledger ledger, ParameterSets sets, Issuer issuer, Clock clock) {
+  EnrollmentHealth(
+      Ledger ledger, ParameterSets sets, Issuer issuer, Clock clock, MeterRegistry metrics) {
     this.ledger = ledger;
     this.sets = sets;
     this.issuer = issuer;
     this.clock = clock;
+    Gauge.builder("kegver.ready", () -> await(current()).isEmpty() ? 1 : 0).register(metrics);
   }
 
   @Override

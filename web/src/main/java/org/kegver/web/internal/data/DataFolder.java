@@ -5,14 +5,18 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.kegver.InputException;
 import org.kegver.sibling.io.BoundedReads;
 import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.io.FileErrors;
+import org.kegver.sibling.io.OwnerOnly;
 
 /**
- * The folder of the service's own files. Each is made once, for the owner alone, and never changed.
+ * The folder of the service's own files. Each is made for the owner alone, and no key is ever
+ * changed.
  */
 public record DataFolder(Path path) {
   public static DataFolder open(Path path) {
@@ -44,6 +48,17 @@ public record DataFolder(Path path) {
       // Another instance created the file first, and the caller will read that one.
     } catch (IOException e) {
       throw FileErrors.cannotWrite(file(name), e);
+    }
+  }
+
+  /** Replaces a file that holds no secret, and keeps its mode. */
+  public void replace(String name, String content) throws IOException {
+    Path file = file(name).toRealPath();
+    Set<PosixFilePermission> mode =
+        OwnerOnly.hasPosixModes(file) ? Files.getPosixFilePermissions(file) : Set.of();
+    DurableFiles.replace(file, content.getBytes(StandardCharsets.UTF_8), DurableFiles.Access.OWNER);
+    if (!mode.isEmpty()) {
+      Files.setPosixFilePermissions(file, mode);
     }
   }
 

@@ -1,12 +1,9 @@
 package org.kegver.web.internal.data;
 
 import java.io.IOException;
-import java.security.GeneralSecurityException;
 import java.security.KeyPair;
-import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
-import java.security.spec.ECGenParameterSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
@@ -93,9 +90,7 @@ public record KeyAndChain(PrivateKey key, List<X509Certificate> chain) {
 
   private static String selfSigned(X500Name name, Instant now, Duration life, Purpose purpose) {
     try {
-      KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
-      generator.initialize(new ECGenParameterSpec("secp256r1"));
-      KeyPair pair = generator.generateKeyPair();
+      KeyPair pair = Pki.newKeyPair();
       Instant start = now.minus(Duration.ofHours(1));
       SubjectPublicKeyInfo key = SubjectPublicKeyInfo.getInstance(pair.getPublic().getEncoded());
       X509v3CertificateBuilder builder =
@@ -109,7 +104,7 @@ public record KeyAndChain(PrivateKey key, List<X509Certificate> chain) {
       purpose.addTo(builder);
       return FileKind.PRIVATE_KEY.pem(Bytes.of(pair.getPrivate().getEncoded()))
           + Pki.pem(List.of(Bytes.of(builder.build(Pki.signer(pair.getPrivate())).getEncoded())));
-    } catch (IOException | GeneralSecurityException e) {
+    } catch (IOException e) {
       throw new IllegalStateException("every Java platform can sign with P-256", e);
     }
   }

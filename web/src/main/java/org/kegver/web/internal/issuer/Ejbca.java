@@ -78,6 +78,11 @@ final class Ejbca implements OutsideIssuer {
   }
 
   @Override
+  public List<X509Certificate> credential() {
+    return identity.chain();
+  }
+
+  @Override
   public Duration longestAnswer() {
     return settings.timeout().plus(BOOKKEEPING);
   }

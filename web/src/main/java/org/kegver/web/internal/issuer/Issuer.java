@@ -1,5 +1,6 @@
 package org.kegver.web.internal.issuer;
 
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -45,6 +46,11 @@ public interface Issuer extends ClientTrust {
   Duration longestAnswer();
 
   Answer issue(Order order);
+
+  /** The certificates with which the service authenticates to this CA, if any. */
+  default List<X509Certificate> credential() {
+    return List.of();
+  }
 
   /** Whether the CA with this id is one of this issuer's, and so has not been replaced. */
   default boolean isPresentCa(String caId) {

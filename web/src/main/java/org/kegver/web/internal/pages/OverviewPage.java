@@ -15,6 +15,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.kegver.Parameters;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.params.ParameterSets;
@@ -39,9 +40,10 @@ record OverviewPage(
     Requesters requesters,
     Clock clock,
     IssuerAttention issuers,
+    ExpiryAttention expiries,
     LedgerAttention ledger) {
   private static final List<Integer> PERIODS = List.of(30, 90, 360);
-  private static final Duration EXPIRY_WARNING = Duration.ofDays(60);
+  private static final Duration EXPIRY_WARNING = Duration.ofDays(180);
   private static final long DAY = Duration.ofDays(1).toMillis();
   private static final int LATEST = 6;
 
@@ -164,6 +166,7 @@ record OverviewPage(
     List<Attention> items = new ArrayList<>(ledger.items());
     items.addAll(parameters(viewer.admin() ? "/admin/parameters" : ""));
     items.addAll(issuers.items());
+    items.addAll(expiries.items());
     add(
         items,
         figures.count(EnrollmentFilter.REVOCATION_OWED, Long.MIN_VALUE),
@@ -226,9 +229,20 @@ record OverviewPage(
     Optional<Long> days =
         sets.currentOf(all)
             .map(set -> Duration.between(clock.instant(), set.parameters().notAfter()).toDays());
+    Optional<ParameterSets.Stored> next =
+        sets.currentOf(all).flatMap(set -> ParameterSets.successor(set, all));
     if (days.isEmpty()) {
       String note = "Nobody can make a new key until an administrator rotates them.";
       items.add(new Attention("bad", "No current parameters", note, link));
+    } else if (next.isPresent()) {
+      Parameters coming = next.orElseThrow().parameters();
+      items.add(
+          new Attention(
+              "note",
+              "New parameters take over at " + PageText.time(coming.notBefore()),
+              "Before then, give the set %s to your plugins and auditors, and to clients that pin parameters."
+                  .formatted(coming.fingerprint().substring(0, 12)),
+              link));
     } else if (days.orElseThrow() < EXPIRY_WARNING.toDays()) {
       String time =
           days.orElseThrow() == 0 ? "less than a day" : Text.count(days.orElseThrow(), "day");

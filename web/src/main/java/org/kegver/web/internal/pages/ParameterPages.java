@@ -1,5 +1,6 @@
 package org.kegver.web.internal.pages;
 
+import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
@@ -23,7 +24,7 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 /** The CA's parameter sets. */
 @Controller
 @RequestMapping("/admin/parameters")
-record ParameterPages(ParameterSets sets, ParameterRotation rotation) {
+record ParameterPages(ParameterSets sets, ParameterRotation rotation, Clock clock) {
   private static final String PAGE = "/admin/parameters";
 
   record Card(
@@ -80,9 +81,10 @@ record ParameterPages(ParameterSets sets, ParameterRotation rotation) {
     return "redirect:/enrollments?distrusted=" + fingerprint;
   }
 
-  private static Card card(ParameterSets.Stored set, boolean current) {
+  private Card card(ParameterSets.Stored set, boolean current) {
     Parameters parameters = set.parameters();
-    String use = current ? "Current" : set.ours() ? "Earlier" : "For audits only";
+    String other = clock.instant().isBefore(parameters.notBefore()) ? "Next" : "Earlier";
+    String use = current ? "Current" : set.ours() ? other : "For audits only";
     PageText.Badge state =
         set.distrustedFrom()
             .map(from -> new PageText.Badge("bad", "Distrusted from " + PageText.time(from)))

@@ -1,6 +1,10 @@
 package org.kegver.web.internal.params;
 
+import java.security.SecureRandom;
 import java.time.Clock;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import org.kegver.Parameters;
@@ -9,34 +13,68 @@ import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.ledger.Ledger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 
-/** Makes new parameter sets. */
+/**
+ * Makes new parameter sets. The next set is made half a lifetime before the current one expires,
+ * but is valid only from shortly before that. So it is public long before anyone must know it.
+ */
 @Component
 public final class ParameterRotation {
   private static final String PARAMETERS = "params.pem";
   private static final String TICKET_KEY = "ticket-key.pem";
+  private static final String ACTOR = "(rotation)";
+
+  /**
+   * Two sets overlap for this part of a lifetime, which is 14 days by default. That lets keys that
+   * were begun be finished, and costs a plugin that knows only the earlier set little time.
+   */
+  private static final int OVERLAP_DIVISOR = 52;
+
+  private static final Logger LOG = LoggerFactory.getLogger(ParameterRotation.class);
 
   private final ParameterSets sets;
   private final Ledger ledger;
   private final DataFolder folder;
-  private final Parameters.Setup setup;
-  private final boolean keepTrapdoor;
+  private final SetupSettings settings;
+  private final Clock clock;
   private final Semaphore running = new Semaphore(1);
 
   ParameterRotation(
       ParameterSets sets, Ledger ledger, DataFolder folder, SetupSettings settings, Clock clock) {
-    this.keepTrapdoor = settings.keepTrapdoor();
     this.sets = sets;
     this.ledger = ledger;
     this.folder = folder;
-    this.setup =
-        Parameters.setup(settings.name())
-            .groupBits(settings.groupBits())
-            .days(settings.days())
-            .windowFactor(settings.windowFactor())
-            .clock(clock);
+    this.settings = settings;
+    this.clock = clock;
+    // A wrong setting must fail the start, and not a rotation a year later.
+    setup(settings);
+  }
+
+  /**
+   * Makes the next set if it is due. Several instances may search at once, but only the first to
+   * get the ledger's lock adds its set.
+   */
+  public void rotateIfDue(SecureRandom random) {
+    Optional<Duration> delay = settings.autoRotate() ? delayOfNext() : Optional.empty();
+    if (delay.isEmpty() || ledger.obstacle().isPresent() || !running.tryAcquire()) {
+      return;
+    }
+    try {
+      Parameters.Created created =
+          setup(settings).random(random).clock(Clock.offset(clock, delay.orElseThrow())).run();
+      if (ledger.write(writer -> addIfStillDue(writer, created))) {
+        LOG.atWarn()
+            .addKeyValue("fingerprint", created.parameters().fingerprint())
+            .addKeyValue("currentFrom", created.parameters().notBefore())
+            .log("published the next parameters; give them to your plugins and auditors");
+      }
+    } finally {
+      running.release();
+    }
   }
 
   /** Makes a set, which becomes the current one. This takes from seconds to minutes. */
@@ -86,12 +124,51 @@ public final class ParameterRotation {
     ledger.run(writer -> sets.add(writer, actor, parameters, Optional.of(ticketKey)));
   }
 
+  /** How long from now the next set should begin, if one must be made. */
+  private Optional<Duration> delayOfNext() {
+    List<ParameterSets.Stored> all = sets.all();
+    Optional<ParameterSets.Stored> current = sets.currentOf(all);
+    if (current.isEmpty()) {
+      return Optional.of(Duration.ZERO);
+    }
+    Duration life = Duration.ofDays(settings.days());
+    Duration left =
+        Duration.between(clock.instant(), current.orElseThrow().parameters().notAfter());
+    if (left.compareTo(life.dividedBy(2)) > 0
+        || ParameterSets.successor(current.orElseThrow(), all).isPresent()) {
+      return Optional.empty();
+    }
+    // A service that is late still gives notice, for half of the time that is left.
+    Duration overlap = Collections.min(List.of(life.dividedBy(OVERLAP_DIVISOR), left.dividedBy(2)));
+    return Optional.of(left.minus(overlap));
+  }
+
+  private boolean addIfStillDue(Ledger.Writer writer, Parameters.Created created) {
+    if (delayOfNext().isEmpty()) {
+      return false;
+    }
+    keepTrapdoor(created);
+    sets.add(writer, ACTOR, created.parameters(), Optional.of(created.ticketKeyPem()));
+    return true;
+  }
+
   private Parameters.Created create() {
-    Parameters.Created created = setup.run();
-    if (keepTrapdoor) {
+    Parameters.Created created = setup(settings).clock(clock).run();
+    keepTrapdoor(created);
+    return created;
+  }
+
+  private void keepTrapdoor(Parameters.Created created) {
+    if (settings.keepTrapdoor()) {
       folder.ensure(
           ParameterSets.trapdoorFile(created.parameters().fingerprint()), created::trapdoorPem);
     }
-    return created;
+  }
+
+  private static Parameters.Setup setup(SetupSettings settings) {
+    return Parameters.setup(settings.name())
+        .groupBits(settings.groupBits())
+        .days(settings.days())
+        .windowFactor(settings.windowFactor());
   }
 }

@@ -98,6 +98,14 @@ public final class ParameterSets {
     return all.stream().filter(set -> set.givesTicketsAt(now)).findFirst();
   }
 
+  /** The set that is published already, and takes over from this one before that expires. */
+  public static Optional<Stored> successor(Stored set, List<Stored> all) {
+    Instant end = set.parameters().notAfter();
+    return all.stream()
+        .filter(next -> next.seq() > set.seq() && next.givesTicketsAt(end.plusSeconds(1)))
+        .findFirst();
+  }
+
   public Stored requireCurrent() {
     return current()
         .orElseThrow(

@@ -10,4 +10,5 @@ public record SetupSettings(
     @DefaultValue("3072") int groupBits,
     @DefaultValue("730") int days,
     @DefaultValue("57") int windowFactor,
-    @DefaultValue("false") boolean keepTrapdoor) {}
+    @DefaultValue("false") boolean keepTrapdoor,
+    @DefaultValue("true") boolean autoRotate) {}

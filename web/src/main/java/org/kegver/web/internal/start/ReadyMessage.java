@@ -10,6 +10,7 @@ import org.kegver.web.internal.issuer.CaKeys;
 import org.kegver.web.internal.issuer.PublicAddresses;
 import org.kegver.web.internal.security.Accounts;
 import org.kegver.web.internal.security.TlsSettings;
+import org.kegver.web.internal.tls.ServerTls;
 import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 
@@ -47,7 +48,7 @@ record ReadyMessage(
       lines.add(
           "  Sign in:         as admin, with the password in " + path(FirstStart.PASSWORD_FILE));
     }
-    lines.add("  TLS fingerprint: " + Pki.der(tls.certificate()).sha256().hex());
+    lines.add("  TLS fingerprint: " + Pki.der(tls.pin()).sha256().hex());
     caKeys.presentId().ifPresent(id -> lines.add("  CRL:             " + addresses.crlUrl(id)));
     if (demo.works()) {
       lines.add("To get a key and a certificate, run:");

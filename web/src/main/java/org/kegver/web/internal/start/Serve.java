@@ -11,6 +11,7 @@ import java.util.OptionalInt;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.ledger.H2Files;
+import org.kegver.web.internal.upkeep.Upkeep;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 
@@ -52,14 +53,16 @@ public final class Serve {
         resetPassword(options, out);
         return OptionalInt.of(0);
       }
-      start(Clock.systemUTC(), options).getBean(ReadyMessage.class).print(out);
+      ConfigurableApplicationContext context = start(Clock.systemUTC(), options);
+      context.getBean(Upkeep.class).begin();
+      context.getBean(ReadyMessage.class).print(out);
       return OptionalInt.empty();
     } catch (RuntimeException e) {
       return OptionalInt.of(StartFailures.report(e, err));
     }
   }
 
-  /** Starts a service, which runs until the context is closed. */
+  /** Starts a service, which runs until the context is closed. Its upkeep is left to the caller. */
   public static ConfigurableApplicationContext start(Clock clock, String... arguments) {
     return start(clock, Options.of(arguments));
   }
