@@ -69,6 +69,21 @@ class EnrollTest extends ClientFixture {
   }
 
   @Test
+  void aCodeForManyHostsAsksForThisHostsNames() throws Exception {
+    String order =
+        "{\"codes\": [{\"names\": [\""
+            + NAME
+            + "\", \"other.test\"], \"uses\": 2, \"profile\": \"server\"}]}";
+    String answer = server.admin("/api/v1/admin/codes", order).body();
+    Files.writeString(file("code.txt"), answer.replaceFirst("(?s).*(kgv_code_[\\w-]+).*", "$1"));
+
+    assertThat(kegver(enroll()).assertStatus(2).err()).contains("several hosts", "--san");
+    assertThat(kegver(enroll() + " --san " + NAME).assertStatus(0).out())
+        .contains(NAME)
+        .doesNotContain("other.test");
+  }
+
+  @Test
   void aSecondRunChangesNothingUnlessForced() throws Exception {
     Files.writeString(file("code.txt"), server.code(NAME, 2));
     kegver(enroll()).assertStatus(0);

@@ -35,7 +35,7 @@ import org.kegver.web.internal.ledger.Ledger;
 import tools.jackson.databind.JsonNode;
 
 /** Steps that the tests of the service's rules share. */
-final class Calls {
+public final class Calls {
   static final String TICKETS = "/api/v1/tickets";
   static final String ENROLLMENTS = "/api/v1/enrollments";
 
@@ -50,7 +50,7 @@ final class Calls {
   }
 
   /** A request without a transcript, with the name as CN and as DNS name. */
-  static byte[] plain(KeyPair key, String name) {
+  public static byte[] plain(KeyPair key, String name) {
     try {
       ExtensionsGenerator extensions = new ExtensionsGenerator();
       extensions.addExtension(

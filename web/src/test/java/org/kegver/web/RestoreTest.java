@@ -33,6 +33,7 @@ import org.kegver.web.internal.ledger.Projection;
 import org.kegver.web.internal.ledger.Seals;
 import org.kegver.web.internal.ledger.TableComparison;
 import org.kegver.web.internal.ledger.Transactions;
+import org.kegver.web.internal.requester.Actor;
 import org.kegver.web.internal.requester.Requesters;
 import org.kegver.web.internal.security.Accounts;
 import org.kegver.web.internal.security.Role;
@@ -260,7 +261,9 @@ class RestoreTest {
     revoke(service, lost);
     revoke(service, before.retired());
     Calls.compromise(service, before.stolen().keyHash()).assertStatus(200);
-    service.bean(Requesters.class).disable("test", before.disabled().code().requester());
+    service
+        .bean(Requesters.class)
+        .disable(Actor.unlimited("test"), before.disabled().code().requester());
     Accounts accounts = service.bean(Accounts.class);
     accounts.setDisabled("test", "leaver", true);
     accounts.setDisabled("test", "returner", true);

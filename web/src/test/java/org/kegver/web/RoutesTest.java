@@ -55,9 +55,16 @@ class RoutesTest {
       Map.ofEntries(
           Map.entry(
               "anyone",
-              "nobody code certificate monitor-token officer-token admin-token monitor-session officer-session admin-session"),
+              "nobody code certificate monitor-token officer-token admin-token monitor-session officer-session admin-session team-token team-session"),
           Map.entry("certificates", "certificate"),
-          Map.entry("certificates,admin-tokens", "certificate admin-token"),
+          Map.entry("certificates,admin-tokens,teams", "certificate admin-token team-token"),
+          Map.entry(
+              "requesters,officer-tokens,teams",
+              "code certificate officer-token admin-token team-token"),
+          Map.entry("officer-tokens,teams", "officer-token admin-token team-token"),
+          Map.entry("admin-tokens,teams", "admin-token team-token"),
+          Map.entry("officer-sessions,teams", "officer-session admin-session team-session"),
+          Map.entry("admin-sessions,teams", "admin-session team-session"),
           Map.entry("requesters", "code certificate"),
           Map.entry("requesters,officer-tokens", "code certificate officer-token admin-token"),
           Map.entry("tokens", "monitor-token officer-token admin-token"),
@@ -86,6 +93,10 @@ class RoutesTest {
       CALLERS.put(role + "-token", service.as(role));
       CALLERS.put(role + "-session", signIn(role));
     }
+    Accounts accounts = service.bean(Accounts.class);
+    accounts.createTeam("test", "team", List.of("**.team.test"), List.of("server"), PASSWORD);
+    CALLERS.put("team-token", service.as(accounts.newToken("test", "team")));
+    CALLERS.put("team-session", signIn("team"));
   }
 
   @AfterAll
@@ -127,7 +138,7 @@ class RoutesTest {
     table()
         .forEach(
             (route, group) -> {
-              if (route.startsWith("POST") && group.endsWith("-sessions")) {
+              if (route.startsWith("POST") && group.contains("-sessions")) {
                 call(route, forged).assertStatus(403);
               }
             });
@@ -209,6 +220,10 @@ class RoutesTest {
   }
 
   private static String group(String security) {
+    String teams = ",{\"token\":[\"team\"]}";
+    if (security.contains(teams)) {
+      return group(security.replace(teams, "")) + ",teams";
+    }
     return switch (security.replace("\"", "")) {
       case "[]" -> "anyone";
       case "[{code:[]},{certificate:[]}]" -> "requesters";
@@ -271,6 +286,10 @@ class RoutesTest {
   private static Client signIn(Role role) {
     String name = "walking-" + role;
     service.bean(Accounts.class).create("test", name, role, PASSWORD);
+    return signIn(name);
+  }
+
+  private static Client signIn(String name) {
     Map<String, String> cookies = new TreeMap<>();
     Reply reply =
         withForm(service.nobody(), cookies, "/login")

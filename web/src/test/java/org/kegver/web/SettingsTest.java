@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
@@ -11,13 +12,16 @@ import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
 import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.KeyPurposeId;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -85,6 +89,20 @@ class SettingsTest {
   @AfterAll
   static void stop() {
     service.close();
+  }
+
+  @Test
+  void anotherCasCertificateForServersOnlyIsNoCredential() throws IOException {
+    Prover.Result key = TestCa.offline(KeyType.EC_P256);
+    Extension servers =
+        Extension.create(
+            Extension.extendedKeyUsage, false, new ExtendedKeyUsage(KeyPurposeId.id_kp_serverAuth));
+    String pem = TestCa.certificatePem(key, "CN=server.test", servers);
+
+    service
+        .as(key.keyPair().getPrivate(), Pki.certificates(pem.getBytes(UTF_8)))
+        .get("/api/v1/requester")
+        .assertProblem(401, "bad-credentials");
   }
 
   @Test
@@ -266,7 +284,7 @@ class SettingsTest {
   void aCrlAddressMustFitACertificate() {
     Duration some = Duration.ofSeconds(1);
     Function<String, CaSettings> with =
-        url -> new CaSettings(CaSettings.Kind.BUILT_IN, some, url, "", null, "", some);
+        url -> new CaSettings(CaSettings.Kind.BUILT_IN, some, url, "", null, "", some, Map.of());
 
     assertThat(with.apply("http://ca.example/a%20b.crl").crlUrl()).endsWith(".crl");
     for (String url :

@@ -59,6 +59,9 @@ record PendingVersion(
   /** Makes a key and its request, unless an earlier run has. */
   void withNewKey(KeyChoices choices, KeyType usual) throws IOException {
     RequesterGrant requester = begin();
+    if (!Files.exists(pending(KeyInProgress.REQUEST))) {
+      requester.requireNames(choices);
+    }
     new KeyInProgress(context, folder.pending())
         .complete(client, choices.completedBy(requester, usual));
     Request request = request();

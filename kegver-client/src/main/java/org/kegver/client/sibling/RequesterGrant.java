@@ -4,10 +4,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.kegver.InputException;
 import org.kegver.KeyType;
+import org.kegver.sibling.base.Text;
 
 /** The requester that the service authenticated the caller as, and what it may ask for. */
-record RequesterGrant(String id, String subject, List<String> names, List<String> keyTypes) {
+record RequesterGrant(
+    String id,
+    String subject,
+    List<String> names,
+    List<String> keyTypes,
+    List<String> patterns,
+    boolean forManyHosts) {
   private static final String PATH = "/api/v1/requester";
 
   static RequesterGrant of(HttpsCaller client) {
@@ -24,7 +32,31 @@ record RequesterGrant(String id, String subject, List<String> names, List<String
 
   private static RequesterGrant read(ServiceAnswer.Members json) {
     return new RequesterGrant(
-        json.text("requester"), json.text("subject"), json.texts("names"), json.texts("keyTypes"));
+        json.text("requester"),
+        json.text("subject"),
+        json.texts("names"),
+        json.texts("keyTypes"),
+        // A service of release 0.1.0 sends neither.
+        json.object().containsKey("patterns") ? json.texts("patterns") : List.of(),
+        json.object().containsKey("forManyHosts") && json.flag("forManyHosts"));
+  }
+
+  /** Fails unless the choices or the grant say which names this one host is to have. */
+  void requireNames(KeyChoices choices) {
+    if (!choices.names().isEmpty()) {
+      return;
+    }
+    if (forManyHosts) {
+      throw new InputException(
+          "this code is for several hosts, with "
+              + Text.count(names.size(), "name")
+              + "; give this host's own with --san");
+    }
+    if (!patterns.isEmpty() && names.isEmpty() && choices.subject() == null) {
+      throw new InputException(
+          "give this host's names with --san, within "
+              + Text.printable(String.join(", ", patterns)));
+    }
   }
 
   /** Whether the other id is that of another instance of the same workload. */

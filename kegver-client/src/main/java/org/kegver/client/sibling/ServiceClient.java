@@ -75,9 +75,10 @@ public final class ServiceClient {
 
   /** The share never leaves memory, so a run that is killed leaves nothing to use twice. */
   public Prover.Result makeKey(KeyChoices choices) {
+    RequesterGrant grant = RequesterGrant.of(caller);
+    grant.requireNames(choices);
     TicketedShare ticketed =
-        TicketedShare.fetch(
-            caller, choices.completedBy(RequesterGrant.of(caller), KeyType.RSA_2048));
+        TicketedShare.fetch(caller, choices.completedBy(grant, KeyType.RSA_2048));
     return caller
         .context()
         .during(KeyChoices.MAKING_THE_KEY, () -> ticketed.share().finish(ticketed.ticket()));

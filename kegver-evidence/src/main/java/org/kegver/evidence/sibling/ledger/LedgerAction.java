@@ -1,5 +1,7 @@
 package org.kegver.evidence.sibling.ledger;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import com.fasterxml.jackson.annotation.JsonTypeName;
@@ -38,7 +40,10 @@ public sealed interface LedgerAction extends LedgerRow {
       Instant expiresAt,
       int uses,
       Optional<Bytes> subjectDer,
-      Optional<Bytes> namesDer)
+      Optional<Bytes> namesDer,
+      @JsonInclude(Include.NON_ABSENT) Optional<List<String>> patterns,
+      @JsonInclude(Include.NON_ABSENT) Optional<String> profile,
+      @JsonInclude(Include.NON_ABSENT) Optional<String> team)
       implements LedgerAction, Granting {}
 
   /**
@@ -153,9 +158,14 @@ public sealed interface LedgerAction extends LedgerRow {
   record DistrustParameters(String actor, String fingerprint, Instant from, String reason)
       implements LedgerAction {}
 
-  /** Adds an account. */
+  /** Adds an account. Only a team's has patterns and profiles. */
   @JsonTypeName("create-account")
-  record CreateAccount(String actor, String account, String role)
+  record CreateAccount(
+      String actor,
+      String account,
+      String role,
+      @JsonInclude(Include.NON_ABSENT) Optional<List<String>> patterns,
+      @JsonInclude(Include.NON_ABSENT) Optional<List<String>> profiles)
       implements LedgerAction, OnAccount {}
 
   /** Ends a batch of imported rows. */

@@ -81,7 +81,8 @@ public sealed interface LedgerRow
       @JsonInclude(Include.NON_ABSENT) Optional<String> maxKeyAge,
       @JsonInclude(Include.NON_ABSENT) Optional<Boolean> requireTicket,
       Optional<List<String>> offlineRoutes,
-      @JsonInclude(Include.NON_ABSENT) Optional<String> blocklist)
+      @JsonInclude(Include.NON_ABSENT) Optional<String> blocklist,
+      @JsonInclude(Include.NON_ABSENT) Optional<List<Profile>> profiles)
       implements LedgerRow {
     public static PolicyVersion ofPlugin(Policy policy) {
       return new PolicyVersion(
@@ -92,7 +93,12 @@ public sealed interface LedgerRow
           Optional.empty(),
           Optional.of(policy.requireTicket()),
           Optional.of(policy.requireTicket() ? List.of() : List.of(Decision.IMPORT)),
+          Optional.empty(),
           Optional.empty());
+    }
+
+    public Optional<Profile> profile(String name) {
+      return profiles.orElse(List.of()).stream().filter(one -> one.name().equals(name)).findFirst();
     }
 
     /** The verifier policy for a request that arrives by this route. */
@@ -126,6 +132,24 @@ public sealed interface LedgerRow
     Optional<Bytes> subjectDer();
 
     Optional<Bytes> namesDer();
+
+    default Optional<List<String>> patterns() {
+      return Optional.empty();
+    }
+
+    /** The profile of all of the requester's certificates. */
+    default Optional<String> profile() {
+      return Optional.empty();
+    }
+
+    /** The team's account that made the requester. */
+    default Optional<String> team() {
+      return Optional.empty();
+    }
+
+    default GrantRule rule() throws FormatException {
+      return new GrantRule(granted(), NamePattern.parseAll(patterns().orElse(List.of())));
+    }
 
     /** Release 0.1.0 stored the names as text alone. What cannot be read grants nothing. */
     default Names granted() {

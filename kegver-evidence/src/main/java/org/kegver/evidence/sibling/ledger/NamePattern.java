@@ -160,6 +160,13 @@ public final class NamePattern {
         || (other.form == form && other.freeBits <= freeBits && matches(other.base));
   }
 
+  /** A quick test of a name's value in lower case, which every name that matches passes. */
+  public boolean mayMatch(String value) {
+    return form == Form.ADDRESSES
+        ? value.matches("[0-9a-f.:]+")
+        : value.contains(base.value().toLowerCase(Locale.ROOT));
+  }
+
   public AltName.Kind kind() {
     return form == Form.MAILBOXES ? AltName.Kind.EMAIL : base.kind();
   }

@@ -1,6 +1,8 @@
 package org.kegver.evidence.sibling.ledger;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.sibling.pkix.AltName;
@@ -28,6 +30,24 @@ public record Profile(
   public static final String SERVER_AUTH = "1.3.6.1.5.5.7.3.1";
   public static final String CLIENT_AUTH = "1.3.6.1.5.5.7.3.2";
   public static final String EMAIL_PROTECTION = "1.3.6.1.5.5.7.3.4";
+
+  /** The key usages that a profile may have, each at the place of its bit (RFC 5280, 4.2.1.3). */
+  public static final List<String> KEY_USAGES =
+      List.of(
+          "digitalSignature",
+          "nonRepudiation",
+          "keyEncipherment",
+          "dataEncipherment",
+          "keyAgreement");
+
+  /** Whether the profile has the key usage with this bit. */
+  public boolean sets(int bit) {
+    return bit < KEY_USAGES.size() && keyUsages.contains(KEY_USAGES.get(bit));
+  }
+
+  public boolean allowsKeyAge(Instant verifiedAt, Instant now) {
+    return Duration.between(verifiedAt, now).compareTo(Duration.parse(maxKeyAge)) <= 0;
+  }
 
   /**
    * The extended key usages for these names. A server needs a host or a URI, and mail an address.

@@ -1,5 +1,7 @@
 package org.kegver.evidence.sibling.ledger;
 
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.kegver.evidence.internal.compact.EncodedNames;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Granting;
@@ -13,6 +15,7 @@ final class RequesterState {
 
   final int number;
   final boolean hasCode;
+  final Optional<String> profile;
   long expiresAt = Long.MAX_VALUE;
   int usesLeft = Integer.MAX_VALUE;
   int attempts;
@@ -27,6 +30,7 @@ final class RequesterState {
   @Nullable EncodedNames lastCertificate;
 
   private final EncodedNames grant;
+  private final List<NamePattern> patterns;
 
   /** A row of release 0.1.0 whose text does not survive being read as typed names. */
   private final @Nullable Granting asText;
@@ -36,8 +40,11 @@ final class RequesterState {
    *
    * @param whole whether every later row of the requester will be seen
    */
-  RequesterState(int number, Granting made, boolean whole) {
-    Names granted = made.granted();
+  RequesterState(int number, Granting made, boolean whole) throws FormatException {
+    GrantRule rule = made.rule();
+    Names granted = rule.granted();
+    this.patterns = rule.patterns();
+    this.profile = made.profile();
     this.number = number;
     this.grant = EncodedNames.of(granted);
     this.asText =
@@ -53,8 +60,12 @@ final class RequesterState {
     }
   }
 
+  GrantRule rule() throws FormatException {
+    return new GrantRule(grant.decode(), patterns);
+  }
+
   boolean isGranted(Names asked) throws FormatException {
-    return grants(grant, asked)
+    return rule().excess(asked).isEmpty()
         || (asText != null
             && (asked.subject().isEmpty() || asked.subject().text().equals(asText.subject()))
             && asText.names().containsAll(asked.texts()));

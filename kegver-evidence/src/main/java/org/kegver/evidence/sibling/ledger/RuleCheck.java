@@ -73,6 +73,15 @@ final class RuleCheck {
   private final HashIndex certificates = new HashIndex();
 
   private final List<EncodedNames> certificateNames = new ArrayList<>();
+
+  /** For each enrollment that has a certificate, a place in {@link #certificateNames}. */
+  private final HashIndex enrollments = new HashIndex();
+
+  private final ProfileCheck profiles = new ProfileCheck();
+  private final TeamCheck teams =
+      new TeamCheck(
+          this::find, key -> Optional.ofNullable(namesOf(key)), keys::has, this::namesOfEnrollment);
+
   private long newestPolicy;
   private boolean hasGaps;
 
@@ -94,8 +103,10 @@ final class RuleCheck {
         decision(decision, entry, judged);
       } else if (row instanceof Issued issued) {
         certificate(issued, judged);
+        profiles.certificate(issued, entry.time());
       } else {
         other(row, entry, judged);
+        teams.accept(row, hasGaps);
       }
     } catch (FormatException e) {
       rule(false, e.getMessage());
@@ -251,6 +262,10 @@ final class RuleCheck {
       }
       rule(isGranted(row, requester, Names.of(request)), NOT_GRANTED);
     }
+    PolicyVersion policy = policies.get(row.policy());
+    if (policy != null && requester.profile.isPresent()) {
+      profiles.decision(entry, row, requester.profile.orElseThrow(), policy, receipt);
+    }
   }
 
   /** A client certificate that is in no row is another CA's, and has a requester of its own. */
@@ -317,6 +332,7 @@ final class RuleCheck {
     }
     certificates.put(key, certificateNames.size());
     certificates.put(row.certificate().sha256().hex(), certificateNames.size());
+    enrollments.put(Long.toString(row.enrollment()), certificateNames.size());
     certificateNames.add(names);
     if (judged && !imported.get(Math.toIntExact(row.enrollment()))) {
       // An issuer that answers after its lease has ended gives an enrollment a second certificate.
@@ -330,6 +346,13 @@ final class RuleCheck {
   private @Nullable EncodedNames namesOf(String certificateOrKey) {
     int at = certificates.get(certificateOrKey);
     return at == HashIndex.ABSENT ? null : certificateNames.get(at);
+  }
+
+  private Optional<EncodedNames> namesOfEnrollment(long seq) {
+    int at = enrollments.get(Long.toString(seq));
+    return at == HashIndex.ABSENT
+        ? Optional.ofNullable(pending.get(seq)).map(Pending::asked)
+        : Optional.of(certificateNames.get(at));
   }
 
   private Optional<RequesterState> find(String id) {

@@ -12,6 +12,8 @@ enum DeviceColumn {
   /** Holds the device's names, unless another column gives the names or the subject. */
   NAME("name|devices?|devicename"),
   SUBJECT("subject|dn"),
+  PATTERNS("patterns?"),
+  PROFILE("profile"),
   LABEL("label"),
   DAYS("days"),
   USES("uses"),
@@ -38,6 +40,6 @@ enum DeviceColumn {
   }
 
   boolean grants() {
-    return holdsNames() || this == NAME || this == SUBJECT;
+    return holdsNames() || this == NAME || this == SUBJECT || this == PATTERNS;
   }
 }

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.kegver.InputException;
+import org.kegver.evidence.sibling.ledger.NamePattern;
 import org.kegver.evidence.sibling.tables.Table.Row;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
@@ -152,7 +153,8 @@ public record DeviceList(List<Device> devices, List<String> notes) {
         new ArrayList<>(header.cells().stream().map(DeviceColumn::of).toList());
     boolean named =
         columns.stream().anyMatch(DeviceColumn::holdsNames)
-            || columns.contains(DeviceColumn.SUBJECT);
+            || columns.contains(DeviceColumn.SUBJECT)
+            || columns.contains(DeviceColumn.PATTERNS);
     for (int i = 0; i < columns.size(); i++) {
       if (columns.get(i) == DeviceColumn.NAME) {
         DeviceColumn spare =
@@ -210,7 +212,15 @@ public record DeviceList(List<Device> devices, List<String> notes) {
       }
     }
     String subject = DistinguishedName.parse(cell.apply(DeviceColumn.SUBJECT)).text();
-    require(!subject.isEmpty() || !words.isEmpty(), "there is neither a name nor a subject");
+    List<NamePattern> patterns =
+        NamePattern.parseAll(
+            Pattern.compile("[\\s,;]+")
+                .splitAsStream(cell.apply(DeviceColumn.PATTERNS))
+                .filter(w -> !w.isEmpty())
+                .toList());
+    require(
+        !subject.isEmpty() || !words.isEmpty() || !patterns.isEmpty(),
+        "there is neither a name nor a subject");
     Device device =
         new Device(
             row.line(),
@@ -218,7 +228,9 @@ public record DeviceList(List<Device> devices, List<String> notes) {
             subject,
             AltName.texts(names.stream().distinct().toList()),
             number("days", cell.apply(DeviceColumn.DAYS)),
-            number("uses", cell.apply(DeviceColumn.USES)));
+            number("uses", cell.apply(DeviceColumn.USES)),
+            NamePattern.texts(patterns),
+            Optional.of(cell.apply(DeviceColumn.PROFILE)).filter(name -> !name.isEmpty()));
     boolean isWord = subject.isEmpty() && words.size() == 1 && WORD.matcher(words.get(0)).matches();
     return new Entry(device, isWord ? Optional.of(words.get(0)) : Optional.empty());
   }
@@ -247,7 +259,13 @@ public record DeviceList(List<Device> devices, List<String> notes) {
     Map<List<Object>, Integer> seen = new HashMap<>();
     for (Device device : devices) {
       Integer first =
-          seen.putIfAbsent(List.of(device.subject(), Set.copyOf(device.names())), device.line());
+          seen.putIfAbsent(
+              List.of(
+                  device.subject(),
+                  Set.copyOf(device.names()),
+                  Set.copyOf(device.patterns()),
+                  device.profile()),
+              device.line());
       if (first != null) {
         throw Table.error(
             device.line(),
@@ -263,5 +281,7 @@ public record DeviceList(List<Device> devices, List<String> notes) {
       String subject,
       List<String> names,
       Optional<Integer> days,
-      Optional<Integer> uses) {}
+      Optional<Integer> uses,
+      List<String> patterns,
+      Optional<String> profile) {}
 }

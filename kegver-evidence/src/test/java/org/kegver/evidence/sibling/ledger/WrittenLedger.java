@@ -40,6 +40,9 @@ public class WrittenLedger implements PackWriter.Origin {
   /** The certificate that the caller shows, if it uses no code. */
   public Optional<Certificate> client = Optional.empty();
 
+  /** The profiles of the next policy. */
+  public Optional<List<Profile>> profiles = Optional.empty();
+
   public long size;
   private Bytes hash = LedgerEntry.GENESIS;
   private long policy;
@@ -101,7 +104,8 @@ public class WrittenLedger implements PackWriter.Origin {
                 Optional.of(maxKeyAge),
                 Optional.empty(),
                 Optional.of(List.of("est")),
-                Optional.empty()));
+                Optional.empty(),
+                profiles));
   }
 
   /** A code for the tests' usual names, which lasts 5 days. */
@@ -119,6 +123,9 @@ public class WrittenLedger implements PackWriter.Origin {
             List.of("DNS:" + name),
             now.plus(Duration.ofDays(5)),
             uses,
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
             Optional.empty(),
             Optional.empty()));
   }

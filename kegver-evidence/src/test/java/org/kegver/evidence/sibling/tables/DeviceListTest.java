@@ -78,7 +78,15 @@ class DeviceListTest {
     List<String> names = List.of("DNS:a.test", "DNS:b.test", "IP:192.0.2.1");
     assertThat(list.devices())
         .containsExactly(
-            new Device(2, "Till", "CN=a,O=Zoë", names, Optional.of(30), Optional.of(2)));
+            new Device(
+                2,
+                "Till",
+                "CN=a,O=Zoë",
+                names,
+                Optional.of(30),
+                Optional.of(2),
+                List.of(),
+                Optional.empty()));
     assertThat(list.notes()).containsExactly("the column \"room\" is not used");
   }
 

@@ -24,8 +24,9 @@ import picocli.CommandLine.Option;
     name = "codes",
     description = {
       "Make an enrollment code for each device of a list.",
-      "The list has one device a line, or is CSV with a header of the columns names, subject, label,"
-          + " days or uses. All codes are made, or none. It needs an administrator's token."
+      "The list has one device a line, or is CSV with a header of the columns names, patterns, subject,"
+          + " label, profile, days or uses. All codes are made, or none. It needs the token of an"
+          + " administrator or a team."
     },
     footer = {
       "",
@@ -50,6 +51,12 @@ public final class CodesCommand extends ShellCommand {
       paramLabel = "N",
       description = "Certificates for each code. Default: 1.")
   int uses = 1;
+
+  @Option(
+      names = "--profile",
+      paramLabel = "NAME",
+      description = "The kind of certificate, such as server, client or device.")
+  String profile = "";
 
   @Option(
       names = "--out",
@@ -87,11 +94,18 @@ public final class CodesCommand extends ShellCommand {
   }
 
   private Json json(Device device) {
-    return new Json()
-        .put("label", device.label())
-        .put("subject", device.subject())
-        .put("names", device.names())
-        .put("days", device.days().orElse(days))
-        .put("uses", device.uses().orElse(uses));
+    Json json =
+        new Json()
+            .put("label", device.label())
+            .put("subject", device.subject())
+            .put("names", device.names())
+            .put("days", device.days().orElse(days))
+            .put("uses", device.uses().orElse(uses));
+    // A service of release 0.1.0 refuses these fields, so they are sent only when used.
+    if (!device.patterns().isEmpty()) {
+      json.put("patterns", device.patterns());
+    }
+    String chosen = device.profile().orElse(profile);
+    return chosen.isEmpty() ? json : json.put("profile", chosen);
   }
 }

@@ -27,8 +27,8 @@ import picocli.CommandLine.Option;
     name = "enroll",
     description = {
       "Make a key jointly with a CA's service, and get its certificate.",
-      "The subject and the names default to all that the code allows. If a run is killed or loses"
-          + " its connection, run the same command again."
+      "The subject and the names default to all that the code allows, but a code for several"
+          + " hosts needs --san. If a run is killed or loses its connection, run the same command again."
     },
     footer = {
       "",

@@ -14,12 +14,13 @@ import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.EnrollmentFlow;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.Issuance;
-import org.kegver.web.internal.enroll.PolicySettings;
+import org.kegver.web.internal.enroll.RequesterProfiles;
 import org.kegver.web.internal.enroll.Route;
 import org.kegver.web.internal.enroll.Tickets;
 import org.kegver.web.internal.enroll.Verifications;
 import org.kegver.web.internal.params.ParameterSets;
 import org.kegver.web.internal.requester.Caller;
+import org.kegver.web.internal.requester.Requesters;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
@@ -38,7 +39,8 @@ record RequesterRoutes(
     Tickets tickets,
     EnrollmentFlow enrollments,
     Verifications verifications,
-    PolicySettings policy,
+    Requesters requesters,
+    RequesterProfiles profiles,
     ParameterSets sets) {
 
   /** A test checks that this document matches Spring's mappings. */
@@ -57,7 +59,12 @@ record RequesterRoutes(
             .put("requester", caller.requesterId())
             .put("subject", caller.grant().subject())
             .put("names", caller.grant().names())
-            .put("keyTypes", policy.keyTypes().stream().sorted().toList()));
+            .put("patterns", caller.grant().patternTexts())
+            .put("profile", requesters.profileOf(caller.requesterId()))
+            .put(
+                "forManyHosts",
+                caller.usesCode() && requesters.get(caller.requesterId()).isForManyHosts())
+            .put("keyTypes", profiles.keyTypes(caller.requesterId())));
   }
 
   @PostMapping("/tickets")

@@ -1,7 +1,6 @@
 package org.kegver.web.internal.api;
 
 import jakarta.servlet.http.HttpServletRequest;
-import java.security.Principal;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -12,7 +11,9 @@ import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.RevocationTargets;
 import org.kegver.web.internal.enroll.Revocations;
 import org.kegver.web.internal.issuer.RevocationReason;
+import org.kegver.web.internal.requester.Actor;
 import org.kegver.web.internal.requester.Caller;
+import org.kegver.web.internal.requester.Teams;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.Authentication;
@@ -21,10 +22,10 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Revoking certificates, for administrators and for holders. */
+/** Revoking certificates, for administrators, teams and holders. */
 @RestController
 @RequestMapping("/api/v1")
-record RevocationRoutes(Revocations revocations, RevocationTargets targets) {
+record RevocationRoutes(Revocations revocations, RevocationTargets targets, Teams teams) {
   record Compromise(
       @Nullable String reason, @Nullable Boolean onlyThisKey, @Nullable Boolean dryRun) {}
 
@@ -37,12 +38,12 @@ record RevocationRoutes(Revocations revocations, RevocationTargets targets) {
 
   @PostMapping("/admin/keys/{keyHash}/compromise")
   ResponseEntity<byte[]> compromise(
-      Principal actor, @PathVariable String keyHash, HttpServletRequest request) {
+      Authentication who, @PathVariable String keyHash, HttpServletRequest request) {
     String key = HexInput.hash(keyHash, "A key hash");
     Compromise order = Http.json(request, Compromise.class);
     Json outcome =
         run(
-            actor.getName(),
+            teams.actor(who),
             Objects.requireNonNullElse(order.reason(), ""),
             order.dryRun(),
             () -> targets.key(key, !Boolean.TRUE.equals(order.onlyThisKey())));
@@ -65,6 +66,10 @@ record RevocationRoutes(Revocations revocations, RevocationTargets targets) {
     boolean wholeLine = !Boolean.TRUE.equals(order.onlyThisKey());
     String serial = order.serial();
     String requester = order.requester();
+    Actor actor =
+        who.getPrincipal() instanceof Caller own
+            ? Actor.unlimited(own.requesterId())
+            : teams.actor(who);
     Supplier<RevocationTargets.Target> target;
     if (who.getPrincipal() instanceof Caller holder) {
       if (requester != null) {
@@ -73,24 +78,23 @@ record RevocationRoutes(Revocations revocations, RevocationTargets targets) {
       Caller.ClientCertificate shown = holder.certificate().orElseThrow();
       target = () -> targets.own(shown, Optional.ofNullable(serial), reason, wholeLine);
     } else if (serial != null && requester == null) {
-      target = () -> targets.serial(serial, reason, wholeLine);
+      target = () -> targets.serial(actor, serial, reason, wholeLine);
     } else if (requester != null && serial == null) {
-      target = () -> targets.requester(requester, reason);
+      target = () -> targets.requester(actor, requester, reason);
     } else {
       throw Refusal.badInput("Name either a serial number or a requester.");
     }
-    String actor = who.getPrincipal() instanceof Caller own ? own.requesterId() : who.getName();
     return Http.json(HttpStatus.OK, run(actor, reason.toString(), order.dryRun(), target));
   }
 
   private Json run(
-      String actor,
+      Actor actor,
       String note,
       @Nullable Boolean dryRun,
       Supplier<RevocationTargets.Target> target) {
     Revocations.Outcome outcome =
         Boolean.TRUE.equals(dryRun)
-            ? revocations.preview(target.get())
+            ? revocations.preview(actor, target.get())
             : revocations.revoke(actor, note, target);
     return new Json()
         .put(

@@ -4,6 +4,7 @@ import java.security.GeneralSecurityException;
 import java.security.cert.CertPathValidator;
 import java.security.cert.CertPathValidatorResult;
 import java.security.cert.CertificateFactory;
+import java.security.cert.CertificateParsingException;
 import java.security.cert.PKIXCertPathValidatorResult;
 import java.security.cert.PKIXParameters;
 import java.security.cert.TrustAnchor;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.bouncycastle.asn1.x509.KeyPurposeId;
 
 /** CAs that the operator trusts for one purpose. */
 public record CaCertificates(List<X509Certificate> clientCas) implements ClientTrust {
@@ -32,7 +34,7 @@ public record CaCertificates(List<X509Certificate> clientCas) implements ClientT
   public Optional<List<X509Certificate>> path(List<X509Certificate> chain) {
     List<X509Certificate> path =
         chain.stream().takeWhile(link -> !clientCas.contains(link)).toList();
-    if (clientCas.isEmpty() || path.isEmpty()) {
+    if (clientCas.isEmpty() || path.isEmpty() || !isForClients(chain.get(0))) {
       return Optional.empty();
     }
     try {
@@ -40,6 +42,18 @@ public record CaCertificates(List<X509Certificate> clientCas) implements ClientT
       return Optional.of(Stream.concat(path.stream(), Stream.of(anchor)).toList());
     } catch (GeneralSecurityException noPath) {
       return Optional.empty();
+    }
+  }
+
+  /** Whether the certificate has no extended key usages, or clientAuth or any among them. */
+  public static boolean isForClients(X509Certificate certificate) {
+    try {
+      List<String> purposes = certificate.getExtendedKeyUsage();
+      return purposes == null
+          || purposes.contains(KeyPurposeId.id_kp_clientAuth.getId())
+          || purposes.contains(KeyPurposeId.anyExtendedKeyUsage.getId());
+    } catch (CertificateParsingException unreadable) {
+      return false;
     }
   }
 

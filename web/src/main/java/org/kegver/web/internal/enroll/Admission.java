@@ -26,7 +26,8 @@ record Admission(
     Requesters requesters,
     ParameterSets sets,
     PolicySettings policy,
-    RenewalLines lines) {
+    RenewalLines lines,
+    RequesterProfiles profiles) {
   /** A plain RSA request is the same each time, so only timing tells a retry from a renewal. */
   private static final Duration RETRY_WINDOW = Duration.ofDays(1);
 
@@ -72,6 +73,7 @@ record Admission(
             : first(submission, holder, requesterId, writer.now());
     return outcome instanceof Allow
         ? Objection.to(requesters.get(requesterId), byCode, writer.now())
+            .or(() -> profiles.toRequest(requesterId, report.keyType(), submission.names()))
             .<Outcome>map(found -> new Refuse(requesterId, found))
             .orElse(outcome)
         : outcome;
@@ -170,7 +172,7 @@ record Admission(
       return new Repeat(latest);
     }
     String reason = "The key was verified at " + receipt.verifiedAt() + ", and keeps that Receipt.";
-    return toRenewal(submission, receipt, now)
+    return toRenewal(submission, known, receipt, now)
         .<Outcome>map(objection -> new Refuse(known.requesterId(), objection))
         .orElseGet(() -> new Allow(known.requesterId(), earned, reason));
   }
@@ -196,8 +198,10 @@ record Admission(
   }
 
   /** A renewal relaxes no check: the key must still be one that this route would take. */
-  private Optional<Objection> toRenewal(Submission submission, Receipt receipt, Instant now) {
-    if (Duration.between(receipt.verifiedAt(), now).compareTo(policy.maxKeyAge()) > 0) {
+  private Optional<Objection> toRenewal(
+      Submission submission, Known known, Receipt receipt, Instant now) {
+    if (Duration.between(receipt.verifiedAt(), now).compareTo(policy.maxKeyAge()) > 0
+        || !profiles.allowsKeyAge(known.requesterId(), receipt.verifiedAt(), now)) {
       return Optional.of(
           Objection.unfit(
               "key-too-old",

@@ -23,7 +23,8 @@ public record CertificateStatuses(
     Issuer issuer,
     RenewalLines lines,
     Requesters requesters,
-    LostRevocations lost) {
+    LostRevocations lost,
+    RequesterProfiles profiles) {
 
   /** Takes the SHA-256 of the certificate, which only those who have seen it can know. */
   public Json of(String certificateHash) {
@@ -69,6 +70,8 @@ public record CertificateStatuses(
     lines.flaw(row).ifPresent(clause -> sentences.add("This certificate " + clause + "."));
     if (requesters.get(row.requesterId()).disabled()) {
       sentences.add("An administrator has disabled this certificate's requester.");
+    } else if (profiles.isRemoved(row.requesterId())) {
+      sentences.add("This certificate's profile is no longer in the service's settings.");
     } else if (distrusted) {
       sentences.add("The CA no longer trusts the parameters under which this key was made.");
     } else if (IssuingCas.id(decisions.certificateOf(row).chain())

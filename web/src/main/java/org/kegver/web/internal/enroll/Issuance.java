@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.evidence.sibling.ledger.Profile;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
@@ -12,6 +13,7 @@ import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.issuer.RevocationReason;
 import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.requester.Requesters;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpStatus;
@@ -24,7 +26,12 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public record Issuance(
-    Issuer issuer, Ledger ledger, Decisions decisions, Revocations revocations, JdbcClient db) {
+    Issuer issuer,
+    Ledger ledger,
+    Decisions decisions,
+    Revocations revocations,
+    Requesters requesters,
+    JdbcClient db) {
   private static final Logger LOG = LoggerFactory.getLogger(Issuance.class);
   private static final Duration SOON = Duration.ofSeconds(2);
   private static final Duration LATER = Duration.ofSeconds(15);
@@ -98,8 +105,17 @@ public record Issuance(
     LedgerRow.Decision decision = ledger.read(seq, LedgerRow.Decision.class);
     try {
       Request request = Request.read(decision.requestFile());
+      Optional<Profile> profile =
+          requesters
+              .profileOf(decision.requester())
+              .map(
+                  name ->
+                      ledger
+                          .read(decision.policy(), LedgerRow.PolicyVersion.class)
+                          .profile(name)
+                          .orElseThrow());
       return new Issuer.Order(
-          seq, decision.requester(), request, decision.receipt().orElseThrow(), again);
+          seq, decision.requester(), request, decision.receipt().orElseThrow(), again, profile);
     } catch (FormatException e) {
       throw Ledger.damaged(seq, e);
     }

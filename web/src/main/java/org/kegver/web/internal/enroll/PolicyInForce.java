@@ -10,6 +10,7 @@ import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.requester.Profiles;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -20,7 +21,8 @@ public final class PolicyInForce {
   private final Rules rules;
   private final long seq;
 
-  PolicyInForce(PolicySettings settings, DataFolder folder, Ledger ledger, JdbcClient db) {
+  PolicyInForce(
+      PolicySettings settings, DataFolder folder, Ledger ledger, JdbcClient db, Profiles profiles) {
 
     Arrays.stream(Route.values()).forEach(settings::forRoute);
     List<Path> files = settings.blocklists().stream().map(folder::file).toList();
@@ -34,7 +36,8 @@ public final class PolicyInForce {
             Optional.of(settings.maxKeyAge().toString()),
             Optional.empty(),
             Optional.of(settings.offlineRoutes().stream().sorted().map(Route::toString).toList()),
-            Optional.of(rules.blocklistDigest().hex()));
+            Optional.of(rules.blocklistDigest().hex()),
+            Optional.of(profiles.all()));
     this.seq = ledger.write(writer -> recordIfNew(writer, db, body));
   }
 

@@ -12,6 +12,7 @@ import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import org.kegver.web.internal.HexInput;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.issuer.RevocationReason;
+import org.kegver.web.internal.requester.Actor;
 import org.kegver.web.internal.requester.Caller;
 import org.kegver.web.internal.requester.Requesters;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -20,7 +21,7 @@ import org.springframework.stereotype.Component;
 /** Works out which keys and certificates a revocation reaches. It changes nothing. */
 @Component
 public record RevocationTargets(
-    JdbcClient db, RenewalLines lines, Requesters requesters, Clock clock) {
+    JdbcClient db, RenewalLines lines, Requesters requesters, Clock clock, TeamLimits limits) {
   /**
    * What to revoke.
    *
@@ -42,13 +43,13 @@ public record RevocationTargets(
   }
 
   /** One certificate, by its serial number as OpenSSL prints it. */
-  public Target serial(String serial, RevocationReason reason, boolean wholeLine) {
-    return one(withSerial(serial, row -> true), reason, wholeLine);
+  public Target serial(Actor actor, String serial, RevocationReason reason, boolean wholeLine) {
+    return one(withSerial(serial, row -> limits.shows(actor, row)), reason, wholeLine);
   }
 
   /** Every certificate of a requester. The requester is disabled too, or it could enroll anew. */
-  public Target requester(String id, RevocationReason reason) {
-    Optional<String> requester = Optional.of(requesters.get(id.strip()).id());
+  public Target requester(Actor actor, String id, RevocationReason reason) {
+    Optional<String> requester = Optional.of(requesters.get(actor, id.strip()).id());
     List<EnrollmentRow> held =
         WorkloadIdentity.owns(requester.orElseThrow())
             ? allowed("requester_id like ?", requester.orElseThrow() + "%")

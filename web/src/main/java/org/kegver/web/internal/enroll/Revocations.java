@@ -8,6 +8,7 @@ import java.util.function.UnaryOperator;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.web.internal.issuer.RevocationReason;
 import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.requester.Actor;
 import org.kegver.web.internal.requester.Requesters;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -22,7 +23,8 @@ public record Revocations(
     KeyHistory keys,
     Requesters requesters,
     OwedRevocations owed,
-    JdbcClient db) {
+    JdbcClient db,
+    TeamLimits limits) {
   /**
    * A certificate that a revocation reaches.
    *
@@ -51,8 +53,8 @@ public record Revocations(
   }
 
   /** What {@link #revoke} would reach now. */
-  public Outcome preview(RevocationTargets.Target target) {
-    return describe(target, row -> row);
+  public Outcome preview(Actor actor, RevocationTargets.Target target) {
+    return describe(limits.confine(actor, target), row -> row);
   }
 
   /**
@@ -61,11 +63,12 @@ public record Revocations(
    *
    * @param note the actor's own words, for the rows that mark a key
    */
-  public Outcome revoke(String actor, String note, Supplier<RevocationTargets.Target> choice) {
+  public Outcome revoke(Actor by, String note, Supplier<RevocationTargets.Target> choice) {
+    String actor = by.name();
     RevocationTargets.Target target =
         ledger.write(
             writer -> {
-              RevocationTargets.Target chosen = choice.get();
+              RevocationTargets.Target chosen = limits.confine(by, choice.get());
               chosen.requester().ifPresent(id -> requesters.disable(writer, actor, id));
               chosen.keys().forEach(key -> mark(writer, actor, key, note));
               chosen.enrollments().forEach(row -> record(writer, actor, row, chosen.reason()));

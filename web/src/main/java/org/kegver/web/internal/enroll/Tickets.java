@@ -32,7 +32,8 @@ public record Tickets(
     Requesters requesters,
     PolicySettings policy,
     MeterRegistry metrics,
-    RenewalLines lines) {
+    RenewalLines lines,
+    RequesterProfiles profiles) {
   private static final Logger LOG = LoggerFactory.getLogger(Tickets.class);
 
   /**
@@ -99,6 +100,12 @@ public record Tickets(
               "key-not-allowed",
               "The policy allows only " + policy.keyTypes().stream().sorted().toList() + ".")
           .refusal();
+    }
+    Optional<Objection> objection =
+        profiles.toRequest(
+            caller.requesterId(), Optional.of(request.keyType()), ProtocolFields.names(request));
+    if (objection.isPresent()) {
+      throw objection.orElseThrow().refusal();
     }
   }
 

@@ -13,10 +13,13 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.api.Http;
+import org.kegver.web.internal.enroll.TeamLimits;
 import org.kegver.web.internal.ledger.Backups;
 import org.kegver.web.internal.ledger.LedgerExport;
+import org.kegver.web.internal.requester.Teams;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.Authentication;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -32,7 +35,9 @@ record LedgerRoutes(
     EvidenceArchives evidence,
     Imports imports,
     Backups backups,
-    AuditPacks packs) {
+    AuditPacks packs,
+    Teams teams,
+    TeamLimits limits) {
   private static final String LINES = "application/x-ndjson";
 
   @GetMapping("/ledger")
@@ -57,7 +62,8 @@ record LedgerRoutes(
   }
 
   @GetMapping("/enrollments/{id}/evidence")
-  ResponseEntity<byte[]> evidence(@PathVariable long id) {
+  ResponseEntity<byte[]> evidence(Authentication who, @PathVariable long id) {
+    limits.requireShown(teams.actor(who), id);
     return evidence.download(id);
   }
 

@@ -15,6 +15,7 @@ import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.cert.X509v3CertificateBuilder;
 import org.kegver.Receipt;
+import org.kegver.evidence.sibling.ledger.Profile;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Request;
@@ -79,7 +80,9 @@ record BuiltInCa(CaKey caKey, CaSettings settings, PublicAddresses addresses, Cl
     Request request = order.request();
     SubjectPublicKeyInfo key =
         SubjectPublicKeyInfo.getInstance(request.key().canonical().toArray());
-    Instant end = Collections.min(List.of(now.plus(settings.lifetime()), chain().end()));
+    Duration lifetime =
+        order.profile().map(Profile::lifetime).map(Duration::parse).orElse(settings.lifetime());
+    Instant end = Collections.min(List.of(now.plus(lifetime), chain().end()));
     X509v3CertificateBuilder builder =
         new X509v3CertificateBuilder(
             caKey.name(),
@@ -88,7 +91,7 @@ record BuiltInCa(CaKey caKey, CaSettings settings, PublicAddresses addresses, Cl
             Date.from(end),
             X500Name.getInstance(request.subject().encoded().toArray()),
             key);
-    TlsProfile.addUse(builder, request, key, chain());
+    TlsProfile.addUse(builder, order, key, chain());
     addresses.keepUntil(end);
     TlsProfile.addIssuer(
         builder,

@@ -72,9 +72,11 @@ record CaChain(List<X509Certificate> certificates) {
 
   /** The TLS purposes that every CA in the chain allows. OpenSSL enforces a CA's own list. */
   List<KeyPurposeId> purposes() {
-    return TLS.stream()
-        .filter(purpose -> certificates.stream().allMatch(ca -> allows(ca, purpose)))
-        .toList();
+    return TLS.stream().filter(this::allows).toList();
+  }
+
+  boolean allows(KeyPurposeId purpose) {
+    return certificates.stream().allMatch(ca -> allows(ca, purpose));
   }
 
   /** Validates a new certificate's path by RFC 5280, as a client would. */

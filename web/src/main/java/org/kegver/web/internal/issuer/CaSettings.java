@@ -2,6 +2,7 @@ package org.kegver.web.internal.issuer;
 
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -25,7 +26,8 @@ public record CaSettings(
     @DefaultValue("") String publicUrl,
     @Nullable Integer httpPort,
     @DefaultValue("") String sharedKey,
-    @DefaultValue("10") @DurationUnit(ChronoUnit.SECONDS) Duration sharedTimeout) {
+    @DefaultValue("10") @DurationUnit(ChronoUnit.SECONDS) Duration sharedTimeout,
+    @DefaultValue Map<String, ProfileSettings> profiles) {
   /** The values of {@code kegver.ca.issuer}. */
   public enum Kind {
     BUILT_IN,

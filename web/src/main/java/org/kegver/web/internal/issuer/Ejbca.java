@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.kegver.evidence.sibling.ledger.Profile;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
@@ -202,8 +203,15 @@ final class Ejbca implements OutsideIssuer {
     return new Json()
         .put("certificate_request", FileKind.REQUEST.pem(order.request().encoded()))
         .put("certificate_authority_name", settings.caName())
-        .put("certificate_profile_name", settings.certificateProfile())
-        .put("end_entity_profile_name", settings.endEntityProfile())
+        .put(
+            "certificate_profile_name",
+            order
+                .profile()
+                .flatMap(Profile::certificateProfile)
+                .orElse(settings.certificateProfile()))
+        .put(
+            "end_entity_profile_name",
+            order.profile().flatMap(Profile::endEntityProfile).orElse(settings.endEntityProfile()))
         .put("username", username(order.request()))
         // EJBCA fetches the chain after it has issued, and a failure there looks like a refusal.
         .put("include_chain", false);

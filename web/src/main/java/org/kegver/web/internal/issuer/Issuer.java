@@ -4,6 +4,7 @@ import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.evidence.sibling.ledger.Profile;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Request;
@@ -16,8 +17,21 @@ public interface Issuer extends ClientTrust {
    *
    * @param enrollment the number of the decision; the same each time that this order is tried
    * @param again whether an earlier try may have reached the CA
+   * @param profile as it was at the decision
    */
-  record Order(long enrollment, String requesterId, Request request, Bytes receipt, boolean again) {
+  record Order(
+      long enrollment,
+      String requesterId,
+      Request request,
+      Bytes receipt,
+      boolean again,
+      Optional<Profile> profile) {
+    /** An order without a profile. */
+    public Order(
+        long enrollment, String requesterId, Request request, Bytes receipt, boolean again) {
+      this(enrollment, requesterId, request, receipt, again, Optional.empty());
+    }
+
     /** Whether the certificate holds the request's key. */
     public boolean isFor(Certificate certificate) {
       return certificate.key().hash().equals(request.key().hash());

@@ -1,6 +1,8 @@
 package org.kegver.web.internal.issuer;
 
 import java.io.IOException;
+import java.util.stream.IntStream;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x509.AccessDescription;
 import org.bouncycastle.asn1.x509.AuthorityInformationAccess;
 import org.bouncycastle.asn1.x509.BasicConstraints;
@@ -16,6 +18,7 @@ import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.cert.X509v3CertificateBuilder;
 import org.bouncycastle.cert.bc.BcX509ExtensionUtils;
+import org.kegver.evidence.sibling.ledger.Profile;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.AltName;
@@ -32,22 +35,24 @@ final class TlsProfile {
 
   /** Adds what the key is for, and its names. */
   static void addUse(
-      X509v3CertificateBuilder builder, Request request, SubjectPublicKeyInfo key, CaChain chain)
+      X509v3CertificateBuilder builder, Issuer.Order order, SubjectPublicKeyInfo key, CaChain chain)
       throws IOException, FormatException {
+    Request request = order.request();
     Bytes names = AltName.encode(Names.of(request).withImpliedName().altNames());
-    // Clients look for a server's name among the alternative names alone.
-    boolean server = !names.isEmpty() && chain.purposes().contains(KeyPurposeId.id_kp_serverAuth);
-    FormatException.require(
-        server || chain.purposes().contains(KeyPurposeId.id_kp_clientAuth),
-        "the CA certifies only servers, and the request names no host");
-    // Renewal needs clientAuth, and the service's TLS accepts it even if the CA's list lacks it.
+    Profile profile = order.profile().orElse(null);
+    boolean rsa = request.key() instanceof SubjectKey.Rsa;
     KeyPurposeId[] purposes =
-        server
-            ? new KeyPurposeId[] {KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth}
-            : new KeyPurposeId[] {KeyPurposeId.id_kp_clientAuth};
-    int usage =
+        profile == null ? usualPurposes(names, chain) : purposes(profile, Names.of(request), chain);
+    // RFC 3279 and RFC 5480 say which usages each type of key can have.
+    int possible =
         KeyUsage.digitalSignature
-            | (request.key() instanceof SubjectKey.Rsa ? KeyUsage.keyEncipherment : 0);
+            | KeyUsage.nonRepudiation
+            | (rsa ? KeyUsage.keyEncipherment | KeyUsage.dataEncipherment : KeyUsage.keyAgreement);
+    int usage =
+        possible
+            & (profile == null
+                ? KeyUsage.digitalSignature | KeyUsage.keyEncipherment
+                : usage(profile));
     builder
         .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
         .addExtension(Extension.keyUsage, true, new KeyUsage(usage))
@@ -62,6 +67,39 @@ final class TlsProfile {
           request.subject().isEmpty(),
           GeneralNames.getInstance(names.toArray()));
     }
+  }
+
+  /** The purposes of a certificate without a profile. */
+  private static KeyPurposeId[] usualPurposes(Bytes names, CaChain chain) throws FormatException {
+    // Clients look for a server's name among the alternative names alone.
+    boolean server = !names.isEmpty() && chain.purposes().contains(KeyPurposeId.id_kp_serverAuth);
+    FormatException.require(
+        server || chain.purposes().contains(KeyPurposeId.id_kp_clientAuth),
+        "the CA certifies only servers, and the request names no host");
+    return server
+        ? new KeyPurposeId[] {KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth}
+        : new KeyPurposeId[] {KeyPurposeId.id_kp_clientAuth};
+  }
+
+  private static KeyPurposeId[] purposes(Profile profile, Names names, CaChain chain)
+      throws FormatException {
+    KeyPurposeId[] purposes =
+        profile.purposesFor(names).stream()
+            .map(oid -> KeyPurposeId.getInstance(new ASN1ObjectIdentifier(oid)))
+            .filter(chain::allows)
+            .toArray(KeyPurposeId[]::new);
+    FormatException.require(
+        purposes.length > 0,
+        "the CA's certificate allows no usage of the profile " + profile.name());
+    return purposes;
+  }
+
+  /** Bouncy Castle counts the bits of the first byte from its top. */
+  private static int usage(Profile profile) {
+    return IntStream.range(0, Byte.SIZE)
+        .filter(profile::sets)
+        .map(bit -> KeyUsage.digitalSignature >> bit)
+        .sum();
   }
 
   /** Adds where a client finds the issuer's certificate and its CRL. */

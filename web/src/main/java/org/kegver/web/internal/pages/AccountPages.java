@@ -1,9 +1,13 @@
 package org.kegver.web.internal.pages;
 
 import java.util.List;
+import java.util.stream.Collectors;
+import org.kegver.evidence.sibling.ledger.Team;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.requester.Profiles;
+import org.kegver.web.internal.requester.Teams;
 import org.kegver.web.internal.security.Accounts;
 import org.kegver.web.internal.security.Role;
 import org.springframework.stereotype.Controller;
@@ -18,12 +22,21 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 /** Local accounts and their tokens. */
 @Controller
 @RequestMapping("/admin/accounts")
-record AccountPages(Accounts accounts, LocalSessions sessions) {
+record AccountPages(Accounts accounts, LocalSessions sessions, Teams teams, Profiles profiles) {
   private static final String PAGE = "/admin/accounts";
 
   @GetMapping
   String list(Model model) {
-    model.addAttribute("accounts", accounts.all());
+    List<Accounts.Account> all = accounts.all();
+    model
+        .addAttribute("accounts", all)
+        .addAttribute("profiles", String.join(" ", profiles.names()))
+        .addAttribute(
+            "teams",
+            all.stream()
+                .filter(account -> account.role() == Role.TEAM)
+                .map(account -> teams.get(account.name()))
+                .collect(Collectors.toMap(Team::name, team -> team)));
     return "accounts";
   }
 
@@ -32,16 +45,22 @@ record AccountPages(Accounts accounts, LocalSessions sessions) {
   String create(
       @RequestParam String name,
       @RequestParam String role,
+      @RequestParam(defaultValue = "") String patterns,
+      @RequestParam(name = "profiles", defaultValue = "") String allowed,
       @RequestAttribute Viewer viewer,
       Model model,
       RedirectAttributes next) {
     String password = RandomSecrets.create("");
     try {
-      accounts.create(
-          viewer.name(),
-          name.strip(),
-          Text.constant(Role.values(), role).orElseThrow(() -> Refusal.notFound("role")),
-          password);
+      Role chosen = Text.constant(Role.values(), role).orElseThrow(() -> Refusal.notFound("role"));
+      if (chosen == Role.TEAM) {
+        accounts.createTeam(
+            viewer.name(), name.strip(), Forms.words(patterns), Forms.words(allowed), password);
+      } else if (patterns.isBlank() && allowed.isBlank()) {
+        accounts.create(viewer.name(), name.strip(), chosen, password);
+      } else {
+        throw Refusal.badInput("Patterns and profiles limit only the role team.");
+      }
     } catch (Refusal refusal) {
       next.addFlashAttribute("problem", refusal.getMessage());
       return "redirect:" + PAGE;

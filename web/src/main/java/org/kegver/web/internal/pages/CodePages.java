@@ -9,12 +9,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.kegver.evidence.sibling.ledger.NamePattern;
+import org.kegver.evidence.sibling.ledger.Team;
 import org.kegver.evidence.sibling.tables.Csv;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.requester.Actor;
+import org.kegver.web.internal.requester.Profiles;
 import org.kegver.web.internal.requester.Requester;
 import org.kegver.web.internal.requester.Requesters;
+import org.kegver.web.internal.requester.Teams;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -28,7 +33,7 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 /** Enrollment codes, and the requesters that hold them. */
 @Controller
 @RequestMapping("/admin/codes")
-record CodePages(Requesters requesters, Clock clock) {
+record CodePages(Requesters requesters, Clock clock, Teams teams, Profiles profiles) {
   private static final String PAGE = "/admin/codes";
   private static final int SIZE = 50;
 
@@ -36,6 +41,7 @@ record CodePages(Requesters requesters, Clock clock) {
       String id,
       String label,
       String grant,
+      String profile,
       String expires,
       String uses,
       int attempts,
@@ -46,13 +52,22 @@ record CodePages(Requesters requesters, Clock clock) {
   String list(
       @RequestParam Optional<Long> before,
       @RequestParam(defaultValue = "") String id,
+      @RequestAttribute Viewer viewer,
       Model model) {
+    Actor actor = viewer.actor(teams);
     List<Requester> found =
         id.isBlank()
-            ? requesters.before(before.orElse(Long.MAX_VALUE), SIZE + 1)
-            : requesters.find(id.strip()).stream().toList();
+            ? requesters.before(actor, before.orElse(Long.MAX_VALUE), SIZE + 1)
+            : requesters.find(actor, id.strip()).stream().toList();
     model
         .addAttribute("lines", found.stream().limit(SIZE).map(this::line).toList())
+        .addAttribute("profiles", actor.team().map(Team::profiles).orElse(profiles.names()))
+        .addAttribute(
+            "own",
+            actor
+                .team()
+                .map(team -> String.join(", ", NamePattern.texts(team.patterns())))
+                .orElse(""))
         .addAttribute("id", id)
         .addAttribute("older", found.size() > SIZE ? found.get(SIZE - 1).seq() : null);
     return "codes";
@@ -64,6 +79,8 @@ record CodePages(Requesters requesters, Clock clock) {
       @RequestParam String label,
       @RequestParam String subject,
       @RequestParam String names,
+      @RequestParam(defaultValue = "") String patterns,
+      @RequestParam(defaultValue = "") String profile,
       @RequestParam int days,
       @RequestParam int uses,
       @RequestParam(defaultValue = "false") boolean confirmed,
@@ -71,10 +88,11 @@ record CodePages(Requesters requesters, Clock clock) {
       HttpServletResponse response,
       Model model) {
     try {
-      CodePlan plan = CodePlan.ofOne(label, subject, names, days, uses);
+      CodePlan plan =
+          CodePlan.ofOne(label, subject, names, patterns, defaults(viewer, days, uses, profile));
       return confirmed ? create(viewer, plan, model) : preview(PAGE, plan, model);
     } catch (Refusal refusal) {
-      return refuse(refusal, response, model);
+      return refuse(refusal, viewer, response, model);
     }
   }
 
@@ -88,6 +106,7 @@ record CodePages(Requesters requesters, Clock clock) {
       @RequestParam(defaultValue = "") String devices,
       @RequestParam Optional<MultipartFile> file,
       @RequestParam Optional<String> confirmedList,
+      @RequestParam(defaultValue = "") String profile,
       @RequestParam int days,
       @RequestParam int uses,
       @RequestAttribute Viewer viewer,
@@ -95,15 +114,14 @@ record CodePages(Requesters requesters, Clock clock) {
       Model model)
       throws IOException {
     try {
+      CodePlan.Defaults usual = defaults(viewer, days, uses, profile);
       if (confirmedList.isPresent()) {
-        return create(viewer, CodePlan.ofConfirmed(confirmedList.orElseThrow(), days, uses), model);
+        return create(viewer, CodePlan.ofConfirmed(confirmedList.orElseThrow(), usual), model);
       }
       return preview(
-          PAGE + "/bulk",
-          CodePlan.ofList(Forms.textOrFile("a list", devices, file), days, uses),
-          model);
+          PAGE + "/bulk", CodePlan.ofList(Forms.textOrFile("a list", devices, file), usual), model);
     } catch (Refusal refusal) {
-      return refuse(refusal, response, model);
+      return refuse(refusal, viewer, response, model);
     }
   }
 
@@ -113,7 +131,7 @@ record CodePages(Requesters requesters, Clock clock) {
         next,
         PAGE,
         () -> {
-          requesters.resetAttempts(viewer.name(), id);
+          requesters.resetAttempts(viewer.actor(teams), id);
           return "The attempts of " + id + " are back at 0.";
         });
   }
@@ -125,9 +143,14 @@ record CodePages(Requesters requesters, Clock clock) {
         next,
         PAGE,
         () -> {
-          requesters.disable(viewer.name(), id);
+          requesters.disable(viewer.actor(teams), id);
           return id + " is disabled. Its certificates are not revoked.";
         });
+  }
+
+  private CodePlan.Defaults defaults(Viewer viewer, int days, int uses, String profile) {
+    Actor actor = viewer.actor(teams);
+    return new CodePlan.Defaults(days, uses, profile, order -> requesters.checked(actor, order));
   }
 
   private static String preview(String action, CodePlan plan, Model model) {
@@ -140,7 +163,7 @@ record CodePages(Requesters requesters, Clock clock) {
 
   /** The codes are in this one answer. A redirect would have to store them in the session. */
   private String create(Viewer viewer, CodePlan plan, Model model) {
-    List<Requesters.Created> made = requesters.create(viewer.name(), plan.orders());
+    List<Requesters.Created> made = requesters.create(viewer.actor(teams), plan.orders());
     StringBuilder csv = new StringBuilder(Csv.row(List.of("requester", "label", "code")));
     List<PageText.Fact> secrets = new ArrayList<>();
     for (Requesters.Created each : made) {
@@ -157,22 +180,27 @@ record CodePages(Requesters requesters, Clock clock) {
     return "secrets";
   }
 
-  private String refuse(Refusal refusal, HttpServletResponse response, Model model) {
+  private String refuse(Refusal refusal, Viewer viewer, HttpServletResponse response, Model model) {
     response.setStatus(refusal.status().value());
     model.addAttribute("problem", refusal.getMessage() + " No code was made.");
-    return list(Optional.empty(), "", model);
+    return list(Optional.empty(), "", viewer, model);
   }
 
   private Line line(Requester requester) {
     Optional<Requester.Code> code = requester.code();
     String grant =
-        Stream.concat(Stream.of(requester.grant().subject()), requester.grant().names().stream())
+        Stream.of(
+                List.of(requester.grant().subject()),
+                requester.grant().names(),
+                requester.grant().patternTexts())
+            .flatMap(List::stream)
             .filter(part -> !part.isEmpty())
             .collect(Collectors.joining(", "));
     return new Line(
         requester.id(),
         Text.printable(requester.label()),
         Text.printable(grant),
+        requester.grant().profile().orElse(""),
         code.map(limits -> PageText.time(limits.expiresAt())).orElse("–"),
         code.map(limits -> limits.uses() + " of " + limits.maxUses()).orElse("–"),
         requester.attempts(),

@@ -11,10 +11,13 @@ import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.KeyHistory;
 import org.kegver.web.internal.enroll.RevocationTargets;
 import org.kegver.web.internal.enroll.Revocations;
+import org.kegver.web.internal.enroll.TeamLimits;
 import org.kegver.web.internal.evidence.EvidenceArchives;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.pages.PageText.Fact;
+import org.kegver.web.internal.requester.Actor;
 import org.kegver.web.internal.requester.Requesters;
+import org.kegver.web.internal.requester.Teams;
 import org.kegver.web.internal.search.EnrollmentSearch;
 import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
@@ -37,25 +40,31 @@ record EnrollmentPage(
     Requesters requesters,
     Revocations revocations,
     Clock clock,
-    RevocationTargets targets) {
+    RevocationTargets targets,
+    Teams teams,
+    TeamLimits limits) {
 
   @GetMapping("/enrollments/{id}")
   String enrollment(
-      @PathVariable long id, @RequestParam(defaultValue = "false") boolean again, Model model) {
-    describe(id, model);
+      @PathVariable long id,
+      @RequestParam(defaultValue = "false") boolean again,
+      @RequestAttribute Viewer viewer,
+      Model model) {
+    describe(viewer.actor(teams), id, model);
     model.addAttribute("again", again).addAttribute("print", false);
     return "enrollment";
   }
 
   @GetMapping("/enrollments/{id}/report")
-  String report(@PathVariable long id, Model model) {
-    describe(id, model);
+  String report(@PathVariable long id, @RequestAttribute Viewer viewer, Model model) {
+    describe(viewer.actor(teams), id, model);
     model.addAttribute("again", true).addAttribute("print", true);
     return "enrollment";
   }
 
   @GetMapping("/enrollments/{id}/evidence")
-  ResponseEntity<byte[]> archive(@PathVariable long id) {
+  ResponseEntity<byte[]> archive(@PathVariable long id, @RequestAttribute Viewer viewer) {
+    limits.requireShown(viewer.actor(teams), id);
     return evidence.download(id);
   }
 
@@ -66,9 +75,11 @@ record EnrollmentPage(
       @RequestParam(defaultValue = "false") boolean onlyThisKey,
       @RequestAttribute Viewer viewer,
       RedirectAttributes next) {
-    String keyHash = search.get(id).row().keyHash().orElseThrow(() -> Refusal.notFound("key"));
+    Actor actor = viewer.actor(teams);
+    String keyHash =
+        search.get(actor, id).row().keyHash().orElseThrow(() -> Refusal.notFound("key"));
     Revocations.Outcome marked =
-        revocations.revoke(viewer.name(), reason, () -> targets.key(keyHash, !onlyThisKey));
+        revocations.revoke(actor, reason, () -> targets.key(keyHash, !onlyThisKey));
     next.addFlashAttribute(
         "done",
         "The key is marked as compromised. "
@@ -85,17 +96,25 @@ record EnrollmentPage(
     return "redirect:/enrollments/" + id;
   }
 
-  private void describe(long id, Model model) {
-    EnrollmentSearch.Hit hit = search.get(id);
+  private void describe(Actor actor, long id, Model model) {
+    EnrollmentSearch.Hit hit = search.get(actor, id);
     EnrollmentRow row = hit.row();
     LedgerRow.Decision decision = ledger.read(id, LedgerRow.Decision.class);
     Replays.Replay replay = replays.run(row);
     boolean compromised = row.keyHash().filter(keys::isCompromised).isPresent();
     List<String> warnings = warnings(hit, compromised);
     List<Revocations.Reached> line =
-        row.keyHash()
-            .map(hash -> revocations.preview(targets.key(hash, true)).certificates())
-            .orElse(List.of());
+        row
+            .keyHash()
+            .map(
+                hash ->
+                    revocations
+                        .preview(Actor.unlimited(actor.name()), targets.key(hash, true))
+                        .certificates())
+            .orElse(List.of())
+            .stream()
+            .filter(other -> limits.shows(actor, other.row()))
+            .toList();
     String subject = decision.report().subject().orElse("");
     EnrollmentKind kind = EnrollmentKind.of(row);
     boolean doubted =
@@ -118,7 +137,7 @@ record EnrollmentPage(
         .addAttribute(
             "asOf", replay.report().map(again -> PageText.time(again.verifiedAt())).orElse(""))
         .addAttribute("first", row.isRenewal() ? row.origin().orElseThrow().seq() : null)
-        .addAttribute("facts", facts(row, decision))
+        .addAttribute("facts", facts(actor, row, decision))
         .addAttribute("now", PageText.time(clock.instant()))
         .addAttribute("line", line)
         .addAttribute(
@@ -161,10 +180,11 @@ record EnrollmentPage(
     return warnings;
   }
 
-  private List<Fact> facts(EnrollmentRow row, LedgerRow.Decision decision) {
+  private List<Fact> facts(Actor actor, EnrollmentRow row, LedgerRow.Decision decision) {
     LedgerRow.Decision.Facts report = decision.report();
     String id = decision.requester();
-    String requester = requesters.find(id).map(known -> known.label() + " (" + id + ")").orElse(id);
+    String requester =
+        requesters.find(actor, id).map(known -> known.label() + " (" + id + ")").orElse(id);
     Optional<LedgerRow.Issued> certificate =
         row.certificate().map(issued -> ledger.read(issued.seq(), LedgerRow.Issued.class));
     return Fact.filled(
@@ -173,6 +193,8 @@ record EnrollmentPage(
         Fact.code("Decision", decision.decision()),
         Fact.text("Names", String.join(", ", report.names())),
         Fact.text("Requester", requester),
+        Fact.text(
+            "Profile", requesters.find(id).flatMap(known -> known.grant().profile()).orElse("")),
         Fact.text("Route", decision.route()),
         Fact.text("Key type", report.keyType().orElse("")),
         Fact.keyHash(row.keyHash().orElse("")),

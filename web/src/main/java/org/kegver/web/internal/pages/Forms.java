@@ -1,6 +1,8 @@
 package org.kegver.web.internal.pages;
 
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.kegver.sibling.base.Bytes;
@@ -20,6 +22,11 @@ final class Forms {
       next.addFlashAttribute("problem", refusal.getMessage());
     }
     return "redirect:" + page;
+  }
+
+  /** The items of a field that takes a list. */
+  static List<String> words(String text) {
+    return Arrays.stream(text.split("[\\s\\h,;]+", -1)).filter(word -> !word.isEmpty()).toList();
   }
 
   /** The contents of a form that takes either pasted text or a file. */

@@ -19,6 +19,7 @@ import org.kegver.Parameters;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.params.ParameterSets;
+import org.kegver.web.internal.requester.Actor;
 import org.kegver.web.internal.requester.Requester;
 import org.kegver.web.internal.requester.Requesters;
 import org.kegver.web.internal.search.EnrollmentFilter;
@@ -58,6 +59,10 @@ record OverviewPage(
   @GetMapping("/")
   String overview(
       @RequestParam(defaultValue = "30") int days, @RequestAttribute Viewer viewer, Model model) {
+    // Sign-in leads here, and the overview counts everyone's enrollments.
+    if (viewer.team()) {
+      return "redirect:/enrollments";
+    }
     long first = firstDay(days);
     List<OverviewCounts.Count> counts = figures.days(first, first + days - 1);
     int step = days / Chart.BARS;
@@ -84,7 +89,10 @@ record OverviewPage(
         .addAttribute("attention", attention(counts, days, viewer))
         .addAttribute(
             "lines",
-            search.find(Query.parse(Map.of()), LATEST).hits().stream()
+            search
+                .find(Actor.unlimited(viewer.name()), Query.parse(Map.of()), LATEST)
+                .hits()
+                .stream()
                 .map(PageText.Line::of)
                 .toList());
     return "overview";

@@ -48,6 +48,23 @@ class PageSecurity {
                     .permitAll()
                     .requestMatchers(HttpMethod.GET, "/login", "/assets/*")
                     .permitAll()
+                    // Each page that is open to teams must itself keep them to their patterns.
+                    .requestMatchers(
+                        "/",
+                        "/password",
+                        "/enrollments",
+                        "/enrollments.csv",
+                        "/enrollments/{id:\\d+}",
+                        "/enrollments/{id:\\d+}/report",
+                        "/enrollments/{id:\\d+}/evidence")
+                    .hasAnyRole(Role.OFFICER.name(), Role.TEAM.name())
+                    .requestMatchers(
+                        "/admin/codes",
+                        "/admin/codes/bulk",
+                        "/admin/codes/reset-attempts",
+                        "/admin/codes/disable",
+                        "/admin/enrollments/*/compromise")
+                    .hasAnyRole(Role.ADMIN.name(), Role.TEAM.name())
                     .requestMatchers("/admin/**")
                     .hasRole(Role.ADMIN.name())
                     .anyRequest()

@@ -13,6 +13,8 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.kegver.Verdict;
 import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.requester.Actor;
+import org.kegver.web.internal.requester.Teams;
 import org.kegver.web.internal.search.EnrollmentFilter;
 import org.kegver.web.internal.search.EnrollmentSearch;
 import org.kegver.web.internal.search.HitFields;
@@ -21,14 +23,19 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
 
 /** The search, and its export. */
 @Controller
-record SearchPage(EnrollmentSearch search) {
+record SearchPage(EnrollmentSearch search, Teams teams) {
   private static final int EXPORT_BATCH = 500;
 
   @GetMapping("/enrollments")
-  String search(HttpServletRequest request, HttpServletResponse response, Model model) {
+  String search(
+      @RequestAttribute Viewer viewer,
+      HttpServletRequest request,
+      HttpServletResponse response,
+      Model model) {
     Map<String, String> form = new LinkedHashMap<>();
     Query.FIELDS.forEach(
         field -> form.put(field, Objects.requireNonNullElse(request.getParameter(field), "")));
@@ -46,7 +53,8 @@ record SearchPage(EnrollmentSearch search) {
             Arrays.stream(EnrollmentFilter.values()).map(EnrollmentFilter::toString).toList());
     try {
       EnrollmentSearch.Page page =
-          search.find(Query.parse(request.getParameterMap()), EnrollmentSearch.PAGE);
+          search.find(
+              viewer.actor(teams), Query.parse(request.getParameterMap()), EnrollmentSearch.PAGE);
       model
           .addAttribute("lines", page.hits().stream().map(PageText.Line::of).toList())
           .addAttribute("byName", page.byName())
@@ -66,9 +74,12 @@ record SearchPage(EnrollmentSearch search) {
 
   /** Exports in pages, so that a slow client holds neither much memory nor a pooled connection. */
   @GetMapping("/enrollments.csv")
-  void export(HttpServletRequest request, HttpServletResponse response) throws IOException {
+  void export(
+      @RequestAttribute Viewer viewer, HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
     Query query = Query.parse(request.getParameterMap());
-    EnrollmentSearch.Page page = search.find(query, EXPORT_BATCH);
+    Actor actor = viewer.actor(teams);
+    EnrollmentSearch.Page page = search.find(actor, query, EXPORT_BATCH);
     response.setContentType("text/csv;charset=UTF-8");
     response.setHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"enrollments.csv\"");
     Writer out = new OutputStreamWriter(response.getOutputStream(), StandardCharsets.UTF_8);
@@ -83,7 +94,7 @@ record SearchPage(EnrollmentSearch search) {
       if (page.next().isEmpty()) {
         return;
       }
-      page = search.find(query.resume(page.next().orElseThrow()), EXPORT_BATCH);
+      page = search.find(actor, query.resume(page.next().orElseThrow()), EXPORT_BATCH);
     }
   }
 }

@@ -1,6 +1,8 @@
 package org.kegver.web.internal.pages;
 
 import org.kegver.sibling.base.Text;
+import org.kegver.web.internal.requester.Actor;
+import org.kegver.web.internal.requester.Teams;
 import org.kegver.web.internal.security.Role;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.oauth2.client.authentication.OAuth2AuthenticationToken;
@@ -11,11 +13,12 @@ import org.springframework.security.oauth2.client.authentication.OAuth2Authentic
  * @param name as the ledger records it; a provider's user has a colon, which no local account has
  * @param local whether this is an account with a password here
  */
-record Viewer(String name, boolean signedIn, boolean local, boolean officer, boolean admin) {
+record Viewer(
+    String name, boolean signedIn, boolean local, boolean officer, boolean admin, boolean team) {
   /** The request attribute, which every request for a page has. */
   static final String ATTRIBUTE = "viewer";
 
-  static final Viewer NOBODY = new Viewer("", false, false, false, false);
+  static final Viewer NOBODY = new Viewer("", false, false, false, false, false);
 
   static Viewer of(Authentication user) {
     String provider =
@@ -27,6 +30,11 @@ record Viewer(String name, boolean signedIn, boolean local, boolean officer, boo
         true,
         provider.isEmpty(),
         user.getAuthorities().containsAll(Role.OFFICER.authorities()),
-        user.getAuthorities().containsAll(Role.ADMIN.authorities()));
+        user.getAuthorities().containsAll(Role.ADMIN.authorities()),
+        Teams.isTeam(user));
+  }
+
+  Actor actor(Teams teams) {
+    return teams.actor(name, team);
   }
 }

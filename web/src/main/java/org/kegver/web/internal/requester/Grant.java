@@ -66,6 +66,10 @@ public record Grant(Names granted, List<NamePattern> patterns, Optional<String> 
     return granted.texts();
   }
 
+  public List<String> patternTexts() {
+    return NamePattern.texts(patterns);
+  }
+
   Optional<Bytes> subjectDer() {
     return Optional.of(granted.subject().encoded());
   }

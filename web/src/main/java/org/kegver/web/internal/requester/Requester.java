@@ -1,7 +1,11 @@
 package org.kegver.web.internal.requester;
 
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.kegver.sibling.pkix.AltName;
 
 /**
  * Someone who enrolls: the holder of a code and of the certificates that came from it, or the
@@ -18,6 +22,25 @@ public record Requester(
     Optional<Code> code,
     int attempts,
     boolean disabled) {
+  /**
+   * Whether its code is meant for several hosts, each with names of its own. A host's addresses and
+   * the www and wildcard forms of its name do not count as further hosts.
+   */
+  public boolean isForManyHosts() {
+    Map<AltName.Kind, Set<String>> byKind =
+        grant.granted().altNames().stream()
+            .collect(
+                Collectors.groupingBy(
+                    AltName::kind,
+                    Collectors.mapping(
+                        name -> name.value().replaceFirst("^(?:www|\\*)\\.", ""),
+                        Collectors.toSet())));
+    return code.filter(limits -> limits.maxUses() > 1).isPresent()
+        && (byKind.containsKey(AltName.Kind.DNS)
+            ? byKind.getOrDefault(AltName.Kind.DNS, Set.of()).size() > 1
+            : byKind.values().stream().anyMatch(values -> values.size() > 1));
+  }
+
   /** The limits of an enrollment code. The code itself is stored only as a hash. */
   public record Code(Instant expiresAt, int maxUses, int uses) {}
 }

@@ -4,10 +4,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.evidence.sibling.ledger.NamePattern;
+import org.kegver.evidence.sibling.ledger.Team;
 import org.kegver.evidence.sibling.tables.DeviceList;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
@@ -20,18 +24,20 @@ import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.ledger.SealedRow;
+import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** The requesters, their codes, and their counts of uses and attempts. */
 @Component
-public record Requesters(JdbcClient db, Ledger ledger) {
+public record Requesters(JdbcClient db, Ledger ledger, Profiles profiles) {
   public static final String CODE_PREFIX = "kgv_code_";
   public static final int MAX_BATCH = DeviceList.MAX_DEVICES;
 
   private static final String SELECT =
-      "select * from requesters left join grants on requester_id = id ";
+      "select * from requesters left join grants on grants.requester_id = id left join grant_details on grant_details.requester_id = id ";
   private static final int MAX_LABEL = 200;
+  private static final int BATCH = 500;
   private static final Duration MAX_LIFE = Duration.ofDays(DeviceList.MAX_DAYS);
 
   /** What a new code is to allow. */
@@ -55,8 +61,31 @@ public record Requesters(JdbcClient db, Ledger ledger) {
     }
   }
 
+  /** The order as it will be made, with a team's usual profile. Refuses what may not be granted. */
+  public Order checked(Actor actor, Order order) {
+    Grant asked = order.grant();
+    Optional<String> profile =
+        asked
+            .profile()
+            .or(() -> actor.team().flatMap(team -> team.profiles().stream().findFirst()));
+    Optional<String> outside =
+        actor.team().flatMap(team -> team.firstOutside(asked.rule(), profile));
+    if (outside.isPresent()) {
+      throw new Refusal(
+          HttpStatus.FORBIDDEN,
+          "outside-team",
+          "Your team may not grant " + outside.orElseThrow() + ".");
+    }
+    profile.ifPresent(profiles::require);
+    return new Order(
+        order.label(),
+        new Grant(asked.granted(), asked.patterns(), profile),
+        order.life(),
+        order.uses());
+  }
+
   /** Makes a requester and a code for each order: all of them, or none. */
-  public List<Created> create(String actor, List<Order> orders) {
+  public List<Created> create(Actor actor, List<Order> orders) {
     if (orders.isEmpty() || orders.size() > MAX_BATCH) {
       throw Refusal.badInput("Ask for 1 to " + MAX_BATCH + " codes at a time.");
     }
@@ -67,17 +96,21 @@ public record Requesters(JdbcClient db, Ledger ledger) {
                 .toList());
   }
 
-  public Created create(Ledger.Writer writer, String actor, Order order, String code) {
+  public Created create(Ledger.Writer writer, Actor actor, Order order, String code) {
     String id = "code-" + RandomSecrets.random(8).hex();
     Instant expiresAt = writer.now().plus(order.life());
-    Grant grant = order.grant();
+    Grant grant = checked(actor, order).grant();
     String label =
         !order.label().isBlank()
             ? order.label()
-            : grant.names().isEmpty() ? grant.subject() : grant.names().get(0);
+            : Stream.of(grant.names(), List.of(grant.subject()), grant.patternTexts())
+                .flatMap(List::stream)
+                .filter(text -> !text.isEmpty())
+                .findFirst()
+                .orElse("");
     writer.append(
         new LedgerAction.CreateCode(
-            actor,
+            actor.name(),
             id,
             label,
             grant.subject(),
@@ -85,7 +118,10 @@ public record Requesters(JdbcClient db, Ledger ledger) {
             expiresAt,
             order.uses(),
             grant.subjectDer(),
-            grant.namesDer()),
+            grant.namesDer(),
+            Optional.of(grant.patternTexts()).filter(texts -> !texts.isEmpty()),
+            grant.profile(),
+            actor.team().map(Team::name)),
         RandomSecrets.hash(code));
     return new Created(get(id), code);
   }
@@ -112,6 +148,21 @@ public record Requesters(JdbcClient db, Ledger ledger) {
     return find(id).orElseThrow(() -> Refusal.notFound("requester"));
   }
 
+  /** A requester beyond a team's patterns is refused just as one that does not exist. */
+  public Requester get(Actor actor, String id) {
+    return find(actor, id).orElseThrow(() -> Refusal.notFound("requester"));
+  }
+
+  public Optional<Requester> find(Actor actor, String id) {
+    return find(id)
+        .filter(found -> actor.team().isEmpty() || (actor.reaches(found) && hasGrantAsMade(found)));
+  }
+
+  /** The profile of the requester's certificates, as the sealed row that made it has it. */
+  public Optional<String> profileOf(String id) {
+    return madeRow(get(id)).profile();
+  }
+
   /** Also finds an expired or used-up code, since its holder may be fetching a lost answer. */
   public Optional<Requester> withCode(String code) {
     return db.sql(SELECT + "where code_hash = ?")
@@ -126,21 +177,33 @@ public record Requesters(JdbcClient db, Ledger ledger) {
   }
 
   /** The requesters added before a ledger row, newest first. */
-  public List<Requester> before(long seq, int limit) {
+  public List<Requester> before(Actor actor, long seq, int limit) {
+    List<Requester> found = new ArrayList<>();
+    List<Requester> batch = before(seq, limit);
+    while (!batch.isEmpty()) {
+      batch.stream().filter(actor::reaches).forEach(found::add);
+      batch = found.size() < limit ? before(batch.get(batch.size() - 1).seq(), BATCH) : List.of();
+    }
+    return found.stream().limit(limit).toList();
+  }
+
+  private List<Requester> before(long seq, int limit) {
     return db.sql(SELECT + "where seq < ? order by seq desc limit ?")
         .params(seq, limit)
         .query(Requesters::read)
         .list();
   }
 
-  public void resetAttempts(String actor, String id) {
+  public void resetAttempts(Actor actor, String id) {
     ledger.run(
-        writer -> writer.append(new LedgerAction.ResetAttempts(actor, id, get(id).attempts())));
+        writer ->
+            writer.append(
+                new LedgerAction.ResetAttempts(actor.name(), id, get(actor, id).attempts())));
   }
 
   /** Permanently stops the requester's code and certificates from authenticating. Revokes none. */
-  public void disable(String actor, String id) {
-    ledger.run(writer -> disable(writer, actor, id));
+  public void disable(Actor actor, String id) {
+    ledger.run(writer -> disable(writer, actor.name(), get(actor, id).id()));
   }
 
   public void disable(Ledger.Writer writer, String actor, String id) {
@@ -160,7 +223,7 @@ public record Requesters(JdbcClient db, Ledger ledger) {
     LedgerAction.CreateCode made = row.as(LedgerAction.CreateCode.class);
     return row.annex().equals(RandomSecrets.hash(code))
         && made.requester().equals(requester.id())
-        && made.granted().isSameAs(requester.grant().granted())
+        && isSame(made, requester.grant())
         && requester
             .code()
             .filter(
@@ -170,12 +233,35 @@ public record Requesters(JdbcClient db, Ledger ledger) {
             .isPresent();
   }
 
+  private boolean hasGrantAsMade(Requester requester) {
+    return isSame(madeRow(requester), requester.grant());
+  }
+
+  private LedgerRow.Granting madeRow(Requester requester) {
+    if (FormatException.asInput(ledger.sealed(requester.seq()).entry()::row).orElse(null)
+            instanceof LedgerRow.Granting made
+        && made.requester().equals(requester.id())) {
+      return made;
+    }
+    throw Ledger.damaged(requester.seq(), new FormatException("it does not make this requester"));
+  }
+
+  private static boolean isSame(LedgerRow.Granting made, Grant grant) {
+    return made.granted().isSameAs(grant.granted())
+        && made.patterns().orElse(List.of()).equals(grant.patternTexts())
+        && made.profile().equals(grant.profile());
+  }
+
   private static Grant grant(ResultSet row) throws SQLException {
     Bytes subject = Bytes.fromHex(row.getString("subject_der"));
+    Columns columns = new Columns(row);
+    List<String> patterns = columns.text("patterns").orElse("").lines().toList();
     return new Grant(
         Names.of(
             FormatException.asInput(() -> DistinguishedName.decode(Der.lenient(subject))),
-            Bytes.fromHex(row.getString("names_der"))));
+            Bytes.fromHex(row.getString("names_der"))),
+        FormatException.asInput(() -> NamePattern.parseAll(patterns)),
+        columns.text("profile").filter(name -> !name.isEmpty()));
   }
 
   private static Requester read(ResultSet row, int number) throws SQLException {

@@ -6,15 +6,20 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.kegver.evidence.sibling.ledger.Team;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.EnrollmentRow;
+import org.kegver.web.internal.enroll.TeamLimits;
 import org.kegver.web.internal.params.ParameterSets;
+import org.kegver.web.internal.requester.Actor;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -23,7 +28,7 @@ import org.springframework.stereotype.Component;
  * A page looks at a bounded number of rows, so it may be short although more follow.
  */
 @Component
-public record EnrollmentSearch(JdbcClient db, ParameterSets sets) {
+public record EnrollmentSearch(JdbcClient db, ParameterSets sets, TeamLimits limits) {
   public static final int PAGE = 50;
   private static final int BUDGET = 1000;
   private static final int BATCH = 250;
@@ -39,24 +44,35 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets) {
    */
   public record Page(List<Hit> hits, Optional<String> next, boolean byName) {}
 
-  public Hit get(long enrollment) {
+  public Hit get(Actor actor, long enrollment) {
+    limits.requireShown(actor, enrollment);
     return Optional.ofNullable(load(List.of(enrollment), distrust()).get(enrollment))
         .orElseThrow(() -> Refusal.notFound("enrollment"));
   }
 
-  public Page find(Query query, int size) {
+  /**
+   * A team's page is always whole and ends at its own last hit, since a short page or another place
+   * would tell of the enrollments of others.
+   */
+  public Page find(Actor actor, Query query, int size) {
+    boolean whole = actor.team().isPresent();
     Map<String, Instant> distrust = distrust();
     List<IndexScan> walks = walks(query, distrust);
     IndexScan walk =
-        query.after().map(place -> resumed(walks, place)).orElseGet(() -> narrowest(walks));
+        query
+            .after()
+            .map(place -> resumed(walks, place))
+            .orElseGet(() -> whole ? walks.get(0) : narrowest(walks));
     Optional<IndexScan.Place> place = query.after().map(text -> place(walk, text));
     boolean byName = walk instanceof IndexScan.ByName;
     List<Hit> hits = new ArrayList<>();
-    for (int seen = 0; seen < BUDGET; ) {
+    Optional<IndexScan.Place> lastHit = place;
+    for (long seen = 0; whole || seen < BUDGET; ) {
       int limit = seen == 0 ? size + 1 : BATCH;
       List<IndexScan.Place> batch = walk.next(db, place, limit);
       List<Long> numbers = batch.stream().map(IndexScan.Place::seq).toList();
-      Map<Long, Hit> rows = load(numbers, distrust);
+      Map<Long, Hit> rows =
+          load(actor.team().map(team -> candidates(team, numbers)).orElse(numbers), distrust);
       Map<Long, String> names =
           query.name().map(prefix -> firstNames(numbers, prefix)).orElse(Map.of());
       for (IndexScan.Place candidate : batch) {
@@ -66,11 +82,12 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets) {
             byName
                 ? candidate.key().equals(names.get(candidate.seq()))
                 : query.name().isEmpty() || names.containsKey(candidate.seq());
-        if (hit != null && named && matches(query, hit)) {
+        if (hit != null && named && matches(query, hit) && limits.shows(actor, hit.row())) {
           if (hits.size() == size) {
-            return new Page(hits, place.map(last -> text(walk, last)), byName);
+            return new Page(hits, (whole ? lastHit : place).map(last -> text(walk, last)), byName);
           }
           hits.add(hit);
+          lastHit = Optional.of(candidate);
         }
         place = Optional.of(candidate);
       }
@@ -165,6 +182,23 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets) {
     Instant from =
         row.origin().map(origin -> distrust.get(origin.parameters())).orElse(Instant.MAX);
     return row.origin().filter(origin -> !origin.verifiedAt().isBefore(from)).isPresent();
+  }
+
+  /** Those with a name that may be the team's, which saves reading the others' ledger rows. */
+  private List<Long> candidates(Team team, List<Long> numbers) {
+    Set<Long> found = new HashSet<>();
+    if (!numbers.isEmpty()) {
+      db.sql("select seq, name from enrollment_names where seq in (:numbers)")
+          .param("numbers", numbers)
+          .query(
+              (ResultSet row) -> {
+                String name = row.getString(2);
+                if (team.patterns().stream().anyMatch(pattern -> pattern.mayMatch(name))) {
+                  found.add(row.getLong(1));
+                }
+              });
+    }
+    return List.copyOf(found);
   }
 
   /** For each enrollment that has names with the prefix, one of them, and always the same. */

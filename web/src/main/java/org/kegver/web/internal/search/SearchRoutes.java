@@ -7,22 +7,25 @@ import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.api.Http;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.requester.Teams;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.Authentication;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** The officer's search, for programs. */
+/** The search, for programs. */
 @RestController
 @RequestMapping("/api/v1/enrollments")
-record SearchRoutes(EnrollmentSearch search, Ledger ledger) {
+record SearchRoutes(EnrollmentSearch search, Ledger ledger, Teams teams) {
 
   @GetMapping
-  ResponseEntity<byte[]> search(HttpServletRequest request) {
+  ResponseEntity<byte[]> search(Authentication who, HttpServletRequest request) {
     EnrollmentSearch.Page page =
-        search.find(Query.parse(request.getParameterMap()), EnrollmentSearch.PAGE);
+        search.find(
+            teams.actor(who), Query.parse(request.getParameterMap()), EnrollmentSearch.PAGE);
     return Http.json(
         HttpStatus.OK,
         new Json()
@@ -31,8 +34,8 @@ record SearchRoutes(EnrollmentSearch search, Ledger ledger) {
   }
 
   @GetMapping("/{id}")
-  ResponseEntity<byte[]> enrollment(@PathVariable long id) {
-    EnrollmentSearch.Hit hit = search.get(id);
+  ResponseEntity<byte[]> enrollment(Authentication who, @PathVariable long id) {
+    EnrollmentSearch.Hit hit = search.get(teams.actor(who), id);
     LedgerRow.Decision decision = ledger.read(id, LedgerRow.Decision.class);
     return Http.json(
         HttpStatus.OK,

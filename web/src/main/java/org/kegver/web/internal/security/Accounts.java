@@ -5,11 +5,14 @@ import java.util.Objects;
 import java.util.Optional;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.evidence.sibling.ledger.Team;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.requester.Grant;
+import org.kegver.web.internal.requester.Profiles;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.security.core.userdetails.User;
@@ -22,7 +25,8 @@ import org.springframework.stereotype.Component;
 
 /** Local accounts. Each has a password for the pages and may have a token for the routes. */
 @Component
-public record Accounts(JdbcClient db, Ledger ledger) implements UserDetailsService {
+public record Accounts(JdbcClient db, Ledger ledger, Profiles profiles)
+    implements UserDetailsService {
   public static final String TOKEN_PREFIX = "kgv_token_";
 
   private static final String NAME = "[a-z0-9][a-z0-9._@-]{0,63}";
@@ -108,8 +112,35 @@ public record Accounts(JdbcClient db, Ledger ledger) implements UserDetailsServi
   }
 
   public void create(String actor, String name, Role role, String password) {
+    if (role == Role.TEAM || role == Role.REQUESTER) {
+      throw Refusal.badInput(
+          "An account's role is admin, officer or monitor, or it is a team with patterns.");
+    }
     String hash = hash(password);
-    ledger.run(writer -> insert(writer, actor, name, role, new AccountSecrets(hash, "")));
+    ledger.run(writer -> insert(writer, plain(actor, name, role), new AccountSecrets(hash, "")));
+  }
+
+  /** Makes a team's account. Its patterns and profiles never change. */
+  public void createTeam(
+      String actor, String name, List<String> patterns, List<String> allowed, String password) {
+    if (patterns.isEmpty() || allowed.isEmpty()) {
+      throw Refusal.badInput("A team needs at least one pattern and one profile.");
+    }
+    allowed.forEach(profiles::require);
+    var row =
+        new LedgerAction.CreateAccount(
+            actor,
+            name,
+            Team.ROLE,
+            Optional.of(Grant.parse("", List.of(), patterns, "").patternTexts()),
+            Optional.of(allowed.stream().distinct().toList()));
+    String hash = hash(password);
+    ledger.run(writer -> insert(writer, row, new AccountSecrets(hash, "")));
+  }
+
+  private static LedgerAction.CreateAccount plain(String actor, String name, Role role) {
+    return new LedgerAction.CreateAccount(
+        actor, name, role.toString(), Optional.empty(), Optional.empty());
   }
 
   /** Makes the first administrator, unless there is any account. Returns whether it did. */
@@ -120,9 +151,7 @@ public record Accounts(JdbcClient db, Ledger ledger) implements UserDetailsServi
     }
     insert(
         writer,
-        actor,
-        name,
-        Role.ADMIN,
+        plain(actor, name, Role.ADMIN),
         new AccountSecrets(hash(password), RandomSecrets.hash(token)));
     return true;
   }
@@ -166,16 +195,16 @@ public record Accounts(JdbcClient db, Ledger ledger) implements UserDetailsServi
   }
 
   private void insert(
-      Ledger.Writer writer, String actor, String name, Role role, AccountSecrets secrets) {
-    if (!name.matches(NAME) || role == Role.REQUESTER) {
-      throw Refusal.badInput(
-          "An account's name has 1 to 64 of a-z, 0-9 and . _ @ -, and its role is admin, officer or monitor.");
+      Ledger.Writer writer, LedgerAction.CreateAccount row, AccountSecrets secrets) {
+    String name = row.account();
+    if (!name.matches(NAME)) {
+      throw Refusal.badInput("An account's name has 1 to 64 of a-z, 0-9 and . _ @ -.");
     }
     if (find(name).isPresent()) {
       throw new Refusal(
           HttpStatus.CONFLICT, "account-exists", "There is already an account of this name.");
     }
-    writer.append(new LedgerAction.CreateAccount(actor, name, role.toString()), secrets.annex());
+    writer.append(row, secrets.annex());
   }
 
   private String hash(String password) {

@@ -13,6 +13,8 @@ public enum Role {
   OFFICER,
   /** Reads the metrics, and nothing confidential. */
   MONITOR,
+  /** Makes codes, and sees and revokes enrollments, within its own patterns. */
+  TEAM,
   /** Asks for tickets and certificates. No account has this role. */
   REQUESTER;
 
@@ -21,7 +23,7 @@ public enum Role {
         switch (this) {
           case ADMIN -> List.of(ADMIN, OFFICER, MONITOR);
           case OFFICER -> List.of(OFFICER, MONITOR);
-          case MONITOR, REQUESTER -> List.of(this);
+          case MONITOR, TEAM, REQUESTER -> List.of(this);
         };
     return implied.stream()
         .<GrantedAuthority>map(role -> new SimpleGrantedAuthority("ROLE_" + role.name()))

@@ -66,6 +66,7 @@ public class RouteSecurity {
       RateLimits limits) {
     String requester = Role.REQUESTER.name();
     String officer = Role.OFFICER.name();
+    String team = Role.TEAM.name();
     return defaults(http, "/api/**", "/.well-known/est/**", "/actuator/**")
         .authorizeHttpRequests(
             routes ->
@@ -87,8 +88,23 @@ public class RouteSecurity {
                     .requestMatchers(HttpMethod.GET, "/api/v1/requester")
                     .hasRole(requester)
                     .requestMatchers(HttpMethod.POST, "/api/v1/revocations")
-                    .hasAnyRole(requester, Role.ADMIN.name())
-                    .requestMatchers("/api/v1/verify", "/api/v1/openapi.json")
+                    .hasAnyRole(requester, Role.ADMIN.name(), team)
+                    // Each route that is open to teams must itself keep them to their patterns.
+                    .requestMatchers(
+                        HttpMethod.GET,
+                        "/api/v1/enrollments",
+                        "/api/v1/enrollments/{id:\\d+}",
+                        "/api/v1/enrollments/{id:\\d+}/evidence")
+                    .hasAnyRole(officer, team)
+                    .requestMatchers(
+                        HttpMethod.POST,
+                        "/api/v1/admin/codes",
+                        "/api/v1/admin/requesters/*/reset-attempts",
+                        "/api/v1/admin/requesters/*/disable")
+                    .hasAnyRole(Role.ADMIN.name(), team)
+                    .requestMatchers(HttpMethod.GET, "/api/v1/openapi.json")
+                    .hasAnyRole(requester, officer, team)
+                    .requestMatchers("/api/v1/verify")
                     .hasAnyRole(requester, officer)
                     .requestMatchers(HttpMethod.GET, "/api/v1/enrollments/**", "/api/v1/ledger/**")
                     .hasRole(officer)

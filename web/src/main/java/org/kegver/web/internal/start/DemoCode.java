@@ -9,6 +9,7 @@ import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.issuer.CaKeys;
 import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.requester.Actor;
 import org.kegver.web.internal.requester.Grant;
 import org.kegver.web.internal.requester.Requester;
 import org.kegver.web.internal.requester.Requesters;
@@ -38,7 +39,7 @@ record DemoCode(
   void offer(Ledger.Writer writer, String actor) {
     if (isHarmless()) {
       String code = folder.line(FILE, () -> RandomSecrets.create(Requesters.CODE_PREFIX));
-      requesters.create(writer, actor, ORDER, code);
+      requesters.create(writer, Actor.unlimited(actor), ORDER, code);
     }
   }
 

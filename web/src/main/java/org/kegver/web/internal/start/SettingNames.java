@@ -16,7 +16,11 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
 import org.springframework.boot.env.OriginTrackedMapPropertySource;
+import org.springframework.core.ResolvableType;
 import org.springframework.core.env.CommandLinePropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
@@ -88,16 +92,37 @@ final class SettingNames implements BeanFactoryPostProcessor {
       Class<?> type = Objects.requireNonNull(beans.getType(bean));
       ConfigurationProperties group = type.getAnnotation(ConfigurationProperties.class);
       if (group != null && type.isRecord()) {
-        for (RecordComponent component : type.getRecordComponents()) {
-          settings.add(
-              new Setting(
-                  parse(group.prefix())
-                      .append(DataObjectPropertyName.toDashedForm(component.getName())),
-                  Collection.class.isAssignableFrom(component.getType())));
-        }
+        add(settings, parse(group.prefix()), type, beans.getBean(ConfigurableEnvironment.class));
       }
     }
     return settings;
+  }
+
+  /** A map of records has settings under each key that any source gives it. */
+  private static void add(
+      List<Setting> settings,
+      ConfigurationPropertyName prefix,
+      Class<?> type,
+      ConfigurableEnvironment environment) {
+    for (RecordComponent component : type.getRecordComponents()) {
+      ConfigurationPropertyName name =
+          prefix.append(DataObjectPropertyName.toDashedForm(component.getName()));
+      settings.add(new Setting(name, Collection.class.isAssignableFrom(component.getType())));
+      Class<?> entry = ResolvableType.forType(component.getGenericType()).asMap().resolveGeneric(1);
+      if (entry == null || !entry.isRecord()) {
+        continue;
+      }
+      for (ConfigurationPropertySource source :
+          ConfigurationPropertySources.from(environment.getPropertySources())) {
+        if (source instanceof IterableConfigurationPropertySource listed) {
+          listed.stream()
+              .filter(name::isAncestorOf)
+              .map(given -> given.chop(name.getNumberOfElements() + 1))
+              .distinct()
+              .forEach(key -> add(settings, key, entry, environment));
+        }
+      }
+    }
   }
 
   private static boolean isInGroup(List<Setting> settings, String name) {

@@ -27,6 +27,7 @@ public final class DerivedTables implements Projection {
           enrollments enrollment_names daily_counts verified_keys key_lines replacements issuing_cas
           workload_keys
           compromised_keys uncut_lines revocations certificate_cas stops ticket_ends lost_revocations
+          grant_details enrollment_groups
           """
               .split("\\s+"));
 

@@ -1,5 +1,6 @@
 package org.kegver.web.internal.tables;
 
+import java.util.List;
 import java.util.Optional;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
@@ -71,6 +72,14 @@ record RequesterTables(Sql sql, SealedRow stored) {
         made.requester(),
         granted.subject().encoded().hex(),
         AltName.encode(granted.altNames()).hex());
+    if (made.patterns().isPresent() || made.profile().isPresent()) {
+      sql.update(
+          "insert into grant_details (requester_id, patterns, profile, team) values (?, ?, ?, ?)",
+          made.requester(),
+          String.join("\n", made.patterns().orElse(List.of())),
+          made.profile().orElse(""),
+          made.team().orElse(""));
+    }
   }
 
   private void add(LedgerRow.NewTicket ticket) {

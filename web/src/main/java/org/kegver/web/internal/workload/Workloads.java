@@ -3,6 +3,7 @@ package org.kegver.web.internal.workload;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.InputException;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import org.kegver.web.internal.Refusal;
@@ -23,6 +24,19 @@ public final class Workloads {
 
   Workloads(
       JwtSettings settings, DataFolder folder, Clock clock, Requesters requesters, Ledger ledger) {
+    settings
+        .issuers()
+        .forEach(
+            (name, entry) -> {
+              if (!entry.profile().isEmpty()
+                  && requesters.profiles().find(entry.profile()).isEmpty()) {
+                throw new InputException(
+                    "kegver.jwt.issuers."
+                        + name
+                        + ".profile must be one of "
+                        + requesters.profiles().names());
+              }
+            });
     this.issuers = new JwtIssuers(settings, folder, clock, IssuerKeys.PAUSE);
     this.requesters = requesters;
     this.ledger = ledger;

@@ -29,6 +29,7 @@ import org.kegver.web.TestService;
 import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
 import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.requester.Actor;
 import org.kegver.web.internal.requester.Grant;
 import org.kegver.web.internal.requester.Requesters;
 
@@ -148,7 +149,9 @@ class EstTest {
     Requesters.Created created =
         service
             .bean(Requesters.class)
-            .create("test", List.of(new Requesters.Order("", stored, Duration.ofDays(1), 2)))
+            .create(
+                Actor.unlimited("test"),
+                List.of(new Requesters.Order("", stored, Duration.ofDays(1), 2)))
             .get(0);
     Code code = new Code(created.requester().id(), created.code(), name);
     Prover typed = service.prover(name).withSubject("CN=TILL,C=de");

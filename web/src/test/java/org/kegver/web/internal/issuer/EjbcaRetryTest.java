@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.junit.jupiter.api.AfterAll;
@@ -20,6 +22,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.HybridRequests;
 import org.kegver.Seeded;
+import org.kegver.evidence.sibling.ledger.Profile;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Request;
@@ -209,6 +212,27 @@ class EjbcaRetryTest {
         MockEjbca.error(400, "Signing CA ".repeat(100_000) + "CA token is offline"));
 
     assertThat(issuer.issue(order(false))).isInstanceOf(Issuer.Refused.class);
+  }
+
+  @Test
+  void aProfileNamesEjbcasOwn() {
+    Profile profile =
+        new Profile(
+            "server",
+            "P1D",
+            List.of(),
+            List.of(),
+            List.of(),
+            "P1D",
+            Optional.of("TLS"),
+            Optional.empty());
+
+    issuer.issue(
+        new Issuer.Order(
+            enrolled.number(), "test", request, Bytes.EMPTY, false, Optional.of(profile)));
+
+    assertThat(ejbca.forms.get(0).path("certificate_profile_name").asString()).isEqualTo("TLS");
+    assertThat(ejbca.forms.get(0).path("end_entity_profile_name").asString()).isEqualTo("c");
   }
 
   private static Fault bare(int status) {

@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.kegver.web.Reply;
 import org.kegver.web.TestService;
+import org.kegver.web.internal.requester.Actor;
 import org.kegver.web.internal.requester.Grant;
 import org.kegver.web.internal.requester.Requester;
 import org.kegver.web.internal.requester.Requesters;
@@ -117,7 +118,7 @@ class CodePagesTest {
   }
 
   private List<Requester> newest(int count) {
-    return service.bean(Requesters.class).before(Long.MAX_VALUE, count);
+    return service.bean(Requesters.class).before(Actor.unlimited("test"), Long.MAX_VALUE, count);
   }
 
   private static void assertRefused(Reply reply, String cause) {

@@ -18,6 +18,7 @@ import org.kegver.web.TestPostgres;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.params.ParameterSets;
+import org.kegver.web.internal.requester.Actor;
 import org.kegver.web.internal.security.Role;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
@@ -130,7 +131,8 @@ class EnrollmentSearchTest {
                 .isEqualTo(
                     IntStream.range(0, ROWS).filter(wanted).mapToObj(n -> FIRST + n).toList()));
     assertThat(all(officer, "")).hasSize(ROWS).isSortedAccordingTo(Comparator.reverseOrder());
-    assertThat(HitFields.csv(service.bean(EnrollmentSearch.class).get(FIRST)))
+    assertThat(
+            HitFields.csv(service.bean(EnrollmentSearch.class).get(Actor.unlimited("test"), FIRST)))
         .contains(",\"'=1+1\",");
   }
 

@@ -34,6 +34,7 @@ class SettingNamesTest {
         "KEGVER_POLICY_MAXATTEMPT_0",
         "KEGVER_POLICY",
         "kegver_policy_keytype",
+        "KEGVER_CA_PROFILES_SERVER_LIFETIM",
         "KEGVER_DATADIR",
         "KEGVER_SERVER_PORT"
       })
@@ -55,6 +56,8 @@ class SettingNamesTest {
                         "KEGVER_POLICY_KEYTYPES_1=ec-p384",
                         "KEGVER_TLS_CLIENT_CAS_0=other.pem",
                         "KEGVER_STEPCA_COMMONNAME=a",
+                        "KEGVER_CA_PROFILES_SERVER_MAXKEYAGE=5",
+                        "KEGVER_CA_PROFILES_WEB_KEYTYPES_0=ec-p256",
                         "KEGVER_STEP_CA_INTERMEDIATE=step.pem",
                         "kegver_limits_queue=1")))
         .doesNotThrowAnyException();
