@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.sibling.pkix.Names;
@@ -45,6 +46,17 @@ class JwtCommandsTest extends ClientFixture {
     assertThat(kegver(enrollWithJwt()).assertStatus(2).err()).contains("another requester");
     project("web", "2");
     assertThat(kegver(enrollWithJwt()).assertStatus(0).out()).contains("spiffe://pods.test/web");
+  }
+
+  /** Only the client's clock moves, so the test stops the renewal at its ticket. */
+  @Test
+  void anExpiredCertificateStillAsksWithTheJwt() throws Exception {
+    project("late", "1");
+    kegver(enrollWithJwt()).assertStatus(0);
+    clockOffset = Duration.ofDays(100);
+    relay.next("tickets", call -> call.answer(400, "no"));
+    kegver("renew out").assertStatus(3);
+    assertThat(relay.bodies("tickets")).hasSize(2);
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.cert.CertificateParsingException;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.Prover;
+import org.kegver.evidence.sibling.ledger.Profile;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.data.Pki;
@@ -37,6 +39,7 @@ class WorkloadsTest {
             "kegver.policy.max-new-keys=2",
             entry + "issuer=" + TestJwts.ISSUER,
             entry + "audience=kegver",
+            entry + "profile=client",
             entry + "names=" + TestJwts.NAMES,
             entry + "jwks-file=jwks.json");
   }
@@ -108,6 +111,14 @@ class WorkloadsTest {
     pod("bad", 1).get("/api/v1/requester").assertProblem(403, "requester-disabled");
     pod("bad", 7).get("/api/v1/requester").assertProblem(403, "requester-disabled");
     pod("good", 1).get("/api/v1/requester").assertStatus(200);
+  }
+
+  @Test
+  void aCertificateHasTheIssuersProfile() throws CertificateParsingException {
+    Client pod = pod("client", 1);
+    String pem = Calls.enroll(pod, key(pod, "client")).assertStatus(201).field("certificate");
+    assertThat(Pki.certificates(Bytes.utf8(pem).toArray()).get(0).getExtendedKeyUsage())
+        .containsExactly(Profile.CLIENT_AUTH);
   }
 
   private static int revoke(String requester) {

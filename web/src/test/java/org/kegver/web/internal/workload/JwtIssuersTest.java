@@ -47,6 +47,8 @@ import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.KeyAndChain;
+import org.kegver.web.internal.requester.Profiles;
+import org.kegver.web.internal.requester.Requesters;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 import org.springframework.boot.ssl.SslBundle;
@@ -175,6 +177,16 @@ class JwtIssuersTest {
     assertThatThrownBy(this::issuers)
         .hasMessageContaining("kegver.jwt.issuers.k8s")
         .hasMessageContaining(words);
+  }
+
+  @Test
+  void theProfileMustExist() {
+    set("profile", "misspelt");
+    Requesters requesters = new Requesters(null, null, new Profiles(List.of()));
+    assertThatThrownBy(
+            () ->
+                new Workloads(bound(), new DataFolder(folder), Clock.systemUTC(), requesters, null))
+        .hasMessageContaining("kegver.jwt.issuers.k8s.profile");
   }
 
   @Test
@@ -313,11 +325,13 @@ class JwtIssuersTest {
     return issuers(IssuerKeys.PAUSE);
   }
 
+  private JwtSettings bound() {
+    return new Binder(new MapConfigurationPropertySource(settings))
+        .bindOrCreate("kegver.jwt", JwtSettings.class);
+  }
+
   private JwtIssuers issuers(Duration pause) {
-    JwtSettings bound =
-        new Binder(new MapConfigurationPropertySource(settings))
-            .bindOrCreate("kegver.jwt", JwtSettings.class);
-    return new JwtIssuers(bound, new DataFolder(folder), Clock.systemUTC(), pause);
+    return new JwtIssuers(bound(), new DataFolder(folder), Clock.systemUTC(), pause);
   }
 
   private void assertRefused(JWTClaimsSet.Builder claims, String words) {
