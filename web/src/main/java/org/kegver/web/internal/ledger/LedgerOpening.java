@@ -39,18 +39,26 @@ public record LedgerOpening(
       throw new InputException(
           "the ledger ends in a row that no instance of the service wrote, so someone has changed the database. Find out who, and then run kegver database rebuild, which sets such rows aside");
     }
-    if (!hasCurrentTables()) {
+    if (needsUpgrade()) {
       TableRebuild.upgrade(ledger);
     }
     return ledger;
   }
 
-  /** Whether this release's code derived the tables. */
-  public boolean hasCurrentTables() {
-    return db.sql("select version from tables_version")
-        .query(Integer.class)
-        .list()
-        .equals(List.of(projection.version()));
+  /**
+   * Whether the tables are new, or an earlier release derived them. A version that is just missing
+   * does not count, since an upgrade would wipe out a change before any comparison saw it.
+   */
+  public boolean needsUpgrade() {
+    List<Integer> stored =
+        db.sql("select version from tables_version").query((row, number) -> row.getInt(1)).list();
+    return !stored.contains(projection.version())
+        && (stored.stream().anyMatch(version -> version > 0 && version < projection.version())
+            || db.sql("select adopted from ledger_seals where seq = ?")
+                .param(transactions.head().seq())
+                .query(Boolean.class)
+                .optional()
+                .orElse(true));
   }
 
   /** The seals, once the ledger has them and the storage key is known to be theirs. */

@@ -11,8 +11,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.FormatException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
+import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
@@ -24,6 +27,7 @@ import org.springframework.util.FileSystemUtils;
  * memory does not grow with the ledger, and only its owner can read it.
  */
 final class ScratchTables implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(ScratchTables.class);
   private static final int PAGE = 100;
 
   private final Seals seals;
@@ -64,6 +68,10 @@ final class ScratchTables implements AutoCloseable {
           if (row.isPresent()) {
             projection.apply(db, stored, row.orElseThrow());
           }
+        } catch (DuplicateKeyException e) {
+          // The service wrote this row while someone had removed an earlier row's entry. The
+          // earlier one stands, so the tables still differ, and can be rebuilt.
+          LOG.atWarn().addKeyValue("row", stored.seq()).log("a row repeats an earlier one's entry");
         } catch (FormatException e) {
           throw new FormatException("row " + stored.seq() + " cannot be read: " + e.getMessage());
         }

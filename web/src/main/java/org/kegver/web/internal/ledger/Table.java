@@ -72,7 +72,13 @@ public record Table(String name, List<String> columns, List<String> key) {
   Optional<String> difference(JdbcTemplate stored, JdbcTemplate right) {
     Optional<String> wrong =
         firstUnmatched(stored, right, "which no row of the ledger accounts for");
-    if (wrong.isPresent() || count(stored) == count(right)) {
+    // Someone who drops the primary key could hide a missing entry behind a repeated one.
+    if (wrong.isPresent()
+        || (count(stored, name) == count(right, name)
+            && count(
+                    stored,
+                    "(select distinct " + String.join(", ", key) + " from " + name + ") entries")
+                == count(right, name))) {
       return wrong;
     }
     return firstUnmatched(right, stored, "which it should have but lacks")
@@ -108,8 +114,8 @@ public record Table(String name, List<String> columns, List<String> key) {
         .collect(Collectors.joining(", "));
   }
 
-  private long count(JdbcTemplate db) {
-    return JdbcClient.create(db).sql("select count(*) from " + name).query(Long.class).single();
+  private static long count(JdbcTemplate db, String from) {
+    return JdbcClient.create(db).sql("select count(*) from " + from).query(Long.class).single();
   }
 
   /** With a fetch size, PostgreSQL's driver streams rows inside a transaction. */

@@ -85,7 +85,7 @@ public record Maintenance(
     }
     BackupMarker.addIfUnmarked(db, folder, settings);
     Seals seals = opening().sealed();
-    if (!opening().hasCurrentTables()) {
+    if (opening().needsUpgrade()) {
       opening().ledger();
     }
     return seals;
