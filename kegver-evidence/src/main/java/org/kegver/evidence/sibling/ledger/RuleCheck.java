@@ -42,6 +42,9 @@ final class RuleCheck {
   /** A ticket names no policy, and instances that restart in turn have two policies for a while. */
   private static final Duration POLICY_OVERLAP = Duration.ofDays(1);
 
+  /** An issuer that answers after its lease has ended gives an enrollment a second certificate. */
+  private static final int LATE_ANSWER_HOURS = 24;
+
   private static final String NOT_GRANTED = "it has a subject or a name that was not granted";
   private static final String COMPROMISED = "it relies on a key that was marked as compromised";
   private static final String DISTRUSTED = "it relies on parameters that were distrusted";
@@ -57,6 +60,7 @@ final class RuleCheck {
   private final Map<Long, Instant> policyLastUsed = new HashMap<>();
   private final Map<String, RequesterState> requesters = new HashMap<>();
   private final Set<String> compromised = new HashSet<>();
+  private final Set<String> revokedLost = new HashSet<>();
   private final Map<String, Instant> distrusted = new HashMap<>();
   private final Map<Long, Pending> pending = new HashMap<>();
   private final Set<Long> refundable = new HashSet<>();
@@ -70,6 +74,12 @@ final class RuleCheck {
 
   /** For each certificate, and each key that has one, a place in {@link #certificateNames}. */
   private final HashIndex certificates = new HashIndex();
+
+  /** For each enrollment, the hour of its first certificate. */
+  private final HashIndex issuedAt = new HashIndex();
+
+  /** The bindings since a restore last ended all tickets, or null if none has. */
+  private @Nullable HashIndex liveBindings;
 
   private final List<EncodedNames> certificateNames = new ArrayList<>();
   private long newestPolicy;
@@ -92,7 +102,7 @@ final class RuleCheck {
       } else if (row instanceof Decision decision) {
         decision(decision, entry, judged);
       } else if (row instanceof Issued issued) {
-        certificate(issued, judged);
+        certificate(issued, entry.time(), judged);
       } else {
         other(row, entry, judged);
       }
@@ -130,6 +140,10 @@ final class RuleCheck {
     } else if (row instanceof LedgerAction.EndCode action) {
       find(action.requester())
           .ifPresent(found -> found.expiresAt = entry.time().toEpochMilli() - 1);
+    } else if (row instanceof LedgerAction.EndTickets) {
+      liveBindings = new HashIndex();
+    } else if (row instanceof LedgerAction.RevokeLost order) {
+      revokedLost.add(order.certificate().sha256().hex());
     } else if (row instanceof LedgerAction.ResetAttempts action && judged) {
       find(action.requester()).ifPresent(found -> found.attempts = 0);
     }
@@ -143,6 +157,9 @@ final class RuleCheck {
     boolean byCode = requester.hasCode && row.clientKey().isEmpty() && !unsure;
     rule(!bindings.has(row.binding()), "it is a second ticket for one binding");
     bindings.put(row.binding(), 2 * requester.number + (byCode ? 1 : 0));
+    if (liveBindings != null) {
+      liveBindings.put(row.binding(), 0);
+    }
     if (!judged) {
       return;
     }
@@ -209,6 +226,9 @@ final class RuleCheck {
       return;
     }
     rule(!compromised.contains(key), COMPROMISED);
+    rule(
+        row.clientCertificate().filter(revokedLost::contains).isEmpty(),
+        "its client certificate was revoked");
     rule(policyLastUsed.containsKey(row.policy()), "its policy is not one of the service's");
     rule(
         owner == (row.isRenewal() ? requester.number : HashIndex.ABSENT),
@@ -249,6 +269,9 @@ final class RuleCheck {
     }
     int holder = bindings.get(ticket.orElseThrow().binding());
     rule(holder >> 1 == requester.number, "no row gave its ticket to its requester");
+    rule(
+        liveBindings == null || liveBindings.has(ticket.orElseThrow().binding()),
+        "a restore had ended its ticket");
     if (row.isHandedOver()) {
       requester.attempts = 0;
     }
@@ -276,7 +299,7 @@ final class RuleCheck {
   }
 
   /** A key may be marked while its certificate is being signed, so that breaks no rule here. */
-  private void certificate(Issued row, boolean judged) throws FormatException {
+  private void certificate(Issued row, Instant time, boolean judged) throws FormatException {
     Certificate certificate = Certificate.decode(row.certificate());
     String key = certificate.key().hash().hex();
     EncodedNames earlier = namesOf(key);
@@ -284,7 +307,10 @@ final class RuleCheck {
         new EncodedNames(certificate.subject().encoded(), certificate.extensions().names());
     Pending order = pending.remove(row.enrollment());
     refundable.remove(row.enrollment());
+    String enrollment = Long.toString(row.enrollment());
+    int hour = (int) (time.getEpochSecond() / 3600);
     if (order != null) {
+      issuedAt.put(enrollment, hour);
       names = order.requester.certify(names);
       if (judged && earlier == null) {
         order.attemptsAfter.ifPresent(count -> order.requester.attempts = count);
@@ -293,8 +319,12 @@ final class RuleCheck {
     certificates.put(key, certificateNames.size());
     certificates.put(row.certificate().sha256().hex(), certificateNames.size());
     certificateNames.add(names);
-    if (judged && !imported.get(Math.toIntExact(row.enrollment()))) {
-      // An issuer that answers after its lease has ended gives an enrollment a second certificate.
+    if (judged
+        && !(row.issuer().equals(Decision.IMPORT)
+            && imported.get(Math.toIntExact(row.enrollment())))) {
+      rule(
+          issuedAt.has(enrollment) && hour - issuedAt.get(enrollment) <= LATE_ANSWER_HOURS,
+          "its enrollment was not waiting for a certificate");
       EncodedNames asked = order != null ? order.asked : earlier;
       rule(
           asked != null && asked.cover(certificate),

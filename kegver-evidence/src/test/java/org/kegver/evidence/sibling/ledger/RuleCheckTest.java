@@ -231,6 +231,43 @@ class RuleCheckTest {
     assertOnlyLastRowBreaks("used up");
   }
 
+  @Test
+  void aRestoreEndsOnlyEarlierTickets() {
+    ledger.code("a", 1);
+    Prover.Result key = ledger.key("a");
+    ledger.add(new LedgerAction.EndTickets("(restore)"));
+    ledger.enroll("b");
+    ledger.allow("a", key);
+    assertOnlyLastRowBreaks("ended its ticket");
+  }
+
+  @Test
+  void aLostCertificateThatWasRevokedIsNoCredential() {
+    Enrolled first = ledger.enroll("a");
+    ledger.client = Optional.of(ledger.issue(first));
+    ledger.revokeLost(ledger.client.orElseThrow());
+    ledger.renew("a", first);
+    assertOnlyLastRowBreaks("was revoked");
+  }
+
+  @Test
+  void anEnrollmentGetsASecondCertificateOnlyAsALateAnswer() {
+    Enrolled first = ledger.enroll("a");
+    ledger.issue(first);
+    ledger.issue(first);
+    ledger.passDays(2);
+    ledger.issue(first);
+    assertOnlyLastRowBreaks("not waiting");
+  }
+
+  @Test
+  void theServiceIssuesNothingForAnImportedDecision() {
+    ledger.route = "import";
+    ledger.issue(ledger.enroll("a"));
+    assertThat(faults())
+        .anyMatch(fault -> fault.row() == ledger.size && fault.reason().contains("not waiting"));
+  }
+
   private void assertOnlyLastRowBreaks(String words) {
     assertThat(faults())
         .singleElement()

@@ -201,6 +201,12 @@ public class WrittenLedger implements PackWriter.Origin {
     return certificate;
   }
 
+  public void revokeLost(Certificate certificate) {
+    add(
+        new LedgerAction.RevokeLost(
+            "(restore)", "built-in", Optional.empty(), certificate.encoded(), "superseded", now));
+  }
+
   /** A code with one use, its ticket and its decision. */
   public Enrolled enroll(String requester) {
     code(requester, 1);
