@@ -35,6 +35,9 @@ final class CertificateComparison {
   private record Permit(
       long seq, Instant time, Optional<Bytes> receipt, Optional<EncodedNames> names) {}
 
+  /** The time whose rows a restore may have lost. */
+  private record LostStretch(long restore, Instant from, Instant to) {}
+
   private final PackFile pack;
   private final AuditOutcome outcome;
   private final Map<String, List<Permit>> permits = new LinkedHashMap<>();
@@ -45,6 +48,7 @@ final class CertificateComparison {
   /** For each key, 1 if only the service has had it certified. */
   private final HashIndex ownKeys = new HashIndex();
 
+  private final List<LostStretch> lost = new ArrayList<>();
   private final BitSet expected = new BitSet();
   private long outside;
   private long permitted;
@@ -81,6 +85,17 @@ final class CertificateComparison {
     if (!rows.has(hash)) {
       rows.put(hash, Math.toIntExact(seq));
       expected.set(Math.toIntExact(seq), pack.period.contains(certificate.notBefore()));
+    }
+  }
+
+  void restored(long seq, Instant lastKept, Instant time) {
+    lost.add(new LostStretch(seq, lastKept.minus(EDGE), time));
+  }
+
+  void revokedLost(Certificate certificate, long seq) {
+    String hash = certificate.encoded().sha256().hex();
+    if (!rows.has(hash)) {
+      rows.put(hash, Math.toIntExact(seq));
     }
   }
 
@@ -187,7 +202,22 @@ final class CertificateComparison {
               + what
               + ". It is older than the ledger, or another period may have allowed it.");
     } else {
-      outcome.fail("not-in-ledger", "The ledger never issued or allowed " + what + ".");
+      // A forger can date a certificate into a lost stretch, so that excuses none.
+      lost.stream()
+          .filter(stretch -> !begins.isBefore(stretch.from) && begins.isBefore(stretch.to))
+          .findFirst()
+          .ifPresentOrElse(
+              stretch ->
+                  outcome.fail(
+                      "lost-in-restore",
+                      "The ledger lacks "
+                          + what
+                          + ". The restore of row "
+                          + stretch.restore
+                          + " may have lost its enrollment. Only an export or an evidence archive from before that restore can show that the service issued it."),
+              () ->
+                  outcome.fail(
+                      "not-in-ledger", "The ledger never issued or allowed " + what + "."));
       if (pack.period.contains(begins)) {
         outcome.month(begins).unverified++;
       }

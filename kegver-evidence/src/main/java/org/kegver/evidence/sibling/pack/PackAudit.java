@@ -30,6 +30,9 @@ import org.kegver.sibling.pkix.Certificate;
  * #compare} for each certificate of the CA's export, and last {@link #finish}, all on one thread.
  */
 public final class PackAudit {
+  /** A start writes only a few rows before it accepts a restore. */
+  private static final int RECENT_ROWS = 32;
+
   private final PackFile pack;
   private final List<Certificate> cas;
   private final PackChain chain;
@@ -41,6 +44,7 @@ public final class PackAudit {
   private final Map<String, LongStream.Builder> receipts = new TreeMap<>();
 
   private final Map<String, Instant> distrusted = new HashMap<>();
+  private final TreeMap<Long, Instant> recentTimes = new TreeMap<>();
   private final BitSet revoked = new BitSet();
   private Instant ledgerBegan = Instant.MAX;
   private boolean linked;
@@ -146,6 +150,10 @@ public final class PackAudit {
 
   private void row(LedgerEntry entry, Consumer<Supplier<Runnable>> work) {
     ledgerBegan = entry.time().isBefore(ledgerBegan) ? entry.time() : ledgerBegan;
+    recentTimes.put(entry.seq(), entry.time());
+    if (recentTimes.size() > RECENT_ROWS) {
+      recentTimes.pollFirstEntry();
+    }
     // The check of records reports a row that cannot be read.
     Optional<LedgerRow> read = FormatException.orEmpty(entry::row).flatMap(row -> row);
     LedgerRow row = read.orElse(null);
@@ -250,13 +258,43 @@ public final class PackAudit {
           entry,
           "distrusts the parameters " + distrust.fingerprint() + " from " + distrust.from());
     } else if (row instanceof LedgerAction.AcceptRestore restore) {
+      restore(restore, entry);
+    } else if (row instanceof LedgerAction.RevokeLost order) {
+      revokedLost(order, entry);
+    } else if (pack.manifest.covers(entry.seq())) {
+      eventOfPeriod(row, entry);
+    }
+  }
+
+  private void restore(LedgerAction.AcceptRestore restore, LedgerEntry entry) {
+    Instant lastKept =
+        Optional.ofNullable(recentTimes.floorEntry(restore.lastRow()))
+            .map(Map.Entry::getValue)
+            .orElse(ledgerBegan);
+    comparison.restored(entry.seq(), lastKept, entry.time());
+    if (entry.seq() >= pack.manifest.first()) {
       notice(
           "restore",
           entry,
           "accepts a restored database, which may lack rows after row " + restore.lastRow());
-    } else if (pack.manifest.covers(entry.seq())) {
-      eventOfPeriod(row, entry);
     }
+  }
+
+  /** Only the journal's copy of a certificate's own row leads to such an order. */
+  private void revokedLost(LedgerAction.RevokeLost order, LedgerEntry entry) {
+    FormatException.orEmpty(() -> Certificate.decode(order.certificate()))
+        .ifPresent(
+            certificate -> {
+              comparison.revokedLost(certificate, entry.seq());
+              notice(
+                  "revoked-lost",
+                  entry,
+                  "revokes the certificate with the serial "
+                      + certificate.serialHex()
+                      + " for "
+                      + Text.quote(order.reason())
+                      + ". A restore lost its enrollment, so its key was not verified again");
+            });
   }
 
   private void eventOfPeriod(LedgerRow row, LedgerEntry entry) {

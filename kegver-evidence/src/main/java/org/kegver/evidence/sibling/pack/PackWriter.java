@@ -196,18 +196,25 @@ public final class PackWriter {
     } else if (row instanceof LedgerRow.Issued issued) {
       // With all that are valid in the period, a backdated certificate cannot escape the audit.
       return (first <= issued.enrollment() && issued.enrollment() <= last)
-          || FormatException.orEmpty(() -> Certificate.decode(issued.certificate()))
-              .filter(period::overlaps)
-              .isPresent();
+          || isValidInPeriod(issued.certificate());
+    } else if (row instanceof LedgerAction.RevokeLost order) {
+      return isValidInPeriod(order.certificate());
     } else if (row instanceof LedgerAction.MarkCompromised mark) {
       return named.has(mark.keyHash());
-    } else if (row instanceof LedgerAction.AcceptRestore) {
-      return seq > last;
+    } else if (row instanceof LedgerAction.EndTickets) {
+      return seq < first;
     }
     return row instanceof LedgerRow.ParameterSet
         || row instanceof LedgerRow.PolicyVersion
         || row instanceof LedgerAction.DistrustParameters
+        || row instanceof LedgerAction.AcceptRestore
         || (seq < first && requesterOf(row).filter(named::has).isPresent());
+  }
+
+  private boolean isValidInPeriod(Bytes certificate) {
+    return FormatException.orEmpty(() -> Certificate.decode(certificate))
+        .filter(period::overlaps)
+        .isPresent();
   }
 
   private static Optional<String> requesterOf(LedgerRow row) {

@@ -158,6 +158,49 @@ class PackAuditTest {
   }
 
   @Test
+  void aCertificateOfALostStretchFailsAsThatUnlessTheJournalKeptIt() throws Exception {
+    Certificate lost = WrittenLedger.certificate(TestCa.certificatePem(old.key(), TestCa.SUBJECT));
+    export.add(lost);
+    ledger.now = lost.notBefore();
+    ledger.policy(2, "P10D", Optional.of(10));
+    long backup = ledger.add(new LedgerAction.Backup("admin"));
+    ledger.now = Vectors.TIME;
+    ledger.passDays(1);
+    ledger.add(new LedgerAction.AcceptRestore("(restore)", backup, Optional.empty()));
+    beginPeriodAfter(1);
+    assertThat(kinds(audit())).containsExactly("lost-in-restore");
+
+    long last = ledger.size;
+    ledger.passDays(2);
+    ledger.add(new LedgerAction.Backup("admin"));
+    ledger.revokeLost(lost);
+    AuditOutcome outcome = audit(pack(first, last));
+    assertThat(kinds(outcome)).containsExactly("revoked-lost");
+    assertThat(outcome.passed()).isTrue();
+  }
+
+  @Test
+  void aRestoreExplainsNoCertificateFromBeforeItsBackup() throws Exception {
+    export.add(WrittenLedger.certificate(TestCa.certificatePem(old.key(), TestCa.SUBJECT)));
+    long backup = ledger.add(new LedgerAction.Backup("admin"));
+    ledger.add(new LedgerAction.AcceptRestore("(restore)", backup, Optional.empty()));
+
+    assertThat(kinds(audit())).containsExactly("not-in-ledger", "restore");
+  }
+
+  @Test
+  void anEarlierEndOfTicketsStillBindsTheRules() throws Exception {
+    ledger.now = Vectors.TIME;
+    ledger.code("a", 1);
+    Prover.Result key = ledger.key("a");
+    ledger.add(new LedgerAction.EndTickets("(restore)"));
+    beginPeriodAfter(2);
+    ledger.allow("a", key);
+
+    assertThat(kinds(audit())).containsExactly("broken-rule", "no-certificate");
+  }
+
+  @Test
   void anExportMustHaveTheLedgersCertificatesUnlessNoneIsGiven() throws Exception {
     wholeLedger();
     ledger.issue(ledger.enroll("a"));
@@ -251,6 +294,12 @@ class PackAuditTest {
     ByteBuffer zip = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     zip.putInt(zip.getInt(bytes.length - 6) + 24, 1 << 30);
     assertRefused(Files.write(folder.resolve("large"), bytes), "unpacks to more");
+  }
+
+  /** The row before the period is always whole, so this adds one that does not matter. */
+  private void beginPeriodAfter(int days) {
+    first = ledger.add(new LedgerAction.Backup("admin")) + 1;
+    ledger.passDays(days);
   }
 
   private void wholeLedger() throws FormatException {
