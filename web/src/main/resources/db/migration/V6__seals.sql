@@ -56,3 +56,8 @@ create table if not exists newest_crls (
   crl_number bigint not null,
   sealed     varchar not null
 );
+
+-- Each rebuild of the tables. A CRL from before it may lack a revocation.
+create table if not exists rebuilds (
+  seq bigint primary key
+);

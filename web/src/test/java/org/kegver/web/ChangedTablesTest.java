@@ -3,12 +3,15 @@ package org.kegver.web;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayInputStream;
+import java.nio.charset.StandardCharsets;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -22,6 +25,7 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.web.TestService.Enrolled;
 import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.enroll.Decisions;
+import org.kegver.web.internal.ledger.Checkpoints;
 import org.kegver.web.internal.ledger.ComparisonSchedule;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.ledger.Ledgers;
@@ -128,6 +132,38 @@ class ChangedTablesTest {
     assertThat(Calls.crl(service).getRevokedCertificates()).hasSize(2);
     Calls.enroll(service.as(code), request).assertStatus(201);
     Ledgers.assertSound(service);
+  }
+
+  @Test
+  void aCrlFromChangedTablesDoesNotOutliveTheRebuild() {
+    service.newCode();
+    db.sql("update revocations set seq = 999999").update();
+    db.sql("update enrollments set not_after = 0").update();
+    assertThat(Calls.crl(service).getRevokedCertificates()).isNull();
+
+    rebuild();
+
+    assertThat(Calls.crl(service).getRevokedCertificates()).hasSize(2);
+  }
+
+  @Test
+  void aChangedCheckpointDoesNotWidenAPack() throws Exception {
+    service.bean(Checkpoints.class).sign();
+    db.sql("update checkpoints set signed_at = signed_at - 900000000000").update();
+    byte[] pack =
+        service
+            .admin()
+            .get("/api/v1/ledger/pack?from=2020-01-01&to=2020-12-31")
+            .assertStatus(200)
+            .bytes();
+    db.sql("update checkpoints set signed_at = signed_at + 900000000000").update();
+
+    try (ZipInputStream zip = new ZipInputStream(new ByteArrayInputStream(pack))) {
+      while (zip.getNextEntry() != null) {
+        assertThat(new String(zip.readAllBytes(), StandardCharsets.UTF_8))
+            .doesNotContain(first.keyHash());
+      }
+    }
   }
 
   @Test

@@ -2,6 +2,7 @@ package org.kegver.web.internal.evidence;
 
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,8 @@ import org.springframework.stereotype.Component;
 @Component
 public record AuditPacks(Ledger ledger, Checkpoints checkpoints, JdbcClient db)
     implements PackWriter.Origin {
+  private static final long DAY = Duration.ofDays(1).toMillis();
+
   /** Answers alike for the route and for the page. */
   public void send(String from, String to, HttpServletResponse response) throws IOException {
     AuditPeriod period;
@@ -43,21 +46,22 @@ public record AuditPacks(Ledger ledger, Checkpoints checkpoints, JdbcClient db)
                         "The ledger's last row cannot be signed. Run kegver ledger verify."))
             .seq();
     // Checkpoints count too, so that instances whose clocks differ cannot make a pack contradict
-    // itself.
+    // itself. They widen it by a day at most, or a changed one could give away other periods.
     long start = period.start().toEpochMilli();
     long end = period.end().toEpochMilli();
+    String rowFrom = "min(seq) from ledger where recorded_at >= ?";
+    String rowBefore = "max(seq) from ledger where recorded_at < ?";
+    long signedFrom = find("min(seq) from checkpoints where signed_at >= ?", start, head) + 1;
+    long signedBefore = find("max(seq) from checkpoints where signed_at < ?", end, 0);
     long first =
         Math.min(
-            head + 1,
-            Math.min(
-                find("min(seq) from ledger where recorded_at >= ?", start, head + 1),
-                find("min(seq) from checkpoints where signed_at >= ?", start, head) + 1));
+            Math.min(head + 1, find(rowFrom, start, head + 1)),
+            Math.max(signedFrom, find(rowFrom, start - DAY, head + 1)));
     long last =
         Math.min(
             head,
             Math.max(
-                find("max(seq) from ledger where recorded_at < ?", end, 0),
-                find("max(seq) from checkpoints where signed_at < ?", end, 0)));
+                find(rowBefore, end, 0), Math.min(signedBefore, find(rowBefore, end + DAY, 0))));
     response.setContentType("application/zip");
     response.setHeader(
         HttpHeaders.CONTENT_DISPOSITION,

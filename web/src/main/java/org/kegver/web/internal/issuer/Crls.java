@@ -84,12 +84,13 @@ public final class Crls {
     }
     CaKey key = keys.find(caId).orElseThrow(() -> Refusal.notFound("CA whose key the service has"));
     long version =
-        // A restore ends the tickets, and the CRL that came back with the backup is then outdated.
+        // A restore, which ends the tickets, and a rebuild outdate every CRL. No changed table can
+        // name a row beyond the head, and so keep its CRL current after a rebuild.
         db.sql(
                 """
-            select greatest((select coalesce(max(seq), 0) from revocations where ca_id = :ca),
+            select least((select seq from ledger_head), greatest((select coalesce(max(seq), 0) from revocations where ca_id = :ca),
               (select coalesce(max(seq), 0) from lost_revocations where ca_id = :ca),
-              (select coalesce(max(seq), 0) from ticket_ends))
+              (select coalesce(max(seq), 0) from ticket_ends), (select coalesce(max(seq), 0) from rebuilds)))
             """)
             .param("ca", caId)
             .query(Long.class)

@@ -23,7 +23,7 @@ public final class DerivedTables implements Projection {
   private static final List<String> TABLES =
       List.of(
           """
-          policies imports parameter_sets accounts account_rows requesters grants tickets ticket_clients
+          rebuilds policies imports parameter_sets accounts account_rows requesters grants tickets ticket_clients
           enrollments enrollment_names daily_counts verified_keys key_lines replacements issuing_cas
           compromised_keys uncut_lines revocations certificate_cas stops ticket_ends lost_revocations
           """
@@ -64,6 +64,7 @@ public final class DerivedTables implements Projection {
       sql.update("insert into stops (seq, reason) values (?, ?)", stored.seq(), stop.reason());
     } else if (row instanceof LedgerAction.Rebuild) {
       sql.update("delete from stops");
+      sql.update("insert into rebuilds (seq) values (?)", stored.seq());
     }
     new AccountTables(sql, stored).apply(row);
     new RequesterTables(sql, stored).apply(row);
