@@ -203,6 +203,9 @@ public final class PackWriter {
       return named.has(mark.keyHash());
     } else if (row instanceof LedgerAction.AcceptRestore) {
       return seq > last;
+    } else if (row instanceof LedgerAction.CreateAccount made) {
+      // A team's actions are judged by the patterns in this row.
+      return seq < first && made.patterns().isPresent();
     }
     return row instanceof LedgerRow.ParameterSet
         || row instanceof LedgerRow.PolicyVersion

@@ -31,6 +31,25 @@ class PageSecurity {
   private static final String POLICY =
       "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
+  /** Each page that is open to teams must itself keep them to their patterns. */
+  private static final String[] OFFICERS_AND_TEAMS = {
+    "/",
+    "/password",
+    "/enrollments",
+    "/enrollments.csv",
+    "/enrollments/{id:\\d+}",
+    "/enrollments/{id:\\d+}/report",
+    "/enrollments/{id:\\d+}/evidence"
+  };
+
+  private static final String[] ADMINS_AND_TEAMS = {
+    "/admin/codes",
+    "/admin/codes/bulk",
+    "/admin/codes/reset-attempts",
+    "/admin/codes/disable",
+    "/admin/enrollments/*/compromise"
+  };
+
   @Bean
   @Order(100)
   SecurityFilterChain pages(
@@ -48,22 +67,9 @@ class PageSecurity {
                     .permitAll()
                     .requestMatchers(HttpMethod.GET, "/login", "/assets/*")
                     .permitAll()
-                    // Each page that is open to teams must itself keep them to their patterns.
-                    .requestMatchers(
-                        "/",
-                        "/password",
-                        "/enrollments",
-                        "/enrollments.csv",
-                        "/enrollments/{id:\\d+}",
-                        "/enrollments/{id:\\d+}/report",
-                        "/enrollments/{id:\\d+}/evidence")
+                    .requestMatchers(OFFICERS_AND_TEAMS)
                     .hasAnyRole(Role.OFFICER.name(), Role.TEAM.name())
-                    .requestMatchers(
-                        "/admin/codes",
-                        "/admin/codes/bulk",
-                        "/admin/codes/reset-attempts",
-                        "/admin/codes/disable",
-                        "/admin/enrollments/*/compromise")
+                    .requestMatchers(ADMINS_AND_TEAMS)
                     .hasAnyRole(Role.ADMIN.name(), Role.TEAM.name())
                     .requestMatchers("/admin/**")
                     .hasRole(Role.ADMIN.name())
