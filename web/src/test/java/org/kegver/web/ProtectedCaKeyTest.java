@@ -1,5 +1,6 @@
 package org.kegver.web;
 
+import org.kegver.web.internal.data.DataFolder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -33,6 +34,9 @@ class ProtectedCaKeyTest {
   void aTokenMayGoAwayAndAnEarlierKeyInItStillSignsItsCrl() throws Exception {
     SoftHsm hsm = new SoftHsm();
     PublicKey rsa = install("First", request("rsa-2048", hsm.settings("first")));
+    String id = IssuingCas.id(Pki.certificates(Files.readAllBytes(folder.resolve("ca.pem"))).get(0));
+    DataFolder.open(folder.resolve("kept-cas"))
+        .ensure(id + "-key.pem", () -> "The PRIVATE KEY from before it went into the token.");
     Enrolled first;
     try (TestService service = TestService.startIn(folder, hsm.settings("first"))) {
       first = service.enroll();
@@ -59,7 +63,6 @@ class ProtectedCaKeyTest {
       service.enroll().certificate().verify(ec);
       Calls.compromise(service, first.keyHash()).assertStatus(200);
 
-      String id = IssuingCas.id(Pki.certificates(first.chainPem().getBytes(UTF_8)).get(0));
       var crl = Calls.crl(service.nobody().get("/api/v1/ca/issuers/" + id + "/crl").bytes());
       crl.verify(rsa);
       assertThat(crl.isRevoked(first.certificate())).isTrue();
