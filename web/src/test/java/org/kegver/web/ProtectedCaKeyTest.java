@@ -1,6 +1,5 @@
 package org.kegver.web;
 
-import org.kegver.web.internal.data.DataFolder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,6 +20,7 @@ import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
 import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
+import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.issuer.IssuingCas;
 import org.kegver.web.internal.start.CsrCommand;
@@ -34,7 +34,8 @@ class ProtectedCaKeyTest {
   void aTokenMayGoAwayAndAnEarlierKeyInItStillSignsItsCrl() throws Exception {
     SoftHsm hsm = new SoftHsm();
     PublicKey rsa = install("First", request("rsa-2048", hsm.settings("first")));
-    String id = IssuingCas.id(Pki.certificates(Files.readAllBytes(folder.resolve("ca.pem"))).get(0));
+    String id =
+        IssuingCas.id(Pki.certificates(Files.readAllBytes(folder.resolve("ca.pem"))).get(0));
     DataFolder.open(folder.resolve("kept-cas"))
         .ensure(id + "-key.pem", () -> "The PRIVATE KEY from before it went into the token.");
     Enrolled first;

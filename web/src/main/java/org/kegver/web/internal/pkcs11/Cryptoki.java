@@ -105,7 +105,7 @@ final class Cryptoki {
   /** Does nothing if the library is initialized already. */
   void initialize() {
     long[] arguments = {0, 0, 0, 0, CKF_OS_LOCKING_OK, 0};
-    long result = invoke(Entry.INITIALIZE, arguments);
+    long result = invoke(Entry.INITIALIZE, (Object) arguments);
     check(Entry.INITIALIZE, result == CKR_CRYPTOKI_ALREADY_INITIALIZED ? 0 : result);
   }
 

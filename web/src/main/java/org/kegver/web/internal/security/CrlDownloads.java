@@ -123,7 +123,8 @@ final class CrlDownloads {
       try {
         X509CRL fetched = CrlFile.parse(fetch(address.url())).get(0);
         fetched.verify(address.ca().getPublicKey());
-        if (held != null && fetched.getThisUpdate().before(held.getThisUpdate())) {
+        if (held != null
+            && fetched.getThisUpdate().toInstant().isBefore(held.getThisUpdate().toInstant())) {
           throw new IOException("the CRL is older than the last one");
         }
         held = fetched;
