@@ -16,6 +16,8 @@ import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
 import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.enroll.KeyHistory;
+import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.ledger.TableRebuild;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Revocation and lines of renewals, on any database. */
@@ -254,6 +256,8 @@ interface RevocationRules {
     String serial =
         service().bean(Decisions.class).get(slow.number()).certificate().orElseThrow().serial();
     assertThat(Calls.crl(service()).getRevokedCertificate(new BigInteger(serial, 16))).isNotNull();
+    // The edit above would otherwise stop the next instance that starts.
+    TableRebuild.run(service().bean(Ledger.class), "test");
   }
 
   private void revoke(Enrolled enrolled, String reason) {

@@ -209,6 +209,15 @@ public final class Ledger {
     return sealed(seq).as(type);
   }
 
+  /** Reads a row whether or not its seal holds, for a page that shows what is wrong with it. */
+  public <T extends LedgerRow> T readAsStored(long seq, Class<T> type) {
+    try {
+      return row(seq).orElseThrow(() -> new FormatException("it is missing")).entry().readAs(type);
+    } catch (FormatException e) {
+      throw damaged(seq, e);
+    }
+  }
+
   /** The row as an instance wrote it, or a refusal. A table's word counts only with this. */
   public SealedRow sealed(long seq) {
     try {

@@ -95,8 +95,8 @@ final class ScratchTables implements AutoCloseable {
     FileSystemUtils.deleteRecursively(folder.toFile());
   }
 
-  private Stream<Table> tables() {
-    return projection.tables().stream().map(name -> Table.of(jdbc, name));
+  private Stream<DatabaseTable> tables() {
+    return projection.tables().stream().map(name -> DatabaseTable.of(jdbc, name));
   }
 
   private static int version(Resource script) {

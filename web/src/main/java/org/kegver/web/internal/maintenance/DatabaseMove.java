@@ -9,10 +9,10 @@ import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.io.FileErrors;
 import org.kegver.web.internal.data.DataFolder;
+import org.kegver.web.internal.ledger.DatabaseTable;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.ledger.RestoreCheck;
 import org.kegver.web.internal.ledger.Seals;
-import org.kegver.web.internal.ledger.Table;
 import org.kegver.web.internal.ledger.TableComparison;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -123,7 +123,8 @@ public final class DatabaseMove {
         .snapshot(
             head -> {
               from.execute("set lazy_query_execution true");
-              names.forEach(name -> Table.of(from, name).copy(from, target.transactions().jdbc()));
+              names.forEach(
+                  name -> DatabaseTable.of(from, name).copy(from, target.transactions().jdbc()));
               from.execute("set lazy_query_execution false");
               return true;
             });

@@ -88,7 +88,7 @@ record EnrollmentPage(
   private void describe(long id, Model model) {
     EnrollmentSearch.Hit hit = search.get(id);
     EnrollmentRow row = hit.row();
-    LedgerRow.Decision decision = ledger.read(id, LedgerRow.Decision.class);
+    LedgerRow.Decision decision = ledger.readAsStored(id, LedgerRow.Decision.class);
     Replays.Replay replay = replays.run(row);
     boolean compromised = row.keyHash().filter(keys::isCompromised).isPresent();
     List<String> warnings = warnings(hit, compromised);
@@ -166,7 +166,7 @@ record EnrollmentPage(
     String id = decision.requester();
     String requester = requesters.find(id).map(known -> known.label() + " (" + id + ")").orElse(id);
     Optional<LedgerRow.Issued> certificate =
-        row.certificate().map(issued -> ledger.read(issued.seq(), LedgerRow.Issued.class));
+        row.certificate().map(issued -> ledger.readAsStored(issued.seq(), LedgerRow.Issued.class));
     return Fact.filled(
         Fact.text("Decided", PageText.time(row.decidedAt())),
         Fact.code("Verdict", report.verdict() + (row.isRenewal() ? " (a renewal)" : "")),

@@ -7,11 +7,10 @@ import java.util.stream.Stream;
 import org.kegver.Parameters;
 import org.kegver.Report;
 import org.kegver.Verdict;
-import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Decision;
-import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.Verifications;
 import org.kegver.web.internal.ledger.Ledger;
@@ -35,16 +34,18 @@ record Replays(Ledger ledger, ParameterSets sets, Verifications verifications) {
 
   /** A renewal has no transcript of its own, so it is the first request that is verified. */
   Replay run(EnrollmentRow row) {
-    Decision own = ledger.read(row.seq(), Decision.class);
+    Decision own = ledger.readAsStored(row.seq(), Decision.class);
     long first = own.first().orElse(row.seq());
-    Decision origin = first == row.seq() ? own : ledger.read(first, Decision.class);
+    Decision origin = first == row.seq() ? own : ledger.readAsStored(first, Decision.class);
     List<String> differences = new ArrayList<>();
     Stream.concat(
             Stream.of(row.seq(), first, origin.policy()),
             row.certificate().map(EnrollmentRow.Issued::seq).stream())
         .distinct()
         .filter(seq -> seq > 0 && !fitsChain(seq))
-        .forEach(seq -> differences.add("Row " + seq + " of the ledger does not fit its hash."));
+        .forEach(
+            seq ->
+                differences.add("Row " + seq + " of the ledger does not fit its hash and seal."));
     Optional<String> keyHash = own.report().keyHash();
     if (!own.decision().equals(row.decision())
         || (keyHash.isPresent() && !keyHash.equals(row.keyHash()))) {
@@ -72,14 +73,15 @@ record Replays(Ledger ledger, ParameterSets sets, Verifications verifications) {
             .map(ParameterSets.Stored::parameters)
             .toList();
     Decision.Replay replay =
-        decision.verifyAgain(known, ledger.read(decision.policy(), LedgerRow.PolicyVersion.class));
+        decision.verifyAgain(
+            known, ledger.readAsStored(decision.policy(), LedgerRow.PolicyVersion.class));
     replay
         .contradiction()
         .ifPresent(clause -> differences.add("Row " + first + " is false: " + clause + "."));
     Report audited = replay.report();
     if (row.certificate().isPresent()) {
       LedgerRow.Issued issued =
-          ledger.read(row.certificate().orElseThrow().seq(), LedgerRow.Issued.class);
+          ledger.readAsStored(row.certificate().orElseThrow().seq(), LedgerRow.Issued.class);
       audited = issued.audit(replay.verifier(), request, issued.chain());
     }
     // An imported certificate has no chain. That contradicts no record, so only the request counts.
@@ -107,15 +109,11 @@ record Replays(Ledger ledger, ParameterSets sets, Verifications verifications) {
   }
 
   private boolean fitsChain(long seq) {
-    Optional<Ledger.Row> row = ledger.row(seq);
-    Optional<String> before =
-        seq == 1
-            ? Optional.of(LedgerEntry.GENESIS.hex())
-            : ledger.row(seq - 1).map(Ledger.Row::hash);
-    return row.isPresent()
-        && before.isPresent()
-        && LedgerEntry.link(Bytes.fromHex(before.orElseThrow()), row.orElseThrow().entry().digest())
-            .hex()
-            .equals(row.orElseThrow().hash());
+    try {
+      ledger.sealed(seq);
+      return true;
+    } catch (Refusal changed) {
+      return false;
+    }
   }
 }

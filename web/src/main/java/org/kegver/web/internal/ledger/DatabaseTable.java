@@ -19,17 +19,17 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** One table of our schema, which can be compared and copied between two databases. */
-public record Table(String name, List<String> columns, List<String> key) {
+public record DatabaseTable(String name, List<String> columns, List<String> key) {
   private static final int BATCH = 200;
 
   /** A lease is no fact of the ledger. It only keeps two calls from asking the issuer at once. */
   private static final String NOT_DERIVED = "lease_until";
 
   /** Reads the table's shape from an H2 database, which stores names in capitals. */
-  public static Table of(JdbcTemplate h2, String name) {
+  public static DatabaseTable of(JdbcTemplate h2, String name) {
     JdbcClient db = JdbcClient.create(h2);
     String stored = name.toUpperCase(Locale.ROOT);
-    return new Table(
+    return new DatabaseTable(
         name,
         db.sql(
                 "select lower(column_name) from information_schema.columns where table_schema = 'PUBLIC' and table_name = ?"
