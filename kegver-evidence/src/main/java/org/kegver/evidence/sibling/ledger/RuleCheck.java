@@ -5,11 +5,9 @@ import static org.kegver.sibling.base.FormatException.require;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -73,8 +71,7 @@ final class RuleCheck {
   /** For each verified key, its requester's number. */
   private final HashIndex keys = new HashIndex();
 
-  /** For each certificate, and each key that has one, a place in {@link #certificateNames}. */
-  private final HashIndex certificates = new HashIndex();
+  private final CertifiedNames certified = new CertifiedNames();
 
   /** For each enrollment, the hour of its first certificate. */
   private final HashIndex issuedAt = new HashIndex();
@@ -82,15 +79,13 @@ final class RuleCheck {
   /** The bindings since a restore last ended all tickets, or null if none has. */
   private @Nullable HashIndex liveBindings;
 
-  private final List<EncodedNames> certificateNames = new ArrayList<>();
-
-  /** For each enrollment that has a certificate, a place in {@link #certificateNames}. */
-  private final HashIndex enrollments = new HashIndex();
-
   private final ProfileCheck profiles = new ProfileCheck();
   private final TeamCheck teams =
       new TeamCheck(
-          this::find, key -> Optional.ofNullable(namesOf(key)), keys::has, this::namesOfEnrollment);
+          this::find,
+          key -> Optional.ofNullable(certified.of(key)),
+          keys::has,
+          this::namesOfEnrollment);
 
   private long newestPolicy;
   private boolean hasGaps;
@@ -214,7 +209,7 @@ final class RuleCheck {
     Names asked = ProtocolFields.names(request);
     rule(
         requester.isGranted(asked)
-            || RequesterState.grants(namesOf(row.clientKey().orElse("")), asked)
+            || RequesterState.grants(certified.of(row.clientKey().orElse("")), asked)
             || (!byCode && RequesterState.grants(requester.lastCertificate, asked)),
         NOT_GRANTED);
   }
@@ -291,7 +286,7 @@ final class RuleCheck {
   /** A client certificate that is in no row is another CA's, and has a requester of its own. */
   private boolean isGranted(Decision row, RequesterState requester, Names asked)
       throws FormatException {
-    EncodedNames shown = namesOf(row.clientCertificate().orElse(""));
+    EncodedNames shown = certified.of(row.clientCertificate().orElse(""));
     return shown != null
         ? RequesterState.grants(shown, asked)
         : (requester.hasCode || requester.workload != null) == row.clientCertificate().isEmpty()
@@ -342,7 +337,7 @@ final class RuleCheck {
   private void certificate(Issued row, Instant time, boolean judged) throws FormatException {
     Certificate certificate = Certificate.decode(row.certificate());
     String key = certificate.key().hash().hex();
-    EncodedNames earlier = namesOf(key);
+    EncodedNames earlier = certified.of(key);
     EncodedNames names =
         new EncodedNames(certificate.subject().encoded(), certificate.extensions().names());
     Pending order = pending.remove(row.enrollment());
@@ -356,10 +351,7 @@ final class RuleCheck {
         order.attemptsAfter.ifPresent(count -> order.requester.attempts = count);
       }
     }
-    certificates.put(key, certificateNames.size());
-    certificates.put(row.certificate().sha256().hex(), certificateNames.size());
-    enrollments.put(Long.toString(row.enrollment()), certificateNames.size());
-    certificateNames.add(names);
+    certified.add(row, key, names);
     if (judged
         && !(row.issuer().equals(Decision.IMPORT)
             && imported.get(Math.toIntExact(row.enrollment())))) {
@@ -373,16 +365,10 @@ final class RuleCheck {
     }
   }
 
-  private @Nullable EncodedNames namesOf(String certificateOrKey) {
-    int at = certificates.get(certificateOrKey);
-    return at == HashIndex.ABSENT ? null : certificateNames.get(at);
-  }
-
   private Optional<EncodedNames> namesOfEnrollment(long seq) {
-    int at = enrollments.get(Long.toString(seq));
-    return at == HashIndex.ABSENT
-        ? Optional.ofNullable(pending.get(seq)).map(Pending::asked)
-        : Optional.of(certificateNames.get(at));
+    return certified
+        .ofEnrollment(seq)
+        .or(() -> Optional.ofNullable(pending.get(seq)).map(Pending::asked));
   }
 
   private Optional<RequesterState> find(String id) {
