@@ -6,6 +6,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -76,10 +77,18 @@ class HiddenChangesTest {
 
   @Test
   void aRowThatRepeatsARemovedEntryStopsNeitherComparisonNorRebuild() {
-    ledger.run(writer -> writer.append(new LedgerAction.CreateAccount("admin", "x", "monitor")));
+    ledger.run(
+        writer ->
+            writer.append(
+                new LedgerAction.CreateAccount(
+                    "admin", "x", "monitor", Optional.empty(), Optional.empty())));
     jdbc.update("delete from accounts");
     jdbc.update("delete from account_rows");
-    ledger.run(writer -> writer.append(new LedgerAction.CreateAccount("admin", "x", "admin")));
+    ledger.run(
+        writer ->
+            writer.append(
+                new LedgerAction.CreateAccount(
+                    "admin", "x", "admin", Optional.empty(), Optional.empty())));
 
     assertThat(differences()).anyMatch(found -> found.contains("in role"));
     TableRebuild.run(ledger, "test");
