@@ -15,8 +15,10 @@ import java.security.cert.X509Certificate;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Date;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -37,6 +39,12 @@ final class CrlDownloads {
   static final Duration RETRY = Duration.ofSeconds(15);
   private static final int MAX_ADDRESSES = 256;
   private static final Logger LOG = LoggerFactory.getLogger(CrlDownloads.class);
+
+  /** Oldest first. A date counts whole seconds, within which a list is taken only to grow. */
+  private static final Comparator<X509CRL> AGE =
+      Comparator.comparing((X509CRL crl) -> crl.getThisUpdate().toInstant())
+          .thenComparingInt(
+              crl -> Optional.ofNullable(crl.getRevokedCertificates()).map(Set::size).orElse(0));
 
   /** The CA is part of the key, so that one CA's CRL cannot displace another's. */
   private record Address(String url, X509Certificate ca) {}
@@ -123,8 +131,7 @@ final class CrlDownloads {
       try {
         X509CRL fetched = CrlFile.parse(fetch(address.url())).get(0);
         fetched.verify(address.ca().getPublicKey());
-        if (held != null
-            && fetched.getThisUpdate().toInstant().isBefore(held.getThisUpdate().toInstant())) {
+        if (held != null && AGE.compare(fetched, held) < 0) {
           throw new IOException("the CRL is older than the last one");
         }
         held = fetched;

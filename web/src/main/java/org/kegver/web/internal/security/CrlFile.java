@@ -41,7 +41,8 @@ final class CrlFile {
               .stream()
               .map(X509CRL.class::cast)
               .toList();
-    } catch (GeneralSecurityException | RuntimeException malformed) {
+    } catch (GeneralSecurityException | RuntimeException | StackOverflowError malformed) {
+      // Java's parser recurses once for each level of nesting, without a limit.
       found = List.of();
     }
     if (found.isEmpty()) {

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
@@ -90,6 +91,30 @@ class ClientRevocationTest {
     }
     assertThat(calls).hasValue(3);
     assertRefused(checker(List.of(), List.of()), client, 503, UNKNOWN);
+  }
+
+  @Test
+  void anEarlierCrlOfTheSameSecondDoesNotUndoARevocation() throws Exception {
+    ClientRevocation checker = checker(List.of(), List.of());
+    checker.check(client.chain());
+    for (byte[] next : List.of(ca.crl(start, client), ca.crl(start))) {
+      served = next;
+      clock.advance(REFRESH);
+      assertRefused(checker, client, 401, REVOKED);
+    }
+  }
+
+  @Test
+  void anAnswerThatIsNestedTooDeeplyIsAFailedFetch() throws Exception {
+    ClientRevocation checker = checker(List.of(), List.of());
+    checker.check(client.chain());
+    served = HexFormat.of().parseHex("3080".repeat(200_000));
+    clock.advance(REFRESH);
+
+    checker.check(client.chain());
+    checker.check(client.chain());
+
+    assertThat(calls).hasValue(2);
   }
 
   @Test
