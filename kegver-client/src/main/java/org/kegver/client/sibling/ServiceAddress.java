@@ -4,15 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.kegver.InputException;
 import org.kegver.client.sibling.ServiceException.Failed.Kind;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.HostAndPort;
 
 /**
@@ -26,6 +30,7 @@ import org.kegver.sibling.pkix.HostAndPort;
  */
 public record ServiceAddress(String url, String trusted, String fingerprint, String anchors) {
   private static final int VERSION = 1;
+  private static final String ANCHOR = "CN=KEGVER TLS anchor ";
   private static final Pattern PARTS =
       Pattern.compile("(?s)(?:(?<scheme>[A-Za-z]++)://)?(?<authority>[^/]*+)(?<path>.*)");
   private static final String EXAMPLE = "; write it as https://ca.example.org:8443";
@@ -45,17 +50,26 @@ public record ServiceAddress(String url, String trusted, String fingerprint, Str
     return samePin ? withAnchors(stored.anchors) : this;
   }
 
-  /**
-   * Whether the URL and the pin are the same. A newer tls.pem has other anchors, but begins alike.
-   */
+  /** Whether the URL and the pin are the same. A newer tls.pem differs only in its anchors. */
   boolean isSameServiceAs(ServiceAddress other) {
     return url.equals(other.url)
         && fingerprint.equals(other.fingerprint)
-        && firstTrusted().equals(other.firstTrusted());
+        && lastingTrusted().equals(other.lastingTrusted());
   }
 
-  private String firstTrusted() {
-    return trusted.substring(0, Math.max(0, trusted.indexOf("-----END")));
+  /** The first trusted certificate, and each later one that is no anchor of the service. */
+  private List<Bytes> lastingTrusted() {
+    if (trusted.isEmpty()) {
+      return List.of();
+    }
+    List<Certificate> all =
+        FormatException.asInput(
+            "the pinned certificates: ", () -> Certificate.readAll(trusted.getBytes(UTF_8)));
+    return Stream.concat(
+            all.stream().limit(1),
+            all.stream().skip(1).filter(later -> !later.subject().text().startsWith(ANCHOR)))
+        .map(Certificate::encoded)
+        .toList();
   }
 
   /** Without a pin nothing is learnt, so that Java's trust store keeps the last word. */
