@@ -23,6 +23,14 @@ public record WorkloadIdentity(String iss, String aud, String sub, Optional<Stri
     return requesterId.startsWith(PREFIX);
   }
 
+  /** The id of the workload, if this is the id of one of its instances. */
+  public static Optional<String> workloadOf(String requesterId) {
+    int length = PREFIX.length() + DIGITS;
+    return owns(requesterId) && requesterId.length() > length
+        ? Optional.of(requesterId.substring(0, length))
+        : Optional.empty();
+  }
+
   public String workloadId() {
     return PREFIX + digest(new Json().put("iss", iss).put("aud", aud).put("sub", sub));
   }

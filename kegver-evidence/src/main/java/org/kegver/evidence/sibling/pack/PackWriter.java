@@ -19,6 +19,7 @@ import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Decision;
+import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
@@ -166,6 +167,13 @@ public final class PackWriter {
       }
     } else if (row instanceof LedgerRow.Issued issued) {
       need(issued.enrollment());
+    } else if (row instanceof LedgerAction.AdmitWorkload admitted) {
+      name(admitted.identity().workloadId());
+    } else if (row instanceof LedgerAction.DisableRequester action) {
+      // A team may act only on a requester whose grant is within its patterns.
+      name(action.requester());
+    } else if (row instanceof LedgerAction.ResetAttempts action) {
+      name(action.requester());
     }
   }
 
@@ -233,6 +241,8 @@ public final class PackWriter {
 
   private void name(String text) {
     named.put(text, 0);
+    // An instance stands and falls with its workload.
+    WorkloadIdentity.workloadOf(text).ifPresent(workload -> named.put(workload, 0));
   }
 
   private static Optional<LedgerRow> read(LedgerEntry entry) {
