@@ -8,12 +8,11 @@ import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.kegver.Receipt;
+import org.kegver.evidence.internal.compact.HashIndex;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Decision;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Issued;
 import org.kegver.evidence.sibling.ledger.LedgerRow.PolicyVersion;
@@ -26,15 +25,20 @@ import org.kegver.sibling.pkix.Names;
  * decision's policy has it. Each method throws if its row breaks a rule.
  */
 final class ProfileCheck {
-  /** The profile of each decision that has no certificate yet. */
-  private final Map<Long, Profile> pending = new HashMap<>();
+  private final List<Profile> versions = new ArrayList<>();
+
+  /** For each enrollment, a place in {@link #versions}. It stays for a second certificate. */
+  private final HashIndex enrollments = new HashIndex();
 
   void decision(LedgerEntry entry, Decision row, String name, PolicyVersion policy, Receipt receipt)
       throws FormatException {
     Profile profile =
         policy.profile(name).orElseThrow(() -> new FormatException("its policy lacks its profile"));
     if (!row.isHandedOver()) {
-      pending.put(entry.seq(), profile);
+      if (!versions.contains(profile)) {
+        versions.add(profile);
+      }
+      enrollments.put(Long.toString(entry.seq()), versions.indexOf(profile));
     }
     require(
         row.report().keyType().filter(profile.keyTypes()::contains).isPresent(),
@@ -46,11 +50,11 @@ final class ProfileCheck {
 
   /** An outside CA sets the lifetime and the usages by a profile of its own. */
   void certificate(Issued row, Instant time) throws FormatException {
-    Optional<Profile> found = Optional.ofNullable(pending.remove(row.enrollment()));
-    if (found.isEmpty() || found.orElseThrow().certificateProfile().isPresent()) {
+    int place = enrollments.get(Long.toString(row.enrollment()));
+    if (place == HashIndex.ABSENT || versions.get(place).certificateProfile().isPresent()) {
       return;
     }
-    Profile profile = found.orElseThrow();
+    Profile profile = versions.get(place);
     Certificate certificate = Certificate.decode(row.certificate());
     // The instances' clocks may differ a little.
     Instant latest = time.plus(Duration.parse(profile.lifetime())).plus(Duration.ofMinutes(1));

@@ -64,6 +64,7 @@ final class RuleCheck {
   private final Map<Long, Pending> pending = new HashMap<>();
   private final Set<Long> refundable = new HashSet<>();
   private final BitSet imported = new BitSet();
+  private final HashIndex importedKeys = new HashIndex();
 
   /** For each binding, twice its requester's number, plus 1 if a code asked for the ticket. */
   private final HashIndex bindings = new HashIndex();
@@ -84,7 +85,7 @@ final class RuleCheck {
       new TeamCheck(
           this::find,
           key -> Optional.ofNullable(certified.of(key)),
-          keys::has,
+          key -> keys.has(key) || importedKeys.has(key),
           this::namesOfEnrollment);
 
   private long newestPolicy;
@@ -233,6 +234,7 @@ final class RuleCheck {
     String key = row.report().keyHash().orElse("");
     if (row.route().equals(Decision.IMPORT)) {
       imported.set(Math.toIntExact(entry.seq()));
+      importedKeys.put(key, 0);
       return;
     }
     RequesterState requester = requester(row.requester());

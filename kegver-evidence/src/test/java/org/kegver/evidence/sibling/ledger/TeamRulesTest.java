@@ -84,6 +84,16 @@ class TeamRulesTest {
   }
 
   @Test
+  void aTeamMarksAnImportedKeyThatHasNoCertificate() {
+    ledger.code("a", 1);
+    ledger.route = LedgerRow.Decision.IMPORT;
+    Enrolled imported = ledger.allow("import", ledger.key("a"));
+    ledger.add(new LedgerAction.MarkCompromised("own", imported.keyHash(), ""));
+
+    assertThat(faults()).isEmpty();
+  }
+
+  @Test
   void aDecisionsPolicyHasItsProfile() {
     enroll("gone");
     assertOnlyLastRowBreaks("lacks its profile");
@@ -114,6 +124,14 @@ class TeamRulesTest {
   @Test
   void aProfileLimitsThePurposes() throws IOException {
     issue(enroll("server"), KeyPurposeId.id_kp_clientAuth, KeyUsage.digitalSignature);
+    assertOnlyLastRowBreaks("usage that its profile lacks");
+  }
+
+  @Test
+  void aProfileLimitsASecondCertificateToo() throws IOException {
+    Enrolled enrolled = enroll("server");
+    issue(enrolled, KeyPurposeId.id_kp_serverAuth, KeyUsage.digitalSignature);
+    issue(enrolled, KeyPurposeId.id_kp_clientAuth, KeyUsage.digitalSignature);
     assertOnlyLastRowBreaks("usage that its profile lacks");
   }
 
