@@ -13,12 +13,14 @@ import java.nio.file.StandardCopyOption;
 import java.security.cert.X509CRL;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.bouncycastle.asn1.ASN1Integer;
 import org.bouncycastle.asn1.ASN1OctetString;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.Prover;
+import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
@@ -34,6 +36,7 @@ import org.kegver.web.internal.ledger.Seals;
 import org.kegver.web.internal.ledger.TableComparison;
 import org.kegver.web.internal.ledger.Transactions;
 import org.kegver.web.internal.requester.Actor;
+import org.kegver.web.internal.requester.Grant;
 import org.kegver.web.internal.requester.Requesters;
 import org.kegver.web.internal.security.Accounts;
 import org.kegver.web.internal.security.Role;
@@ -48,6 +51,8 @@ class RestoreTest {
   private static final String JOURNAL = CHECKPOINTS + ".journal";
   private static final String MARKER = "this-is-a-backup.txt";
   private static final String NEW_PASSWORD = "a password from after the backup";
+  private static final String NEW_WORKLOAD =
+      new WorkloadIdentity("iss", "aud", "newer than the backup", Optional.empty()).workloadId();
 
   /** What the backup has. */
   private record Before(
@@ -264,6 +269,11 @@ class RestoreTest {
     service
         .bean(Requesters.class)
         .disable(Actor.unlimited("test"), before.disabled().code().requester());
+    Requesters requesters = service.bean(Requesters.class);
+    service
+        .bean(Ledger.class)
+        .run(writer -> requesters.ensure(writer, NEW_WORKLOAD, "", Grant.NOTHING));
+    requesters.disable(Actor.unlimited("test"), NEW_WORKLOAD);
     Accounts accounts = service.bean(Accounts.class);
     accounts.setDisabled("test", "leaver", true);
     accounts.setDisabled("test", "returner", true);
@@ -288,6 +298,7 @@ class RestoreTest {
     assertThat(service.bean(KeyHistory.class).isCompromised(before.stolen().keyHash())).isTrue();
     assertThat(service.bean(Requesters.class).get(before.disabled().code().requester()).disabled())
         .isTrue();
+    assertThat(service.bean(Requesters.class).get(NEW_WORKLOAD).disabled()).isTrue();
 
     Client holder = service.as(before.code());
     Calls.enroll(holder, before.ticketed()).assertProblem(422, "ticket-ended");

@@ -32,6 +32,7 @@ import org.springframework.stereotype.Component;
 @Component
 public record Requesters(JdbcClient db, Ledger ledger, Profiles profiles) {
   public static final String CODE_PREFIX = "kgv_code_";
+  public static final String CODE_ID_PREFIX = "code-";
   public static final int MAX_BATCH = DeviceList.MAX_DEVICES;
 
   private static final String SELECT =
@@ -97,7 +98,7 @@ public record Requesters(JdbcClient db, Ledger ledger, Profiles profiles) {
   }
 
   public Created create(Ledger.Writer writer, Actor actor, Order order, String code) {
-    String id = "code-" + RandomSecrets.random(8).hex();
+    String id = CODE_ID_PREFIX + RandomSecrets.random(8).hex();
     Instant expiresAt = writer.now().plus(order.life());
     Grant grant = checked(actor, order).grant();
     String label =

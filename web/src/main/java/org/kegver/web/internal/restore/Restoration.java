@@ -16,6 +16,8 @@ import org.kegver.web.internal.ledger.Journal;
 import org.kegver.web.internal.ledger.JournalEntry;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.ledger.RestoreCheck;
+import org.kegver.web.internal.requester.Grant;
+import org.kegver.web.internal.requester.Requesters;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.InitializingBean;
@@ -36,6 +38,7 @@ record Restoration(
     Checkpoints checkpoints,
     RepeatedRevocations revocations,
     RepeatedAccountChanges accounts,
+    Requesters requesters,
     JdbcClient db,
     DataFolder folder,
     Clock clock)
@@ -106,9 +109,8 @@ record Restoration(
   }
 
   private void repeat(RestoreWriter out, LedgerRow row) {
-    if (row instanceof LedgerAction.DisableRequester order
-        && exists("requesters where id = ? and not disabled", order.requester())) {
-      out.add(new LedgerAction.DisableRequester(ACTOR, order.requester()));
+    if (row instanceof LedgerAction.DisableRequester order) {
+      disable(out, order.requester());
     } else if (row instanceof LedgerAction.DistrustParameters order
         && exists(
             "parameter_sets where fingerprint = ? and (distrusted_from is null or distrusted_from > ?)",
@@ -117,6 +119,19 @@ record Restoration(
       out.add(
           new LedgerAction.DistrustParameters(
               ACTOR, order.fingerprint(), order.from(), order.reason()));
+    }
+  }
+
+  /**
+   * A code that is newer than the backup is gone. But a JWT or another CA's certificate would make
+   * its requester again, so that one is made now, with no names.
+   */
+  private void disable(RestoreWriter out, String id) {
+    if (!id.startsWith(Requesters.CODE_ID_PREFIX)) {
+      requesters.ensure(out.writer(), id, "Disabled before a restore", Grant.NOTHING);
+    }
+    if (exists("requesters where id = ? and not disabled", id)) {
+      out.add(new LedgerAction.DisableRequester(ACTOR, id));
     }
   }
 
