@@ -8,6 +8,7 @@ import org.kegver.KeyType;
 import org.kegver.ca.sibling.Rules;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.requester.Profiles;
@@ -38,7 +39,7 @@ public final class PolicyInForce {
             Optional.of(settings.offlineRoutes().stream().sorted().map(Route::toString).toList()),
             Optional.of(rules.blocklistDigest().hex()),
             Optional.of(profiles.all()));
-    this.seq = ledger.write(writer -> recordIfNew(writer, db, body));
+    this.seq = ledger.write(writer -> recordIfNew(ledger, writer, db, body));
   }
 
   public Rules rules() {
@@ -49,7 +50,8 @@ public final class PolicyInForce {
     return seq;
   }
 
-  private static long recordIfNew(Ledger.Writer writer, JdbcClient db, LedgerRow body) {
+  private static long recordIfNew(
+      Ledger ledger, Ledger.Writer writer, JdbcClient db, LedgerRow body) {
     String digest = Bytes.utf8(body.json().toString()).sha256().hex();
     Optional<Long> latest =
         db.sql(
@@ -57,6 +59,17 @@ public final class PolicyInForce {
             .param(digest)
             .query(Long.class)
             .optional();
-    return latest.orElseGet(() -> writer.append(body));
+    return latest
+        .filter(found -> records(ledger, found, body))
+        .orElseGet(() -> writer.append(body));
+  }
+
+  /** Certificates get the profiles of this row, so a changed table must not choose another. */
+  private static boolean records(Ledger ledger, long seq, LedgerRow body) {
+    try {
+      return ledger.read(seq, LedgerRow.PolicyVersion.class).equals(body);
+    } catch (Refusal damaged) {
+      return false;
+    }
   }
 }
