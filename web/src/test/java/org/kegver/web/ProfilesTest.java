@@ -168,6 +168,7 @@ class ProfilesTest {
   @CsvSource({
     "a.test b.test, 2, true",
     "192.0.2.1 192.0.2.2, 2, true",
+    "a.test spiffe://test/a spiffe://test/b, 2, true",
     "a.test b.test, 1, false",
     "a.test www.a.test *.a.test 192.0.2.1 192.0.2.2, 2, false"
   })

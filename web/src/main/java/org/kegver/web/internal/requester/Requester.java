@@ -36,9 +36,10 @@ public record Requester(
                         name -> name.value().replaceFirst("^(?:www|\\*)\\.", ""),
                         Collectors.toSet())));
     return code.filter(limits -> limits.maxUses() > 1).isPresent()
-        && (byKind.containsKey(AltName.Kind.DNS)
-            ? byKind.getOrDefault(AltName.Kind.DNS, Set.of()).size() > 1
-            : byKind.values().stream().anyMatch(values -> values.size() > 1));
+        && byKind.entrySet().stream()
+            .filter(
+                kind -> kind.getKey() != AltName.Kind.IP || !byKind.containsKey(AltName.Kind.DNS))
+            .anyMatch(kind -> kind.getValue().size() > 1);
   }
 
   /** The limits of an enrollment code. The code itself is stored only as a hash. */
