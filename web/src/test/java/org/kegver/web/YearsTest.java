@@ -123,8 +123,14 @@ class YearsTest {
         String latest = sets().requireCurrent().parameters().fingerprint();
         if (!latest.equals(current)) {
           assertThat(Duration.between(published.get(latest), now).toDays()).isGreaterThan(330);
-          assertThat(makeKey(present(), current)).as("a pinned set").isEqualTo(current);
+          assertThat(sets().find(current).orElseThrow().parameters().notAfter())
+              .isBefore(now.plus(ParameterSets.HANDOVER));
           current = latest;
+        }
+        if (day >= 717 && day < 730) {
+          String next = sets().all().get(0).parameters().fingerprint();
+          assertThat(current).isEqualTo(first.parameters().fingerprint()).isNotEqualTo(next);
+          assertThat(makeKey(present(), next)).as("a pinned set").isEqualTo(next);
         }
         if (day < 825 && day + STEP_DAYS >= 825) {
           assertThat(makeKey(byFile, null)).isEqualTo(makeKey(byHash, null));

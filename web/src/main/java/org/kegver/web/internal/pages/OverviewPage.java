@@ -247,7 +247,8 @@ record OverviewPage(
       items.add(
           new Attention(
               "note",
-              "New parameters take over at " + PageText.time(coming.notBefore()),
+              "New parameters take over at "
+                  + PageText.time(sets.takeover().orElse(coming.notBefore())),
               "Before then, give the set %s to your plugins and auditors, and to clients that pin parameters."
                   .formatted(coming.fingerprint().substring(0, 12)),
               link));

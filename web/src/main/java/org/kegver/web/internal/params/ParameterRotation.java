@@ -26,11 +26,11 @@ import org.springframework.stereotype.Component;
 public final class ParameterRotation {
   private static final String PARAMETERS = "params.pem";
   private static final String TICKET_KEY = "ticket-key.pem";
-  private static final String ACTOR = "(rotation)";
+  static final String ACTOR = "(rotation)";
 
   /**
-   * Two sets overlap for this part of a lifetime, which is 14 days by default. That lets keys that
-   * were begun be finished, and costs a plugin that knows only the earlier set little time.
+   * Two sets overlap for this part of a lifetime, which is 14 days by default. So the next set is
+   * valid by anyone's clock when it becomes current.
    */
   private static final int OVERLAP_DIVISOR = 52;
 
@@ -69,7 +69,7 @@ public final class ParameterRotation {
       if (ledger.write(writer -> addIfStillDue(writer, created))) {
         LOG.atWarn()
             .addKeyValue("fingerprint", created.parameters().fingerprint())
-            .addKeyValue("currentFrom", created.parameters().notBefore())
+            .addKeyValue("validFrom", created.parameters().notBefore())
             .log("published the next parameters; give them to your plugins and auditors");
       }
     } finally {

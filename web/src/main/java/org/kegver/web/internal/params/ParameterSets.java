@@ -6,9 +6,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.kegver.Parameters;
 import org.kegver.Ticket;
@@ -31,9 +33,14 @@ public final class ParameterSets {
    *
    * @param seq the ledger row that added it
    * @param ours whether the service has its ticket key; otherwise it is kept only for audits
+   * @param scheduled whether the service made it by itself, to follow an earlier set
    */
   public record Stored(
-      Parameters parameters, long seq, boolean ours, Optional<Instant> distrustedFrom) {
+      Parameters parameters,
+      long seq,
+      boolean ours,
+      boolean scheduled,
+      Optional<Instant> distrustedFrom) {
     /** Whether a key that was verified at this time can still be relied on. */
     public boolean isTrustedAt(Instant verifiedAt) {
       return distrustedFrom.map(verifiedAt::isBefore).orElse(true);
@@ -47,6 +54,12 @@ public final class ParameterSets {
     }
   }
 
+  /**
+   * A set stays current until this long before its end, so that a key in the making is finished.
+   */
+  public static final Duration HANDOVER = Duration.ofHours(1);
+
+  private final Set<Long> scheduled = ConcurrentHashMap.newKeySet();
   private final JdbcClient db;
   private final Ledger ledger;
   private final StorageKey storageKey;
@@ -72,7 +85,14 @@ public final class ParameterSets {
         .query(Listed::of)
         .list()
         .stream()
-        .map(row -> new Stored(parse(row.seq()), row.seq(), row.ours(), row.distrustedFrom()))
+        .map(
+            row ->
+                new Stored(
+                    parse(row.seq()),
+                    row.seq(),
+                    row.ours(),
+                    scheduled.contains(row.seq()),
+                    row.distrustedFrom()))
         .toList();
   }
 
@@ -95,7 +115,15 @@ public final class ParameterSets {
   /** As {@link #current}, for a caller that has {@link #all} already. */
   public Optional<Stored> currentOf(List<Stored> all) {
     Instant now = clock.instant();
-    return all.stream().filter(set -> set.givesTicketsAt(now)).findFirst();
+    List<Stored> usable = all.stream().filter(set -> set.givesTicketsAt(now)).toList();
+    // A scheduled set waits, since plugins and clients that pin may know only the one before it.
+    int at = 0;
+    while (at + 1 < usable.size()
+        && usable.get(at).scheduled()
+        && usable.get(at + 1).givesTicketsAt(now.plus(HANDOVER))) {
+      at++;
+    }
+    return usable.stream().skip(at).findFirst();
   }
 
   /** The set that is published already, and takes over from this one before that expires. */
@@ -104,6 +132,21 @@ public final class ParameterSets {
     return all.stream()
         .filter(next -> next.seq() > set.seq() && next.givesTicketsAt(end.plusSeconds(1)))
         .findFirst();
+  }
+
+  /** When the published successor of the current set becomes current. */
+  public Optional<Instant> takeover() {
+    List<Stored> all = all();
+    return currentOf(all)
+        .flatMap(
+            current ->
+                successor(current, all)
+                    .map(
+                        next ->
+                            Collections.max(
+                                List.of(
+                                    next.parameters().notBefore(),
+                                    current.parameters().notAfter().minus(HANDOVER)))));
   }
 
   public Stored requireCurrent() {
@@ -171,8 +214,11 @@ public final class ParameterSets {
   private Parameters parse(long seq) {
     Parameters known = parsed.get(seq);
     if (known == null) {
-      Parameters read =
-          FormatException.asInput(ledger.read(seq, LedgerRow.ParameterSet.class)::parameters);
+      LedgerRow.ParameterSet row = ledger.read(seq, LedgerRow.ParameterSet.class);
+      Parameters read = FormatException.asInput(row::parameters);
+      if (row.actor().equals(ParameterRotation.ACTOR)) {
+        scheduled.add(seq);
+      }
       String file = trapdoorFile(read.fingerprint());
       known = folder.has(file) ? folder.read(file, read::withTrapdoor) : read;
       parsed.put(seq, known);

@@ -82,9 +82,7 @@ public final class Expiries {
                 () -> tls.anchors().isEmpty() ? List.of() : List.of(tls.pin())));
     watched.forEach(one -> publish(metrics, one.label(), one::end));
     publish(metrics, "parameters", () -> endOfParameters(sets));
-    Gauge.builder(
-            "kegver.parameters.next.timestamp.seconds",
-            () -> seconds(next(sets).map(set -> set.parameters().notBefore())))
+    Gauge.builder("kegver.parameters.next.timestamp.seconds", () -> seconds(sets.takeover()))
         .register(metrics);
   }
 
