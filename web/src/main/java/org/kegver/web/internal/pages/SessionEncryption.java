@@ -52,6 +52,7 @@ final class SessionEncryption extends OncePerRequestFilter {
 
   /** Spring Session finds this by its name. */
   @Bean
+  @SuppressWarnings("NullAway") // A converter may return null, which Spring takes for no value.
   ConversionService springSessionConversionService() {
     GenericConversionService service = new GenericConversionService();
     service.addConverter(Object.class, byte[].class, this::encrypt);
