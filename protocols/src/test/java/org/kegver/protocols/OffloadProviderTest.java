@@ -35,6 +35,7 @@ import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,6 +51,7 @@ import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 
 /** The provider as a program uses it, with no provider named in any call. */
 @Timeout(120)
+@Tag("slow")
 class OffloadProviderTest {
   private static final byte[] MESSAGE = {1, 2, 3};
   private static final String OWN_KEY = "key site-encrypted.key;password-file password.txt;";

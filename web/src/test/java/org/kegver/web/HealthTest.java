@@ -1,11 +1,13 @@
 package org.kegver.web;
 
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.TestCa;
 import org.kegver.sibling.base.Json;
 
 /** Readiness means that an enrollment could succeed. The ledger's tests cover its own faults. */
+@Tag("slow")
 class HealthTest {
   @Test
   void withoutASignerOrCurrentParametersTheServiceIsAliveButNotReady() throws Exception {

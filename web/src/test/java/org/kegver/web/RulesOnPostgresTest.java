@@ -153,6 +153,10 @@ class RulesOnPostgresTest implements TicketRules, CodeRules, KeyRules, Revocatio
       Readiness.assertNotReady(service, "cannot be written");
     } finally {
       db.sql("begin read write; " + setting + "off; commit").update();
+      // A connection that is being made just now is still read-only, and misses the first eviction.
+      pool.softEvictConnections();
+      int size = service.bean(HikariDataSource.class).getMaximumPoolSize();
+      Readiness.await("the pool is full", () -> pool.getTotalConnections() == size);
       pool.softEvictConnections();
     }
     Readiness.awaitReady(service);

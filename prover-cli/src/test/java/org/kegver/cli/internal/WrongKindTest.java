@@ -116,6 +116,7 @@ class WrongKindTest extends CommandFixture {
     Run run = kegver("audit --params params.pem --archive archive --json", name).assertStatus(2);
 
     assertThat(run.field("reason")).contains(command);
-    kegver("audit --params params.pem certificate.pem --archive", name).assertRefused("export");
+    kegver("audit --params params.pem certificate.pem --archive", name)
+        .assertRefused("kegver ledger pack");
   }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +35,7 @@ import org.kegver.sibling.format.UserFile;
 
 /** Whole keys, with real servers on loopback. */
 @Timeout(120)
+@Tag("slow")
 class AidedKeygenTest {
   /** Its first attempts hold a prime, so that a key of the real size takes one batch. */
   private static final String LUCKY = "lucky 27";

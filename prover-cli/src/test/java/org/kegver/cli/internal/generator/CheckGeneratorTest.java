@@ -19,6 +19,7 @@ import java.util.Base64;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -39,6 +40,7 @@ import org.kegver.sibling.pkix.SubjectKey;
 import picocli.CommandLine;
 
 /** Two keys each, on the test CA's parameters, from devices that act when Enter is awaited. */
+@Tag("slow")
 class CheckGeneratorTest {
   private interface Turn {
     void take(Path folder) throws IOException, FormatException;

@@ -215,7 +215,11 @@ class TamperingTest {
     store(
         Ledgers.signWithKeyOf(
             service, last, rewrite(seq, body -> body.replaceFirst(pattern, replacement))));
-    assertFault("", Kind.FALSE_RECORD, seq);
+    // A later row that rests on the false one breaks a rule too.
+    assertThat(faults(""))
+        .filteredOn(fault -> fault.kind() != Kind.BROKEN_RULE || fault.row() <= seq)
+        .extracting(fault -> fault.kind() + " " + fault.row())
+        .containsExactly(Kind.FALSE_RECORD + " " + seq);
     undo();
   }
 

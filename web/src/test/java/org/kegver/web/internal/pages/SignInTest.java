@@ -40,8 +40,9 @@ class SignInTest {
               }
               walked.add(path);
               boolean get = mapping.getMethodsCondition().toString().contains("GET");
+              String query = path.equals("/pack") ? "?from=2020-01-01&to=2020-01-31" : "";
               Function<Visitor, Reply> call =
-                  visitor -> get ? visitor.get(path) : visitor.post(path);
+                  visitor -> get ? visitor.get(path + query) : visitor.post(path);
               assertThat(call.apply(nobody).assertStatus(302).header("Location"))
                   .endsWith("/login");
               call.apply(monitor).assertStatus(403);

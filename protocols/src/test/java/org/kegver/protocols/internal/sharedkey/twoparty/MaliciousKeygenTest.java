@@ -3,10 +3,12 @@ package org.kegver.protocols.internal.sharedkey.twoparty;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.Seeded;
 import org.kegver.protocols.internal.sharedkey.run.Runs;
 
+@Tag("slow")
 class MaliciousKeygenTest {
   /** Where e divides φ, the search and the transfers must go on after a proof. */
   @Test

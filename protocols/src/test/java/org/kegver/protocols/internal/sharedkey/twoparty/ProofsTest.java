@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.Seeded;
 import org.kegver.protocols.internal.sharedkey.keygen.Candidate;
@@ -34,6 +35,7 @@ import org.kegver.sibling.proof.FujisakiOkamoto;
 import org.kegver.sibling.proof.FujisakiOkamoto.Opening;
 
 /** The final proof, on factors that no honest search would give. Bravo is the one who cheats. */
+@Tag("slow")
 class ProofsTest {
   private static final PrimeLayout LAYOUT = new PrimeLayout(512, 2);
   private static final BigInteger P = Dealt.prime(LAYOUT, 1);
