@@ -2,6 +2,9 @@ package org.kegver.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -58,6 +61,29 @@ class RenewStatusTest extends ClientFixture {
         call -> call.answer(200, good("The parameters are distrusted.", true)));
     assertThat(kegver("renew out --keep-key").assertStatus(0).err()).contains("wants a new key");
     assertThat(pair("out").key().hash()).isNotEqualTo(first.key().hash());
+  }
+
+  @Test
+  void aCertificateThatTheServiceLacksGetsANote() {
+    // The service's own answer is relayed, since the client depends on its words.
+    HttpRequest unknown =
+        HttpRequest.newBuilder(URI.create(server.url() + "/api/v1/ca/status/" + "0".repeat(64)))
+            .build();
+    relay.next(
+        route,
+        call ->
+            call.answer(
+                404, server.http().send(unknown, HttpResponse.BodyHandlers.ofString()).body()));
+    assertThat(kegver("renew out").assertStatus(0).err()).contains("kegver enroll --force");
+  }
+
+  @Test
+  void aServiceThatWaitsForItsOperatorIsNotWaitedFor() {
+    relay.next(
+        "enrollments",
+        call -> call.answer(503, "{\"code\":\"tables-differ\"}", "Retry-After", "1"));
+    assertThat(kegver("renew out --force --keep-key").assertStatus(3).err())
+        .contains("tables-differ");
   }
 
   @Test

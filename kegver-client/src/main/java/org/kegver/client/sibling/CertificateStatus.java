@@ -11,8 +11,11 @@ sealed interface CertificateStatus {
   /** The service cannot be reached, or cannot answer just now. */
   record Away() implements CertificateStatus {}
 
-  /** The service is there, but does not know the certificate or the question. */
+  /** The service is there, but does not know the question. */
   record Unknown() implements CertificateStatus {}
+
+  /** The service has no record of the certificate, as after a restore of an older backup. */
+  record Lost() implements CertificateStatus {}
 
   /**
    * The certificate is not revoked.
@@ -45,8 +48,15 @@ sealed interface CertificateStatus {
       ClientContext context, ServiceAddress service, Certificate certificate) {
     return new HttpsCaller(context, service, new Credential.None())
         .getUnlessAway("/api/v1/ca/status/" + certificate.encoded().sha256().hex())
-        .map(answer -> answer.status() == 200 ? read(answer.json()) : new Unknown())
+        .map(CertificateStatus::of)
         .orElseGet(Away::new);
+  }
+
+  static CertificateStatus of(ServiceAnswer answer) {
+    if (answer.isUnknownCertificate()) {
+      return new Lost();
+    }
+    return answer.status() == 200 ? read(answer.json()) : new Unknown();
   }
 
   private static String anchors(ServiceAddress service, String pem) {

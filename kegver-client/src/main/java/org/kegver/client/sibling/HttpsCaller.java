@@ -165,6 +165,9 @@ final class HttpsCaller {
     int status = answer.status();
     Optional<Duration> asked = RetryAfter.of(headers, context.clock().instant());
     String said = "answered HTTP " + status + answer.explanation().replaceFirst("\\.$", "");
+    if (answer.needsOperator()) {
+      throw service.failure(said);
+    }
     if (GATEWAY.contains(status) || (status == 503 && asked.isEmpty())) {
       throw service.failure(Kind.ANSWER_LOST, said);
     }

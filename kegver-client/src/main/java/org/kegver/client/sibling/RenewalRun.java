@@ -38,6 +38,12 @@ record RenewalRun(
           "the certificate in %s %s; get a new code, and run `kegver enroll` on this folder"
               .formatted(versions.path(), revoked.clause()));
     }
+    if (status instanceof CertificateStatus.Lost) {
+      context.note(
+          ("%s does not know the certificate in %s, perhaps as it was restored from a backup, and so"
+                  + " cannot renew or revoke it; run `kegver enroll --force` on this folder, with a new code or the workload's JWT")
+              .formatted(service.url(), versions.path()));
+    }
     ServiceAddress informed = learnAnchors(status);
     Optional<String> wish =
         status instanceof CertificateStatus.Good good ? good.renew() : Optional.empty();

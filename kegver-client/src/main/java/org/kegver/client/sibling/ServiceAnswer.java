@@ -84,6 +84,16 @@ record ServiceAnswer(ServiceAddress service, int status, Bytes body) {
             service.url() + " refused" + explanation(), status, code, index));
   }
 
+  /** Whether the service has stopped issuing, which only its operator can end. */
+  boolean needsOperator() {
+    return member("code").equals("tables-differ");
+  }
+
+  /** Release 0.1.0 answers an unknown route with the same code, so only the words can tell. */
+  boolean isUnknownCertificate() {
+    return status == 404 && member("detail").equals("There is no such certificate.");
+  }
+
   /** What the service says of the problem, safe to print after a clause. It may be empty. */
   String explanation() {
     String detail =

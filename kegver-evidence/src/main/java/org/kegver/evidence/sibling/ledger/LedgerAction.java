@@ -217,5 +217,8 @@ public sealed interface LedgerAction extends LedgerRow {
 
   /** The tables were derived from the chain anew, which ends a stop. */
   @JsonTypeName("rebuild")
-  record Rebuild(String actor, List<String> differences) implements LedgerAction {}
+  record Rebuild(String actor, List<String> differences) implements LedgerAction {
+    /** The actor of the rebuild that a new version does at its first start. */
+    public static final String UPGRADE = "(upgrade)";
+  }
 }

@@ -9,10 +9,8 @@ import java.io.Writer;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
@@ -76,7 +74,7 @@ public final class LedgerCheck {
   private record EndLine(long end) {}
 
   private final Set<Bytes> pinnedKeys;
-  private final NavigableMap<Long, Bytes> kept = new TreeMap<>();
+  private final KeptCheckpoints kept = new KeptCheckpoints();
   private final RecordCheck records = new RecordCheck();
   private final Set<String> keys = new LinkedHashSet<>();
   private long rows;
@@ -117,12 +115,7 @@ public final class LedgerCheck {
   /** Adds a checkpoint that was kept outside the service. Call this before {@link #run}. */
   public void keep(Checkpoint checkpoint) throws FormatException {
     requireSigned(checkpoint);
-    Bytes earlier = kept.putIfAbsent(checkpoint.seq(), checkpoint.hash());
-    require(
-        earlier == null || earlier.equals(checkpoint.hash()),
-        "another signed checkpoint gives row "
-            + checkpoint.seq()
-            + " another hash, so the ledger was restored or rewritten, or these are of two ledgers");
+    kept.add(checkpoint);
   }
 
   /**
@@ -138,8 +131,8 @@ public final class LedgerCheck {
         require(!ended, "it comes after the end marker");
         require(!Lines.isCutShort(line.orElseThrow()), "it is cut short");
         accept(StrictJson.object(line.orElseThrow()), linked);
-        if (fault.isPresent() && misplaced.isEmpty()) {
-          return fault;
+        if (fault.isPresent() && misplaced.isEmpty() && !kept.awaitsRestore()) {
+          break;
         }
       }
     } catch (FormatException e) {
@@ -148,8 +141,10 @@ public final class LedgerCheck {
           rows + 1,
           "Line " + lines.number() + " of the export cannot be read: " + e.getMessage() + ".");
     }
-    finish();
-    return fault;
+    if (fault.isEmpty()) {
+      finish();
+    }
+    return fault.map(found -> new Fault(found.kind, found.row, found.reason + kept.advice()));
   }
 
   /**
@@ -181,7 +176,7 @@ public final class LedgerCheck {
 
   /** The row of the newest checkpoint that was kept, or 0. */
   public long lastKept() {
-    return kept.isEmpty() ? 0 : kept.lastKey();
+    return kept.last();
   }
 
   /** The number of rows that were correctly linked. */
@@ -239,9 +234,10 @@ public final class LedgerCheck {
   private void accept(ObjectNode line, Consumer<LedgerEntry> linked) throws FormatException {
     if (line.hasNonNull("seq")) {
       LedgerEntry.Line row = StrictJson.read(line, LedgerEntry.Line.class);
+      kept.note(row.entry());
       if (fault.isEmpty()) {
         row(row.entry(), row.hash(), linked);
-      } else {
+      } else if (misplaced.isPresent()) {
         search(row.entry(), row.hash());
       }
     } else if (fault.isEmpty() && line.hasNonNull("checkpoint")) {
@@ -279,13 +275,13 @@ public final class LedgerCheck {
                   ? ", or the row before it was, together with its hash."
                   : "."));
       misplaced = Optional.of(stated);
-    } else if (!kept.getOrDefault(seq, next).equals(next)) {
+    } else if (!kept.agree(seq, next)) {
       // The export's own checkpoints cannot narrow the range, as the forger may have the key.
       rewritten(keptThrough + 1, seq, "the checkpoint that was kept elsewhere");
     } else {
       rows = seq;
       hash = next;
-      keptThrough = kept.containsKey(seq) ? seq : keptThrough;
+      keptThrough = kept.has(seq) ? seq : keptThrough;
       linked.accept(entry);
     }
   }
@@ -347,6 +343,7 @@ public final class LedgerCheck {
           rows + 1,
           "The export breaks off after row " + rows + ", with no end marker. Export it again.");
     } else if (lastKept() > rows) {
+      kept.cutAfter(rows);
       tailCut(lastKept(), "a checkpoint that was kept elsewhere");
     } else if (vouchedThrough() < rows || rows == 0) {
       fail(

@@ -54,6 +54,9 @@ public final class AuditOutcome {
   long requests;
   long compared;
 
+  /** Whether the whole chain was followed. Otherwise the months have only some of their rows. */
+  boolean finished;
+
   private final List<Item> items = new ArrayList<>();
   private long failures;
   private long notices;

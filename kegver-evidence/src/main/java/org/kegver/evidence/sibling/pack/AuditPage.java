@@ -36,13 +36,7 @@ final class AuditPage {
     String tone = !outcome.passed() ? "failed" : outcome.compared == 0 ? "partial" : "passed";
     page.html.append("<body class=\"").append(tone).append("\">\n");
     page.element("h1", outcome.conclusion());
-    page.table(
-        "Keys verified by month",
-        List.of(
-            "Month", "Online", "Offline", "Not verified", "Share verified", "Renewals", "Refusals"),
-        outcome.months.entrySet().stream()
-            .map(month -> cells(month.getKey().toString(), month.getValue()))
-            .toList());
+    page.months(outcome);
     page.table(
         "Exceptions",
         List.of("Fails the audit", "Kind", "What was found"),
@@ -60,6 +54,24 @@ final class AuditPage {
             .map(fact -> fact.getKey() + ": " + fact.getValue())
             .toList());
     return page.html + "</body>\n</html>\n";
+  }
+
+  private void months(AuditOutcome outcome) {
+    String title = "Keys verified by month";
+    if (!outcome.finished) {
+      element("h2", title);
+      element(
+          "p",
+          "Not counted, because the check of the chain did not finish. The exceptions below are incomplete too.");
+      return;
+    }
+    table(
+        title,
+        List.of(
+            "Month", "Online", "Offline", "Not verified", "Share verified", "Renewals", "Refusals"),
+        outcome.months.entrySet().stream()
+            .map(month -> cells(month.getKey().toString(), month.getValue()))
+            .toList());
   }
 
   private static List<String> cells(String month, AuditOutcome.MonthCounts counts) {

@@ -84,7 +84,8 @@ public final class PackAudit {
               + chain.rows
               + ": "
               + e.getMessage()
-              + ". The rest was not checked.");
+              + ". The rest was not checked."
+              + chain.restoreAdvice());
     }
   }
 
@@ -107,12 +108,16 @@ public final class PackAudit {
 
   /** Takes the parameters that the CA published, or none to take the pack's on trust. */
   public AuditOutcome finish(List<Parameters> published) {
+    outcome.finished = linked;
     outcome.requests = records.requests();
     outcome.facts.put(
         "Pack",
         "signed at " + pack.signature.time() + " by the ledger key " + pack.signature.key().hex());
     outcome.facts.put(
-        "Rows", pack.rows() + " of " + chain.rows + ", with the hash " + chain.hash.hex());
+        "Rows",
+        linked
+            ? pack.rows() + " of " + chain.rows + ", with the hash " + chain.hash.hex()
+            : "not counted, as the check of the chain stopped near row " + chain.rows);
     outcome.facts.put(
         "CA certificates (SHA-256)",
         String.join(", ", cas.stream().map(ca -> ca.encoded().sha256().hex()).toList()));
@@ -304,6 +309,10 @@ public final class PackAudit {
       revocation(confirmed.enrollment(), confirmed.reason().orElse("keyCompromise"), entry);
     } else if (row instanceof LedgerAction.StopIssuing) {
       notice("stop-issuing", entry, "stops issuing, because the tables differed from the chain");
+    } else if (row instanceof LedgerAction.Rebuild rebuild
+        && rebuild.actor().equals(LedgerAction.Rebuild.UPGRADE)
+        && rebuild.differences().isEmpty()) {
+      notice("upgrade", entry, "records an upgrade of the service, which derived its tables anew");
     } else if (row instanceof LedgerAction.Rebuild) {
       notice("rebuild", entry, "rebuilds the tables from the chain");
     } else if (row instanceof LedgerAction.LoseCaKey) {

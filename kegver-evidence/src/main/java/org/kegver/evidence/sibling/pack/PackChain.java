@@ -6,14 +6,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.kegver.evidence.internal.format.Lines;
 import org.kegver.evidence.internal.format.StrictJson;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
+import org.kegver.evidence.sibling.ledger.KeptCheckpoints;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
@@ -27,6 +26,10 @@ import tools.jackson.databind.node.ObjectNode;
  * the checkpoints around them: a checkpoint is later than its row, and earlier than the next one.
  */
 final class PackChain {
+  private interface LineSink {
+    void accept(ObjectNode line) throws FormatException;
+  }
+
   private record DigestLine(String digest) {}
 
   private record CheckpointLine(Checkpoint checkpoint) {}
@@ -36,7 +39,7 @@ final class PackChain {
 
   private final PackFile pack;
   private final List<Bytes> keys;
-  private final Map<Long, Bytes> kept = new HashMap<>();
+  private final KeptCheckpoints kept = new KeptCheckpoints();
   private long keptThrough;
   private long signedThrough;
   private long lastBeforeStart;
@@ -52,12 +55,7 @@ final class PackChain {
   /** A checkpoint may be newer than the pack, and then says nothing of it. */
   void keep(Checkpoint checkpoint) throws FormatException {
     requireSigned(checkpoint);
-    Bytes earlier = kept.putIfAbsent(checkpoint.seq(), checkpoint.hash());
-    require(
-        earlier == null || earlier.equals(checkpoint.hash()),
-        "another signed checkpoint gives row "
-            + checkpoint.seq()
-            + " another hash, so the ledger was restored or rewritten");
+    kept.add(checkpoint);
     if (checkpoint.time().isBefore(pack.signature.time())) {
       dated(checkpoint.time(), checkpoint.seq(), checkpoint.seq() + 1);
     }
@@ -65,15 +63,11 @@ final class PackChain {
 
   /** Passes on each whole row, and throws at the chain's first fault. */
   void follow(Consumer<LedgerEntry> whole) throws IOException, FormatException {
-    for (String part : PackManifest.PARTS) {
-      try (InputStream in = pack.open(part)) {
-        Lines lines = new Lines(in);
-        for (Optional<String> line = lines.next(); line.isPresent(); line = lines.next()) {
-          accept(StrictJson.object(line.orElseThrow()), whole);
-        }
-      }
-    }
+    read(line -> accept(line, whole));
     require(rows > 0 && signedThrough == rows, "no checkpoint signs the last row");
+    if (lastBeforeEnd > rows) {
+      kept.cutAfter(rows);
+    }
     require(
         Math.max(lastBeforeEnd, pack.manifest.last()) <= rows,
         "the ledger once had more rows, so its tail was cut");
@@ -85,6 +79,24 @@ final class PackChain {
             + " to "
             + lastBeforeEnd
             + " are of the period, and some are left out");
+  }
+
+  /** Sentences to append to a fault, if a restore may be its cause. A pack hides no restore. */
+  String restoreAdvice() throws IOException {
+    if (!kept.awaitsRestore()) {
+      return "";
+    }
+    try {
+      read(
+          line -> {
+            if (line.has("body")) {
+              kept.note(entry(line));
+            }
+          });
+    } catch (FormatException laterThanTheFault) {
+      // The rows before the damage may still hold the restore.
+    }
+    return kept.advice();
   }
 
   /** What the chain has not shown. */
@@ -111,6 +123,22 @@ final class PackChain {
     return open;
   }
 
+  private void read(LineSink sink) throws IOException, FormatException {
+    for (String part : PackManifest.PARTS) {
+      try (InputStream in = pack.open(part)) {
+        Lines lines = new Lines(in);
+        for (Optional<String> line = lines.next(); line.isPresent(); line = lines.next()) {
+          sink.accept(StrictJson.object(line.orElseThrow()));
+        }
+      }
+    }
+  }
+
+  private static LedgerEntry entry(ObjectNode line) throws FormatException {
+    PackManifest.WholeRow row = StrictJson.read(line, PackManifest.WholeRow.class);
+    return new LedgerEntry(row.seq(), row.time(), row.kind(), row.body());
+  }
+
   private void accept(ObjectNode line, Consumer<LedgerEntry> whole) throws FormatException {
     if (line.has("checkpoint")) {
       Checkpoint checkpoint = StrictJson.read(line, CheckpointLine.class).checkpoint;
@@ -128,9 +156,8 @@ final class PackChain {
           "row " + (rows + 1) + " is of the period, and is left out");
       link(StrictJson.hex("digest", StrictJson.read(line, DigestLine.class).digest, 32));
     } else {
-      PackManifest.WholeRow row = StrictJson.read(line, PackManifest.WholeRow.class);
-      require(row.seq() == rows + 1, "row " + (rows + 1) + " is missing or out of its place");
-      LedgerEntry entry = new LedgerEntry(row.seq(), row.time(), row.kind(), row.body());
+      LedgerEntry entry = entry(line);
+      require(entry.seq() == rows + 1, "row " + (rows + 1) + " is missing or out of its place");
       link(entry.digest());
       dated(entry.time(), rows, rows);
       whole.accept(entry);
@@ -141,11 +168,11 @@ final class PackChain {
     hash = LedgerEntry.link(hash, digest);
     rows++;
     require(
-        kept.getOrDefault(rows, hash).equals(hash),
+        kept.agree(rows, hash),
         "it was rewritten after row "
             + keptThrough
             + ", as a checkpoint that was kept elsewhere does not agree");
-    keptThrough = kept.containsKey(rows) ? rows : keptThrough;
+    keptThrough = kept.has(rows) ? rows : keptThrough;
   }
 
   /**

@@ -130,6 +130,19 @@ class PackAuditTest {
   }
 
   @Test
+  void theReportHasNoFiguresIfTheChainFails() throws Exception {
+    ledger.enroll("a");
+    kept.add(Checkpoint.sign(ledger.size, LedgerEntry.GENESIS, ledger.now, WrittenLedger.SECRET));
+    assertThat(audit().html()).contains("Rows: not counted").doesNotContain("100.0%", "set aside");
+  }
+
+  @Test
+  void anUpgradeIsNoRepair() throws Exception {
+    ledger.add(new LedgerAction.Rebuild(LedgerAction.Rebuild.UPGRADE, List.of()));
+    assertThat(kinds(audit())).containsExactly("upgrade");
+  }
+
+  @Test
   void aCutTailFails() throws Exception {
     kept.add(
         Checkpoint.sign(

@@ -48,6 +48,7 @@ public record CertificateStatuses(
         decisions
             .withCertificate(hash)
             .filter(found -> found.route() != Route.IMPORT)
+            // Clients tell this from an unknown route by its words, so those must stay.
             .orElseThrow(() -> Refusal.notFound("certificate"));
     boolean revoked = row.revokedAt().isPresent();
     boolean distrusted =

@@ -18,7 +18,7 @@ public final class TableRebuild {
   /** Tables of another version differ by design, so this records no differences. */
   static void upgrade(Ledger ledger) {
     if (!ledger.write(writer -> writer.head().seq() == 0 && noteVersion(ledger))) {
-      rebuild(ledger, "(upgrade)", false);
+      rebuild(ledger, LedgerAction.Rebuild.UPGRADE, false);
     }
   }
 

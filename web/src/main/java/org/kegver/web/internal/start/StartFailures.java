@@ -79,7 +79,7 @@ final class StartFailures {
   private static String database(SQLException e) {
     // H2's code for a file that another process has locked.
     return "90020".equals(e.getSQLState())
-        ? "another kegver serve is using this data folder; several instances need PostgreSQL"
+        ? "another kegver serve is using this data folder; stop the service first. Several instances need PostgreSQL"
         : "the database cannot be used: " + firstLine(e);
   }
 
