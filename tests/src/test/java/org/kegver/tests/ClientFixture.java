@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -48,7 +49,7 @@ abstract class ClientFixture {
   Duration clockOffset = Duration.ZERO;
   final Map<String, String> variables = new HashMap<>();
 
-  /** Starts the service on first use. JUnit closes it after the last test. */
+  /** Starts the service on first use. With several forks, JUnit's store ends after each class. */
   static final class SharedService implements BeforeAllCallback {
     @Override
     public void beforeAll(ExtensionContext context) throws IOException {
@@ -58,14 +59,17 @@ abstract class ClientFixture {
       Path home = Files.createTempDirectory("kegver-client");
       cache = home.resolve("cache");
       server = Server.start(home.resolve("data"), ClusterTokens.settings(home));
-      AutoCloseable end =
-          () -> {
-            server.close();
-            try (Stream<Path> files = Files.walk(home)) {
-              files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
-            }
-          };
-      context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL).put(SharedService.class, end);
+      Thread end =
+          new Thread(
+              () -> {
+                server.close();
+                try (Stream<Path> files = Files.walk(home)) {
+                  files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+                } catch (IOException e) {
+                  throw new UncheckedIOException(e);
+                }
+              });
+      Runtime.getRuntime().addShutdownHook(end);
     }
   }
 

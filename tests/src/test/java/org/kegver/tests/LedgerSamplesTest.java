@@ -85,7 +85,7 @@ class LedgerSamplesTest {
                 .kegver(words(ANCHORED + "--chain-only -"))
                 .assertStatus(0)
                 .out())
-        .contains("no transcript was verified again");
+        .containsIgnoringWhitespaces("no transcript was verified again");
 
     Files.writeString(folder.resolve("changed.jsonl"), export.replaceFirst("allowed", "refused"));
     assertThat(programs.kegver(words(ANCHORED + "changed.jsonl")).assertStatus(1).out())

@@ -133,7 +133,7 @@ final class LedgerVerifyCommand extends ShellCommand {
               ? "That the recorded verdicts are right and the rules were kept: no transcript was verified again."
               : "That the parameters in the ledger are the ones that the CA published; compare their fingerprints.");
       open.add(
-          "That the pages show what the rows say: they read index tables, which the chain does not cover.");
+          "That the pages show what the rows say: they read other tables, which kegver database compare checks.");
     }
     PrintWriter out = shell.out();
     if (json) {

@@ -50,7 +50,7 @@ class SignInTest {
                 call.apply(officer).assertStatus(path.startsWith("/admin") ? 403 : 200);
               }
               if (get) {
-                assertThat(admin.get(path).assertStatus(200).header("Cache-Control"))
+                assertThat(admin.get(path + query).assertStatus(200).header("Cache-Control"))
                     .contains("no-store");
                 service.admin().get(path).assertStatus(302);
               } else {
