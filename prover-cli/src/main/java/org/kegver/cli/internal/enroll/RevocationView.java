@@ -41,7 +41,7 @@ record RevocationView(RevocationResult result) {
     }
     if (counts.owed() > 0) {
       shell.error(
-          "not finished: %s still owed, as the issuer has not confirmed or an earlier CA's key is"
+          "not finished: %s still owed, as the issuer or its HSM is away, or an earlier CA's key is"
                   .formatted(Text.count(counts.owed(), "revocation"))
               + " gone; until a CRL lists a certificate, others still accept it");
     }

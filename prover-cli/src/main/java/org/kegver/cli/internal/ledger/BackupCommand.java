@@ -29,7 +29,7 @@ final class BackupCommand extends ShellCommand {
     shell
         .err()
         .println(
-            "That folder holds the CA's keys. Move it to another machine, and keep it secret.");
+            "That folder holds the CA's keys, but none that is in an HSM. Move it to another machine, and keep it secret.");
     if (!made.hasDatabase()) {
       shell.err().println("It does NOT hold the ledger, which is in PostgreSQL: run pg_dump too.");
     }
