@@ -81,7 +81,9 @@ class EnrollInterruptedTest extends ClientFixture {
 
   @Test
   void anEndedTicketIsReplacedInTheSameRun() throws Exception {
-    relay.next("enrollments", call -> call.answer(422, "{\"code\":\"ticket-ended\"}"));
+    relay.next(
+        "enrollments",
+        call -> call.answer(422, "{\"code\":\"ticket-ended\",\"detail\":\"It has ended.\"}"));
 
     assertThat(kegver(enroll()).assertStatus(0).err()).contains("begins again");
 

@@ -70,9 +70,11 @@ class RenewTest extends ClientFixture {
 
   @Test
   void anEndedTicketIsReplacedInTheSameRun() throws Exception {
-    relay.next("enrollments", call -> call.answer(422, "{\"code\":\"ticket-ended\"}"));
+    relay.next(
+        "enrollments",
+        call -> call.answer(422, "{\"code\":\"ticket-ended\",\"detail\":\"It has ended.\"}"));
 
-    kegver(RENEW).assertStatus(0);
+    kegver(RENEW + " --ca " + relay.url()).assertStatus(0);
 
     assertThat(relay.bodies("enrollments")).hasSize(2).doesNotHaveDuplicates();
   }

@@ -39,6 +39,10 @@ record RenewalRun(
               .formatted(versions.path(), revoked.clause()));
     }
     if (status instanceof CertificateStatus.Lost) {
+      if (!due) {
+        // A damaged folder may hold a certificate that the service never issued.
+        current.requireWhole();
+      }
       context.note(
           ("%s does not know the certificate in %s, perhaps as it was restored from a backup, and so"
                   + " cannot renew or revoke it; run `kegver enroll --force` on this folder, with a new code or the workload's JWT")

@@ -2,7 +2,6 @@ package org.kegver.web.internal.ledger;
 
 import java.time.Instant;
 import java.util.Optional;
-import org.kegver.evidence.internal.format.StrictJson;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.FormatException;
@@ -41,7 +40,10 @@ public record JournalEntry(
     return issued.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            FormatException.asInput(() -> StrictJson.read(issued, LedgerRow.Issued.class)));
+            FormatException.asInput(
+                () ->
+                    new LedgerEntry(seq, recordedAt(), "certificate", issued)
+                        .readAs(LedgerRow.Issued.class)));
   }
 
   /** Whether this revokes a certificate that had not been issued yet. */

@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.security.ClientConnection;
+import org.kegver.web.internal.connections.ClientConnection;
 import org.kegver.web.internal.security.RateLimits;
 import org.springframework.security.authentication.AnonymousAuthenticationToken;
 import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;

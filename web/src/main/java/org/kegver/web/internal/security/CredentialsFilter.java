@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.connections.ClientConnection;
 import org.kegver.web.internal.requester.Caller;
 import org.kegver.web.internal.requester.Requesters;
 import org.kegver.web.internal.workload.Workloads;

@@ -1,4 +1,4 @@
-/** Accounts, authentication, and the limits on calls and connections. */
+/** Accounts, authentication, and limits. */
 @NullMarked
 package org.kegver.web.internal.security;
 

@@ -1,4 +1,4 @@
-package org.kegver.web.internal.security;
+package org.kegver.web.internal.connections;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -30,7 +30,7 @@ import org.apache.tomcat.util.net.NioEndpoint.NioSocketWrapper;
 import org.apache.tomcat.util.net.SocketEvent;
 import org.apache.tomcat.util.net.SocketWrapperBase;
 import org.kegver.web.internal.LimitSettings;
-import org.kegver.web.internal.security.ClientConnection.Kind;
+import org.kegver.web.internal.connections.ClientConnection.Kind;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.boot.tomcat.ConfigurableTomcatWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;

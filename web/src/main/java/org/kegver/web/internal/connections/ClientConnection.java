@@ -1,4 +1,4 @@
-package org.kegver.web.internal.security;
+package org.kegver.web.internal.connections;
 
 import jakarta.servlet.ServletRequest;
 import java.io.IOException;
