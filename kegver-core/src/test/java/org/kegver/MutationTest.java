@@ -14,6 +14,7 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.FileKind;
 
+@net.jqwik.api.Tag("slow")
 class MutationTest {
   private static final String SEED = "2002";
   private static final Bytes CERTIFICATE =

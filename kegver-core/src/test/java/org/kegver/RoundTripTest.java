@@ -18,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.bouncycastle.operator.jcajce.JcaContentVerifierProviderBuilder;
 import org.bouncycastle.pkcs.PKCS10CertificationRequest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,6 +29,7 @@ import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.pkix.SubjectKey;
 import org.kegver.sibling.proof.FramedHash;
 
+@Tag("slow")
 class RoundTripTest {
   @ParameterizedTest
   @EnumSource

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.Prover;
 import org.kegver.Receipt;
@@ -16,6 +17,7 @@ import org.kegver.web.TestService.Enrolled;
 import tools.jackson.databind.JsonNode;
 
 /** The runbook for a leaked ticket key, from start to end. */
+@Tag("slow")
 class RotationTest {
   private static final String OLD = TestCa.parameters().fingerprint();
   private static final String SET = "/api/v1/admin/parameters/" + OLD;

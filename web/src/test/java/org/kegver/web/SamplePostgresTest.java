@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.web.internal.data.Pki;
 
@@ -17,6 +18,7 @@ import org.kegver.web.internal.data.Pki;
  * A frozen data folder with pg_dump's copy of its database, which every later release must open.
  * Its keys and codes protect nothing.
  */
+@Tag("slow")
 class SamplePostgresTest {
   @Test
   void version1StillServes() throws Exception {

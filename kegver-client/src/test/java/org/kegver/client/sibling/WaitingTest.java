@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Flow;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -44,9 +45,11 @@ class WaitingTest {
         .isEqualTo(Optional.ofNullable(seconds).map(Duration::ofSeconds));
   }
 
+  /** A limit that ends while the stream is still subscribing would go unnoticed. */
   @Test
+  @Timeout(60)
   void aBodyThatStallsIsALostAnswer() throws IOException {
-    try (InputStream body = stream(subscriber(Duration.ofMillis(1)))) {
+    try (InputStream body = stream(subscriber(Duration.ofSeconds(1)))) {
       assertThatThrownBy(body::read).hasMessageContainingAll(SERVICE.url(), "fell silent");
     }
   }

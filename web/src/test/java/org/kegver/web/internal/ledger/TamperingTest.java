@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
@@ -25,6 +26,7 @@ import org.kegver.web.internal.security.Role;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Changes the real database under a running service, and verifies what that then exports. */
+@Tag("slow")
 class TamperingTest {
   private static final List<String> TABLES = List.of("ledger", "checkpoints", "ledger_head");
   private static TestService service;
