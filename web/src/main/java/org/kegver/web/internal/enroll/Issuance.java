@@ -115,7 +115,7 @@ public record Issuance(
                           .profile(name)
                           .orElseThrow());
       return new Issuer.Order(
-          seq, decision.requester(), request, decision.receipt().orElseThrow(), again, profile);
+          seq, decision.requester(), request, decision.receipt(), again, profile);
     } catch (FormatException e) {
       throw Ledger.damaged(seq, e);
     }

@@ -98,7 +98,10 @@ record BuiltInCa(CaKey caKey, CaSettings settings, PublicAddresses addresses, Cl
         caKey,
         addresses.certificateUrl(caKey.id()),
         settings.crlUrl().isEmpty() ? addresses.crlUrl(caKey.id()) : settings.crlUrl());
-    builder.addExtension(new ASN1ObjectIdentifier(Receipt.OID), false, order.receipt().toArray());
+    if (order.receipt().isPresent()) {
+      builder.addExtension(
+          new ASN1ObjectIdentifier(Receipt.OID), false, order.receipt().orElseThrow().toArray());
+    }
     return Bytes.of(builder.build(caKey.signer()).getEncoded());
   }
 

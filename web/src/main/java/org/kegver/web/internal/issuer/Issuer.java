@@ -16,6 +16,7 @@ public interface Issuer extends ClientTrust {
    * What to certify.
    *
    * @param enrollment the number of the decision; the same each time that this order is tried
+   * @param receipt empty unless the key is verified
    * @param again whether an earlier try may have reached the CA
    * @param profile as it was at the decision
    */
@@ -23,13 +24,13 @@ public interface Issuer extends ClientTrust {
       long enrollment,
       String requesterId,
       Request request,
-      Bytes receipt,
+      Optional<Bytes> receipt,
       boolean again,
       Optional<Profile> profile) {
     /** An order without a profile. */
     public Order(
         long enrollment, String requesterId, Request request, Bytes receipt, boolean again) {
-      this(enrollment, requesterId, request, receipt, again, Optional.empty());
+      this(enrollment, requesterId, request, Optional.of(receipt), again, Optional.empty());
     }
 
     /** Whether the certificate holds the request's key. */

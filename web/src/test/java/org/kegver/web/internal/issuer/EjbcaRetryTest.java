@@ -229,7 +229,7 @@ class EjbcaRetryTest {
 
     issuer.issue(
         new Issuer.Order(
-            enrolled.number(), "test", request, Bytes.EMPTY, false, Optional.of(profile)));
+            enrolled.number(), "test", request, Optional.empty(), false, Optional.of(profile)));
 
     assertThat(ejbca.forms.get(0).path("certificate_profile_name").asString()).isEqualTo("TLS");
     assertThat(ejbca.forms.get(0).path("end_entity_profile_name").asString()).isEqualTo("c");
