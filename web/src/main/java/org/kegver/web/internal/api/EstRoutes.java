@@ -63,7 +63,7 @@ record EstRoutes(EnrollmentFlow enrollments, Issuer issuer, KeyHistory keys) {
       throws IOException, CMSException {
     byte[] file = Http.body(request);
     Request.tryRead(file).ifPresent(EstRoutes::requireNoBinding);
-    return answer(request, enrollments.enroll(Route.EST, caller, file));
+    return answer(request, enrollments.enroll(Route.EST, caller, file, Optional.empty()));
   }
 
   @PostMapping("/simplereenroll")
@@ -82,7 +82,7 @@ record EstRoutes(EnrollmentFlow enrollments, Issuer issuer, KeyHistory keys) {
     Optional<Request> readable = Request.tryRead(file);
     readable.ifPresent(EstRoutes::requireNoBinding);
     readable.ifPresent(asked -> requireSameNames(caller, asked, chain.get(0)));
-    return answer(request, enrollments.enroll(Route.EST, caller, file));
+    return answer(request, enrollments.enroll(Route.EST, caller, file, Optional.empty()));
   }
 
   /** RFC 8951, 5.1: an error may be text for people. */

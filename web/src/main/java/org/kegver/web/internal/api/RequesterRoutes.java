@@ -4,6 +4,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.kegver.Report;
 import org.kegver.ca.sibling.Ruling;
 import org.kegver.ca.sibling.keys.Finding;
@@ -78,7 +79,8 @@ record RequesterRoutes(
       @AuthenticationPrincipal Caller caller,
       HttpServletRequest request,
       HttpServletResponse response) {
-    Issuance.Answer answer = enrollments.enroll(Route.API, caller, Http.body(request));
+    Issuance.Answer answer =
+        enrollments.enroll(Route.API, caller, Http.body(request), Optional.empty());
     if (answer instanceof Issuance.Waiting waiting) {
       response.setHeader(HttpHeaders.RETRY_AFTER, Problems.seconds(waiting.retryAfter()));
       return Http.json(

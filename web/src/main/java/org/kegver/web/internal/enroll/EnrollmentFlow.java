@@ -37,13 +37,18 @@ public record EnrollmentFlow(
    */
   private record Recorded(Admission.Outcome outcome, Optional<Long> seq, boolean leased) {}
 
-  /** Decides, and has the issuer sign. A refusal is thrown, once it is recorded. */
-  public Issuance.Answer enroll(Route route, Caller caller, byte[] file) {
+  /**
+   * Decides, and has the issuer sign. A refusal is thrown, once it is recorded.
+   *
+   * @param plain a request for the same key and names, to show to an outside CA instead
+   */
+  public Issuance.Answer enroll(Route route, Caller caller, byte[] file, Optional<Request> plain) {
     Recorded recorded = decide(route, Optional.of(caller), file);
     return issuance.answer(
         recorded.seq().orElseThrow(),
         recorded.leased(),
-        recorded.outcome() instanceof Admission.Repeat);
+        recorded.outcome() instanceof Admission.Repeat,
+        plain);
   }
 
   /**

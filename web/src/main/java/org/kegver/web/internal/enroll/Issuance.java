@@ -70,9 +70,9 @@ public record Issuance(
    *
    * @param repeated whether an earlier call recorded the decision
    */
-  Answer answer(long seq, boolean leased, boolean repeated) {
+  Answer answer(long seq, boolean leased, boolean repeated, Optional<Request> plain) {
     if (leased) {
-      Issuer.Order order = order(seq, repeated);
+      Issuer.Order order = order(seq, repeated, plain);
       Issuer.Answer answer = issuer.issue(order);
       if (answer instanceof Issuer.Issued issued) {
         accept(order, issued);
@@ -101,7 +101,7 @@ public record Issuance(
   }
 
   /** Builds the order from the recorded request, and so ignores what a retry sent. */
-  private Issuer.Order order(long seq, boolean again) {
+  private Issuer.Order order(long seq, boolean again, Optional<Request> plain) {
     LedgerRow.Decision decision = ledger.read(seq, LedgerRow.Decision.class);
     try {
       Request request = Request.read(decision.requestFile());
@@ -115,7 +115,7 @@ public record Issuance(
                           .profile(name)
                           .orElseThrow());
       return new Issuer.Order(
-          seq, decision.requester(), request, decision.receipt(), again, profile);
+          seq, decision.requester(), plain.orElse(request), decision.receipt(), again, profile);
     } catch (FormatException e) {
       throw Ledger.damaged(seq, e);
     }
