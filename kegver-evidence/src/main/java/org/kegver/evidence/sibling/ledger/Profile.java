@@ -1,6 +1,8 @@
 package org.kegver.evidence.sibling.ledger;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -15,7 +17,9 @@ import org.kegver.sibling.pkix.Names;
  * @param lifetime in ISO 8601, as is {@code maxKeyAge}
  * @param keyUsages RFC 5280's names, such as {@code digitalSignature}
  * @param extendedKeyUsages object identifiers
- * @param certificateProfile that of an outside CA, as is {@code endEntityProfile}
+ * @param certificateProfile that of an outside CA, as is {@code endEntityProfile} and {@code
+ *     vaultRole}
+ * @param mode empty if the policy's mode holds
  */
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record Profile(
@@ -26,7 +30,9 @@ public record Profile(
     List<String> keyTypes,
     String maxKeyAge,
     Optional<String> certificateProfile,
-    Optional<String> endEntityProfile) {
+    Optional<String> endEntityProfile,
+    @JsonInclude(Include.NON_ABSENT) Optional<String> vaultRole,
+    @JsonInclude(Include.NON_ABSENT) Optional<String> mode) {
   public static final String SERVER_AUTH = "1.3.6.1.5.5.7.3.1";
   public static final String CLIENT_AUTH = "1.3.6.1.5.5.7.3.2";
   public static final String EMAIL_PROTECTION = "1.3.6.1.5.5.7.3.4";

@@ -180,6 +180,8 @@ class TeamRulesTest {
             List.of(keyType),
             "P1D",
             Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
             Optional.empty());
     ledger.profiles = Optional.of(List.of(server));
     ledger.policy(2, "P10D", Optional.of(10));

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.kegver.KeyType;
+import org.kegver.ca.sibling.Ruling.Mode;
 import org.kegver.evidence.sibling.ledger.Profile;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
@@ -90,7 +91,9 @@ class ProfileDefinitions {
         types.stream().sorted().map(KeyType::code).toList(),
         age.toString(),
         Optional.of(given.certificateProfile()).filter(text -> outside),
-        Optional.of(given.endEntityProfile()).filter(text -> outside && !text.isBlank()));
+        Optional.of(given.endEntityProfile()).filter(text -> outside && !text.isBlank()),
+        Optional.of(given.vaultRole()).filter(text -> outside && !text.isBlank()),
+        Optional.ofNullable(given.mode()).map(Mode::toString));
   }
 
   private static List<String> keyUsages(String name, ProfileSettings given) throws FormatException {

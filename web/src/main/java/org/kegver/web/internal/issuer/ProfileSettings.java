@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.kegver.KeyType;
+import org.kegver.ca.sibling.Ruling.Mode;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
 
@@ -22,7 +23,9 @@ public record ProfileSettings(
     @DefaultValue Set<KeyType> keyTypes,
     @DurationUnit(ChronoUnit.DAYS) @Nullable Duration maxKeyAge,
     @DefaultValue("") String certificateProfile,
-    @DefaultValue("") String endEntityProfile) {
+    @DefaultValue("") String endEntityProfile,
+    @DefaultValue("") String vaultRole,
+    @Nullable Mode mode) {
   public static final ProfileSettings UNSET =
-      new ProfileSettings(null, List.of(), List.of(), Set.of(), null, "", "");
+      new ProfileSettings(null, List.of(), List.of(), Set.of(), null, "", "", "", null);
 }

@@ -225,6 +225,8 @@ class EjbcaRetryTest {
             List.of(),
             "P1D",
             Optional.of("TLS"),
+            Optional.empty(),
+            Optional.empty(),
             Optional.empty());
 
     issuer.issue(
