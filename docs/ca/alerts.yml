@@ -61,3 +61,8 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: A ticket request was repeated. Devices may share the state of their random generator.
+      - alert: KegverFallback
+        expr: increase(kegver_fallbacks_total[1h]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: A requester or a name that had a verified key was allowed one without proof.

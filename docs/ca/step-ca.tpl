@@ -21,6 +21,8 @@
 {{- else }}
   "keyUsage": ["digitalSignature"],
 {{- end }}
-  "extKeyUsage": ["serverAuth", "clientAuth"],
-  "extensions": [{"id": "1.2.840.113556.1.8000.2554.60492.19157.18354.16686.33555.2", "value": {{ toJson $kegver.receipt }}}]
+{{- if $kegver.receipt }}
+  "extensions": [{"id": "1.2.840.113556.1.8000.2554.60492.19157.18354.16686.33555.2", "value": {{ toJson $kegver.receipt }}}],
+{{- end }}
+  "extKeyUsage": ["serverAuth", "clientAuth"]
 }

@@ -16,8 +16,11 @@ import java.security.cert.X509Certificate;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import org.kegver.KeyType;
 import org.kegver.Prover;
@@ -29,6 +32,7 @@ import org.kegver.tests.Programs.Result;
 
 /** The service with the real step-ca, certbot and strongSwan's EST client, all on loopback. */
 @Tag("slow")
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class OtherWaysInTest {
   private static final String NAME = "localhost";
   private static final String NO_TRANSCRIPT = "A transcript cannot be added to an existing key";
@@ -193,6 +197,59 @@ class OtherWaysInTest {
     assertThat(certificate("again")).isNotEqualTo(certificate("est"));
     assertThat(certificate("again").getExtensionValue(Receipt.OID))
         .isEqualTo(certificate("est").getExtensionValue(Receipt.OID));
+  }
+
+  /** This comes last, since it lowers the mode for good. */
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void ordinaryRequestsGetNoReceiptUnderIfPresent() throws Exception {
+    stepCa();
+    service.close();
+    service =
+        Server.start(
+            folder.resolve("data"),
+            "--port=" + service.port(),
+            "--kegver.policy.mode=if-present",
+            "--kegver.step-ca.intermediate=" + folder.resolve("intermediate.pem"));
+    request("proved", "ec-p256", "CN=" + NAME, NAME);
+    save("proved", stepCa().sign("released", read("proved.csr"), NAME, NAME));
+    assertThat(certificate("proved").getExtensionValue(Receipt.OID)).isNotNull();
+
+    for (String file : List.of("usual", "device")) {
+      String line =
+          " -subj /CN=localhost -addext subjectAltName=DNS:localhost -keyout %s.key -out %s.csr";
+      programs.run("openssl", words(PLAIN_KEY + line.formatted(file, file))).assertStatus(0);
+    }
+    certbot("usual").assertStatus(0);
+    assertThat(certificate("usual").getExtensionValue(Receipt.OID)).isNull();
+    assertThat(service.admin("/api/v1/enrollments?only=fallback").body()).contains("step-ca");
+    assertThat(stepCa().sign("released", read("usual.csr"), NAME, NAME).statusCode())
+        .isGreaterThanOrEqualTo(400);
+
+    String forged = "req -new -key usual.key -subj /CN=localhost -out forged.csr -addext ";
+    programs.run("openssl", words(forged + Receipt.OID + "=DER:0500")).assertStatus(0);
+    assertThat(stepCa().sign("gated", read("forged.csr"), NAME, NAME).body())
+        .contains("asks for a Receipt");
+
+    String own = "step online ca";
+    programs
+        .run("openssl", words("req -new -key usual.key -out own.csr -subj", "/CN=" + own))
+        .assertStatus(0);
+    assertThat(stepCa().sign("gated", read("own.csr"), own, NAME).body())
+        .contains("names-not-allowed");
+
+    Files.writeString(
+        folder.resolve("device.options"), "--userpass kegver:" + service.code(NAME, 1) + "\n");
+    String est =
+        "--est --cacert data/ca.pem --cacert data/tls.pem --outform pem --in device.csr --url "
+            + service.url();
+    for (String credential :
+        List.of(" --options device.options", " --cert device.pem --key device.key")) {
+      Files.writeString(
+          folder.resolve("device.pem"),
+          programs.run("pki", words(est + credential)).assertStatus(0).out());
+      assertThat(certificate("device").getExtensionValue(Receipt.OID)).isNull();
+    }
   }
 
   /** Started by the first test that needs it, so that the others run where it is not installed. */

@@ -30,7 +30,8 @@ import org.kegver.sibling.base.Json;
 
 /**
  * A real step-ca on loopback, set up without the step command. Its provisioners "gated" (JWK) and
- * "acme" are as docs/ca/step-ca.md says; "open" (JWK) has no webhook.
+ * "acme" are as docs/ca/step-ca.md says; "open" (JWK) has no webhook, and "released" (JWK) has the
+ * template of 0.1.0.
  */
 final class StepCa implements AutoCloseable {
   private final int port = freePort();
@@ -63,18 +64,11 @@ final class StepCa implements AutoCloseable {
             .put("url", service.url() + "/api/v1/step-ca")
             .put("kind", "ENRICHING")
             .put("certType", "X509");
-    String template = Build.ROOT.resolve("docs/ca/step-ca.tpl").toString();
-    Json gate =
-        new Json()
-            .put("claims", new Json().put("disableRenewal", true))
-            .put(
-                "options",
-                new Json()
-                    .put("x509", new Json().put("templateFile", template))
-                    .put("webhooks", List.of(webhook)));
+    Json gate = gate("docs/ca/step-ca.tpl", webhook);
     List<Json> provisioners =
         List.of(
             jwk("gated").putAll(gate),
+            jwk("released").putAll(gate("tests/src/test/resources/step-ca-0.1.0.tpl", webhook)),
             jwk("open"),
             new Json().put("type", "ACME").put("name", "acme").putAll(gate));
     Json config =
@@ -152,6 +146,13 @@ final class StepCa implements AutoCloseable {
     } catch (IOException notYet) {
       return false;
     }
+  }
+
+  private static Json gate(String template, Json webhook) {
+    Json x509 = new Json().put("templateFile", Build.ROOT.resolve(template).toString());
+    return new Json()
+        .put("claims", new Json().put("disableRenewal", true))
+        .put("options", new Json().put("x509", x509).put("webhooks", List.of(webhook)));
   }
 
   private static Json jwk(String name) {

@@ -66,17 +66,37 @@ public final class Rules {
     Optional<Objection> objection = objection(mode, request, key, report, findings);
     Optional<Receipt> receipt =
         objection.isEmpty() ? report.flatMap(Report::receipt) : Optional.empty();
-    Code code =
-        mode == Mode.AUDIT ? Code.ALLOWED : objection.map(Objection::code).orElse(Code.ALLOWED);
+    Ruling ruling =
+        new Ruling(
+            Optional.of(mode),
+            objection.map(Objection::code).orElse(Code.ALLOWED),
+            objection.map(Objection::reason).orElseGet(() -> whyAllowed(report)),
+            request,
+            report,
+            key,
+            List.copyOf(findings),
+            receipt);
+    return mode == Mode.AUDIT ? inAuditMode(ruling) : ruling;
+  }
+
+  /** What audit mode makes of a ruling of if-present mode. */
+  public static Ruling inAuditMode(Ruling ruling) {
+    String reason =
+        ruling.isAllowed()
+            ? ruling.reason()
+            : "Allowed only because this profile is in audit mode; otherwise "
+                + ruling.code()
+                + ". "
+                + ruling.reason();
     return new Ruling(
-        Optional.of(mode),
-        code,
-        reason(mode, report, objection),
-        request,
-        report,
-        key,
-        List.copyOf(findings),
-        receipt);
+        Optional.of(Mode.AUDIT),
+        Code.ALLOWED,
+        reason,
+        ruling.request(),
+        ruling.report(),
+        ruling.key(),
+        ruling.findings(),
+        ruling.receipt());
   }
 
   /** Audit mode finds the same objections as if-present, so its records preview that mode. */
@@ -120,16 +140,7 @@ public final class Rules {
     return serious.isEmpty() ? Optional.empty() : Optional.of(new Objection(Code.WEAK_KEY, weak));
   }
 
-  private static String reason(Mode mode, Optional<Report> report, Optional<Objection> objection) {
-    if (objection.isPresent()) {
-      Objection found = objection.orElseThrow();
-      return mode == Mode.AUDIT
-          ? "Allowed only because this profile is in audit mode; otherwise "
-              + found.code()
-              + ". "
-              + found.reason()
-          : found.reason();
-    }
+  private static String whyAllowed(Optional<Report> report) {
     return isPlain(report)
         ? "Nothing shows how this key was made. This profile does not require it; enforce mode"
             + " would refuse it as not-verified."

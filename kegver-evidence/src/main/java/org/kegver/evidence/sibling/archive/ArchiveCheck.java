@@ -245,6 +245,9 @@ final class ArchiveCheck {
         .decision
         .disagreement()
         .ifPresent(text -> warnings.add("The import was flagged. " + text));
+    if (contents.decision.withoutProof().isPresent()) {
+      warnings.add("The service allowed this key without proof.");
+    }
     for (MarkCompromised mark : contents.all(MarkCompromised.class)) {
       if (report.keyHash().equals(Optional.of(mark.keyHash()))) {
         warnings.add("An administrator has marked this key as compromised.");

@@ -10,13 +10,16 @@ import org.kegver.Verdict;
 import org.kegver.Verifier;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Decision;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 
 /** Verifies a recorded decision again, for the command, the archives and the pages alike. */
 final class DecisionCheck {
   private DecisionCheck() {}
 
-  static Decision.Replay run(Decision row, List<Parameters> known, Policy policy) {
+  static Decision.Replay run(Decision row, List<Parameters> known, LedgerRow.PolicyVersion inForce)
+      throws FormatException {
+    Policy policy = inForce.forRoute(row.route());
     Decision.Facts recorded = row.report();
     List<Parameters> named =
         known.stream()
@@ -28,7 +31,7 @@ final class DecisionCheck {
             recorded.verdict(),
             recorded.transcriptHash());
     Report again = verifier.verify(row.requestFile());
-    return new Decision.Replay(verifier, policy, again, contradiction(row, again));
+    return new Decision.Replay(verifier, policy, again, contradiction(row, again, inForce));
   }
 
   /**
@@ -42,7 +45,8 @@ final class DecisionCheck {
         : verifier;
   }
 
-  private static Optional<String> contradiction(Decision row, Report again) {
+  private static Optional<String> contradiction(
+      Decision row, Report again, LedgerRow.PolicyVersion policy) {
     Decision.Facts recorded = row.report();
     if (!again.verdict().code().equals(recorded.verdict())) {
       return Optional.of(
@@ -59,8 +63,11 @@ final class DecisionCheck {
       return Optional.of(
           "it records another key, transcript or mode, or other names, than its request has");
     }
+    if (row.withoutProof().isPresent()) {
+      return ModeCheck.contradiction(row, again, policy);
+    }
     if (row.receipt().isEmpty()) {
-      // Only a plugin has modes that let an unverified key through.
+      // A plugin's record gives its own mode, which no policy's row has.
       return unless(
           row.first().isEmpty() && (!row.isAllowed() || row.route().equals(Decision.IMPORT)),
           "it allows a key with no Receipt");

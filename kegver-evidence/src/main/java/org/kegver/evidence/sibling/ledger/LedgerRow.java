@@ -20,11 +20,13 @@ import org.kegver.Report;
 import org.kegver.Verdict;
 import org.kegver.Verifier;
 import org.kegver.ca.sibling.Ruling.Code;
+import org.kegver.ca.sibling.Ruling.Mode;
 import org.kegver.ca.sibling.keys.Finding;
 import org.kegver.evidence.internal.format.StrictJson;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
+import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.pkix.AltName;
@@ -82,7 +84,8 @@ public sealed interface LedgerRow
       @JsonInclude(Include.NON_ABSENT) Optional<Boolean> requireTicket,
       Optional<List<String>> offlineRoutes,
       @JsonInclude(Include.NON_ABSENT) Optional<String> blocklist,
-      @JsonInclude(Include.NON_ABSENT) Optional<List<Profile>> profiles)
+      @JsonInclude(Include.NON_ABSENT) Optional<List<Profile>> profiles,
+      @JsonInclude(Include.NON_ABSENT) Optional<String> mode)
       implements LedgerRow {
     public static PolicyVersion ofPlugin(Policy policy) {
       return new PolicyVersion(
@@ -94,11 +97,23 @@ public sealed interface LedgerRow
           Optional.of(policy.requireTicket()),
           Optional.of(policy.requireTicket() ? List.of() : List.of(Decision.IMPORT)),
           Optional.empty(),
+          Optional.empty(),
           Optional.empty());
     }
 
     public Optional<Profile> profile(String name) {
       return profiles.orElse(List.of()).stream().filter(one -> one.name().equals(name)).findFirst();
+    }
+
+    /** A mode that is absent or unknown is enforce. step-ca knows no profile of ours. */
+    public Mode modeFor(String route, Optional<String> profile) {
+      return profile
+          .filter(name -> !route.equals("step-ca"))
+          .flatMap(this::profile)
+          .flatMap(Profile::mode)
+          .or(() -> mode)
+          .flatMap(text -> Text.constant(Mode.values(), text))
+          .orElse(Mode.ENFORCE);
     }
 
     /** The verifier policy for a request that arrives by this route. */
@@ -224,7 +239,8 @@ public sealed interface LedgerRow
       @JsonInclude(Include.NON_ABSENT) Optional<String> disagreement,
       @JsonInclude(Include.NON_ABSENT) Optional<PluginRecord> imported,
       Facts report,
-      Optional<Bytes> request)
+      Optional<Bytes> request,
+      @JsonInclude(Include.NON_ABSENT) Optional<WithoutProof> withoutProof)
       implements LedgerRow {
     public static final String IMPORT = "import";
 
@@ -281,7 +297,7 @@ public sealed interface LedgerRow
      */
     public Replay verifyAgain(List<Parameters> known, PolicyVersion inForce)
         throws FormatException {
-      return DecisionCheck.run(this, known, inForce.forRoute(route));
+      return DecisionCheck.run(this, known, inForce);
     }
 
     public boolean isAllowed() {

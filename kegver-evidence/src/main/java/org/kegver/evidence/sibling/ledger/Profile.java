@@ -46,6 +46,11 @@ public record Profile(
           "dataEncipherment",
           "keyAgreement");
 
+  /** Whether an outside CA sets the lifetime and the usages. */
+  public boolean leavesUsagesToCa() {
+    return certificateProfile.isPresent() || vaultRole.isPresent();
+  }
+
   /** Whether the profile has the key usage with this bit. */
   public boolean sets(int bit) {
     return bit < KEY_USAGES.size() && keyUsages.contains(KEY_USAGES.get(bit));

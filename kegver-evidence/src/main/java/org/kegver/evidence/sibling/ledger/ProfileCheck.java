@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.kegver.Receipt;
 import org.kegver.evidence.internal.compact.HashIndex;
@@ -30,7 +31,8 @@ final class ProfileCheck {
   /** For each enrollment, a place in {@link #versions}. It stays for a second certificate. */
   private final HashIndex enrollments = new HashIndex();
 
-  void decision(LedgerEntry entry, Decision row, String name, PolicyVersion policy, Receipt receipt)
+  void decision(
+      LedgerEntry entry, Decision row, String name, PolicyVersion policy, Optional<Receipt> receipt)
       throws FormatException {
     Profile profile =
         policy.profile(name).orElseThrow(() -> new FormatException("its policy lacks its profile"));
@@ -44,14 +46,16 @@ final class ProfileCheck {
         row.report().keyType().filter(profile.keyTypes()::contains).isPresent(),
         "its profile does not allow its type of key");
     require(
-        !row.isRenewal() || profile.allowsKeyAge(receipt.verifiedAt(), entry.time()),
+        !row.isRenewal()
+            || receipt.isEmpty()
+            || profile.allowsKeyAge(receipt.orElseThrow().verifiedAt(), entry.time()),
         "it renews a key that is older than its profile allows");
   }
 
   /** An outside CA sets the lifetime and the usages by a profile of its own. */
   void certificate(Issued row, Instant time) throws FormatException {
     int place = enrollments.get(Long.toString(row.enrollment()));
-    if (place == HashIndex.ABSENT || versions.get(place).certificateProfile().isPresent()) {
+    if (place == HashIndex.ABSENT || versions.get(place).leavesUsagesToCa()) {
       return;
     }
     Profile profile = versions.get(place);

@@ -37,9 +37,6 @@ import org.kegver.sibling.protocol.Transcript;
  * appear in an audit's report.
  */
 final class RuleCheck {
-  /** A ticket names no policy, and instances that restart in turn have two policies for a while. */
-  private static final Duration POLICY_OVERLAP = Duration.ofDays(1);
-
   /** An issuer that answers after its lease has ended gives an enrollment a second certificate. */
   private static final int LATE_ANSWER_HOURS = 24;
 
@@ -56,7 +53,7 @@ final class RuleCheck {
   private record Pending(RequesterState requester, EncodedNames asked, OptionalInt attemptsAfter) {}
 
   private final Map<Long, PolicyVersion> policies;
-  private final Map<Long, Instant> policyLastUsed = new HashMap<>();
+  private final PolicyTimes policyTimes = new PolicyTimes();
   private final Map<String, RequesterState> requesters = new HashMap<>();
   private final Set<String> compromised = new HashSet<>();
   private final Set<String> revokedLost = new HashSet<>();
@@ -69,7 +66,7 @@ final class RuleCheck {
   /** For each binding, twice its requester's number, plus 1 if a code asked for the ticket. */
   private final HashIndex bindings = new HashIndex();
 
-  /** For each verified key, its requester's number. */
+  /** For each allowed key, its requester's number. */
   private final HashIndex keys = new HashIndex();
 
   private final CertifiedNames certified = new CertifiedNames();
@@ -80,6 +77,7 @@ final class RuleCheck {
   /** The bindings since a restore last ended all tickets, or null if none has. */
   private @Nullable HashIndex liveBindings;
 
+  private final ModeCheck modes = new ModeCheck();
   private final ProfileCheck profiles = new ProfileCheck();
   private final TeamCheck teams =
       new TeamCheck(
@@ -88,7 +86,6 @@ final class RuleCheck {
           key -> keys.has(key) || importedKeys.has(key),
           this::namesOfEnrollment);
 
-  private long newestPolicy;
   private boolean hasGaps;
 
   /** The first rule that the present row breaks. The state moves on all the same. */
@@ -138,9 +135,7 @@ final class RuleCheck {
             "it gives a workload names without a JWT");
       }
     } else if (row instanceof PolicyVersion policy && policy.requireTicket().isEmpty()) {
-      policyLastUsed.replace(newestPolicy, entry.time());
-      newestPolicy = entry.seq();
-      policyLastUsed.put(newestPolicy, entry.time());
+      policyTimes.begin(entry.seq(), entry.time());
     } else if (row instanceof LedgerRow.NotIssued failed) {
       Pending order = pending.get(failed.enrollment());
       if (order != null && refundable.remove(failed.enrollment())) {
@@ -179,7 +174,7 @@ final class RuleCheck {
 
   private void ticket(NewTicket row, Instant time, boolean judged) throws FormatException {
     RequesterState requester = requester(row.requester());
-    PolicyVersion policy = policies.get(newestPolicy);
+    PolicyVersion policy = policies.get(policyTimes.newest());
     // Release 0.1.0, whose policies lack this limit, did not record that a certificate asked.
     boolean unsure = policy != null && policy.maxNewKeys().isEmpty() && requester.certified;
     boolean byCode = requester.hasCode && row.clientKey().isEmpty() && !unsure;
@@ -196,7 +191,9 @@ final class RuleCheck {
         requester.attempts == RequesterState.UNKNOWN || row.attempt() == requester.attempts + 1,
         "it miscounts the requester's attempts");
     requester.attempts = row.attempt();
-    rule(row.attempt() <= maxAttempt(time), "it is an attempt beyond the policy's limit");
+    rule(
+        row.attempt() <= policyTimes.maxAttempt(policies, time),
+        "it is an attempt beyond the policy's limit");
     Ticket ticket = Ticket.read(Bytes.utf8(row.ticket()).toArray());
     Ticket.Request request = Ticket.Request.read(Bytes.utf8(row.request()).toArray());
     rule(
@@ -215,19 +212,8 @@ final class RuleCheck {
         NOT_GRANTED);
   }
 
-  private int maxAttempt(Instant time) {
-    int most = 0;
-    for (Map.Entry<Long, PolicyVersion> policy : policies.entrySet()) {
-      Instant used = policyLastUsed.getOrDefault(policy.getKey(), Instant.MIN);
-      if (policy.getKey() == newestPolicy || used.isAfter(time.minus(POLICY_OVERLAP))) {
-        most = Math.max(most, policy.getValue().maxAttempt().orElse(Integer.MAX_VALUE));
-      }
-    }
-    return most;
-  }
-
   private void decision(Decision row, LedgerEntry entry, boolean judged) throws FormatException {
-    policyLastUsed.replace(row.policy(), entry.time());
+    policyTimes.use(row.policy(), entry.time());
     if (!row.isAllowed()) {
       return;
     }
@@ -239,7 +225,9 @@ final class RuleCheck {
     }
     RequesterState requester = requester(row.requester());
     Request request = Request.read(row.requestFile());
-    Receipt receipt = Receipt.read(row.receipt().orElse(Bytes.EMPTY).toArray());
+    Optional<Receipt> receipt = row.receipt().map(Bytes::toArray).map(Receipt::read);
+    boolean known = row.isRenewal() || modes.renews(row);
+    modes.accept(row, requester).ifPresent(clause -> rule(false, clause));
     int owner = keys.get(key);
     keys.put(key, requester.number);
     if (!row.isHandedOver()) {
@@ -249,7 +237,9 @@ final class RuleCheck {
           new Pending(
               requester,
               EncodedNames.of(request),
-              receipt.online() ? OptionalInt.of(after) : OptionalInt.empty()));
+              receipt.filter(Receipt::online).isPresent()
+                  ? OptionalInt.of(after)
+                  : OptionalInt.empty()));
     }
     if (!judged) {
       return;
@@ -258,15 +248,17 @@ final class RuleCheck {
     rule(
         row.clientCertificate().filter(revokedLost::contains).isEmpty(),
         "its client certificate was revoked");
-    rule(policyLastUsed.containsKey(row.policy()), "its policy is not one of the service's");
+    rule(policyTimes.has(row.policy()), "its policy is not one of the service's");
     rule(
-        owner == (row.isRenewal() ? requester.number : HashIndex.ABSENT),
+        owner == (known ? requester.number : HashIndex.ABSENT),
         "its key belongs to another requester, or is passed off as new");
     boolean ticketByCode = false;
-    if (row.isRenewal()) {
-      renewal(row, receipt, entry.time());
+    if (receipt.isEmpty()) {
+      rule(row.withoutProof().isPresent(), "it has no Receipt");
+    } else if (row.isRenewal()) {
+      renewal(row, receipt.orElseThrow(), entry.time());
     } else {
-      rule(!distrusted.containsKey(receipt.parametersFingerprint()), DISTRUSTED);
+      rule(!distrusted.containsKey(receipt.orElseThrow().parametersFingerprint()), DISTRUSTED);
       ticketByCode = spendTicket(row, request, requester);
     }
     boolean byCode = row.isHandedOver() ? ticketByCode : row.clientCertificate().isEmpty();

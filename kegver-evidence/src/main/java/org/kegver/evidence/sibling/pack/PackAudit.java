@@ -214,7 +214,9 @@ public final class PackAudit {
     if (!row.isAllowed()) {
       return sound -> month.refused++;
     } else if (receipt.isEmpty()) {
-      notice("unverified-key", entry, "records that the gate allowed a key without a Receipt");
+      String who = row.withoutProof().isPresent() ? "service" : "gate";
+      notice(
+          "unverified-key", entry, "records that the " + who + " allowed a key without a Receipt");
       return sound -> month.unverified++;
     }
     Receipt earned = receipt.orElseThrow();

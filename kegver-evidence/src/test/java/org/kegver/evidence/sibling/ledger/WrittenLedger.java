@@ -43,6 +43,9 @@ public class WrittenLedger implements PackWriter.Origin {
   /** The profiles of the next policy. */
   public Optional<List<Profile>> profiles = Optional.empty();
 
+  /** The mode of the next policy. */
+  public Optional<String> mode = Optional.empty();
+
   public long size;
   private Bytes hash = LedgerEntry.GENESIS;
   private long policy;
@@ -105,7 +108,8 @@ public class WrittenLedger implements PackWriter.Origin {
                 Optional.empty(),
                 Optional.of(List.of("est")),
                 Optional.empty(),
-                profiles));
+                profiles,
+                mode));
   }
 
   /** A code for the tests' usual names, which lasts 5 days. */
@@ -193,7 +197,35 @@ public class WrittenLedger implements PackWriter.Origin {
             Optional.empty(),
             Optional.empty(),
             Decision.Facts.of(report),
-            Optional.of(Bytes.of(request))));
+            Optional.of(Bytes.of(request)),
+            Optional.empty()));
+  }
+
+  public long allowWithoutProof(
+      String requester,
+      byte[] request,
+      WithoutProof claim,
+      boolean flagged,
+      Decision.KeyFinding... findings) {
+    return add(
+        new Decision(
+            route,
+            requester,
+            "allowed",
+            "",
+            flagged,
+            Optional.empty(),
+            Optional.empty(),
+            policy,
+            client.map(shown -> shown.encoded().sha256().hex()),
+            clientKey(),
+            List.of(findings),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Decision.Facts.of(TestCa.verifier().at(now).verify(request)),
+            Optional.of(Bytes.of(request)),
+            Optional.of(claim)));
   }
 
   public Certificate issue(Enrolled enrolled) {

@@ -8,6 +8,9 @@ import org.kegver.Report;
 import org.kegver.Ticket;
 import org.kegver.ca.sibling.Ruling;
 import org.kegver.ca.sibling.Ruling.Code;
+import org.kegver.ca.sibling.Ruling.Mode;
+import org.kegver.evidence.sibling.ledger.WithoutProof;
+import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.web.internal.enroll.KeyHistory.Known;
 import org.kegver.web.internal.ledger.Ledger;
@@ -27,7 +30,8 @@ record Admission(
     ParameterSets sets,
     PolicySettings policy,
     RenewalLines lines,
-    RequesterProfiles profiles) {
+    RequesterProfiles profiles,
+    UnprovedKeys unproved) {
   /** A plain RSA request is the same each time, so only timing tells a retry from a renewal. */
   private static final Duration RETRY_WINDOW = Duration.ofDays(1);
 
@@ -38,7 +42,18 @@ record Admission(
   /** The request was allowed before, and gets the same answer again. */
   record Repeat(EnrollmentRow earlier) implements Outcome {}
 
-  record Allow(String requesterId, Bytes receipt, String reason) implements Outcome {}
+  /** Has either a Receipt, or the grounds on which the key is allowed without one. */
+  record Allow(
+      String requesterId,
+      Optional<Bytes> receipt,
+      String reason,
+      boolean flagged,
+      Optional<WithoutProof> withoutProof)
+      implements Outcome {
+    static Allow verified(String requesterId, Bytes receipt, String reason) {
+      return new Allow(requesterId, Optional.of(receipt), reason, false, Optional.empty());
+    }
+  }
 
   Outcome admit(Ledger.Writer writer, Submission submission) {
     Report report = submission.report();
@@ -105,6 +120,9 @@ record Admission(
   private Outcome first(
       Submission submission, Optional<Tickets.Holder> holder, String requesterId, Instant now) {
     Report report = submission.report();
+    if (!report.isOk() && unproved.mode(submission.route(), requesterId) != Mode.ENFORCE) {
+      return unproved.admit(submission, requesterId, Optional.empty(), now);
+    }
     if (!report.isOk() || !submission.ruling().isAllowed()) {
       return new Refuse(
           requesterId,
@@ -142,12 +160,15 @@ record Admission(
         .flatMap(key -> lines.toNewKey(key, now))
         .or(() -> lines.toWorkloadKey(requesterId, now))
         .<Outcome>map(objection -> new Refuse(requesterId, objection))
-        .orElseGet(() -> new Allow(requesterId, receipt, report.reason()));
+        .orElseGet(() -> Allow.verified(requesterId, receipt, report.reason()));
   }
 
-  /** Decides on a key that was verified earlier, for the same requester and names. */
+  /** Decides on a key that was allowed earlier, for the same requester and names. */
   private Outcome again(Submission submission, Known known, Instant now) {
     EnrollmentRow first = decisions.get(known.firstSeq());
+    if (!known.verified()) {
+      return againWithoutProof(submission, known, first.decidedAt(), now);
+    }
     // A call from another CA names no requester, so it would pass as an imported key's owner.
     if (first.route() == Route.IMPORT) {
       return new Refuse(
@@ -174,7 +195,25 @@ record Admission(
     String reason = "The key was verified at " + receipt.verifiedAt() + ", and keeps that Receipt.";
     return toRenewal(submission, known, receipt, now)
         .<Outcome>map(objection -> new Refuse(known.requesterId(), objection))
-        .orElseGet(() -> new Allow(known.requesterId(), earned, reason));
+        .orElseGet(() -> Allow.verified(known.requesterId(), earned, reason));
+  }
+
+  private Outcome againWithoutProof(
+      Submission submission, Known known, Instant since, Instant now) {
+    if (submission.report().isOk()) {
+      return new Refuse(
+          known.requesterId(),
+          Objection.flagged(
+              "key-reused",
+              "This key was allowed without proof, and cannot gain a Receipt. Make a new key."));
+    }
+    EnrollmentRow latest = decisions.get(known.latestSeq());
+    return submission
+            .caller()
+            .filter(caller -> isRepeat(submission, caller, latest, now))
+            .isPresent()
+        ? new Repeat(latest)
+        : unproved.admit(submission, known.requesterId(), Optional.of(since), now);
   }
 
   private static boolean isRepeat(
@@ -190,11 +229,15 @@ record Admission(
                 issued ->
                     now.isBefore(issued.notAfter())
                         && !caller.certificateHash().equals(Optional.of(issued.hash())));
+    // An ordinary client may sign its request anew for a retry, when its code is already spent.
+    boolean same =
+        submission.requestHash().equals(latest.requestHash())
+            || (latest.origin().isEmpty()
+                && caller.usesCode()
+                && !WorkloadIdentity.owns(caller.requesterId()));
     return unreceived.isPresent()
         && latest.revokedAt().isEmpty()
-        && (!submission.isPlain()
-            || (submission.requestHash().equals(latest.requestHash())
-                && now.isBefore(latest.decidedAt().plus(RETRY_WINDOW))));
+        && (!submission.isPlain() || (same && now.isBefore(latest.decidedAt().plus(RETRY_WINDOW))));
   }
 
   /** A renewal relaxes no check: the key must still be one that this route would take. */

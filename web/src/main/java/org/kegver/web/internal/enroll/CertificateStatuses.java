@@ -3,6 +3,7 @@ package org.kegver.web.internal.enroll;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.ca.sibling.Ruling.Mode;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.HexInput;
 import org.kegver.web.internal.Refusal;
@@ -24,7 +25,8 @@ public record CertificateStatuses(
     RenewalLines lines,
     Requesters requesters,
     LostRevocations lost,
-    RequesterProfiles profiles) {
+    RequesterProfiles profiles,
+    UnprovedKeys unproved) {
 
   /** Takes the SHA-256 of the certificate, which only those who have seen it can know. */
   public Json of(String certificateHash) {
@@ -53,15 +55,20 @@ public record CertificateStatuses(
     boolean revoked = row.revokedAt().isPresent();
     boolean distrusted =
         !revoked
-            && !sets.trusts(
-                row.origin().orElseThrow().parameters(), row.origin().orElseThrow().verifiedAt());
+            && row.origin()
+                .filter(origin -> !sets.trusts(origin.parameters(), origin.verifiedAt()))
+                .isPresent();
     return new Json()
         .put("status", revoked ? "revoked" : "good")
         .put("revokedAt", row.revokedAt())
         .put("reason", revoked ? revocations.reason(row.seq()) : Optional.empty())
         .put("owed", row.revocationOwed())
         .put("renew", revoked ? Optional.empty() : whyRenew(row, distrusted))
-        .put("newKey", distrusted);
+        .put("newKey", distrusted || (!revoked && needsProof(row)));
+  }
+
+  private boolean needsProof(EnrollmentRow row) {
+    return row.origin().isEmpty() && unproved.mode(row.route(), row.requesterId()) == Mode.ENFORCE;
   }
 
   /** If a renewal is bound to fail, it is asked for early, so that the holder has time to act. */
@@ -75,6 +82,8 @@ public record CertificateStatuses(
       sentences.add("This certificate's profile is no longer in the service's settings.");
     } else if (distrusted) {
       sentences.add("The CA no longer trusts the parameters under which this key was made.");
+    } else if (needsProof(row)) {
+      sentences.add("This key was allowed without proof, and the CA now requires a verified one.");
     } else if (IssuingCas.id(decisions.certificateOf(row).chain())
         .filter(issuer::isPresentCa)
         .isEmpty()) {

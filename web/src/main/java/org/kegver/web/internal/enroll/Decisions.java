@@ -6,6 +6,7 @@ import org.kegver.Report;
 import org.kegver.ca.sibling.keys.Finding;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.PluginRecord;
+import org.kegver.evidence.sibling.ledger.WithoutProof;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.web.internal.Refusal;
@@ -38,7 +39,8 @@ public record Decisions(JdbcClient db, KeyHistory keys, Ledger ledger) {
       long policy,
       Optional<Caller> caller,
       List<Finding> findings,
-      Optional<Imported> imported) {}
+      Optional<Imported> imported,
+      Optional<WithoutProof> withoutProof) {}
 
   /** Who imported a plugin's record, and how it differs from what its request shows. */
   public record Imported(String actor, PluginRecord record, Optional<String> disagreement) {}
@@ -98,6 +100,7 @@ public record Decisions(JdbcClient db, KeyHistory keys, Ledger ledger) {
             .receipt()
             .flatMap(receipt -> report.keyHash())
             .flatMap(keys::find)
+            .filter(KeyHistory.Known::verified)
             .map(KeyHistory.Known::firstSeq);
     return writer.append(
         new LedgerRow.Decision(
@@ -116,6 +119,7 @@ public record Decisions(JdbcClient db, KeyHistory keys, Ledger ledger) {
             decided.imported().flatMap(Imported::disagreement),
             decided.imported().map(Imported::record),
             LedgerRow.Decision.Facts.of(report),
-            decided.request()));
+            decided.request(),
+            decided.withoutProof()));
   }
 }

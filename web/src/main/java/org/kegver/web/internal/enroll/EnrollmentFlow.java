@@ -1,7 +1,10 @@
 package org.kegver.web.internal.enroll;
 
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.annotation.PostConstruct;
 import java.util.Optional;
+import org.kegver.evidence.sibling.ledger.WithoutProof;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.Refusal;
@@ -27,8 +30,8 @@ public record EnrollmentFlow(
     MeterRegistry metrics) {
   private static final Logger LOG = LoggerFactory.getLogger(EnrollmentFlow.class);
 
-  /** Permission for another CA to issue a certificate with this Receipt. */
-  public record Authorized(long enrollment, Bytes receipt) {}
+  /** Permission for another CA to issue a certificate with this Receipt, or with none. */
+  public record Authorized(long enrollment, Optional<Bytes> receipt) {}
 
   /**
    * A decision, and whether this call holds the lease to ask the issuer.
@@ -61,6 +64,16 @@ public record EnrollmentFlow(
         recorded.seq().orElseThrow(), ((Admission.Allow) recorded.outcome()).receipt());
   }
 
+  /** An alert on a counter's increase misses the first event unless the counter begins at 0. */
+  @PostConstruct
+  void registerFallbacks() {
+    fallbacks().increment(0);
+  }
+
+  private Counter fallbacks() {
+    return metrics.counter("kegver.fallbacks");
+  }
+
   private Recorded decide(Route route, Optional<Caller> caller, byte[] file) {
     ledger.requireNoStop();
     Submission submission = Submission.of(route, caller, verifications.rule(route, file));
@@ -74,10 +87,18 @@ public record EnrollmentFlow(
           objection.refusal().with("verdict", verdict).with("decision", objection.code());
       throw recorded.seq().map(seq -> refusal.with("enrollment", seq)).orElse(refusal);
     }
-    note(
-        submission,
-        recorded.seq(),
-        recorded.outcome() instanceof Admission.Repeat ? "repeated" : Decisions.ALLOWED);
+    if (recorded.outcome() instanceof Admission.Allow allow) {
+      note(
+          submission,
+          recorded.seq(),
+          allow.receipt().isPresent() ? Decisions.ALLOWED : "allowed-without-proof");
+      allow
+          .withoutProof()
+          .filter(WithoutProof::fallback)
+          .ifPresent(found -> fallbacks().increment());
+    } else {
+      note(submission, recorded.seq(), "repeated");
+    }
     return recorded;
   }
 
@@ -108,12 +129,13 @@ public record EnrollmentFlow(
                 submission.report(),
                 Decisions.ALLOWED,
                 allow.reason(),
-                false,
-                Optional.of(allow.receipt()),
+                allow.flagged(),
+                allow.receipt(),
                 policy.seq(),
                 submission.caller(),
                 submission.ruling().findings(),
-                Optional.empty()));
+                Optional.empty(),
+                allow.withoutProof()));
     return new Recorded(outcome, Optional.of(seq), issuance.tryLease(writer, seq));
   }
 
@@ -131,6 +153,7 @@ public record EnrollmentFlow(
         policy.seq(),
         submission.caller(),
         submission.ruling().findings(),
+        Optional.empty(),
         Optional.empty());
   }
 

@@ -12,6 +12,7 @@ import org.kegver.web.internal.Columns;
  *
  * @param origin the key's first verification; empty unless the key is verified and was allowed
  * @param revocationOwed whether it is revoked, and its CA's CRL may still lack it
+ * @param fallback whether it was allowed without proof after a verified key
  */
 public record EnrollmentRow(
     long seq,
@@ -29,7 +30,8 @@ public record EnrollmentRow(
     EnrollmentState state,
     Optional<Issued> certificate,
     Optional<Instant> revokedAt,
-    boolean revocationOwed) {
+    boolean revocationOwed,
+    boolean fallback) {
 
   /** The decision that holds the key's transcript, and what its Receipt says. */
   public record Origin(long seq, Instant verifiedAt, String parameters, boolean online) {
@@ -79,6 +81,7 @@ public record EnrollmentRow(
                     row.getString("serial"),
                     columns.time("not_after"))),
         columns.optionalTime("revoked_at"),
-        row.getBoolean("revocation_owed"));
+        row.getBoolean("revocation_owed"),
+        row.getBoolean("fallback"));
   }
 }

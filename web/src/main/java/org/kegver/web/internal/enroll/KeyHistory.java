@@ -1,5 +1,7 @@
 package org.kegver.web.internal.enroll;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
@@ -12,20 +14,27 @@ import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Each verified key, with the requester and the names that it is permanently bound to. */
+/** Each allowed key, with the requester and the names that it is permanently bound to. */
 @Component
 public record KeyHistory(JdbcClient db, Ledger ledger) {
   /**
-   * A verified key.
+   * A key that is verified, or was allowed without proof.
    *
-   * @param firstSeq the decision that holds its transcript
+   * @param firstSeq the decision that first allowed it, which holds its transcript if it is
+   *     verified
    * @param latestSeq the last decision that allowed it
    */
   public record Known(
-      String requesterId, String namesHash, long firstSeq, long latestSeq, Bytes receipt) {}
+      String requesterId, String namesHash, long firstSeq, long latestSeq, boolean verified) {}
 
   public Optional<Known> find(String keyHash) {
-    return db.sql("select * from verified_keys where key_hash = ?")
+    return find(keyHash, true).or(() -> find(keyHash, false));
+  }
+
+  private Optional<Known> find(String keyHash, boolean verified) {
+    return db.sql(
+            "select * from %s where key_hash = ?"
+                .formatted(verified ? "verified_keys" : "unproved_keys"))
         .param(keyHash)
         .query(
             (row, number) ->
@@ -34,12 +43,44 @@ public record KeyHistory(JdbcClient db, Ledger ledger) {
                     row.getString("names_hash"),
                     row.getLong("first_seq"),
                     row.getLong("latest_seq"),
-                    Bytes.fromHex(row.getString("receipt"))))
+                    verified))
         .optional();
   }
 
+  /** Whether this requester, or one of these names, has had a verified key. */
+  boolean hadVerifiedKey(Optional<String> requesterId, Names names) {
+    return holders(requesterId, names).stream()
+        .anyMatch(
+            holder ->
+                db.sql("select 1 from verified_holders where holder = ?")
+                    .param(holder)
+                    .query(Integer.class)
+                    .optional()
+                    .isPresent());
+  }
+
+  /** Whether a request for this key was refused because its parameters were distrusted. */
+  boolean wasDistrusted(String keyHash) {
+    return db.sql("select seq from enrollments where key_hash = ? and decision = ? limit 1")
+        .params(keyHash, Objection.distrusted().code())
+        .query(Long.class)
+        .optional()
+        .isPresent();
+  }
+
+  /** A hash for the requester and for each name. Hosts may share a subject, so it comes last. */
+  public static List<String> holders(Optional<String> requesterId, Names names) {
+    List<String> all = new ArrayList<>();
+    names.withImpliedName().altNames().forEach(name -> all.add("name " + name.comparable()));
+    if (all.isEmpty() && !names.subject().isEmpty()) {
+      all.add("subject " + names.subject().text());
+    }
+    requesterId.ifPresent(id -> all.add("requester " + id));
+    return all.stream().map(text -> Bytes.utf8(text).sha256().hex()).toList();
+  }
+
   /**
-   * Whether a request has the names that the key was verified for. A renewal takes its names from
+   * Whether a request has the names that the key was allowed for. A renewal takes its names from
    * the certificate, in which a CA may have sorted the subject or repeated its host as a name.
    */
   boolean isFor(Known key, Submission submission) {
@@ -61,7 +102,7 @@ public record KeyHistory(JdbcClient db, Ledger ledger) {
                 Ledger.damaged(key.firstSeq(), new FormatException("it did not verify this key")));
   }
 
-  /** The names in the request that the key was verified with. */
+  /** The names in the request that the key was first allowed with. */
   public Names firstNames(Known key) {
     byte[] first = ledger.read(key.firstSeq(), LedgerRow.Decision.class).requestFile();
     return Names.of(FormatException.asInput(() -> Request.read(first)));

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import org.kegver.KeyType;
 import org.kegver.ca.sibling.Rules;
+import org.kegver.ca.sibling.Ruling.Mode;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.web.internal.Refusal;
@@ -20,6 +21,7 @@ import org.springframework.stereotype.Component;
 public final class PolicyInForce {
 
   private final Rules rules;
+  private final LedgerRow.PolicyVersion body;
   private final long seq;
 
   PolicyInForce(
@@ -28,7 +30,7 @@ public final class PolicyInForce {
     Arrays.stream(Route.values()).forEach(settings::forRoute);
     List<Path> files = settings.blocklists().stream().map(folder::file).toList();
     this.rules = Rules.withBlocklists(files);
-    LedgerRow body =
+    this.body =
         new LedgerRow.PolicyVersion(
             settings.keyTypes().stream().sorted().map(KeyType::code).toList(),
             settings.maxTicketAge().toString(),
@@ -38,12 +40,17 @@ public final class PolicyInForce {
             Optional.empty(),
             Optional.of(settings.offlineRoutes().stream().sorted().map(Route::toString).toList()),
             Optional.of(rules.blocklistDigest().hex()),
-            Optional.of(profiles.all()));
+            Optional.of(profiles.all()),
+            Optional.of(settings.mode()).filter(mode -> mode != Mode.ENFORCE).map(Mode::toString));
     this.seq = ledger.write(writer -> recordIfNew(ledger, writer, db, body));
   }
 
   public Rules rules() {
     return rules;
+  }
+
+  Mode mode(Route route, Optional<String> profile) {
+    return body.modeFor(route.toString(), profile);
   }
 
   public long seq() {

@@ -7,6 +7,7 @@ import java.util.Set;
 import org.kegver.InputException;
 import org.kegver.KeyType;
 import org.kegver.Policy;
+import org.kegver.ca.sibling.Ruling.Mode;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
@@ -18,6 +19,7 @@ import org.springframework.boot.convert.DurationUnit;
  * @param maxNewKeys how many new keys one line of renewals may enroll in 7 days
  * @param maxKeyAge how long after its first verification a key may be certified again
  * @param offlineRoutes where a transcript without a ticket is accepted
+ * @param mode for step-ca, and for each requester whose profile sets none
  */
 @ConfigurationProperties(prefix = "kegver.policy", ignoreUnknownFields = false)
 public record PolicySettings(
@@ -27,7 +29,8 @@ public record PolicySettings(
     @DefaultValue("10") int maxNewKeys,
     @DefaultValue("730") @DurationUnit(ChronoUnit.DAYS) Duration maxKeyAge,
     @DefaultValue Set<Route> offlineRoutes,
-    @DefaultValue List<String> blocklists) {
+    @DefaultValue List<String> blocklists,
+    @DefaultValue("enforce") Mode mode) {
 
   public PolicySettings {
     if (maxAttempt < 1 || maxNewKeys < 1 || maxKeyAge.isNegative()) {

@@ -21,7 +21,7 @@ import org.kegver.web.internal.requester.Profiles;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** Makes the profiles from the settings. A profile can only narrow the policy. */
+/** Makes the profiles from the settings. But for its mode, a profile can only narrow the policy. */
 @Configuration(proxyBeanMethods = false)
 class ProfileDefinitions {
   private static final String SIGNATURE = "digitalSignature";
@@ -65,15 +65,22 @@ class ProfileDefinitions {
       throws FormatException {
     require(name.matches("[a-z][a-z0-9-]{0,31}"), "a name has 1 to 32 of a-z, 0-9 and -");
     boolean outside = ca.issuer() != CaSettings.Kind.BUILT_IN;
+    boolean ejbca = ca.issuer() == CaSettings.Kind.EJBCA;
+    boolean vault = outside && !ejbca;
     require(
-        !outside || !given.certificateProfile().isBlank(),
+        !vault || given.vaultRole().matches("\\w([\\w.-]*\\w)?"),
+        "vault-role must name a role, since Vault sets the lifetime and the usages");
+    require(
+        !ejbca || !given.certificateProfile().isBlank(),
         "certificate-profile is needed, since EJBCA sets the lifetime and the usages");
     require(
         !outside
             || (given.lifetime() == null
                 && given.keyUsages().isEmpty()
                 && given.extendedKeyUsages().isEmpty()),
-        "set the lifetime and the usages in EJBCA's certificate profile instead");
+        "set the lifetime and the usages in "
+            + (vault ? "Vault's role" : "EJBCA's certificate profile")
+            + " instead");
     Duration lifetime = Objects.requireNonNullElse(given.lifetime(), ca.lifetime());
     require(!lifetime.isNegative() && !lifetime.isZero(), "lifetime must be positive");
     Duration age = Objects.requireNonNullElse(given.maxKeyAge(), policy.maxKeyAge());
@@ -90,9 +97,9 @@ class ProfileDefinitions {
         outside ? List.of() : purposes(name, given),
         types.stream().sorted().map(KeyType::code).toList(),
         age.toString(),
-        Optional.of(given.certificateProfile()).filter(text -> outside),
-        Optional.of(given.endEntityProfile()).filter(text -> outside && !text.isBlank()),
-        Optional.of(given.vaultRole()).filter(text -> outside && !text.isBlank()),
+        Optional.of(given.certificateProfile()).filter(text -> ejbca),
+        Optional.of(given.endEntityProfile()).filter(text -> ejbca && !text.isBlank()),
+        Optional.of(given.vaultRole()).filter(text -> vault),
         Optional.ofNullable(given.mode()).map(Mode::toString));
   }
 

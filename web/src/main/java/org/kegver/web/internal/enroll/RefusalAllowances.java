@@ -27,7 +27,12 @@ import org.springframework.stereotype.Component;
  * allowances, so that a flood of one kind cannot hide another.
  */
 @Component
-record RefusalAllowances(JdbcClient db, Requesters requesters, LimitSettings limits) {
+record RefusalAllowances(
+    JdbcClient db,
+    Requesters requesters,
+    LimitSettings limits,
+    KeyHistory keys,
+    Decisions decisions) {
   private static final long FOR_EVER = -1;
 
   /** One request may take at most 1/4 of an allowance, so that huge ones cannot use it up. */
@@ -70,11 +75,8 @@ record RefusalAllowances(JdbcClient db, Requesters requesters, LimitSettings lim
    */
   void countRetryAfterIssuer(Ledger.Writer writer, Submission submission) {
     String keyHash = submission.report().keyHash().orElseThrow();
-    if (db.sql(
-            "select e.seq from verified_keys k join enrollments e on e.seq = k.latest_seq where k.key_hash = ? and e.state = ?")
-        .params(keyHash, EnrollmentState.FAILED.toString())
-        .query(Long.class)
-        .optional()
+    if (keys.find(keyHash)
+        .filter(key -> decisions.get(key.latestSeq()).state() == EnrollmentState.FAILED)
         .isEmpty()) {
       return;
     }

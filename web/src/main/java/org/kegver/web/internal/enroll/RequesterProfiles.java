@@ -67,7 +67,7 @@ public record RequesterProfiles(
       return Optional.of(
           Objection.unfit("key-not-allowed", its + " allows only " + profile.keyTypes() + "."));
     }
-    return profile.certificateProfile().isEmpty() && profile.purposesFor(names).isEmpty()
+    return !profile.leavesUsagesToCa() && profile.purposesFor(names).isEmpty()
         ? Optional.of(
             Objection.forbidden(
                 "names-not-allowed",

@@ -157,7 +157,8 @@ record Imports(
                 policyRow(writer, policy),
                 Optional.empty(),
                 List.of(),
-                Optional.of(new Decisions.Imported(actor, record, disagreement))));
+                Optional.of(new Decisions.Imported(actor, record, disagreement)),
+                Optional.empty()));
     return new ImportResult(
         disagreement.isPresent() ? "flagged" : "added", Optional.of(seq), reason);
   }

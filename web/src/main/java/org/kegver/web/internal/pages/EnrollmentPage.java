@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.evidence.sibling.ledger.WithoutProof;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.EnrollmentRow;
@@ -191,6 +192,8 @@ record EnrollmentPage(
         Fact.text("Decided", PageText.time(row.decidedAt())),
         Fact.code("Verdict", report.verdict() + (row.isRenewal() ? " (a renewal)" : "")),
         Fact.code("Decision", decision.decision()),
+        Fact.code(
+            "Allowed by the mode", decision.withoutProof().map(WithoutProof::mode).orElse("")),
         Fact.text("Names", String.join(", ", report.names())),
         Fact.text("Requester", requester),
         Fact.text(

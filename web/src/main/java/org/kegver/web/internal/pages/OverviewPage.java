@@ -195,12 +195,21 @@ record OverviewPage(
             "/enrollments?only=reused" + since));
     add(
         items,
+        figures.count(EnrollmentFilter.FALLBACK, first * DAY),
+        "fallback",
+        new Attention(
+            "bad",
+            " to a key without proof",
+            "The requester or one of the names had a verified key before.",
+            "/enrollments?only=fallback" + since));
+    add(
+        items,
         figures.count(EnrollmentFilter.FLAGGED, first * DAY),
         "flagged request",
         new Attention(
             "bad",
             "",
-            "Reused, compromised or blocked keys, or another's ticket.",
+            "Reused, compromised or blocked keys, another's ticket, or a doubtful key without proof.",
             "/enrollments?only=flagged" + since));
     add(
         items,

@@ -48,6 +48,7 @@ record Replays(Ledger ledger, ParameterSets sets, Verifications verifications) {
                 differences.add("Row " + seq + " of the ledger does not fit its hash and seal."));
     Optional<String> keyHash = own.report().keyHash();
     if (!own.decision().equals(row.decision())
+        || (own.withoutProof().isPresent() && row.origin().isPresent())
         || (keyHash.isPresent() && !keyHash.equals(row.keyHash()))) {
       differences.add("The search index differs from the ledger.");
     }

@@ -11,7 +11,8 @@ public enum EnrollmentFilter {
   FLAGGED("flagged", true),
   REUSED("flagged", true),
   PENDING("state", "pending"),
-  REVOCATION_OWED("revocation_owed", true);
+  REVOCATION_OWED("revocation_owed", true),
+  FALLBACK("fallback", true);
 
   final String column;
   final Object value;
@@ -26,6 +27,7 @@ public enum EnrollmentFilter {
       case OFFLINE -> row.origin().filter(origin -> !origin.online()).isPresent();
       case FLAGGED -> row.flagged();
       case REUSED -> row.decision().equals("key-reused");
+      case FALLBACK -> row.fallback();
       case PENDING -> row.state() == EnrollmentState.PENDING;
       case REVOCATION_OWED -> row.revocationOwed();
     };

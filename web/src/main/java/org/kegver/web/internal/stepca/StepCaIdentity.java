@@ -31,12 +31,21 @@ final class StepCaIdentity implements ClientTrust {
       throw new InputException("kegver.step-ca: intermediate and common-name must not be empty");
     }
     this.intermediates = CaCertificates.read(folder, List.of(settings.intermediate()));
-    this.subject = new X500Principal("CN=" + Rdn.escapeValue(settings.commonName()));
+    this.subject = subjectOf(settings.commonName());
   }
 
   @Override
   public List<X509Certificate> clientCas() {
     return intermediates.clientCas();
+  }
+
+  /** No user may get this name, since a certificate without a Receipt could pass as step-ca's. */
+  boolean isOwnName(String commonName) {
+    return subjectOf(commonName).equals(subject);
+  }
+
+  private static X500Principal subjectOf(String commonName) {
+    return new X500Principal("CN=" + Rdn.escapeValue(commonName));
   }
 
   /** Why a client with this chain is not step-ca; empty if it is. */

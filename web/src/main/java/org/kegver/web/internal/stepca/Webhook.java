@@ -30,7 +30,7 @@ import tools.jackson.databind.JsonNode;
  */
 @RestController
 @ConditionalOnProperty(Webhook.SWITCH)
-record Webhook(EnrollmentFlow enrollments) {
+record Webhook(EnrollmentFlow enrollments, StepCaIdentity identity) {
   static final String PATH = "/api/v1/step-ca";
   static final String SWITCH = "kegver.step-ca.intermediate";
 
@@ -50,11 +50,20 @@ record Webhook(EnrollmentFlow enrollments) {
       JsonNode parsed = Http.json(call, JsonNode.class).path("x509CertificateRequest");
       byte[] request = raw(parsed);
       List<String> names = names(parsed, request);
+      if (identity.isOwnName(parsed.at("/subject/commonName").asString(""))) {
+        throw new Refusal(
+            HttpStatus.FORBIDDEN,
+            "names-not-allowed",
+            "This common name is step-ca's own. Choose another.");
+      }
       EnrollmentFlow.Authorized allowed = enrollments.authorize(Route.STEP_CA, request);
-      Json data =
-          new Json()
-              .put("receipt", Base64.getEncoder().encodeToString(allowed.receipt().toArray()))
-              .put("names", names);
+      // The template of 0.1.0 would turn null into an empty Receipt, but fails on false.
+      Object receipt =
+          allowed
+              .receipt()
+              .<Object>map(der -> Base64.getEncoder().encodeToString(der.toArray()))
+              .orElse(false);
+      Json data = new Json().put("receipt", receipt).put("names", names);
       return Http.json(HttpStatus.OK, new Json().put("allow", true).put("data", data));
     } catch (Refusal refusal) {
       // step-ca tries once more after a 5xx, and passes a reason on only from a 200.

@@ -6,9 +6,11 @@ import org.kegver.Ticket;
 import org.kegver.Verdict;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.PluginRecord;
+import org.kegver.evidence.sibling.ledger.WithoutProof;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.protocol.Transcript;
 import org.kegver.web.internal.data.Pki;
@@ -60,8 +62,8 @@ record EnrollmentTables(Sql sql, SealedRow stored) {
 
     insert(row, receipt, usedCode, row.isAllowed() ? waiting : EnrollmentState.REFUSED);
     new SearchTables(sql, stored).add(row, request, receipt);
-    if (receipt.isPresent()) {
-      new KeyTables(sql, stored).add(row, binding);
+    if (receipt.isPresent() || row.withoutProof().isPresent()) {
+      new KeyTables(sql, stored).add(row, request.map(Names::of).orElse(Names.NONE), binding);
     }
     row.importIdentity()
         .ifPresent(
@@ -80,8 +82,9 @@ record EnrollmentTables(Sql sql, SealedRow stored) {
     sql.update(
         """
         insert into enrollments (seq, decided_at, route, requester_id, subject, key_hash, request_hash, verdict, decision,
-          flagged, first_seq, verified_at, parameters, online, used_code, state, revocation_owed)
-        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, false)
+          flagged, first_seq, verified_at, parameters, online, used_code, state, revocation_owed,
+          unproved_mode, next_refusal, fallback)
+        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, false, ?, ?, ?)
         """,
         stored.seq(),
         row.decidedAt(stored.entry().time()),
@@ -98,7 +101,10 @@ record EnrollmentTables(Sql sql, SealedRow stored) {
         receipt.map(Receipt::parametersFingerprint),
         receipt.map(Receipt::online),
         usedCode,
-        state);
+        state,
+        row.withoutProof().map(WithoutProof::mode),
+        row.withoutProof().flatMap(WithoutProof::nextRefusal),
+        row.withoutProof().filter(WithoutProof::fallback).isPresent());
   }
 
   private void issued(LedgerRow.Issued row) throws FormatException {

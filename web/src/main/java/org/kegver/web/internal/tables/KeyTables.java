@@ -3,16 +3,17 @@ package org.kegver.web.internal.tables;
 import java.util.Optional;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.web.internal.enroll.KeyHistory;
 import org.kegver.web.internal.ledger.SealedRow;
 
-/** The tables of verified keys and of their lines of renewals. */
+/** The tables of allowed keys and of their lines of renewals. */
 record KeyTables(Sql sql, SealedRow stored) {
   /** The enrollment whose certificate asked for another. */
   private record Earlier(long seq, String keyHash) {}
 
-  /** Takes a decision that has a Receipt. A key that is renewed stays in its line. */
-  void add(LedgerRow.Decision row, Optional<String> binding) {
+  /** Takes a decision that allowed a key. A key that is renewed stays in its line. */
+  void add(LedgerRow.Decision row, Names names, Optional<String> binding) {
     String key = row.report().keyHash().orElseThrow();
     Optional<Earlier> earlier =
         row.clientCertificate()
@@ -28,18 +29,16 @@ record KeyTables(Sql sql, SealedRow stored) {
                 "insert into replacements (seq, replaces) values (?, ?)",
                 stored.seq(),
                 found.seq()));
-    if (sql.update("update verified_keys set latest_seq = ? where key_hash = ?", stored.seq(), key)
+    String table = row.receipt().isPresent() ? "verified_keys" : "unproved_keys";
+    if (sql.update("update " + table + " set latest_seq = ? where key_hash = ?", stored.seq(), key)
         > 0) {
       return;
     }
-    sql.update(
-        "insert into verified_keys (key_hash, requester_id, names_hash, first_seq, latest_seq, receipt) values (?, ?, ?, ?, ?, ?)",
-        key,
-        row.requester(),
-        KeyHistory.namesHash(row.report()),
-        stored.seq(),
-        stored.seq(),
-        row.receipt().orElseThrow().hex());
+    insert(row, key, names);
+    // An import can verify a key that was allowed without proof, which then keeps its line.
+    if (row.imported().isPresent() && sql.exists("key_lines where key_hash = ?", key)) {
+      return;
+    }
     if (WorkloadIdentity.owns(row.requester())) {
       sql.update(
           "insert into workload_keys (requester_id, seq, added_at) values (?, ?, ?)",
@@ -57,6 +56,34 @@ record KeyTables(Sql sql, SealedRow stored) {
         key,
         parent.map(this::lineOf).orElse(key),
         row.decidedAt(stored.entry().time()));
+  }
+
+  private void insert(LedgerRow.Decision row, String key, Names names) {
+    String namesHash = KeyHistory.namesHash(row.report());
+    if (row.receipt().isEmpty()) {
+      sql.update(
+          "insert into unproved_keys (key_hash, requester_id, names_hash, first_seq, latest_seq) values (?, ?, ?, ?, ?)",
+          key,
+          row.requester(),
+          namesHash,
+          stored.seq(),
+          stored.seq());
+      return;
+    }
+    sql.update(
+        "insert into verified_keys (key_hash, requester_id, names_hash, first_seq, latest_seq, receipt) values (?, ?, ?, ?, ?, ?)",
+        key,
+        row.requester(),
+        namesHash,
+        stored.seq(),
+        stored.seq(),
+        row.receipt().orElseThrow().hex());
+    for (String holder : KeyHistory.holders(Optional.of(row.requester()), names)) {
+      if (!sql.exists("verified_holders where holder = ?", holder)) {
+        sql.update(
+            "insert into verified_holders (holder, seq) values (?, ?)", holder, stored.seq());
+      }
+    }
   }
 
   private Optional<String> askedFor(String binding) {
