@@ -28,10 +28,13 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.io.TempDir;
 import org.kegver.cli.internal.Cli;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.CertifiedKey;
+import org.kegver.sibling.pkix.PlainRequests;
 import org.kegver.sibling.pkix.PrivateKeys;
+import org.kegver.sibling.pkix.Request;
 import org.kegver.tests.Programs.Result;
 
 /**
@@ -178,6 +181,14 @@ abstract class ClientFixture {
     assertThat(list("out")).doesNotContain("pending");
     assertThat(list("out/current")).noneMatch(name -> name.matches("state.*|ticket.*|\\..*"));
     assertThat(relay.bodies("tickets")).doesNotHaveDuplicates();
-    assertThat(relay.bodies("enrollments")).containsOnly(text("out/current/request.pem"));
+    String request = text("out/current/request.pem");
+    assertThat(relay.bodies("enrollments").stream().distinct())
+        .singleElement()
+        .satisfies(
+            body -> {
+              assertThat(body).startsWith(request);
+              assertThat(PlainRequests.attachedTo(Bytes.utf8(body).toArray()).isPresent())
+                  .isEqualTo(!Request.read(Bytes.utf8(request).toArray()).attestations().isEmpty());
+            });
   }
 }

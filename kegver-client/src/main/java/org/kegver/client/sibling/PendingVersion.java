@@ -19,6 +19,7 @@ import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.CertifiedKey;
 import org.kegver.sibling.pkix.Names;
+import org.kegver.sibling.pkix.PlainRequests;
 import org.kegver.sibling.pkix.PrivateKeys;
 import org.kegver.sibling.pkix.Request;
 
@@ -107,7 +108,7 @@ record PendingVersion(
     PrivateKey privateKey =
         BoundedReads.read(
             pending(KeyInProgress.KEY), file -> PrivateKeys.read(file, context::existingPassword));
-    ServiceAnswer answer = send(request);
+    ServiceAnswer answer = send(request, privateKey);
     CertifiedKey key;
     try {
       key = IssuedCertificateCheck.check(answer, request, privateKey, context.clock().instant());
@@ -157,8 +158,15 @@ record PendingVersion(
     return requester;
   }
 
-  private ServiceAnswer send(Request request) throws IOException {
+  private ServiceAnswer send(Request request, PrivateKey key) throws IOException {
     String body = FileKind.REQUEST.pem(request.encoded());
+    if (!request.attestations().isEmpty()) {
+      // The service shows an outside CA only the plain request, which has no ticket.
+      body +=
+          PlainRequests.attachment(
+              FormatException.asInput(
+                  pending(KeyInProgress.KEY) + ": ", () -> PlainRequests.of(request, key)));
+    }
     try {
       return client.postRepeatable("/api/v1/enrollments", "application/x-pem-file", body);
     } catch (ServiceException.Failed e) {

@@ -18,9 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.bouncycastle.math.ec.FixedPointCombMultiplier;
-import org.kegver.internal.proof.Curve;
-import org.kegver.internal.proof.SecretKey;
-import org.kegver.internal.proof.Unigen;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 
@@ -82,15 +79,7 @@ public final class CertifiedKey {
   /** A request with no transcript, for the certificate's own subject and names. */
   public Bytes plainRequest() throws FormatException {
     Certificate own = certificate();
-    Bytes request =
-        Request.write(
-            new SigningKey(secret()),
-            own.subject().encoded(),
-            own.extensions().names(),
-            Optional.empty());
-    // Verify before returning, since one faulty RSA signature reveals a factor of the modulus.
-    Request.read(request.toArray()).signed().verify(own.key());
-    return request;
+    return PlainRequests.of(own.key(), own.subject(), own.extensions().names(), key);
   }
 
   /** A key store with this one entry, protected as the JDK does by default. */
@@ -113,21 +102,7 @@ public final class CertifiedKey {
     return "CertifiedKey[" + certificate().serialHex() + "]";
   }
 
-  private SecretKey secret() throws FormatException {
-    if (key instanceof RSAPrivateCrtKey rsa && rsa.getPublicExponent().equals(Unigen.EXPONENT)) {
-      return new SecretKey.Rsa(rsa.getPrimeP(), rsa.getPrimeQ());
-    }
-    if (key instanceof ECPrivateKey ec && certificate().key() instanceof SubjectKey.Ec point) {
-      for (Curve curve : Curve.values()) {
-        if (point.curve().equals(Optional.of(curve.oid()))) {
-          return new SecretKey.Ec(curve, ec.getS());
-        }
-      }
-    }
-    throw new FormatException("the key is of a type that KEGVER does not make");
-  }
-
-  private static boolean isPair(SubjectKey holder, PrivateKey key) {
+  static boolean isPair(SubjectKey holder, PrivateKey key) {
     if (holder instanceof SubjectKey.Ec ec && key instanceof ECPrivateKey secret) {
       var curve = ec.key().getParameters();
       return secret.getS().compareTo(curve.getN()) < 0

@@ -8,9 +8,13 @@ import java.util.Optional;
 import org.kegver.Report;
 import org.kegver.ca.sibling.Ruling;
 import org.kegver.ca.sibling.keys.Finding;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
+import org.kegver.sibling.pkix.PlainRequests;
+import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.protocol.ReportJson;
 import org.kegver.web.internal.Problems;
+import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.EnrollmentFlow;
 import org.kegver.web.internal.enroll.EnrollmentRow;
@@ -79,8 +83,8 @@ record RequesterRoutes(
       @AuthenticationPrincipal Caller caller,
       HttpServletRequest request,
       HttpServletResponse response) {
-    Issuance.Answer answer =
-        enrollments.enroll(Route.API, caller, Http.body(request), Optional.empty());
+    byte[] body = Http.body(request);
+    Issuance.Answer answer = enrollments.enroll(Route.API, caller, body, plainRequest(body));
     if (answer instanceof Issuance.Waiting waiting) {
       response.setHeader(HttpHeaders.RETRY_AFTER, Problems.seconds(waiting.retryAfter()));
       return Http.json(
@@ -93,7 +97,7 @@ record RequesterRoutes(
         certified.repeated() ? HttpStatus.OK : HttpStatus.CREATED,
         new Json()
             .put("enrollment", row.seq())
-            .put("mode", row.origin().map(EnrollmentRow.Origin::mode))
+            .put("mode", row.origin().map(EnrollmentRow.Origin::mode).orElse("without-proof"))
             .put("renewal", row.isRenewal())
             .put("certificate", Pki.pem(List.of(certified.certificate())))
             .put("chain", Pki.pem(certified.chain())));
@@ -113,5 +117,17 @@ record RequesterRoutes(
                     .flatMap(sets::find)
                     .flatMap(ParameterSets.Stored::distrustedFrom))
             .put("findings", ruling.findings().stream().map(Finding::json).toList()));
+  }
+
+  /** Checking a signature can be heavy work, so it waits its turn as a verification does. */
+  private Optional<Request> plainRequest(byte[] body) {
+    return verifications.queued(
+        () -> {
+          try {
+            return PlainRequests.attachedTo(body);
+          } catch (FormatException e) {
+            throw Refusal.badInput("The plain CSR cannot be used: " + e.getMessage() + ".");
+          }
+        });
   }
 }

@@ -8,6 +8,7 @@ import org.kegver.evidence.sibling.ledger.Profile;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.issuer.Issuer;
@@ -71,17 +72,30 @@ public record Issuance(
    * @param repeated whether an earlier call recorded the decision
    */
   Answer answer(long seq, boolean leased, boolean repeated, Optional<Request> plain) {
-    if (leased) {
-      Issuer.Order order = order(seq, repeated, plain);
-      Issuer.Answer answer = issuer.issue(order);
-      if (answer instanceof Issuer.Issued issued) {
-        accept(order, issued);
-      } else if (answer instanceof Issuer.Refused refused) {
-        throw fail(seq, refused.reason());
-      } else {
-        return postpone(seq, answer);
-      }
+    return leased ? ask(recordedOrder(seq, repeated, plain)) : recordedAnswer(seq, false, repeated);
+  }
+
+  /** As {@link #answer}, for the call that has just recorded and leased this decision. */
+  Answer answerNew(long seq, Decisions.Decided decided, Optional<Request> plain) {
+    Request request = request(seq, decided.request().orElseThrow().toArray(), plain);
+    Optional<Profile> profile = profile(decided.requesterId(), decided.policy());
+    return ask(
+        new Issuer.Order(seq, decided.requesterId(), request, decided.receipt(), false, profile));
+  }
+
+  private Answer ask(Issuer.Order order) {
+    Issuer.Answer answer = issuer.issue(order);
+    if (answer instanceof Issuer.Issued issued) {
+      accept(order, issued);
+      return recordedAnswer(order.enrollment(), true, order.again());
     }
+    if (answer instanceof Issuer.Refused refused) {
+      throw fail(order.enrollment(), refused.reason());
+    }
+    return postpone(order.enrollment(), answer);
+  }
+
+  private Answer recordedAnswer(long seq, boolean leased, boolean repeated) {
     EnrollmentRow row = decisions.get(seq);
     if (row.revokedAt().isPresent()) {
       throw (revocations.reason(seq).equals(Optional.of(RevocationReason.KEY_COMPROMISE))
@@ -100,25 +114,38 @@ public record Issuance(
     return new Certified(row, stored.certificate(), stored.chain(), repeated);
   }
 
-  /** Builds the order from the recorded request, and so ignores what a retry sent. */
-  private Issuer.Order order(long seq, boolean again, Optional<Request> plain) {
+  private Issuer.Order recordedOrder(long seq, boolean again, Optional<Request> plain) {
     LedgerRow.Decision decision = ledger.read(seq, LedgerRow.Decision.class);
+    return new Issuer.Order(
+        seq,
+        decision.requester(),
+        request(seq, decision.requestFile(), plain),
+        decision.receipt(),
+        again,
+        profile(decision.requester(), decision.policy()));
+  }
+
+  /**
+   * The request that the issuer gets. A retry may send another request than the recorded one, so
+   * its plain request counts only if it has the recorded key and names.
+   */
+  private static Request request(long seq, byte[] recordedFile, Optional<Request> plain) {
     try {
-      Request request = Request.read(decision.requestFile());
-      Optional<Profile> profile =
-          requesters
-              .profileOf(decision.requester())
-              .map(
-                  name ->
-                      ledger
-                          .read(decision.policy(), LedgerRow.PolicyVersion.class)
-                          .profile(name)
-                          .orElseThrow());
-      return new Issuer.Order(
-          seq, decision.requester(), plain.orElse(request), decision.receipt(), again, profile);
+      Request recorded = Request.read(recordedFile);
+      return plain
+          .filter(sent -> sent.key().hash().equals(recorded.key().hash()))
+          .filter(sent -> Names.of(sent).isSameAs(Names.of(recorded)))
+          .orElse(recorded);
     } catch (FormatException e) {
       throw Ledger.damaged(seq, e);
     }
+  }
+
+  private Optional<Profile> profile(String requesterId, long policy) {
+    return requesters
+        .profileOf(requesterId)
+        .map(
+            name -> ledger.read(policy, LedgerRow.PolicyVersion.class).profile(name).orElseThrow());
   }
 
   private void accept(Issuer.Order order, Issuer.Issued issued) {

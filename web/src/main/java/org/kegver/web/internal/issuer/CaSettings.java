@@ -31,7 +31,8 @@ public record CaSettings(
   /** The values of {@code kegver.ca.issuer}. */
   public enum Kind {
     BUILT_IN,
-    EJBCA
+    EJBCA,
+    VAULT
   }
 
   public CaSettings {

@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.kegver.sibling.base.FormatException.require;
 
 import java.io.IOException;
+import java.net.URI;
 import java.net.URLEncoder;
 import java.security.cert.X509Certificate;
 import java.time.Clock;
-import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -17,7 +19,6 @@ import org.kegver.evidence.sibling.ledger.Profile;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
-import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.Certificate;
@@ -25,24 +26,16 @@ import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.KeyAndChain;
-import org.kegver.web.internal.data.Pki;
-import org.kegver.web.internal.issuer.EjbcaOrders.Progress;
-import org.kegver.web.internal.issuer.EjbcaRest.Calls;
-import org.kegver.web.internal.issuer.EjbcaRest.Reply;
-import org.springframework.core.annotation.Order;
+import org.kegver.web.internal.issuer.CaHttp.Calls;
+import org.kegver.web.internal.issuer.CaHttp.Reply;
+import tools.jackson.databind.JsonNode;
 
-/**
- * Issues through the REST API of an unmodified EJBCA. Each call to that API issues a new
- * certificate, so a retry first searches for one that an earlier try may have got.
- */
-final class Ejbca implements OutsideIssuer {
-  private static final String CA_FILE = "ejbca-ca.pem";
+/** Issues through the REST API of an unmodified EJBCA. */
+final class Ejbca extends OutsideIssuer {
   private static final String CERTIFICATES = "/v1/certificate/";
   private static final Pattern APPROVAL = Pattern.compile("/(-?\\d{1,10})/finalize$");
   private static final Set<Integer> REFUSALS = Set.of(400, 404, 409, 422);
   private static final int MAX_SEARCHED = 2000;
-  private static final Duration APPROVAL_POLL = Duration.ofMinutes(1);
-  private static final Duration BOOKKEEPING = Duration.ofSeconds(10);
 
   /** pkcs10enroll also answers 400 for an offline CA, and only these messages identify it. */
   private static final Pattern OFFLINE =
@@ -50,32 +43,37 @@ final class Ejbca implements OutsideIssuer {
           "CA token is offline|Signing CA .* is not active|The keys in the crypto token .* could not be accessed");
 
   private final EjbcaSettings settings;
-  private final EjbcaOrders orders;
+  private final OutsideOrders orders;
   private final Clock clock;
-  private final EjbcaRest rest;
+  private final String api;
   private final KeyAndChain identity;
-  private final List<X509Certificate> clientCas;
-  private final List<Certificate> cas;
 
-  Ejbca(EjbcaSettings settings, DataFolder folder, EjbcaOrders orders, Clock clock) {
-    settings.requireComplete();
+  Ejbca(EjbcaSettings settings, DataFolder folder, OutsideOrders orders, Clock clock) {
+    this(settings, identity(settings, folder), folder, orders, clock);
+  }
+
+  private Ejbca(
+      EjbcaSettings settings,
+      KeyAndChain identity,
+      DataFolder folder,
+      OutsideOrders orders,
+      Clock clock) {
+    super(
+        settings,
+        new CaHttp(settings, folder, Optional.of(identity), Ejbca::message),
+        folder,
+        orders,
+        clock);
     this.settings = settings;
     this.orders = orders;
     this.clock = clock;
-    this.identity = KeyAndChain.read(folder, "ejbca-client");
-    this.rest = new EjbcaRest(settings, identity, folder.read("ejbca-tls.pem", Pki::certificates));
-    this.clientCas = folder.read(CA_FILE, Pki::certificates);
-    this.cas = folder.read(CA_FILE, Certificate::readAll);
+    this.api = settings.api();
+    this.identity = identity;
   }
 
-  @Override
-  public String name() {
-    return "ejbca";
-  }
-
-  @Override
-  public List<X509Certificate> clientCas() {
-    return clientCas;
+  private static KeyAndChain identity(EjbcaSettings settings, DataFolder folder) {
+    settings.requireComplete();
+    return KeyAndChain.read(folder, "ejbca-client");
   }
 
   @Override
@@ -84,56 +82,24 @@ final class Ejbca implements OutsideIssuer {
   }
 
   @Override
-  public Duration longestAnswer() {
-    return settings.timeout().plus(BOOKKEEPING);
+  Optional<Certificate> search(Calls calls, Order order) throws IOException {
+    return new EjbcaSearch(calls, api, orders, order, username(order.request()))
+        .find(clock.instant());
   }
 
   @Override
-  public Answer issue(Order order) {
-    Calls calls = rest.begin();
-    try {
-      Progress progress = orders.get(order.enrollment());
-      Optional<Certificate> earlier =
-          order.again()
-              ? new EjbcaSearch(calls, orders, order, username(order.request()))
-                  .find(clock.instant())
-              : Optional.empty();
-      if (earlier.isPresent()) {
-        return deliver(calls, order, earlier.orElseThrow());
-      }
-      if (progress
-          .unansweredSince()
-          .filter(sent -> clock.instant().isBefore(sent.plus(settings.settle())))
-          .isPresent()) {
-        return new Unavailable("EJBCA may still be at work on an earlier try.");
-      }
-      OutsideCertificateCheck.checkRequest(order.request());
-      return ask(calls, order, progress.approval());
-    } catch (FormatException e) {
-      orders.set(order.enrollment(), Progress.NONE);
-      return new Refused("The request was not sent to EJBCA: " + e.getMessage() + ".");
-    } catch (IOException e) {
-      return new Unavailable(Text.sentence(String.valueOf(e.getMessage())));
-    }
-  }
-
-  @Override
-  public void revoke(Certificate certificate, RevocationReason reason) throws IOException {
-    revoke(rest.begin(), certificate, reason);
-  }
-
-  private static void revoke(Calls calls, Certificate certificate, RevocationReason reason)
-      throws IOException {
+  void revoke(Calls calls, Certificate certificate, RevocationReason reason) throws IOException {
     String path =
         CERTIFICATES
             + URLEncoder.encode(caName(certificate.issuer()), UTF_8).replace("+", "%20")
             + "/"
             + certificate.serial().toString(16);
-    Reply reply = calls.send("PUT", path + "/revoke?reason=" + ejbcaName(reason), Optional.empty());
+    Reply reply =
+        send(calls, "PUT", path + "/revoke?reason=" + ejbcaName(reason), Optional.empty());
     // EJBCA answers 409 if it is already revoked, but also for other errors, so check.
     Reply state =
         reply.status() == 409
-            ? calls.send("GET", path + "/revocationstatus", Optional.empty())
+            ? send(calls, "GET", path + "/revocationstatus", Optional.empty())
             : reply;
     if (!state.isSuccess()
         || !state.body().path("revoked").asBoolean(false)
@@ -157,41 +123,52 @@ final class Ejbca implements OutsideIssuer {
   }
 
   /** Sends the request, or asks for its certificate once it has been put up for approval. */
-  private Answer ask(Calls calls, Order order, Optional<Long> approval) throws IOException {
-    Progress answered = new Progress(Optional.empty(), approval);
-    orders.set(order.enrollment(), new Progress(Optional.of(clock.instant()), approval));
-    Reply reply;
-    try {
-      reply =
-          calls.send(
-              "POST",
-              CERTIFICATES + approval.map(id -> id + "/finalize").orElse("pkcs10enroll"),
-              Optional.of(
-                  (approval.isPresent() ? new Json().put("response_format", "DER") : form(order))
-                      .put("password", password(order))));
-    } catch (EjbcaRest.NotSent e) {
-      orders.set(order.enrollment(), answered);
-      throw e;
-    }
+  @Override
+  Outcome sign(Calls calls, Order order, Optional<Long> approval) throws IOException {
+    Reply reply =
+        send(
+            calls,
+            "POST",
+            CERTIFICATES + approval.map(id -> id + "/finalize").orElse("pkcs10enroll"),
+            Optional.of(
+                (approval.isPresent() ? new Json().put("response_format", "DER") : form(order))
+                    .put("password", password(order))));
     if (reply.isSuccess()) {
-      return deliver(calls, order, EjbcaRest.certificate(reply.body().path("certificate")));
+      return new Made(certificate(reply.body().path("certificate")));
     }
     if (reply.status() == 202) {
-      orders.set(
-          order.enrollment(), new Progress(Optional.empty(), approval.or(() -> approval(reply))));
-      return new Pending("The request waits for an approval in EJBCA.", APPROVAL_POLL);
+      return new AwaitsApproval(approval(reply));
     }
-    if (reply.isOwnError()
+    boolean isOwnError = reply.body().has("error_code");
+    if (isOwnError
         && REFUSALS.contains(reply.status())
         && !saysOffline(reply.text("error_message"))) {
-      orders.set(order.enrollment(), Progress.NONE);
-      return new Refused("EJBCA refused: " + reply.describe() + ".");
+      return new Denied(reply);
     }
-    // After a proxy's 5xx, EJBCA may still be working, so the call stays marked as unanswered.
-    if (reply.isOwnError() || reply.status() < 500) {
-      orders.set(order.enrollment(), answered);
+    // After a proxy's 5xx, EJBCA may still be working.
+    String failure = "EJBCA did not issue: " + reply.describe();
+    throw isOwnError || reply.status() < 500
+        ? new CaHttp.DefiniteFailure(failure)
+        : new IOException(failure);
+  }
+
+  /** The field is base64 of DER after an enrollment, but is base64-encoded twice in a search. */
+  static Certificate certificate(JsonNode field) throws IOException {
+    try {
+      require(field.isString(), "it is missing");
+      return Certificate.readAll(Base64.getMimeDecoder().decode(field.stringValue())).get(0);
+    } catch (FormatException | IllegalArgumentException e) {
+      throw new IOException("EJBCA's answer holds no readable certificate", e);
     }
-    throw new IOException("EJBCA did not issue: " + reply.describe());
+  }
+
+  private Reply send(Calls calls, String method, String path, Optional<Json> body)
+      throws IOException {
+    return calls.send(method, URI.create(api + path), Map.of(), body);
+  }
+
+  private static String message(JsonNode body) {
+    return CaHttp.text(body, "error_message") + CaHttp.text(body, "info_message");
   }
 
   /** Searches only the start, as the pattern is quadratic and a message can quote a sender. */
@@ -215,35 +192,6 @@ final class Ejbca implements OutsideIssuer {
         .put("username", username(order.request()))
         // EJBCA fetches the chain after it has issued, and a failure there looks like a refusal.
         .put("include_chain", false);
-  }
-
-  private Answer deliver(Calls calls, Order order, Certificate certificate) {
-    orders.set(order.enrollment(), Progress.NONE);
-    String unusable = "EJBCA's certificate " + certificate.serialHex() + " cannot be used: ";
-    if (!order.isFor(certificate)) {
-      // It may be someone else's, so it is not revoked.
-      return new Refused(unusable + "it is for another key.");
-    }
-    try {
-      OutsideCertificateCheck.check(certificate, order.request());
-      List<Bytes> chain =
-          OutsideCertificateCheck.chain(certificate, cas).stream()
-              .map(Certificate::encoded)
-              .toList();
-      require(!chain.isEmpty(), "no CA of " + CA_FILE + " has signed it");
-      return new Issued(certificate.encoded(), chain);
-    } catch (FormatException e) {
-      return new Refused(unusable + e.getMessage() + ". " + withdraw(calls, certificate));
-    }
-  }
-
-  private static String withdraw(Calls calls, Certificate certificate) {
-    try {
-      revoke(calls, certificate, RevocationReason.CESSATION_OF_OPERATION);
-      return "It has been revoked.";
-    } catch (IOException e) {
-      return "An administrator must revoke it, since " + e.getMessage() + ".";
-    }
   }
 
   /**

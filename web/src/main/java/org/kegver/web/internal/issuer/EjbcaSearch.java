@@ -1,18 +1,20 @@
 package org.kegver.web.internal.issuer;
 
 import java.io.IOException;
+import java.net.URI;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.pkix.Certificate;
-import org.kegver.web.internal.issuer.EjbcaRest.Calls;
-import org.kegver.web.internal.issuer.EjbcaRest.Reply;
-import org.kegver.web.internal.issuer.EjbcaRest.TooLarge;
+import org.kegver.web.internal.issuer.CaHttp.Calls;
+import org.kegver.web.internal.issuer.CaHttp.Reply;
+import org.kegver.web.internal.issuer.CaHttp.TooLarge;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -22,7 +24,8 @@ import tools.jackson.databind.JsonNode;
  * failure, and version 2 a peer's time-out (RaMasterApiSessionBean and RaMasterApiProxyBean in
  * 8.2). So the result is empty only if both find nothing.
  */
-record EjbcaSearch(Calls calls, EjbcaOrders orders, Issuer.Order order, String username) {
+record EjbcaSearch(
+    Calls calls, String api, OutsideOrders orders, Issuer.Order order, String username) {
   /** EJBCA allows up to 500 by default. */
   private static final int V1_ROWS = 256;
 
@@ -149,7 +152,8 @@ record EjbcaSearch(Calls calls, EjbcaOrders orders, Issuer.Order order, String u
         .ifPresent(end -> criteria.add(criterion("EXPIRE_DATE", "BEFORE", end.toString())));
     return calls.send(
         "POST",
-        "/" + version + "/certificate/search",
+        URI.create(api + "/" + version + "/certificate/search"),
+        Map.of(),
         Optional.of(query.put("criteria", criteria)));
   }
 
@@ -159,7 +163,7 @@ record EjbcaSearch(Calls calls, EjbcaOrders orders, Issuer.Order order, String u
     }
     List<Certificate> certificates = new ArrayList<>();
     for (JsonNode row : reply.body().path("certificates")) {
-      certificates.add(EjbcaRest.certificate(row.path(field)));
+      certificates.add(Ejbca.certificate(row.path(field)));
     }
     return certificates;
   }

@@ -54,7 +54,7 @@ public record IntermediateRequest(DistinguishedName subject, Optional<KeyType> t
     CaKeys.requireOnePlace(ca, file, token);
     if (ca.issuer() != CaSettings.Kind.BUILT_IN || !ca.sharedKey().isEmpty()) {
       throw new InputException(
-          "these settings name EJBCA or a shared key, so the service has no CA key of its own");
+          "these settings name an outside CA or a shared key, so the service has no CA key of its own");
     }
     return token.isGiven() ? inToken(folder, token, log) : inFile(folder, file, log);
   }

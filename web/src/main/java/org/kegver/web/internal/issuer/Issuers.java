@@ -12,7 +12,8 @@ class Issuers {
   Issuer issuer(
       CaSettings settings,
       EjbcaSettings ejbca,
-      EjbcaOrders orders,
+      VaultSettings vault,
+      OutsideOrders orders,
       CaKeys keys,
       PublicAddresses addresses,
       DataFolder folder,
@@ -20,6 +21,7 @@ class Issuers {
     return switch (settings.issuer()) {
       case BUILT_IN -> new BuiltInCa(keys.present().orElseThrow(), settings, addresses, clock);
       case EJBCA -> new Ejbca(ejbca, folder, orders, clock);
+      case VAULT -> new Vault(vault, folder, orders, clock);
     };
   }
 }

@@ -17,7 +17,8 @@ import org.kegver.sibling.pkix.Request;
 
 /**
  * Checks another CA's certificate against the request. That CA reads the whole request in its own
- * way, and its profile may add to it; it may reorder or drop names, but not add one.
+ * way, and its profile may add to it; it may reorder or drop names, but not add one. The exception
+ * is the name that a common name implies, which the built-in CA adds too.
  */
 final class OutsideCertificateCheck {
   /** BasicConstraints with cA left at false. DER has no other way to say so. */
@@ -43,7 +44,7 @@ final class OutsideCertificateCheck {
         attribute.isEmpty(),
         "its subject has " + Text.quote(attribute.orElse("")) + ", which was not requested");
     Optional<String> name =
-        Names.of(request).firstMissing(Names.of(certificate)).map(AltName::text);
+        Names.of(request).withImpliedName().firstMissing(Names.of(certificate)).map(AltName::text);
     require(
         name.isEmpty(),
         "it has the name " + Text.quote(name.orElse("")) + ", which was not requested");

@@ -1,4 +1,4 @@
-/** The issuers, built-in and EJBCA, with the CA keys, the CRLs and their plain HTTP ports. */
+/** The issuers, built-in and outside, with the CA keys, the CRLs and their plain HTTP ports. */
 @NullMarked
 package org.kegver.web.internal.issuer;
 

@@ -11,6 +11,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.x509.Extension;
+import org.kegver.Receipt;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -57,7 +60,7 @@ class EjbcaRetryTest {
         new Ejbca(
             new EjbcaSettings(ejbca.url(), "a", "b", "c", Duration.ofMinutes(1), Duration.ZERO),
             new DataFolder(folder),
-            SERVICE.bean(EjbcaOrders.class),
+            SERVICE.bean(OutsideOrders.class),
             SERVICE.clock());
     enrolled = SERVICE.enroll();
     request = Request.read(enrolled.result().request());
@@ -138,7 +141,7 @@ class EjbcaRetryTest {
 
   @ParameterizedTest
   @EnumSource
-  void aHybridRequestIsNotSent(HybridRequests.Place place) throws Exception {
+  void aHybridRequestIsDefiniteFailure(HybridRequests.Place place) throws Exception {
     Request hybrid = Request.read(HybridRequests.of(enrolled.result(), place));
 
     assertThat(
@@ -235,6 +238,19 @@ class EjbcaRetryTest {
 
     assertThat(ejbca.forms.get(0).path("certificate_profile_name").asString()).isEqualTo("TLS");
     assertThat(ejbca.forms.get(0).path("end_entity_profile_name").asString()).isEqualTo("c");
+  }
+
+  @Test
+  void aReceiptForAKeyWithoutProofIsRefusedAndRevoked() {
+    ASN1ObjectIdentifier receipt = new ASN1ObjectIdentifier(Receipt.OID);
+    ejbca.extensions = List.of(new Extension(receipt, false, new byte[] {5, 0}));
+    Issuer.Order unproven =
+        new Issuer.Order(enrolled.number(), "test", request, Optional.empty(), false, Optional.empty());
+
+    assertThat(issuer.issue(unproven))
+        .isInstanceOf(Issuer.Refused.class)
+        .asString()
+        .contains("it has a Receipt", "It has been revoked.");
   }
 
   private static Fault bare(int status) {

@@ -192,7 +192,7 @@ class EjbcaTest {
         Arguments.of("HTTP 504", raw(504, "<html>Gateway Timeout</html>")),
         Arguments.of("no readable certificate", raw(201, "{\"certificate\": [")),
         Arguments.of("no readable certificate", raw(201, "{\"certificate\": \"MIIB\"}")),
-        Arguments.of("larger than 4 MiB", raw(201, " ".repeat(EjbcaRest.MAX_ANSWER + 1))));
+        Arguments.of("larger than 4 MiB", raw(201, " ".repeat(CaHttp.MAX_ANSWER + 1))));
   }
 
   @ParameterizedTest(name = "{0}")
@@ -388,7 +388,7 @@ class EjbcaTest {
     return new Ejbca(
         new EjbcaSettings(ejbca.url(), "a", "b", "c", Duration.ofSeconds(seconds), SETTLED),
         new DataFolder(folder),
-        service.bean(EjbcaOrders.class),
+        service.bean(OutsideOrders.class),
         service.clock());
   }
 

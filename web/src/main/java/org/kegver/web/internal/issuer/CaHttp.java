@@ -11,21 +11,19 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.channels.UnresolvedAddressException;
-import java.security.cert.X509Certificate;
-import java.time.Duration;
-import java.util.Base64;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import javax.net.ssl.SSLHandshakeException;
-import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.pkix.Certificate;
+import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.KeyAndChain;
+import org.kegver.web.internal.data.Pki;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemSslStore;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
@@ -34,74 +32,80 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.MissingNode;
 
-/** Calls to EJBCA over mutual TLS, bounded in time and in size. No redirect is followed. */
-final class EjbcaRest {
+/** Calls to an outside CA over TLS, bounded in time and in size. No redirect is followed. */
+final class CaHttp {
   static final int MAX_ANSWER = 4 << 20;
 
   private static final int MAX_MESSAGE = 300;
 
-  /** An answer. Its body is a missing node unless it was JSON. */
-  record Reply(int status, JsonNode body) {
+  /**
+   * An answer.
+   *
+   * @param body a missing node unless it was JSON
+   * @param message what the CA says in that body
+   * @param location that header, or the empty text
+   */
+  record Reply(int status, JsonNode body, String message, String location) {
     boolean isSuccess() {
       return status == 200 || status == 201;
     }
 
-    /** Whether EJBCA itself reports an error, rather than a proxy on the way. */
-    boolean isOwnError() {
-      return status >= 400 && body.has("error_code");
+    /** The text at a path such as {@code data/certificate}; empty if it is absent or no string. */
+    String text(String path) {
+      return CaHttp.text(body, path);
     }
 
-    /** A field's text; empty if it is absent or no string. */
-    String text(String field) {
-      return body.path(field).isString() ? body.path(field).stringValue() : "";
-    }
-
-    /** The status and EJBCA's message, safe to show. */
+    /** The status and the CA's message, safe to show. */
     String describe() {
-      String message = (text("error_message") + text("info_message")).strip();
       String cut =
           message.length() > MAX_MESSAGE ? message.substring(0, MAX_MESSAGE) + "..." : message;
       return "HTTP " + status + (cut.isEmpty() ? "" : " \"" + Text.printable(cut) + '"');
     }
   }
 
-  /** A call that cannot have reached EJBCA. After any other IOException, it may have. */
-  static final class NotSent extends IOException {
+  /** A failed call on which the CA is not at work. After any other IOException, it may be. */
+  static final class DefiniteFailure extends IOException {
     private static final long serialVersionUID = 1L;
 
-    NotSent(String message) {
+    DefiniteFailure(String message) {
       super(message);
     }
   }
 
   /** Calls that share one deadline. */
   final class Calls {
-    private final long end = System.nanoTime() + timeout.toNanos();
+    private final long end = System.nanoTime() + settings.timeout().toNanos();
 
-    Reply send(String method, String path, Optional<Json> body) throws IOException {
+    Reply send(String method, URI address, Map<String, String> headers, Optional<Json> body)
+        throws IOException {
       long left = end - System.nanoTime();
       if (left <= 0) {
-        throw new NotSent("EJBCA did not answer in time");
+        throw new DefiniteFailure(settings.title() + " did not answer in time");
       }
-      HttpRequest request =
-          HttpRequest.newBuilder(URI.create(api + path))
+      HttpRequest.Builder request =
+          HttpRequest.newBuilder(address)
               .header("Accept", "application/json")
               .header("Content-Type", "application/json")
               .method(
-                  method, HttpRequest.BodyPublishers.ofString(body.map(Json::toString).orElse("")))
-              .build();
+                  method, HttpRequest.BodyPublishers.ofString(body.map(Json::toString).orElse("")));
+      headers.forEach(request::header);
       ByteArrayOutputStream received = new ByteArrayOutputStream();
       // HttpClient's timeout covers only the headers, so the deadline is put on the future.
       CompletableFuture<HttpResponse<Void>> call =
           client.sendAsync(
-              request,
+              request.build(),
               BodyHandlers.ofByteArrayConsumer(
                   part -> part.ifPresent(bytes -> add(received, bytes))));
       try {
-        int status = call.get(left, TimeUnit.NANOSECONDS).statusCode();
-        return new Reply(status, json(received.toByteArray()));
+        HttpResponse<Void> response = call.get(left, TimeUnit.NANOSECONDS);
+        JsonNode json = json(received.toByteArray());
+        return new Reply(
+            response.statusCode(),
+            json,
+            messageOf.apply(json).strip().replaceAll("\\s+", " "),
+            response.headers().firstValue("Location").orElse(""));
       } catch (TimeoutException e) {
-        throw new IOException("EJBCA did not answer in time", e);
+        throw new IOException(settings.title() + " did not answer in time", e);
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         throw new IOException("the service is stopping", e);
@@ -113,22 +117,34 @@ final class EjbcaRest {
     }
   }
 
-  private final String api;
-  private final Duration timeout;
+  private final OutsideSettings settings;
+  private final Function<JsonNode, String> messageOf;
   private final HttpClient client;
 
-  EjbcaRest(EjbcaSettings settings, KeyAndChain identity, List<X509Certificate> serverCas) {
-    this.api = settings.api();
-    this.timeout = settings.timeout();
+  /**
+   * Trusts the CAs of the file NAME-tls.pem alone.
+   *
+   * @param identity the client certificate, if the CA wants one
+   * @param messageOf finds the CA's message in the body of an answer
+   */
+  CaHttp(
+      OutsideSettings settings,
+      DataFolder folder,
+      Optional<KeyAndChain> identity,
+      Function<JsonNode, String> messageOf) {
+    this.settings = settings;
+    this.messageOf = messageOf;
     PemSslStoreBundle stores =
         new PemSslStoreBundle(
-            PemSslStore.of(identity.chain(), identity.key()), PemSslStore.of(serverCas, null));
+            identity.map(own -> PemSslStore.of(own.chain(), own.key())).orElse(null),
+            PemSslStore.of(
+                folder.read(settings.issuerName() + "-tls.pem", Pki::certificates), null));
     this.client =
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .sslContext(SslBundle.of(stores).createSslContext())
-            // Connecting times out first, so that a host that is down gives NotSent.
-            .connectTimeout(timeout.dividedBy(2))
+            // Connecting times out first, so that a host that is down gives DefiniteFailure.
+            .connectTimeout(settings.timeout().dividedBy(2))
             .build();
   }
 
@@ -136,14 +152,9 @@ final class EjbcaRest {
     return new Calls();
   }
 
-  /** The field is base64 of DER after an enrollment, but is base64-encoded twice in a search. */
-  static Certificate certificate(JsonNode field) throws IOException {
-    try {
-      FormatException.require(field.isString(), "it is missing");
-      return Certificate.readAll(Base64.getMimeDecoder().decode(field.stringValue())).get(0);
-    } catch (FormatException | IllegalArgumentException e) {
-      throw new IOException("EJBCA's answer holds no readable certificate", e);
-    }
+  static String text(JsonNode body, String path) {
+    JsonNode field = body.at("/" + path);
+    return field.isString() ? field.stringValue() : "";
   }
 
   /** HttpClient ends the call and its connection when this throws. */
@@ -154,22 +165,23 @@ final class EjbcaRest {
     received.writeBytes(part);
   }
 
-  private static IOException failure(ExecutionException failed) {
+  private IOException failure(ExecutionException failed) {
     for (Throwable cause = failed.getCause(); cause != null; cause = cause.getCause()) {
       if (cause.getCause() instanceof UnresolvedAddressException) {
-        return new NotSent("the host name of kegver.ejbca.url is not known");
+        return new DefiniteFailure("the host name of " + settings.setting("url") + " is not known");
       }
       if (cause instanceof ConnectException || cause instanceof HttpConnectTimeoutException) {
-        return new NotSent("EJBCA cannot be reached");
+        return new DefiniteFailure(settings.title() + " cannot be reached");
       }
       if (cause instanceof SSLHandshakeException) {
-        return new NotSent("TLS with EJBCA failed: " + Text.quote(cause.getMessage() + ""));
+        return new DefiniteFailure(
+            "TLS with " + settings.title() + " failed: " + Text.quote(cause.getMessage() + ""));
       }
       if (cause instanceof TooLarge) {
         return new TooLarge();
       }
     }
-    return new IOException("the connection to EJBCA broke off", failed);
+    return new IOException("the connection to " + settings.title() + " broke off", failed);
   }
 
   private static JsonNode json(byte[] body) {
@@ -185,7 +197,7 @@ final class EjbcaRest {
     private static final long serialVersionUID = 1L;
 
     TooLarge() {
-      super("EJBCA's answer is larger than 4 MiB");
+      super("the CA's answer is larger than 4 MiB");
     }
   }
 }

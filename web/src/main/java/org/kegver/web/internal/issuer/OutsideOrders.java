@@ -1,21 +1,30 @@
 package org.kegver.web.internal.issuer;
 
 import java.time.Instant;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Stores the progress of each EJBCA order for its next try, which may run on another instance. */
+/**
+ * Stores the progress of each order to an outside CA for its next try, which may run on another
+ * instance. All of them use the table ejbca_orders.
+ */
 @Component
-record EjbcaOrders(Ledger ledger, JdbcClient db) {
+record OutsideOrders(Ledger ledger, JdbcClient db) {
+  private static final int BATCH = 500;
+
   /**
    * How far an order has come.
    *
    * @param unansweredSince when a call was sent whose outcome is not known
-   * @param approval EJBCA's number for the approval that the order waits for
+   * @param approval the CA's number for the approval that the order waits for
    */
   record Progress(Optional<Instant> unansweredSince, Optional<Long> approval) {
     static final Progress NONE = new Progress(Optional.empty(), Optional.empty());
@@ -59,5 +68,20 @@ record EjbcaOrders(Ledger ledger, JdbcClient db) {
         .query(Long.class)
         .list()
         .isEmpty();
+  }
+
+  /** Those of the serial numbers that are recorded for another order. */
+  Set<String> serialsOfOthers(Collection<String> serials, long enrollment) {
+    List<String> all = List.copyOf(serials);
+    Set<String> recorded = new HashSet<>();
+    for (int from = 0; from < all.size(); from += BATCH) {
+      recorded.addAll(
+          db.sql("select serial from enrollments where serial in (:serials) and seq <> :own")
+              .param("serials", all.subList(from, Math.min(from + BATCH, all.size())))
+              .param("own", enrollment)
+              .query((row, number) -> row.getString(1))
+              .list());
+    }
+    return recorded;
   }
 }
