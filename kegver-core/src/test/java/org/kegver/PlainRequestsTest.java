@@ -37,13 +37,13 @@ class PlainRequestsTest {
   @ParameterizedTest
   @ValueSource(strings = {"ec-p256", "rsa-2048"})
   void travelsBehindTheFullRequestWhichVerifiesAsBefore(String type) throws Exception {
-    Prover.Result made = TestCa.online(KeyType.of(type));
+    Prover.Result made = TestCa.offline(KeyType.of(type));
     Bytes plain = PlainRequests.of(Request.read(made.request()), made.keyPair().getPrivate());
     byte[] file = (made.requestPem() + PlainRequests.attachment(plain)).getBytes(UTF_8);
 
     assertThat(PlainRequests.attachedTo(file).map(Request::encoded)).contains(plain);
     assertThat(plain.length()).isLessThan(800);
-    assertThat(TestCa.auditor().verify(file).verdict()).isEqualTo(Verdict.OK);
+    assertThat(TestCa.verifier().verify(file).verdict()).isEqualTo(Verdict.OK);
     assertThat(Request.read(file).encoded()).isEqualTo(Bytes.of(made.request()));
     assertThat(PlainRequests.attachedTo(made.request())).isEmpty();
   }

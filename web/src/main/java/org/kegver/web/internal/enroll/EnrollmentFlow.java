@@ -37,8 +37,13 @@ public record EnrollmentFlow(
    * A decision, and whether this call holds the lease to ask the issuer.
    *
    * @param seq empty for a refusal beyond its requester's allowance
+   * @param allowed the decision, if this call has allowed it
    */
-  private record Recorded(Admission.Outcome outcome, Optional<Long> seq, boolean leased) {}
+  private record Recorded(
+      Admission.Outcome outcome,
+      Optional<Long> seq,
+      boolean leased,
+      Optional<Decisions.Decided> allowed) {}
 
   /**
    * Decides, and has the issuer sign. A refusal is thrown, once it is recorded.
@@ -47,6 +52,10 @@ public record EnrollmentFlow(
    */
   public Issuance.Answer enroll(Route route, Caller caller, byte[] file, Optional<Request> plain) {
     Recorded recorded = decide(route, Optional.of(caller), file);
+    if (recorded.leased() && recorded.allowed().isPresent()) {
+      return issuance.answerNew(
+          recorded.seq().orElseThrow(), recorded.allowed().orElseThrow(), plain);
+    }
     return issuance.answer(
         recorded.seq().orElseThrow(),
         recorded.leased(),
@@ -107,7 +116,8 @@ public record EnrollmentFlow(
       return new Recorded(
           outcome,
           Optional.of(repeat.earlier().seq()),
-          issuance.tryLease(writer, repeat.earlier().seq()));
+          issuance.tryLease(writer, repeat.earlier().seq()),
+          Optional.empty());
     }
 
     if (outcome instanceof Admission.Refuse refuse) {
@@ -115,28 +125,28 @@ public record EnrollmentFlow(
           allowances.admitsWhole(writer, submission, refuse)
               ? Optional.of(decisions.record(writer, refused(submission, refuse)))
               : Optional.empty();
-      return new Recorded(outcome, seq, false);
+      return new Recorded(outcome, seq, false, Optional.empty());
     }
     Admission.Allow allow = (Admission.Allow) outcome;
     allowances.countRetryAfterIssuer(writer, submission);
-    long seq =
-        decisions.record(
-            writer,
-            new Decisions.Decided(
-                submission.route(),
-                allow.requesterId(),
-                submission.request().map(Request::encoded),
-                submission.report(),
-                Decisions.ALLOWED,
-                allow.reason(),
-                allow.flagged(),
-                allow.receipt(),
-                policy.seq(),
-                submission.caller(),
-                submission.ruling().findings(),
-                Optional.empty(),
-                allow.withoutProof()));
-    return new Recorded(outcome, Optional.of(seq), issuance.tryLease(writer, seq));
+    Decisions.Decided decided =
+        new Decisions.Decided(
+            submission.route(),
+            allow.requesterId(),
+            submission.request().map(Request::encoded),
+            submission.report(),
+            Decisions.ALLOWED,
+            allow.reason(),
+            allow.flagged(),
+            allow.receipt(),
+            policy.seq(),
+            submission.caller(),
+            submission.ruling().findings(),
+            Optional.empty(),
+            allow.withoutProof());
+    long seq = decisions.record(writer, decided);
+    return new Recorded(
+        outcome, Optional.of(seq), issuance.tryLease(writer, seq), Optional.of(decided));
   }
 
   private Decisions.Decided refused(Submission submission, Admission.Refuse refuse) {

@@ -10,10 +10,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x509.Extension;
-import org.kegver.Receipt;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -24,6 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.HybridRequests;
+import org.kegver.Receipt;
 import org.kegver.Seeded;
 import org.kegver.evidence.sibling.ledger.Profile;
 import org.kegver.sibling.base.Bytes;
@@ -245,7 +245,8 @@ class EjbcaRetryTest {
     ASN1ObjectIdentifier receipt = new ASN1ObjectIdentifier(Receipt.OID);
     ejbca.extensions = List.of(new Extension(receipt, false, new byte[] {5, 0}));
     Issuer.Order unproven =
-        new Issuer.Order(enrolled.number(), "test", request, Optional.empty(), false, Optional.empty());
+        new Issuer.Order(
+            enrolled.number(), "test", request, Optional.empty(), false, Optional.empty());
 
     assertThat(issuer.issue(unproven))
         .isInstanceOf(Issuer.Refused.class)
