@@ -32,7 +32,7 @@ public record LedgerExport(Ledger ledger, Checkpoints checkpoints, JdbcClient db
           new ArrayDeque<>(stored(written, page.get(page.size() - 1).entry().seq()));
       for (Ledger.Row row : page) {
         written = row.entry().seq();
-        out.write(row.entry().json(row.hash()) + "\n");
+        out.write(row.json() + "\n");
         while (!signed.isEmpty() && signed.getFirst().seq() <= written) {
           out.write(new Json().put("checkpoint", signed.removeFirst().json()) + "\n");
         }

@@ -10,7 +10,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.kegver.Parameters;
 import org.kegver.Ticket;
@@ -59,13 +58,12 @@ public final class ParameterSets {
    */
   public static final Duration HANDOVER = Duration.ofHours(1);
 
-  private final Set<Long> scheduled = ConcurrentHashMap.newKeySet();
   private final JdbcClient db;
   private final Ledger ledger;
   private final StorageKey storageKey;
   private final Clock clock;
   private final DataFolder folder;
-  private final Map<Long, Parameters> parsed = new ConcurrentHashMap<>();
+  private final Map<Long, Parsed> parsed = new ConcurrentHashMap<>();
   private final Map<String, Ticket.Issuer> issuers = new ConcurrentHashMap<>();
 
   ParameterSets(
@@ -86,13 +84,11 @@ public final class ParameterSets {
         .list()
         .stream()
         .map(
-            row ->
-                new Stored(
-                    parse(row.seq()),
-                    row.seq(),
-                    row.ours(),
-                    scheduled.contains(row.seq()),
-                    row.distrustedFrom()))
+            row -> {
+              Parsed set = parse(row.seq());
+              return new Stored(
+                  set.parameters(), row.seq(), row.ours(), set.scheduled(), row.distrustedFrom());
+            })
         .toList();
   }
 
@@ -211,20 +207,22 @@ public final class ParameterSets {
     return "trapdoor-" + fingerprint + ".pem";
   }
 
-  private Parameters parse(long seq) {
-    Parameters known = parsed.get(seq);
+  private Parsed parse(long seq) {
+    Parsed known = parsed.get(seq);
     if (known == null) {
       LedgerRow.ParameterSet row = ledger.read(seq, LedgerRow.ParameterSet.class);
       Parameters read = FormatException.asInput(row::parameters);
-      if (row.actor().equals(ParameterRotation.ACTOR)) {
-        scheduled.add(seq);
-      }
       String file = trapdoorFile(read.fingerprint());
-      known = folder.has(file) ? folder.read(file, read::withTrapdoor) : read;
+      known =
+          new Parsed(
+              folder.has(file) ? folder.read(file, read::withTrapdoor) : read,
+              row.actor().equals(ParameterRotation.ACTOR));
       parsed.put(seq, known);
     }
     return known;
   }
+
+  private record Parsed(Parameters parameters, boolean scheduled) {}
 
   private record Listed(long seq, boolean ours, Optional<Instant> distrustedFrom) {
     static Listed of(ResultSet row, int number) throws SQLException {
