@@ -66,3 +66,10 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: A requester or a name that had a verified key was allowed one without proof.
+      # A key that was never used stays in the count, so only growth alerts.
+      # If you hand step-ca's certificates back, remove the choice of route.
+      - alert: KegverCertificatesNotReturned
+        expr: delta(kegver_unreturned_keys{route="any-ca"}[1d]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: More verified keys have had no certificate handed back for 7 days. The overview lists them.

@@ -30,8 +30,9 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.util.FileSystemUtils;
 
 /**
- * Times the overview and each kind of search, as whole pages over HTTPS on loopback, at 100,000 and
- * at a million enrollments. It fills only the index tables, by SQL. From the project's root:
+ * Times the overview, a scrape and each kind of search, as whole pages over HTTPS on loopback, at
+ * 100,000 and at a million enrollments. It fills only the index tables, by SQL. From the project's
+ * root:
  *
  * <pre>java -cp 'web/target/dist/*' tests/src/test/scripts/SearchTimes.java [JDBC-URL]</pre>
  *
@@ -55,6 +56,7 @@ public final class SearchTimes {
   private final boolean h2;
   private final String fingerprint;
   private final String url;
+  private final String token;
   private final HttpClient http;
 
   private SearchTimes(ConfigurableApplicationContext service, Path folder) throws Exception {
@@ -66,6 +68,7 @@ public final class SearchTimes {
     ParameterSets sets = service.getBean(ParameterSets.class);
     fingerprint = sets.requireCurrent().parameters().fingerprint();
     sets.distrust("script", fingerprint, Instant.EPOCH, "");
+    token = Files.readString(folder.resolve("admin-token.txt")).strip();
     url = "https://127.0.0.1:" + service.getEnvironment().getProperty("local.server.port");
     PemSslStore trusted =
         PemSslStore.of(Pki.certificates(Files.readAllBytes(folder.resolve("tls.pem"))), null);
@@ -170,9 +173,12 @@ public final class SearchTimes {
     searches.put(
         "two common terms, no hit",
         run -> "name=host&only=offline&verdict=no-transcript&to=" + day.apply(run));
+    searches.put("unreturned", run -> "only=step-ca-unreturned&to=" + day.apply(run));
     Map<String, IntFunction<String>> cases = new LinkedHashMap<>();
     cases.put("overview, 30 days", run -> "/");
     cases.put("overview, 360 days", run -> "/?days=360");
+    cases.put("shares as CSV", run -> "/progress.csv");
+    cases.put("scrape", run -> "/actuator/prometheus");
     searches.forEach((name, query) -> cases.put(name, run -> "/enrollments?" + query.apply(run)));
     return cases;
   }
@@ -190,7 +196,10 @@ public final class SearchTimes {
             .query(String.class)
             .list()
             .stream()
-            .filter(sql -> sql.matches("(?is)create index \\S*(enrollments|names|tickets)_by_.*"))
+            .filter(
+                sql ->
+                    sql.matches(
+                        "(?is)create index \\S*(enrollments|names|tickets|certificates|unproved)_by_.*"))
             .toList();
     indexes.forEach(sql -> db.sql("drop index " + sql.split(" ")[2]).update());
     for (int from = after; from < last; from += CHUNK) {
@@ -203,17 +212,19 @@ public final class SearchTimes {
       db.sql(
               """
           insert into enrollments (seq, decided_at, route, requester_id, subject, key_hash, request_hash, verdict, decision, flagged,
-            first_seq, verified_at, parameters, online, used_code, state, certificate_seq, certificate_hash, serial, not_after, revocation_owed)
+            first_seq, verified_at, parameters, online, used_code, state, certificate_seq, certificate_hash, serial, not_after, revocation_owed, unreturned)
           select n, t, 'api', 'code-' || s, 'CN=host-' || s || '.example.org,O=Example Bank', lpad(s, 64, '0'), lpad(s, 64, '1'),
             case when good then 'ok' when mod(n, 2000) = 0 then 'bad-proof' else 'no-transcript' end,
             case when good then 'allowed' else 'not-verified' end, mod(n, 1000) = 0,
             case when good then n end, case when good then t end, case when good then '%s' end, case when good then mod(n, 10) <> 3 end,
             true, case when good then 'issued' else 'refused' end, case when good then n end, case when good then lpad(s, 64, '2') end,
-            case when good then '10' || lpad(s, 30, '0') end, case when good then t end, false
+            case when good then '10' || lpad(s, 30, '0') end, case when good then t end, false,
+            case when mod(n, 10) = 1 then 'step-ca' end
           """
                       .formatted(fingerprint)
                   + rows)
           .update();
+      seedProgress(rows);
       for (String name : List.of("'host-' || s || '.example.org'", "'example bank'")) {
         db.sql("insert into enrollment_names (name, seq) select " + name + ", n" + rows).update();
       }
@@ -233,29 +244,72 @@ public final class SearchTimes {
         """
                 .formatted(DAY))
         .update();
+    seedTallies();
     // H2 would otherwise answer a repeated query from memory. PostgreSQL analyzes by itself, a
     // little later.
     db.sql(h2 ? "set optimize_reuse_results 0" : "analyze").update();
   }
 
+  /** Certificates last 90 days, in 3 profiles and 7 teams, and a quarter have no proof. */
+  private void seedProgress(String rows) {
+    String group = "'profile-' || mod(n, 3), 'team-' || mod(n, 7)";
+    db.sql(
+            "insert into certificates (seq, enrollment, requester_id, profile, team, assurance, serial, names, issued_at, not_after, compromised)"
+                + " select n, n, 'code-' || s, %s, case when mod(n, 4) = 1 then 'none' else 'online' end, s, s, t, t + %d, false"
+                    .formatted(group, 90 * DAY)
+                + rows
+                + " where good")
+        .update();
+    db.sql(
+            "insert into unproved_clients (seq, requester_id, names_hash, names, profile, team, refused_from, refusal, last_day)"
+                + " select n, 'code-' || s, s, s, %s, 'enforce', 'not-verified', t / %d + 90"
+                    .formatted(group, DAY)
+                + rows
+                + " where mod(n, 4) = 1")
+        .update();
+  }
+
+  private void seedTallies() {
+    db.sql("delete from tallies").update();
+    String certificates = " as b, profile, team, assurance as kind from certificates";
+    Map.of(
+            "issued", "issued_at / " + DAY + certificates,
+            "expires", "not_after / " + DAY + certificates,
+            "expires-hourly", "not_after / " + DAY / 24 + certificates,
+            "unproved",
+                "last_day as b, profile, team, 'enforce not-verified' as kind from unproved_clients",
+            "unreturned",
+                "decided_at / "
+                    + DAY
+                    + " as b, '' as profile, '' as team, unreturned as kind from enrollments where unreturned = 'step-ca'")
+        .forEach(
+            (tally, source) ->
+                db.sql(
+                        "insert into tallies (tally, bucket, profile, team, kind, total) select '%s', b, profile, team, kind, count(*) from (select %s) s group by b, profile, team, kind"
+                            .formatted(tally, source))
+                    .update());
+  }
+
   private void signIn(String password) throws Exception {
-    Matcher token = Pattern.compile("name=\"_csrf\" value=\"([^\"]+)").matcher(get("/login"));
-    token.find();
+    Matcher csrf = Pattern.compile("name=\"_csrf\" value=\"([^\"]+)").matcher(get("/login"));
+    csrf.find();
     http.send(
         HttpRequest.newBuilder(URI.create(url + "/login"))
             .header("Content-Type", "application/x-www-form-urlencoded")
             .POST(
                 HttpRequest.BodyPublishers.ofString(
-                    "username=admin&password=" + password + "&_csrf=" + token.group(1)))
+                    "username=admin&password=" + password + "&_csrf=" + csrf.group(1)))
             .build(),
         HttpResponse.BodyHandlers.discarding());
   }
 
   private String get(String path) throws Exception {
+    HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + path));
+    if (path.startsWith("/actuator/")) {
+      request.header("Authorization", "Bearer " + token);
+    }
     HttpResponse<String> response =
-        http.send(
-            HttpRequest.newBuilder(URI.create(url + path)).build(),
-            HttpResponse.BodyHandlers.ofString());
+        http.send(request.build(), HttpResponse.BodyHandlers.ofString());
     if (response.statusCode() != 200) {
       throw new IllegalStateException(path + " answered " + response.statusCode());
     }

@@ -7,13 +7,3 @@ create table if not exists grant_details (
   profile      varchar(32) not null,
   team         varchar(64) not null
 );
-
--- The profile and the team of each decision that has either, for lists and counts.
-create table if not exists enrollment_groups (
-  seq        bigint primary key,
-  decided_at bigint not null,
-  profile    varchar(32) not null,
-  team       varchar(64) not null
-);
-create index if not exists groups_by_profile on enrollment_groups (profile, decided_at desc, seq desc);
-create index if not exists groups_by_team on enrollment_groups (team, decided_at desc, seq desc);

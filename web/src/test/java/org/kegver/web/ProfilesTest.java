@@ -82,7 +82,7 @@ class ProfilesTest {
                   .toDays())
           .isEqualTo(days);
       assertThat(
-              db().sql("select profile from enrollment_groups where seq = ?")
+              db().sql("select profile from certificates where enrollment = ?")
                   .param(each.number())
                   .query(String.class)
                   .optional()

@@ -80,7 +80,7 @@ record Chart(List<Column> columns, List<Tick> levels, List<Tick> dates) {
         .collect(Collectors.joining(" "));
   }
 
-  private static String across(double bars) {
+  static String across(double bars) {
     return String.format(Locale.ROOT, "%.2f%%", bars * 100 / BARS);
   }
 

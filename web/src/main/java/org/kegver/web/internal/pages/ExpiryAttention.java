@@ -2,7 +2,6 @@ package org.kegver.web.internal.pages;
 
 import java.time.Clock;
 import java.util.List;
-import org.kegver.web.internal.pages.OverviewPage.Attention;
 import org.kegver.web.internal.upkeep.Expiries;
 import org.springframework.stereotype.Component;
 

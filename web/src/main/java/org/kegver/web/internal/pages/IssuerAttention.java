@@ -8,7 +8,6 @@ import org.kegver.web.internal.issuer.CaKeys;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.issuer.IssuingCas;
 import org.kegver.web.internal.issuer.PublicPorts;
-import org.kegver.web.internal.pages.OverviewPage.Attention;
 import org.springframework.stereotype.Component;
 
 /** The overview's warnings about a CA that cannot issue, or a revocation that has no effect. */

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Optional;
 import org.kegver.web.internal.ledger.ComparisonSchedule;
 import org.kegver.web.internal.ledger.Ledger;
-import org.kegver.web.internal.pages.OverviewPage.Attention;
 import org.springframework.stereotype.Component;
 
 /** The overview's warnings about a database that may not be what the ledger says. */

@@ -3,9 +3,7 @@ package org.kegver.web.internal.pages;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.io.OutputStreamWriter;
 import java.io.Writer;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -19,7 +17,6 @@ import org.kegver.web.internal.search.EnrollmentFilter;
 import org.kegver.web.internal.search.EnrollmentSearch;
 import org.kegver.web.internal.search.HitFields;
 import org.kegver.web.internal.search.Query;
-import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -80,11 +77,7 @@ record SearchPage(EnrollmentSearch search, Teams teams) {
     Query query = Query.parse(request.getParameterMap());
     Actor actor = viewer.actor(teams);
     EnrollmentSearch.Page page = search.find(actor, query, EXPORT_BATCH);
-    response.setContentType("text/csv;charset=UTF-8");
-    response.setHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"enrollments.csv\"");
-    Writer out = new OutputStreamWriter(response.getOutputStream(), StandardCharsets.UTF_8);
-    // Without a byte order mark, Excel reads UTF-8 as the local code page.
-    out.write(0xfeff);
+    Writer out = CsvDownload.open(response, "enrollments.csv");
     out.write(HitFields.csvHeader());
     while (true) {
       for (EnrollmentSearch.Hit hit : page.hits()) {

@@ -12,7 +12,9 @@ public enum EnrollmentFilter {
   REUSED("flagged", true),
   PENDING("state", "pending"),
   REVOCATION_OWED("revocation_owed", true),
-  FALLBACK("fallback", true);
+  FALLBACK("fallback", true),
+  ANY_CA_UNRETURNED("unreturned", "any-ca"),
+  STEP_CA_UNRETURNED("unreturned", "step-ca");
 
   final String column;
   final Object value;
@@ -22,9 +24,11 @@ public enum EnrollmentFilter {
     this.value = value;
   }
 
-  boolean holds(EnrollmentRow row) {
+  boolean holds(EnrollmentRow row, boolean unreturned) {
     return switch (this) {
       case OFFLINE -> row.origin().filter(origin -> !origin.online()).isPresent();
+      case ANY_CA_UNRETURNED, STEP_CA_UNRETURNED ->
+          unreturned && row.route().toString().equals(value);
       case FLAGGED -> row.flagged();
       case REUSED -> row.decision().equals("key-reused");
       case FALLBACK -> row.fallback();

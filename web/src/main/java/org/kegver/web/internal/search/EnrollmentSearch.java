@@ -33,8 +33,12 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets, TeamLimits lim
   private static final int BUDGET = 1000;
   private static final int BATCH = 250;
 
-  /** An enrollment, and what has happened to its key since. */
-  public record Hit(EnrollmentRow row, boolean distrusted) {}
+  /**
+   * An enrollment, and what has happened to its key since.
+   *
+   * @param unreturned whether the key went to another CA with it, and no certificate has come back
+   */
+  public record Hit(EnrollmentRow row, boolean distrusted, boolean unreturned) {}
 
   /**
    * Some hits.
@@ -149,7 +153,7 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets, TeamLimits lim
         && is(
             query.distrusted(),
             row.origin().filter(origin -> hit.distrusted()).map(EnrollmentRow.Origin::parameters))
-        && query.only().map(only -> only.holds(row)).orElse(true)
+        && query.only().map(only -> only.holds(row, hit.unreturned())).orElse(true)
         && time >= query.from().orElse(time)
         && time <= query.to().orElse(time);
   }
@@ -171,9 +175,14 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets, TeamLimits lim
     if (!numbers.isEmpty()) {
       db.sql("select * from enrollments where seq in (:numbers)")
           .param("numbers", numbers)
-          .query(EnrollmentRow::read)
+          .query(
+              (found, number) -> {
+                EnrollmentRow row = EnrollmentRow.read(found, number);
+                return new Hit(
+                    row, isDistrusted(row, distrust), found.getString("unreturned") != null);
+              })
           .list()
-          .forEach(row -> hits.put(row.seq(), new Hit(row, isDistrusted(row, distrust))));
+          .forEach(hit -> hits.put(hit.row().seq(), hit));
     }
     return hits;
   }

@@ -27,7 +27,8 @@ public final class DerivedTables implements Projection {
           enrollments enrollment_names daily_counts verified_keys key_lines replacements issuing_cas
           workload_keys unproved_keys verified_holders
           compromised_keys uncut_lines revocations certificate_cas stops ticket_ends lost_revocations
-          grant_details enrollment_groups
+          grant_details
+          certificates unproved_clients tallies
           """
               .split("\\s+"));
 
@@ -72,6 +73,15 @@ public final class DerivedTables implements Projection {
     new RequesterTables(sql, stored).apply(row);
     new EnrollmentTables(sql, stored).apply(row);
     new RevocationTables(sql, stored).apply(row);
+    new CertificateTables(sql, stored).apply(row);
+    new UnprovedClientTables(sql, stored).apply(row);
+    new UnreturnedKeyTables(sql, stored).apply(row);
+    Optional<RecordedCertificate> certificate = RecordedCertificate.of(row);
+    if (certificate.isPresent()) {
+      new CertificateTables(sql, stored).add(certificate.orElseThrow());
+      new UnprovedClientTables(sql, stored).add(certificate.orElseThrow());
+      new UnreturnedKeyTables(sql, stored).add(certificate.orElseThrow());
+    }
   }
 
   @Override

@@ -13,7 +13,7 @@ import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.SearchTerms;
 import org.kegver.web.internal.ledger.SealedRow;
 
-/** The indexes of names, teams and profiles, and the daily counts. No decision reads them. */
+/** The index of names and the daily counts. No decision reads them. */
 record SearchTables(Sql sql, SealedRow stored) {
   private static final int MAX_SUBJECT = 2000;
   private static final int MAX_TERM = 255;
@@ -24,6 +24,11 @@ record SearchTables(Sql sql, SealedRow stored) {
     String subject = loggedSubject(row).orElse(row.report().subject().orElse(""));
     List<String> names = row.report().names();
     return cut(subject.isEmpty() && !names.isEmpty() ? names.get(0) : subject, MAX_SUBJECT);
+  }
+
+  /** Names for a list to show, one to a line. */
+  static String lines(List<String> names) {
+    return cut(String.join("\n", names.stream().map(Text::printable).toList()), MAX_SUBJECT);
   }
 
   static String cut(String text, int length) {
@@ -48,10 +53,6 @@ record SearchTables(Sql sql, SealedRow stored) {
                 sql.update(
                     "insert into enrollment_names (name, seq) values (?, ?)", term, stored.seq()));
 
-    sql.update(
-        "insert into enrollment_groups (seq, decided_at, profile, team) select e.seq, decided_at, profile, team"
-            + " from enrollments e join grant_details g on g.requester_id = e.requester_id where e.seq = ? and profile <> ''",
-        stored.seq());
     Object[] count = {
       LocalDate.ofInstant(row.decidedAt(stored.entry().time()), ZoneOffset.UTC).toEpochDay(),
       row.report().verdict(),

@@ -80,7 +80,7 @@ class TeamsTest {
     assertThat(
             service
                 .bean(JdbcClient.class)
-                .sql("select concat(team, ' ', profile) from enrollment_groups where seq = ?")
+                .sql("select concat(team, ' ', profile) from certificates where enrollment = ?")
                 .param(own.number())
                 .query(String.class)
                 .single())

@@ -1,0 +1,84 @@
+package org.kegver.web.internal.pages;
+
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.kegver.sibling.base.Text;
+import org.kegver.web.internal.search.KeyShare;
+import org.kegver.web.internal.search.LiveCertificates;
+import org.springframework.stereotype.Component;
+
+/** The overview's share of live certificates with verified keys. */
+@Component
+record ProgressSection(LiveCertificates certificates) {
+  private static final int MAX_LINES = 12;
+  private static final int HEIGHT = 100;
+
+  record ShareLine(String name, String live, String verified, String offline, String share) {}
+
+  /** The groups with the most certificates without proof, and how many others there are. */
+  record Breakdown(String title, List<ShareLine> lines, int more) {}
+
+  record Bar(String x, ShareLine line, List<Chart.Piece> pieces) {}
+
+  record Progress(boolean none, ShareLine all, List<Breakdown> breakdowns, List<Bar> bars) {}
+
+  Progress view(OverviewPeriod period) {
+    List<Map<LiveCertificates.Group, KeyShare>> days =
+        certificates.since(period.firstDay(), period.now());
+    List<Bar> bars = new ArrayList<>();
+    for (int bar = 0; bar < Chart.BARS; bar++) {
+      int day = (bar + 1) * period.step() - 1;
+      KeyShare share = KeyShare.sum(days.get(day).values());
+      bars.add(
+          new Bar(
+              Chart.across(bar + 0.14),
+              line(LocalDate.ofEpochDay(period.firstDay() + day).toString(), share),
+              pieces(share)));
+    }
+    Map<LiveCertificates.Group, KeyShare> live = days.get(days.size() - 1);
+    return new Progress(
+        live.isEmpty(),
+        line("", KeyShare.sum(live.values())),
+        List.of(
+            breakdown("Profile", LiveCertificates.by(LiveCertificates.Group::profile, live)),
+            breakdown("Team", LiveCertificates.by(LiveCertificates.Group::team, live))),
+        bars);
+  }
+
+  private static Breakdown breakdown(String title, Map<String, KeyShare> groups) {
+    List<ShareLine> lines =
+        groups.entrySet().stream()
+            .sorted(Comparator.comparingLong(group -> -group.getValue().unproved()))
+            .limit(MAX_LINES)
+            .map(
+                group ->
+                    line(group.getKey().isEmpty() ? "(none)" : group.getKey(), group.getValue()))
+            .toList();
+    return new Breakdown(title, lines, groups.size() - lines.size());
+  }
+
+  private static ShareLine line(String name, KeyShare share) {
+    return new ShareLine(
+        Text.printable(name),
+        PageText.number(share.all()),
+        PageText.number(share.verified()),
+        PageText.number(share.offline()),
+        PageText.percent(share.verified(), share.all()));
+  }
+
+  private static List<Chart.Piece> pieces(KeyShare share) {
+    if (share.all() == 0) {
+      return List.of();
+    }
+    double online = (double) HEIGHT * share.online() / share.all();
+    double verified = (double) HEIGHT * share.verified() / share.all();
+    return List.of(
+        new Chart.Piece(EnrollmentKind.ONLINE, HEIGHT - online, online, share.online()),
+        new Chart.Piece(
+            EnrollmentKind.OFFLINE, HEIGHT - verified, verified - online, share.offline()),
+        new Chart.Piece(EnrollmentKind.UNPROVED, 0, HEIGHT - verified, share.unproved()));
+  }
+}

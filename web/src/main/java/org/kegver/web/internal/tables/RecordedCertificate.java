@@ -1,0 +1,29 @@
+package org.kegver.web.internal.tables;
+
+import java.util.List;
+import java.util.Optional;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.pkix.AltName;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.Names;
+
+/** A certificate that a row adds to the ledger, whichever way it came. */
+record RecordedCertificate(long enrollment, Certificate certificate) {
+  static Optional<RecordedCertificate> of(LedgerRow row) throws FormatException {
+    if (row instanceof LedgerRow.Issued issued) {
+      return Optional.of(
+          new RecordedCertificate(issued.enrollment(), Certificate.decode(issued.certificate())));
+    }
+    return Optional.empty();
+  }
+
+  /** A subject that we cannot read must not keep another CA's certificate out of the counts. */
+  List<String> altNames() {
+    try {
+      return AltName.texts(Names.of(certificate).altNames());
+    } catch (FormatException unreadable) {
+      return List.of();
+    }
+  }
+}
