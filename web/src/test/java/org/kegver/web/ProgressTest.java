@@ -33,8 +33,8 @@ import org.kegver.web.internal.ledger.Seals;
 import org.kegver.web.internal.ledger.TableComparison;
 import org.kegver.web.internal.ledger.Transactions;
 import org.kegver.web.internal.pages.Visitor;
-import org.kegver.web.internal.search.KeyShare;
 import org.kegver.web.internal.search.LiveCertificates;
+import org.kegver.web.internal.search.ProofCounts;
 import org.kegver.web.internal.search.UnreturnedKeys;
 import org.kegver.web.internal.search.WouldBeRefused;
 import org.kegver.web.internal.security.Role;
@@ -128,14 +128,14 @@ class ProgressTest {
     for (Duration before : List.of(Duration.ofDays(1), Duration.ofHours(2), Duration.ZERO)) {
       assertThat(live(end.minus(before)).unproved()).as("%s before", before).isEqualTo(1);
     }
-    assertThat(live(end.plusMillis(1))).isEqualTo(KeyShare.NONE);
+    assertThat(live(end.plusMillis(1))).isEqualTo(ProofCounts.NONE);
     assertThat(
             service
                 .bean(LiveCertificates.class)
                 .since(
                     LocalDate.ofInstant(end, ZoneOffset.UTC).toEpochDay() - 1,
                     end.plus(Duration.ofDays(1))))
-        .extracting(day -> KeyShare.sum(day.values()).all())
+        .extracting(day -> ProofCounts.sum(day.values()).all())
         .containsExactly(2L, 0L, 0L);
 
     // A restore can move a revocation to an earlier day.
@@ -280,8 +280,8 @@ class ProgressTest {
     service.bean(Ledger.class).run(writer -> writer.append(row));
   }
 
-  private KeyShare live(Instant time) {
-    return KeyShare.sum(service.bean(LiveCertificates.class).at(time).values());
+  private ProofCounts live(Instant time) {
+    return ProofCounts.sum(service.bean(LiveCertificates.class).at(time).values());
   }
 
   private Visitor officer() {

@@ -9,8 +9,8 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import org.kegver.evidence.sibling.tables.Csv;
-import org.kegver.web.internal.search.KeyShare;
 import org.kegver.web.internal.search.LiveCertificates;
+import org.kegver.web.internal.search.ProofCounts;
 import org.kegver.web.internal.search.WouldBeRefused;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -25,7 +25,7 @@ record ProgressExports(LiveCertificates certificates, WouldBeRefused clients, Cl
   void progress(@RequestParam(defaultValue = "30") int days, HttpServletResponse response)
       throws IOException {
     OverviewPeriod period = new OverviewPeriod(days, clock.instant());
-    List<Map<LiveCertificates.Group, KeyShare>> history =
+    List<Map<LiveCertificates.Group, ProofCounts>> history =
         certificates.since(period.firstDay(), period.now());
     Writer out = CsvDownload.open(response, "progress.csv");
     out.write(
@@ -40,8 +40,8 @@ record ProgressExports(LiveCertificates certificates, WouldBeRefused clients, Cl
                 "withoutProof",
                 "verifiedPercent")));
     LocalDate day = LocalDate.ofEpochDay(period.firstDay());
-    for (Map<LiveCertificates.Group, KeyShare> live : history) {
-      write(out, day, "all", Map.of("", KeyShare.sum(live.values())));
+    for (Map<LiveCertificates.Group, ProofCounts> live : history) {
+      write(out, day, "all", Map.of("", ProofCounts.sum(live.values())));
       write(out, day, "profile", LiveCertificates.by(LiveCertificates.Group::profile, live));
       write(out, day, "team", LiveCertificates.by(LiveCertificates.Group::team, live));
       day = day.plusDays(1);
@@ -89,10 +89,10 @@ record ProgressExports(LiveCertificates certificates, WouldBeRefused clients, Cl
     out.flush();
   }
 
-  private static void write(Writer out, LocalDate day, String by, Map<String, KeyShare> groups)
+  private static void write(Writer out, LocalDate day, String by, Map<String, ProofCounts> groups)
       throws IOException {
-    for (Map.Entry<String, KeyShare> group : groups.entrySet()) {
-      KeyShare share = group.getValue();
+    for (Map.Entry<String, ProofCounts> group : groups.entrySet()) {
+      ProofCounts share = group.getValue();
       out.write(
           Csv.row(
               List.of(
@@ -108,7 +108,7 @@ record ProgressExports(LiveCertificates certificates, WouldBeRefused clients, Cl
   }
 
   /** Rounds down, so that 100 means all. */
-  private static String percent(KeyShare share) {
+  private static String percent(ProofCounts share) {
     if (share.all() == 0) {
       return "";
     }

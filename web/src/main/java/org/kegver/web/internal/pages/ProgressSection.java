@@ -6,8 +6,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.kegver.sibling.base.Text;
-import org.kegver.web.internal.search.KeyShare;
 import org.kegver.web.internal.search.LiveCertificates;
+import org.kegver.web.internal.search.ProofCounts;
 import org.springframework.stereotype.Component;
 
 /** The overview's share of live certificates with verified keys. */
@@ -26,29 +26,29 @@ record ProgressSection(LiveCertificates certificates) {
   record Progress(boolean none, ShareLine all, List<Breakdown> breakdowns, List<Bar> bars) {}
 
   Progress view(OverviewPeriod period) {
-    List<Map<LiveCertificates.Group, KeyShare>> days =
+    List<Map<LiveCertificates.Group, ProofCounts>> days =
         certificates.since(period.firstDay(), period.now());
     List<Bar> bars = new ArrayList<>();
     for (int bar = 0; bar < Chart.BARS; bar++) {
       int day = (bar + 1) * period.step() - 1;
-      KeyShare share = KeyShare.sum(days.get(day).values());
+      ProofCounts share = ProofCounts.sum(days.get(day).values());
       bars.add(
           new Bar(
               Chart.across(bar + 0.14),
               line(LocalDate.ofEpochDay(period.firstDay() + day).toString(), share),
               pieces(share)));
     }
-    Map<LiveCertificates.Group, KeyShare> live = days.get(days.size() - 1);
+    Map<LiveCertificates.Group, ProofCounts> live = days.get(days.size() - 1);
     return new Progress(
         live.isEmpty(),
-        line("", KeyShare.sum(live.values())),
+        line("", ProofCounts.sum(live.values())),
         List.of(
             breakdown("Profile", LiveCertificates.by(LiveCertificates.Group::profile, live)),
             breakdown("Team", LiveCertificates.by(LiveCertificates.Group::team, live))),
         bars);
   }
 
-  private static Breakdown breakdown(String title, Map<String, KeyShare> groups) {
+  private static Breakdown breakdown(String title, Map<String, ProofCounts> groups) {
     List<ShareLine> lines =
         groups.entrySet().stream()
             .sorted(Comparator.comparingLong(group -> -group.getValue().unproved()))
@@ -60,7 +60,7 @@ record ProgressSection(LiveCertificates certificates) {
     return new Breakdown(title, lines, groups.size() - lines.size());
   }
 
-  private static ShareLine line(String name, KeyShare share) {
+  private static ShareLine line(String name, ProofCounts share) {
     return new ShareLine(
         Text.printable(name),
         PageText.number(share.all()),
@@ -69,7 +69,7 @@ record ProgressSection(LiveCertificates certificates) {
         PageText.percent(share.verified(), share.all()));
   }
 
-  private static List<Chart.Piece> pieces(KeyShare share) {
+  private static List<Chart.Piece> pieces(ProofCounts share) {
     if (share.all() == 0) {
       return List.of();
     }

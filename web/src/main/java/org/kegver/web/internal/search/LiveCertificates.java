@@ -24,11 +24,11 @@ public record LiveCertificates(JdbcClient db) {
 
   private record Change(long bucket, Sum sum) {}
 
-  public Map<Group, KeyShare> at(Instant now) {
+  public Map<Group, ProofCounts> at(Instant now) {
     long millis = now.toEpochMilli();
     long today = Tally.EXPIRES.bucket(millis);
     long hour = Tally.EXPIRES_HOURLY.bucket(millis);
-    Map<Group, KeyShare> live = new HashMap<>();
+    Map<Group, ProofCounts> live = new HashMap<>();
     add(live, sums(Tally.EXPIRES, today + 1, Long.MAX_VALUE));
     add(
         live,
@@ -50,7 +50,7 @@ public record LiveCertificates(JdbcClient db) {
   /**
    * The counts at the end of each day from the first until yesterday, and then the present ones.
    */
-  public List<Map<Group, KeyShare>> since(long firstDay, Instant now) {
+  public List<Map<Group, ProofCounts>> since(long firstDay, Instant now) {
     long today = Tally.EXPIRES.bucket(now.toEpochMilli());
     Map<Long, List<Sum>> undone = new HashMap<>();
     for (Tally tally : List.of(Tally.ISSUED, Tally.EXPIRES, Tally.REVOKED)) {
@@ -75,9 +75,9 @@ public record LiveCertificates(JdbcClient db) {
                       .add(change.sum()));
     }
     // Going back from the end of today needs no entry from before the period.
-    Map<Group, KeyShare> live = new HashMap<>();
+    Map<Group, ProofCounts> live = new HashMap<>();
     add(live, sums(Tally.EXPIRES, today + 1, Long.MAX_VALUE));
-    List<Map<Group, KeyShare>> days = new ArrayList<>(List.of(at(now)));
+    List<Map<Group, ProofCounts>> days = new ArrayList<>(List.of(at(now)));
     for (long day = today; day > firstDay; day--) {
       add(live, undone.getOrDefault(day, List.of()));
       days.add(0, present(live));
@@ -86,9 +86,10 @@ public record LiveCertificates(JdbcClient db) {
   }
 
   /** Adds groups up by their profile or their team, in the order of its name. */
-  public static Map<String, KeyShare> by(Function<Group, String> name, Map<Group, KeyShare> live) {
-    Map<String, KeyShare> sums = new TreeMap<>();
-    live.forEach((group, share) -> sums.merge(name.apply(group), share, KeyShare::plus));
+  public static Map<String, ProofCounts> by(
+      Function<Group, String> name, Map<Group, ProofCounts> live) {
+    Map<String, ProofCounts> sums = new TreeMap<>();
+    live.forEach((group, share) -> sums.merge(name.apply(group), share, ProofCounts::plus));
     return sums;
   }
 
@@ -100,17 +101,17 @@ public record LiveCertificates(JdbcClient db) {
         .list();
   }
 
-  private static void add(Map<Group, KeyShare> live, List<Sum> sums) {
+  private static void add(Map<Group, ProofCounts> live, List<Sum> sums) {
     for (Sum sum : sums) {
       live.merge(
           new Group(sum.profile(), sum.team()),
-          KeyShare.of(sum.kind(), sum.total()),
-          KeyShare::plus);
+          ProofCounts.of(sum.kind(), sum.total()),
+          ProofCounts::plus);
     }
   }
 
-  private static Map<Group, KeyShare> present(Map<Group, KeyShare> live) {
-    Map<Group, KeyShare> copy = new HashMap<>(live);
+  private static Map<Group, ProofCounts> present(Map<Group, ProofCounts> live) {
+    Map<Group, ProofCounts> copy = new HashMap<>(live);
     copy.values().removeIf(share -> share.all() <= 0);
     return copy;
   }

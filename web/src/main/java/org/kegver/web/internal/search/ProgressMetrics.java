@@ -49,8 +49,8 @@ final class ProgressMetrics implements MultiCollector {
   public MetricSnapshots collect() {
     try {
       Instant now = clock.instant();
-      Map<LiveCertificates.Group, KeyShare> live = certificates.at(now);
-      KeyShare all = KeyShare.sum(live.values());
+      Map<LiveCertificates.Group, ProofCounts> live = certificates.at(now);
+      ProofCounts all = ProofCounts.sum(live.values());
       GaugeSnapshot.Builder ratio =
           GaugeSnapshot.builder().name("kegver_live_certificates_verified_ratio");
       add(ratio, (double) all.verified() / all.all());
@@ -79,8 +79,8 @@ final class ProgressMetrics implements MultiCollector {
   }
 
   /** Keeps the largest teams apart, and adds the others up, so that the labels are bounded. */
-  static Map<LiveCertificates.Group, KeyShare> withFewTeams(
-      Map<LiveCertificates.Group, KeyShare> live) {
+  static Map<LiveCertificates.Group, ProofCounts> withFewTeams(
+      Map<LiveCertificates.Group, ProofCounts> live) {
     Set<String> largest =
         LiveCertificates.by(LiveCertificates.Group::team, live).entrySet().stream()
             .filter(team -> !team.getKey().isEmpty())
@@ -88,7 +88,7 @@ final class ProgressMetrics implements MultiCollector {
             .limit(MAX_TEAMS)
             .map(Map.Entry::getKey)
             .collect(Collectors.toSet());
-    Map<LiveCertificates.Group, KeyShare> few = new HashMap<>();
+    Map<LiveCertificates.Group, ProofCounts> few = new HashMap<>();
     live.forEach(
         (group, share) ->
             few.merge(
@@ -96,11 +96,11 @@ final class ProgressMetrics implements MultiCollector {
                     ? group
                     : new LiveCertificates.Group(group.profile(), OTHER_TEAMS),
                 share,
-                KeyShare::plus));
+                ProofCounts::plus));
     return few;
   }
 
-  private static GaugeSnapshot live(Map<LiveCertificates.Group, KeyShare> live) {
+  private static GaugeSnapshot live(Map<LiveCertificates.Group, ProofCounts> live) {
     GaugeSnapshot.Builder gauge = GaugeSnapshot.builder().name("kegver_live_certificates");
     live.forEach(
         (group, share) ->

@@ -15,16 +15,16 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 class ProgressMetricsTest {
   @Test
   void theSmallestTeamsShareOneLabel() {
-    Map<Group, KeyShare> live =
-        new HashMap<>(Map.of(new Group("server", ""), new KeyShare(1, 0, 0)));
+    Map<Group, ProofCounts> live =
+        new HashMap<>(Map.of(new Group("server", ""), new ProofCounts(1, 0, 0)));
     for (int size = 1; size <= 53; size++) {
-      live.put(new Group("server", "team" + size), new KeyShare(size, 0, 1));
+      live.put(new Group("server", "team" + size), new ProofCounts(size, 0, 1));
     }
 
     assertThat(ProgressMetrics.withFewTeams(live))
         .hasSize(52)
         .containsKey(new Group("server", ""))
-        .containsEntry(new Group("server", "(other)"), new KeyShare(6, 0, 3));
+        .containsEntry(new Group("server", "(other)"), new ProofCounts(6, 0, 3));
   }
 
   @Test
