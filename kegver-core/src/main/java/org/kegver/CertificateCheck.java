@@ -1,5 +1,6 @@
 package org.kegver;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,7 @@ import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.protocol.Transcript;
 
 /**
  * The last steps of the protocol's section 8, which check a certificate in an audit.
@@ -18,7 +20,15 @@ import org.kegver.sibling.pkix.Request;
  * @param issuers the CA's certificates; without any, no certificate passes
  */
 record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, boolean atReceiptTime) {
-  /** The time in the Receipt. It is not trusted yet: {@link #check} rejects a false Receipt. */
+  private static final Duration BACKDATING = Duration.ofDays(2);
+
+  /** The service's default limit, since a certificate without a Receipt names no policy. */
+  private static final Duration MAX_KEY_AGE = Duration.ofDays(730);
+
+  /**
+   * The time in the Receipt, or else that of the ticket, as a CA may certify one key many times.
+   * Neither is trusted yet: the verification rejects a false Receipt or ticket.
+   */
   Optional<Instant> timeOfEnrollment(Request request) {
     if (!atReceiptTime) {
       return Optional.empty();
@@ -30,7 +40,15 @@ record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, bool
         .filter(candidate -> candidate.extensions().has(Receipt.OID))
         .findFirst()
         .flatMap(candidate -> FormatException.orEmpty(() -> Receipt.of(candidate).orElseThrow()))
-        .map(Receipt::verifiedAt);
+        .map(Receipt::verifiedAt)
+        .or(() -> ticketTime(request).filter(time -> isCertifiedWithoutReceipt(request)));
+  }
+
+  /** False outside an audit, where a ticket must be current by the clock. */
+  private boolean isCertifiedWithoutReceipt(Request request) {
+    return Certificate.holding(request.key(), chain)
+        .filter(holder -> !holder.extensions().has(Receipt.OID))
+        .isPresent();
   }
 
   void check(Checklist list, VerificationFacts facts) throws Rejected {
@@ -47,6 +65,8 @@ record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, bool
       Optional<Receipt> receipt = receipt(list, certificate);
       if (receipt.isPresent()) {
         checkReceipt(list, receipt.orElseThrow(), facts);
+      } else {
+        checkDates(list, certificate, request);
       }
       list.require(
           Step.CERTIFICATE,
@@ -131,6 +151,11 @@ record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, bool
         () ->
             notProved.add(
                 "That the CA verified this transcript when it issued: the certificate has no Receipt."));
+    if (receipt.isEmpty() && atReceiptTime && facts.ticket().isPresent()) {
+      proved.add("It has no Receipt, and is accepted by its key, names and dates.");
+      notProved.add(
+          "That the key was finished before its ticket expired: only a Receipt or the ledger dates that.");
+    }
     proved.add("The certificate is signed by the CA whose certificate was given.");
     if (!certificate.hasOnlyNamesOf(facts.request.orElseThrow())) {
       notProved.add(
@@ -139,5 +164,25 @@ record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, bool
     }
     facts.provedOfCertificate = proved;
     facts.notProvedOfCertificate = notProved;
+  }
+
+  private static Optional<Instant> ticketTime(Request request) {
+    return Transcript.of(request).flatMap(Transcript::ticket).map(Ticket::issuedAt);
+  }
+
+  private void checkDates(Checklist list, Certificate certificate, Request request)
+      throws Rejected {
+    Optional<Instant> made = ticketTime(request).filter(time -> atReceiptTime);
+    if (made.isPresent()) {
+      Duration age = Duration.between(made.orElseThrow(), certificate.notBefore());
+      list.require(
+          Step.CERTIFICATE,
+          !age.plus(BACKDATING).isNegative(),
+          "the certificate has no Receipt, and begins more than 2 days before the key's ticket");
+      list.require(
+          Step.CERTIFICATE,
+          age.compareTo(MAX_KEY_AGE) <= 0,
+          "the certificate has no Receipt, and begins more than 730 days after the key's ticket");
+    }
   }
 }

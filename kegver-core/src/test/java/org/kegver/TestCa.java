@@ -8,6 +8,7 @@ import java.math.BigInteger;
 import java.security.KeyPair;
 import java.security.PublicKey;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Date;
@@ -170,6 +171,27 @@ public final class TestCa {
         builder.addExtension(extension);
       }
       return FileKind.CERTIFICATE.pem(Bytes.of(builder.build(signer(issuer)).getEncoded()));
+    } catch (IOException | OperatorCreationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** A certificate as a CA that knows nothing of Receipts makes it, valid for 90 days. */
+  public static String outsideCertificatePem(
+      PublicKey key, String subject, Instant begins, Extension... more) {
+    try {
+      X509v3CertificateBuilder builder =
+          new JcaX509v3CertificateBuilder(
+              CA_NAME,
+              BigInteger.valueOf(begins.getEpochSecond()),
+              Date.from(begins),
+              Date.from(begins.plus(Duration.ofDays(90))),
+              new X500Name(subject),
+              key);
+      for (Extension extension : more) {
+        builder.addExtension(extension);
+      }
+      return sign(builder);
     } catch (IOException | OperatorCreationException e) {
       throw new IllegalStateException(e);
     }

@@ -80,7 +80,7 @@ public record KeyChoices(
   }
 
   /** Whether an existing key has the chosen type, subject and names. Unset choices match. */
-  boolean areMetBy(SubjectKey key, Names its) {
+  public boolean areMetBy(SubjectKey key, Names its) {
     Names wanted =
         FormatException.asInput(
             "--subject or --san: ", () -> Names.parse(subject == null ? "" : subject, names));

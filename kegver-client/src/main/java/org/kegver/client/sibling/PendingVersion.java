@@ -136,6 +136,10 @@ record PendingVersion(
   /** Only the requester that began a version may finish it, or the service would flag its key. */
   private RequesterGrant begin() throws IOException {
     RequesterGrant requester = RequesterGrant.of(client);
+    if (!requester.issues()) {
+      throw new ServiceException.Refused(
+          "this service issues no certificates; use `kegver request --plain-out`, and take that CSR to your CA");
+    }
     String line = Text.printable(requester.id()) + "\n";
     // A pod that was replaced is another requester, and its own token is gone.
     if (folder.isUnfinished() && requester.isSiblingOf(requesterOf(folder.pending()))) {

@@ -15,7 +15,8 @@ record RequesterGrant(
     List<String> names,
     List<String> keyTypes,
     List<String> patterns,
-    boolean forManyHosts) {
+    boolean forManyHosts,
+    boolean issues) {
   private static final String PATH = "/api/v1/requester";
 
   static RequesterGrant of(HttpsCaller client) {
@@ -36,9 +37,10 @@ record RequesterGrant(
         json.text("subject"),
         json.texts("names"),
         json.texts("keyTypes"),
-        // A service of release 0.1.0 sends neither.
+        // A service of release 0.1.0 sends none of these.
         json.object().containsKey("patterns") ? json.texts("patterns") : List.of(),
-        json.object().containsKey("forManyHosts") && json.flag("forManyHosts"));
+        json.object().containsKey("forManyHosts") && json.flag("forManyHosts"),
+        !json.object().containsKey("issues") || json.flag("issues"));
   }
 
   /** Fails unless the choices or the grant say which names this one host is to have. */

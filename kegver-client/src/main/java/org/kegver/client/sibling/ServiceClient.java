@@ -58,6 +58,9 @@ public final class ServiceClient {
         boolean already) {}
   }
 
+  /** A key that the service has verified, and the last time at which a certificate may begin. */
+  public record RecordedKey(long enrollment, String certifyUntil) {}
+
   /** A backup, in a folder on the service's machine. */
   public record BackupResult(String folder, boolean hasDatabase) {}
 
@@ -82,6 +85,17 @@ public final class ServiceClient {
     return caller
         .context()
         .during(KeyChoices.MAKING_THE_KEY, () -> ticketed.share().finish(ticketed.ticket()));
+  }
+
+  /** Has the service verify and record a key for any CA. A repetition spends nothing. */
+  public RecordedKey recordKey(String requestPem) {
+    try {
+      ServiceAnswer.Members json =
+          caller.postRepeatable("/api/v1/keys", "application/pkcs10", requestPem).json();
+      return new RecordedKey(json.number("enrollment"), json.text("certifyUntil"));
+    } catch (ServiceException.Failed e) {
+      throw e.advise("the key and its request are kept, so run the same command again to finish");
+    }
   }
 
   public RevocationResult revoke(RevocationOrder order) {
@@ -191,8 +205,17 @@ public final class ServiceClient {
 
   /** Imports a batch of this many records or certificates, and gives a result for each. */
   public List<ImportResult> importBatch(Json batch, int count) {
+    return results(IMPORT, batch, count);
+  }
+
+  /** As {@link #importBatch}, for a requester's own certificates. */
+  public List<ImportResult> handBack(Json batch, int count) {
+    return results("/api/v1/certificates", batch, count);
+  }
+
+  private List<ImportResult> results(String route, Json batch, int count) {
     List<ServiceAnswer.Members> results =
-        caller.postRepeatable(IMPORT, JSON, batch.toString()).json().items("results");
+        caller.postRepeatable(route, JSON, batch.toString()).json().items("results");
     if (results.size() != count) {
       throw address().failure("did not send one result for each item");
     }

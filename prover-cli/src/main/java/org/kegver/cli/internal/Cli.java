@@ -22,6 +22,7 @@ import org.kegver.cli.internal.enroll.RevokeCommand;
 import org.kegver.cli.internal.generator.CheckGeneratorCommand;
 import org.kegver.cli.internal.inspect.InspectCommand;
 import org.kegver.cli.internal.key.RequestCommand;
+import org.kegver.cli.internal.ledger.HandBackCommand;
 import org.kegver.cli.internal.ledger.LedgerGroup;
 import org.kegver.cli.internal.offload.OffloadGroup;
 import org.kegver.cli.internal.remote.BearerSecrets;
@@ -51,6 +52,7 @@ public final class Cli {
           "enroll",
           "renew",
           "revoke",
+          "hand-back",
           "serve",
           "ca-csr",
           "codes",
@@ -140,6 +142,7 @@ public final class Cli {
       case "enroll" -> new EnrollCommand();
       case "renew" -> new RenewCommand();
       case "revoke" -> new RevokeCommand();
+      case "hand-back" -> new HandBackCommand();
       case "serve" -> new ServeCommand();
       case "ca-csr" -> new CaCsrCommand();
       case "codes" -> new CodesCommand();

@@ -22,6 +22,7 @@ import org.kegver.evidence.sibling.ledger.LedgerAction.MarkCompromised;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Decision;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Issued;
+import org.kegver.evidence.sibling.ledger.OutsideAllowance;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
@@ -216,6 +217,13 @@ final class ArchiveCheck {
     require(
         receipt.isEmpty() || receipt.equals(decision.receipt()),
         "the certificate has another Receipt than the recorded one");
+    if (contents.issued().orElseThrow().wasHandedBack()) {
+      new OutsideAllowance(decision, contents.policy(decision), Optional.empty())
+          .check(certificate);
+      onTrust.add(
+          "That its CA knew of the verification. The certificate was handed back, and is accepted by its key, names and dates"
+              + (receipt.isEmpty() ? ", with no Receipt." : "."));
+    }
     if (pins.issuers().isEmpty()) {
       onTrust.add("That the certificate is the CA's. Pin its issuer with --ca-cert.");
     } else {

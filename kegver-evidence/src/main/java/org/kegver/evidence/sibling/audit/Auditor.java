@@ -23,6 +23,7 @@ import org.kegver.sibling.io.BoundedReads;
 import org.kegver.sibling.io.FileErrors;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.protocol.Transcript;
 
 /**
  * Finds each certificate's request in an archive, and verifies it again. Requests are matched by
@@ -61,10 +62,13 @@ public final class Auditor {
   private record Archived(Path file, Optional<Bytes> transcriptHash) {}
 
   private final Verifier verifier;
+  private final boolean requireReceipt;
   private final Map<Bytes, List<Archived>> byKey = new ConcurrentHashMap<>();
 
-  public Auditor(Verifier verifier) {
+  /** Unless a Receipt is required, a certificate without one passes by its key, names and dates. */
+  public Auditor(Verifier verifier, boolean requireReceipt) {
     this.verifier = verifier;
+    this.requireReceipt = requireReceipt;
   }
 
   /** Indexes a request by its key. Only its path and hashes stay in memory. */
@@ -118,9 +122,13 @@ public final class Auditor {
   private Result check(Certificate certificate, boolean hasReceipt, Path file) {
     byte[] request;
     boolean namesDiffer;
+    boolean datedByTicket;
     try {
       request = BoundedReads.read(file);
-      namesDiffer = !certificate.hasOnlyNamesOf(Request.read(request));
+      Request read = Request.read(request);
+      namesDiffer = !certificate.hasOnlyNamesOf(read);
+      datedByTicket =
+          !requireReceipt && Transcript.of(read).flatMap(Transcript::ticket).isPresent();
     } catch (IOException e) {
       return missing(
           "Its request can no longer be read: " + FileErrors.cause(e) + ".", Optional.of(file));
@@ -128,10 +136,12 @@ public final class Auditor {
       return missing("Its request changed during the audit.", Optional.of(file));
     }
     Report report =
-        hasReceipt
+        hasReceipt || datedByTicket
             ? verifier.audit(request, certificate.encoded().toArray())
             : verifyAtIssuance(certificate, request);
-    if (!hasReceipt && (report.isOk() || report.verdict() == Verdict.ISSUER_NOT_CHECKED)) {
+    if (requireReceipt
+        && !hasReceipt
+        && (report.isOk() || report.verdict() == Verdict.ISSUER_NOT_CHECKED)) {
       return new Result(
           NO_RECEIPT,
           "Its archived request verifies, but it has no Receipt, so nothing shows that the CA checked before it issued.",
@@ -140,8 +150,12 @@ public final class Auditor {
           namesDiffer);
     }
     Optional<Report.Mode> mode = report.mode().filter(claimed -> report.isOk());
+    String how =
+        report.isOk() && !hasReceipt
+            ? "It has no Receipt, and is accepted by its key, names and dates. "
+            : "";
     return new Result(
-        report.verdict().code(), report.reason(), Optional.of(file), mode, namesDiffer);
+        report.verdict().code(), how + report.reason(), Optional.of(file), mode, namesDiffer);
   }
 
   private Report verifyAtIssuance(Certificate certificate, byte[] request) {

@@ -105,13 +105,17 @@ public sealed interface LedgerRow
       return profiles.orElse(List.of()).stream().filter(one -> one.name().equals(name)).findFirst();
     }
 
-    /** A mode that is absent or unknown is enforce. step-ca knows no profile of ours. */
+    /**
+     * A mode that is absent or unknown is enforce. step-ca knows no profile of ours, and the route
+     * for any CA exists only to verify keys.
+     */
     public Mode modeFor(String route, Optional<String> profile) {
       return profile
           .filter(name -> !route.equals("step-ca"))
           .flatMap(this::profile)
           .flatMap(Profile::mode)
           .or(() -> mode)
+          .filter(text -> !route.equals(Decision.ANY_CA))
           .flatMap(text -> Text.constant(Mode.values(), text))
           .orElse(Mode.ENFORCE);
     }
@@ -243,6 +247,7 @@ public sealed interface LedgerRow
       @JsonInclude(Include.NON_ABSENT) Optional<WithoutProof> withoutProof)
       implements LedgerRow {
     public static final String IMPORT = "import";
+    public static final String ANY_CA = "any-ca";
 
     /** What the checks for weak keys found. */
     @JsonIgnoreProperties(ignoreUnknown = true)
@@ -316,6 +321,11 @@ public sealed interface LedgerRow
       return route.equals(IMPORT) || route.equals("step-ca");
     }
 
+    /** Whether the service sees a certificate for this only if someone hands it back. */
+    public boolean takesCertificatesBack() {
+      return route.equals(ANY_CA) || route.equals("step-ca");
+    }
+
     /** An import is dated by the plugin's record, and any other decision by its row. */
     public Instant decidedAt(Instant recordedAt) {
       return imported.map(PluginRecord::time).orElse(recordedAt);
@@ -365,10 +375,32 @@ public sealed interface LedgerRow
       Optional<Integer> requestBytes)
       implements LedgerRow {}
 
-  /** A certificate, with those of its CAs unless it was imported. */
+  /**
+   * A certificate, with those of its CAs unless it was imported or handed back.
+   *
+   * @param actor the account or the requester that handed it back
+   */
   @JsonTypeName("certificate")
-  record Issued(long enrollment, String issuer, String serial, Bytes certificate, List<Bytes> chain)
+  record Issued(
+      long enrollment,
+      String issuer,
+      String serial,
+      Bytes certificate,
+      List<Bytes> chain,
+      @JsonInclude(Include.NON_ABSENT) Optional<String> actor)
       implements LedgerRow {
+    /** The issuer of a certificate whose signature the service has not checked. */
+    public static final String HANDED_BACK = "handed-back";
+
+    public Issued(
+        long enrollment, String issuer, String serial, Bytes certificate, List<Bytes> chain) {
+      this(enrollment, issuer, serial, certificate, chain, Optional.empty());
+    }
+
+    public boolean wasHandedBack() {
+      return issuer.equals(HANDED_BACK);
+    }
+
     /** Checks the certificate against its request, and its signature if any CAs are given. */
     public Report audit(Verifier verifier, byte[] request, List<Bytes> cas) throws FormatException {
       String pem =

@@ -36,7 +36,7 @@ final class ProfileCheck {
       throws FormatException {
     Profile profile =
         policy.profile(name).orElseThrow(() -> new FormatException("its policy lacks its profile"));
-    if (!row.isHandedOver()) {
+    if (!row.takesCertificatesBack()) {
       if (!versions.contains(profile)) {
         versions.add(profile);
       }

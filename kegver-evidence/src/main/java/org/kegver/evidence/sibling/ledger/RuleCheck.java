@@ -77,6 +77,7 @@ final class RuleCheck {
   /** The bindings since a restore last ended all tickets, or null if none has. */
   private @Nullable HashIndex liveBindings;
 
+  private final HandBackCheck handedBack = new HandBackCheck();
   private final ModeCheck modes = new ModeCheck();
   private final ProfileCheck profiles = new ProfileCheck();
   private final TeamCheck teams =
@@ -104,6 +105,8 @@ final class RuleCheck {
         ticket(ticket, entry.time(), judged);
       } else if (row instanceof Decision decision) {
         decision(decision, entry, judged);
+      } else if (row instanceof Issued issued && issued.wasHandedBack()) {
+        handedBack.certificate(issued);
       } else if (row instanceof Issued issued) {
         certificate(issued, entry.time(), judged);
         profiles.certificate(issued, entry.time());
@@ -223,6 +226,8 @@ final class RuleCheck {
       importedKeys.put(key, 0);
       return;
     }
+    Optional<String> profile = find(row.requester()).flatMap(found -> found.profile);
+    handedBack.decision(entry.seq(), row, policies.get(row.policy()), profile);
     RequesterState requester = requester(row.requester());
     Request request = Request.read(row.requestFile());
     Optional<Receipt> receipt = row.receipt().map(Bytes::toArray).map(Receipt::read);
@@ -230,7 +235,7 @@ final class RuleCheck {
     modes.accept(row, requester).ifPresent(clause -> rule(false, clause));
     int owner = keys.get(key);
     keys.put(key, requester.number);
-    if (!row.isHandedOver()) {
+    if (!row.takesCertificatesBack()) {
       int after = judged && !(hasGaps && row.isRenewal()) ? 0 : RequesterState.UNKNOWN;
       pending.put(
           entry.seq(),
@@ -266,7 +271,7 @@ final class RuleCheck {
     requester.usesLeft -= byCode ? 1 : 0;
     // Another CA has its own rules for names.
     if (!row.isHandedOver()) {
-      if (byCode) {
+      if (byCode && !row.takesCertificatesBack()) {
         refundable.add(entry.seq());
       }
       rule(isGranted(row, requester, Names.of(request)), NOT_GRANTED);
@@ -298,7 +303,7 @@ final class RuleCheck {
     rule(
         liveBindings == null || liveBindings.has(ticket.orElseThrow().binding()),
         "a restore had ended its ticket");
-    if (row.isHandedOver()) {
+    if (row.takesCertificatesBack()) {
       requester.attempts = 0;
     }
     return holder % 2 == 1;

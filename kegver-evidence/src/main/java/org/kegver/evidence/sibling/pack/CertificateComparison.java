@@ -50,17 +50,20 @@ final class CertificateComparison {
 
   private final List<LostStretch> lost = new ArrayList<>();
   private final BitSet expected = new BitSet();
+  private final AnyCaKeys anyCa;
   private long outside;
+  private long withoutReceipt;
   private long permitted;
 
-  CertificateComparison(PackFile pack, AuditOutcome outcome) {
+  CertificateComparison(PackFile pack, AuditOutcome outcome, AnyCaKeys anyCa) {
+    this.anyCa = anyCa;
     this.pack = pack;
     this.outcome = outcome;
   }
 
   void allowed(Decision row, long seq, Instant time) throws FormatException {
     String key = row.keyHash().map(Bytes::hex).orElse("");
-    if (row.isHandedOver()) {
+    if (row.isHandedOver() || row.takesCertificatesBack()) {
       ownKeys.put(key, 0);
     }
     if (pack.period.contains(time)) {
@@ -79,7 +82,7 @@ final class CertificateComparison {
     String key = certificate.key().hash().hex();
     withdraw(key, row.enrollment());
     if (!ownKeys.has(key)) {
-      ownKeys.put(key, row.issuer().equals(Decision.IMPORT) ? 0 : 1);
+      ownKeys.put(key, row.issuer().equals(Decision.IMPORT) || row.wasHandedBack() ? 0 : 1);
     }
     String hash = row.certificate().sha256().hex();
     if (!rows.has(hash)) {
@@ -102,9 +105,10 @@ final class CertificateComparison {
   /** Takes a certificate of the export, after all rows. */
   void exported(Certificate certificate, List<Certificate> cas, Instant ledgerBegan) {
     int row = rows.get(certificate.encoded().sha256().hex());
+    boolean fitsKey = fitsVerifiedKey(certificate, cas);
     if (row != HashIndex.ABSENT) {
       expected.clear(row);
-    } else if (!usePermit(certificate, cas)) {
+    } else if (!fitsKey && !usePermit(certificate, cas)) {
       if (!pack.period.overlaps(certificate)
           || cas.stream().anyMatch(ca -> ca.encoded().equals(certificate.encoded()))) {
         outside++;
@@ -135,12 +139,35 @@ final class CertificateComparison {
         Text.count(outside, "certificate"));
     outcome.onTrust.add(
         "That the export is the CA's own, and complete. A certificate that is in neither the export nor the ledger goes unnoticed.");
+    if (withoutReceipt > 0) {
+      outcome.facts.put(
+          "Accepted by key, names and dates, with no Receipt",
+          Text.count(withoutReceipt, "certificate"));
+    }
     if (permitted > 0) {
       outcome.onTrust.add(
           "That the CA issued exactly what was allowed in "
               + Text.count(permitted, "enrollment")
               + " whose certificate the ledger never saw. Each was matched with one certificate, by its key, Receipt and date.");
     }
+  }
+
+  private boolean fitsVerifiedKey(Certificate certificate, List<Certificate> cas) {
+    Optional<Long> decision =
+        anyCa.decisionFor(certificate).filter(seq -> certificate.isIssuedByOneOf(cas));
+    decision.ifPresent(seq -> withdraw(certificate.key().hash().hex(), seq));
+    if (decision.isEmpty() || !pack.period.overlaps(certificate)) {
+      return false;
+    }
+    withoutReceipt++;
+    String what = "The certificate with the serial " + certificate.serialHex();
+    if (anyCa.followsMark(certificate)) {
+      outcome.fail("compromised-key", what + " begins after its key was marked as compromised.");
+    }
+    if (anyCa.isDistrusted(certificate) && pack.period.contains(certificate.notBefore())) {
+      outcome.fail("distrusted-key", what + " has a key whose parameters are distrusted.");
+    }
+    return true;
   }
 
   private boolean usePermit(Certificate certificate, List<Certificate> cas) {

@@ -37,6 +37,7 @@ public final class PackAudit {
   private final List<Certificate> cas;
   private final PackChain chain;
   private final LedgerCheck records = new LedgerCheck(List.of());
+  private final AnyCaKeys anyCa = new AnyCaKeys();
   private final AuditOutcome outcome;
   private final CertificateComparison comparison;
 
@@ -61,7 +62,7 @@ public final class PackAudit {
     this.cas = List.copyOf(cas);
     this.chain = new PackChain(pack, List.copyOf(ledgerKeys));
     this.outcome = new AuditOutcome(pack.period);
-    this.comparison = new CertificateComparison(pack, outcome);
+    this.comparison = new CertificateComparison(pack, outcome, anyCa);
   }
 
   /** Adds a checkpoint that was kept outside the service. */
@@ -185,6 +186,7 @@ public final class PackAudit {
       FormatException.orEmpty(() -> Certificate.decode(issued.certificate()))
           .ifPresent(certificate -> certificate(issued, certificate, entry.seq(), work));
     }
+    read.ifPresent(found -> anyCa.accept(found, entry));
     read.ifPresent(found -> event(found, entry));
   }
 
@@ -240,6 +242,15 @@ public final class PackAudit {
 
   private void certificate(
       LedgerRow.Issued row, Certificate certificate, long seq, Consumer<Supplier<Runnable>> work) {
+    // Any requester can hand back a forgery, which must neither count nor fail the CA's audit.
+    if (row.wasHandedBack() && !certificate.isIssuedByOneOf(cas)) {
+      outcome.notice(
+          "handed-back-other-issuer",
+          "The certificate of row "
+              + seq
+              + " was handed back, but no CA whose certificate was given signed it. It is not counted.");
+      return;
+    }
     comparison.issued(row, certificate, seq);
     if (pack.manifest.covers(seq) || pack.period.contains(certificate.notBefore())) {
       work.accept(

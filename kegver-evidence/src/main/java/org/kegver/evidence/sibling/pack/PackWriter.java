@@ -144,6 +144,14 @@ public final class PackWriter {
       handedOverBefore |= seq < first;
       handedOverAfter |= seq > last;
     }
+    // Another CA may certify such a key in any later period, and may backdate into an earlier one.
+    if (row.orElse(null) instanceof Decision decision && AnyCaKeys.isVerifiedKey(decision)) {
+      handedOverAfter |= seq > last;
+      if (seq < first) {
+        decision.report().keyHash().ifPresent(this::name);
+        return true;
+      }
+    }
     return row.filter(found -> isNeeded(found, entry)).isPresent();
   }
 

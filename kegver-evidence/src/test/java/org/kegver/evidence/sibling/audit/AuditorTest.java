@@ -30,7 +30,7 @@ class AuditorTest {
   private static final PublicKey KEY = GOOD.keyPair().getPublic();
 
   @TempDir Path folder;
-  private Auditor auditor = new Auditor(TestCa.auditor());
+  private Auditor auditor = new Auditor(TestCa.auditor(), true);
 
   @Test
   void theGoodRequestIsFoundAmongOthersForItsKey() throws Exception {
@@ -99,7 +99,7 @@ class AuditorTest {
 
   @Test
   void aCertificateOfAnotherIssuerIsAMismatch() throws Exception {
-    auditor = new Auditor(TestCa.verifier().withIssuers(TestCa.sample("certificate.pem")));
+    auditor = new Auditor(TestCa.verifier().withIssuers(TestCa.sample("certificate.pem")), true);
     add("good", GOOD.request());
 
     assertThat(audit(TestCa.certificatePem(GOOD)).status()).isEqualTo("certificate-mismatch");

@@ -7,6 +7,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.bouncycastle.asn1.x509.Extension;
 import org.kegver.KeyType;
 import org.kegver.Prover;
 import org.kegver.Receipt;
@@ -237,6 +238,24 @@ public class WrittenLedger implements PackWriter.Origin {
     add(
         new LedgerRow.Issued(
             enrollment, "built-in", certificate.serialHex(), certificate.encoded(), List.of()));
+    return certificate;
+  }
+
+  /** Another CA's certificate for the key, which begins now. No row has it. */
+  public Certificate outside(Enrolled enrolled, String subject, Extension... more) {
+    return certificate(
+        TestCa.outsideCertificatePem(enrolled.key.keyPair().getPublic(), subject, now, more));
+  }
+
+  public Certificate handBack(Enrolled enrolled, Certificate certificate) {
+    add(
+        new LedgerRow.Issued(
+            enrolled.seq,
+            LedgerRow.Issued.HANDED_BACK,
+            certificate.serialHex(),
+            certificate.encoded(),
+            List.of(),
+            Optional.of(enrolled.requester)));
     return certificate;
   }
 

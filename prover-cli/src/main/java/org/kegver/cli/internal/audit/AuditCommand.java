@@ -82,6 +82,12 @@ public final class AuditCommand extends ShellCommand {
       description = "Only those whose validity begins at this date or time, or earlier.")
   Instant to = Instant.MAX;
 
+  @Option(
+      names = "--require-receipt",
+      description =
+          "List a certificate without a Receipt, even if its key, names and dates fit a request.")
+  boolean requireReceipt;
+
   @Option(names = "--all", description = "List the certificates with good evidence too.")
   boolean all;
 
@@ -120,7 +126,9 @@ public final class AuditCommand extends ShellCommand {
     policy.requireParameters();
     Verifier verifier = policy.verifier(shell, trapdoors.attach(shell, policy.parameters(shell)));
     Auditor auditor =
-        new Auditor(issuerFile == null ? verifier : shell.read(issuerFile, verifier::withIssuers));
+        new Auditor(
+            issuerFile == null ? verifier : shell.read(issuerFile, verifier::withIssuers),
+            requireReceipt);
     try (ProgressLine progress = shell.progress()) {
       archives.forEach(archive -> index(archive, auditor, progress));
       if (csv) {
@@ -148,7 +156,12 @@ public final class AuditCommand extends ShellCommand {
 
   private int auditPack(Path file) {
     boolean hasPeriod = !from.equals(Instant.MIN) || !to.equals(Instant.MAX);
-    if (!archives.isEmpty() || hasPeriod || all || csv || !policy.policy().equals(Policy.DEFAULT)) {
+    if (!archives.isEmpty()
+        || hasPeriod
+        || all
+        || requireReceipt
+        || csv
+        || !policy.policy().equals(Policy.DEFAULT)) {
       throw new InputException(
           "a pack brings its own requests, period and policies, so --archive, --from, --to, --all, --csv and the policy's options are not for it");
     }

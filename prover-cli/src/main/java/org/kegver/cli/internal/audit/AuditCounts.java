@@ -3,6 +3,7 @@ package org.kegver.cli.internal.audit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.kegver.Receipt;
 import org.kegver.Report;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.sibling.base.Text;
@@ -15,6 +16,7 @@ final class AuditCounts {
   private long unreadable;
   private long outside;
   private long otherNames;
+  private long withoutReceipt;
 
   void add(AuditedCertificate row) {
     if (row.certificate().isEmpty()) {
@@ -26,6 +28,10 @@ final class AuditCounts {
     } else {
       offline++;
     }
+    withoutReceipt +=
+        row.result().isOk() && !row.certificate().orElseThrow().extensions().has(Receipt.OID)
+            ? 1
+            : 0;
     otherNames += row.result().isOk() && row.result().namesDiffer() ? 1 : 0;
   }
 
@@ -49,6 +55,12 @@ final class AuditCounts {
     if (offline > 0) {
       lines.add(
           "Offline does not show that a key is unpredictable; --require-ticket lists those too.");
+    }
+    if (withoutReceipt > 0) {
+      lines.add(
+          "Accepted by key, names and dates, with no Receipt: "
+              + withoutReceipt
+              + "; --require-receipt lists those.");
     }
     if (otherNames > 0) {
       lines.add(

@@ -42,6 +42,8 @@ import picocli.CommandLine.Option;
       "Examples:",
       "  kegver request --ca https://ca.example.org --code-file code.txt \\",
       "      --key-out key.pem --out request.pem",
+      "  kegver request --ca https://ca.example.org --code-file code.txt \\",
+      "      --key-out key.pem --out request.pem --plain-out plain.csr",
       "  kegver request --params params.pem --subject CN=www.example.org \\",
       "      --san www.example.org --key-out key.pem --out request.pem",
       "  kegver request --params params.pem --state key.state --ticket ticket.pem \\",
@@ -81,6 +83,13 @@ public final class RequestCommand extends ShellCommand {
   @Option(names = "--out", required = true, paramLabel = "FILE", description = "The new request.")
   Path requestFile;
 
+  @Option(
+      names = "--plain-out",
+      paramLabel = "FILE",
+      description =
+          "With --ca: have the service verify and record the key, and then write an ordinary CSR for any CA. If the key and the request exist, this finishes with them.")
+  @Nullable Path plainFile;
+
   @Mixin PasswordOptions passwords = new PasswordOptions();
 
   @Override
@@ -88,6 +97,8 @@ public final class RequestCommand extends ShellCommand {
     ClientContext context = ca.context(shell, passwords);
     if (ca.isGiven() || credentials.isGiven()) {
       proveOnline(context);
+    } else if (plainFile != null) {
+      throw new InputException("--plain-out needs --ca, since the service verifies the key first");
     } else if (parametersFile == null) {
       throw new InputException(
           "give the CA's parameters by --params FILE, or its service by --ca URL");
@@ -111,6 +122,14 @@ public final class RequestCommand extends ShellCommand {
     }
     KeyFiles files =
         new KeyFiles(shell, Output.secret(shell, keyFile), Output.secret(shell, requestFile));
+    if (plainFile != null) {
+      AnyCaRequest request = new AnyCaRequest(context, files, Output.open(shell, plainFile));
+      request.checkFiles();
+      request.run(
+          new ServiceClient(context, service, credentials.credential(shell, context)),
+          options.choices());
+      return;
+    }
     Output.requireNew(files.key(), files.request());
     ServiceClient client =
         new ServiceClient(context, service, credentials.credential(shell, context));

@@ -1,20 +1,25 @@
 package org.kegver.cli.internal.ledger;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import org.kegver.cli.internal.audit.CertificateExport;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.TextLayout;
+import org.kegver.cli.internal.verify.CaRecords;
 import org.kegver.client.sibling.ServiceClient;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 
-/** Sends items to the import route in order, in batches that fit, and counts the results. */
+/** Sends items to the service in order, in batches that fit, and counts the results. */
 final class ImportBatches {
   private static final int MAX_BYTES = 900 << 10;
   private static final int MAX_ITEMS = 50;
@@ -22,9 +27,8 @@ final class ImportBatches {
       List.of("added", "flagged", "known", "unmatched", "skipped");
 
   private final Shell shell;
-  private final ServiceClient client;
+  private final BiFunction<Json, Integer, List<ServiceClient.ImportResult>> sender;
   private final ProgressLine progress;
-  private final Json policy;
   private final String field;
   private final List<Object> items = new ArrayList<>();
   private final List<String> places = new ArrayList<>();
@@ -36,11 +40,13 @@ final class ImportBatches {
 
   /** The field is {@code records} or {@code certificates}. */
   ImportBatches(
-      Shell shell, ServiceClient client, ProgressLine progress, Json policy, String field) {
+      Shell shell,
+      BiFunction<Json, Integer, List<ServiceClient.ImportResult>> sender,
+      ProgressLine progress,
+      String field) {
     this.shell = shell;
-    this.client = client;
+    this.sender = sender;
     this.progress = progress;
-    this.policy = policy;
     this.field = field;
     OUTCOMES.forEach(outcome -> counts.put(outcome, 0L));
   }
@@ -60,12 +66,31 @@ final class ImportBatches {
     bytes += size;
   }
 
+  void add(Path file, CertificateExport.Entry entry) {
+    String place = file + ", line " + entry.line();
+    entry
+        .certificate()
+        .ifPresentOrElse(
+            found -> add(place, Base64.getEncoder().encodeToString(found.encoded().toArray())),
+            () -> skip(place, entry.problem()));
+  }
+
+  /** Sends all that the reading adds from these files. */
+  void send(List<Path> files, CaRecords.Reading reading) {
+    CaRecords.readEach(
+        shell,
+        files,
+        reading,
+        (file, cause) -> skip(file.toString(), "it cannot be read: " + cause));
+    finish();
+  }
+
   void skip(String place, String clause) {
     note(place, "skipped", Text.sentence(clause));
   }
 
   /** Sends the last batch, and prints any count of repeated messages that is still pending. */
-  void finish() {
+  private void finish() {
     flush();
     printRepeats();
   }
@@ -75,7 +100,7 @@ final class ImportBatches {
       return;
     }
     List<ServiceClient.ImportResult> results =
-        client.importBatch(new Json().put("policy", policy).put(field, items), items.size());
+        sender.apply(new Json().put(field, items), items.size());
     for (int i = 0; i < places.size(); i++) {
       String outcome = results.get(i).outcome();
       note(

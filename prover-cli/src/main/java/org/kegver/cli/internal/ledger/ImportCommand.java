@@ -3,9 +3,9 @@ package org.kegver.cli.internal.ledger;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.kegver.cli.internal.audit.CertificateExport;
 import org.kegver.cli.internal.remote.AccountOptions;
 import org.kegver.cli.internal.shell.ProgressLine;
@@ -73,33 +73,23 @@ final class ImportCommand extends ShellCommand {
     Json rules = LedgerRow.PolicyVersion.ofPlugin(policy.policy()).json();
     ServiceClient client = account.client(shell);
     sets.forEach(client::importParameters);
+    BiFunction<Json, Integer, List<ServiceClient.ImportResult>> sender =
+        (batch, count) -> client.importBatch(batch.put("policy", rules), count);
     try (ProgressLine progress = shell.progress()) {
-      ImportBatches records = new ImportBatches(shell, client, progress, rules, "records");
-      ImportBatches certificates =
-          new ImportBatches(shell, client, progress, rules, "certificates");
-      send(
+      ImportBatches records = new ImportBatches(shell, sender, progress, "records");
+      ImportBatches certificates = new ImportBatches(shell, sender, progress, "certificates");
+      records.send(
           logs,
-          records,
           (file, in) ->
               PluginRecord.readLog(
                   in, (line, record) -> add(file + ", line " + line, record, records)));
-      send(
+      certificates.send(
           exports,
-          certificates,
-          (file, in) -> CertificateExport.read(in, entry -> add(file, entry, certificates)));
+          (file, in) -> CertificateExport.read(in, entry -> certificates.add(file, entry)));
       progress.clear();
       shell.print(records.summary() + (exports.isEmpty() ? "" : "; " + certificates.summary()));
       return Math.max(records.status(), certificates.status());
     }
-  }
-
-  private void send(List<Path> files, ImportBatches batches, CaRecords.Reading reading) {
-    CaRecords.readEach(
-        shell,
-        files,
-        reading,
-        (file, cause) -> batches.skip(file.toString(), "it cannot be read: " + cause));
-    batches.finish();
   }
 
   private void add(
@@ -128,16 +118,5 @@ final class ImportCommand extends ShellCommand {
       }
     }
     records.add(place, new PluginRecord.Item(record, request).json());
-  }
-
-  private static void add(Path file, CertificateExport.Entry entry, ImportBatches certificates) {
-    String place = file + ", line " + entry.line();
-    entry
-        .certificate()
-        .ifPresentOrElse(
-            found ->
-                certificates.add(
-                    place, Base64.getEncoder().encodeToString(found.encoded().toArray())),
-            () -> certificates.skip(place, entry.problem()));
   }
 }

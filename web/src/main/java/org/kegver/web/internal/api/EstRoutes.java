@@ -49,6 +49,7 @@ record EstRoutes(EnrollmentFlow enrollments, Issuer issuer, KeyHistory keys) {
   @GetMapping("/cacerts")
   ResponseEntity<byte[]> caCertificates(HttpServletRequest request)
       throws IOException, CMSException {
+    issuer.requireIssuing();
     return certificates(request, PKCS7, issuer.clientCas().stream().map(Pki::der).toList());
   }
 

@@ -16,6 +16,7 @@ import org.kegver.sibling.protocol.ReportJson;
 import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.enroll.EnrollmentFlow;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.Issuance;
@@ -23,6 +24,7 @@ import org.kegver.web.internal.enroll.RequesterProfiles;
 import org.kegver.web.internal.enroll.Route;
 import org.kegver.web.internal.enroll.Tickets;
 import org.kegver.web.internal.enroll.Verifications;
+import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.params.ParameterSets;
 import org.kegver.web.internal.requester.Caller;
 import org.kegver.web.internal.requester.Requesters;
@@ -46,7 +48,9 @@ record RequesterRoutes(
     Verifications verifications,
     Requesters requesters,
     RequesterProfiles profiles,
-    ParameterSets sets) {
+    ParameterSets sets,
+    Issuer issuer,
+    Decisions decisions) {
 
   /** A test checks that this document matches Spring's mappings. */
   @GetMapping("/openapi.json")
@@ -69,6 +73,7 @@ record RequesterRoutes(
             .put(
                 "forManyHosts",
                 caller.usesCode() && requesters.get(caller.requesterId()).isForManyHosts())
+            .put("issues", issuer.issues())
             .put("keyTypes", profiles.keyTypes(caller.requesterId())));
   }
 
@@ -101,6 +106,20 @@ record RequesterRoutes(
             .put("renewal", row.isRenewal())
             .put("certificate", Pki.pem(List.of(certified.certificate())))
             .put("chain", Pki.pem(certified.chain())));
+  }
+
+  @PostMapping("/keys")
+  ResponseEntity<byte[]> recordKey(
+      @AuthenticationPrincipal Caller caller, HttpServletRequest request) {
+    EnrollmentRow row = enrollments.verifyForAnyCa(caller, Http.body(request));
+    return Http.json(
+        HttpStatus.OK,
+        new Json()
+            .put("enrollment", row.seq())
+            .put("mode", row.origin().orElseThrow().mode())
+            .put(
+                "certifyUntil",
+                decisions.allowance(row.seq(), requesters.profileOf(row.requesterId())).until()));
   }
 
   @PostMapping("/verify")

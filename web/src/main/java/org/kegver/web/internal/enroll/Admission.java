@@ -166,6 +166,13 @@ record Admission(
   /** Decides on a key that was allowed earlier, for the same requester and names. */
   private Outcome again(Submission submission, Known known, Instant now) {
     EnrollmentRow first = decisions.get(known.firstSeq());
+    if (submission.route() == Route.ANY_CA && first.route() != Route.ANY_CA) {
+      return new Refuse(
+          known.requesterId(),
+          Objection.unfit(
+              known.verified() ? "key-reused" : Code.NOT_VERIFIED.toString(),
+              "This key was allowed by another route, and this one takes only new, verified keys. Make a new key."));
+    }
     if (!known.verified()) {
       return againWithoutProof(submission, known, first.decidedAt(), now);
     }
@@ -184,6 +191,15 @@ record Admission(
     Receipt receipt = Receipt.read(earned.toArray());
     if (!sets.trusts(receipt.parametersFingerprint(), receipt.verifiedAt())) {
       return new Refuse(known.requesterId(), Objection.distrusted());
+    }
+    if (submission.route() == Route.ANY_CA) {
+      // One decision covers all of the key's certificates, so asking again spends nothing.
+      return first
+          .revokedAt()
+          .map(time -> Objection.revoked("This key's enrollment has been revoked. Make a new key."))
+          .or(() -> toRenewal(submission, known, receipt, now))
+          .<Outcome>map(objection -> new Refuse(known.requesterId(), objection))
+          .orElseGet(() -> new Repeat(first));
     }
     EnrollmentRow latest = decisions.get(known.latestSeq());
     if (submission
@@ -236,6 +252,7 @@ record Admission(
                 && caller.usesCode()
                 && !WorkloadIdentity.owns(caller.requesterId()));
     return unreceived.isPresent()
+        && !latest.route().takesCertificatesBack()
         && latest.revokedAt().isEmpty()
         && (!submission.isPlain() || (same && now.isBefore(latest.decidedAt().plus(RETRY_WINDOW))));
   }

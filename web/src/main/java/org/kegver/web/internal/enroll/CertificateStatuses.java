@@ -49,7 +49,8 @@ public record CertificateStatuses(
     EnrollmentRow row =
         decisions
             .withCertificate(hash)
-            .filter(found -> found.route() != Route.IMPORT)
+            .filter(
+                found -> found.route() != Route.IMPORT && !found.route().takesCertificatesBack())
             // Clients tell this from an unknown route by its words, so those must stay.
             .orElseThrow(() -> Refusal.notFound("certificate"));
     boolean revoked = row.revokedAt().isPresent();

@@ -5,10 +5,13 @@ import java.util.Optional;
 import org.kegver.Report;
 import org.kegver.ca.sibling.keys.Finding;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.evidence.sibling.ledger.OutsideAllowance;
 import org.kegver.evidence.sibling.ledger.PluginRecord;
 import org.kegver.evidence.sibling.ledger.WithoutProof;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.requester.Caller;
@@ -62,8 +65,8 @@ public record Decisions(JdbcClient db, KeyHistory keys, Ledger ledger) {
         .map(this::certificateOf)
         .filter(issued -> issued.certificate().equals(certificate))
         .map(issued -> ledger.read(issued.enrollment(), LedgerRow.Decision.class))
-        // An imported certificate was given to no requester of this service.
-        .filter(decision -> decision.imported().isEmpty())
+        // The service gave out no certificate that was imported or handed back.
+        .filter(decision -> decision.imported().isEmpty() && !decision.takesCertificatesBack())
         .map(LedgerRow.Decision::requester);
   }
 
@@ -77,15 +80,57 @@ public record Decisions(JdbcClient db, KeyHistory keys, Ledger ledger) {
         .findFirst();
   }
 
-  /** Whether the ledger has a certificate with this one's key and serial number. */
+  /** Whether the service gave out a certificate with this one's key and serial number. */
   public boolean hasSerialAndKeyOf(Certificate certificate) {
     return db.sql(
-                "select count(*) from enrollments where serial = ? and key_hash = ? and route <> ?")
+                "select count(*) from enrollments where serial = ? and key_hash = ? and route in (?, ?)")
             .params(
-                certificate.serialHex(), certificate.key().hash().hex(), Route.IMPORT.toString())
+                certificate.serialHex(),
+                certificate.key().hash().hex(),
+                Route.API.toString(),
+                Route.EST.toString())
             .query(Long.class)
             .single()
         > 0;
+  }
+
+  /** The enrollment once for each of its certificates, the one that ends last first. */
+  public List<EnrollmentRow> withEachCertificate(EnrollmentRow row) {
+    if (!row.route().takesCertificatesBack()) {
+      return row.certificate().isPresent() ? List.of(row) : List.of();
+    }
+    return db.sql("select * from handed_back where enrollment = ? order by not_after desc, seq")
+        .param(row.seq())
+        .query(
+            (found, number) ->
+                row.with(
+                    new EnrollmentRow.Issued(
+                        found.getLong("seq"),
+                        found.getString("certificate_hash"),
+                        found.getString("serial"),
+                        new Columns(found).time("not_after"))))
+        .list();
+  }
+
+  /** The enrollment with the certificate of this ledger row, or as it is if none is chosen. */
+  public EnrollmentRow withChosenCertificate(EnrollmentRow row, Optional<Long> chosen) {
+    return chosen.isEmpty()
+        ? row
+        : withEachCertificate(row).stream()
+            .filter(one -> one.certificate().map(EnrollmentRow.Issued::seq).equals(chosen))
+            .findFirst()
+            .orElseThrow(() -> Refusal.notFound("certificate"));
+  }
+
+  /** Which certificates of another CA fit this enrollment, as the sealed rows have it. */
+  public OutsideAllowance allowance(long seq, Optional<String> profile) {
+    LedgerRow.Decision decision = ledger.read(seq, LedgerRow.Decision.class);
+    try {
+      return new OutsideAllowance(
+          decision, ledger.read(decision.policy(), LedgerRow.PolicyVersion.class), profile);
+    } catch (FormatException e) {
+      throw Ledger.damaged(seq, e);
+    }
   }
 
   LedgerRow.Issued certificateOf(EnrollmentRow row) {

@@ -51,6 +51,7 @@ public record EnrollmentFlow(
    * @param plain a request for the same key and names, to show to an outside CA instead
    */
   public Issuance.Answer enroll(Route route, Caller caller, byte[] file, Optional<Request> plain) {
+    issuance.issuer().requireIssuing();
     Recorded recorded = decide(route, Optional.of(caller), file);
     if (recorded.leased() && recorded.allowed().isPresent()) {
       return issuance.answerNew(
@@ -71,6 +72,16 @@ public record EnrollmentFlow(
     Recorded recorded = decide(route, Optional.empty(), file);
     return new Authorized(
         recorded.seq().orElseThrow(), ((Admission.Allow) recorded.outcome()).receipt());
+  }
+
+  /**
+   * Decides on a key that its requester takes to any CA. A refusal is thrown, once it is recorded.
+   */
+  public EnrollmentRow verifyForAnyCa(Caller caller, byte[] file) {
+    Recorded recorded = decide(Route.ANY_CA, Optional.of(caller), file);
+    // The call that this one repeats may still be waiting for the disk.
+    ledger.awaitDurable();
+    return decisions.get(recorded.seq().orElseThrow());
   }
 
   /** An alert on a counter's increase misses the first event unless the counter begins at 0. */

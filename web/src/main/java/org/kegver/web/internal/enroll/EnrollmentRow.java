@@ -48,6 +48,28 @@ public record EnrollmentRow(
     return origin.filter(first -> first.seq() != seq).isPresent();
   }
 
+  /** This enrollment with another of the certificates that were handed back for it. */
+  EnrollmentRow with(Issued other) {
+    return new EnrollmentRow(
+        seq,
+        decidedAt,
+        route,
+        requesterId,
+        subject,
+        keyHash,
+        requestHash,
+        verdict,
+        decision,
+        flagged,
+        origin,
+        usedCode,
+        state,
+        Optional.of(other),
+        revokedAt,
+        revocationOwed,
+        fallback);
+  }
+
   /** Maps a row of {@code select * from enrollments}. */
   public static EnrollmentRow read(ResultSet row, int number) throws SQLException {
     Columns columns = new Columns(row);

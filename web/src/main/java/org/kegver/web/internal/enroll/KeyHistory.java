@@ -8,6 +8,7 @@ import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
+import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.ledger.Ledger;
@@ -81,14 +82,32 @@ public record KeyHistory(JdbcClient db, Ledger ledger) {
 
   /**
    * Whether a request has the names that the key was allowed for. A renewal takes its names from
-   * the certificate, in which a CA may have sorted the subject or repeated its host as a name.
+   * the certificate, in which a CA may have sorted the subject, dropped a part of it, or repeated
+   * its host as a name.
    */
   boolean isFor(Known key, Submission submission) {
     if (key.namesHash().equals(namesHash(LedgerRow.Decision.Facts.of(submission.report())))) {
       return true;
     }
     Names first = firstNames(key);
-    return Stream.of(first, first.withImpliedName()).anyMatch(submission.names()::isSameAs);
+    return Stream.of(first, first.withImpliedName()).anyMatch(submission.names()::isSameAs)
+        || wasIssuedWith(submission.report().keyHash().orElseThrow(), submission.names());
+  }
+
+  /** Whether the newest certificate that the service gave out for the key has these names. */
+  private boolean wasIssuedWith(String keyHash, Names asked) {
+    return db.sql(
+            "select certificate_seq from enrollments where key_hash = ? and certificate_seq is not null and route in (?, ?) order by seq desc limit 1")
+        .params(keyHash, Route.API.toString(), Route.EST.toString())
+        .query(Long.class)
+        .optional()
+        .map(seq -> ledger.read(seq, LedgerRow.Issued.class))
+        .filter(issued -> !issued.wasHandedBack())
+        .flatMap(issued -> FormatException.orEmpty(() -> Certificate.decode(issued.certificate())))
+        .filter(certificate -> certificate.key().hash().hex().equals(keyHash))
+        .flatMap(certificate -> FormatException.orEmpty(() -> Names.of(certificate)))
+        .filter(asked::isSameAs)
+        .isPresent();
   }
 
   /** The Receipt that the key earned, from its sealed row, so that no table can make one up. */

@@ -66,7 +66,7 @@ class ProfileDefinitions {
     require(name.matches("[a-z][a-z0-9-]{0,31}"), "a name has 1 to 32 of a-z, 0-9 and -");
     boolean outside = ca.issuer() != CaSettings.Kind.BUILT_IN;
     boolean ejbca = ca.issuer() == CaSettings.Kind.EJBCA;
-    boolean vault = outside && !ejbca;
+    boolean vault = ca.issuer() == CaSettings.Kind.VAULT;
     require(
         !vault || given.vaultRole().matches("\\w([\\w.-]*\\w)?"),
         "vault-role must name a role, since Vault sets the lifetime and the usages");
@@ -79,7 +79,7 @@ class ProfileDefinitions {
                 && given.keyUsages().isEmpty()
                 && given.extendedKeyUsages().isEmpty()),
         "set the lifetime and the usages in "
-            + (vault ? "Vault's role" : "EJBCA's certificate profile")
+            + (vault ? "Vault's role" : ejbca ? "EJBCA's certificate profile" : "your CA")
             + " instead");
     Duration lifetime = Objects.requireNonNullElse(given.lifetime(), ca.lifetime());
     require(!lifetime.isNegative() && !lifetime.isZero(), "lifetime must be positive");

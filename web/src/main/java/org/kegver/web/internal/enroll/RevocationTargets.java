@@ -102,7 +102,20 @@ public record RevocationTargets(
 
   private EnrollmentRow withSerial(String serial, Predicate<EnrollmentRow> visible) {
     List<EnrollmentRow> found =
-        allowed("serial = ?", HexInput.serial(serial)).stream().filter(visible).toList();
+        allowed("serial = ?", HexInput.serial(serial)).stream()
+            .filter(row -> !row.route().takesCertificatesBack())
+            .filter(visible)
+            .toList();
+    // A forgery can copy any serial number, so it must not hide a certificate of the service's.
+    if (found.isEmpty()) {
+      found =
+          allowed(
+                  "seq in (select enrollment from handed_back where serial = ?)",
+                  HexInput.serial(serial))
+              .stream()
+              .filter(visible)
+              .toList();
+    }
     if (found.size() > 1) {
       throw Refusal.badInput(
           "Several CAs have given out this serial number. Name the requester, or mark the key.");
@@ -119,7 +132,10 @@ public record RevocationTargets(
   private List<EnrollmentRow> unexpired(List<EnrollmentRow> rows) {
     Instant now = clock.instant();
     return rows.stream()
-        .filter(row -> row.certificate().filter(held -> now.isAfter(held.notAfter())).isEmpty())
+        .filter(
+            row ->
+                row.route() == Route.ANY_CA
+                    || row.certificate().filter(held -> now.isAfter(held.notAfter())).isEmpty())
         .sorted(Comparator.comparingLong(EnrollmentRow::seq))
         .toList();
   }

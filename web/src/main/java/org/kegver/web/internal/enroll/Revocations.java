@@ -1,5 +1,6 @@
 package org.kegver.web.internal.enroll;
 
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +25,8 @@ public record Revocations(
     Requesters requesters,
     OwedRevocations owed,
     JdbcClient db,
-    TeamLimits limits) {
+    TeamLimits limits,
+    Clock clock) {
   /**
    * A certificate that a revocation reaches.
    *
@@ -115,6 +117,7 @@ public record Revocations(
       Ledger.Writer writer, String actor, EnrollmentRow row, RevocationReason reason) {
     Optional<RevocationReason> earlier = reason(row.seq());
     if (row.state() == EnrollmentState.HANDED_OVER
+        || (row.route().takesCertificatesBack() && hasExpired(row))
         || earlier.filter(first -> outweighs(first, reason) == first).isPresent()) {
       return;
     }
@@ -124,6 +127,10 @@ public record Revocations(
             row.seq(),
             row.certificate().map(EnrollmentRow.Issued::serial),
             reason.toString()));
+  }
+
+  private boolean hasExpired(EnrollmentRow row) {
+    return row.certificate().filter(held -> clock.instant().isAfter(held.notAfter())).isPresent();
   }
 
   private static RevocationReason outweighs(RevocationReason first, RevocationReason later) {
@@ -136,13 +143,18 @@ public record Revocations(
     long unseen = 0;
     for (EnrollmentRow before : target.enrollments()) {
       EnrollmentRow row = now.apply(before);
-      if (row.certificate().isPresent()) {
+      for (EnrollmentRow one : decisions.withEachCertificate(row)) {
+        if (row.route().takesCertificatesBack() && hasExpired(one)) {
+          continue;
+        }
         RevocationReason first = reason(row.seq()).orElse(target.reason());
         reached.add(
-            new Reached(row, outweighs(first, target.reason()), before.revokedAt().isPresent()));
+            new Reached(one, outweighs(first, target.reason()), before.revokedAt().isPresent()));
       }
       // An outside CA whose answer was lost may have issued a certificate that we never saw.
+      // The same holds for a key that another CA may certify many times.
       if (row.state() == EnrollmentState.HANDED_OVER
+          || row.route() == Route.ANY_CA
           || (row.state() == EnrollmentState.PENDING && owed.isIssuerOutside())) {
         unseen++;
       }

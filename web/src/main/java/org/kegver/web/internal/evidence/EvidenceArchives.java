@@ -47,7 +47,10 @@ public record EvidenceArchives(
    * The zip file. A {@link Refusal} if there is no such enrollment, or its rows fail their proof.
    */
   public byte[] archive(long enrollment) {
-    EnrollmentRow row = decisions.get(enrollment);
+    return archive(decisions.get(enrollment));
+  }
+
+  private byte[] archive(EnrollmentRow row) {
     try {
       List<LedgerEntry.Proof> proofs = new ArrayList<>();
       long room = MAX_DIGESTS;
@@ -61,7 +64,7 @@ public record EvidenceArchives(
         require(room >= 0, "the checkpoints near row " + seq + " are missing");
         proofs.add(prove(seq, checkpoint.orElseThrow()));
       }
-      return EvidenceArchive.write(enrollment, proofs, clock.instant());
+      return EvidenceArchive.write(row.seq(), proofs, clock.instant());
     } catch (FormatException e) {
       throw new Refusal(
           HttpStatus.CONFLICT,
@@ -72,14 +75,16 @@ public record EvidenceArchives(
     }
   }
 
-  /** The {@link #archive} as an answer, the same from the route and from the page. */
-  public ResponseEntity<byte[]> download(long enrollment) {
+  /**
+   * The archive as an answer, with the certificate of the given ledger row if there are several.
+   */
+  public ResponseEntity<byte[]> download(long enrollment, Optional<Long> certificate) {
     return ResponseEntity.ok()
         .contentType(MediaType.parseMediaType("application/zip"))
         .header(
             HttpHeaders.CONTENT_DISPOSITION,
             "attachment; filename=\"evidence-" + enrollment + ".zip\"")
-        .body(archive(enrollment));
+        .body(archive(decisions.withChosenCertificate(decisions.get(enrollment), certificate)));
   }
 
   private Set<Long> rowsOf(EnrollmentRow row) throws FormatException {

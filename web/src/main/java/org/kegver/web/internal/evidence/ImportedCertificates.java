@@ -17,13 +17,17 @@ import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Joins a certificate from a CA's export to the imported record that allowed it. */
+/**
+ * Joins a certificate from a CA's export to the imported record that allowed it, or else hands it
+ * back.
+ */
 @Component
-record ImportedCertificates(Ledger ledger, Decisions decisions, JdbcClient db) {
+record ImportedCertificates(
+    Ledger ledger, Decisions decisions, HandedBackCertificates handedBack, JdbcClient db) {
   /** How far a CA's notBefore may be from its decision, where no Receipt ties the two together. */
   private static final Duration BACKDATING = Duration.ofDays(2);
 
-  ImportResult attach(Ledger.Writer writer, Bytes der) {
+  ImportResult attach(Ledger.Writer writer, String actor, Bytes der) {
     Certificate certificate;
     Optional<Bytes> receipt;
     try {
@@ -54,12 +58,16 @@ record ImportedCertificates(Ledger ledger, Decisions decisions, JdbcClient db) {
                         .orElse(distance(row, certificate).compareTo(BACKDATING) <= 0))
             .min(Comparator.comparing(row -> distance(row, certificate)));
     if (match.isEmpty()) {
-      return new ImportResult(
-          "unmatched",
-          Optional.empty(),
-          "No imported record allows the certificate with the serial "
-              + certificate.serialHex()
-              + (receipt.isPresent() ? " and its Receipt." : "."));
+      return handedBack
+          .attach(writer, actor, Optional.empty(), certificate)
+          .orElseGet(
+              () ->
+                  new ImportResult(
+                      "unmatched",
+                      Optional.empty(),
+                      "No imported record allows the certificate with the serial "
+                          + certificate.serialHex()
+                          + (receipt.isPresent() ? " and its Receipt." : ".")));
     }
     writer.append(
         new LedgerRow.Issued(

@@ -71,7 +71,7 @@ record Imports(
     Verifier verifier = verifications.verifier();
     List<Step> steps = new ArrayList<>();
     records.forEach(item -> steps.add(prepare(actor, item, verifier, policy)));
-    certificates.forEach(der -> steps.add(writer -> issued.attach(writer, der)));
+    certificates.forEach(der -> steps.add(writer -> issued.attach(writer, actor, der)));
     return ledger.write(
         writer -> {
           long before = writer.head().seq();

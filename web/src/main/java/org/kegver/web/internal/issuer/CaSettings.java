@@ -32,7 +32,8 @@ public record CaSettings(
   public enum Kind {
     BUILT_IN,
     EJBCA,
-    VAULT
+    VAULT,
+    NONE
   }
 
   public CaSettings {

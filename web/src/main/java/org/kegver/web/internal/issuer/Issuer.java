@@ -8,7 +8,9 @@ import org.kegver.evidence.sibling.ledger.Profile;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Request;
+import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.ClientTrust;
+import org.springframework.http.HttpStatus;
 
 /** A CA that signs allowed requests. Its certificates also serve as client certificates. */
 public interface Issuer extends ClientTrust {
@@ -61,6 +63,18 @@ public interface Issuer extends ClientTrust {
   Duration longestAnswer();
 
   Answer issue(Order order);
+
+  /** False if the service only verifies and records keys. */
+  default boolean issues() {
+    return true;
+  }
+
+  /** Refuses a call that needs a CA, if the service has none. */
+  default void requireIssuing() {
+    if (!issues()) {
+      throw new Refusal(HttpStatus.FORBIDDEN, "no-issuer", NoIssuer.REASON);
+    }
+  }
 
   /** The certificates with which the service authenticates to this CA, if any. */
   default List<X509Certificate> credential() {

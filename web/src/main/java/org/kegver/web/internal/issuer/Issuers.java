@@ -21,6 +21,7 @@ class Issuers {
     return switch (settings.issuer()) {
       case BUILT_IN -> new BuiltInCa(keys.present().orElseThrow(), settings, addresses, clock);
       case EJBCA -> new Ejbca(ejbca, folder, orders, clock);
+      case NONE -> new NoIssuer();
       case VAULT -> new Vault(vault, folder, orders, clock);
     };
   }

@@ -8,6 +8,7 @@ import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.WithoutProof;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.KeyHistory;
 import org.kegver.web.internal.enroll.RevocationTargets;
@@ -37,6 +38,7 @@ record EnrollmentPage(
     Replays replays,
     EvidenceArchives evidence,
     Ledger ledger,
+    Decisions decisions,
     KeyHistory keys,
     Requesters requesters,
     Revocations revocations,
@@ -49,24 +51,32 @@ record EnrollmentPage(
   String enrollment(
       @PathVariable long id,
       @RequestParam(defaultValue = "false") boolean again,
+      @RequestParam Optional<Long> certificate,
       @RequestAttribute Viewer viewer,
       Model model) {
-    describe(viewer.actor(teams), id, model);
+    describe(viewer.actor(teams), id, certificate, model);
     model.addAttribute("again", again).addAttribute("print", false);
     return "enrollment";
   }
 
   @GetMapping("/enrollments/{id}/report")
-  String report(@PathVariable long id, @RequestAttribute Viewer viewer, Model model) {
-    describe(viewer.actor(teams), id, model);
+  String report(
+      @PathVariable long id,
+      @RequestParam Optional<Long> certificate,
+      @RequestAttribute Viewer viewer,
+      Model model) {
+    describe(viewer.actor(teams), id, certificate, model);
     model.addAttribute("again", true).addAttribute("print", true);
     return "enrollment";
   }
 
   @GetMapping("/enrollments/{id}/evidence")
-  ResponseEntity<byte[]> archive(@PathVariable long id, @RequestAttribute Viewer viewer) {
+  ResponseEntity<byte[]> archive(
+      @PathVariable long id,
+      @RequestParam Optional<Long> certificate,
+      @RequestAttribute Viewer viewer) {
     limits.requireShown(viewer.actor(teams), id);
-    return evidence.download(id);
+    return evidence.download(id, certificate);
   }
 
   @PostMapping("/admin/enrollments/{id}/compromise")
@@ -97,9 +107,9 @@ record EnrollmentPage(
     return "redirect:/enrollments/" + id;
   }
 
-  private void describe(Actor actor, long id, Model model) {
+  private void describe(Actor actor, long id, Optional<Long> certificate, Model model) {
     EnrollmentSearch.Hit hit = search.get(actor, id);
-    EnrollmentRow row = hit.row();
+    EnrollmentRow row = decisions.withChosenCertificate(hit.row(), certificate);
     LedgerRow.Decision decision = ledger.readAsStored(id, LedgerRow.Decision.class);
     Replays.Replay replay = replays.run(row);
     boolean compromised = row.keyHash().filter(keys::isCompromised).isPresent();
@@ -140,6 +150,14 @@ record EnrollmentPage(
         .addAttribute("first", row.isRenewal() ? row.origin().orElseThrow().seq() : null)
         .addAttribute("facts", facts(actor, row, decision))
         .addAttribute("now", PageText.time(clock.instant()))
+        .addAttribute("chosen", certificate.map(seq -> "certificate=" + seq).orElse(null))
+        .addAttribute(
+            "handedBack",
+            row.route().takesCertificatesBack()
+                ? decisions.withEachCertificate(row).stream()
+                    .flatMap(one -> one.certificate().stream())
+                    .toList()
+                : List.of())
         .addAttribute("line", line)
         .addAttribute(
             "canMark",
@@ -171,7 +189,9 @@ record EnrollmentPage(
           row.revocationOwed()
               ? "Its certificate was to be revoked at "
                   + time
-                  + ", and the issuer has not confirmed that."
+                  + (row.route().takesCertificatesBack()
+                      ? ". That is owed elsewhere: revoke it at its CA."
+                      : ", and the issuer has not confirmed that.")
               : "Its certificate was revoked at " + time + why + ".");
     }
     if (hit.distrusted()) {
@@ -202,7 +222,13 @@ record EnrollmentPage(
         Fact.text("Key type", report.keyType().orElse("")),
         Fact.keyHash(row.keyHash().orElse("")),
         Fact.code("Serial number", certificate.map(LedgerRow.Issued::serial).orElse("")),
-        Fact.text("Issued by", certificate.map(LedgerRow.Issued::issuer).orElse("")),
+        Fact.text(
+            "Issued by",
+            certificate
+                .filter(one -> !one.wasHandedBack())
+                .map(LedgerRow.Issued::issuer)
+                .orElse("")),
+        Fact.text("Handed back by", certificate.flatMap(LedgerRow.Issued::actor).orElse("")),
         Fact.text(
             "Expires",
             row.certificate().map(issued -> PageText.time(issued.notAfter())).orElse("")),

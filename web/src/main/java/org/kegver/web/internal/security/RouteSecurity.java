@@ -82,6 +82,8 @@ public class RouteSecurity {
                     .requestMatchers(
                         HttpMethod.POST,
                         "/api/v1/tickets",
+                        "/api/v1/keys",
+                        "/api/v1/certificates",
                         "/api/v1/enrollments",
                         "/.well-known/est/*")
                     .hasRole(requester)

@@ -7,6 +7,7 @@ import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.issuer.CaKeys;
+import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.issuer.PublicAddresses;
 import org.kegver.web.internal.security.Accounts;
 import org.kegver.web.internal.security.TlsSettings;
@@ -24,7 +25,8 @@ record ReadyMessage(
     Environment environment,
     DemoCode demo,
     CaKeys caKeys,
-    PublicAddresses addresses) {
+    PublicAddresses addresses,
+    Issuer issuer) {
 
   /** Prints in one write, so that a script that waits for the first line finds the rest. */
   void print(PrintStream stream) {
@@ -50,7 +52,11 @@ record ReadyMessage(
     }
     lines.add("  TLS fingerprint: " + Pki.der(tls.pin()).sha256().hex());
     caKeys.presentId().ifPresent(id -> lines.add("  CRL:             " + addresses.crlUrl(id)));
-    if (demo.works()) {
+    if (!issuer.issues()) {
+      lines.add("This service verifies keys, and issues no certificates.");
+      lines.add(
+          "Make a host a code on the pages or with `kegver codes`. It then runs `kegver request --plain-out`, and takes that CSR to your CA.");
+    } else if (demo.works()) {
       lines.add("To get a key and a certificate, run:");
       lines.add(
           "  %s enroll --ca %s --ca-file %s --code-file %s --out demo"

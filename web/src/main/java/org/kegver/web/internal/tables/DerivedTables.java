@@ -25,7 +25,7 @@ public final class DerivedTables implements Projection {
           """
           rebuilds policies imports parameter_sets accounts account_rows requesters grants tickets ticket_clients
           enrollments enrollment_names daily_counts verified_keys key_lines replacements issuing_cas
-          workload_keys unproved_keys verified_holders
+          workload_keys unproved_keys verified_holders handed_back
           compromised_keys uncut_lines revocations certificate_cas stops ticket_ends lost_revocations
           grant_details
           certificates unproved_clients tallies

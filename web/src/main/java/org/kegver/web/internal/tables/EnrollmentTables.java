@@ -27,6 +27,8 @@ record EnrollmentTables(Sql sql, SealedRow stored) {
   void apply(LedgerRow row) throws FormatException {
     if (row instanceof LedgerRow.Decision decision) {
       decided(decision);
+    } else if (row instanceof LedgerRow.Issued issued && issued.wasHandedBack()) {
+      handedBack(issued);
     } else if (row instanceof LedgerRow.Issued issued) {
       issued(issued);
     } else if (row instanceof LedgerRow.NotIssued failed) {
@@ -58,7 +60,8 @@ record EnrollmentTables(Sql sql, SealedRow stored) {
         handedOver
             ? firstWithTicket && sql.exists("tickets where binding = ? and by_code", binding)
             : ours && row.clientCertificate().isEmpty();
-    EnrollmentState waiting = handedOver ? EnrollmentState.HANDED_OVER : EnrollmentState.PENDING;
+    boolean leftToCa = handedOver || row.takesCertificatesBack();
+    EnrollmentState waiting = leftToCa ? EnrollmentState.HANDED_OVER : EnrollmentState.PENDING;
 
     insert(row, receipt, usedCode, row.isAllowed() ? waiting : EnrollmentState.REFUSED);
     new SearchTables(sql, stored).add(row, request, receipt);
@@ -72,7 +75,7 @@ record EnrollmentTables(Sql sql, SealedRow stored) {
     if (usedCode) {
       requesters().addUses(row.requester(), 1);
     }
-    if (handedOver && firstWithTicket) {
+    if (leftToCa && firstWithTicket) {
       requesters().setAttempts(row.requester(), 0);
     }
   }
@@ -114,8 +117,10 @@ record EnrollmentTables(Sql sql, SealedRow stored) {
     if (enrollment.route() != Route.IMPORT
         && enrollment.origin().filter(EnrollmentRow.Origin::online).isPresent()
         && !sql.exists(
-            "enrollments where key_hash = ? and certificate_seq is not null",
-            enrollment.keyHash())) {
+            "enrollments where key_hash = ? and certificate_seq is not null and route not in (?, ?)",
+            enrollment.keyHash(),
+            Route.ANY_CA,
+            Route.STEP_CA)) {
       requesters().setAttempts(enrollment.requesterId(), 0);
     }
     sql.update(
@@ -130,6 +135,30 @@ record EnrollmentTables(Sql sql, SealedRow stored) {
     if (!row.chain().isEmpty()) {
       noteCa(IssuingCas.signerOf(certificate, row.issuer(), row.chain()));
     }
+  }
+
+  /** Each is kept, and the enrollment shows the one that ends last. */
+  private void handedBack(LedgerRow.Issued row) throws FormatException {
+    Certificate certificate = Certificate.decode(row.certificate());
+    String hash = row.certificate().sha256().hex();
+    String serial = SearchTables.cut(certificate.serialHex(), MAX_SERIAL);
+    sql.update(
+        "insert into handed_back (seq, enrollment, certificate_hash, serial, not_after) values (?, ?, ?, ?, ?)",
+        stored.seq(),
+        row.enrollment(),
+        hash,
+        serial,
+        certificate.notAfter());
+    sql.update(
+        "update enrollments set state = ?, certificate_seq = ?, certificate_hash = ?, serial = ?, not_after = ?"
+            + " where seq = ? and (certificate_seq is null or not_after < ?)",
+        EnrollmentState.ISSUED,
+        stored.seq(),
+        hash,
+        serial,
+        certificate.notAfter(),
+        row.enrollment(),
+        certificate.notAfter());
   }
 
   private void noteCa(IssuingCas.Ca ca) {

@@ -1,0 +1,113 @@
+package org.kegver.web.internal.evidence;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.UUID;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import org.junit.jupiter.api.Test;
+
+class HandedBackCertificatesTest {
+  private static final TestService SERVICE = TestService.shared();
+
+  private final TestService.Code code =
+      SERVICE.newCode("back" + UUID.randomUUID() + ".example.org", 2);
+  private final Prover.Result made = SERVICE.request(code);
+
+  @Test
+  void eachCertificateHasItsPageAndItsEvidenceAndIsNoCredential() throws Exception {
+    String id = record();
+    assertThat(record()).isEqualTo(id);
+    Certificate early = certificate(0);
+    Certificate late = certificate(60);
+    assertThat(handBack(late, early)).containsExactly("added", "added");
+    Decisions decisions = SERVICE.bean(Decisions.class);
+    long row =
+        decisions
+            .withEachCertificate(decisions.get(Long.parseLong(id)))
+            .get(1)
+            .certificate()
+            .orElseThrow()
+            .seq();
+
+    Visitor officer = Visitor.signedIn(SERVICE, Visitor.hire(SERVICE, Role.OFFICER));
+    assertThat(officer.get("/enrollments/" + id + "?certificate=" + row).assertStatus(200).text())
+        .contains(
+            early.serialHex(), late.serialHex(), "/evidence?certificate=" + row, "Handed back by")
+        .doesNotContain("does not hold up");
+    assertThat(archived(id, "?certificate=" + row))
+        .isEqualTo(FileKind.CERTIFICATE.pem(early.encoded()));
+    assertThat(archived(id, "")).isEqualTo(FileKind.CERTIFICATE.pem(late.encoded()));
+    officer.get("/enrollments/" + id + "?certificate=1").assertStatus(404);
+    assertThat(decisions.holderOf(late.encoded())).isEmpty();
+    assertThat(decisions.hasSerialAndKeyOf(late)).isFalse();
+
+    Reply issued = SERVICE.as(code).post("/api/v1/enrollments", made.request()).assertStatus(201);
+    assertThat(issued.field("enrollment")).isNotEqualTo(id);
+  }
+
+  @Test
+  void stepCasCertificatesComeBackToo() throws Exception {
+    SERVICE.bean(EnrollmentFlow.class).authorize(Route.STEP_CA, made.request());
+    assertThat(handBack(certificate(0), certificate(-3), certificate(731)))
+        .containsExactly("added", "unmatched", "unmatched");
+  }
+
+  @Test
+  void aPlainRequestRecordsNoKey() {
+    SERVICE
+        .as(code)
+        .post("/api/v1/keys", Calls.plain(made.keyPair(), code.name()))
+        .assertProblem(422, "not-verified");
+  }
+
+  private String record() {
+    return SERVICE
+        .as(code)
+        .post("/api/v1/keys", made.request())
+        .assertStatus(200)
+        .field("enrollment");
+  }
+
+  private Certificate certificate(int inDays) throws FormatException {
+    String pem =
+        TestCa.outsideCertificatePem(
+            made.keyPair().getPublic(),
+            "CN=" + code.name(),
+            SERVICE.clock().instant().plus(Duration.ofDays(inDays)));
+    return Certificate.readAll(Bytes.utf8(pem).toArray()).get(0);
+  }
+
+  private List<String> handBack(Certificate... certificates) {
+    List<String> items =
+        Stream.of(certificates)
+            .map(one -> Base64.getEncoder().encodeToString(one.encoded().toArray()))
+            .toList();
+    return SERVICE
+        .as(code)
+        .post("/api/v1/certificates", new Json().put("certificates", items))
+        .assertStatus(200)
+        .json()
+        .path("results")
+        .valueStream()
+        .map(result -> result.path("outcome").asString())
+        .toList();
+  }
+
+  private static String archived(String id, String query) throws Exception {
+    byte[] zip =
+        SERVICE
+            .admin()
+            .get("/api/v1/enrollments/" + id + "/evidence" + query)
+            .assertStatus(200)
+            .bytes();
+    try (ZipInputStream in = new ZipInputStream(new ByteArrayInputStream(zip))) {
+      for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
+        if (entry.getName().equals("certificate.pem")) {
+          return Text.decode(in.readAllBytes());
+        }
+      }
+    }
+    return "";
+  }
+}
