@@ -93,8 +93,10 @@ public final class Verifier {
 
   /**
    * Verifies a request again, and checks that the certificate holds its key and no name that it
-   * lacks, and that any Receipt names its transcript. The time of verification is the Receipt's.
-   * Without {@link #withIssuers}, the best verdict is {@link Verdict#ISSUER_NOT_CHECKED}.
+   * lacks, and that any Receipt names its transcript. The time of verification is the Receipt's. A
+   * certificate without one is judged as of the ticket, and must begin from 2 days before that to
+   * 730 days after. Without {@link #withIssuers}, the best verdict is {@link
+   * Verdict#ISSUER_NOT_CHECKED}.
    *
    * @param certificateFile the certificate, alone or in a chain
    * @throws InputException if the certificate cannot be read

@@ -69,11 +69,15 @@ class AuditTest {
   }
 
   @Test
-  void certificateWithoutAReceiptIsAuditedAtTheClocksTime() {
-    String plain = TestCa.certificatePem(KEY);
+  void certificateWithoutAReceiptIsAuditedAtTheTicketsTime() {
+    String plain = TestCa.outsideCertificatePem(KEY, TestCa.SUBJECT, Vectors.TIME);
 
     assertThat(Receipt.ofCertificate(plain.getBytes(UTF_8))).isEmpty();
-    assertVerdict(audit(YEARS_LATER, plain), Verdict.TICKET_NOT_CURRENT);
+    assertVerdict(audit(YEARS_LATER, plain), Verdict.OK);
+    assertVerdict(
+        audit(YEARS_LATER.at(Vectors.TIME.plus(Duration.ofDays(1000))), plain),
+        Verdict.TICKET_NOT_CURRENT);
+    assertVerdict(audit(YEARS_LATER, TestCa.certificatePem(KEY)), Verdict.CERTIFICATE_MISMATCH);
     assertThat(audit(TestCa.auditor(), plain).notProved())
         .anyMatch(text -> text.contains("has no Receipt"));
   }

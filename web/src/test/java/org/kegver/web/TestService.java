@@ -212,6 +212,17 @@ public final class TestService implements AutoCloseable {
     return new Code(made.path("requester").asString(), made.path("code").asString(), name);
   }
 
+  /** A code for this item of the route's list, which grants this name. */
+  public Code newCode(Json order, String name) {
+    JsonNode one =
+        admin()
+            .post("/api/v1/admin/codes", new Json().put("codes", List.of(order)))
+            .assertStatus(201)
+            .json()
+            .at("/codes/0");
+    return new Code(one.path("requester").asString(), one.path("code").asString(), name);
+  }
+
   /** For ec-p256 under the current parameters, with this name as CN and as DNS name. */
   public Prover prover(String name) {
     Parameters current =

@@ -17,10 +17,11 @@ import org.kegver.Seeded;
 import org.kegver.TestCa;
 import org.kegver.Vectors;
 import org.kegver.cli.internal.verify.TimeConverter;
+import org.kegver.protocols.internal.sharedkey.run.Run;
 
 class AuditCommandTest extends CommandFixture {
   private static final String WITHOUT_CA = "audit --params params.pem --archive archive ";
-  private static final String AUDIT = WITHOUT_CA + "--ca-cert ca.pem ";
+  private static final String AUDIT = WITHOUT_CA + "--require-receipt --ca-cert ca.pem ";
   private static final Prover.Result ONLINE = TestCa.online(KeyType.EC_P256, Vectors.TIME, 1);
   private static final Prover.Result OFFLINE = TestCa.offline(KeyType.EC_P256);
   private static final PublicKey STRANGER = Seeded.keyPair("EC", 256, "stranger").getPublic();

@@ -9,7 +9,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.kegver.evidence.sibling.ledger.LedgerRow.Granting;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 

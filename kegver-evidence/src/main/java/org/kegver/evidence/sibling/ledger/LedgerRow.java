@@ -7,7 +7,6 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
@@ -27,11 +26,7 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.format.Der;
 import org.kegver.sibling.format.FileKind;
-import org.kegver.sibling.pkix.AltName;
-import org.kegver.sibling.pkix.DistinguishedName;
-import org.kegver.sibling.pkix.Names;
 
 /**
  * What a row of the ledger says, with one record for each kind in docs/reference/ledger.md. {@link
@@ -135,65 +130,6 @@ public sealed interface LedgerRow
       } catch (InputException | DateTimeException | NoSuchElementException e) {
         throw new FormatException("the policy has a value that no policy can take");
       }
-    }
-  }
-
-  /** A row that makes a requester, with the names that it may ask for. */
-  interface Granting {
-    String requester();
-
-    String label();
-
-    String subject();
-
-    List<String> names();
-
-    Optional<Bytes> subjectDer();
-
-    Optional<Bytes> namesDer();
-
-    default Optional<List<String>> patterns() {
-      return Optional.empty();
-    }
-
-    /** The profile of all of the requester's certificates. */
-    default Optional<String> profile() {
-      return Optional.empty();
-    }
-
-    /** The team's account that made the requester. */
-    default Optional<String> team() {
-      return Optional.empty();
-    }
-
-    default GrantRule rule() throws FormatException {
-      return new GrantRule(granted(), NamePattern.parseAll(patterns().orElse(List.of())));
-    }
-
-    /** Release 0.1.0 stored the names as text alone. What cannot be read grants nothing. */
-    default Names granted() {
-      try {
-        return subjectDer().isPresent()
-            ? Names.of(
-                DistinguishedName.decode(Der.lenient(subjectDer().orElseThrow())),
-                namesDer().orElse(Bytes.EMPTY))
-            : new Names(DistinguishedName.ofText(subject()), storedNames(names()));
-      } catch (FormatException unreadable) {
-        return Names.NONE;
-      }
-    }
-
-    private static List<AltName> storedNames(List<String> texts) throws FormatException {
-      List<AltName> names = new ArrayList<>();
-      for (String name : texts) {
-        // A stored URI may look like a list, which is refused when a person types it.
-        if (name.startsWith("URI:")) {
-          names.add(AltName.of(AltName.Kind.URI, Bytes.utf8(name.substring("URI:".length()))));
-        } else if (name.matches("(DNS|IP|email):.*")) {
-          names.add(AltName.parse(name));
-        }
-      }
-      return names;
     }
   }
 

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.kegver.evidence.internal.compact.EncodedNames;
-import org.kegver.evidence.sibling.ledger.LedgerRow.Granting;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Names;
 

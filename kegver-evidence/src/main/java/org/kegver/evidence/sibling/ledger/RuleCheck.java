@@ -127,7 +127,7 @@ final class RuleCheck {
   }
 
   private void other(LedgerRow row, LedgerEntry entry, boolean judged) throws FormatException {
-    if (row instanceof LedgerRow.Granting made) {
+    if (row instanceof Granting made) {
       require(!requesters.containsKey(made.requester()), "it makes a requester a second time");
       requesters.put(made.requester(), new RequesterState(requesters.size(), made, judged));
       if (row instanceof LedgerAction.AdmitWorkload admitted) {

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.kegver.Receipt;
+import org.kegver.evidence.sibling.ledger.Granting;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
@@ -27,7 +28,7 @@ final class AnyCaKeys {
   void accept(LedgerRow row, LedgerEntry entry) {
     if (row instanceof LedgerRow.PolicyVersion policy) {
       policies.put(entry.seq(), policy);
-    } else if (row instanceof LedgerRow.Granting made) {
+    } else if (row instanceof Granting made) {
       made.profile().ifPresent(name -> profiles.put(made.requester(), name));
     } else if (row instanceof LedgerAction.MarkCompromised mark) {
       marked.putIfAbsent(mark.keyHash(), entry.time());

@@ -15,6 +15,7 @@ import org.kegver.Ticket;
 import org.kegver.evidence.internal.compact.HashIndex;
 import org.kegver.evidence.internal.format.StrictJson;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
+import org.kegver.evidence.sibling.ledger.Granting;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
@@ -237,7 +238,7 @@ public final class PackWriter {
   }
 
   private static Optional<String> requesterOf(LedgerRow row) {
-    if (row instanceof LedgerRow.Granting made) {
+    if (row instanceof Granting made) {
       return Optional.of(made.requester());
     } else if (row instanceof LedgerAction.DisableRequester action) {
       return Optional.of(action.requester());

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.kegver.evidence.sibling.ledger.Granting;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.NamePattern;
@@ -238,16 +239,16 @@ public record Requesters(JdbcClient db, Ledger ledger, Profiles profiles) {
     return isSame(madeRow(requester), requester.grant());
   }
 
-  private LedgerRow.Granting madeRow(Requester requester) {
+  private Granting madeRow(Requester requester) {
     if (FormatException.asInput(ledger.sealed(requester.seq()).entry()::row).orElse(null)
-            instanceof LedgerRow.Granting made
+            instanceof Granting made
         && made.requester().equals(requester.id())) {
       return made;
     }
     throw Ledger.damaged(requester.seq(), new FormatException("it does not make this requester"));
   }
 
-  private static boolean isSame(LedgerRow.Granting made, Grant grant) {
+  private static boolean isSame(Granting made, Grant grant) {
     return made.granted().isSameAs(grant.granted())
         && made.patterns().orElse(List.of()).equals(grant.patternTexts())
         && made.profile().equals(grant.profile());

@@ -2,6 +2,7 @@ package org.kegver.web.internal.tables;
 
 import java.util.List;
 import java.util.Optional;
+import org.kegver.evidence.sibling.ledger.Granting;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.WorkloadIdentity;
@@ -16,7 +17,7 @@ record RequesterTables(Sql sql, SealedRow stored) {
   static final String BY_CERTIFICATE = "certificate";
 
   void apply(LedgerRow row) {
-    if (row instanceof LedgerRow.Granting made) {
+    if (row instanceof Granting made) {
       add(made);
     }
     if (row instanceof LedgerAction.CreateCode code) {
@@ -58,7 +59,7 @@ record RequesterTables(Sql sql, SealedRow stored) {
     sql.update("update requesters set uses = uses + ? where id = ?", change, id);
   }
 
-  private void add(LedgerRow.Granting made) {
+  private void add(Granting made) {
     sql.update(
         "insert into requesters (id, seq, label, subject, names, uses, attempts, disabled) values (?, ?, ?, ?, ?, 0, 0, false)",
         made.requester(),

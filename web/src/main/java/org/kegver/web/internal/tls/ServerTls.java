@@ -161,10 +161,13 @@ public final class ServerTls implements SslBundleRegistrar {
   }
 
   private SslBundle bundle(State of) {
+    // TLS needs one anchor. The service's own certificate is no credential, so it admits nobody.
+    List<X509Certificate> accepted =
+        clientCas.isEmpty() ? List.of(of.served().certificate()) : clientCas;
     return SslBundle.of(
         new PemSslStoreBundle(
             PemSslStore.of(of.served().chain(), of.served().key()),
-            PemSslStore.of(clientCas, null)));
+            PemSslStore.of(accepted, null)));
   }
 
   private State choose(KeyAndChain files, Optional<KeyAndChain> served) {

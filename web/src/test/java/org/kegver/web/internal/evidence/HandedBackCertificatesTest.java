@@ -2,10 +2,31 @@ package org.kegver.web.internal.evidence;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Test;
+import org.kegver.Prover;
+import org.kegver.TestCa;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Json;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.web.Calls;
+import org.kegver.web.Reply;
+import org.kegver.web.TestService;
+import org.kegver.web.internal.enroll.Decisions;
+import org.kegver.web.internal.enroll.EnrollmentFlow;
+import org.kegver.web.internal.enroll.Route;
+import org.kegver.web.internal.pages.Visitor;
+import org.kegver.web.internal.security.Role;
 
 class HandedBackCertificatesTest {
   private static final TestService SERVICE = TestService.shared();
@@ -20,7 +41,9 @@ class HandedBackCertificatesTest {
     assertThat(record()).isEqualTo(id);
     Certificate early = certificate(0);
     Certificate late = certificate(60);
+    assertThat(unreturned()).contains(code.name());
     assertThat(handBack(late, early)).containsExactly("added", "added");
+    assertThat(unreturned()).doesNotContain(code.name());
     Decisions decisions = SERVICE.bean(Decisions.class);
     long row =
         decisions
@@ -59,6 +82,14 @@ class HandedBackCertificatesTest {
         .as(code)
         .post("/api/v1/keys", Calls.plain(made.keyPair(), code.name()))
         .assertProblem(422, "not-verified");
+  }
+
+  private static String unreturned() {
+    return SERVICE
+        .admin()
+        .get("/api/v1/enrollments?only=any-ca-unreturned")
+        .assertStatus(200)
+        .text();
   }
 
   private String record() {

@@ -27,6 +27,7 @@ import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.PlainRequests;
 import org.kegver.sibling.pkix.Request;
+import org.kegver.web.Calls;
 import org.kegver.web.Reply;
 import org.kegver.web.TestService;
 import org.kegver.web.TestService.Code;
@@ -95,6 +96,16 @@ class VaultTest {
   }
 
   @Test
+  void aKeyIsRenewedWithTheSubjectThatVaultShortened() throws Exception {
+    String name = "short.example.org";
+    String subject = "CN=" + name + ",O=Lost";
+    code = service.newCode(new Json().put("subject", subject).put("names", List.of(name)), name);
+    made = TestService.request(service.as(code), service.prover(name).withSubject(subject));
+    Reply first = service.as(code).post(ENROLL, made.request()).assertStatus(201);
+    service.as(enrolled(first)).post(ENROLL, Calls.plain(made.keyPair(), name)).assertStatus(201);
+  }
+
+  @Test
   void aClientThatSendsNoPlainRequestStillGetsItsCertificate() throws Exception {
     service.enroll(code, made);
 
@@ -115,16 +126,7 @@ class VaultTest {
   @Test
   void aProfileHasItsOwnRoleAndACertificateThatVaultDidNotStoreIsRevoked() throws Exception {
     Json order = new Json().put("names", List.of("brief.example.org")).put("profile", "brief");
-    JsonNode one =
-        service
-            .admin()
-            .post("/api/v1/admin/codes", new Json().put("codes", List.of(order)))
-            .assertStatus(201)
-            .json()
-            .at("/codes/0");
-    use(
-        new Code(
-            one.path("requester").asString(), one.path("code").asString(), "brief.example.org"));
+    use(service.newCode(order, "brief.example.org"));
     int before = vault.stored();
 
     Reply reply = send().assertStatus(201);
