@@ -140,6 +140,10 @@ final class CertificateComparison {
     outcome.onTrust.add(
         "That the export is the CA's own, and complete. A certificate that is in neither the export nor the ledger goes unnoticed.");
     if (withoutReceipt > 0) {
+      outcome.onTrust.add(
+          "That the CA knew of the verification, for "
+              + Text.count(withoutReceipt, "certificate")
+              + " with no Receipt. Each is accepted by its key, names and dates.");
       outcome.facts.put(
           "Accepted by key, names and dates, with no Receipt",
           Text.count(withoutReceipt, "certificate"));
