@@ -68,6 +68,7 @@
     <jqwik.version>1.9.3</jqwik.version>
     <junit.version>5.14.5</junit.version>
     <playwright.version>1.64.0</playwright.version>
+    <axe.version>4.10.2</axe.version>
     <jazzer.version>0.30.0</jazzer.version>
     <pitest-junit5.version>1.2.3</pitest-junit5.version>
     <jmh.version>1.37</jmh.version>

@@ -148,6 +148,14 @@ public sealed interface LedgerAction extends LedgerRow {
       Instant firstAt)
       implements LedgerAction {}
 
+  /**
+   * An administrator states that the CA which issued an enrollment's certificate has revoked it.
+   *
+   * @param note the administrator's own words, such as the number of the order at that CA
+   */
+  @JsonTypeName("record-revocation")
+  record RecordRevocation(String actor, long enrollment, String note) implements LedgerAction {}
+
   /** Ends every ticket that no key has used so far. */
   @JsonTypeName("end-tickets")
   record EndTickets(String actor) implements LedgerAction {}
@@ -197,6 +205,11 @@ public sealed interface LedgerAction extends LedgerRow {
       this(actor, account, Optional.empty());
     }
   }
+
+  /** Removes an account's token. After a restore, it has the time of the row that it repeats. */
+  @JsonTypeName("remove-token")
+  record RemoveToken(String actor, String account, Optional<Instant> firstAt)
+      implements LedgerAction {}
 
   /** Shuts an account out. */
   @JsonTypeName("disable-account")

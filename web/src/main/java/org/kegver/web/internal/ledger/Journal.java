@@ -47,6 +47,7 @@ public final class Journal implements DisposableBean {
           LedgerAction.CreateAccount.class,
           LedgerAction.SetPassword.class,
           LedgerAction.NewToken.class,
+          LedgerAction.RemoveToken.class,
           LedgerAction.DisableAccount.class,
           LedgerAction.EnableAccount.class,
           LedgerAction.AcceptRestore.class);

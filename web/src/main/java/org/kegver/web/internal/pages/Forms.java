@@ -1,27 +1,72 @@
 package org.kegver.web.internal.pages;
 
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.web.internal.Refusal;
+import org.springframework.web.context.request.RequestContextHolder;
+import org.springframework.web.context.request.ServletRequestAttributes;
 import org.springframework.web.multipart.MultipartFile;
 import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 
 /** What the pages' forms share. */
 final class Forms {
+  private static final int MAX_REASON = 500;
+  private static final Set<String> PASSWORDS = Set.of("current", "password", "again");
+
   private Forms() {}
 
-  /** Does the work and redirects to the page with its outcome, so a reload repeats nothing. */
+  /**
+   * Does the work and redirects to the page with its outcome, so a reload repeats nothing. After a
+   * refusal, the page has the form's fields in {@code typed}.
+   */
   static String act(RedirectAttributes next, String page, Supplier<String> work) {
     try {
       next.addFlashAttribute("done", work.get());
     } catch (Refusal refusal) {
-      next.addFlashAttribute("problem", refusal.getMessage());
+      return refuse(next, page, refusal);
     }
     return "redirect:" + page;
+  }
+
+  /** Redirects to the page, which gets the reason, and the form's fields in {@code typed}. */
+  static String refuse(RedirectAttributes next, String page, Refusal refusal) {
+    Map<String, String> typed = new LinkedHashMap<>(fields());
+    typed.keySet().removeAll(PASSWORDS);
+    next.addFlashAttribute("problem", refusal.getMessage()).addFlashAttribute("typed", typed);
+    return "redirect:" + page;
+  }
+
+  /** The fields of the form that is being answered, without the CSRF token and a confirmation. */
+  static Map<String, String> fields() {
+    Map<String, String> fields = new LinkedHashMap<>();
+    request().getParameterMap().forEach((name, values) -> fields.put(name, values[0]));
+    fields.keySet().removeAll(Set.of("_csrf", "confirmed"));
+    return fields;
+  }
+
+  static HttpServletRequest request() {
+    return ((ServletRequestAttributes) RequestContextHolder.currentRequestAttributes())
+        .getRequest();
+  }
+
+  /** A reason for the ledger, without the spaces around it. */
+  static String reason(String typed) {
+    String reason = typed.replaceAll("[\\s\\h]+", " ").strip();
+    if (reason.codePoints().noneMatch(Character::isLetterOrDigit)) {
+      throw Refusal.badInput("Give a reason. The ledger keeps it for whoever asks later.");
+    }
+    if (reason.length() > MAX_REASON) {
+      throw Refusal.badInput("A reason has at most " + MAX_REASON + " characters.");
+    }
+    return reason;
   }
 
   /** The items of a field that takes a list. */

@@ -32,6 +32,10 @@ record AccountTables(Sql sql, SealedRow stored) {
       set(change.account(), "password", secrets.passwordHash());
     } else if (row instanceof LedgerAction.NewToken change) {
       set(change.account(), "token", secrets.tokenHash());
+    } else if (row instanceof LedgerAction.RemoveToken change) {
+      sql.update("update accounts set token_hash = null where name = ?", change.account());
+      sql.update(
+          "update account_rows set token_seq = ? where name = ?", stored.seq(), change.account());
     } else if (row instanceof LedgerAction.DisableAccount change) {
       sql.update("update accounts set disabled = true where name = ?", change.account());
     } else if (row instanceof LedgerAction.EnableAccount change) {

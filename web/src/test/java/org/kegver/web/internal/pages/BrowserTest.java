@@ -46,7 +46,7 @@ class BrowserTest {
 
   @BeforeAll
   static void start() {
-    chromium = new Chromium();
+    chromium = Chromium.shared();
     service = TestService.start("kegver.policy.offline-routes=api");
     service.clock().advance(Duration.ofHours(-2));
     service.request(service.newCode("kiosk-07.example.org", 1));
@@ -77,7 +77,6 @@ class BrowserTest {
   @AfterAll
   static void stop() {
     if (chromium != null) {
-      chromium.close();
       service.close();
     }
   }
