@@ -7,6 +7,12 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
+import java.math.BigInteger;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.spec.RSAKeyGenParameterSpec;
+import java.security.spec.RSAPrivateKeySpec;
+import java.security.spec.RSAPublicKeySpec;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.Base64;
@@ -126,6 +132,34 @@ class ModesTest {
         .assertProblem(422, "not-verified");
     Code strict = code("server");
     send(service.as(strict), key(), strict).assertProblem(422, "not-verified");
+  }
+
+  @Test
+  void onlyAuditModeCertifiesAWeakKeyAndNoModeRecordsItForAnyCa() throws Exception {
+    KeyPair weak = closePrimes();
+    Code strict = code("server");
+    Code middle = code("");
+    Code lax = code("client");
+
+    send(service.as(strict), weak, strict).assertProblem(422, "weak-key");
+    send(service.as(middle), weak, middle).assertProblem(422, "weak-key");
+    service.as(lax).post("/api/v1/keys", Calls.plain(weak, lax.name())).assertStatus(422);
+service.as(lax).post("/api/v1/keys", Calls.plain(key(), lax.name())).assertProblem(422, "not-verified");
+    assertUnproved(send(service.as(lax), weak, lax), "audit weak-key", true);
+    Visitor officer = Visitor.signedIn(service, Visitor.hire(service, Role.OFFICER));
+    assertThat(officer.get("/would-be-refused.csv").text().replace("\"", ""))
+        .contains(lax.name() + ",client,,if-present,weak-key,");
+  }
+
+  private static KeyPair closePrimes() throws GeneralSecurityException {
+    BigInteger p = BigInteger.valueOf(3).shiftLeft(1022).nextProbablePrime();
+    BigInteger q = p.nextProbablePrime();
+    BigInteger e = RSAKeyGenParameterSpec.F4;
+    BigInteger d = e.modInverse(p.subtract(BigInteger.ONE).multiply(q.subtract(BigInteger.ONE)));
+    KeyFactory rsa = KeyFactory.getInstance("RSA");
+    return new KeyPair(
+        rsa.generatePublic(new RSAPublicKeySpec(p.multiply(q), e)),
+        rsa.generatePrivate(new RSAPrivateKeySpec(p.multiply(q), d)));
   }
 
   @Test
@@ -262,7 +296,7 @@ class ModesTest {
         folder,
         "kegver.policy.mode=if-present",
         "kegver.policy.max-new-keys=3",
-        "kegver.policy.key-types=ec-p256",
+        "kegver.policy.key-types=ec-p256,rsa-2048",
         "kegver.policy.blocklists=blocked.txt",
         "kegver.ca.profiles.client.mode=audit",
         "kegver.ca.profiles.client.max-key-age=1",

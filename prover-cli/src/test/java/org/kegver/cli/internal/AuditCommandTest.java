@@ -21,7 +21,7 @@ import org.kegver.protocols.internal.sharedkey.run.Run;
 
 class AuditCommandTest extends CommandFixture {
   private static final String WITHOUT_CA = "audit --params params.pem --archive archive ";
-  private static final String AUDIT = WITHOUT_CA + "--require-receipt --ca-cert ca.pem ";
+  private static final String AUDIT = WITHOUT_CA + "--ca-cert ca.pem ";
   private static final Prover.Result ONLINE = TestCa.online(KeyType.EC_P256, Vectors.TIME, 1);
   private static final Prover.Result OFFLINE = TestCa.offline(KeyType.EC_P256);
   private static final PublicKey STRANGER = Seeded.keyPair("EC", 256, "stranger").getPublic();
@@ -69,6 +69,22 @@ class AuditCommandTest extends CommandFixture {
 
     assertThat(kegver(AUDIT + "bank.pem").assertStatus(1).prose())
         .contains("certificate-mismatch", "\"CN=bank.test\", which the request lacks");
+  }
+
+  @Test
+  void aMissingReceiptPassesOnlyIfTheAuditorAllowsIt() throws IOException {
+    PublicKey key = ONLINE.keyPair().getPublic();
+    write("renewed.pem", TestCa.outsideCertificatePem(key, TestCa.SUBJECT, Vectors.TIME.plus(Duration.ofDays(730))));
+    write("late.pem", TestCa.outsideCertificatePem(key, TestCa.SUBJECT, Vectors.TIME.plus(Duration.ofDays(731))));
+    write("first.pem", TestCa.outsideCertificatePem(key, TestCa.SUBJECT, Vectors.TIME));
+
+    assertThat(kegver(AUDIT + "first.pem").assertStatus(1).prose())
+        .contains("no-receipt (online)", "give --allow-no-receipt");
+    kegver(AUDIT + "renewed.pem").assertStatus(1);
+    assertThat(kegver(AUDIT + "--allow-no-receipt first.pem renewed.pem").assertStatus(0).out())
+        .contains("with no Receipt: 2.");
+    assertThat(kegver(AUDIT + "--allow-no-receipt late.pem").assertStatus(1).prose())
+        .contains("more than 730 days");
   }
 
   @Test

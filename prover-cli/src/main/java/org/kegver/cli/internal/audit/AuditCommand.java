@@ -83,10 +83,10 @@ public final class AuditCommand extends ShellCommand {
   Instant to = Instant.MAX;
 
   @Option(
-      names = "--require-receipt",
+      names = "--allow-no-receipt",
       description =
-          "List a certificate without a Receipt, even if its key, names and dates fit a request.")
-  boolean requireReceipt;
+          "For a CA that writes no Receipts: accept a certificate by its key, names and dates.")
+  boolean allowNoReceipt;
 
   @Option(names = "--all", description = "List the certificates with good evidence too.")
   boolean all;
@@ -128,7 +128,7 @@ public final class AuditCommand extends ShellCommand {
     Auditor auditor =
         new Auditor(
             issuerFile == null ? verifier : shell.read(issuerFile, verifier::withIssuers),
-            requireReceipt);
+            !allowNoReceipt);
     try (ProgressLine progress = shell.progress()) {
       archives.forEach(archive -> index(archive, auditor, progress));
       if (csv) {
@@ -159,11 +159,11 @@ public final class AuditCommand extends ShellCommand {
     if (!archives.isEmpty()
         || hasPeriod
         || all
-        || requireReceipt
+        || allowNoReceipt
         || csv
         || !policy.policy().equals(Policy.DEFAULT)) {
       throw new InputException(
-          "a pack brings its own requests, period and policies, so --archive, --from, --to, --all, --csv and the policy's options are not for it");
+          "a pack brings its own requests, period and policies, so --archive, --from, --to, --all, --allow-no-receipt, --csv and the policy's options are not for it");
     }
     List<Certificate> cas =
         issuerFile == null ? List.of() : shell.read(issuerFile, Certificate::readAll);

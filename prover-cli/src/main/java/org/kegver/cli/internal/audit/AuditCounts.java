@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.kegver.Receipt;
 import org.kegver.Report;
+import org.kegver.evidence.sibling.audit.Auditor;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.sibling.base.Text;
 
@@ -17,6 +18,7 @@ final class AuditCounts {
   private long outside;
   private long otherNames;
   private long withoutReceipt;
+  private boolean lackingReceipt;
 
   void add(AuditedCertificate row) {
     if (row.certificate().isEmpty()) {
@@ -32,6 +34,7 @@ final class AuditCounts {
         row.result().isOk() && !row.certificate().orElseThrow().extensions().has(Receipt.OID)
             ? 1
             : 0;
+    lackingReceipt |= row.result().status().equals(Auditor.NO_RECEIPT);
     otherNames += row.result().isOk() && row.result().namesDiffer() ? 1 : 0;
   }
 
@@ -57,10 +60,10 @@ final class AuditCounts {
           "Offline does not show that a key is unpredictable; --require-ticket lists those too.");
     }
     if (withoutReceipt > 0) {
-      lines.add(
-          "Accepted by key, names and dates, with no Receipt: "
-              + withoutReceipt
-              + "; --require-receipt lists those.");
+      lines.add("Accepted by key, names and dates, with no Receipt: " + withoutReceipt + ".");
+    }
+    if (lackingReceipt) {
+      lines.add("Only if this CA writes no Receipts, give --allow-no-receipt.");
     }
     if (otherNames > 0) {
       lines.add(

@@ -23,17 +23,20 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /**
- * Joins another CA's certificate to the decision on its key. The service does not know that CA, so
- * the certificate may be forged: it grants nothing, and takes no other's place.
+ * Joins another CA's certificate to the decision on its key. Unless {@link OutsideCas} names
+ * that CA, the certificate may be forged, so it grants nothing and keeps no other out.
  */
 @Component
 record HandedBackCertificates(
-    Ledger ledger, Decisions decisions, KeyHistory keys, Requesters requesters, JdbcClient db) {
+    Ledger ledger, Decisions decisions, KeyHistory keys, Requesters requesters, OutsideCas cas, JdbcClient db) {
   private static final int MAX_ITEMS = 100;
   private static final int MAX_BYTES = 32 << 10;
 
   /** An administrator has no such limit, so a requester's forgeries cannot keep a real one out. */
   private static final int MAX_FROM_REQUESTER = 1000;
+
+  /** A forgery counts as a live certificate with a verified key, so only few may be live. */
+  private static final int MAX_LIVE_FROM_REQUESTER = 20;
 
   /** One result for each certificate. Only the requester's own keys match. */
   List<Json> fromRequester(String id, List<Bytes> certificates) throws FormatException {
@@ -67,6 +70,8 @@ record HandedBackCertificates(
             .list()
             .stream()
             .filter(row -> row.route().takesCertificatesBack())
+            // The table spares a stranger's call the reading of large rows, but the seal decides.
+            .filter(row -> owner.stream().allMatch(row.requesterId()::equals))
             .filter(
                 row ->
                     owner.stream()
@@ -116,11 +121,20 @@ record HandedBackCertificates(
     if (certificate.encoded().length() > MAX_BYTES) {
       return ImportResult.skipped("The certificate is larger than 32 KiB.");
     }
-    if (limited && decisions.withEachCertificate(row).size() >= MAX_FROM_REQUESTER) {
+    if (!cas.admits(certificate)) {
+      return unmatched("No CA in kegver.ca.outside-cas has signed the certificate.");
+    }
+    if (limited && endingAfter(row, Long.MIN_VALUE) >= MAX_FROM_REQUESTER) {
       return ImportResult.skipped(
           "This key has "
               + MAX_FROM_REQUESTER
               + " certificates. Only an administrator can add more.");
+    }
+    if (limited
+        && certificate.notAfter().isAfter(writer.now())
+        && endingAfter(row, writer.now().toEpochMilli()) >= MAX_LIVE_FROM_REQUESTER) {
+      return ImportResult.skipped(
+          "This key has " + MAX_LIVE_FROM_REQUESTER + " certificates that have not expired. Only an administrator can add more.");
     }
     writer.append(
         new LedgerRow.Issued(
@@ -143,6 +157,13 @@ record HandedBackCertificates(
           "Its key is marked as compromised. Revoke the certificate at its CA.");
     }
     return new ImportResult("added", Optional.of(row.seq()), "");
+  }
+
+  private long endingAfter(EnrollmentRow row, long millis) {
+    return db.sql("select count(*) from handed_back where enrollment = ? and not_after > ?")
+        .params(row.seq(), millis)
+        .query(Long.class)
+        .single();
   }
 
   private static ImportResult unmatched(String reason) {

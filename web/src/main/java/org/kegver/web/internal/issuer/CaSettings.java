@@ -2,6 +2,7 @@ package org.kegver.web.internal.issuer;
 
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
@@ -17,6 +18,7 @@ import org.springframework.boot.convert.DurationUnit;
  * @param httpPort the plain HTTP port; null to choose one, and −1 for none
  * @param sharedKey the folder of a shared key's client, to sign with that key; empty for none
  * @param sharedTimeout how long to wait for that key's servers
+ * @param outsideCas files with the CAs that must have signed what is handed back; empty for any
  */
 @ConfigurationProperties(prefix = "kegver.ca", ignoreUnknownFields = false)
 public record CaSettings(
@@ -27,7 +29,8 @@ public record CaSettings(
     @Nullable Integer httpPort,
     @DefaultValue("") String sharedKey,
     @DefaultValue("10") @DurationUnit(ChronoUnit.SECONDS) Duration sharedTimeout,
-    @DefaultValue Map<String, ProfileSettings> profiles) {
+    @DefaultValue Map<String, ProfileSettings> profiles,
+ @DefaultValue List<String> outsideCas) {
   /** The values of {@code kegver.ca.issuer}. */
   public enum Kind {
     BUILT_IN,

@@ -6,7 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.charset.StandardCharsets;
 import java.security.KeyPair;
 import java.security.PublicKey;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.function.IntFunction;
+import org.kegver.Prover;
+import org.kegver.sibling.base.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -270,6 +274,28 @@ class EvidenceArchivesTest {
     }
   }
 
+  @Test
+  void aHandedBackCertificateMustFitTheKeysDates() throws FormatException {
+    TestService.Code code = SERVICE.newCode();
+    Prover.Result made = SERVICE.request(code);
+    long id = Ledgers.number(SERVICE.as(code).post("/api/v1/keys", made.request()));
+    List<String> dated = new ArrayList<>();
+    for (int days : List.of(0, 729, 731, -3)) {
+      Instant begins = SERVICE.clock().instant().plus(Duration.ofDays(days));
+      String pem = TestCa.outsideCertificatePem(made.keyPair().getPublic(), "CN=" + code.name(), begins);
+      dated.add(Ledgers.base64(der(FileKind.CERTIFICATE, pem)));
+    }
+    SERVICE.as(code).post("/api/v1/certificates", new Json().put("certificates", dated.subList(0, 1)));
+    long seq = SERVICE.bean(Decisions.class).get(id).certificate().orElseThrow().seq();
+    byte[] real = fetch(SERVICE, id);
+    IntFunction<String> field = index -> "\"certificate\":\"" + dated.get(index);
+    String pattern = "\"certificate\":\"[^\"]+";
+
+    intact(forge(real, id, seq, pattern, field.apply(1)), NONE);
+    assertRejected(forge(real, id, seq, pattern, field.apply(2)), NONE, Check.CERTIFICATE);
+    assertRejected(forge(real, id, seq, pattern, field.apply(3)), NONE, Check.CERTIFICATE);
+  }
+
   static byte[] fetch(TestService service, long seq) {
     return service
         .as(Role.OFFICER)
@@ -321,8 +347,12 @@ class EvidenceArchivesTest {
 
   /** An archive whose proof and files all agree with a changed row. */
   private static byte[] forge(long seq, String pattern, String replacement) throws FormatException {
+    return forge(archive, renewal, seq, pattern, replacement);
+  }
+
+  private static byte[] forge(byte[] zip, long enrollment, long seq, String pattern, String replacement) throws FormatException {
     List<LedgerEntry.Proof> proofs = new ArrayList<>();
-    for (String line : Zip.read(archive).get("proof.jsonl").lines().skip(1).toList()) {
+    for (String line : Zip.read(zip).get("proof.jsonl").lines().skip(1).toList()) {
       LedgerEntry.Proof proof = LedgerEntry.Proof.read(line);
       if (proof.entry().seq() == seq) {
         LedgerEntry entry =
@@ -338,6 +368,6 @@ class EvidenceArchivesTest {
       }
       proofs.add(proof);
     }
-    return EvidenceArchive.write(renewal, proofs, Instant.EPOCH);
+    return EvidenceArchive.write(enrollment, proofs, Instant.EPOCH);
   }
 }

@@ -4,6 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.time.Duration;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.util.Date;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.DEROctetString;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.kegver.web.internal.data.Pki;
 import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
@@ -77,6 +87,58 @@ class HandedBackCertificatesTest {
   }
 
   @Test
+  void aRequesterAddsFewLiveCertificatesAndAnAdministratorMore() throws Exception {
+    record();
+    Certificate[] many = new Certificate[20];
+    for (int i = 0; i < many.length; i++) {
+      many[i] = certificate(i);
+    }
+    Certificate oneMore = certificate(20);
+
+    assertThat(handBack(many)).containsOnly("added");
+    assertThat(handBack(oneMore, many[0])).containsExactly("skipped", "known");
+    assertThat(SERVICE.admin().post("/api/v1/admin/import", batch(oneMore)).assertStatus(200).text())
+        .contains("added");
+  }
+
+  @Test
+  void aRequesterAddsAThousandCertificatesInAll() throws Exception {
+    long id = Long.parseLong(record());
+    JdbcClient db = SERVICE.bean(JdbcClient.class);
+    // These stand in for expired certificates, which would slow every test that reads the ledger.
+    for (int i = 1; i < 1000; i++) {
+      db.sql("insert into handed_back (seq, enrollment, certificate_hash, serial, not_after) values (?, ?, ?, '1', 0)")
+          .params(-i, id, "expired" + i)
+          .update();
+    }
+    try {
+      assertThat(handBack(certificate(0), certificate(1))).containsExactly("added", "skipped");
+    } finally {
+      db.sql("delete from handed_back where seq < 0").update();
+    }
+  }
+
+  @Test
+  void aSelfSignedOrLargeCertificateIsRefused() throws Exception {
+    record();
+    X500Name name = new X500Name("CN=" + code.name());
+    Date now = Date.from(SERVICE.clock().instant());
+    byte[] own =
+        new JcaX509v3CertificateBuilder(name, BigInteger.ONE, now, now, name, made.keyPair().getPublic())
+            .build(Pki.signer(made.keyPair().getPrivate()))
+            .getEncoded();
+
+    assertThat(SERVICE.as(code).post("/api/v1/certificates", batch(Certificate.decode(Bytes.of(own)))).text())
+        .contains("unmatched", "self-signed");
+    assertThat(handBack(certificate(0, padding(32 << 10)), certificate(0, padding(31 << 10))))
+        .containsExactly("skipped", "added");
+  }
+
+  private static Extension padding(int bytes) throws IOException {
+    return Extension.create(new ASN1ObjectIdentifier("2.999.1"), false, new DEROctetString(new byte[bytes]));
+  }
+
+  @Test
   void aPlainRequestRecordsNoKey() {
     SERVICE
         .as(code)
@@ -100,23 +162,27 @@ class HandedBackCertificatesTest {
         .field("enrollment");
   }
 
-  private Certificate certificate(int inDays) throws FormatException {
+  private Certificate certificate(int inDays, Extension... more) throws FormatException {
     String pem =
         TestCa.outsideCertificatePem(
             made.keyPair().getPublic(),
             "CN=" + code.name(),
-            SERVICE.clock().instant().plus(Duration.ofDays(inDays)));
+            SERVICE.clock().instant().plus(Duration.ofDays(inDays)), more);
     return Certificate.readAll(Bytes.utf8(pem).toArray()).get(0);
   }
 
-  private List<String> handBack(Certificate... certificates) {
+  private static Json batch(Certificate... certificates) {
     List<String> items =
         Stream.of(certificates)
             .map(one -> Base64.getEncoder().encodeToString(one.encoded().toArray()))
             .toList();
+    return new Json().put("certificates", items);
+  }
+
+  private List<String> handBack(Certificate... certificates) {
     return SERVICE
         .as(code)
-        .post("/api/v1/certificates", new Json().put("certificates", items))
+        .post("/api/v1/certificates", batch(certificates))
         .assertStatus(200)
         .json()
         .path("results")
