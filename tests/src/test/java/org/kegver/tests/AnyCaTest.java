@@ -57,7 +57,9 @@ class AnyCaTest extends ClientFixture {
       Files.copy(
           file("request.pem"), Files.createDirectory(file("archive")).resolve("request.pem"));
       assertThat(
-              kegver("audit --allow-no-receipt --archive archive first.pem second.pem" + pins).assertStatus(0).out())
+              kegver("audit --allow-no-receipt --archive archive first.pem second.pem" + pins)
+                  .assertStatus(0)
+                  .out())
           .contains("with no Receipt: 2");
       LocalDate today = LocalDate.now(ZoneOffset.UTC);
       kegver("ledger pack --out pack.zip --from " + today.minusDays(1) + " --to " + today + asAdmin)

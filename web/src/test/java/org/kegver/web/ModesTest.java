@@ -3,17 +3,17 @@ package org.kegver.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyPair;
-import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
+import java.security.KeyPair;
+import java.security.cert.X509Certificate;
 import java.security.spec.RSAKeyGenParameterSpec;
 import java.security.spec.RSAPrivateKeySpec;
 import java.security.spec.RSAPublicKeySpec;
-import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
@@ -144,7 +144,10 @@ class ModesTest {
     send(service.as(strict), weak, strict).assertProblem(422, "weak-key");
     send(service.as(middle), weak, middle).assertProblem(422, "weak-key");
     service.as(lax).post("/api/v1/keys", Calls.plain(weak, lax.name())).assertStatus(422);
-service.as(lax).post("/api/v1/keys", Calls.plain(key(), lax.name())).assertProblem(422, "not-verified");
+    service
+        .as(lax)
+        .post("/api/v1/keys", Calls.plain(key(), lax.name()))
+        .assertProblem(422, "not-verified");
     assertUnproved(send(service.as(lax), weak, lax), "audit weak-key", true);
     Visitor officer = Visitor.signedIn(service, Visitor.hire(service, Role.OFFICER));
     assertThat(officer.get("/would-be-refused.csv").text().replace("\"", ""))

@@ -284,7 +284,9 @@ class SettingsTest {
   void aCrlAddressMustFitACertificate() {
     Duration some = Duration.ofSeconds(1);
     Function<String, CaSettings> with =
-        url -> new CaSettings(CaSettings.Kind.BUILT_IN, some, url, "", null, "", some, Map.of(), List.of());
+        url ->
+            new CaSettings(
+                CaSettings.Kind.BUILT_IN, some, url, "", null, "", some, Map.of(), List.of());
 
     assertThat(with.apply("http://ca.example/a%20b.crl").crlUrl()).endsWith(".crl");
     for (String url :

@@ -74,8 +74,12 @@ class AuditCommandTest extends CommandFixture {
   @Test
   void aMissingReceiptPassesOnlyIfTheAuditorAllowsIt() throws IOException {
     PublicKey key = ONLINE.keyPair().getPublic();
-    write("renewed.pem", TestCa.outsideCertificatePem(key, TestCa.SUBJECT, Vectors.TIME.plus(Duration.ofDays(730))));
-    write("late.pem", TestCa.outsideCertificatePem(key, TestCa.SUBJECT, Vectors.TIME.plus(Duration.ofDays(731))));
+    write(
+        "renewed.pem",
+        TestCa.outsideCertificatePem(key, TestCa.SUBJECT, Vectors.TIME.plus(Duration.ofDays(730))));
+    write(
+        "late.pem",
+        TestCa.outsideCertificatePem(key, TestCa.SUBJECT, Vectors.TIME.plus(Duration.ofDays(731))));
     write("first.pem", TestCa.outsideCertificatePem(key, TestCa.SUBJECT, Vectors.TIME));
 
     assertThat(kegver(AUDIT + "first.pem").assertStatus(1).prose())

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import org.kegver.Receipt;
 import org.kegver.Report;
-import org.kegver.evidence.sibling.audit.Auditor;
 import org.kegver.cli.internal.shell.Exit;
+import org.kegver.evidence.sibling.audit.Auditor;
 import org.kegver.sibling.base.Text;
 
 /** The counts of an audit. Every certificate of the export is in exactly one. */

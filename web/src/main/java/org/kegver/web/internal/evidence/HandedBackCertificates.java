@@ -23,12 +23,17 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /**
- * Joins another CA's certificate to the decision on its key. Unless {@link OutsideCas} names
- * that CA, the certificate may be forged, so it grants nothing and keeps no other out.
+ * Joins another CA's certificate to the decision on its key. Unless {@link OutsideCas} names that
+ * CA, the certificate may be forged, so it grants nothing and keeps no other out.
  */
 @Component
 record HandedBackCertificates(
-    Ledger ledger, Decisions decisions, KeyHistory keys, Requesters requesters, OutsideCas cas, JdbcClient db) {
+    Ledger ledger,
+    Decisions decisions,
+    KeyHistory keys,
+    Requesters requesters,
+    OutsideCas cas,
+    JdbcClient db) {
   private static final int MAX_ITEMS = 100;
   private static final int MAX_BYTES = 32 << 10;
 
@@ -134,7 +139,9 @@ record HandedBackCertificates(
         && certificate.notAfter().isAfter(writer.now())
         && endingAfter(row, writer.now().toEpochMilli()) >= MAX_LIVE_FROM_REQUESTER) {
       return ImportResult.skipped(
-          "This key has " + MAX_LIVE_FROM_REQUESTER + " certificates that have not expired. Only an administrator can add more.");
+          "This key has "
+              + MAX_LIVE_FROM_REQUESTER
+              + " certificates that have not expired. Only an administrator can add more.");
     }
     writer.append(
         new LedgerRow.Issued(

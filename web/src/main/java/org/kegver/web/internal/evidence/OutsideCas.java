@@ -12,7 +12,10 @@ final class OutsideCas {
   private final List<Certificate> cas;
 
   OutsideCas(CaSettings settings, DataFolder folder) {
-    cas = settings.outsideCas().stream().flatMap(file -> folder.read(file, Certificate::readAll).stream()).toList();
+    cas =
+        settings.outsideCas().stream()
+            .flatMap(file -> folder.read(file, Certificate::readAll).stream())
+            .toList();
   }
 
   boolean admits(Certificate certificate) {

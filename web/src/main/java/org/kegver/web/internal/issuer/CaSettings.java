@@ -30,7 +30,7 @@ public record CaSettings(
     @DefaultValue("") String sharedKey,
     @DefaultValue("10") @DurationUnit(ChronoUnit.SECONDS) Duration sharedTimeout,
     @DefaultValue Map<String, ProfileSettings> profiles,
- @DefaultValue List<String> outsideCas) {
+    @DefaultValue List<String> outsideCas) {
   /** The values of {@code kegver.ca.issuer}. */
   public enum Kind {
     BUILT_IN,

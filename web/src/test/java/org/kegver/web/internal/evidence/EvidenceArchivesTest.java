@@ -8,20 +8,19 @@ import java.security.KeyPair;
 import java.security.PublicKey;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.function.IntFunction;
-import org.kegver.Prover;
-import org.kegver.sibling.base.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.kegver.KeyType;
 import org.kegver.Parameters;
 import org.kegver.Policy;
+import org.kegver.Prover;
 import org.kegver.TestCa;
 import org.kegver.Verdict;
 import org.kegver.evidence.internal.format.Zip;
@@ -32,6 +31,7 @@ import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Json;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.pkix.Certificate;
@@ -282,10 +282,13 @@ class EvidenceArchivesTest {
     List<String> dated = new ArrayList<>();
     for (int days : List.of(0, 729, 731, -3)) {
       Instant begins = SERVICE.clock().instant().plus(Duration.ofDays(days));
-      String pem = TestCa.outsideCertificatePem(made.keyPair().getPublic(), "CN=" + code.name(), begins);
+      String pem =
+          TestCa.outsideCertificatePem(made.keyPair().getPublic(), "CN=" + code.name(), begins);
       dated.add(Ledgers.base64(der(FileKind.CERTIFICATE, pem)));
     }
-    SERVICE.as(code).post("/api/v1/certificates", new Json().put("certificates", dated.subList(0, 1)));
+    SERVICE
+        .as(code)
+        .post("/api/v1/certificates", new Json().put("certificates", dated.subList(0, 1)));
     long seq = SERVICE.bean(Decisions.class).get(id).certificate().orElseThrow().seq();
     byte[] real = fetch(SERVICE, id);
     IntFunction<String> field = index -> "\"certificate\":\"" + dated.get(index);
@@ -350,7 +353,9 @@ class EvidenceArchivesTest {
     return forge(archive, renewal, seq, pattern, replacement);
   }
 
-  private static byte[] forge(byte[] zip, long enrollment, long seq, String pattern, String replacement) throws FormatException {
+  private static byte[] forge(
+      byte[] zip, long enrollment, long seq, String pattern, String replacement)
+      throws FormatException {
     List<LedgerEntry.Proof> proofs = new ArrayList<>();
     for (String line : Zip.read(zip).get("proof.jsonl").lines().skip(1).toList()) {
       LedgerEntry.Proof proof = LedgerEntry.Proof.read(line);

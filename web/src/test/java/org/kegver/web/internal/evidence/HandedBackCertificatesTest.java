@@ -3,23 +3,21 @@ package org.kegver.web.internal.evidence;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
-import java.time.Duration;
 import java.io.IOException;
 import java.math.BigInteger;
-import java.util.Date;
-import org.bouncycastle.asn1.ASN1ObjectIdentifier;
-import org.bouncycastle.asn1.DEROctetString;
-import org.bouncycastle.asn1.x500.X500Name;
-import org.bouncycastle.asn1.x509.Extension;
-import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import org.kegver.web.internal.data.Pki;
+import java.time.Duration;
 import java.util.Base64;
+import java.util.Date;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.DEROctetString;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.junit.jupiter.api.Test;
 import org.kegver.Prover;
 import org.kegver.TestCa;
@@ -32,11 +30,13 @@ import org.kegver.sibling.pkix.Certificate;
 import org.kegver.web.Calls;
 import org.kegver.web.Reply;
 import org.kegver.web.TestService;
+import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.enroll.EnrollmentFlow;
 import org.kegver.web.internal.enroll.Route;
 import org.kegver.web.internal.pages.Visitor;
 import org.kegver.web.internal.security.Role;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 class HandedBackCertificatesTest {
   private static final TestService SERVICE = TestService.shared();
@@ -97,7 +97,8 @@ class HandedBackCertificatesTest {
 
     assertThat(handBack(many)).containsOnly("added");
     assertThat(handBack(oneMore, many[0])).containsExactly("skipped", "known");
-    assertThat(SERVICE.admin().post("/api/v1/admin/import", batch(oneMore)).assertStatus(200).text())
+    assertThat(
+            SERVICE.admin().post("/api/v1/admin/import", batch(oneMore)).assertStatus(200).text())
         .contains("added");
   }
 
@@ -107,7 +108,8 @@ class HandedBackCertificatesTest {
     JdbcClient db = SERVICE.bean(JdbcClient.class);
     // These stand in for expired certificates, which would slow every test that reads the ledger.
     for (int i = 1; i < 1000; i++) {
-      db.sql("insert into handed_back (seq, enrollment, certificate_hash, serial, not_after) values (?, ?, ?, '1', 0)")
+      db.sql(
+              "insert into handed_back (seq, enrollment, certificate_hash, serial, not_after) values (?, ?, ?, '1', 0)")
           .params(-i, id, "expired" + i)
           .update();
     }
@@ -124,18 +126,24 @@ class HandedBackCertificatesTest {
     X500Name name = new X500Name("CN=" + code.name());
     Date now = Date.from(SERVICE.clock().instant());
     byte[] own =
-        new JcaX509v3CertificateBuilder(name, BigInteger.ONE, now, now, name, made.keyPair().getPublic())
+        new JcaX509v3CertificateBuilder(
+                name, BigInteger.ONE, now, now, name, made.keyPair().getPublic())
             .build(Pki.signer(made.keyPair().getPrivate()))
             .getEncoded();
 
-    assertThat(SERVICE.as(code).post("/api/v1/certificates", batch(Certificate.decode(Bytes.of(own)))).text())
+    assertThat(
+            SERVICE
+                .as(code)
+                .post("/api/v1/certificates", batch(Certificate.decode(Bytes.of(own))))
+                .text())
         .contains("unmatched", "self-signed");
     assertThat(handBack(certificate(0, padding(32 << 10)), certificate(0, padding(31 << 10))))
         .containsExactly("skipped", "added");
   }
 
   private static Extension padding(int bytes) throws IOException {
-    return Extension.create(new ASN1ObjectIdentifier("2.999.1"), false, new DEROctetString(new byte[bytes]));
+    return Extension.create(
+        new ASN1ObjectIdentifier("2.999.1"), false, new DEROctetString(new byte[bytes]));
   }
 
   @Test
@@ -167,7 +175,8 @@ class HandedBackCertificatesTest {
         TestCa.outsideCertificatePem(
             made.keyPair().getPublic(),
             "CN=" + code.name(),
-            SERVICE.clock().instant().plus(Duration.ofDays(inDays)), more);
+            SERVICE.clock().instant().plus(Duration.ofDays(inDays)),
+            more);
     return Certificate.readAll(Bytes.utf8(pem).toArray()).get(0);
   }
 
