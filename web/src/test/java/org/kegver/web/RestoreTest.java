@@ -251,6 +251,7 @@ class RestoreTest {
     Accounts accounts = service.bean(Accounts.class);
     List.of("leaver", "returner")
         .forEach(name -> accounts.create("test", name, Role.OFFICER, RandomSecrets.create("")));
+    accounts.newToken("test", "leaver");
     Code code = service.newCode();
     return new Before(
         service.enroll(),
@@ -275,6 +276,7 @@ class RestoreTest {
         .run(writer -> requesters.ensure(writer, NEW_WORKLOAD, "", Grant.NOTHING));
     requesters.disable(Actor.unlimited("test"), NEW_WORKLOAD);
     Accounts accounts = service.bean(Accounts.class);
+    accounts.removeToken("test", "leaver");
     accounts.setDisabled("test", "leaver", true);
     accounts.setDisabled("test", "returner", true);
     accounts.setDisabled("test", "returner", false);
@@ -307,6 +309,7 @@ class RestoreTest {
 
     Accounts accounts = service.bean(Accounts.class);
     assertThat(accounts.find("leaver").orElseThrow().disabled()).isTrue();
+    assertThat(accounts.get("leaver").hasToken()).isFalse();
     assertThat(accounts.hasPassword("returner", NEW_PASSWORD)).isTrue();
     service.as(before.token()).get("/api/v1/ledger").assertStatus(401);
     service.as(after.token()).get("/api/v1/ledger").assertStatus(200);

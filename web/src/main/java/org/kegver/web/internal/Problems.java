@@ -1,5 +1,6 @@
 package org.kegver.web.internal;
 
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -32,6 +33,11 @@ public final class Problems {
   /** For a call whose body cannot be read, or whose answer cannot be sent. */
   public static Refusal brokenCall() {
     return Refusal.badInput(BROKEN);
+  }
+
+  /** Whether a browser is going to show the answer. */
+  public static boolean wantsPage(HttpServletRequest request) {
+    return String.valueOf(request.getHeader(HttpHeaders.ACCEPT)).contains("text/html");
   }
 
   public static void write(HttpServletResponse response, Refusal refusal) throws IOException {

@@ -21,7 +21,11 @@ final class BodyLimit extends OncePerRequestFilter {
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws ServletException, IOException {
     if (request.getContentLengthLong() > Http.MAX_BODY) {
-      Problems.write(response, Http.tooLarge());
+      if (ProblemFilter.isForPage(request)) {
+        response.sendError(HttpServletResponse.SC_REQUEST_ENTITY_TOO_LARGE);
+      } else {
+        Problems.write(response, Http.tooLarge());
+      }
       return;
     }
     chain.doFilter(request, response);

@@ -29,6 +29,12 @@ final class ProblemFilter extends OncePerRequestFilter {
   private static final Pattern ROUTES =
       Pattern.compile("/+(api|actuator|\\.well-known/est)([/;].*)?");
 
+  /** Java's own HTTP client also accepts HTML, so a route's errors stay problems for everyone. */
+  static boolean isForPage(HttpServletRequest request) {
+    return Problems.wantsPage(request)
+        && !ROUTES.matcher(String.valueOf(request.getRequestURI())).matches();
+  }
+
   static Refusal refusal(int status) {
     return switch (status) {
       case 404 -> Refusal.notFound("route");

@@ -14,6 +14,17 @@ import org.springframework.stereotype.Component;
 
 /** Writes an RFC 9457 problem when Tomcat itself refuses a call, as for an undecodable URL. */
 final class ProblemValve extends ErrorReportValve {
+  /** Such a call never reaches the templates. */
+  private static final String PAGE =
+      """
+      <!DOCTYPE html>
+      <html lang="en"><head><meta name="viewport" content="width=device-width, initial-scale=1">
+      <title>That did not work</title><link rel="stylesheet" href="/assets/pages.css"></head>
+      <body><main><div class="card narrow"><h1>That did not work</h1>
+      <p>The service cannot read this address, or the browser sent too much with it.</p>
+      <a class="button" href="/">Go to the first page</a></div></main></body></html>
+      """;
+
   @Override
   protected void report(Request request, Response response, @Nullable Throwable cause) {
     if (response.getStatus() < 400
@@ -22,10 +33,11 @@ final class ProblemValve extends ErrorReportValve {
       return;
     }
     try {
-      response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
+      boolean page = ProblemFilter.isForPage(request);
+response.setContentType(page ? MediaType.TEXT_HTML_VALUE : MediaType.APPLICATION_PROBLEM_JSON_VALUE);
       Writer writer = response.getReporter();
       if (writer != null) {
-        writer.write(Problems.text(ProblemFilter.refusal(response.getStatus())));
+        writer.write(page ? PAGE : Problems.text(ProblemFilter.refusal(response.getStatus())));
         response.finishResponse();
       }
     } catch (IOException | IllegalStateException gone) {

@@ -1,5 +1,6 @@
 package org.kegver.web.internal.data;
 
+import org.springframework.beans.factory.annotation.Autowired;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
@@ -29,6 +30,7 @@ public final class StorageKey {
   private final DataFolder folder;
   private final Bytes key;
 
+  @Autowired
   StorageKey(DataFolder folder) {
     this.folder = folder;
     String hex = folder.line(FILE, () -> RandomSecrets.random(32).hex());
@@ -36,6 +38,16 @@ public final class StorageKey {
       throw new InputException(folder.file(FILE) + " is damaged; restore it from a backup");
     }
     this.key = Bytes.fromHex(hex);
+  }
+
+  private StorageKey(DataFolder folder, Bytes key) {
+    this.folder = folder;
+    this.key = key;
+  }
+
+  /** A key that only someone who also has these texts can derive. */
+  public StorageKey derive(String purpose, String... texts) {
+    return new StorageKey(folder, Bytes.fromHex(mac(purpose, texts)));
   }
 
   /** The purpose is AES-GCM's associated data, so a value cannot be moved to another row. */

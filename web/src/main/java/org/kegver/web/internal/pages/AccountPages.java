@@ -1,5 +1,6 @@
 package org.kegver.web.internal.pages;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.kegver.evidence.sibling.ledger.Team;
@@ -24,6 +25,7 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 @RequestMapping("/admin/accounts")
 record AccountPages(Accounts accounts, LocalSessions sessions, Teams teams, Profiles profiles) {
   private static final String PAGE = "/admin/accounts";
+  private static final String TOKEN_STOPS = "The present token stops working at once, and so does every program that uses it.";
 
   @GetMapping
   String list(Model model) {
@@ -62,22 +64,49 @@ record AccountPages(Accounts accounts, LocalSessions sessions, Teams teams, Prof
         throw Refusal.badInput("Patterns and profiles limit only the role team.");
       }
     } catch (Refusal refusal) {
-      next.addFlashAttribute("problem", refusal.getMessage());
-      return "redirect:" + PAGE;
+      return Forms.refuse(next, PAGE, refusal);
     }
     return once(model, "New account", "Password of " + name.strip(), password);
   }
 
   @PostMapping("/password")
-  String password(@RequestParam String name, @RequestAttribute Viewer viewer, Model model) {
+  String password(@RequestParam String name, @RequestParam(defaultValue = "false") boolean removeToken, @RequestParam(defaultValue = "false") boolean confirmed, @RequestAttribute Viewer viewer, Model model) {
+    if (!confirmed) {
+      List<String> effects = new ArrayList<>();
+      effects.add("The present password stops working, and " + name + " is signed out everywhere.");
+      if (accounts.get(name).hasToken()) {
+        effects.add(removeToken ? TOKEN_STOPS : "The account's token keeps working.");
+      }
+      return confirm(model, "Replace the password of " + name, effects);
+    }
     String password = RandomSecrets.create("");
-    accounts.setPassword(viewer.name(), name, password);
+    accounts.setPassword(viewer.name(), name, password, removeToken);
+    if (removeToken) {
+      model.addAttribute("done", "The token of " + name + " is removed.");
+    }
     return once(model, "New password", "Password of " + name, password);
   }
 
   @PostMapping("/token")
-  String token(@RequestParam String name, @RequestAttribute Viewer viewer, Model model) {
+  String token(@RequestParam String name, @RequestParam(defaultValue = "false") boolean confirmed, @RequestAttribute Viewer viewer, Model model) {
+    if (!confirmed && accounts.get(name).hasToken()) {
+      return confirm(model, "Replace the token of " + name, List.of(TOKEN_STOPS));
+    }
     return once(model, "New token", "Token of " + name, accounts.newToken(viewer.name(), name));
+  }
+
+  @PostMapping("/remove-token")
+  String removeToken(@RequestParam String name, @RequestParam(defaultValue = "false") boolean confirmed, @RequestAttribute Viewer viewer, Model model, RedirectAttributes next) {
+    if (!confirmed && accounts.get(name).hasToken()) {
+      return confirm(model, "Remove the token of " + name, List.of(TOKEN_STOPS));
+    }
+    return Forms.act(
+        next,
+        PAGE,
+        () ->
+            accounts.removeToken(viewer.name(), name)
+                ? "The token of " + name + " is removed."
+                : "Nothing changed: " + name + " has no token.");
   }
 
   @PostMapping("/disabled")
@@ -93,6 +122,9 @@ record AccountPages(Accounts accounts, LocalSessions sessions, Teams teams, Prof
           if (disabled && name.equals(viewer.name())) {
             throw Refusal.badInput("Another administrator must disable your account.");
           }
+          if (accounts.get(name).disabled() == disabled) {
+            return "Nothing changed: " + name + " was already " + (disabled ? "disabled." : "enabled.");
+          }
           accounts.setDisabled(viewer.name(), name, disabled);
           if (disabled) {
             sessions.endAll(name);
@@ -101,7 +133,12 @@ record AccountPages(Accounts accounts, LocalSessions sessions, Teams teams, Prof
         });
   }
 
+  private static String confirm(Model model, String action, List<String> effects) {
+    return new Confirmation(action + "?", effects, List.of(), action, PAGE).show(model);
+  }
+
   private static String once(Model model, String title, String name, String secret) {
+    RepeatedFormFilter.keepAnswer();
     model
         .addAttribute("title", title)
         .addAttribute("back", PAGE)

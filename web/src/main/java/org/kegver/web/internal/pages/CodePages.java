@@ -1,5 +1,10 @@
 package org.kegver.web.internal.pages;
 
+import org.kegver.web.internal.requester.RequesterSearch;
+import org.kegver.web.internal.requester.RequesterSearch.Selection;
+import org.springframework.http.ResponseEntity;
+import org.springframework.http.HttpHeaders;
+import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Clock;
@@ -33,8 +38,8 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 /** Enrollment codes, and the requesters that hold them. */
 @Controller
 @RequestMapping("/admin/codes")
-record CodePages(Requesters requesters, Clock clock, Teams teams, Profiles profiles) {
-  private static final String PAGE = "/admin/codes";
+record CodePages(Requesters requesters, RequesterSearch search, Clock clock, Teams teams, Profiles profiles) {
+  static final String PAGE = "/admin/codes";
   private static final int SIZE = 50;
 
   record Line(
@@ -46,19 +51,18 @@ record CodePages(Requesters requesters, Clock clock, Teams teams, Profiles profi
       String uses,
       int attempts,
       boolean disabled,
+ boolean hasCode,
       PageText.Badge state) {}
 
   @GetMapping
   String list(
       @RequestParam Optional<Long> before,
-      @RequestParam(defaultValue = "") String id,
+      @RequestParam(defaultValue = "") String id, @RequestParam(defaultValue = "") String batch, @RequestParam(defaultValue = "") String q,
       @RequestAttribute Viewer viewer,
       Model model) {
     Actor actor = viewer.actor(teams);
-    List<Requester> found =
-        id.isBlank()
-            ? requesters.before(actor, before.orElse(Long.MAX_VALUE), SIZE + 1)
-            : requesters.find(actor, id.strip()).stream().toList();
+    Selection which = new Selection(id, batch, q);
+    List<Requester> found = search.find(actor, which, before.orElse(Long.MAX_VALUE), SIZE + 1);
     model
         .addAttribute("lines", found.stream().limit(SIZE).map(this::line).toList())
         .addAttribute("profiles", actor.team().map(Team::profiles).orElse(profiles.names()))
@@ -68,7 +72,9 @@ record CodePages(Requesters requesters, Clock clock, Teams teams, Profiles profi
                 .team()
                 .map(team -> String.join(", ", NamePattern.texts(team.patterns())))
                 .orElse(""))
-        .addAttribute("id", id)
+        .addAttribute("which", which)
+ .addAttribute("query", query(which))
+ .addAttribute("newest", before.isPresent() || found.isEmpty() ? null : found.get(0).seq())
         .addAttribute("older", found.size() > SIZE ? found.get(SIZE - 1).seq() : null);
     return "codes";
   }
@@ -121,31 +127,33 @@ record CodePages(Requesters requesters, Clock clock, Teams teams, Profiles profi
       return preview(
           PAGE + "/bulk", CodePlan.ofList(Forms.textOrFile("a list", devices, file), usual), model);
     } catch (Refusal refusal) {
+      model.addAttribute("refusedList", true);
       return refuse(refusal, viewer, response, model);
     }
   }
 
-  @PostMapping("/reset-attempts")
-  String reset(@RequestParam String id, @RequestAttribute Viewer viewer, RedirectAttributes next) {
-    return Forms.act(
-        next,
-        PAGE,
-        () -> {
-          requesters.resetAttempts(viewer.actor(teams), id);
-          return "The attempts of " + id + " are back at 0.";
-        });
+  /** The page sends its codes back, since a link would have them in its address. */
+  @PostMapping("/csv")
+  ResponseEntity<byte[]> csv(@RequestParam String codes, @RequestAttribute Viewer viewer) {
+    Actor actor = viewer.actor(teams);
+    StringBuilder csv = new StringBuilder(Csv.row(NewCode.COLUMNS));
+    for (String code : Forms.words(codes)) {
+      Requester holder =
+          requesters.withCode(code).filter(actor::reaches).orElseThrow(() -> Refusal.notFound("code"));
+      csv.append(Csv.row(new NewCode(holder, code).cells()));
+    }
+    return ResponseEntity.ok()
+        .header(HttpHeaders.CONTENT_TYPE, "text/csv;charset=UTF-8")
+        .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"codes.csv\"")
+        .body(Bytes.utf8(csv.toString()).toArray());
   }
 
-  @PostMapping("/disable")
-  String disable(
-      @RequestParam String id, @RequestAttribute Viewer viewer, RedirectAttributes next) {
-    return Forms.act(
-        next,
-        PAGE,
-        () -> {
-          requesters.disable(viewer.actor(teams), id);
-          return id + " is disabled. Its certificates are not revoked.";
-        });
+  /** The selection as the list's address has it. */
+  static String query(Selection which) {
+    if (!which.id().isBlank()) {
+      return "id=" + PageText.query(which.id());
+    }
+    return which.batch().isBlank() ? "q=" + PageText.query(which.text()) : "batch=" + PageText.query(which.batch());
   }
 
   private CodePlan.Defaults defaults(Viewer viewer, int days, int uses, String profile) {
@@ -163,27 +171,23 @@ record CodePages(Requesters requesters, Clock clock, Teams teams, Profiles profi
 
   /** The codes are in this one answer. A redirect would have to store them in the session. */
   private String create(Viewer viewer, CodePlan plan, Model model) {
-    List<Requesters.Created> made = requesters.create(viewer.actor(teams), plan.orders());
-    StringBuilder csv = new StringBuilder(Csv.row(List.of("requester", "label", "code")));
-    List<PageText.Fact> secrets = new ArrayList<>();
-    for (Requesters.Created each : made) {
-      String label = each.requester().label();
-      csv.append(Csv.row(List.of(each.requester().id(), label, each.code())));
-      secrets.add(PageText.Fact.code(Text.printable(label), each.code()));
-    }
+    List<NewCode> made =
+        requesters.create(viewer.actor(teams), plan.orders()).stream()
+            .map(each -> new NewCode(each.requester(), each.code()))
+            .toList();
+    RepeatedFormFilter.keepAnswer();
     model
         .addAttribute("title", Text.count(made.size(), "new enrollment code"))
-        .addAttribute("back", PAGE)
-        .addAttribute("secrets", secrets)
-        .addAttribute(
-            "csv", Base64.getEncoder().encodeToString(Bytes.utf8(csv.toString()).toArray()));
-    return "secrets";
+        .addAttribute("made", made)
+        .addAttribute("codes", made.stream().map(NewCode::code).collect(Collectors.joining(" ")))
+        .addAttribute("service", ServletUriComponentsBuilder.fromCurrentContextPath().toUriString());
+    return "codes-made";
   }
 
   private String refuse(Refusal refusal, Viewer viewer, HttpServletResponse response, Model model) {
     response.setStatus(refusal.status().value());
     model.addAttribute("problem", refusal.getMessage() + " No code was made.");
-    return list(Optional.empty(), "", viewer, model);
+    return list(Optional.empty(), "", "", "", viewer, model);
   }
 
   private Line line(Requester requester) {
@@ -205,6 +209,7 @@ record CodePages(Requesters requesters, Clock clock, Teams teams, Profiles profi
         code.map(limits -> limits.uses() + " of " + limits.maxUses()).orElse("–"),
         requester.attempts(),
         requester.disabled(),
+ code.isPresent(),
         state(requester));
   }
 

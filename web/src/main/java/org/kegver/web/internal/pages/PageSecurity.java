@@ -1,5 +1,10 @@
 package org.kegver.web.internal.pages;
 
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import jakarta.servlet.ServletException;
+import org.springframework.security.access.AccessDeniedException;
 import jakarta.servlet.DispatcherType;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
@@ -47,6 +52,9 @@ class PageSecurity {
     "/admin/codes/bulk",
     "/admin/codes/reset-attempts",
     "/admin/codes/disable",
+"/admin/codes/revoke",
+"/admin/codes/find",
+"/admin/codes/csv",
     "/admin/enrollments/*/compromise"
   };
 
@@ -59,6 +67,7 @@ class PageSecurity {
       OidcCalls calls,
       SignInCookie begun,
       RateLimits limits,
+      SentForms sent,
       ProblemPages problems) {
     http.authorizeHttpRequests(
             pages ->
@@ -76,24 +85,16 @@ class PageSecurity {
                     .anyRequest()
                     .hasRole(Role.OFFICER.name()))
         .addFilterBefore(new SessionFilter(sessions, providers, limits, problems), CsrfFilter.class)
+        .addFilterAfter(new RepeatedFormFilter(sent, problems), CsrfFilter.class)
         .csrf(csrf -> csrf.csrfTokenRepository(csrfCookie()))
-        .requestCache(cache -> cache.requestCache(wayBack()))
+        .requestCache(cache -> cache.requestCache(new WayBack()))
         .logout(logout -> logout.logoutSuccessUrl("/login?out"))
         .exceptionHandling(
             errors ->
                 errors
                     .authenticationEntryPoint(new LoginUrlAuthenticationEntryPoint("/login"))
                     .accessDeniedHandler(
-                        (request, response, e) ->
-                            problems.write(
-                                request,
-                                response,
-                                new Refusal(
-                                    HttpStatus.FORBIDDEN,
-                                    "forbidden",
-                                    e instanceof CsrfException
-                                        ? "This form is out of date or came from another site, so nothing was done. Load its page again."
-                                        : "Your role does not allow this page."))))
+(request, response, e) -> deny(request, response, e, problems)))
         .headers(
             headers ->
                 headers
@@ -105,8 +106,7 @@ class PageSecurity {
               form ->
                   form.loginPage("/login")
                       .failureHandler(
-                          (request, response, e) ->
-                              response.sendRedirect(request.getContextPath() + "/login?wrong")));
+                          SignInPages::refuse));
     }
     if (!providers.links().isEmpty()) {
       http.oauth2Login(
@@ -138,13 +138,24 @@ class PageSecurity {
     return tokens;
   }
 
-  private static CookieRequestCache wayBack() {
-    CookieRequestCache cache = new CookieRequestCache();
-    cache.setRequestMatcher(
-        request ->
-            request.getMethod().equals("GET")
-                && String.valueOf(request.getHeader(HttpHeaders.ACCEPT)).contains("text/html"));
-    return cache;
+  private static void deny(
+      HttpServletRequest request,
+      HttpServletResponse response,
+      AccessDeniedException cause,
+      ProblemPages problems)
+      throws IOException, ServletException {
+    // A sign-in replaces the CSRF token, which outdates the sign-in page in any other tab.
+    if (request.getServletPath().equals("/login")
+        && request.getAttribute(Viewer.ATTRIBUTE) instanceof Viewer viewer
+        && viewer.signedIn()) {
+      response.sendRedirect(request.getContextPath() + "/");
+      return;
+    }
+    String detail =
+        cause instanceof CsrfException
+            ? "This form is out of date or came from another site, so nothing was done. Load its page again."
+            : "Your role does not allow this page.";
+    problems.write(request, response, new Refusal(HttpStatus.FORBIDDEN, "forbidden", detail));
   }
 
   private static String oidcFailure(AuthenticationException failure) {

@@ -94,6 +94,11 @@ final class PageText {
     return subject.isEmpty() ? "(no subject)" : Text.printable(subject);
   }
 
+  /** A message that was written for a terminal, with quotation marks for its backticks. */
+  static String plain(String message) {
+    return message.replaceAll("`([^`]+)`", "“$1”");
+  }
+
   static String query(String value) {
     return URLEncoder.encode(value, StandardCharsets.UTF_8);
   }

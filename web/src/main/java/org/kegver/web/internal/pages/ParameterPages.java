@@ -1,5 +1,11 @@
 package org.kegver.web.internal.pages;
 
+import java.time.Duration;
+import java.time.Instant;
+import org.kegver.web.internal.params.RunningRotations;
+import org.kegver.web.internal.params.SetupSettings;
+import org.kegver.web.internal.search.EnrollmentSearch;
+import org.kegver.web.internal.requester.Actor;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -24,7 +30,7 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 /** The CA's parameter sets. */
 @Controller
 @RequestMapping("/admin/parameters")
-record ParameterPages(ParameterSets sets, ParameterRotation rotation, Clock clock) {
+record ParameterPages(ParameterSets sets, ParameterRotation rotation, RunningRotations searches, SetupSettings settings, EnrollmentSearch search, Clock clock) {
   private static final String PAGE = "/admin/parameters";
 
   record Card(
@@ -40,6 +46,15 @@ record ParameterPages(ParameterSets sets, ParameterRotation rotation, Clock cloc
     Optional<ParameterSets.Stored> current = sets.currentOf(all);
     model.addAttribute(
         "sets", all.stream().map(set -> card(set, current.equals(Optional.of(set)))).toList());
+    model.addAttribute("current", current.map(set -> set.parameters().fingerprint()).orElse(null));
+    searches
+        .latest()
+        .ifPresent(
+            latest ->
+                model
+                    .addAttribute("search", latest)
+                    .addAttribute("began", PageText.time(latest.startedAt()))
+                    .addAttribute("seconds", Duration.between(latest.startedAt(), clock.instant()).toSeconds()));
     return "parameters";
   }
 
@@ -48,10 +63,10 @@ record ParameterPages(ParameterSets sets, ParameterRotation rotation, Clock cloc
     return Forms.act(
         next,
         PAGE,
-        () ->
-            "New keys now use the parameters "
-                + rotation.rotate(viewer.name()).fingerprint()
-                + ".");
+        () -> {
+ rotation.start(viewer.name());
+ return "The rotation has begun.";
+ });
   }
 
   @PostMapping("/{fingerprint}/distrust")
@@ -59,18 +74,21 @@ record ParameterPages(ParameterSets sets, ParameterRotation rotation, Clock cloc
       @PathVariable String fingerprint,
       @RequestParam String from,
       @RequestParam String reason,
+      @RequestParam(defaultValue = "false") boolean confirmed,
       @RequestAttribute Viewer viewer,
+      Model model,
       RedirectAttributes next) {
     try {
-      sets.distrust(
-          viewer.name(),
-          fingerprint,
-          LocalDate.parse(from.strip()).atStartOfDay(ZoneOffset.UTC).toInstant(),
-          reason);
-    } catch (Refusal | DateTimeParseException e) {
-      next.addFlashAttribute(
-          "problem", e instanceof Refusal ? e.getMessage() : "Write a day as 2030-01-31.");
-      return "redirect:" + PAGE;
+      ParameterSets.Stored set = sets.find(fingerprint).orElseThrow(() -> Refusal.notFound("parameter set"));
+      String why = Forms.reason(reason);
+      Instant start = start(from, set);
+      if (!confirmed) {
+        return preview(set, start, why, viewer).show(model);
+      }
+      sets.distrust(viewer.name(), fingerprint, start, why);
+    } catch (Refusal refusal) {
+      next.addFlashAttribute("refusedSet", fingerprint);
+      return Forms.refuse(next, PAGE, refusal);
     }
     next.addFlashAttribute(
         "done",
@@ -79,6 +97,61 @@ record ParameterPages(ParameterSets sets, ParameterRotation rotation, Clock cloc
                 ? " There are no current parameters now: rotate them."
                 : ""));
     return "redirect:/enrollments?distrusted=" + fingerprint;
+  }
+
+  private Instant start(String day, ParameterSets.Stored set) {
+    Instant start;
+    try {
+      start = LocalDate.parse(day.strip()).atStartOfDay(ZoneOffset.UTC).toInstant();
+    } catch (DateTimeParseException e) {
+      throw Refusal.badInput("Write a day as 2030-01-31.");
+    }
+    if (start.isAfter(clock.instant()) || start.isBefore(Instant.EPOCH)) {
+      throw Refusal.badInput("Distrust must begin between 1970 and now.");
+    }
+    if (!set.isTrustedAt(start)) {
+      throw Refusal.badInput(
+          "Nothing changed: these parameters are already distrusted from "
+              + PageText.time(set.distrustedFrom().orElseThrow())
+              + ".");
+    }
+    return start;
+  }
+
+  private Confirmation preview(ParameterSets.Stored set, Instant start, String reason, Viewer viewer) {
+    String fingerprint = set.parameters().fingerprint();
+    List<Long> certified = sets.certifiedSince(fingerprint, start);
+    List<String> effects =
+        List.of(
+            effectOnEnrollment(set),
+            Text.count(certified.size(), "certificate")
+                + ", with a key verified under "
+                + fingerprint
+                + " since "
+                + PageText.time(start)
+                + ", can then be renewed only with a new key. Nothing is revoked.",
+            "The ledger records the reason: " + Text.printable(reason));
+    Actor actor = Actor.unlimited(viewer.name());
+    return new Confirmation(
+        "Distrust these parameters?",
+        effects,
+        // One more than is shown, so that the page says that there are more.
+        certified.stream().limit(Confirmation.MAX_SHOWN + 1L).map(seq -> PageText.Line.of(search.get(actor, seq))).toList(),
+        "Distrust for good",
+        PAGE);
+  }
+
+  private String effectOnEnrollment(ParameterSets.Stored set) {
+    List<ParameterSets.Stored> all = sets.all();
+    if (sets.currentOf(all).filter(current -> current.seq() == set.seq()).isEmpty()) {
+      return "These are not the current parameters. Only a client that is pinned to them can no longer enroll.";
+    }
+    return sets.currentOf(all.stream().filter(other -> other.seq() != set.seq()).toList())
+        .map(other -> "These are the current parameters. New keys will use " + other.parameters().fingerprint() + " instead.")
+        .orElse(
+            "These are the current parameters, so all enrollment stops until "
+                + (settings.autoRotate() ? "the service has made new ones, which can take minutes" : "you make new ones")
+                + ". To avoid that, cancel and rotate first.");
   }
 
   private Card card(ParameterSets.Stored set, boolean current) {

@@ -36,6 +36,7 @@ public final class ParameterRotation {
 
   private static final Logger LOG = LoggerFactory.getLogger(ParameterRotation.class);
 
+  private final RunningRotations searches;
   private final ParameterSets sets;
   private final Ledger ledger;
   private final DataFolder folder;
@@ -44,7 +45,8 @@ public final class ParameterRotation {
   private final Semaphore running = new Semaphore(1);
 
   ParameterRotation(
-      ParameterSets sets, Ledger ledger, DataFolder folder, SetupSettings settings, Clock clock) {
+      ParameterSets sets, Ledger ledger, DataFolder folder, SetupSettings settings, Clock clock, RunningRotations searches) {
+    this.searches = searches;
     this.sets = sets;
     this.ledger = ledger;
     this.folder = folder;
@@ -65,7 +67,7 @@ public final class ParameterRotation {
     }
     try {
       Parameters.Created created =
-          setup(settings).random(random).clock(Clock.offset(clock, delay.orElseThrow())).run();
+          searches.run(searches.begin(ACTOR), setup(settings).random(random).clock(Clock.offset(clock, delay.orElseThrow()))::run);
       if (ledger.write(writer -> addIfStillDue(writer, created))) {
         LOG.atWarn()
             .addKeyValue("fingerprint", created.parameters().fingerprint())
@@ -79,19 +81,56 @@ public final class ParameterRotation {
 
   /** Makes a set, which becomes the current one. This takes from seconds to minutes. */
   public Parameters rotate(String actor) {
+    return finish(actor, begin(actor));
+  }
+
+  /** As {@link #rotate}, but returns at once. {@link RunningRotations} tells how it goes. */
+  public void start(String actor) {
+    if (searches.latest().filter(RunningRotations.Search::running).isPresent()) {
+      throw alreadyRunning();
+    }
+    String id = begin(actor);
+    Thread search = new Thread(() -> finish(actor, id), "rotation");
+    search.setDaemon(true);
+    search.setUncaughtExceptionHandler(
+        (thread, e) ->
+            LOG.atError()
+                .addKeyValue("error", e instanceof Refusal ? e.getMessage() : e.getClass().getName())
+                .log("the rotation failed"));
+    search.start();
+  }
+
+  private String begin(String actor) {
     if (!running.tryAcquire()) {
-      throw new Refusal(
-          HttpStatus.CONFLICT, "rotation-running", "New parameters are already being made.");
+      throw alreadyRunning();
     }
     try {
-      Parameters.Created created = create();
-      ledger.run(
-          writer ->
-              sets.add(writer, actor, created.parameters(), Optional.of(created.ticketKeyPem())));
-      return created.parameters();
+      return searches.begin(actor);
+    } catch (RuntimeException e) {
+      running.release();
+      throw e;
+    }
+  }
+
+  private Parameters finish(String actor, String id) {
+    try {
+      return searches.run(
+          id,
+          () -> {
+            Parameters.Created created = create();
+            ledger.run(
+                writer ->
+                    sets.add(writer, actor, created.parameters(), Optional.of(created.ticketKeyPem())));
+            return created.parameters();
+          });
     } finally {
       running.release();
     }
+  }
+
+  private static Refusal alreadyRunning() {
+    return new Refusal(
+        HttpStatus.CONFLICT, "rotation-running", "New parameters are already being made.");
   }
 
   /**

@@ -200,6 +200,15 @@ public final class ParameterSets {
         });
   }
 
+  /** The enrollments with a certificate whose key was verified under a set from this time on. */
+  public List<Long> certifiedSince(String fingerprint, Instant from) {
+    return db.sql(
+            "select seq from enrollments where parameters = ? and verified_at >= ? and state = 'issued' order by seq desc")
+        .params(fingerprint, from.toEpochMilli())
+        .query((row, number) -> row.getLong(1))
+        .list();
+  }
+
   /**
    * A kept trapdoor makes verification faster. It stays in the data folder, out of the database.
    */

@@ -180,20 +180,28 @@ public record Requesters(JdbcClient db, Ledger ledger, Profiles profiles) {
 
   /** The requesters added before a ledger row, newest first. */
   public List<Requester> before(Actor actor, long seq, int limit) {
-    List<Requester> found = new ArrayList<>();
-    List<Requester> batch = before(seq, limit);
-    while (!batch.isEmpty()) {
-      batch.stream().filter(actor::reaches).forEach(found::add);
-      batch = found.size() < limit ? before(batch.get(batch.size() - 1).seq(), BATCH) : List.of();
-    }
-    return found.stream().limit(limit).toList();
+    return before(actor, seq, limit, "true", List.of());
   }
 
-  private List<Requester> before(long seq, int limit) {
-    return db.sql(SELECT + "where seq < ? order by seq desc limit ?")
-        .params(seq, limit)
-        .query(Requesters::read)
-        .list();
+  /** Only those that meet an SQL condition, which has a placeholder for each value. */
+  List<Requester> before(Actor actor, long seq, int limit, String condition, List<?> values) {
+    List<Requester> found = new ArrayList<>();
+    long place = seq;
+    for (int size = limit; found.size() < limit; size = BATCH) {
+      List<Requester> batch =
+          db.sql(SELECT + "where (" + condition + ") and seq < ? order by seq desc limit ?")
+              .params(values)
+              .param(place)
+              .param(size)
+              .query(Requesters::read)
+              .list();
+      batch.stream().filter(actor::reaches).forEach(found::add);
+      if (batch.size() < size) {
+        break;
+      }
+      place = batch.get(size - 1).seq();
+    }
+    return found.stream().limit(limit).toList();
   }
 
   public void resetAttempts(Actor actor, String id) {
@@ -206,6 +214,11 @@ public record Requesters(JdbcClient db, Ledger ledger, Profiles profiles) {
   /** Permanently stops the requester's code and certificates from authenticating. Revokes none. */
   public void disable(Actor actor, String id) {
     ledger.run(writer -> disable(writer, actor.name(), get(actor, id).id()));
+  }
+
+  /** Disables all of them, or none. */
+  public void disable(Actor actor, List<Requester> all) {
+    ledger.run(writer -> all.forEach(one -> disable(writer, actor.name(), get(actor, one.id()).id())));
   }
 
   public void disable(Ledger.Writer writer, String actor, String id) {

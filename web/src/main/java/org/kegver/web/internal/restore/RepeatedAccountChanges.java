@@ -64,6 +64,8 @@ record RepeatedAccountChanges(Accounts accounts, RestoreCheck check) {
           new LedgerAction.SetPassword(Restoration.ACTOR, name, firstAt), change.entry().annex());
     } else if (change.row() instanceof LedgerAction.NewToken) {
       out.add(new LedgerAction.NewToken(Restoration.ACTOR, name, firstAt), change.entry().annex());
+    } else if (change.row() instanceof LedgerAction.RemoveToken) {
+      out.add(new LedgerAction.RemoveToken(Restoration.ACTOR, name, firstAt));
     } else if (change.row() instanceof LedgerAction.DisableAccount && !account.disabled()) {
       out.add(new LedgerAction.DisableAccount(Restoration.ACTOR, name));
       if (accounts.all().stream()
@@ -109,6 +111,8 @@ record RepeatedAccountChanges(Accounts accounts, RestoreCheck check) {
       } else if (row instanceof LedgerAction.SetPassword change) {
         put(latest, entry, change.account(), change.firstAt(), Part.PASSWORD);
       } else if (row instanceof LedgerAction.NewToken change) {
+        put(latest, entry, change.account(), change.firstAt(), Part.TOKEN);
+      } else if (row instanceof LedgerAction.RemoveToken change) {
         put(latest, entry, change.account(), change.firstAt(), Part.TOKEN);
       } else if (row instanceof LedgerAction.DisableAccount change) {
         put(latest, entry, change.account(), Optional.empty(), Part.STATE);

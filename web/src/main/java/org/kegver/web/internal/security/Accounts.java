@@ -52,6 +52,10 @@ public record Accounts(JdbcClient db, Ledger ledger, Profiles profiles)
         : Optional.empty();
   }
 
+  public Account get(String name) {
+    return find(name).orElseThrow(() -> Refusal.notFound("account"));
+  }
+
   Optional<Account> withToken(String token) {
     String hash = RandomSecrets.hash(token);
     return db.sql(SELECT + "where token_hash = ? and not disabled")
@@ -157,7 +161,32 @@ public record Accounts(JdbcClient db, Ledger ledger, Profiles profiles)
   }
 
   public void setPassword(String actor, String name, String password) {
-    change(name, new LedgerAction.SetPassword(actor, name), new AccountSecrets(hash(password), ""));
+    setPassword(actor, name, password, false);
+  }
+
+  /** Whoever knew the old password may have made a token, so both can go in one step. */
+  public void setPassword(String actor, String name, String password, boolean removeToken) {
+    AccountSecrets secrets = new AccountSecrets(hash(password), "");
+    ledger.run(
+        writer -> {
+          change(writer, name, new LedgerAction.SetPassword(actor, name), secrets);
+          if (removeToken) {
+            removeToken(writer, actor, name);
+          }
+        });
+  }
+
+  /** Returns whether the account had a token. */
+  public boolean removeToken(String actor, String name) {
+    return ledger.write(writer -> removeToken(writer, actor, name));
+  }
+
+  private boolean removeToken(Ledger.Writer writer, String actor, String name) {
+    boolean had = get(name).hasToken();
+    if (had) {
+      writer.append(new LedgerAction.RemoveToken(actor, name, Optional.empty()));
+    }
+    return had;
   }
 
   /** Replaces the account's token, and returns the new one this once. */
@@ -179,19 +208,18 @@ public record Accounts(JdbcClient db, Ledger ledger, Profiles profiles)
   }
 
   private void change(String name, LedgerRow action, AccountSecrets secrets) {
-    ledger.run(
-        writer -> {
-          if (find(name).isEmpty()) {
-            throw Refusal.notFound("account");
-          }
-          writer.append(action, secrets.annex());
-          if (all().stream().noneMatch(left -> left.role() == Role.ADMIN && !left.disabled())) {
-            throw new Refusal(
-                HttpStatus.CONFLICT,
-                "last-administrator",
-                "The last administrator cannot be disabled.");
-          }
-        });
+    ledger.run(writer -> change(writer, name, action, secrets));
+  }
+
+  private void change(Ledger.Writer writer, String name, LedgerRow action, AccountSecrets secrets) {
+    if (find(name).isEmpty()) {
+      throw Refusal.notFound("account");
+    }
+    writer.append(action, secrets.annex());
+    if (all().stream().noneMatch(left -> left.role() == Role.ADMIN && !left.disabled())) {
+      throw new Refusal(
+          HttpStatus.CONFLICT, "last-administrator", "The last administrator cannot be disabled.");
+    }
   }
 
   private void insert(

@@ -201,7 +201,7 @@ class BrowserTest {
     page.fill("[name=label]", HOSTILE);
     page.click("#one button");
     page.click("#confirm button");
-    assertThat(page.locator(".secrets dt")).hasText(HOSTILE);
+    assertThat(page.locator(".new-code h2")).hasText(HOSTILE);
     String code = page.innerText(".secrets dd");
     Assertions.assertThat(download(page, "text=Save as CSV")).contains(code);
     Prover.Result result =
@@ -242,16 +242,18 @@ class BrowserTest {
     page.navigate("/admin/codes");
     page.click("text=Reset attempts");
     assertThat(page.locator("[role=status]")).containsText("back at 0");
+    page.click("text=Show all");
     page.fill("[name=devices]", "a.example\n\nb.example c.example\n");
     page.click("#bulk button");
     assertThat(page.locator("#granted .code")).hasCount(3);
     page.click("#confirm button");
-    assertThat(page.locator(".secrets dd")).hasCount(2);
-    String code = page.locator(".secrets dd").last().innerText();
+    assertThat(page.locator(".secrets")).hasCount(2);
+    String code = page.locator(".secrets").last().locator("dd").first().innerText();
     Assertions.assertThat(service.as(code).get("/api/v1/requester").text())
         .contains("b.example", "c.example");
     page.click("text=Done");
-    page.click("tbody summary");
+    page.click("text=Disable or revoke");
+    page.click("text=Disable…");
     page.click("text=Disable for good");
     assertThat(page.locator("[role=status]")).containsText("is disabled");
     service.as(code).get("/api/v1/requester").assertStatus(403);
@@ -309,7 +311,8 @@ class BrowserTest {
     page.click("text=Distrust these parameters");
     page.fill("[name=from]", "2020-01-01");
     page.fill("[name=reason]", "Leaked");
-    page.click("button.danger");
+    page.click("text=Show what this affects");
+    page.click("#confirm button");
     page.click("a.subject:has-text('branch-vpn')");
     assertThat(page.locator(".answer.bad")).containsText("distrusted the parameters");
     service

@@ -1,5 +1,6 @@
 package org.kegver.web.internal.pages;
 
+import java.util.concurrent.locks.LockSupport;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
@@ -19,9 +20,14 @@ class ParameterPagesTest {
               "(?s)action=\"([^\"]+)\"(?:(?!</form>).)*Make new parameters");
 
       String page = admin.follow(admin.post(action));
+      assertThat(page).contains("The rotation has begun");
+      while (page.contains("id=\"running\"")) {
+        LockSupport.parkNanos(200_000_000);
+        page = admin.get("/admin/parameters").text();
+      }
 
       String old = TestCa.parameters().fingerprint();
-      String fresh = Visitor.find(page, "New keys now use the parameters (\\w+)");
+      String fresh = Visitor.find(page, "New keys now use the parameters <code>(\\w+)");
       assertThat(page).contains("Earlier", old);
       assertThat(
               service.nobody().get("/api/v1/parameters").json().findValuesAsString("fingerprint"))
