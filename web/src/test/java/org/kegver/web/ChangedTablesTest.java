@@ -83,8 +83,8 @@ class ChangedTablesTest {
             "http_ports",
             "newest_crls",
             "refusal_allowances",
-"running_rotations",
-"sent_forms",
+            "running_rotations",
+            "sent_forms",
             "spring_session",
             "spring_session_attributes");
   }

@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -23,7 +24,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.Prover;
 import org.kegver.web.TestService.Code;
+import org.kegver.web.internal.pages.Visitor;
 import org.kegver.web.internal.requester.Requesters;
+import org.kegver.web.internal.security.Role;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.util.FileSystemUtils;
 
@@ -66,6 +69,7 @@ class RulesOnPostgresTest implements TicketRules, CodeRules, KeyRules, Revocatio
     Path copy = TestService.newFolder();
     FileSystemUtils.copyRecursively(service.folder(), copy);
     try (TestService second = TestService.startIn(copy, database)) {
+      assertAFormActsOnce(second);
       Code code = service.newCode("pair.example.org", 2);
       List<Client> both = List.of(service.as(code), second.as(code));
       String wish = service.prover(code.name()).commit().ticketRequest().pem();
@@ -164,5 +168,19 @@ class RulesOnPostgresTest implements TicketRules, CodeRules, KeyRules, Revocatio
 
   private static StartTest.Outcome serveOn(String url) throws IOException {
     return StartTest.serve(StartTest.prepared(), "--port", "0", "--spring.datasource.url=" + url);
+  }
+
+  private static void assertAFormActsOnce(TestService second) {
+    Visitor admin = Visitor.signedIn(service, Visitor.hire(service, Role.ADMIN));
+    var preview = admin.post("/admin/codes/bulk", "devices", "once.test", "days", "7", "uses", "1");
+    var other = CompletableFuture.supplyAsync(() -> admin.at(second).confirm(preview).text());
+
+    assertThat(admin.confirm(preview).text())
+        .contains(Requesters.CODE_PREFIX)
+        .isEqualTo(other.join());
+    String id =
+        Visitor.find(
+            admin.get("/admin/codes?q=ONCE.test").text(), "(?s)For this requester:.*?(code-\\w+)");
+    assertThat(admin.get("/admin/codes?batch=" + id).text()).contains("once.test");
   }
 }

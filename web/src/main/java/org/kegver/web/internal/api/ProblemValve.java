@@ -34,7 +34,8 @@ final class ProblemValve extends ErrorReportValve {
     }
     try {
       boolean page = ProblemFilter.isForPage(request);
-response.setContentType(page ? MediaType.TEXT_HTML_VALUE : MediaType.APPLICATION_PROBLEM_JSON_VALUE);
+      response.setContentType(
+          page ? MediaType.TEXT_HTML_VALUE : MediaType.APPLICATION_PROBLEM_JSON_VALUE);
       Writer writer = response.getReporter();
       if (writer != null) {
         writer.write(page ? PAGE : Problems.text(ProblemFilter.refusal(response.getStatus())));

@@ -1,6 +1,5 @@
 package org.kegver.web.internal.data;
 
-import org.springframework.beans.factory.annotation.Autowired;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
@@ -14,6 +13,7 @@ import org.kegver.InputException;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.proof.FramedHash;
 import org.kegver.web.internal.RandomSecrets;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.stereotype.Component;
 
 /**

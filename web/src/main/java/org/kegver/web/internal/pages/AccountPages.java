@@ -25,7 +25,8 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 @RequestMapping("/admin/accounts")
 record AccountPages(Accounts accounts, LocalSessions sessions, Teams teams, Profiles profiles) {
   private static final String PAGE = "/admin/accounts";
-  private static final String TOKEN_STOPS = "The present token stops working at once, and so does every program that uses it.";
+  private static final String TOKEN_STOPS =
+      "The present token stops working at once, and so does every program that uses it.";
 
   @GetMapping
   String list(Model model) {
@@ -70,7 +71,12 @@ record AccountPages(Accounts accounts, LocalSessions sessions, Teams teams, Prof
   }
 
   @PostMapping("/password")
-  String password(@RequestParam String name, @RequestParam(defaultValue = "false") boolean removeToken, @RequestParam(defaultValue = "false") boolean confirmed, @RequestAttribute Viewer viewer, Model model) {
+  String password(
+      @RequestParam String name,
+      @RequestParam(defaultValue = "false") boolean removeToken,
+      @RequestParam(defaultValue = "false") boolean confirmed,
+      @RequestAttribute Viewer viewer,
+      Model model) {
     if (!confirmed) {
       List<String> effects = new ArrayList<>();
       effects.add("The present password stops working, and " + name + " is signed out everywhere.");
@@ -88,7 +94,11 @@ record AccountPages(Accounts accounts, LocalSessions sessions, Teams teams, Prof
   }
 
   @PostMapping("/token")
-  String token(@RequestParam String name, @RequestParam(defaultValue = "false") boolean confirmed, @RequestAttribute Viewer viewer, Model model) {
+  String token(
+      @RequestParam String name,
+      @RequestParam(defaultValue = "false") boolean confirmed,
+      @RequestAttribute Viewer viewer,
+      Model model) {
     if (!confirmed && accounts.get(name).hasToken()) {
       return confirm(model, "Replace the token of " + name, List.of(TOKEN_STOPS));
     }
@@ -96,7 +106,12 @@ record AccountPages(Accounts accounts, LocalSessions sessions, Teams teams, Prof
   }
 
   @PostMapping("/remove-token")
-  String removeToken(@RequestParam String name, @RequestParam(defaultValue = "false") boolean confirmed, @RequestAttribute Viewer viewer, Model model, RedirectAttributes next) {
+  String removeToken(
+      @RequestParam String name,
+      @RequestParam(defaultValue = "false") boolean confirmed,
+      @RequestAttribute Viewer viewer,
+      Model model,
+      RedirectAttributes next) {
     if (!confirmed && accounts.get(name).hasToken()) {
       return confirm(model, "Remove the token of " + name, List.of(TOKEN_STOPS));
     }
@@ -123,7 +138,10 @@ record AccountPages(Accounts accounts, LocalSessions sessions, Teams teams, Prof
             throw Refusal.badInput("Another administrator must disable your account.");
           }
           if (accounts.get(name).disabled() == disabled) {
-            return "Nothing changed: " + name + " was already " + (disabled ? "disabled." : "enabled.");
+            return "Nothing changed: "
+                + name
+                + " was already "
+                + (disabled ? "disabled." : "enabled.");
           }
           accounts.setDisabled(viewer.name(), name, disabled);
           if (disabled) {

@@ -1,15 +1,8 @@
 package org.kegver.web.internal.pages;
 
-import org.kegver.web.internal.requester.RequesterSearch;
-import org.kegver.web.internal.requester.RequesterSearch.Selection;
-import org.springframework.http.ResponseEntity;
-import org.springframework.http.HttpHeaders;
-import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Clock;
-import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -23,8 +16,12 @@ import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.requester.Actor;
 import org.kegver.web.internal.requester.Profiles;
 import org.kegver.web.internal.requester.Requester;
+import org.kegver.web.internal.requester.RequesterSearch;
+import org.kegver.web.internal.requester.RequesterSearch.Selection;
 import org.kegver.web.internal.requester.Requesters;
 import org.kegver.web.internal.requester.Teams;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -33,12 +30,13 @@ import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.multipart.MultipartFile;
-import org.springframework.web.servlet.mvc.support.RedirectAttributes;
+import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 
 /** Enrollment codes, and the requesters that hold them. */
 @Controller
 @RequestMapping("/admin/codes")
-record CodePages(Requesters requesters, RequesterSearch search, Clock clock, Teams teams, Profiles profiles) {
+record CodePages(
+    Requesters requesters, RequesterSearch search, Clock clock, Teams teams, Profiles profiles) {
   static final String PAGE = "/admin/codes";
   private static final int SIZE = 50;
 
@@ -51,13 +49,15 @@ record CodePages(Requesters requesters, RequesterSearch search, Clock clock, Tea
       String uses,
       int attempts,
       boolean disabled,
- boolean hasCode,
+      boolean hasCode,
       PageText.Badge state) {}
 
   @GetMapping
   String list(
       @RequestParam Optional<Long> before,
-      @RequestParam(defaultValue = "") String id, @RequestParam(defaultValue = "") String batch, @RequestParam(defaultValue = "") String q,
+      @RequestParam(defaultValue = "") String id,
+      @RequestParam(defaultValue = "") String batch,
+      @RequestParam(defaultValue = "") String q,
       @RequestAttribute Viewer viewer,
       Model model) {
     Actor actor = viewer.actor(teams);
@@ -73,8 +73,8 @@ record CodePages(Requesters requesters, RequesterSearch search, Clock clock, Tea
                 .map(team -> String.join(", ", NamePattern.texts(team.patterns())))
                 .orElse(""))
         .addAttribute("which", which)
- .addAttribute("query", query(which))
- .addAttribute("newest", before.isPresent() || found.isEmpty() ? null : found.get(0).seq())
+        .addAttribute("query", query(which))
+        .addAttribute("newest", before.isPresent() || found.isEmpty() ? null : found.get(0).seq())
         .addAttribute("older", found.size() > SIZE ? found.get(SIZE - 1).seq() : null);
     return "codes";
   }
@@ -139,7 +139,10 @@ record CodePages(Requesters requesters, RequesterSearch search, Clock clock, Tea
     StringBuilder csv = new StringBuilder(Csv.row(NewCode.COLUMNS));
     for (String code : Forms.words(codes)) {
       Requester holder =
-          requesters.withCode(code).filter(actor::reaches).orElseThrow(() -> Refusal.notFound("code"));
+          requesters
+              .withCode(code)
+              .filter(actor::reaches)
+              .orElseThrow(() -> Refusal.notFound("code"));
       csv.append(Csv.row(new NewCode(holder, code).cells()));
     }
     return ResponseEntity.ok()
@@ -153,7 +156,9 @@ record CodePages(Requesters requesters, RequesterSearch search, Clock clock, Tea
     if (!which.id().isBlank()) {
       return "id=" + PageText.query(which.id());
     }
-    return which.batch().isBlank() ? "q=" + PageText.query(which.text()) : "batch=" + PageText.query(which.batch());
+    return which.batch().isBlank()
+        ? "q=" + PageText.query(which.text())
+        : "batch=" + PageText.query(which.batch());
   }
 
   private CodePlan.Defaults defaults(Viewer viewer, int days, int uses, String profile) {
@@ -180,7 +185,8 @@ record CodePages(Requesters requesters, RequesterSearch search, Clock clock, Tea
         .addAttribute("title", Text.count(made.size(), "new enrollment code"))
         .addAttribute("made", made)
         .addAttribute("codes", made.stream().map(NewCode::code).collect(Collectors.joining(" ")))
-        .addAttribute("service", ServletUriComponentsBuilder.fromCurrentContextPath().toUriString());
+        .addAttribute(
+            "service", ServletUriComponentsBuilder.fromCurrentContextPath().toUriString());
     return "codes-made";
   }
 
@@ -209,7 +215,7 @@ record CodePages(Requesters requesters, RequesterSearch search, Clock clock, Tea
         code.map(limits -> limits.uses() + " of " + limits.maxUses()).orElse("–"),
         requester.attempts(),
         requester.disabled(),
- code.isPresent(),
+        code.isPresent(),
         state(requester));
   }
 

@@ -1,11 +1,10 @@
 package org.kegver.web.internal.pages;
 
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import jakarta.servlet.ServletException;
-import org.springframework.security.access.AccessDeniedException;
-import jakarta.servlet.DispatcherType;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.security.RateLimits;
@@ -15,9 +14,9 @@ import org.springframework.boot.session.autoconfigure.DefaultCookieSerializerCus
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
-import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
+import org.springframework.security.access.AccessDeniedException;
 import org.springframework.security.authentication.dao.DaoAuthenticationProvider;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.core.AuthenticationException;
@@ -28,7 +27,6 @@ import org.springframework.security.web.csrf.CookieCsrfTokenRepository;
 import org.springframework.security.web.csrf.CsrfException;
 import org.springframework.security.web.csrf.CsrfFilter;
 import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter.ReferrerPolicy;
-import org.springframework.security.web.savedrequest.CookieRequestCache;
 
 /** Who may see which page. Only a session counts here: no token, code or client certificate. */
 @Configuration(proxyBeanMethods = false)
@@ -52,9 +50,9 @@ class PageSecurity {
     "/admin/codes/bulk",
     "/admin/codes/reset-attempts",
     "/admin/codes/disable",
-"/admin/codes/revoke",
-"/admin/codes/find",
-"/admin/codes/csv",
+    "/admin/codes/revoke",
+    "/admin/codes/find",
+    "/admin/codes/csv",
     "/admin/enrollments/*/compromise"
   };
 
@@ -94,7 +92,7 @@ class PageSecurity {
                 errors
                     .authenticationEntryPoint(new LoginUrlAuthenticationEntryPoint("/login"))
                     .accessDeniedHandler(
-(request, response, e) -> deny(request, response, e, problems)))
+                        (request, response, e) -> deny(request, response, e, problems)))
         .headers(
             headers ->
                 headers
@@ -102,11 +100,7 @@ class PageSecurity {
                     .referrerPolicy(policy -> policy.policy(ReferrerPolicy.SAME_ORIGIN)));
     if (providers.allowPasswords()) {
       http.authenticationProvider(new DaoAuthenticationProvider(sessions::load))
-          .formLogin(
-              form ->
-                  form.loginPage("/login")
-                      .failureHandler(
-                          SignInPages::refuse));
+          .formLogin(form -> form.loginPage("/login").failureHandler(SignInPages::refuse));
     }
     if (!providers.links().isEmpty()) {
       http.oauth2Login(

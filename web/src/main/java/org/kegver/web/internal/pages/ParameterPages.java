@@ -1,12 +1,8 @@
 package org.kegver.web.internal.pages;
 
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import org.kegver.web.internal.params.RunningRotations;
-import org.kegver.web.internal.params.SetupSettings;
-import org.kegver.web.internal.search.EnrollmentSearch;
-import org.kegver.web.internal.requester.Actor;
-import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
@@ -17,6 +13,10 @@ import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.params.ParameterRotation;
 import org.kegver.web.internal.params.ParameterSets;
+import org.kegver.web.internal.params.RunningRotations;
+import org.kegver.web.internal.params.SetupSettings;
+import org.kegver.web.internal.requester.Actor;
+import org.kegver.web.internal.search.EnrollmentSearch;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -30,7 +30,13 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 /** The CA's parameter sets. */
 @Controller
 @RequestMapping("/admin/parameters")
-record ParameterPages(ParameterSets sets, ParameterRotation rotation, RunningRotations searches, SetupSettings settings, EnrollmentSearch search, Clock clock) {
+record ParameterPages(
+    ParameterSets sets,
+    ParameterRotation rotation,
+    RunningRotations searches,
+    SetupSettings settings,
+    EnrollmentSearch search,
+    Clock clock) {
   private static final String PAGE = "/admin/parameters";
 
   record Card(
@@ -54,7 +60,9 @@ record ParameterPages(ParameterSets sets, ParameterRotation rotation, RunningRot
                 model
                     .addAttribute("search", latest)
                     .addAttribute("began", PageText.time(latest.startedAt()))
-                    .addAttribute("seconds", Duration.between(latest.startedAt(), clock.instant()).toSeconds()));
+                    .addAttribute(
+                        "seconds",
+                        Duration.between(latest.startedAt(), clock.instant()).toSeconds()));
     return "parameters";
   }
 
@@ -64,9 +72,9 @@ record ParameterPages(ParameterSets sets, ParameterRotation rotation, RunningRot
         next,
         PAGE,
         () -> {
- rotation.start(viewer.name());
- return "The rotation has begun.";
- });
+          rotation.start(viewer.name());
+          return "The rotation has begun.";
+        });
   }
 
   @PostMapping("/{fingerprint}/distrust")
@@ -79,7 +87,8 @@ record ParameterPages(ParameterSets sets, ParameterRotation rotation, RunningRot
       Model model,
       RedirectAttributes next) {
     try {
-      ParameterSets.Stored set = sets.find(fingerprint).orElseThrow(() -> Refusal.notFound("parameter set"));
+      ParameterSets.Stored set =
+          sets.find(fingerprint).orElseThrow(() -> Refusal.notFound("parameter set"));
       String why = Forms.reason(reason);
       Instant start = start(from, set);
       if (!confirmed) {
@@ -118,7 +127,8 @@ record ParameterPages(ParameterSets sets, ParameterRotation rotation, RunningRot
     return start;
   }
 
-  private Confirmation preview(ParameterSets.Stored set, Instant start, String reason, Viewer viewer) {
+  private Confirmation preview(
+      ParameterSets.Stored set, Instant start, String reason, Viewer viewer) {
     String fingerprint = set.parameters().fingerprint();
     List<Long> certified = sets.certifiedSince(fingerprint, start);
     List<String> effects =
@@ -136,7 +146,10 @@ record ParameterPages(ParameterSets sets, ParameterRotation rotation, RunningRot
         "Distrust these parameters?",
         effects,
         // One more than is shown, so that the page says that there are more.
-        certified.stream().limit(Confirmation.MAX_SHOWN + 1L).map(seq -> PageText.Line.of(search.get(actor, seq))).toList(),
+        certified.stream()
+            .limit(Confirmation.MAX_SHOWN + 1L)
+            .map(seq -> PageText.Line.of(search.get(actor, seq)))
+            .toList(),
         "Distrust for good",
         PAGE);
   }
@@ -147,10 +160,16 @@ record ParameterPages(ParameterSets sets, ParameterRotation rotation, RunningRot
       return "These are not the current parameters. Only a client that is pinned to them can no longer enroll.";
     }
     return sets.currentOf(all.stream().filter(other -> other.seq() != set.seq()).toList())
-        .map(other -> "These are the current parameters. New keys will use " + other.parameters().fingerprint() + " instead.")
+        .map(
+            other ->
+                "These are the current parameters. New keys will use "
+                    + other.parameters().fingerprint()
+                    + " instead.")
         .orElse(
             "These are the current parameters, so all enrollment stops until "
-                + (settings.autoRotate() ? "the service has made new ones, which can take minutes" : "you make new ones")
+                + (settings.autoRotate()
+                    ? "the service has made new ones, which can take minutes"
+                    : "you make new ones")
                 + ". To avoid that, cancel and rotate first.");
   }
 

@@ -1,7 +1,5 @@
 package org.kegver.web.internal.pages;
 
-import org.springframework.boot.webmvc.autoconfigure.error.ErrorViewResolver;
-import org.springframework.web.HttpRequestMethodNotSupportedException;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -12,11 +10,13 @@ import org.jspecify.annotations.Nullable;
 import org.kegver.web.internal.Problems;
 import org.kegver.web.internal.Refusal;
 import org.springframework.beans.TypeMismatchException;
+import org.springframework.boot.webmvc.autoconfigure.error.ErrorViewResolver;
 import org.springframework.core.Ordered;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 import org.springframework.web.ErrorResponse;
+import org.springframework.web.HttpRequestMethodNotSupportedException;
 import org.springframework.web.multipart.MultipartException;
 import org.springframework.web.servlet.HandlerExceptionResolver;
 import org.springframework.web.servlet.ModelAndView;
@@ -24,10 +24,10 @@ import org.thymeleaf.spring6.view.ThymeleafViewResolver;
 
 /** Whatever goes wrong on a page becomes a page that says so. */
 @Component
-record ProblemPages(ThymeleafViewResolver views) implements HandlerExceptionResolver, ErrorViewResolver, Ordered {
+record ProblemPages(ThymeleafViewResolver views)
+    implements HandlerExceptionResolver, ErrorViewResolver, Ordered {
   private static final String ONLY_FORMS =
       "This address cannot be opened in this way. If it showed the answer to a form, fill in that form again. Nothing was done.";
-
 
   @Override
   public int getOrder() {
@@ -55,7 +55,8 @@ record ProblemPages(ThymeleafViewResolver views) implements HandlerExceptionReso
         switch (status.value()) {
           case 404 -> "There is no such page.";
           case 405 -> ONLY_FORMS;
-          case 413 -> "The form or its file is larger than 1 MiB, so nothing was done. Go back, and send less.";
+          case 413 ->
+              "The form or its file is larger than 1 MiB, so nothing was done. Go back, and send less.";
           default ->
               status.is5xxServerError()
                   ? "The service failed; its log says why."
@@ -75,7 +76,8 @@ record ProblemPages(ThymeleafViewResolver views) implements HandlerExceptionReso
     }
   }
 
-  private static Map<String, Object> prepare(HttpServletRequest request, HttpServletResponse response, Refusal refusal) {
+  private static Map<String, Object> prepare(
+      HttpServletRequest request, HttpServletResponse response, Refusal refusal) {
     int status = refusal.status().value();
     response.setStatus(status);
     refusal
@@ -94,8 +96,17 @@ record ProblemPages(ThymeleafViewResolver views) implements HandlerExceptionReso
           case 429, 503 -> "Please wait a moment";
           default -> status < 500 ? "That did not work" : "Something went wrong";
         };
-    return Map.of("title", title, "status", status, "detail", PageText.plain(detail), "back", page.equals(path) ? "/" : page,
- Viewer.ATTRIBUTE, Objects.requireNonNullElse(request.getAttribute(Viewer.ATTRIBUTE), Viewer.NOBODY));
+    return Map.of(
+        "title",
+        title,
+        "status",
+        status,
+        "detail",
+        PageText.plain(detail),
+        "back",
+        page.equals(path) ? "/" : page,
+        Viewer.ATTRIBUTE,
+        Objects.requireNonNullElse(request.getAttribute(Viewer.ATTRIBUTE), Viewer.NOBODY));
   }
 
   private static Refusal refusal(Exception error) {

@@ -1,34 +1,34 @@
 package org.kegver.web.internal.pages;
 
-import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.web.bind.annotation.RequestAttribute;
-import org.springframework.stereotype.Controller;
-import org.springframework.ui.Model;
-import org.springframework.web.servlet.mvc.support.RedirectAttributes;
-import org.kegver.sibling.base.Text;
-import java.util.List;
-import java.util.Optional;
-import org.kegver.web.internal.requester.Actor;
-import org.kegver.web.internal.requester.Requester;
-import org.kegver.web.internal.requester.Requesters;
-import org.kegver.web.internal.requester.RequesterSearch;
-import org.kegver.web.internal.requester.RequesterSearch.Selection;
-import org.kegver.web.internal.requester.Teams;
-import org.kegver.web.internal.Refusal;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.kegver.web.internal.enroll.Revocations;
-import org.kegver.web.internal.enroll.RevocationTargets;
+import org.kegver.sibling.base.Text;
+import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.EnrollmentRow;
+import org.kegver.web.internal.enroll.RevocationTargets;
+import org.kegver.web.internal.enroll.Revocations;
 import org.kegver.web.internal.issuer.RevocationReason;
+import org.kegver.web.internal.requester.Actor;
+import org.kegver.web.internal.requester.Requester;
+import org.kegver.web.internal.requester.RequesterSearch;
+import org.kegver.web.internal.requester.RequesterSearch.Selection;
+import org.kegver.web.internal.requester.Requesters;
+import org.kegver.web.internal.requester.Teams;
 import org.kegver.web.internal.search.EnrollmentSearch;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 
 /** Finds requesters, and acts on one of them or on all that a search has found. */
 @Controller
@@ -48,7 +48,10 @@ record RequesterForms(
 
   /** The search is a post, since people paste codes into it, and those must reach no address. */
   @PostMapping("/find")
-  String find(@RequestParam(defaultValue = "") String q, @RequestAttribute Viewer viewer, RedirectAttributes next) {
+  String find(
+      @RequestParam(defaultValue = "") String q,
+      @RequestAttribute Viewer viewer,
+      RedirectAttributes next) {
     if (q.length() > MAX_TEXT) {
       next.addFlashAttribute("problem", "A search has at most " + MAX_TEXT + " characters.");
       return "redirect:" + CodePages.PAGE;
@@ -86,7 +89,15 @@ record RequesterForms(
   }
 
   @PostMapping("/disable")
-  String disable(@RequestParam(defaultValue = "") String id, @RequestParam(defaultValue = "") String batch, @RequestParam(defaultValue = "") String q, @RequestParam Optional<Long> before, @RequestParam(defaultValue = "false") boolean confirmed, @RequestAttribute Viewer viewer, Model model, RedirectAttributes next) {
+  String disable(
+      @RequestParam(defaultValue = "") String id,
+      @RequestParam(defaultValue = "") String batch,
+      @RequestParam(defaultValue = "") String q,
+      @RequestParam Optional<Long> before,
+      @RequestParam(defaultValue = "false") boolean confirmed,
+      @RequestAttribute Viewer viewer,
+      Model model,
+      RedirectAttributes next) {
     Actor actor = viewer.actor(teams);
     Selection which = new Selection(id, batch, q);
     try {
@@ -96,11 +107,18 @@ record RequesterForms(
       }
       String count = Text.count(open.size(), "requester");
       if (!confirmed) {
-        List<String> effects = List.of(disabling(open), "No certificate is revoked, so each stays valid until it expires.");
-        return new Confirmation("Disable " + count + "?", effects, List.of(), "Disable for good", page(which)).show(model);
+        List<String> effects =
+            List.of(
+                disabling(open),
+                "No certificate is revoked, so each stays valid until it expires.");
+        return new Confirmation(
+                "Disable " + count + "?", effects, List.of(), "Disable for good", page(which))
+            .show(model);
       }
       requesters.disable(actor, open);
-      next.addFlashAttribute("done", count + (open.size() == 1 ? " is" : " are") + " disabled. No certificate was revoked.");
+      next.addFlashAttribute(
+          "done",
+          count + (open.size() == 1 ? " is" : " are") + " disabled. No certificate was revoked.");
       return "redirect:" + page(which);
     } catch (Refusal refusal) {
       return Forms.refuse(next, page(which), refusal);
@@ -108,7 +126,16 @@ record RequesterForms(
   }
 
   @PostMapping("/revoke")
-  String revoke(@RequestParam(defaultValue = "") String id, @RequestParam(defaultValue = "") String batch, @RequestParam(defaultValue = "") String q, @RequestParam Optional<Long> before, @RequestParam(defaultValue = "") String reason, @RequestParam(defaultValue = "false") boolean confirmed, @RequestAttribute Viewer viewer, Model model, RedirectAttributes next) {
+  String revoke(
+      @RequestParam(defaultValue = "") String id,
+      @RequestParam(defaultValue = "") String batch,
+      @RequestParam(defaultValue = "") String q,
+      @RequestParam Optional<Long> before,
+      @RequestParam(defaultValue = "") String reason,
+      @RequestParam(defaultValue = "false") boolean confirmed,
+      @RequestAttribute Viewer viewer,
+      Model model,
+      RedirectAttributes next) {
     Actor actor = viewer.actor(teams);
     Selection which = new Selection(id, batch, q);
     try {
@@ -118,17 +145,22 @@ record RequesterForms(
       Revocations.Outcome planned = revocations.preview(actor, target);
       long fresh = fresh(planned);
       if (fresh + planned.elsewhere() == 0 && enabled(all).isEmpty() && target.keys().isEmpty()) {
-        throw Refusal.badInput("Nothing changed: whatever you chose was already disabled, and has no certificate left to revoke.");
+        throw Refusal.badInput(
+            "Nothing changed: whatever you chose was already disabled, and has no certificate left to revoke.");
       }
       if (!confirmed) {
         return preview(actor, all, target, planned, page(which)).show(model);
       }
       // Disabled first, so that none of them can renew in between.
       requesters.disable(actor, all);
-      Revocations.Outcome done = revocations.revoke(actor, why.toString(), () -> target(actor, all, why));
+      Revocations.Outcome done =
+          revocations.revoke(actor, why.toString(), () -> target(actor, all, why));
       next.addFlashAttribute(
           "done",
-          Text.count(enabled(all).size(), "requester") + " disabled, and " + Text.count(fresh(done), "certificate") + " revoked."
+          Text.count(enabled(all).size(), "requester")
+              + " disabled, and "
+              + Text.count(fresh(done), "certificate")
+              + " revoked."
               + (done.owed() == 0 ? "" : " The CA has yet to confirm " + done.owed() + " of them.")
               + (done.elsewhere() == 0 ? "" : " " + elsewhere(done)));
       return "redirect:" + page(which);
@@ -137,14 +169,25 @@ record RequesterForms(
     }
   }
 
-  private Confirmation preview(Actor actor, List<Requester> all, RevocationTargets.Target target, Revocations.Outcome planned, String back) {
+  private Confirmation preview(
+      Actor actor,
+      List<Requester> all,
+      RevocationTargets.Target target,
+      Revocations.Outcome planned,
+      String back) {
     List<String> effects = new ArrayList<>();
-    effects.add(Text.count(fresh(planned), "certificate") + " will be revoked, with the reason " + target.reason() + ".");
+    effects.add(
+        Text.count(fresh(planned), "certificate")
+            + " will be revoked, with the reason "
+            + target.reason()
+            + ".");
     if (planned.elsewhere() > 0) {
       effects.add(elsewhere(planned));
     }
     if (!target.keys().isEmpty()) {
-      effects.add(Text.count(target.keys().size(), "key") + " will be marked as compromised, and never be certified again.");
+      effects.add(
+          Text.count(target.keys().size(), "key")
+              + " will be marked as compromised, and never be certified again.");
     }
     if (!enabled(all).isEmpty()) {
       effects.add(disabling(enabled(all)));
@@ -152,7 +195,10 @@ record RequesterForms(
     return new Confirmation(
         "Revoke the certificates of " + Text.count(all.size(), "requester") + "?",
         effects,
-        target.enrollments().stream().limit(Confirmation.MAX_SHOWN + 1L).map(row -> PageText.Line.of(enrollments.get(actor, row.seq()))).toList(),
+        target.enrollments().stream()
+            .limit(Confirmation.MAX_SHOWN + 1L)
+            .map(row -> PageText.Line.of(enrollments.get(actor, row.seq())))
+            .toList(),
         "Disable and revoke for good",
         back);
   }
@@ -162,17 +208,22 @@ record RequesterForms(
     if (which.isAll()) {
       throw Refusal.badInput("Find the requesters first.");
     }
-    List<Requester> found = search.find(actor, which, before.orElse(Long.MAX_VALUE), Requesters.MAX_BATCH + 1);
+    List<Requester> found =
+        search.find(actor, which, before.orElse(Long.MAX_VALUE), Requesters.MAX_BATCH + 1);
     if (found.isEmpty()) {
       throw Refusal.notFound("requester");
     }
     if (found.size() > Requesters.MAX_BATCH) {
-      throw Refusal.badInput("This finds more than " + Text.count(Requesters.MAX_BATCH, "requester") + ". Narrow the search.");
+      throw Refusal.badInput(
+          "This finds more than "
+              + Text.count(Requesters.MAX_BATCH, "requester")
+              + ". Narrow the search.");
     }
     return found;
   }
 
-  private RevocationTargets.Target target(Actor actor, List<Requester> all, RevocationReason reason) {
+  private RevocationTargets.Target target(
+      Actor actor, List<Requester> all, RevocationReason reason) {
     Set<String> keys = new LinkedHashSet<>();
     Map<Long, EnrollmentRow> rows = new TreeMap<>();
     for (Requester requester : all) {
@@ -192,7 +243,9 @@ record RequesterForms(
   }
 
   private static String elsewhere(Revocations.Outcome outcome) {
-    return "You must revoke the certificates of " + Text.count(outcome.elsewhere(), "enrollment") + " at the CA that issued them.";
+    return "You must revoke the certificates of "
+        + Text.count(outcome.elsewhere(), "enrollment")
+        + " at the CA that issued them.";
   }
 
   private static String disabling(List<Requester> open) {

@@ -65,16 +65,17 @@ record SentForms(JdbcClient db, StorageKey storageKey, Clock clock) {
         .query(String.class)
         .optional()
         .map(
-            sealed ->
+            kept ->
                 form.key()
-                    .tryOpen(sealed, "answer")
+                    .tryOpen(kept, "answer")
                     .orElseThrow(() -> sentBefore("What it showed then is no longer kept.")))
         .map(json -> JsonMapper.shared().readValue(json, Answer.class));
   }
 
   void keep(Form form, Answer answer) {
     db.sql("update sent_forms set answer = ? where id = ?")
-        .params(form.key().seal(JsonMapper.shared().writeValueAsString(answer), "answer"), form.id())
+        .params(
+            form.key().seal(JsonMapper.shared().writeValueAsString(answer), "answer"), form.id())
         .update();
   }
 

@@ -1,12 +1,12 @@
 package org.kegver.web.internal.pages;
 
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import org.springframework.security.core.AuthenticationException;
-import jakarta.servlet.http.HttpServletRequest;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.security.Accounts;
 import org.kegver.web.internal.security.RateLimits;
+import org.springframework.security.core.AuthenticationException;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -46,7 +46,8 @@ record SignInPages(
 
   @GetMapping("/password")
   String password(@RequestAttribute Viewer viewer, Model model) {
-    model.addAttribute("hasToken", accounts.find(viewer.name()).filter(Accounts.Account::hasToken).isPresent());
+    model.addAttribute(
+        "hasToken", accounts.find(viewer.name()).filter(Accounts.Account::hasToken).isPresent());
     return "password";
   }
 
@@ -56,7 +57,7 @@ record SignInPages(
       @RequestParam String current,
       @RequestParam String password,
       @RequestParam String again,
-@RequestParam(defaultValue = "false") boolean removeToken,
+      @RequestParam(defaultValue = "false") boolean removeToken,
       HttpServletRequest request,
       RedirectAttributes next) {
     try {

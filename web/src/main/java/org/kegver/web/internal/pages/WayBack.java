@@ -1,28 +1,27 @@
 package org.kegver.web.internal.pages;
 
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletRequestWrapper;
-import java.time.Duration;
+import jakarta.servlet.http.HttpServletResponse;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.kegver.web.internal.Problems;
 import org.springframework.http.HttpHeaders;
-import org.springframework.http.ResponseCookie;
 import org.springframework.security.web.savedrequest.CookieRequestCache;
 import org.springframework.security.web.util.UrlUtils;
 
 /**
  * Remembers, in cookies, the page to which a sign-in returns and whether a session had ended. For a
- * form or a download, that is the page that it came from: a browser that is sent to a download stays
- * on the sign-in page.
+ * form or a download, that is the page that it came from: a browser that is sent to a download
+ * stays on the sign-in page.
  */
 final class WayBack extends CookieRequestCache {
   static final String ENDED = "__Host-ended";
 
   private static final Pattern DOWNLOAD = Pattern.compile(".*(?:\\.csv|/evidence|/pack)");
-  private static final Pattern FORM = Pattern.compile("/admin(/enrollments/\\d+)/.*|(/admin/\\w+)/.*");
+  private static final Pattern FORM =
+      Pattern.compile("/admin(/enrollments/\\d+)/.*|(/admin/\\w+)/.*");
 
   @Override
   public void saveRequest(HttpServletRequest request, HttpServletResponse response) {
@@ -45,7 +44,9 @@ final class WayBack extends CookieRequestCache {
 
   /** Only the referrer's path and query are used, so the way back never leaves this host. */
   private static HttpServletRequest origin(HttpServletRequest request) {
-    String site = UrlUtils.buildFullRequestUrl(request.getScheme(), request.getServerName(), request.getServerPort(), "/", null);
+    String site =
+        UrlUtils.buildFullRequestUrl(
+            request.getScheme(), request.getServerName(), request.getServerPort(), "/", null);
     String referrer = String.valueOf(request.getHeader(HttpHeaders.REFERER));
     String[] parts =
         (referrer.startsWith(site) ? referrer.substring(site.length() - 1) : "/").split("\\?", 2);

@@ -45,7 +45,12 @@ public final class ParameterRotation {
   private final Semaphore running = new Semaphore(1);
 
   ParameterRotation(
-      ParameterSets sets, Ledger ledger, DataFolder folder, SetupSettings settings, Clock clock, RunningRotations searches) {
+      ParameterSets sets,
+      Ledger ledger,
+      DataFolder folder,
+      SetupSettings settings,
+      Clock clock,
+      RunningRotations searches) {
     this.searches = searches;
     this.sets = sets;
     this.ledger = ledger;
@@ -67,7 +72,9 @@ public final class ParameterRotation {
     }
     try {
       Parameters.Created created =
-          searches.run(searches.begin(ACTOR), setup(settings).random(random).clock(Clock.offset(clock, delay.orElseThrow()))::run);
+          searches.run(
+              searches.begin(ACTOR),
+              setup(settings).random(random).clock(Clock.offset(clock, delay.orElseThrow()))::run);
       if (ledger.write(writer -> addIfStillDue(writer, created))) {
         LOG.atWarn()
             .addKeyValue("fingerprint", created.parameters().fingerprint())
@@ -95,7 +102,8 @@ public final class ParameterRotation {
     search.setUncaughtExceptionHandler(
         (thread, e) ->
             LOG.atError()
-                .addKeyValue("error", e instanceof Refusal ? e.getMessage() : e.getClass().getName())
+                .addKeyValue(
+                    "error", e instanceof Refusal ? e.getMessage() : e.getClass().getName())
                 .log("the rotation failed"));
     search.start();
   }
@@ -120,7 +128,8 @@ public final class ParameterRotation {
             Parameters.Created created = create();
             ledger.run(
                 writer ->
-                    sets.add(writer, actor, created.parameters(), Optional.of(created.ticketKeyPem())));
+                    sets.add(
+                        writer, actor, created.parameters(), Optional.of(created.ticketKeyPem())));
             return created.parameters();
           });
     } finally {

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
-import org.kegver.sibling.base.Text;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
+import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -40,7 +40,8 @@ public record RequesterSearch(JdbcClient db, Ledger ledger, Requesters requester
     }
     return which.isAll()
         ? requesters.before(actor, before, limit)
-        : withText(actor, Text.printable(which.text().strip()).toLowerCase(Locale.ROOT), before, limit);
+        : withText(
+            actor, Text.printable(which.text().strip()).toLowerCase(Locale.ROOT), before, limit);
   }
 
   /** One write gives all its rows the same time, so a batch is the codes of one time and maker. */

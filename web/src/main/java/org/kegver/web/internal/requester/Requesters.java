@@ -218,7 +218,8 @@ public record Requesters(JdbcClient db, Ledger ledger, Profiles profiles) {
 
   /** Disables all of them, or none. */
   public void disable(Actor actor, List<Requester> all) {
-    ledger.run(writer -> all.forEach(one -> disable(writer, actor.name(), get(actor, one.id()).id())));
+    ledger.run(
+        writer -> all.forEach(one -> disable(writer, actor.name(), get(actor, one.id()).id())));
   }
 
   public void disable(Ledger.Writer writer, String actor, String id) {

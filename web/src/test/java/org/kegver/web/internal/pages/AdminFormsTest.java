@@ -1,27 +1,26 @@
 package org.kegver.web.internal.pages;
 
-import org.kegver.sibling.base.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import org.kegver.web.TestService;
-import org.kegver.web.internal.security.Role;
-import org.kegver.web.internal.security.Accounts;
-import org.kegver.web.internal.requester.Requesters;
-import org.kegver.web.internal.requester.Requester;
-import org.kegver.web.internal.requester.Actor;
-import org.kegver.web.internal.requester.Grant;
 import java.time.Duration;
-import org.kegver.web.Reply;
 import java.util.Arrays;
-import java.util.Optional;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.springframework.jdbc.core.simple.JdbcClient;
+import org.junit.jupiter.api.Test;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.web.Reply;
+import org.kegver.web.TestService;
 import org.kegver.web.TestService.Code;
 import org.kegver.web.internal.RandomSecrets;
+import org.kegver.web.internal.requester.Actor;
+import org.kegver.web.internal.requester.Grant;
+import org.kegver.web.internal.requester.Requester;
 import org.kegver.web.internal.requester.RequesterSearch;
 import org.kegver.web.internal.requester.RequesterSearch.Selection;
+import org.kegver.web.internal.requester.Requesters;
+import org.kegver.web.internal.security.Accounts;
+import org.kegver.web.internal.security.Role;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 class AdminFormsTest {
   private static final Actor TESTER = Actor.unlimited("test");
@@ -48,10 +47,13 @@ class AdminFormsTest {
         .isEqualTo(
             "\"code\",\"label\",\"subject\",\"names\",\"expiresAt\",\"uses\",\"requester\"\r\n"
                 + "\"%s\",\"DNS:%s\",\"\",\"DNS:%s\",\"%s\",\"1\",\"%s\"\r\n"
-                    .formatted(code, domain, domain, made.code().orElseThrow().expiresAt(), made.id()));
+                    .formatted(
+                        code, domain, domain, made.code().orElseThrow().expiresAt(), made.id()));
 
     db.sql("update sent_forms set sent_at = sent_at - 601000").update();
-    assertThat(admin.confirm(preview).assertStatus(409).text()).contains("sent before").doesNotContain(code);
+    assertThat(admin.confirm(preview).assertStatus(409).text())
+        .contains("sent before")
+        .doesNotContain(code);
     assertThat(found(domain)).hasSize(1);
   }
 
@@ -62,22 +64,35 @@ class AdminFormsTest {
     Requester after = make("after").get(0);
 
     admin.confirm(admin.post("/admin/codes/disable", "batch", batch.get(0).id()));
-    assertThat(found(domain)).extracting(Requester::disabled).containsExactly(false, true, true, false);
-    Reply preview = admin.post("/admin/codes/disable", "q", domain, "before", Long.toString(after.seq()));
+    assertThat(found(domain))
+        .extracting(Requester::disabled)
+        .containsExactly(false, true, true, false);
+    Reply preview =
+        admin.post("/admin/codes/disable", "q", domain, "before", Long.toString(after.seq()));
     assertThat(admin.follow(admin.confirm(preview))).contains("1 requester is disabled");
-    assertThat(found(domain)).extracting(Requester::disabled).containsExactly(false, true, true, true);
-    assertThat(admin.follow(admin.post("/admin/codes/disable", "confirmed", "true"))).contains("Find the requesters first");
+    assertThat(found(domain))
+        .extracting(Requester::disabled)
+        .containsExactly(false, true, true, true);
+    assertThat(admin.follow(admin.post("/admin/codes/disable", "confirmed", "true")))
+        .contains("Find the requesters first");
   }
 
   @Test
   void aHostIsFoundWithinAPatternAndWildcardsOfSqlAreText() {
-    var order = new Requesters.Order("Tills", Grant.parse("", List.of(), List.of("**." + domain), ""), Duration.ofDays(1), 1);
+    var order =
+        new Requesters.Order(
+            "Tills",
+            Grant.parse("", List.of(), List.of("**." + domain), ""),
+            Duration.ofDays(1),
+            1);
     Requesters.Created made = service.bean(Requesters.class).create(TESTER, List.of(order)).get(0);
     service.enroll(new Code(made.requester().id(), made.code(), "one." + domain));
 
     assertThat(found("ONE." + domain)).extracting(Requester::label).containsExactly("Tills");
     assertThat(found(domain.replace('.', '_'))).isEmpty();
-    assertThat(admin.post("/admin/codes/find", "q", made.code().substring(0, 30)).header("Location")).endsWith("/admin/codes");
+    assertThat(
+            admin.post("/admin/codes/find", "q", made.code().substring(0, 30)).header("Location"))
+        .endsWith("/admin/codes");
   }
 
   @Test
@@ -89,18 +104,26 @@ class AdminFormsTest {
 
     assertThat(admin.follow(admin.confirm(preview))).contains("is removed");
     service.as(token).get("/api/v1/enrollments").assertStatus(401);
-    assertThat(admin.follow(admin.post("/admin/accounts/remove-token", "name", name))).contains("Nothing changed");
+    assertThat(admin.follow(admin.post("/admin/accounts/remove-token", "name", name)))
+        .contains("Nothing changed");
   }
 
   private List<Requester> make(String... hosts) {
     List<Requesters.Order> orders =
         Arrays.stream(hosts)
-            .map(host -> new Requesters.Order("", Grant.parse("", List.of(host + "." + domain)), Duration.ofDays(1), 1))
+            .map(
+                host ->
+                    new Requesters.Order(
+                        "", Grant.parse("", List.of(host + "." + domain)), Duration.ofDays(1), 1))
             .toList();
-    return service.bean(Requesters.class).create(TESTER, orders).stream().map(Requesters.Created::requester).toList();
+    return service.bean(Requesters.class).create(TESTER, orders).stream()
+        .map(Requesters.Created::requester)
+        .toList();
   }
 
   private List<Requester> found(String text) {
-    return service.bean(RequesterSearch.class).find(TESTER, new Selection("", "", text), Long.MAX_VALUE, 10);
+    return service
+        .bean(RequesterSearch.class)
+        .find(TESTER, new Selection("", "", text), Long.MAX_VALUE, 10);
   }
 }

@@ -2,29 +2,24 @@ package org.kegver.web.internal.pages;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import org.kegver.web.TestService;
-import org.kegver.web.internal.security.Role;
-import org.kegver.web.internal.security.Accounts;
-import org.kegver.web.internal.requester.Requesters;
-import org.kegver.web.internal.requester.Requester;
-import org.kegver.web.internal.requester.Actor;
-import org.kegver.web.internal.requester.Grant;
-import java.time.Duration;
-import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.FilePayload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.kegver.web.TestService;
 import org.kegver.web.TestService.Code;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.kegver.web.internal.params.ParameterSets;
+import org.kegver.web.internal.security.Accounts;
+import org.kegver.web.internal.security.Role;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The administrator's pages, and what all pages share, in Chromium. */
 @Tag("slow")
@@ -50,14 +45,20 @@ class AdministratorBrowserTest {
     sendTwice(page, "#confirm");
     assertThat(page.locator(".new-code")).hasCount(2);
     assertThat(page.locator(".new-code").first())
-        .containsText(Pattern.compile("kegver enroll --ca " + service.url() + ".*till-1.shop.test, DNS:www.shop.test.*Expires.*UTC.*3 certificates", Pattern.DOTALL));
+        .containsText(
+            Pattern.compile(
+                "kegver enroll --ca "
+                    + service.url()
+                    + ".*till-1.shop.test, DNS:www.shop.test.*Expires.*UTC.*3 certificates",
+                Pattern.DOTALL));
     check(page, "codes-made");
     String code = page.locator(".new-code").last().locator("dd").first().innerText();
     page.context().grantPermissions(List.of("clipboard-read", "clipboard-write"));
     page.getByText("Copy the code").last().click();
     assertThat(page.getByText("Copied")).isVisible();
     Assertions.assertThat(page.evaluate("navigator.clipboard.readText()")).isEqualTo(code);
-    Assertions.assertThat(Files.readString(page.waitForDownload(() -> page.click("text=Save as CSV")).path()))
+    Assertions.assertThat(
+            Files.readString(page.waitForDownload(() -> page.click("text=Save as CSV")).path()))
         .startsWith("\"code\",\"label\"")
         .contains(code);
     service.enroll(new Code("", code, "till-2.shop.test"));
@@ -76,7 +77,8 @@ class AdministratorBrowserTest {
     assertThat(page.locator("#affected")).containsText("till-2.shop.test");
     check(page, "revoke");
     page.click("#confirm button");
-    assertThat(page.locator("[role=status]")).hasText("2 requesters disabled, and 1 certificate revoked.");
+    assertThat(page.locator("[role=status]"))
+        .hasText("2 requesters disabled, and 1 certificate revoked.");
     page.click("text=Disable…");
     assertThat(page.locator("[role=alert]")).containsText("Nothing changed");
     Assertions.assertThat(addresses).noneMatch(address -> address.contains("kgv_"));
@@ -95,7 +97,8 @@ class AdministratorBrowserTest {
     page.fill("#new [name=name]", "night-shift");
     sendTwice(page, "#new");
     Accounts accounts = service.bean(Accounts.class);
-    Assertions.assertThat(accounts.hasPassword("night-shift", page.innerText(".secrets dd"))).isTrue();
+    Assertions.assertThat(accounts.hasPassword("night-shift", page.innerText(".secrets dd")))
+        .isTrue();
     check(page, "secrets");
 
     String token = accounts.newToken("test", "night-shift");
@@ -128,7 +131,9 @@ class AdministratorBrowserTest {
 
     JdbcClient db = service.bean(JdbcClient.class);
     long now = service.clock().millis();
-    db.sql("insert into running_rotations values ('other', 'admin', ?, ?)").params(now, now).update();
+    db.sql("insert into running_rotations values ('other', 'admin', ?, ?)")
+        .params(now, now)
+        .update();
     page.click("#confirm a");
     assertThat(page.locator("#running")).containsText("being made");
     assertThat(page.getByText("Make new parameters")).isDisabled();

@@ -1,8 +1,8 @@
 package org.kegver.web.internal.pages;
 
-import java.util.concurrent.locks.LockSupport;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.kegver.TestCa;
 import org.kegver.web.TestService;

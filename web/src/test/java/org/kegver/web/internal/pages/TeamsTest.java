@@ -119,7 +119,17 @@ class TeamsTest {
       assertThat(member.get("/admin/codes?" + query).text()).contains("No requester was found");
     }
     member.post("/admin/codes/csv", "codes", foreign.code().secret()).assertStatus(404);
-    assertThat(member.follow(member.post("/admin/codes/revoke", "q", FOREIGN, "reason", "superseded", "confirmed", "true"))).contains("no such requester");
+    assertThat(
+            member.follow(
+                member.post(
+                    "/admin/codes/revoke",
+                    "q",
+                    FOREIGN,
+                    "reason",
+                    "superseded",
+                    "confirmed",
+                    "true")))
+        .contains("no such requester");
     assertThat(member.get("/").header("Location")).endsWith("/enrollments");
   }
 

@@ -34,6 +34,15 @@ public final class Visitor {
     this.client = new Client(http, service.url(), Map.of("Accept", "text/html"));
   }
 
+  private Visitor(Client client) {
+    this.client = client;
+  }
+
+  /** The same browser, whose calls a load balancer hands to another instance. */
+  public Visitor at(TestService instance) {
+    return new Visitor(new Client(client.http(), instance.url(), Map.of("Accept", "text/html")));
+  }
+
   /** Makes an account with {@link #PASSWORD}, and returns its name. */
   public static String hire(TestService service, Role role) {
     String name = role + "-" + RandomSecrets.random(4).hex();
@@ -59,7 +68,7 @@ public final class Visitor {
     return get("/password").status() == 200;
   }
 
-  Reply post(String path, String... fields) {
+  public Reply post(String path, String... fields) {
     return postWithoutToken(
         path,
         Stream.concat(Stream.of("_csrf", csrfToken()), Stream.of(fields)).toArray(String[]::new));
@@ -78,7 +87,7 @@ public final class Visitor {
   }
 
   /** Sends the form that confirms a preview. */
-  Reply confirm(Reply preview) {
+  public Reply confirm(Reply preview) {
     String form = find(preview.assertStatus(200).text(), "(?s)(id=\"confirm\".*?)</form>");
     return postWithoutToken(
         find(form, "action=\"([^\"]+)"),
@@ -106,7 +115,7 @@ public final class Visitor {
     return get(reply.assertStatus(302).header("Location").replace(client.url(), "")).text();
   }
 
-  static String find(String text, String pattern) {
+  public static String find(String text, String pattern) {
     Matcher matcher = Pattern.compile(pattern).matcher(text);
     assertThat(matcher.find()).as("%s in %s", pattern, text).isTrue();
     return matcher.group(1);
