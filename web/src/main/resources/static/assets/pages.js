@@ -32,34 +32,3 @@ for (const button of document.querySelectorAll("[data-print]")) {
   button.hidden = false;
   button.addEventListener("click", () => window.print());
 }
-
-// Widens the file field's own drop target to the whole form, and checks the file at once.
-for (const form of document.querySelectorAll("[data-drop]")) {
-  const file = form.elements.file;
-  const chosen = () => {
-    const large = file.files.length > 0 && file.files[0].size > 1000000;
-    file.setCustomValidity(large ? "This file is too large to be a request." : "");
-    form.elements.text.value = "";
-  };
-  const hasFiles = (event) => event.dataTransfer.types.includes("Files");
-  file.addEventListener("change", chosen);
-  form.addEventListener("dragleave", () => form.classList.remove("over"));
-  form.addEventListener("dragover", (event) => {
-    if (hasFiles(event)) {
-      event.preventDefault();
-      form.classList.add("over");
-    }
-  });
-  form.addEventListener("drop", (event) => {
-    if (hasFiles(event)) {
-      event.preventDefault();
-      form.classList.remove("over");
-      file.files = event.dataTransfer.files;
-      chosen();
-      if (file.files.length > 1) {
-        file.setCustomValidity("Drop one file at a time.");
-      }
-      form.requestSubmit();
-    }
-  });
-}

@@ -26,7 +26,10 @@ import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
 import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.data.StorageKey;
+import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.enroll.KeyHistory;
+import org.kegver.web.internal.enroll.OutsideRevocations;
+import org.kegver.web.internal.enroll.RevocationHistory;
 import org.kegver.web.internal.ledger.Backups;
 import org.kegver.web.internal.ledger.Journal;
 import org.kegver.web.internal.ledger.Ledger;
@@ -61,7 +64,8 @@ class RestoreTest {
       Enrolled disabled,
       Code code,
       Prover.Result ticketed,
-      String token) {}
+      String token,
+      Reply leftToAnotherCa) {}
 
   /** What came after the backup. */
   private record After(Enrolled lost, Prover.Result ticketed, String token, X509CRL crl) {}
@@ -253,13 +257,18 @@ class RestoreTest {
         .forEach(name -> accounts.create("test", name, Role.OFFICER, RandomSecrets.create("")));
     accounts.newToken("test", "leaver");
     Code code = service.newCode();
+    Code outside = service.newCode();
     return new Before(
         service.enroll(),
         service.enroll(),
         service.enroll(),
         code,
         service.request(code),
-        accounts.newToken("test", "returner"));
+        accounts.newToken("test", "returner"),
+        service
+            .as(outside)
+            .post("/api/v1/keys", service.request(outside).request())
+            .assertStatus(200));
   }
 
   private static After after(TestService service, Before before) {
@@ -267,6 +276,10 @@ class RestoreTest {
     revoke(service, lost);
     revoke(service, before.retired());
     Calls.compromise(service, before.stolen().keyHash()).assertStatus(200);
+    long outside = Ledgers.number(before.leftToAnotherCa());
+    Calls.compromise(service, service.bean(Decisions.class).get(outside).keyHash().orElseThrow())
+        .assertStatus(200);
+    service.bean(OutsideRevocations.class).record("test", outside, List.of(), "Order 7");
     service
         .bean(Requesters.class)
         .disable(Actor.unlimited("test"), before.disabled().code().requester());
@@ -301,6 +314,11 @@ class RestoreTest {
     assertThat(service.bean(Requesters.class).get(before.disabled().code().requester()).disabled())
         .isTrue();
     assertThat(service.bean(Requesters.class).get(NEW_WORKLOAD).disabled()).isTrue();
+
+    long outside = Ledgers.number(before.leftToAnotherCa());
+    assertThat(service.bean(Decisions.class).get(outside).revocationOwed()).isFalse();
+    assertThat(service.bean(RevocationHistory.class).recorded(outside).orElseThrow().reason())
+        .isEqualTo("Order 7");
 
     Client holder = service.as(before.code());
     Calls.enroll(holder, before.ticketed()).assertProblem(422, "ticket-ended");

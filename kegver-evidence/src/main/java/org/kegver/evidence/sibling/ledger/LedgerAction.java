@@ -151,10 +151,14 @@ public sealed interface LedgerAction extends LedgerRow {
   /**
    * An administrator states that the CA which issued an enrollment's certificate has revoked it.
    *
+   * @param serials of the enrollment's unexpired certificates; empty if the service has seen none
+   * @param reason that of the order which this settles
    * @param note the administrator's own words, such as the number of the order at that CA
    */
   @JsonTypeName("record-revocation")
-  record RecordRevocation(String actor, long enrollment, String note) implements LedgerAction {}
+  record RecordRevocation(
+      String actor, long enrollment, List<String> serials, String reason, String note)
+      implements LedgerAction {}
 
   /** Ends every ticket that no key has used so far. */
   @JsonTypeName("end-tickets")

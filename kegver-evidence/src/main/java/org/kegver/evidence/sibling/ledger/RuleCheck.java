@@ -78,6 +78,7 @@ final class RuleCheck {
   private @Nullable HashIndex liveBindings;
 
   private final HandBackCheck handedBack = new HandBackCheck();
+  private final RevocationCheck revocations = new RevocationCheck();
   private final ModeCheck modes = new ModeCheck();
   private final ProfileCheck profiles = new ProfileCheck();
   private final TeamCheck teams =
@@ -112,6 +113,7 @@ final class RuleCheck {
         profiles.certificate(issued, entry.time());
       } else {
         other(row, entry, judged);
+        revocations.accept(row, entry.seq(), hasGaps);
         teams.accept(row, hasGaps);
       }
     } catch (FormatException e) {

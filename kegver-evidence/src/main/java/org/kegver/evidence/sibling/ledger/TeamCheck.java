@@ -48,6 +48,8 @@ final class TeamCheck {
       requester(action.actor(), action.requester(), hasGaps);
     } else if (row instanceof LedgerAction.Revoke action) {
       names(action.actor(), enrollments.apply(action.enrollment()), hasGaps);
+    } else if (row instanceof LedgerAction.RecordRevocation action) {
+      require(!teams.containsKey(action.actor()), "a team records a revocation at another CA");
     } else if (row instanceof LedgerAction.MarkCompromised action) {
       // No names are kept of a key that was allowed and has no certificate here.
       names(

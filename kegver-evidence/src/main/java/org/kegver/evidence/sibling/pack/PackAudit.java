@@ -320,6 +320,11 @@ public final class PackAudit {
       revocation(order.enrollment(), order.reason(), entry);
     } else if (row instanceof LedgerRow.Revocation confirmed) {
       revocation(confirmed.enrollment(), confirmed.reason().orElse("keyCompromise"), entry);
+    } else if (row instanceof LedgerAction.RecordRevocation done) {
+      notice(
+          "revoked-elsewhere",
+          entry,
+          "says that another CA has revoked for enrollment " + done.enrollment());
     } else if (row instanceof LedgerAction.StopIssuing) {
       notice("stop-issuing", entry, "stops issuing, because the tables differed from the chain");
     } else if (row instanceof LedgerAction.Rebuild rebuild

@@ -36,6 +36,23 @@ class TeamRulesTest {
   }
 
   @Test
+  void aRevocationAtAnotherCaIsRecordedOnlyAfterItsOrder() {
+    ledger.add(recorded("admin", ledger.enroll("a").seq()));
+
+    assertOnlyLastRowBreaks("a revocation that no row ordered");
+  }
+
+  @Test
+  void noTeamRecordsARevocationAtAnotherCa() {
+    long enrollment = ledger.enroll("a").seq();
+    ledger.add(new LedgerAction.Revoke("admin", enrollment, Optional.empty(), "superseded"));
+    ledger.add(recorded("admin", enrollment));
+    ledger.add(recorded("own", enrollment));
+
+    assertOnlyLastRowBreaks("a team records a revocation");
+  }
+
+  @Test
   void aTeamWorksWithinItsPatternsAndOldRowsKeepTheirProfile() throws IOException {
     code("own", OWN, "server", "own");
     Enrolled first = ledger.allow("a", ledger.key("a"));
@@ -212,6 +229,10 @@ class TeamRulesTest {
             Optional.of(List.of(pattern)),
             Optional.of(profile).filter(text -> !text.isEmpty()),
             Optional.of(team).filter(text -> !text.isEmpty())));
+  }
+
+  private static LedgerAction recorded(String actor, long enrollment) {
+    return new LedgerAction.RecordRevocation(actor, enrollment, List.of(), "superseded", "Order 7");
   }
 
   private void assertOnlyLastRowBreaks(String words) {

@@ -268,6 +268,9 @@ class PackAuditTest {
     export.add(ledger.issue(ledger.enroll("a")));
     ledger.add(new LedgerAction.Revoke("secret", old.seq(), Optional.empty(), "<script>&"));
     ledger.add(new LedgerAction.MarkCompromised("secret", old.keyHash(), "a secret reason"));
+    ledger.add(
+        new LedgerAction.RecordRevocation(
+            "secret", old.seq(), List.of(), "superseded", "a secret reason"));
     ledger.add(new LedgerAction.AcceptRestore("secret", 3, Optional.of(ledger.checkpoints.get(0))));
     ledger.add(new LedgerAction.StopIssuing("secret", "a secret reason"));
     ledger.add(new LedgerAction.Rebuild("secret", List.of("a secret reason")));
@@ -275,7 +278,8 @@ class PackAuditTest {
     AuditOutcome outcome = audit();
 
     assertThat(kinds(outcome))
-        .containsExactly("revocation", "compromise", "restore", "stop-issuing", "rebuild");
+        .containsExactly(
+            "revocation", "compromise", "revoked-elsewhere", "restore", "stop-issuing", "rebuild");
     assertThat(outcome.html())
         .containsSubsequence(
             "<h1>The audit of",

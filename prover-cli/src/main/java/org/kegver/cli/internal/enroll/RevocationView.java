@@ -41,9 +41,10 @@ record RevocationView(RevocationResult result) {
     }
     if (counts.owed() > 0) {
       shell.error(
-          "not finished: %s still owed, as the issuer or its HSM is away, or an earlier CA's key is"
+          "not finished: %s still owed; until a CRL lists a certificate, others still accept it."
                   .formatted(Text.count(counts.owed(), "revocation"))
-              + " gone; until a CRL lists a certificate, others still accept it");
+              + " If another CA issued it, revoke it there and record that on the enrollment's page."
+              + " Otherwise the issuer or its HSM is away, or an earlier CA's key is gone");
     }
     if (counts.elsewhere() > 0) {
       shell.error(

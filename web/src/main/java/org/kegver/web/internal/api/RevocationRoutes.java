@@ -1,6 +1,7 @@
 package org.kegver.web.internal.api;
 
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.HexInput;
 import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.enroll.OutsideRevocations;
 import org.kegver.web.internal.enroll.RevocationTargets;
 import org.kegver.web.internal.enroll.Revocations;
 import org.kegver.web.internal.issuer.RevocationReason;
@@ -25,9 +27,12 @@ import org.springframework.web.bind.annotation.RestController;
 /** Revoking certificates, for administrators, teams and holders. */
 @RestController
 @RequestMapping("/api/v1")
-record RevocationRoutes(Revocations revocations, RevocationTargets targets, Teams teams) {
+record RevocationRoutes(
+    Revocations revocations, RevocationTargets targets, Teams teams, OutsideRevocations outside) {
   record Compromise(
       @Nullable String reason, @Nullable Boolean onlyThisKey, @Nullable Boolean dryRun) {}
+
+  record Statement(@Nullable List<@Nullable String> serials, @Nullable String note) {}
 
   record Order(
       @Nullable String serial,
@@ -48,6 +53,21 @@ record RevocationRoutes(Revocations revocations, RevocationTargets targets, Team
             order.dryRun(),
             () -> targets.key(key, !Boolean.TRUE.equals(order.onlyThisKey())));
     return Http.json(HttpStatus.OK, new Json().put("keyHash", key).putAll(outcome));
+  }
+
+  @PostMapping("/admin/enrollments/{id}/revoked-elsewhere")
+  ResponseEntity<byte[]> recordRevocation(
+      Authentication who, @PathVariable long id, HttpServletRequest request) {
+    Statement statement = Http.json(request, Statement.class);
+    List<@Nullable String> given = statement.serials();
+    List<String> serials =
+        given == null
+            ? List.of()
+            : given.stream().map(serial -> Objects.requireNonNullElse(serial, "")).toList();
+    boolean changed =
+        outside.record(
+            teams.actor(who).name(), id, serials, Objects.requireNonNullElse(statement.note(), ""));
+    return Http.json(HttpStatus.OK, new Json().put("enrollment", id).put("already", !changed));
   }
 
   @PostMapping("/revocations")

@@ -53,7 +53,8 @@ record OwedRevocations(
     cas.inUse().stream()
         .filter(ca -> ca.isBuiltIn() && !caKeys.has(ca.id()))
         .forEach(ca -> oweAgain(ca.id()));
-    Gauge.builder("kegver.revocations.owed", () -> unexpiredDebts().size()).register(metrics);
+    Gauge.builder("kegver.revocations.owed", () -> unexpiredDebts().size() + unseenDebts())
+        .register(metrics);
   }
 
   boolean isIssuerOutside() {
@@ -127,6 +128,14 @@ record OwedRevocations(
   /** Leaves out expired certificates, which no client accepts and which so need no alarm. */
   private List<Debt> unexpiredDebts() {
     return debts("not_after > ?", clock.millis());
+  }
+
+  /** Counts the compromised keys that went to another CA, and whose certificate never came back. */
+  private long unseenDebts() {
+    return db.sql(
+            "select count(*) from enrollments where revocation_owed = true and not_after is null")
+        .query(Long.class)
+        .single();
   }
 
   private List<Debt> debts(String condition, Object value) {

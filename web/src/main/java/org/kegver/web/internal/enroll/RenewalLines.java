@@ -2,6 +2,7 @@ package org.kegver.web.internal.enroll;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -37,6 +38,21 @@ public record RenewalLines(
             .query((row, number) -> row.getString(1))
             .list());
     return found;
+  }
+
+  /** The allowed enrollments of this key's line, newest first. */
+  public List<EnrollmentRow> enrollmentsWith(String keyHash) {
+    return keysWith(keyHash).stream()
+        .flatMap(
+            key ->
+                db
+                    .sql("select * from enrollments where key_hash = ? and state <> ?")
+                    .params(key, EnrollmentState.REFUSED.toString())
+                    .query(EnrollmentRow::read)
+                    .list()
+                    .stream())
+        .sorted(Comparator.comparingLong(EnrollmentRow::seq).reversed())
+        .toList();
   }
 
   /** Why a certificate no longer proves who its holder is, as a clause; empty if it does. */

@@ -47,6 +47,14 @@ public record RevocationTargets(
     return one(withSerial(serial, row -> limits.shows(actor, row)), reason, wholeLine);
   }
 
+  /** The certificate of one enrollment, or for a compromise its key and line of renewals. */
+  public Target enrollment(EnrollmentRow row, RevocationReason reason) {
+    if (row.certificate().isEmpty()) {
+      throw Refusal.badInput("This enrollment has no certificate, so there is nothing to revoke.");
+    }
+    return one(row, reason, true);
+  }
+
   /** Every certificate of a requester. The requester is disabled too, or it could enroll anew. */
   public Target requester(Actor actor, String id, RevocationReason reason) {
     Optional<String> requester = Optional.of(requesters.get(actor, id.strip()).id());

@@ -24,6 +24,7 @@ public record Revocations(
     KeyHistory keys,
     Requesters requesters,
     OwedRevocations owed,
+    RevocationHistory history,
     JdbcClient db,
     TeamLimits limits,
     Clock clock) {
@@ -42,21 +43,28 @@ public record Revocations(
    * What came of a revocation, or would.
    *
    * @param elsewhere enrollments whose certificate the service has not seen, to be revoked by hand
+   * @param changes whether it adds anything to the ledger
    */
-  public record Outcome(List<Reached> certificates, long elsewhere) {
+  public record Outcome(List<Reached> certificates, long elsewhere, boolean changes) {
     public long owed() {
       return certificates.stream().filter(one -> one.row().revocationOwed()).count();
     }
 
     public long revoked() {
-      return certificates.stream().filter(one -> one.row().revokedAt().isPresent()).count()
-          - owed();
+      return certificates.stream()
+          .filter(one -> one.row().revokedAt().isPresent() && !one.row().revocationOwed())
+          .count();
     }
   }
 
   /** What {@link #revoke} would reach now. */
   public Outcome preview(Actor actor, RevocationTargets.Target target) {
-    return describe(limits.confine(actor, target), row -> row);
+    limits.confine(actor, target);
+    boolean changes =
+        !toMark(target).isEmpty()
+            || target.enrollments().stream().anyMatch(row -> needsOrder(row, target.reason()))
+            || target.requester().filter(id -> !requesters.get(id).disabled()).isPresent();
+    return describe(target, row -> row, changes);
   }
 
   /**
@@ -67,17 +75,22 @@ public record Revocations(
    */
   public Outcome revoke(Actor by, String note, Supplier<RevocationTargets.Target> choice) {
     String actor = by.name();
-    RevocationTargets.Target target =
+    record Written(RevocationTargets.Target target, boolean changes) {}
+    Written written =
         ledger.write(
             writer -> {
               RevocationTargets.Target chosen = limits.confine(by, choice.get());
+              long before = writer.head().seq();
               chosen.requester().ifPresent(id -> requesters.disable(writer, actor, id));
-              chosen.keys().forEach(key -> mark(writer, actor, key, note));
+              toMark(chosen)
+                  .forEach(
+                      key -> writer.append(new LedgerAction.MarkCompromised(actor, key, note)));
               chosen.enrollments().forEach(row -> record(writer, actor, row, chosen.reason()));
-              return chosen;
+              return new Written(chosen, writer.head().seq() > before);
             });
+    RevocationTargets.Target target = written.target();
     owed.settle(target.enrollments().stream().map(EnrollmentRow::seq).toList());
-    return describe(target, row -> decisions.get(row.seq()));
+    return describe(target, row -> decisions.get(row.seq()), written.changes());
   }
 
   /** Why an enrollment's certificate is revoked, if it is. */
@@ -105,20 +118,26 @@ public record Revocations(
   }
 
   /** Marking a key again is how an administrator decides on a line that is still uncut. */
-  private void mark(Ledger.Writer writer, String actor, String keyHash, String note) {
-    if (!keys.isCompromised(keyHash)
-        || keys.find(keyHash).filter(key -> uncutLines().contains(key.firstSeq())).isPresent()) {
-      writer.append(new LedgerAction.MarkCompromised(actor, keyHash, note));
-    }
+  private List<String> toMark(RevocationTargets.Target target) {
+    List<Long> uncut = target.keys().isEmpty() ? List.of() : uncutLines();
+    return target.keys().stream()
+        .filter(
+            hash ->
+                !keys.isCompromised(hash)
+                    || keys.find(hash).filter(key -> uncut.contains(key.firstSeq())).isPresent())
+        .toList();
   }
 
   /** The first reason stands, except that a later key compromise outweighs any other. */
+  private boolean needsOrder(EnrollmentRow row, RevocationReason reason) {
+    return row.state() != EnrollmentState.HANDED_OVER
+        && !(row.route().takesCertificatesBack() && hasExpired(row))
+        && reason(row.seq()).filter(first -> outweighs(first, reason) == first).isEmpty();
+  }
+
   private void record(
       Ledger.Writer writer, String actor, EnrollmentRow row, RevocationReason reason) {
-    Optional<RevocationReason> earlier = reason(row.seq());
-    if (row.state() == EnrollmentState.HANDED_OVER
-        || (row.route().takesCertificatesBack() && hasExpired(row))
-        || earlier.filter(first -> outweighs(first, reason) == first).isPresent()) {
+    if (!needsOrder(row, reason)) {
       return;
     }
     writer.append(
@@ -138,7 +157,8 @@ public record Revocations(
   }
 
   /** The second argument gives a row of the target as it is now. */
-  private Outcome describe(RevocationTargets.Target target, UnaryOperator<EnrollmentRow> now) {
+  private Outcome describe(
+      RevocationTargets.Target target, UnaryOperator<EnrollmentRow> now, boolean changes) {
     List<Reached> reached = new ArrayList<>();
     long unseen = 0;
     for (EnrollmentRow before : target.enrollments()) {
@@ -151,6 +171,9 @@ public record Revocations(
         reached.add(
             new Reached(one, outweighs(first, target.reason()), before.revokedAt().isPresent()));
       }
+      if (!row.revocationOwed() && history.recorded(row.seq()).isPresent()) {
+        continue;
+      }
       // An outside CA whose answer was lost may have issued a certificate that we never saw.
       // The same holds for a key that another CA may certify many times.
       if (row.state() == EnrollmentState.HANDED_OVER
@@ -159,6 +182,6 @@ public record Revocations(
         unseen++;
       }
     }
-    return new Outcome(List.copyOf(reached), unseen);
+    return new Outcome(List.copyOf(reached), unseen, changes);
   }
 }

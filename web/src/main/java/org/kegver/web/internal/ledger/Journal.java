@@ -229,6 +229,9 @@ public final class Journal implements DisposableBean {
     if (row instanceof LedgerAction.Revoke order) {
       return Optional.of(revocation(stored, order.enrollment()));
     }
+    if (row instanceof LedgerAction.RecordRevocation done) {
+      return Optional.of(revocation(stored, done.enrollment()));
+    }
     if (row instanceof LedgerRow.Revocation confirmed) {
       return Optional.of(revocation(stored, confirmed.enrollment()));
     }

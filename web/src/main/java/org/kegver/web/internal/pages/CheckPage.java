@@ -5,43 +5,60 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.kegver.KeyType;
 import org.kegver.Policy;
 import org.kegver.Report;
 import org.kegver.ca.sibling.Ruling;
 import org.kegver.ca.sibling.Ruling.Mode;
 import org.kegver.ca.sibling.keys.Finding;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.KeyHistory;
 import org.kegver.web.internal.enroll.PolicyInForce;
 import org.kegver.web.internal.enroll.Verifications;
 import org.kegver.web.internal.pages.PageText.Fact;
 import org.kegver.web.internal.params.ParameterSets;
+import org.kegver.web.internal.requester.Teams;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.multipart.MultipartFile;
 
 /** Checks any request. Nothing is recorded or issued. */
 @Controller
 record CheckPage(
-    Verifications verifications, PolicyInForce policy, ParameterSets sets, KeyHistory keys) {
+    Verifications verifications,
+    PolicyInForce policy,
+    ParameterSets sets,
+    KeyHistory keys,
+    KeyOwners owners,
+    Teams teams) {
+  private static final Pattern REQUEST_BLOCK =
+      Pattern.compile(
+          "-++BEGIN (?:NEW )?CERTIFICATE REQUEST-++[^-]*+(?:-++END (?:NEW )?CERTIFICATE REQUEST-*+)?");
 
   @GetMapping("/check")
   String form() {
     return "check";
   }
 
-  /** What was sent is never shown again: it may be a private key, pasted by mistake. */
   @PostMapping("/check")
   String check(
       @RequestParam(defaultValue = "") String text,
       @RequestParam Optional<MultipartFile> file,
+      @RequestAttribute Viewer viewer,
       HttpServletResponse response,
       Model model)
       throws IOException {
+    boolean kept = isOnlyARequest(text);
+    model
+        .addAttribute("pasted", kept ? text : "")
+        .addAttribute("withheld", !kept && !text.isBlank());
     byte[] request;
     try {
       request = Forms.textOrFile("a request", text, file);
@@ -71,8 +88,12 @@ record CheckPage(
     String tone = !report.isOk() || !warnings.isEmpty() ? "bad" : online ? "online" : "offline";
     model
         .addAttribute("tone", tone)
+        .addAttribute("verified", report.isOk())
+        .addAttribute(
+            "owner",
+            report.keyHash().flatMap(key -> owners.of(viewer.actor(teams), key)).orElse(null))
         .addAttribute("headline", headline(report, online, warnings))
-        .addAttribute("reason", report.reason())
+        .addAttribute("reason", PageText.plain(report.reason()))
         .addAttribute("warnings", warnings)
         .addAttribute(
             "explanation",
@@ -80,6 +101,14 @@ record CheckPage(
                 report, request, Policy.DEFAULT, set.map(ParameterSets.Stored::parameters)))
         .addAttribute("facts", facts(report));
     return "check";
+  }
+
+  /** Nothing else is shown again, since it may be a private key that was pasted by mistake. */
+  static boolean isOnlyARequest(String text) {
+    String stripped = text.strip();
+    return REQUEST_BLOCK.matcher(stripped).matches()
+        || (!stripped.contains("-----")
+            && Request.tryRead(Bytes.utf8(stripped).toArray()).isPresent());
   }
 
   private static String headline(Report report, boolean online, List<String> warnings) {
@@ -94,10 +123,10 @@ record CheckPage(
 
   private static List<Fact> facts(Report report) {
     return Fact.filled(
-        Fact.code("Verdict", report.verdict().code()),
         Fact.text("Subject", report.subject().map(PageText::subject).orElse("")),
         Fact.text("Names", String.join(", ", report.names())),
         Fact.text("Key type", report.keyType().map(KeyType::code).orElse("")),
-        Fact.keyHash(report.keyHash().orElse("")));
+        Fact.keyHash(report.keyHash().orElse("")),
+        Fact.code("Verdict on the proof", report.verdict().code()));
   }
 }

@@ -79,7 +79,10 @@ record ChecksView(
     return new ChecksView(
         checks,
         passed + " of " + apply + " passed",
-        report.proved(),
+        // The command is given a CA's certificate, whereas the page finds one and names it.
+        report.proved().stream()
+            .map(point -> point.replace("whose certificate was given", "that this page names"))
+            .toList(),
         report.notProved(),
         transcript.filter(read -> report.isOk()).map(read -> picture(report, read)).orElse(null));
   }

@@ -53,7 +53,8 @@ class PageSecurity {
     "/admin/codes/revoke",
     "/admin/codes/find",
     "/admin/codes/csv",
-    "/admin/enrollments/*/compromise"
+    "/admin/enrollments/*/compromise",
+    "/admin/enrollments/*/revoke"
   };
 
   @Bean

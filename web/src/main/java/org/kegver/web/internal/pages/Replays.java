@@ -9,6 +9,7 @@ import org.kegver.Report;
 import org.kegver.Verdict;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Decision;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.EnrollmentRow;
@@ -32,8 +33,12 @@ record Replays(Ledger ledger, ParameterSets sets, Verifications verifications) {
       "That the CA signed the certificate: the ledger lacks the CA's certificate. Download the"
           + " evidence, and check it with kegver verify --ca-cert.";
 
-  /** A renewal has no transcript of its own, so it is the first request that is verified. */
-  Replay run(EnrollmentRow row) {
+  /**
+   * A renewal has no transcript of its own, so it is the first request that is verified.
+   *
+   * @param cas the CA certificates against which the row's certificate is checked
+   */
+  Replay run(EnrollmentRow row, List<Bytes> cas) {
     Decision own = ledger.readAsStored(row.seq(), Decision.class);
     long first = own.first().orElse(row.seq());
     Decision origin = first == row.seq() ? own : ledger.readAsStored(first, Decision.class);
@@ -58,14 +63,15 @@ record Replays(Ledger ledger, ParameterSets sets, Verifications verifications) {
     return verifications.queued(
         () -> {
           try {
-            return verify(row, first, origin, differences);
+            return verify(row, first, origin, cas, differences);
           } catch (FormatException e) {
             throw Ledger.damaged(first, e);
           }
         });
   }
 
-  private Replay verify(EnrollmentRow row, long first, Decision decision, List<String> differences)
+  private Replay verify(
+      EnrollmentRow row, long first, Decision decision, List<Bytes> cas, List<String> differences)
       throws FormatException {
     byte[] request = decision.requestFile();
     List<Parameters> known =
@@ -83,14 +89,17 @@ record Replays(Ledger ledger, ParameterSets sets, Verifications verifications) {
     if (row.certificate().isPresent()) {
       LedgerRow.Issued issued =
           ledger.readAsStored(row.certificate().orElseThrow().seq(), LedgerRow.Issued.class);
-      audited = issued.audit(replay.verifier(), request, issued.chain());
+      audited = issued.audit(replay.verifier(), request, cas);
     }
     // An imported certificate has no chain. That contradicts no record, so only the request counts.
     boolean issuerUnknown = audited.verdict() == Verdict.ISSUER_NOT_CHECKED;
     Report report = issuerUnknown ? replay.report() : audited;
     if (report.verdict() != replay.report().verdict()) {
       differences.add(
-          "With its certificate, the verdict is " + report.verdict() + ". " + report.reason());
+          "With its certificate, the verdict is "
+              + report.verdict()
+              + ". "
+              + PageText.plain(report.reason()));
     }
     if (row.origin()
         .filter(

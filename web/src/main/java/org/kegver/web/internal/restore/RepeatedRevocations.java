@@ -10,6 +10,7 @@ import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.EnrollmentState;
 import org.kegver.web.internal.enroll.KeyHistory;
 import org.kegver.web.internal.enroll.LostRevocations;
+import org.kegver.web.internal.enroll.OutsideRevocations;
 import org.kegver.web.internal.enroll.RevocationTargets;
 import org.kegver.web.internal.enroll.Revocations;
 import org.kegver.web.internal.issuer.IssuingCas;
@@ -29,10 +30,11 @@ record RepeatedRevocations(
     Revocations revocations,
     RevocationTargets targets,
     LostRevocations lostRevocations,
-    KeyHistory keys) {
+    KeyHistory keys,
+    OutsideRevocations outside) {
   private static final String COMPROMISE = RevocationReason.KEY_COMPROMISE.toString();
 
-  /** Marks come last, so that a revocation which has a line of its own keeps its time. */
+  /** Marks follow the orders, so that a revocation which has a line of its own keeps its time. */
   void repeat(RestoreWriter out, List<JournalEntry> lost) {
     for (JournalEntry entry : lost) {
       LedgerRow row = entry.row().orElse(null);
@@ -57,6 +59,12 @@ record RepeatedRevocations(
             .key(mark.keyHash(), false)
             .enrollments()
             .forEach(row -> revoke(out, row, COMPROMISE, entry.recordedAt()));
+      }
+    }
+    for (JournalEntry entry : lost) {
+      if (entry.row().orElse(null) instanceof LedgerAction.RecordRevocation done
+          && check.holds(done.enrollment(), entry.decision())) {
+        outside.toRepeat(Restoration.ACTOR, done).forEach(out::add);
       }
     }
   }

@@ -5,6 +5,7 @@ import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.web.internal.enroll.EnrollmentState;
 import org.kegver.web.internal.issuer.RevocationReason;
 import org.kegver.web.internal.ledger.SealedRow;
 
@@ -18,6 +19,8 @@ record RevocationTables(Sql sql, SealedRow stored) {
       mark(mark.keyHash());
     } else if (row instanceof LedgerAction.Revoke order) {
       order(order.enrollment(), order.reason());
+      sql.update(
+          "update enrollments set order_seq = ? where seq = ?", stored.seq(), order.enrollment());
       order.firstAt().ifPresent(time -> backdate(order.enrollment(), time));
     } else if (row instanceof LedgerAction.RevokeLost order) {
       lost(order);
@@ -29,6 +32,11 @@ record RevocationTables(Sql sql, SealedRow stored) {
     } else if (row instanceof LedgerRow.Revocation confirmed) {
       sql.update(
           "update enrollments set revocation_owed = false where seq = ?", confirmed.enrollment());
+    } else if (row instanceof LedgerAction.RecordRevocation done) {
+      sql.update(
+          "update enrollments set revocation_owed = false, recorded_seq = ? where seq = ?",
+          stored.seq(),
+          done.enrollment());
     } else if (row instanceof LedgerAction.LoseCaKey lost) {
       sql.update(
           "update enrollments set revocation_owed = true where not_after > ? and seq in (select enrollment from revocations where ca_id = ?)",
@@ -74,6 +82,11 @@ record RevocationTables(Sql sql, SealedRow stored) {
           keyHash,
           stored.seq(),
           stored.entry().time());
+      // Another CA may have certified the key without showing us the certificate.
+      sql.update(
+          "update enrollments set revocation_owed = true where key_hash = ? and state = ?",
+          keyHash,
+          EnrollmentState.HANDED_OVER);
     }
     sql.update("delete from uncut_lines where key_hash = ?", keyHash);
     if (stored.adopted()) {

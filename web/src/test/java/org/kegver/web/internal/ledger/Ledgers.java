@@ -7,6 +7,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.KeyPair;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -18,6 +19,8 @@ import org.bouncycastle.asn1.x509.ExtensionsGenerator;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.pkcs.jcajce.JcaPKCS10CertificationRequestBuilder;
+import org.kegver.Prover;
+import org.kegver.TestCa;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
 import org.kegver.evidence.sibling.ledger.LedgerCheck;
 import org.kegver.evidence.sibling.ledger.LedgerCheck.Fault;
@@ -25,8 +28,10 @@ import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.internal.proof.TicketKey;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Json;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.pkix.Certificate;
 import org.kegver.web.Reply;
 import org.kegver.web.TestService;
 import org.kegver.web.internal.data.Pki;
@@ -95,6 +100,25 @@ public final class Ledgers {
   public static long renew(TestService service, TestService.Enrolled enrolled) throws Exception {
     return number(
         service.as(enrolled).post("/api/v1/enrollments", plainRequest(enrolled)).assertStatus(201));
+  }
+
+  /** Hands back another CA's certificate for the key, and returns its serial number. */
+  public static String handBack(
+      TestService service, TestService.Code code, Prover.Result made, int inDays)
+      throws FormatException {
+    String pem =
+        TestCa.outsideCertificatePem(
+            made.keyPair().getPublic(),
+            "CN=" + code.name(),
+            service.clock().instant().plus(Duration.ofDays(inDays)));
+    Certificate certificate = Certificate.readAll(pem.getBytes(UTF_8)).get(0);
+    service
+        .as(code)
+        .post(
+            "/api/v1/certificates",
+            new Json().put("certificates", List.of(base64(certificate.encoded()))))
+        .assertStatus(200);
+    return certificate.serialHex();
   }
 
   public static long number(Reply reply) {

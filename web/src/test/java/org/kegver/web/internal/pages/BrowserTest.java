@@ -167,18 +167,18 @@ class BrowserTest {
     Page plain = signIn(false);
     plain.navigate("/check");
     plain.fill("[name=text]", offline.result().requestPem());
-    plain.click("main button");
+    plain.click("#request .primary");
     assertThat(plain.locator(".answer h2")).hasText("Made offline, which proves less");
     plain.navigate("/check");
     plain.setInputFiles(
         "[name=file]",
         new FilePayload("request.der", "application/octet-stream", online.result().request()));
-    plain.click("main button");
+    plain.click("#request .primary");
     assertThat(plain.locator(".answer h2")).hasText("Verified online");
     Page page = signIn(true);
     page.navigate("/check");
     page.dispatchEvent(
-        "[data-drop]",
+        "#request",
         "drop",
         Map.of(
             "dataTransfer",
@@ -303,8 +303,10 @@ class BrowserTest {
     Page page = signIn(false);
     page.navigate("/enrollments/" + online.number());
     page.click("text=Mark this key as compromised");
-    page.fill("details:has(#line li:nth-child(2)) [name=reason]", "Stolen");
-    page.click("text=Mark and revoke");
+    page.fill("#mark [name=reason]", "Stolen");
+    page.click("#mark button");
+    assertThat(page.locator("#affected tbody tr")).hasCount(2);
+    page.click("#confirm button");
     assertThat(page.locator("[role=status]")).containsText("2 certificates revoked");
     assertThat(page.locator(".answer.bad")).containsText("was revoked");
     page.navigate("/admin/parameters");

@@ -89,7 +89,7 @@ class RecordedVerdictsTest {
   @Test
   void aPageChecksTheCertificateAgainstItsChain() {
     assertThat(page(SERVICE.enroll().number()))
-        .contains("signed by the CA whose certificate was given")
+        .contains("signed by the CA that this page names", "The signature is good")
         .doesNotContain(BELIED);
   }
 

@@ -291,7 +291,12 @@ class TeamsTest {
   }
 
   private static Reply compromise(long enrollment) {
-    return member.post("/admin/enrollments/" + enrollment + "/compromise", "reason", "stolen");
+    return member.post(
+        "/admin/enrollments/" + enrollment + "/compromise",
+        "reason",
+        "stolen",
+        "confirmed",
+        "true");
   }
 
   private static Reply revoke(Json order) {
