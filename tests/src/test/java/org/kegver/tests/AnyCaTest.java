@@ -102,7 +102,8 @@ class AnyCaTest extends ClientFixture {
     String serial = certify("real.pem", "CN=" + NAME, 0);
     certify("forged.pem", "CN=" + NAME, 300);
     certify("bank.pem", "CN=bank.example.org", 0);
-    assertThat(asHost("hand-back bank.pem").assertStatus(1).out()).contains("a name that");
+    assertThat(asHost("hand-back bank.pem").assertStatus(1).out())
+        .contains("a name that", "bank.example.org");
     asHost("hand-back forged.pem real.pem").assertStatus(0);
 
     Files.writeString(file("code.txt"), server.code(NAME, 1));

@@ -5,6 +5,7 @@ import static org.kegver.sibling.base.FormatException.require;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.kegver.InputException;
 import org.kegver.Receipt;
@@ -14,6 +15,7 @@ import org.kegver.evidence.sibling.ledger.LedgerRow.PolicyVersion;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
 
 /**
@@ -59,6 +61,11 @@ public final class OutsideAllowance {
   /** The last time at which a certificate for the key may begin. */
   public Instant until() {
     return until;
+  }
+
+  /** The certificate's names that the decision did not allow. */
+  public List<String> addedNames(Certificate certificate) throws FormatException {
+    return Names.of(certificate).addedTo(names.decode());
   }
 
   /** Refuses a certificate that does not fit. The message is a clause that quotes no name. */

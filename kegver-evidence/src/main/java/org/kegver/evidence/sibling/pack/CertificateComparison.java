@@ -50,6 +50,7 @@ final class CertificateComparison {
 
   private final List<LostStretch> lost = new ArrayList<>();
   private final BitSet expected = new BitSet();
+  private final BitSet refusedByIssuer = new BitSet();
   private final AnyCaKeys anyCa;
   private long outside;
   private long withoutReceipt;
@@ -88,6 +89,13 @@ final class CertificateComparison {
     if (!rows.has(hash)) {
       rows.put(hash, Math.toIntExact(seq));
       expected.set(Math.toIntExact(seq), pack.period.contains(certificate.notBefore()));
+    }
+  }
+
+  void notIssued(LedgerRow.NotIssued row) {
+    // The permit stays, since a CA that reports a refusal may still have issued.
+    if (row.enrollment() > 0 && row.enrollment() <= pack.manifest.last()) {
+      refusedByIssuer.set(Math.toIntExact(row.enrollment()));
     }
   }
 
@@ -133,7 +141,10 @@ final class CertificateComparison {
                     "no-certificate",
                     "Row "
                         + permit.seq
-                        + " allowed a certificate that neither the ledger nor the export has."));
+                        + " allowed a certificate that "
+                        + (refusedByIssuer.get(Math.toIntExact(permit.seq))
+                            ? "the CA then refused."
+                            : "neither the ledger nor the export has.")));
     outcome.facts.put(
         "Not compared, as a CA's own or not valid during the period",
         Text.count(outside, "certificate"));

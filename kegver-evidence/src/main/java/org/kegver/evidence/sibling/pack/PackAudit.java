@@ -20,6 +20,7 @@ import org.kegver.evidence.sibling.ledger.LedgerCheck;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Decision;
+import org.kegver.evidence.sibling.ledger.WithoutProof;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
@@ -185,6 +186,8 @@ public final class PackAudit {
     if (row instanceof LedgerRow.Issued issued) {
       FormatException.orEmpty(() -> Certificate.decode(issued.certificate()))
           .ifPresent(certificate -> certificate(issued, certificate, entry.seq(), work));
+    } else if (row instanceof LedgerRow.NotIssued refused) {
+      comparison.notIssued(refused);
     }
     read.ifPresent(found -> anyCa.accept(found, entry));
     read.ifPresent(found -> event(found, entry));
@@ -208,10 +211,9 @@ public final class PackAudit {
     hasImports |= row.imported().isPresent();
     AuditOutcome.MonthCounts month = outcome.month(time);
     if (row.flagged()) {
-      notice(
-          "flagged",
-          entry,
-          "is a decision that the service flagged: " + Text.quote(row.decision()));
+      boolean fallback = row.withoutProof().filter(WithoutProof::fallback).isPresent();
+      String what = fallback ? "a fallback from a verified key" : Text.quote(row.decision());
+      notice("flagged", entry, "is a decision that the service flagged: " + what);
     }
     if (!row.isAllowed()) {
       return sound -> month.refused++;

@@ -27,6 +27,7 @@ import org.kegver.evidence.internal.format.Zip;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.WrittenLedger;
 import org.kegver.evidence.sibling.ledger.WrittenLedger.Enrolled;
 import org.kegver.sibling.base.FormatException;
@@ -211,6 +212,14 @@ class PackAuditTest {
     ledger.allow("a", key);
 
     assertThat(kinds(audit())).containsExactly("broken-rule", "no-certificate");
+  }
+
+  @Test
+  void anIssuersRefusalIsNotTakenForALostCertificate() throws Exception {
+    wholeLedger();
+    ledger.add(new LedgerRow.NotIssued(ledger.enroll("a").seq(), "vault", "refused"));
+
+    assertThat(audit().exceptions()).singleElement().asString().contains("the CA then refused");
   }
 
   @Test

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.evidence.sibling.ledger.OutsideAllowance;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
@@ -91,7 +92,13 @@ record HandedBackCertificates(
     Optional<ImportResult> refusal = Optional.empty();
     for (EnrollmentRow row : candidates) {
       try {
-        decisions.allowance(row.seq(), requesters.profileOf(row.requesterId())).check(certificate);
+        OutsideAllowance allowance =
+            decisions.allowance(row.seq(), requesters.profileOf(row.requesterId()));
+        Optional<String> added = allowance.addedNames(certificate).stream().findFirst();
+        FormatException.require(
+            added.isEmpty(),
+            "the certificate has a name that was not allowed: " + Text.quote(added.orElse("")));
+        allowance.check(certificate);
         return Optional.of(add(writer, actor, owner.isPresent(), row, certificate));
       } catch (FormatException e) {
         refusal =
