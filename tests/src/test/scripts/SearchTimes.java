@@ -122,7 +122,7 @@ public final class SearchTimes {
         times.sort(null);
         fast &= times.get(RUNS / 2) <= LIMITS[size];
         System.out.printf(
-            "%,9d rows  %-34s median %4d ms  slowest %4d ms  %2d lines%n",
+            "%,9d rows  %-46s median %4d ms  slowest %4d ms  %2d lines%n",
             SIZES[size], kind.getKey(), times.get(RUNS / 2), times.get(RUNS - 1), lines);
       }
     }
@@ -138,23 +138,27 @@ public final class SearchTimes {
             LocalDate.ofInstant(Instant.ofEpochMilli(time(row.apply(run))), ZoneOffset.UTC)
                 .toString();
     IntFunction<String> deep =
-        run -> "." + row.apply(run) + "." + base64(Long.toString(time(row.apply(run))));
+        run -> "." + row.apply(run) + "." + time(row.apply(run));
     Map<String, IntFunction<String>> searches = new LinkedHashMap<>();
     searches.put("everything", run -> "");
     searches.put("everything, deep page", run -> "after=time" + deep.apply(run));
     searches.put("name", run -> "name=host-" + scattered.apply(run) + ".");
+    searches.put("URL", run -> "name=https://host-" + scattered.apply(run) + ".example.org:8443/");
+    searches.put("prefix of thousands", run -> "name=host-" + (rows == SIZES[0] ? 11 + run : 111 + run));
+    searches.put("refused", run -> "only=refused&to=" + day.apply(run));
+    searches.put("without proof", run -> "only=unproved");
     searches.put("name, no hit", run -> "name=hosu" + run);
     searches.put("common prefix", run -> "name=host-" + (run + 1));
     searches.put(
         "common prefix, deep page",
-        run -> "name=h&after=name.1." + base64("host-" + scattered.apply(run)));
+        run -> "name=h&after=time" + deep.apply(run));
     searches.put("name of all", run -> "name=example");
     searches.put(
         "name of all, deep page",
-        run -> "name=example&after=name." + row.apply(run) + "." + base64("example bank"));
+        run -> "name=example&after=time" + deep.apply(run));
     searches.put(
         "name of all, last page",
-        run -> "name=example&after=name." + (SIZES[1] - 9 - run) + "." + base64("example bank"));
+        run -> "name=example&after=time.1." + time(SIZES[1] - rows + 9L + run));
     searches.put("serial", run -> "serial=10" + "%030d".formatted(scattered.apply(run)));
     searches.put("serial, no hit", run -> "serial=0" + run);
     searches.put("key hash", run -> "keyHash=" + "%064d".formatted(scattered.apply(run)));
@@ -180,6 +184,14 @@ public final class SearchTimes {
     cases.put("shares as CSV", run -> "/progress.csv");
     cases.put("scrape", run -> "/actuator/prometheus");
     searches.forEach((name, query) -> cases.put(name, run -> "/enrollments?" + query.apply(run)));
+    for (String list : List.of("status=live", "status=expiring", "status=expired", "status=revoked", "status=compromised",
+        "team=team-1", "team=nobody", "status=expiring&team=team-2&profile=profile-1", "status=expired&proof=offline", "status=revoked&team=team-3")) {
+      cases.put(list, run -> "/certificates?" + list);
+    }
+    cases.put("live, deep page", run -> "/certificates?after=live" + deep.apply(run));
+    cases.put("live on a day", run -> "/certificates?on=" + day.apply(run));
+    cases.put("one requester", run -> "/certificates?status=expired&requester=code-" + scattered.apply(run));
+    cases.put("compromised keys", run -> "/compromises?days=360");
     return cases;
   }
 
@@ -226,7 +238,7 @@ public final class SearchTimes {
           .update();
       seedProgress(rows);
       for (String name : List.of("'host-' || s || '.example.org'", "'example bank'")) {
-        db.sql("insert into enrollment_names (name, seq) select " + name + ", n" + rows).update();
+        db.sql("insert into enrollment_names (name, seq, decided_at) select " + name + ", n, t" + rows).update();
       }
       db.sql(
               "insert into tickets (binding, seq, requester_id, ticket_hash, issued_at, by_code, used) select lpad(s, 64, '0'), n, 'code-' || s, '', t, true, good"
@@ -250,12 +262,13 @@ public final class SearchTimes {
     db.sql(h2 ? "set optimize_reuse_results 0" : "analyze").update();
   }
 
-  /** Certificates last 90 days, in 3 profiles and 7 teams, and a quarter have no proof. */
+  /** Certificates last 90 days, in 3 profiles and 7 teams, and a quarter have no proof. Of all, 1% are revoked and 0.1% compromised. */
   private void seedProgress(String rows) {
+    db.sql("insert into compromised_keys (key_hash, seq, marked_at) select lpad(s, 64, '0'), n, t" + rows + " where mod(n, 1000) = 7").update();
     String group = "'profile-' || mod(n, 3), 'team-' || mod(n, 7)";
     db.sql(
-            "insert into certificates (seq, enrollment, requester_id, profile, team, assurance, serial, names, issued_at, not_after, compromised)"
-                + " select n, n, 'code-' || s, %s, case when mod(n, 4) = 1 then 'none' else 'online' end, s, s, t, t + %d, false"
+            "insert into certificates (seq, enrollment, requester_id, profile, team, assurance, serial, names, issued_at, not_after, compromised, revoked_at)"
+                + " select n, n, 'code-' || s, %s, case when mod(n, 4) = 1 then 'none' else 'online' end, s, s, t, t + %d, mod(n, 1000) = 7, case when mod(n, 100) = 7 then t + 1 end"
                     .formatted(group, 90 * DAY)
                 + rows
                 + " where good")
@@ -274,8 +287,10 @@ public final class SearchTimes {
     String certificates = " as b, profile, team, assurance as kind from certificates";
     Map.of(
             "issued", "issued_at / " + DAY + certificates,
-            "expires", "not_after / " + DAY + certificates,
-            "expires-hourly", "not_after / " + DAY / 24 + certificates,
+            "expires", "not_after / " + DAY + certificates + " where revoked_at is null",
+ "revoked", "revoked_at / " + DAY + certificates + " where revoked_at is not null",
+ "compromised", "issued_at / " + DAY + certificates + " where compromised",
+            "expires-hourly", "not_after / " + DAY / 24 + certificates + " where revoked_at is null",
             "unproved",
                 "last_day as b, profile, team, 'enforce not-verified' as kind from unproved_clients",
             "unreturned",
@@ -314,11 +329,5 @@ public final class SearchTimes {
       throw new IllegalStateException(path + " answered " + response.statusCode());
     }
     return response.body();
-  }
-
-  private static String base64(String text) {
-    return Base64.getUrlEncoder()
-        .withoutPadding()
-        .encodeToString(text.getBytes(StandardCharsets.UTF_8));
   }
 }

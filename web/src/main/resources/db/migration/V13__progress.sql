@@ -9,7 +9,7 @@ create table if not exists certificates (
   -- As in daily_counts: online, offline or none.
   assurance    varchar(16) not null,
   serial       varchar(130) not null,
-  -- The SANs, one to a line, cut at 2,000 characters.
+  -- The SANs, one to a line.
   names        varchar not null,
   issued_at    bigint not null,
   not_after    bigint not null,

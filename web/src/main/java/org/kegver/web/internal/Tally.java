@@ -16,6 +16,8 @@ public enum Tally {
   EXPIRES_HOURLY,
   /** Revoked certificates by the day on which they ceased to be live. */
   REVOKED,
+  /** Certificates of compromised keys, by their day of issue. */
+  COMPROMISED,
   /** Clients without proof by their last listed day. The kind is a mode, a space and a code. */
   UNPROVED,
   /** Verified keys with no certificate back, by their day of decision. The kind is the route. */

@@ -22,15 +22,7 @@ record AttentionSection(
     items.addAll(parameters.items(viewer.admin() ? "/admin/parameters" : ""));
     items.addAll(issuers.items());
     items.addAll(expiries.items());
-    add(
-        items,
-        figures.count(EnrollmentFilter.REVOCATION_OWED, Long.MIN_VALUE),
-        "revocation",
-        new Attention(
-            "bad",
-            " still owed",
-            "Clients may still accept the certificate: its CA has not confirmed the revocation.",
-            "/enrollments?only=revocation-owed"));
+    addRevocations(items, period);
     add(
         items,
         DecisionsSection.sum(counts, count -> count.decision().equals("key-reused")),
@@ -77,6 +69,19 @@ record AttentionSection(
             "Many from one requester may mean that it picks among keys.",
             "/tickets?days=" + period.days()));
     return items;
+  }
+
+  /** What is owed stays, whatever the period, until its CA confirms it or someone records it. */
+  private void addRevocations(List<Attention> items, OverviewPeriod period) {
+    add(items, figures.count(EnrollmentFilter.REVOCATION_OWED, Long.MIN_VALUE), "revocation",
+        new Attention("bad", " still owed",
+            "Clients may still accept the certificate. If another CA issued it, revoke it there, and record that on its page.",
+            "/enrollments?only=revocation-owed"));
+    add(items, figures.compromisedKeys(period.startMillis()), "key",
+        new Attention("bad", " marked as compromised", "The service refuses such a key for good.", "/compromises?days=" + period.days()));
+    add(items, figures.revocations(period.startMillis()), "certificate",
+        new Attention("note", " revoked", "A service that still uses one needs a new certificate.",
+            "/certificates?status=revoked&since=" + LocalDate.ofEpochDay(period.firstDay())));
   }
 
   private static void add(List<Attention> items, long count, String noun, Attention rest) {

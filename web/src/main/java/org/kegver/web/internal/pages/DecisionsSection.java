@@ -1,5 +1,6 @@
 package org.kegver.web.internal.pages;
 
+import java.util.stream.IntStream;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -14,7 +15,7 @@ import org.springframework.ui.Model;
 
 /** The overview's tiles, chart and verdicts, which all count the decisions of a period. */
 record DecisionsSection(List<OverviewCounts.Count> counts, OverviewPeriod period) {
-  record Tile(EnrollmentKind kind, String count, String share, String note) {}
+  record Tile(EnrollmentKind kind, String count, String share, String note, String only) {}
 
   record VerdictLine(String verdict, String count, String points, String link) {}
 
@@ -30,6 +31,8 @@ record DecisionsSection(List<OverviewCounts.Count> counts, OverviewPeriod period
             .toList();
     model
         .addAttribute("tiles", tiles)
+        .addAttribute("firstDay", LocalDate.ofEpochDay(period.firstDay()).toString())
+        .addAttribute("spans", IntStream.range(0, Chart.BARS).mapToObj(this::span).toList())
         .addAttribute("quiet", all == 0)
         .addAttribute("allowed", Text.count(allowed, "allowed enrollment"))
         .addAttribute("onlineShare", PageText.percent(total.apply(EnrollmentKind.ONLINE), allowed))
@@ -37,6 +40,12 @@ record DecisionsSection(List<OverviewCounts.Count> counts, OverviewPeriod period
             "offlineShare", PageText.percent(total.apply(EnrollmentKind.OFFLINE), allowed))
         .addAttribute("chart", Chart.of(counts, period.firstDay(), period.step()))
         .addAttribute("verdicts", verdicts(counts, period.firstDay(), period.step()));
+  }
+
+  /** The days of one bar of the chart, as terms of a search. */
+  private String span(int bar) {
+    LocalDate first = LocalDate.ofEpochDay(period.firstDay()).plusDays((long) bar * period.step());
+    return "from=" + first + "&to=" + first.plusDays(period.step() - 1L);
   }
 
   private static Tile tile(EnrollmentKind kind, long count, long all) {
@@ -47,7 +56,7 @@ record DecisionsSection(List<OverviewCounts.Count> counts, OverviewPeriod period
           case UNPROVED -> "Nothing shows how the key was made";
           case REFUSED -> "Failed a check or a rule of the CA";
         };
-    return new Tile(kind, PageText.number(count), PageText.percent(count, all), note);
+    return new Tile(kind, PageText.number(count), PageText.percent(count, all), note, Text.code(kind));
   }
 
   private static List<VerdictLine> verdicts(

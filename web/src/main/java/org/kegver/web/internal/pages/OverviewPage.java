@@ -1,5 +1,7 @@
 package org.kegver.web.internal.pages;
 
+import org.kegver.web.internal.search.InventoryCounts;
+import org.kegver.web.internal.search.InventoryQuery;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +25,7 @@ record OverviewPage(
     ProgressSection progress,
     WouldBeRefusedSection refused,
     UnreturnedSection unreturned,
+    InventoryCounts inventory,
     Clock clock) {
   private static final int LATEST = 6;
 
@@ -39,6 +42,7 @@ record OverviewPage(
     new DecisionsSection(counts, period).addTo(model);
     model
         .addAttribute("days", days)
+        .addAttribute("statuses", InventorySummary.links(new ListForm(Map.of()), inventory.cells(InventoryQuery.parse(Map.of()), period.now())))
         .addAttribute("periods", OverviewPeriod.CHOICES)
         .addAttribute("attention", attention.items(counts, period, viewer))
         .addAttribute("progress", progress.view(period))
@@ -51,7 +55,7 @@ record OverviewPage(
                 .find(Actor.unlimited(viewer.name()), Query.parse(Map.of()), LATEST)
                 .hits()
                 .stream()
-                .map(PageText.Line::of)
+                .map(EnrollmentLine::of)
                 .toList());
     return "overview";
   }

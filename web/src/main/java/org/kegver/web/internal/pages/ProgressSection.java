@@ -1,5 +1,6 @@
 package org.kegver.web.internal.pages;
 
+import java.util.Locale;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,7 +17,7 @@ record ProgressSection(LiveCertificates certificates) {
   private static final int MAX_LINES = 12;
   private static final int HEIGHT = 100;
 
-  record ShareLine(String name, String live, String verified, String offline, String share) {}
+  record ShareLine(String name, String live, String verified, String offline, String share, String query) {}
 
   /** The groups with the most certificates without proof, and how many others there are. */
   record Breakdown(String title, List<ShareLine> lines, int more) {}
@@ -32,16 +33,17 @@ record ProgressSection(LiveCertificates certificates) {
     for (int bar = 0; bar < Chart.BARS; bar++) {
       int day = (bar + 1) * period.step() - 1;
       ProofCounts share = ProofCounts.sum(days.get(day).values());
+      String date = LocalDate.ofEpochDay(period.firstDay() + day).toString();
       bars.add(
           new Bar(
               Chart.across(bar + 0.14),
-              line(LocalDate.ofEpochDay(period.firstDay() + day).toString(), share),
+              line(date, share, bar == Chart.BARS - 1 ? "" : "on=" + date),
               pieces(share)));
     }
     Map<LiveCertificates.Group, ProofCounts> live = days.get(days.size() - 1);
     return new Progress(
         live.isEmpty(),
-        line("", ProofCounts.sum(live.values())),
+        line("", ProofCounts.sum(live.values()), ""),
         List.of(
             breakdown("Profile", LiveCertificates.by(LiveCertificates.Group::profile, live)),
             breakdown("Team", LiveCertificates.by(LiveCertificates.Group::team, live))),
@@ -55,18 +57,21 @@ record ProgressSection(LiveCertificates certificates) {
             .limit(MAX_LINES)
             .map(
                 group ->
-                    line(group.getKey().isEmpty() ? "(none)" : group.getKey(), group.getValue()))
+                    {
+ String name = InventorySummary.groupName(group.getKey());
+ return line(name, group.getValue(), title.toLowerCase(Locale.ROOT) + "=" + PageText.query(name));
+})
             .toList();
     return new Breakdown(title, lines, groups.size() - lines.size());
   }
 
-  private static ShareLine line(String name, ProofCounts share) {
+  private static ShareLine line(String name, ProofCounts share, String query) {
     return new ShareLine(
         Text.printable(name),
         PageText.number(share.all()),
         PageText.number(share.verified()),
         PageText.number(share.offline()),
-        PageText.percent(share.verified(), share.all()));
+        PageText.percent(share.verified(), share.all()), query);
   }
 
   private static List<Chart.Piece> pieces(ProofCounts share) {

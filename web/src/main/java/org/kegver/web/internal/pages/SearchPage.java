@@ -33,40 +33,40 @@ record SearchPage(EnrollmentSearch search, Teams teams) {
       HttpServletRequest request,
       HttpServletResponse response,
       Model model) {
-    Map<String, String> form = new LinkedHashMap<>();
-    Query.FIELDS.forEach(
-        field -> form.put(field, Objects.requireNonNullElse(request.getParameter(field), "")));
-    String query =
-        form.entrySet().stream()
-            .filter(field -> !field.getValue().isEmpty() && !field.getKey().equals("after"))
-            .map(field -> field.getKey() + "=" + PageText.query(field.getValue()))
-            .collect(Collectors.joining("&"));
+    ListForm form = ListForm.of(request, Query.FIELDS);
+    form.addTo(model);
     model
-        .addAttribute("form", form)
-        .addAttribute("query", query)
         .addAttribute("verdicts", Arrays.stream(Verdict.values()).map(Verdict::code).toList())
         .addAttribute(
             "kinds",
-            Arrays.stream(EnrollmentFilter.values()).map(EnrollmentFilter::toString).toList());
+            Arrays.stream(EnrollmentFilter.values()).map(kind -> Map.entry(kind.toString(), words(kind))).toList());
     try {
       EnrollmentSearch.Page page =
           search.find(
               viewer.actor(teams), Query.parse(request.getParameterMap()), EnrollmentSearch.PAGE);
-      model
-          .addAttribute("lines", page.hits().stream().map(PageText.Line::of).toList())
-          .addAttribute("byName", page.byName())
-          .addAttribute(
-              "partial", page.next().isPresent() && page.hits().size() < EnrollmentSearch.PAGE)
-          .addAttribute(
-              "next",
-              page.next()
-                  .map(place -> (query.isEmpty() ? "" : query + "&") + "after=" + place)
-                  .orElse(null));
+      form.addPage(model, page.hits().stream().map(EnrollmentLine::of).toList(), page.next());
     } catch (Refusal refusal) {
       response.setStatus(refusal.status().value());
-      model.addAttribute("problem", refusal.getMessage());
+      model.addAttribute("mistake", refusal.getMessage());
     }
     return "search";
+  }
+
+  private static String words(EnrollmentFilter kind) {
+    return switch (kind) {
+      case ALLOWED -> "Allowed";
+      case REFUSED -> EnrollmentKind.REFUSED.text();
+      case ONLINE -> EnrollmentKind.ONLINE.text();
+      case OFFLINE -> EnrollmentKind.OFFLINE.text();
+      case UNPROVED -> EnrollmentKind.UNPROVED.text();
+      case FLAGGED -> "Flagged";
+      case REUSED -> "Reused key";
+      case PENDING -> "Awaiting issuer";
+      case REVOCATION_OWED -> "Revocation owed";
+      case FALLBACK -> "Fell back to no proof";
+      case ANY_CA_UNRETURNED -> "Not back from another CA";
+      case STEP_CA_UNRETURNED -> "Not back from step-ca";
+    };
   }
 
   /** Exports in pages, so that a slow client holds neither much memory nor a pooled connection. */

@@ -1,5 +1,7 @@
 package org.kegver.web.internal.search;
 
+import java.time.Clock;
+import java.util.function.Predicate;
 import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.time.Instant;
@@ -28,7 +30,7 @@ import org.springframework.stereotype.Component;
  * A page looks at a bounded number of rows, so it may be short although more follow.
  */
 @Component
-public record EnrollmentSearch(JdbcClient db, ParameterSets sets, TeamLimits limits) {
+public record EnrollmentSearch(JdbcClient db, ParameterSets sets, TeamLimits limits, Clock clock) {
   public static final int PAGE = 50;
   private static final int BUDGET = 1000;
   private static final int BATCH = 250;
@@ -37,16 +39,16 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets, TeamLimits lim
    * An enrollment, and what has happened to its key since.
    *
    * @param unreturned whether the key went to another CA with it, and no certificate has come back
+   * @param sans those of its certificate, or without one those that it asked for
    */
-  public record Hit(EnrollmentRow row, boolean distrusted, boolean unreturned) {}
+  public record Hit(EnrollmentRow row, boolean distrusted, boolean unreturned, List<String> sans, boolean expired, boolean compromised) {}
 
   /**
-   * Some hits.
+   * Some hits, newest first.
    *
    * @param next the {@link Query#after} of the next page, unless the search is at its end
-   * @param byName whether they are in the order of names, and not newest first
    */
-  public record Page(List<Hit> hits, Optional<String> next, boolean byName) {}
+  public record Page(List<Hit> hits, Optional<String> next) {}
 
   public Hit get(Actor actor, long enrollment) {
     limits.requireShown(actor, enrollment);
@@ -67,28 +69,19 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets, TeamLimits lim
             .after()
             .map(place -> resumed(walks, place))
             .orElseGet(() -> whole ? walks.get(0) : narrowest(walks));
-    Optional<IndexScan.Place> place = query.after().map(text -> place(walk, text));
-    boolean byName = walk instanceof IndexScan.ByName;
+    Optional<IndexScan.Place> place = query.after().map(text -> IndexScan.Place.parse(walk.id(), text));
     List<Hit> hits = new ArrayList<>();
     Optional<IndexScan.Place> lastHit = place;
     for (long seen = 0; whole || seen < BUDGET; ) {
       int limit = seen == 0 ? size + 1 : BATCH;
       List<IndexScan.Place> batch = walk.next(db, place, limit);
       List<Long> numbers = batch.stream().map(IndexScan.Place::seq).toList();
-      Map<Long, Hit> rows =
-          load(actor.team().map(team -> candidates(team, numbers)).orElse(numbers), distrust);
-      Map<Long, String> names =
-          query.name().map(prefix -> firstNames(numbers, prefix)).orElse(Map.of());
+      Map<Long, Hit> rows = load(candidates(actor, query, numbers), distrust);
       for (IndexScan.Place candidate : batch) {
         Hit hit = rows.get(candidate.seq());
-        // An enrollment with several such names is listed once, under the first.
-        boolean named =
-            byName
-                ? candidate.key().equals(names.get(candidate.seq()))
-                : query.name().isEmpty() || names.containsKey(candidate.seq());
-        if (hit != null && named && matches(query, hit) && limits.shows(actor, hit.row())) {
+        if (hit != null && matches(query, hit) && limits.shows(actor, hit.row())) {
           if (hits.size() == size) {
-            return new Page(hits, (whole ? lastHit : place).map(last -> text(walk, last)), byName);
+            return new Page(hits, (whole ? lastHit : place).map(last -> last.text(walk.id())));
           }
           hits.add(hit);
           lastHit = Optional.of(candidate);
@@ -96,29 +89,23 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets, TeamLimits lim
         place = Optional.of(candidate);
       }
       if (batch.size() < limit) {
-        return new Page(hits, Optional.empty(), byName);
+        return new Page(hits, Optional.empty());
       }
       seen += limit;
     }
-    return new Page(hits, place.map(last -> text(walk, last)), byName);
+    return new Page(hits, place.map(last -> last.text(walk.id())));
   }
 
-  private static List<IndexScan> walks(Query query, Map<String, Instant> distrust) {
+  private List<IndexScan> walks(Query query, Map<String, Instant> distrust) {
     long from = query.from().orElse(Long.MIN_VALUE);
     long to = query.to().orElse(Long.MAX_VALUE);
     List<IndexScan> walks = new ArrayList<>();
     BiConsumer<String, Object> addByTime =
         (column, value) -> walks.add(new IndexScan.ByTime(column, value, "decided_at", from, to));
-    query.serial().ifPresent(serial -> addByTime.accept("serial", serial));
     query.keyHash().ifPresent(hash -> addByTime.accept("key_hash", hash));
+    query.name().flatMap(name -> IndexScan.Gathered.named(db, name)).ifPresent(walks::add);
     query.only().ifPresent(only -> addByTime.accept(only.column, only.value));
     query.verdict().ifPresent(verdict -> addByTime.accept("verdict", verdict));
-    if (walks.isEmpty()
-        && (query.from().isPresent()
-            || query.to().isPresent()
-            || (query.name().isEmpty() && query.distrusted().isEmpty()))) {
-      addByTime.accept("", "");
-    }
     if (query.distrusted().isPresent()) {
       String fingerprint = query.distrusted().orElseThrow();
       Instant since = distrust.get(fingerprint);
@@ -129,8 +116,11 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets, TeamLimits lim
           new IndexScan.ByTime(
               "parameters", fingerprint, "verified_at", since.toEpochMilli(), Long.MAX_VALUE));
     }
-    query.name().ifPresent(prefix -> walks.add(new IndexScan.ByName(prefix)));
-    return walks;
+    if (walks.isEmpty() || query.name().isPresent() || query.from().isPresent() || query.to().isPresent()) {
+ addByTime.accept("", "");
+ }
+    // Only this walk knows each serial number of an enrollment, so no other may stand in.
+    return query.serials().isEmpty() ? walks : List.of(IndexScan.Gathered.numbered(db, query.serials()));
   }
 
   private IndexScan narrowest(List<IndexScan> walks) {
@@ -147,8 +137,7 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets, TeamLimits lim
   private static boolean matches(Query query, Hit hit) {
     EnrollmentRow row = hit.row();
     long time = row.decidedAt().toEpochMilli();
-    return is(query.serial(), row.certificate().map(EnrollmentRow.Issued::serial))
-        && is(query.keyHash(), row.keyHash())
+    return is(query.keyHash(), row.keyHash())
         && is(query.verdict(), row.verdict())
         && is(
             query.distrusted(),
@@ -173,13 +162,16 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets, TeamLimits lim
   private Map<Long, Hit> load(List<Long> numbers, Map<String, Instant> distrust) {
     Map<Long, Hit> hits = new HashMap<>();
     if (!numbers.isEmpty()) {
-      db.sql("select * from enrollments where seq in (:numbers)")
+      db.sql("select e.*, coalesce(c.names, e.names) as sans, k.seq as mark from enrollments e"
+ + " left join certificates c on c.seq = e.certificate_seq"
+ + " left join compromised_keys k on k.key_hash = e.key_hash where e.seq in (:numbers)")
           .param("numbers", numbers)
           .query(
               (found, number) -> {
                 EnrollmentRow row = EnrollmentRow.read(found, number);
                 return new Hit(
-                    row, isDistrusted(row, distrust), found.getString("unreturned") != null);
+                    row, isDistrusted(row, distrust), found.getString("unreturned") != null, found.getString("sans").lines().toList(),
+ row.certificate().filter(one -> clock.instant().isAfter(one.notAfter())).isPresent(), found.getObject("mark") != null);
               })
           .list()
           .forEach(hit -> hits.put(hit.row().seq(), hit));
@@ -193,76 +185,34 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets, TeamLimits lim
     return row.origin().filter(origin -> !origin.verifiedAt().isBefore(from)).isPresent();
   }
 
-  /** Those with a name that may be the team's, which saves reading the others' ledger rows. */
-  private List<Long> candidates(Team team, List<Long> numbers) {
+  /** A team's patterns sort out most rows, which saves reading their ledger rows. */
+  private List<Long> candidates(Actor actor, Query query, List<Long> numbers) {
+    List<Long> found = new ArrayList<>(numbers);
+    query.name().ifPresent(name -> found.retainAll(named(found, name::matches)));
+    actor.team().ifPresent(team -> found.retainAll(
+        named(found, name -> team.patterns().stream().anyMatch(pattern -> pattern.mayMatch(name)))));
+    return found;
+  }
+
+  private Set<Long> named(List<Long> numbers, Predicate<String> wanted) {
     Set<Long> found = new HashSet<>();
     if (!numbers.isEmpty()) {
       db.sql("select seq, name from enrollment_names where seq in (:numbers)")
           .param("numbers", numbers)
           .query(
               (ResultSet row) -> {
-                String name = row.getString(2);
-                if (team.patterns().stream().anyMatch(pattern -> pattern.mayMatch(name))) {
+                if (wanted.test(row.getString(2))) {
                   found.add(row.getLong(1));
                 }
               });
     }
-    return List.copyOf(found);
-  }
-
-  /** For each enrollment that has names with the prefix, one of them, and always the same. */
-  private Map<Long, String> firstNames(List<Long> numbers, String prefix) {
-    Map<Long, String> names = new HashMap<>();
-    if (!numbers.isEmpty()) {
-      db.sql("select seq, name from enrollment_names where seq in (:numbers)")
-          .param("numbers", numbers)
-          .query(
-              (ResultSet row) -> {
-                if (row.getString(2).startsWith(prefix)) {
-                  names.merge(
-                      row.getLong(1),
-                      row.getString(2),
-                      (one, other) -> one.compareTo(other) < 0 ? one : other);
-                }
-              });
-    }
-    return names;
-  }
-
-  private static String text(IndexScan walk, IndexScan.Place place) {
-    return walk.id()
-        + "."
-        + place.seq()
-        + "."
-        + Base64.getUrlEncoder()
-            .withoutPadding()
-            .encodeToString(place.key().getBytes(StandardCharsets.UTF_8));
+    return found;
   }
 
   private static IndexScan resumed(List<IndexScan> walks, String place) {
     return walks.stream()
         .filter(walk -> place.startsWith(walk.id() + "."))
         .findFirst()
-        .orElseThrow(EnrollmentSearch::notAPlace);
-  }
-
-  private static IndexScan.Place place(IndexScan walk, String text) {
-    Matcher parts =
-        Pattern.compile("\\w+\\.(\\d{1,18})\\.((?:[\\w-]{4})*+(?:[\\w-]{2,3})?)").matcher(text);
-    if (!parts.matches()) {
-      throw notAPlace();
-    }
-    String key = new String(Base64.getUrlDecoder().decode(parts.group(2)), StandardCharsets.UTF_8);
-    if (walk instanceof IndexScan.ByName names
-        ? !key.startsWith(names.prefix()) || key.contains("\0")
-        : !key.matches("-?\\d{1,18}")) {
-      throw notAPlace();
-    }
-    return new IndexScan.Place(key, Long.parseLong(parts.group(1)));
-  }
-
-  private static Refusal notAPlace() {
-    return Refusal.badInput(
-        "The value of after does not come from this search. Begin again at its first page.");
+        .orElseThrow(IndexScan.Place::unknown);
   }
 }

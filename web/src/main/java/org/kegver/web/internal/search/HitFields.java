@@ -1,5 +1,6 @@
 package org.kegver.web.internal.search;
 
+import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -31,7 +32,8 @@ public final class HitFields {
           field("serial", row -> row.certificate().map(EnrollmentRow.Issued::serial)),
           field("notAfter", row -> row.certificate().map(EnrollmentRow.Issued::notAfter)),
           field("revokedAt", EnrollmentRow::revokedAt),
-          field("revocationOwed", EnrollmentRow::revocationOwed));
+          field("revocationOwed", EnrollmentRow::revocationOwed),
+ new Field("sans", EnrollmentSearch.Hit::sans));
 
   private HitFields() {}
 
@@ -49,12 +51,15 @@ public final class HitFields {
     return Csv.row(
         FIELDS.stream()
             .map(field -> field.value().apply(hit))
-            .map(
-                value ->
-                    value instanceof Optional<?> optional
-                        ? optional.map(Object::toString).orElse("")
-                        : value.toString())
+            .map(HitFields::cell)
             .toList());
+  }
+
+  private static String cell(Object value) {
+    if (value instanceof List<?> items) {
+      return items.stream().map(Object::toString).collect(Collectors.joining(" "));
+    }
+    return value instanceof Optional<?> optional ? optional.map(Object::toString).orElse("") : value.toString();
   }
 
   private static Field field(String name, Function<EnrollmentRow, Object> value) {

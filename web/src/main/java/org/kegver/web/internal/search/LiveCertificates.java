@@ -93,6 +93,13 @@ public record LiveCertificates(JdbcClient db) {
     return sums;
   }
 
+  /** A tally's totals from one bucket on. */
+  Map<Group, ProofCounts> from(Tally tally, long first) {
+    Map<Group, ProofCounts> totals = new HashMap<>();
+    add(totals, sums(tally, first, Long.MAX_VALUE));
+    return totals;
+  }
+
   private List<Sum> sums(Tally tally, long first, long last) {
     return db.sql(
             "select profile, team, kind, sum(total) as total from tallies where tally = ? and bucket between ? and ? group by profile, team, kind")

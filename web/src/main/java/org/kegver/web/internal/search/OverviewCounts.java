@@ -29,6 +29,35 @@ public record OverviewCounts(JdbcClient db) {
   /** A ticket that led to no key. */
   public record Abandoned(Instant issuedAt, String requesterId) {}
 
+  /**
+   * A key that was marked as compromised.
+   *
+   * @param subject of its first enrollment, and empty if it has none
+   */
+  public record Compromise(String keyHash, long markedAt, String subject) {}
+
+  /** Newest first, up to the cap. */
+  public List<Compromise> compromises(long sinceMillis) {
+    return db.sql("select key_hash, marked_at, coalesce((select subject from enrollments e where e.key_hash = k.key_hash order by e.key_hash, e.seq limit 1), '') as subject"
+        + " from compromised_keys k where marked_at >= ? order by marked_at desc limit " + CAP)
+        .param(sinceMillis).query(Compromise.class).list();
+  }
+
+  /** How many keys were marked since a time, up to the cap. */
+  public int compromisedKeys(long sinceMillis) {
+    return countSince("compromised_keys where marked_at", sinceMillis);
+  }
+
+  /** How many certificates were revoked since a time, up to the cap. */
+  public int revocations(long sinceMillis) {
+    return countSince("certificates where revoked_at", sinceMillis);
+  }
+
+  private int countSince(String source, long sinceMillis) {
+    return db.sql("select count(*) from (select 1 as one from " + source + " >= ? limit " + CAP + ") capped")
+        .param(sinceMillis).query(Integer.class).single();
+  }
+
   public List<Count> days(long first, long last) {
     return db.sql(
             "select epoch_day, verdict, decision, assurance, total from daily_counts where epoch_day between ? and ?")

@@ -25,13 +25,13 @@ record CertificateTables(Sql sql, SealedRow stored) {
       Optional<Long> counted,
       long revokedAt) {}
 
+  private record Marked(long seq, String profile, String team, String assurance, long issuedAt) {}
+
   void apply(LedgerRow row) {
     if (row instanceof LedgerAction.Revoke order) {
       followRevocations("seq", order.enrollment());
     } else if (row instanceof LedgerAction.MarkCompromised mark) {
-      sql.update(
-          "update certificates set compromised = true where enrollment in (select seq from enrollments where key_hash = ?)",
-          mark.keyHash());
+      markCompromised(mark.keyHash());
       followRevocations("key_hash", mark.keyHash());
     }
   }
@@ -58,16 +58,31 @@ record CertificateTables(Sql sql, SealedRow stored) {
         group.team(),
         assurance,
         SearchTables.cut(certificate.serialHex(), MAX_SERIAL),
-        SearchTables.lines(recorded.altNames()),
+        String.join("\n", recorded.altNames()),
         issuedAt,
         notAfter,
-        sql.exists("compromised_keys where key_hash = ?", enrollment.keyHash()));
+        false);
+    if (sql.exists("compromised_keys where key_hash = ?", enrollment.keyHash())) {
+      markCompromised(enrollment.keyHash().orElseThrow());
+    }
     group.count(sql, Tally.ISSUED, Tally.ISSUED.bucket(issuedAt), assurance, 1);
     countExpiry(group, notAfter, assurance, 1);
     if (stored.adopted()) {
       followRevocations("key_hash", enrollment.keyHash());
     } else if (enrollment.revokedAt().isPresent()) {
       followRevocations("seq", enrollment.seq());
+    }
+  }
+
+  /** The case expression keeps the planner off the index of all uncompromised certificates. */
+  private void markCompromised(String keyHash) {
+    for (Marked one : sql.statement(
+            "select c.seq, c.profile, c.team, c.assurance, c.issued_at from enrollments e"
+                + " join certificates c on c.enrollment = e.seq where e.key_hash = ? and case when c.compromised then 1 else 0 end = 0", keyHash)
+        .query(Marked.class).list()) {
+      sql.update("update certificates set compromised = true where seq = ?", one.seq());
+      new TallyGroup(one.profile(), one.team())
+          .count(sql, Tally.COMPROMISED, Tally.COMPROMISED.bucket(one.issuedAt()), one.assurance(), 1);
     }
   }
 

@@ -86,8 +86,8 @@ record EnrollmentTables(Sql sql, SealedRow stored) {
         """
         insert into enrollments (seq, decided_at, route, requester_id, subject, key_hash, request_hash, verdict, decision,
           flagged, first_seq, verified_at, parameters, online, used_code, state, revocation_owed,
-          unproved_mode, next_refusal, fallback)
-        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, false, ?, ?, ?)
+          unproved_mode, next_refusal, fallback, names, unproved)
+        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, false, ?, ?, ?, ?, ?)
         """,
         stored.seq(),
         row.decidedAt(stored.entry().time()),
@@ -107,7 +107,9 @@ record EnrollmentTables(Sql sql, SealedRow stored) {
         state,
         row.withoutProof().map(WithoutProof::mode),
         row.withoutProof().flatMap(WithoutProof::nextRefusal),
-        row.withoutProof().filter(WithoutProof::fallback).isPresent());
+        row.withoutProof().filter(WithoutProof::fallback).isPresent(),
+ SearchTables.lines(row.report().names()),
+ row.isAllowed() && receipt.isEmpty());
   }
 
   private void issued(LedgerRow.Issued row) throws FormatException {

@@ -26,9 +26,10 @@ record SearchTables(Sql sql, SealedRow stored) {
     return cut(subject.isEmpty() && !names.isEmpty() ? names.get(0) : subject, MAX_SUBJECT);
   }
 
-  /** Names for a list to show, one to a line. */
+  /** Names for a list to show, one to a line. An ellipsis ends a list that was cut. */
   static String lines(List<String> names) {
-    return cut(String.join("\n", names.stream().map(Text::printable).toList()), MAX_SUBJECT);
+    String all = String.join("\n", names.stream().map(Text::printable).toList());
+ return all.length() > MAX_SUBJECT ? cut(all, MAX_SUBJECT - 1) + "…" : all;
   }
 
   static String cut(String text, int length) {
@@ -51,7 +52,7 @@ record SearchTables(Sql sql, SealedRow stored) {
         .forEach(
             term ->
                 sql.update(
-                    "insert into enrollment_names (name, seq) values (?, ?)", term, stored.seq()));
+                    "insert into enrollment_names (name, seq, decided_at) values (?, ?, ?)", term, stored.seq(), row.decidedAt(stored.entry().time())));
 
     Object[] count = {
       LocalDate.ofInstant(row.decidedAt(stored.entry().time()), ZoneOffset.UTC).toEpochDay(),

@@ -106,6 +106,8 @@ class TeamsTest {
             team.get("/api/v1/enrollments"),
             member.get("/enrollments"),
             member.get("/enrollments.csv"),
+            member.get("/certificates"),
+            member.get("/certificates.csv"),
             member.get("/admin/codes"))) {
       assertThat(list.assertStatus(200).text()).contains(own.code().name()).doesNotContain(FOREIGN);
     }
@@ -144,10 +146,10 @@ class TeamsTest {
 
     String next = search.find(actor, query, 1).next().orElseThrow();
 
-    assertThat(next).startsWith("name." + first.number() + ".");
+    assertThat(next).startsWith("time." + last.number() + ".");
     assertThat(search.find(actor, query.resume(next), 1).hits())
         .extracting(hit -> hit.row().seq())
-        .containsExactly(last.number());
+        .containsExactly(first.number());
   }
 
   @Test

@@ -71,7 +71,7 @@ class EnrollmentSearchTest {
     assertThat(one.path("mode").asString()).isEqualTo("online");
     assertThat(String.join(" ", one.propertyNames()))
         .isEqualTo(
-            "enrollment decidedAt route requester subject keyHash verdict decision flagged state mode renewal first parameters distrusted serial notAfter revokedAt revocationOwed reason names certificate");
+            "enrollment decidedAt route requester subject keyHash verdict decision flagged state mode renewal first parameters distrusted serial notAfter revokedAt revocationOwed sans reason names certificate");
     officer.get("/api/v1/enrollments/1").assertProblem(404, "not-found");
     for (String bad :
         List.of(
@@ -119,6 +119,9 @@ class EnrollmentSearchTest {
         n -> n < 2200 && n % 2 == 1 && Integer.toString(n).startsWith("2"));
     searches.put("name=even&only=offline", n -> false);
     searches.put("serial=00:01:0a", n -> n == 0x10a);
+    searches.put("serial=266", n -> n == 266 || n == 0x266);
+    searches.put("serial=266+(0x10a)", n -> n == 266);
+    searches.put("only=online", n -> n % 2 == 0);
     searches.put("keyHash=" + "%064X".formatted(11), n -> n / 60 == 11);
     searches.put("distrusted=" + fingerprint, n -> n >= 2200);
     searches.put("only=reused", n -> n % 1000 == 0);
@@ -130,6 +133,9 @@ class EnrollmentSearchTest {
                 .as(query)
                 .isEqualTo(
                     IntStream.range(0, ROWS).filter(wanted).mapToObj(n -> FIRST + n).toList()));
+    assertThat(all(officer, "name=host")).isSortedAccordingTo(Comparator.reverseOrder());
+    assertThat(all(officer, "name=host-1")).isSortedAccordingTo(Comparator.reverseOrder());
+    InventoryLists.check(service, FIRST, ROWS);
     assertThat(all(officer, "")).hasSize(ROWS).isSortedAccordingTo(Comparator.reverseOrder());
     assertThat(
             HitFields.csv(service.bean(EnrollmentSearch.class).get(Actor.unlimited("test"), FIRST)))
@@ -158,9 +164,9 @@ class EnrollmentSearchTest {
             n == 8)
         .update();
     for (String name :
-        List.of("host-" + n, "host-" + n + ".example", "zoë", n % 2 == 0 ? "even" : "odd")) {
-      db.sql("insert into enrollment_names (name, seq) values (?, ?)")
-          .params(name, FIRST + n)
+        List.of("host-" + n, "host-" + n + ".example", "host-" + n + ".a", "host-" + n + ".b", "host-" + n + ".c", "zoë", n % 2 == 0 ? "even" : "odd")) {
+      db.sql("insert into enrollment_names (name, seq, decided_at) values (?, ?, ?)")
+          .params(name, FIRST + n, time)
           .update();
     }
   }

@@ -1,0 +1,59 @@
+package org.kegver.web.internal.search;
+
+import java.util.Arrays;
+import org.springframework.stereotype.Component;
+import java.time.Instant;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.kegver.web.internal.Tally;
+
+/** Counts the certificates of each status. It reads tallies, except for a single requester. */
+@Component
+public record InventoryCounts(JdbcClient db, LiveCertificates live) {
+  /** Some certificates of one status, profile and team. The number may correct another cell. */
+  public record Cell(CertificateStatus status, LiveCertificates.Group group, long count) {}
+
+  /** Empty for a requester with too many certificates to count. The query's status plays no part. */
+  public Optional<List<Cell>> cells(InventoryQuery query, Instant now) {
+    long millis = now.toEpochMilli();
+    if (query.requester().isPresent()) {
+      return CertificateScan.few(db, "requester_id = ?", query.requester().orElseThrow())
+          .map(rows -> rows.stream().flatMap(row -> cellsOf(row, query, millis)).toList());
+    }
+    Map<LiveCertificates.Group, ProofCounts> current = live.at(now);
+    long later = Tally.EXPIRES.bucket(CertificateStatus.endOfSoon(millis));
+    return Optional.of(
+        Stream.of(
+                signed(query, CertificateStatus.LIVE, 1, current),
+                signed(query, CertificateStatus.EXPIRING, 1, current),
+                signed(query, CertificateStatus.EXPIRING, -1, live.from(Tally.EXPIRES, later)),
+                signed(query, CertificateStatus.EXPIRED, 1, live.from(Tally.EXPIRES, Long.MIN_VALUE)),
+                signed(query, CertificateStatus.EXPIRED, -1, current),
+                signed(query, CertificateStatus.REVOKED, 1, live.from(Tally.REVOKED, Long.MIN_VALUE)),
+                signed(query, CertificateStatus.COMPROMISED, 1, live.from(Tally.COMPROMISED, Long.MIN_VALUE)))
+            .flatMap(List::stream)
+            .toList());
+  }
+
+  public static long sum(List<Cell> cells, CertificateStatus status) {
+    return cells.stream().filter(cell -> cell.status() == status).mapToLong(Cell::count).sum();
+  }
+
+  private static Stream<Cell> cellsOf(CertificateRow row, InventoryQuery query, long now) {
+    LiveCertificates.Group group = new LiveCertificates.Group(row.profile(), row.team());
+    long count = query.among(group, ProofCounts.of(row.assurance(), 1));
+    return Arrays.stream(CertificateStatus.values())
+        .filter(status -> count > 0 && row.is(status, now))
+        .map(status -> new Cell(status, group, count));
+  }
+
+  private static List<Cell> signed(InventoryQuery query, CertificateStatus status, int sign, Map<LiveCertificates.Group, ProofCounts> totals) {
+    return totals.entrySet().stream()
+        .map(total -> new Cell(status, total.getKey(), sign * query.among(total.getKey(), total.getValue())))
+        .filter(cell -> cell.count() != 0)
+        .toList();
+  }
+}
