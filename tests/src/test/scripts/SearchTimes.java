@@ -3,7 +3,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -11,7 +10,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -137,25 +135,21 @@ public final class SearchTimes {
         run ->
             LocalDate.ofInstant(Instant.ofEpochMilli(time(row.apply(run))), ZoneOffset.UTC)
                 .toString();
-    IntFunction<String> deep =
-        run -> "." + row.apply(run) + "." + time(row.apply(run));
+    IntFunction<String> deep = run -> "." + row.apply(run) + "." + time(row.apply(run));
     Map<String, IntFunction<String>> searches = new LinkedHashMap<>();
     searches.put("everything", run -> "");
     searches.put("everything, deep page", run -> "after=time" + deep.apply(run));
     searches.put("name", run -> "name=host-" + scattered.apply(run) + ".");
     searches.put("URL", run -> "name=https://host-" + scattered.apply(run) + ".example.org:8443/");
-    searches.put("prefix of thousands", run -> "name=host-" + (rows == SIZES[0] ? 11 + run : 111 + run));
+    searches.put(
+        "prefix of thousands", run -> "name=host-" + (rows == SIZES[0] ? 11 + run : 111 + run));
     searches.put("refused", run -> "only=refused&to=" + day.apply(run));
     searches.put("without proof", run -> "only=unproved");
     searches.put("name, no hit", run -> "name=hosu" + run);
     searches.put("common prefix", run -> "name=host-" + (run + 1));
-    searches.put(
-        "common prefix, deep page",
-        run -> "name=h&after=time" + deep.apply(run));
+    searches.put("common prefix, deep page", run -> "name=h&after=time" + deep.apply(run));
     searches.put("name of all", run -> "name=example");
-    searches.put(
-        "name of all, deep page",
-        run -> "name=example&after=time" + deep.apply(run));
+    searches.put("name of all, deep page", run -> "name=example&after=time" + deep.apply(run));
     searches.put(
         "name of all, last page",
         run -> "name=example&after=time.1." + time(SIZES[1] - rows + 9L + run));
@@ -184,13 +178,25 @@ public final class SearchTimes {
     cases.put("shares as CSV", run -> "/progress.csv");
     cases.put("scrape", run -> "/actuator/prometheus");
     searches.forEach((name, query) -> cases.put(name, run -> "/enrollments?" + query.apply(run)));
-    for (String list : List.of("status=live", "status=expiring", "status=expired", "status=revoked", "status=compromised",
-        "team=team-1", "team=nobody", "status=expiring&team=team-2&profile=profile-1", "status=expired&proof=offline", "status=revoked&team=team-3")) {
+    for (String list :
+        List.of(
+            "status=live",
+            "status=expiring",
+            "status=expired",
+            "status=revoked",
+            "status=compromised",
+            "team=team-1",
+            "team=nobody",
+            "status=expiring&team=team-2&profile=profile-1",
+            "status=expired&proof=offline",
+            "status=revoked&team=team-3")) {
       cases.put(list, run -> "/certificates?" + list);
     }
     cases.put("live, deep page", run -> "/certificates?after=live" + deep.apply(run));
     cases.put("live on a day", run -> "/certificates?on=" + day.apply(run));
-    cases.put("one requester", run -> "/certificates?status=expired&requester=code-" + scattered.apply(run));
+    cases.put(
+        "one requester",
+        run -> "/certificates?status=expired&requester=code-" + scattered.apply(run));
     cases.put("compromised keys", run -> "/compromises?days=360");
     return cases;
   }
@@ -238,7 +244,12 @@ public final class SearchTimes {
           .update();
       seedProgress(rows);
       for (String name : List.of("'host-' || s || '.example.org'", "'example bank'")) {
-        db.sql("insert into enrollment_names (name, seq, decided_at) select " + name + ", n, t" + rows).update();
+        db.sql(
+                "insert into enrollment_names (name, seq, decided_at) select "
+                    + name
+                    + ", n, t"
+                    + rows)
+            .update();
       }
       db.sql(
               "insert into tickets (binding, seq, requester_id, ticket_hash, issued_at, by_code, used) select lpad(s, 64, '0'), n, 'code-' || s, '', t, true, good"
@@ -262,9 +273,16 @@ public final class SearchTimes {
     db.sql(h2 ? "set optimize_reuse_results 0" : "analyze").update();
   }
 
-  /** Certificates last 90 days, in 3 profiles and 7 teams, and a quarter have no proof. Of all, 1% are revoked and 0.1% compromised. */
+  /**
+   * Certificates last 90 days, in 3 profiles and 7 teams, and a quarter have no proof. Of all, 1%
+   * are revoked and 0.1% compromised.
+   */
   private void seedProgress(String rows) {
-    db.sql("insert into compromised_keys (key_hash, seq, marked_at) select lpad(s, 64, '0'), n, t" + rows + " where mod(n, 1000) = 7").update();
+    db.sql(
+            "insert into compromised_keys (key_hash, seq, marked_at) select lpad(s, 64, '0'), n, t"
+                + rows
+                + " where mod(n, 1000) = 7")
+        .update();
     String group = "'profile-' || mod(n, 3), 'team-' || mod(n, 7)";
     db.sql(
             "insert into certificates (seq, enrollment, requester_id, profile, team, assurance, serial, names, issued_at, not_after, compromised, revoked_at)"
@@ -286,17 +304,22 @@ public final class SearchTimes {
     db.sql("delete from tallies").update();
     String certificates = " as b, profile, team, assurance as kind from certificates";
     Map.of(
-            "issued", "issued_at / " + DAY + certificates,
-            "expires", "not_after / " + DAY + certificates + " where revoked_at is null",
- "revoked", "revoked_at / " + DAY + certificates + " where revoked_at is not null",
- "compromised", "issued_at / " + DAY + certificates + " where compromised",
-            "expires-hourly", "not_after / " + DAY / 24 + certificates + " where revoked_at is null",
+            "issued",
+            "issued_at / " + DAY + certificates,
+            "expires",
+            "not_after / " + DAY + certificates + " where revoked_at is null",
+            "revoked",
+            "revoked_at / " + DAY + certificates + " where revoked_at is not null",
+            "compromised",
+            "issued_at / " + DAY + certificates + " where compromised",
+            "expires-hourly",
+            "not_after / " + DAY / 24 + certificates + " where revoked_at is null",
             "unproved",
-                "last_day as b, profile, team, 'enforce not-verified' as kind from unproved_clients",
+            "last_day as b, profile, team, 'enforce not-verified' as kind from unproved_clients",
             "unreturned",
-                "decided_at / "
-                    + DAY
-                    + " as b, '' as profile, '' as team, unreturned as kind from enrollments where unreturned = 'step-ca'")
+            "decided_at / "
+                + DAY
+                + " as b, '' as profile, '' as team, unreturned as kind from enrollments where unreturned = 'step-ca'")
         .forEach(
             (tally, source) ->
                 db.sql(

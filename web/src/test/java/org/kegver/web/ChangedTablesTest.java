@@ -98,7 +98,7 @@ class ChangedTablesTest {
         "update enrollments set subject = 'CN=planted' | , in subject.",
         "update enrollments set revoked_at = null | , in revoked_at.",
         "update requesters set uses = 0 | , in uses.",
-        "insert into enrollment_names values ('planted', 1) | planted 1, which no row of the ledger accounts for",
+        "insert into enrollment_names values ('planted', 1, 0) | planted 1, which no row of the ledger accounts for",
         "delete from revocations | which it should have but lacks",
         "update daily_counts set total = 99 | , in total."
       })

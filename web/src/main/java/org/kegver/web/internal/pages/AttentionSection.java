@@ -73,14 +73,32 @@ record AttentionSection(
 
   /** What is owed stays, whatever the period, until its CA confirms it or someone records it. */
   private void addRevocations(List<Attention> items, OverviewPeriod period) {
-    add(items, figures.count(EnrollmentFilter.REVOCATION_OWED, Long.MIN_VALUE), "revocation",
-        new Attention("bad", " still owed",
+    add(
+        items,
+        figures.count(EnrollmentFilter.REVOCATION_OWED, Long.MIN_VALUE),
+        "revocation",
+        new Attention(
+            "bad",
+            " still owed",
             "Clients may still accept the certificate. If another CA issued it, revoke it there, and record that on its page.",
             "/enrollments?only=revocation-owed"));
-    add(items, figures.compromisedKeys(period.startMillis()), "key",
-        new Attention("bad", " marked as compromised", "The service refuses such a key for good.", "/compromises?days=" + period.days()));
-    add(items, figures.revocations(period.startMillis()), "certificate",
-        new Attention("note", " revoked", "A service that still uses one needs a new certificate.",
+    add(
+        items,
+        figures.compromisedKeys(period.startMillis()),
+        "key",
+        new Attention(
+            "bad",
+            " marked as compromised",
+            "The service refuses such a key for good.",
+            "/compromises?days=" + period.days()));
+    add(
+        items,
+        figures.revocations(period.startMillis()),
+        "certificate",
+        new Attention(
+            "note",
+            " revoked",
+            "A service that still uses one needs a new certificate.",
             "/certificates?status=revoked&since=" + LocalDate.ofEpochDay(period.firstDay())));
   }
 

@@ -12,7 +12,7 @@ import org.springframework.ui.Model;
  * @param back the path to which Cancel leads
  */
 record Confirmation(
-    String title, List<String> effects, List<PageText.Line> affected, String button, String back) {
+    String title, List<String> effects, List<EnrollmentLine> affected, String button, String back) {
   static final int MAX_SHOWN = 200;
 
   /** Returns the name of the view. */

@@ -1,6 +1,5 @@
 package org.kegver.web.internal.pages;
 
-import java.util.stream.IntStream;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -9,6 +8,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.search.OverviewCounts;
 import org.springframework.ui.Model;
@@ -56,7 +56,8 @@ record DecisionsSection(List<OverviewCounts.Count> counts, OverviewPeriod period
           case UNPROVED -> "Nothing shows how the key was made";
           case REFUSED -> "Failed a check or a rule of the CA";
         };
-    return new Tile(kind, PageText.number(count), PageText.percent(count, all), note, Text.code(kind));
+    return new Tile(
+        kind, PageText.number(count), PageText.percent(count, all), note, Text.code(kind));
   }
 
   private static List<VerdictLine> verdicts(

@@ -1,29 +1,44 @@
 package org.kegver.web.internal.pages;
 
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Collectors;
+import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.search.EnrollmentSearch;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDate;
-import org.kegver.sibling.base.Text;
-import java.time.ZoneOffset;
 
 /**
  * A line of a list of enrollments.
  *
  * @param expires empty without a certificate
  */
-record EnrollmentLine(long id, String time, String subject, String sans, EnrollmentKind kind, String verdict, String serial, String expires, List<PageText.Badge> marks) {
+record EnrollmentLine(
+    long id,
+    String time,
+    String subject,
+    String sans,
+    EnrollmentKind kind,
+    String verdict,
+    String serial,
+    String expires,
+    List<PageText.Badge> marks) {
   private static final int MAX_SANS = 5;
 
   static EnrollmentLine of(EnrollmentSearch.Hit hit) {
     EnrollmentRow row = hit.row();
-    return new EnrollmentLine(row.seq(), PageText.time(row.decidedAt()), PageText.subject(row.subject()), sans(hit.sans()),
-        EnrollmentKind.of(row), row.isRenewal() ? "renewal" : row.verdict().orElse("no request"),
+    return new EnrollmentLine(
+        row.seq(),
+        PageText.time(row.decidedAt()),
+        PageText.subject(row.subject()),
+        sans(hit.sans()),
+        EnrollmentKind.of(row),
+        row.isRenewal() ? "renewal" : row.verdict().orElse("no request"),
         row.certificate().map(EnrollmentRow.Issued::serial).orElse(""),
-        row.certificate().map(one -> day(one.notAfter())).orElse(""), marks(hit));
+        row.certificate().map(one -> day(one.notAfter())).orElse(""),
+        marks(hit));
   }
 
   /** The first few, and how many more there are. */
@@ -43,14 +58,16 @@ record EnrollmentLine(long id, String time, String subject, String sans, Enrollm
     if (row.revocationOwed() || row.revokedAt().isPresent()) {
       marks.add(new PageText.Badge("bad", row.revocationOwed() ? "Revocation owed" : "Revoked"));
     } else {
-      marks.add(new PageText.Badge("plain",
-          switch (row.state()) {
-            case REFUSED -> row.decision();
-            case PENDING -> "Awaiting issuer";
-            case FAILED -> "Issuer refused";
-            case HANDED_OVER -> "Left to the CA";
-            case ISSUED -> hit.expired() ? "Expired" : "Issued";
-          }));
+      marks.add(
+          new PageText.Badge(
+              "plain",
+              switch (row.state()) {
+                case REFUSED -> row.decision();
+                case PENDING -> "Awaiting issuer";
+                case FAILED -> "Issuer refused";
+                case HANDED_OVER -> "Left to the CA";
+                case ISSUED -> hit.expired() ? "Expired" : "Issued";
+              }));
     }
     if (hit.compromised()) {
       marks.add(new PageText.Badge("bad", "Compromised"));

@@ -103,7 +103,7 @@ record EnrollmentPage(
         .addAttribute("subject", PageText.subject(subject.isEmpty() ? row.subject() : subject))
         .addAttribute("kind", kind)
         .addAttribute("refused", refused)
-        .addAttribute("marks", PageText.marks(hit))
+        .addAttribute("marks", EnrollmentLine.marks(hit))
         .addAttribute("tone", conclusion.tone())
         .addAttribute("headline", conclusion.headline())
         .addAttribute("reason", PageText.plain(Text.printable(decision.reason())))
@@ -154,7 +154,7 @@ record EnrollmentPage(
             "lines",
             line.stream()
                 .limit(MAX_LINE)
-                .map(other -> PageText.Line.of(search.get(actor, other.seq())))
+                .map(other -> EnrollmentLine.of(search.get(actor, other.seq())))
                 .toList());
   }
 

@@ -1,18 +1,18 @@
 package org.kegver.web.internal.pages;
 
 import java.util.Arrays;
-import org.kegver.web.internal.search.CertificateStatus;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import java.util.function.Function;
-import org.kegver.web.internal.search.InventoryCounts;
-import org.kegver.web.internal.search.InventoryQuery;
 import java.util.List;
-import org.kegver.web.internal.search.LiveCertificates;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.kegver.web.internal.search.CertificateStatus;
+import org.kegver.web.internal.search.InventoryCounts;
+import org.kegver.web.internal.search.InventoryQuery;
+import org.kegver.web.internal.search.LiveCertificates;
 
 /** The counts of the inventory, each with the query of its list. */
 final class InventorySummary {
@@ -41,31 +41,53 @@ final class InventorySummary {
   static List<StatusLink> links(ListForm form, Optional<List<InventoryCounts.Cell>> cells) {
     ListForm plain = form.with("after", "").with("since", "").with("on", "");
     return Arrays.stream(CertificateStatus.values())
-        .map(status -> new StatusLink(status.toString(), title(status),
-            cells.map(all -> PageText.number(InventoryCounts.sum(all, status))).orElse(""),
-            plain.with("status", status.toString()).query()))
+        .map(
+            status ->
+                new StatusLink(
+                    status.toString(),
+                    title(status),
+                    cells.map(all -> PageText.number(InventoryCounts.sum(all, status))).orElse(""),
+                    plain.with("status", status.toString()).query()))
         .toList();
   }
 
   static List<GroupTable> tables(ListForm form, List<InventoryCounts.Cell> cells) {
-    return cells.isEmpty() ? List.of() : List.of(
-        table("Team", LiveCertificates.Group::team, form, cells),
-        table("Profile", LiveCertificates.Group::profile, form, cells));
+    return cells.isEmpty()
+        ? List.of()
+        : List.of(
+            table("Team", LiveCertificates.Group::team, form, cells),
+            table("Profile", LiveCertificates.Group::profile, form, cells));
   }
 
   static String groupName(String name) {
     return name.isEmpty() ? InventoryQuery.NONE : name;
   }
 
-  private static GroupTable table(String title, Function<LiveCertificates.Group, String> name, ListForm form, List<InventoryCounts.Cell> cells) {
+  private static GroupTable table(
+      String title,
+      Function<LiveCertificates.Group, String> name,
+      ListForm form,
+      List<InventoryCounts.Cell> cells) {
     Map<String, List<InventoryCounts.Cell>> groups =
-        cells.stream().collect(Collectors.groupingBy(cell -> groupName(name.apply(cell.group())), TreeMap::new, Collectors.toList()));
+        cells.stream()
+            .collect(
+                Collectors.groupingBy(
+                    cell -> groupName(name.apply(cell.group())),
+                    TreeMap::new,
+                    Collectors.toList()));
     List<GroupLine> lines =
         groups.entrySet().stream()
-            .sorted(Comparator.comparingLong(group -> -InventoryCounts.sum(group.getValue(), CertificateStatus.LIVE)))
+            .sorted(
+                Comparator.comparingLong(
+                    group -> -InventoryCounts.sum(group.getValue(), CertificateStatus.LIVE)))
             .limit(MAX_GROUPS)
-            .map(group -> new GroupLine(group.getKey(),
-                links(form.with(title.toLowerCase(Locale.ROOT), group.getKey()), Optional.of(group.getValue()))))
+            .map(
+                group ->
+                    new GroupLine(
+                        group.getKey(),
+                        links(
+                            form.with(title.toLowerCase(Locale.ROOT), group.getKey()),
+                            Optional.of(group.getValue()))))
             .toList();
     return new GroupTable(title, lines, groups.size() - lines.size());
   }

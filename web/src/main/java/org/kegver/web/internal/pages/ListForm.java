@@ -1,20 +1,21 @@
 package org.kegver.web.internal.pages;
 
-import java.util.stream.Collectors;
-import org.kegver.web.internal.search.EnrollmentSearch;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.springframework.ui.Model;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import org.kegver.web.internal.search.EnrollmentSearch;
+import org.springframework.ui.Model;
 
 /** What was typed into the form of a list, and the queries that lead on from it. */
 record ListForm(Map<String, String> fields) {
   static ListForm of(HttpServletRequest request, List<String> names) {
     Map<String, String> fields = new LinkedHashMap<>();
-    names.forEach(name -> fields.put(name, Objects.requireNonNullElse(request.getParameter(name), "")));
+    names.forEach(
+        name -> fields.put(name, Objects.requireNonNullElse(request.getParameter(name), "")));
     return new ListForm(fields);
   }
 

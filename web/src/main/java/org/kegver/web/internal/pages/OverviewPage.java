@@ -1,12 +1,12 @@
 package org.kegver.web.internal.pages;
 
-import org.kegver.web.internal.search.InventoryCounts;
-import org.kegver.web.internal.search.InventoryQuery;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import org.kegver.web.internal.requester.Actor;
 import org.kegver.web.internal.search.EnrollmentSearch;
+import org.kegver.web.internal.search.InventoryCounts;
+import org.kegver.web.internal.search.InventoryQuery;
 import org.kegver.web.internal.search.OverviewCounts;
 import org.kegver.web.internal.search.Query;
 import org.kegver.web.internal.search.UnreturnedKeys;
@@ -42,7 +42,11 @@ record OverviewPage(
     new DecisionsSection(counts, period).addTo(model);
     model
         .addAttribute("days", days)
-        .addAttribute("statuses", InventorySummary.links(new ListForm(Map.of()), inventory.cells(InventoryQuery.parse(Map.of()), period.now())))
+        .addAttribute(
+            "statuses",
+            InventorySummary.links(
+                new ListForm(Map.of()),
+                inventory.cells(InventoryQuery.parse(Map.of()), period.now())))
         .addAttribute("periods", OverviewPeriod.CHOICES)
         .addAttribute("attention", attention.items(counts, period, viewer))
         .addAttribute("progress", progress.view(period))

@@ -40,6 +40,8 @@ class PageSecurity {
     "/password",
     "/enrollments",
     "/enrollments.csv",
+    "/certificates",
+    "/certificates.csv",
     "/enrollments/{id:\\d+}",
     "/enrollments/{id:\\d+}/report",
     "/enrollments/{id:\\d+}/evidence"

@@ -5,14 +5,11 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.kegver.Parameters;
 import org.kegver.sibling.base.Text;
-import org.kegver.web.internal.enroll.EnrollmentRow;
-import org.kegver.web.internal.search.EnrollmentSearch;
 
 /** Values as the pages write them. All times are in UTC. */
 final class PageText {
@@ -40,28 +37,6 @@ final class PageText {
     /** Leaves out the facts that have no value. */
     static List<Fact> filled(Fact... facts) {
       return Arrays.stream(facts).filter(fact -> !fact.value().isEmpty()).toList();
-    }
-  }
-
-  /** A line of a list of enrollments. */
-  record Line(
-      long id,
-      String time,
-      String subject,
-      EnrollmentKind kind,
-      String verdict,
-      String serial,
-      List<Badge> marks) {
-    static Line of(EnrollmentSearch.Hit hit) {
-      EnrollmentRow row = hit.row();
-      return new Line(
-          row.seq(),
-          PageText.time(row.decidedAt()),
-          PageText.subject(row.subject()),
-          EnrollmentKind.of(row),
-          row.isRenewal() ? "renewal" : row.verdict().orElse("no request"),
-          row.certificate().map(EnrollmentRow.Issued::serial).orElse(""),
-          PageText.marks(hit));
     }
   }
 
@@ -101,29 +76,5 @@ final class PageText {
 
   static String query(String value) {
     return URLEncoder.encode(value, StandardCharsets.UTF_8);
-  }
-
-  /** The badges for an enrollment's state, and for any flag or distrust. */
-  static List<Badge> marks(EnrollmentSearch.Hit hit) {
-    EnrollmentRow row = hit.row();
-    List<Badge> marks = new ArrayList<>();
-    marks.add(
-        switch (row.state()) {
-          case REFUSED -> new Badge("plain", row.decision());
-          case PENDING -> new Badge("plain", "Awaiting issuer");
-          case FAILED -> new Badge("plain", "Issuer refused");
-          case HANDED_OVER -> new Badge("plain", "Left to the CA");
-          case ISSUED ->
-              row.revokedAt().isEmpty()
-                  ? new Badge("plain", "Issued")
-                  : new Badge("bad", row.revocationOwed() ? "Revocation owed" : "Revoked");
-        });
-    if (row.flagged()) {
-      marks.add(new Badge("bad", "Flagged"));
-    }
-    if (hit.distrusted()) {
-      marks.add(new Badge("bad", "Distrusted"));
-    }
-    return marks;
   }
 }

@@ -148,7 +148,7 @@ record ParameterPages(
         // One more than is shown, so that the page says that there are more.
         certified.stream()
             .limit(Confirmation.MAX_SHOWN + 1L)
-            .map(seq -> PageText.Line.of(search.get(actor, seq)))
+            .map(seq -> EnrollmentLine.of(search.get(actor, seq)))
             .toList(),
         "Distrust for good",
         PAGE);

@@ -1,10 +1,10 @@
 package org.kegver.web.internal.pages;
 
-import java.util.Locale;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.search.LiveCertificates;
@@ -17,7 +17,8 @@ record ProgressSection(LiveCertificates certificates) {
   private static final int MAX_LINES = 12;
   private static final int HEIGHT = 100;
 
-  record ShareLine(String name, String live, String verified, String offline, String share, String query) {}
+  record ShareLine(
+      String name, String live, String verified, String offline, String share, String query) {}
 
   /** The groups with the most certificates without proof, and how many others there are. */
   record Breakdown(String title, List<ShareLine> lines, int more) {}
@@ -56,11 +57,13 @@ record ProgressSection(LiveCertificates certificates) {
             .sorted(Comparator.comparingLong(group -> -group.getValue().unproved()))
             .limit(MAX_LINES)
             .map(
-                group ->
-                    {
- String name = InventorySummary.groupName(group.getKey());
- return line(name, group.getValue(), title.toLowerCase(Locale.ROOT) + "=" + PageText.query(name));
-})
+                group -> {
+                  String name = InventorySummary.groupName(group.getKey());
+                  return line(
+                      name,
+                      group.getValue(),
+                      title.toLowerCase(Locale.ROOT) + "=" + PageText.query(name));
+                })
             .toList();
     return new Breakdown(title, lines, groups.size() - lines.size());
   }
@@ -71,7 +74,8 @@ record ProgressSection(LiveCertificates certificates) {
         PageText.number(share.all()),
         PageText.number(share.verified()),
         PageText.number(share.offline()),
-        PageText.percent(share.verified(), share.all()), query);
+        PageText.percent(share.verified(), share.all()),
+        query);
   }
 
   private static List<Chart.Piece> pieces(ProofCounts share) {

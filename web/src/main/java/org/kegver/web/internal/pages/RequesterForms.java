@@ -197,7 +197,7 @@ record RequesterForms(
         effects,
         target.enrollments().stream()
             .limit(Confirmation.MAX_SHOWN + 1L)
-            .map(row -> PageText.Line.of(enrollments.get(actor, row.seq())))
+            .map(row -> EnrollmentLine.of(enrollments.get(actor, row.seq())))
             .toList(),
         "Disable and revoke for good",
         back);

@@ -117,7 +117,7 @@ record RevocationPages(
             return new Confirmation(
                     "Record the revocation?",
                     effects,
-                    List.of(PageText.Line.of(hit)),
+                    List.of(EnrollmentLine.of(hit)),
                     "Record it",
                     page(id))
                 .show(model);
@@ -176,7 +176,7 @@ record RevocationPages(
             marks ? "Mark this key as compromised?" : "Revoke this certificate?",
             effects,
             target.enrollments().stream()
-                .map(row -> PageText.Line.of(search.get(actor, row.seq())))
+                .map(row -> EnrollmentLine.of(search.get(actor, row.seq())))
                 .toList(),
             marks ? "Mark and revoke" : "Revoke",
             page(from.seq()))

@@ -5,10 +5,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Collectors;
 import org.kegver.Verdict;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.requester.Actor;
@@ -39,7 +36,9 @@ record SearchPage(EnrollmentSearch search, Teams teams) {
         .addAttribute("verdicts", Arrays.stream(Verdict.values()).map(Verdict::code).toList())
         .addAttribute(
             "kinds",
-            Arrays.stream(EnrollmentFilter.values()).map(kind -> Map.entry(kind.toString(), words(kind))).toList());
+            Arrays.stream(EnrollmentFilter.values())
+                .map(kind -> Map.entry(kind.toString(), words(kind)))
+                .toList());
     try {
       EnrollmentSearch.Page page =
           search.find(

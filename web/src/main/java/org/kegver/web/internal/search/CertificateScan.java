@@ -1,11 +1,11 @@
 package org.kegver.web.internal.search;
 
 import java.util.Comparator;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
  * Reads the candidates for a list of certificates in the list's order. As in {@link IndexScan},
@@ -27,22 +27,29 @@ record CertificateScan(JdbcClient db, InventoryQuery query, long now) {
         .filter(Optional::isPresent)
         .map(Optional::orElseThrow)
         .findFirst()
-        .map(rows -> rows.stream()
-            .filter(row -> query.matches(row, now))
-            .sorted(Comparator.comparing(row -> row.place(query.status()), order()))
-            .toList());
+        .map(
+            rows ->
+                rows.stream()
+                    .filter(row -> query.matches(row, now))
+                    .sorted(Comparator.comparing(row -> row.place(query.status()), order()))
+                    .toList());
   }
 
   static Optional<List<CertificateRow>> few(JdbcClient db, String condition, Object value) {
     String from = " from certificates where " + condition;
-    return db.sql("select count(*) from (select 1 as one" + from + " limit " + FEW + ") capped").param(value).query(Integer.class).single() < FEW
+    return db.sql("select count(*) from (select 1 as one" + from + " limit " + FEW + ") capped")
+                .param(value)
+                .query(Integer.class)
+                .single()
+            < FEW
         ? Optional.of(db.sql("select *" + from).param(value).query(CertificateRow::read).list())
         : Optional.empty();
   }
 
   /** The latest time first, except that what expires next comes first. */
   Comparator<IndexScan.Place> order() {
-    Comparator<IndexScan.Place> rising = Comparator.comparingLong(IndexScan.Place::time).thenComparingLong(IndexScan.Place::seq);
+    Comparator<IndexScan.Place> rising =
+        Comparator.comparingLong(IndexScan.Place::time).thenComparingLong(IndexScan.Place::seq);
     return query.status() == CertificateStatus.EXPIRING ? rising : rising.reversed();
   }
 
@@ -50,7 +57,9 @@ record CertificateScan(JdbcClient db, InventoryQuery query, long now) {
     CertificateStatus status = query.status();
     boolean rising = status == CertificateStatus.EXPIRING;
     Optional<Map.Entry<String, Object>> lead =
-        query.columns().entrySet().stream().findFirst().filter(any -> status.order.equals("issued_at"));
+        query.columns().entrySet().stream()
+            .findFirst()
+            .filter(any -> status.order.equals("issued_at"));
     long start =
         switch (status) {
           case EXPIRING -> now;
@@ -63,11 +72,13 @@ record CertificateScan(JdbcClient db, InventoryQuery query, long now) {
             + (rising
                 ? "TIME >= :start and TIME < :end and (TIME > :start or seq > :seq) order by TIME, seq"
                 : "TIME <= :start and TIME >= :end and (TIME < :start or seq < :seq) order by "
-                    + lead.map(column -> column.getKey() + ", ").orElse("") + "TIME desc, seq desc");
+                    + lead.map(column -> column.getKey() + ", ").orElse("")
+                    + "TIME desc, seq desc");
     return db.sql(sql.replace("TIME", status.order) + " limit " + limit)
         .param("value", lead.map(Map.Entry::getValue).orElse(""))
         .param("start", after.map(IndexScan.Place::time).orElse(start))
-        .param("end", rising ? CertificateStatus.endOfSoon(now) : query.since().orElse(Long.MIN_VALUE))
+        .param(
+            "end", rising ? CertificateStatus.endOfSoon(now) : query.since().orElse(Long.MIN_VALUE))
         .param("seq", after.map(IndexScan.Place::seq).orElse(rising ? 0 : Long.MAX_VALUE))
         .query(CertificateRow::read)
         .list();

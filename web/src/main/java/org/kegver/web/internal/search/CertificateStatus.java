@@ -1,7 +1,7 @@
 package org.kegver.web.internal.search;
 
-import org.kegver.web.internal.Tally;
 import org.kegver.sibling.base.Text;
+import org.kegver.web.internal.Tally;
 
 /** The lists of the inventory. A certificate is exactly one of live, expired and revoked. */
 public enum CertificateStatus {

@@ -1,12 +1,9 @@
 package org.kegver.web.internal.search;
 
-import java.time.Clock;
-import java.util.function.Predicate;
-import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -14,9 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.kegver.evidence.sibling.ledger.Team;
+import java.util.function.Predicate;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.TeamLimits;
@@ -41,7 +36,13 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets, TeamLimits lim
    * @param unreturned whether the key went to another CA with it, and no certificate has come back
    * @param sans those of its certificate, or without one those that it asked for
    */
-  public record Hit(EnrollmentRow row, boolean distrusted, boolean unreturned, List<String> sans, boolean expired, boolean compromised) {}
+  public record Hit(
+      EnrollmentRow row,
+      boolean distrusted,
+      boolean unreturned,
+      List<String> sans,
+      boolean expired,
+      boolean compromised) {}
 
   /**
    * Some hits, newest first.
@@ -69,7 +70,8 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets, TeamLimits lim
             .after()
             .map(place -> resumed(walks, place))
             .orElseGet(() -> whole ? walks.get(0) : narrowest(walks));
-    Optional<IndexScan.Place> place = query.after().map(text -> IndexScan.Place.parse(walk.id(), text));
+    Optional<IndexScan.Place> place =
+        query.after().map(text -> IndexScan.Place.parse(walk.id(), text));
     List<Hit> hits = new ArrayList<>();
     Optional<IndexScan.Place> lastHit = place;
     for (long seen = 0; whole || seen < BUDGET; ) {
@@ -116,11 +118,16 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets, TeamLimits lim
           new IndexScan.ByTime(
               "parameters", fingerprint, "verified_at", since.toEpochMilli(), Long.MAX_VALUE));
     }
-    if (walks.isEmpty() || query.name().isPresent() || query.from().isPresent() || query.to().isPresent()) {
- addByTime.accept("", "");
- }
+    if (walks.isEmpty()
+        || query.name().isPresent()
+        || query.from().isPresent()
+        || query.to().isPresent()) {
+      addByTime.accept("", "");
+    }
     // Only this walk knows each serial number of an enrollment, so no other may stand in.
-    return query.serials().isEmpty() ? walks : List.of(IndexScan.Gathered.numbered(db, query.serials()));
+    return query.serials().isEmpty()
+        ? walks
+        : List.of(IndexScan.Gathered.numbered(db, query.serials()));
   }
 
   private IndexScan narrowest(List<IndexScan> walks) {
@@ -162,16 +169,23 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets, TeamLimits lim
   private Map<Long, Hit> load(List<Long> numbers, Map<String, Instant> distrust) {
     Map<Long, Hit> hits = new HashMap<>();
     if (!numbers.isEmpty()) {
-      db.sql("select e.*, coalesce(c.names, e.names) as sans, k.seq as mark from enrollments e"
- + " left join certificates c on c.seq = e.certificate_seq"
- + " left join compromised_keys k on k.key_hash = e.key_hash where e.seq in (:numbers)")
+      db.sql(
+              "select e.*, coalesce(c.names, e.names) as sans, k.seq as mark from enrollments e"
+                  + " left join certificates c on c.seq = e.certificate_seq"
+                  + " left join compromised_keys k on k.key_hash = e.key_hash where e.seq in (:numbers)")
           .param("numbers", numbers)
           .query(
               (found, number) -> {
                 EnrollmentRow row = EnrollmentRow.read(found, number);
                 return new Hit(
-                    row, isDistrusted(row, distrust), found.getString("unreturned") != null, found.getString("sans").lines().toList(),
- row.certificate().filter(one -> clock.instant().isAfter(one.notAfter())).isPresent(), found.getObject("mark") != null);
+                    row,
+                    isDistrusted(row, distrust),
+                    found.getString("unreturned") != null,
+                    found.getString("sans").lines().toList(),
+                    row.certificate()
+                        .filter(one -> clock.instant().isAfter(one.notAfter()))
+                        .isPresent(),
+                    found.getObject("mark") != null);
               })
           .list()
           .forEach(hit -> hits.put(hit.row().seq(), hit));
@@ -189,8 +203,15 @@ public record EnrollmentSearch(JdbcClient db, ParameterSets sets, TeamLimits lim
   private List<Long> candidates(Actor actor, Query query, List<Long> numbers) {
     List<Long> found = new ArrayList<>(numbers);
     query.name().ifPresent(name -> found.retainAll(named(found, name::matches)));
-    actor.team().ifPresent(team -> found.retainAll(
-        named(found, name -> team.patterns().stream().anyMatch(pattern -> pattern.mayMatch(name)))));
+    actor
+        .team()
+        .ifPresent(
+            team ->
+                found.retainAll(
+                    named(
+                        found,
+                        name ->
+                            team.patterns().stream().anyMatch(pattern -> pattern.mayMatch(name)))));
     return found;
   }
 

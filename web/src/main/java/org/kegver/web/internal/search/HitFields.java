@@ -1,9 +1,9 @@
 package org.kegver.web.internal.search;
 
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.kegver.evidence.sibling.tables.Csv;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.enroll.EnrollmentRow;
@@ -33,7 +33,7 @@ public final class HitFields {
           field("notAfter", row -> row.certificate().map(EnrollmentRow.Issued::notAfter)),
           field("revokedAt", EnrollmentRow::revokedAt),
           field("revocationOwed", EnrollmentRow::revocationOwed),
- new Field("sans", EnrollmentSearch.Hit::sans));
+          new Field("sans", EnrollmentSearch.Hit::sans));
 
   private HitFields() {}
 
@@ -49,17 +49,16 @@ public final class HitFields {
 
   public static String csv(EnrollmentSearch.Hit hit) {
     return Csv.row(
-        FIELDS.stream()
-            .map(field -> field.value().apply(hit))
-            .map(HitFields::cell)
-            .toList());
+        FIELDS.stream().map(field -> field.value().apply(hit)).map(HitFields::cell).toList());
   }
 
   private static String cell(Object value) {
     if (value instanceof List<?> items) {
       return items.stream().map(Object::toString).collect(Collectors.joining(" "));
     }
-    return value instanceof Optional<?> optional ? optional.map(Object::toString).orElse("") : value.toString();
+    return value instanceof Optional<?> optional
+        ? optional.map(Object::toString).orElse("")
+        : value.toString();
   }
 
   private static Field field(String name, Function<EnrollmentRow, Object> value) {

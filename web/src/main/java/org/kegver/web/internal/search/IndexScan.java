@@ -1,14 +1,14 @@
 package org.kegver.web.internal.search;
 
-import java.util.Comparator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.kegver.web.internal.Refusal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.kegver.web.internal.Refusal;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
@@ -32,7 +32,8 @@ sealed interface IndexScan {
     }
 
     static Refusal unknown() {
-      return Refusal.badInput("The value of after does not come from this search. Begin again at its first page.");
+      return Refusal.badInput(
+          "The value of after does not come from this search. Begin again at its first page.");
     }
 
     String text(String list) {
@@ -88,10 +89,13 @@ sealed interface IndexScan {
      * over between two pages.
      */
     static Optional<IndexScan> named(JdbcClient db, NameQuery name) {
-      String sql = "select decided_at, seq from enrollment_names where name >= ? and name < ? order by name, decided_at limit " + MAX_NAMES;
+      String sql =
+          "select decided_at, seq from enrollment_names where name >= ? and name < ? order by name, decided_at limit "
+              + MAX_NAMES;
       List<Place> found = new ArrayList<>();
       for (String prefix : name.prefixes()) {
-        found.addAll(db.sql(sql).params(prefix, NameQuery.beyond(prefix)).query(Place::read).list());
+        found.addAll(
+            db.sql(sql).params(prefix, NameQuery.beyond(prefix)).query(Place::read).list());
       }
       for (String whole : name.whole()) {
         // No name holds a NUL, so x + U+0001 is the next after x.
@@ -102,10 +106,14 @@ sealed interface IndexScan {
 
     /** An enrollment shows only one of the certificates that were handed back for it. */
     static Gathered numbered(JdbcClient db, List<String> serials) {
-      return sorted("serial",
-          db.sql("select decided_at, seq from enrollments where serial in (:serials) union all"
-                  + " select e.decided_at, e.seq from handed_back h join enrollments e on e.seq = h.enrollment where h.serial in (:serials)")
-              .param("serials", serials).query(Place::read).list());
+      return sorted(
+          "serial",
+          db.sql(
+                  "select decided_at, seq from enrollments where serial in (:serials) union all"
+                      + " select e.decided_at, e.seq from handed_back h join enrollments e on e.seq = h.enrollment where h.serial in (:serials)")
+              .param("serials", serials)
+              .query(Place::read)
+              .list());
     }
 
     private static Gathered sorted(String id, List<Place> places) {

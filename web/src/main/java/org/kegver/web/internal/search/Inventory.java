@@ -1,22 +1,22 @@
 package org.kegver.web.internal.search;
 
-import org.kegver.web.internal.requester.Actor;
-import java.util.ArrayList;
-import org.springframework.stereotype.Component;
-import org.kegver.web.internal.enroll.Decisions;
-import org.kegver.web.internal.enroll.EnrollmentRow;
-import java.util.function.Function;
-import java.util.HashMap;
+import java.sql.ResultSet;
 import java.time.Instant;
-import org.springframework.jdbc.core.simple.JdbcClient;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.sql.ResultSet;
+import java.util.function.Function;
 import org.kegver.evidence.sibling.ledger.Team;
+import org.kegver.web.internal.enroll.Decisions;
+import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.TeamLimits;
+import org.kegver.web.internal.requester.Actor;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
 
 /** Lists certificates. As in the search, a page looks at a bounded number of rows. */
 @Component
@@ -24,7 +24,12 @@ public record Inventory(JdbcClient db, Decisions decisions, TeamLimits limits) {
   private static final int BATCH = 500;
 
   /** A certificate, with its enrollment's subject and its requester's label. */
-  public record Item(CertificateRow certificate, String subject, String label, boolean revocationOwed) {}
+  public record Item(
+      CertificateRow certificate,
+      String subject,
+      String label,
+      boolean revocationOwed,
+      boolean handedBack) {}
 
   /**
    * Some certificates.
@@ -37,18 +42,23 @@ public record Inventory(JdbcClient db, Decisions decisions, TeamLimits limits) {
   public Listing find(Actor actor, InventoryQuery query, int size, Instant now) {
     CertificateStatus status = query.status();
     CertificateScan scan = new CertificateScan(db, query, now.toEpochMilli());
-    Optional<IndexScan.Place> after = query.after().map(text -> IndexScan.Place.parse(status.toString(), text));
+    Optional<IndexScan.Place> after =
+        query.after().map(text -> IndexScan.Place.parse(status.toString(), text));
     Optional<List<CertificateRow>> gathered = scan.gather();
     List<CertificateRow> hits = new ArrayList<>();
     Optional<IndexScan.Place> place = after;
     for (long seen = 0; actor.team().isPresent() || seen < CertificateScan.FEW; seen += BATCH) {
-      List<CertificateRow> batch = gathered.isPresent() ? gathered.orElseThrow() : scan.next(place, BATCH);
+      List<CertificateRow> batch =
+          gathered.isPresent() ? gathered.orElseThrow() : scan.next(place, BATCH);
       for (CertificateRow row : batch) {
         IndexScan.Place here = row.place(status);
         if (after.map(last -> scan.order().compare(here, last) > 0).orElse(true)
-            && query.matches(row, now.toEpochMilli()) && shows(actor, row)) {
+            && query.matches(row, now.toEpochMilli())
+            && shows(actor, row)) {
           if (hits.size() == size) {
-            return new Listing(describe(hits), Optional.of(hits.get(size - 1).place(status).text(status.toString())));
+            return new Listing(
+                describe(hits),
+                Optional.of(hits.get(size - 1).place(status).text(status.toString())));
           }
           hits.add(row);
         }
@@ -82,16 +92,22 @@ public record Inventory(JdbcClient db, Decisions decisions, TeamLimits limits) {
   private List<Item> describe(List<CertificateRow> rows) {
     Map<Long, Function<CertificateRow, Item>> items = new HashMap<>();
     if (!rows.isEmpty()) {
-      db.sql("select e.seq, e.subject, coalesce(r.label, ''), e.revocation_owed from enrollments e"
-              + " left join requesters r on r.id = e.requester_id where e.seq in (:numbers)")
-          .param("numbers", rows.stream().map(CertificateRow::enrollment).toList())
-          .query((ResultSet found) -> {
-            String subject = found.getString(2);
-            String label = found.getString(3);
-            boolean owed = found.getBoolean(4);
-            items.put(found.getLong(1), row -> new Item(row, subject, label, owed));
-          });
+      db.sql(
+              "select c.seq, e.subject, coalesce(r.label, ''), e.revocation_owed, h.seq from certificates c"
+                  + " left join enrollments e on e.seq = c.enrollment left join handed_back h on h.seq = c.seq"
+                  + " left join requesters r on r.id = e.requester_id where c.seq in (:numbers)")
+          .param("numbers", rows.stream().map(CertificateRow::seq).toList())
+          .query(
+              (ResultSet found) -> {
+                String subject = found.getString(2);
+                String label = found.getString(3);
+                boolean owed = found.getBoolean(4);
+                boolean handedBack = found.getObject(5) != null;
+                items.put(found.getLong(1), row -> new Item(row, subject, label, owed, handedBack));
+              });
     }
-    return rows.stream().map(row -> Objects.requireNonNull(items.get(row.enrollment())).apply(row)).toList();
+    return rows.stream()
+        .map(row -> Objects.requireNonNull(items.get(row.seq())).apply(row))
+        .toList();
   }
 }

@@ -1,14 +1,14 @@
 package org.kegver.web.internal.search;
 
-import java.util.Arrays;
-import org.springframework.stereotype.Component;
 import java.time.Instant;
-import org.springframework.jdbc.core.simple.JdbcClient;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.kegver.web.internal.Tally;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
 
 /** Counts the certificates of each status. It reads tallies, except for a single requester. */
 @Component
@@ -16,7 +16,9 @@ public record InventoryCounts(JdbcClient db, LiveCertificates live) {
   /** Some certificates of one status, profile and team. The number may correct another cell. */
   public record Cell(CertificateStatus status, LiveCertificates.Group group, long count) {}
 
-  /** Empty for a requester with too many certificates to count. The query's status plays no part. */
+  /**
+   * Empty for a requester with too many certificates to count. The query's status plays no part.
+   */
   public Optional<List<Cell>> cells(InventoryQuery query, Instant now) {
     long millis = now.toEpochMilli();
     if (query.requester().isPresent()) {
@@ -30,10 +32,16 @@ public record InventoryCounts(JdbcClient db, LiveCertificates live) {
                 signed(query, CertificateStatus.LIVE, 1, current),
                 signed(query, CertificateStatus.EXPIRING, 1, current),
                 signed(query, CertificateStatus.EXPIRING, -1, live.from(Tally.EXPIRES, later)),
-                signed(query, CertificateStatus.EXPIRED, 1, live.from(Tally.EXPIRES, Long.MIN_VALUE)),
+                signed(
+                    query, CertificateStatus.EXPIRED, 1, live.from(Tally.EXPIRES, Long.MIN_VALUE)),
                 signed(query, CertificateStatus.EXPIRED, -1, current),
-                signed(query, CertificateStatus.REVOKED, 1, live.from(Tally.REVOKED, Long.MIN_VALUE)),
-                signed(query, CertificateStatus.COMPROMISED, 1, live.from(Tally.COMPROMISED, Long.MIN_VALUE)))
+                signed(
+                    query, CertificateStatus.REVOKED, 1, live.from(Tally.REVOKED, Long.MIN_VALUE)),
+                signed(
+                    query,
+                    CertificateStatus.COMPROMISED,
+                    1,
+                    live.from(Tally.COMPROMISED, Long.MIN_VALUE)))
             .flatMap(List::stream)
             .toList());
   }
@@ -50,9 +58,16 @@ public record InventoryCounts(JdbcClient db, LiveCertificates live) {
         .map(status -> new Cell(status, group, count));
   }
 
-  private static List<Cell> signed(InventoryQuery query, CertificateStatus status, int sign, Map<LiveCertificates.Group, ProofCounts> totals) {
+  private static List<Cell> signed(
+      InventoryQuery query,
+      CertificateStatus status,
+      int sign,
+      Map<LiveCertificates.Group, ProofCounts> totals) {
     return totals.entrySet().stream()
-        .map(total -> new Cell(status, total.getKey(), sign * query.among(total.getKey(), total.getValue())))
+        .map(
+            total ->
+                new Cell(
+                    status, total.getKey(), sign * query.among(total.getKey(), total.getValue())))
         .filter(cell -> cell.count() != 0)
         .toList();
   }

@@ -4,9 +4,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.Tally;
-import org.kegver.sibling.base.Text;
 
 /**
  * Which certificates to list. A certificate must meet all of it.
@@ -15,16 +15,27 @@ import org.kegver.sibling.base.Text;
  * @param since the first millisecond of revocation, in the list of revoked certificates
  * @param until the end of a past day, for the certificates that were live then
  */
-public record InventoryQuery(CertificateStatus status, Optional<String> requester, Optional<String> profile, Optional<String> team,
-    Optional<Proof> proof, Optional<Long> since, Optional<Long> until, Optional<String> after) {
-  public static final List<String> FIELDS = List.of("status", "requester", "profile", "team", "proof", "since", "on", "after");
+public record InventoryQuery(
+    CertificateStatus status,
+    Optional<String> requester,
+    Optional<String> profile,
+    Optional<String> team,
+    Optional<Proof> proof,
+    Optional<Long> since,
+    Optional<Long> until,
+    Optional<String> after) {
+  public static final List<String> FIELDS =
+      List.of("status", "requester", "profile", "team", "proof", "since", "on", "after");
 
   /** Stands for no profile or no team. No name of either has brackets. */
   public static final String NONE = "(none)";
 
   /** What is known of a key. Verified is online or offline. */
   public enum Proof {
-    VERIFIED, ONLINE, OFFLINE, NONE;
+    VERIFIED,
+    ONLINE,
+    OFFLINE,
+    NONE;
 
     long among(ProofCounts counts) {
       return switch (this) {
@@ -43,22 +54,32 @@ public record InventoryQuery(CertificateStatus status, Optional<String> requeste
 
   public static InventoryQuery parse(Map<String, String[]> parameters) {
     QueryFields field = QueryFields.of(parameters, FIELDS);
-    CertificateStatus status = QueryFields.oneOf(CertificateStatus.values(), field.get("status").orElse("live"));
+    CertificateStatus status =
+        QueryFields.oneOf(CertificateStatus.values(), field.get("status").orElse("live"));
     if ((field.get("since").isPresent() && status != CertificateStatus.REVOKED)
         || (field.get("on").isPresent() && status != CertificateStatus.LIVE)) {
       throw Refusal.badInput("Only revoked certificates take since, and only live ones take on.");
     }
-    return new InventoryQuery(status, field.get("requester").map(InventoryQuery::name), field.get("profile").map(InventoryQuery::name),
-        field.get("team").map(InventoryQuery::name), field.get("proof").map(text -> QueryFields.oneOf(Proof.values(), text)),
-        field.get("since").map(QueryFields::day), field.get("on").map(text -> QueryFields.day(text) + Tally.DAY), field.get("after"));
+    return new InventoryQuery(
+        status,
+        field.get("requester").map(InventoryQuery::name),
+        field.get("profile").map(InventoryQuery::name),
+        field.get("team").map(InventoryQuery::name),
+        field.get("proof").map(text -> QueryFields.oneOf(Proof.values(), text)),
+        field.get("since").map(QueryFields::day),
+        field.get("on").map(text -> QueryFields.day(text) + Tally.DAY),
+        field.get("after"));
   }
 
   /** The same list, from where a page ended. */
   public InventoryQuery resume(String place) {
-    return new InventoryQuery(status, requester, profile, team, proof, since, until, Optional.of(place));
+    return new InventoryQuery(
+        status, requester, profile, team, proof, since, until, Optional.of(place));
   }
 
-  /** The columns that must have a value, the narrowest first. Each has an index by time of issue. */
+  /**
+   * The columns that must have a value, the narrowest first. Each has an index by time of issue.
+   */
   Map<String, Object> columns() {
     Map<String, Object> columns = new LinkedHashMap<>();
     if (status == CertificateStatus.COMPROMISED) {
@@ -72,7 +93,8 @@ public record InventoryQuery(CertificateStatus status, Optional<String> requeste
 
   /** How many of a group's certificates have the profile, the team and the proof. */
   long among(LiveCertificates.Group group, ProofCounts counts) {
-    return profile.orElse(group.profile()).equals(group.profile()) && team.orElse(group.team()).equals(group.team())
+    return profile.orElse(group.profile()).equals(group.profile())
+            && team.orElse(group.team()).equals(group.team())
         ? proof.map(wanted -> wanted.among(counts)).orElse(counts.all())
         : 0;
   }
@@ -81,7 +103,10 @@ public record InventoryQuery(CertificateStatus status, Optional<String> requeste
     return until.map(row::wasLiveUntil).orElse(row.is(status, now))
         && since.map(first -> row.revokedAt().orElse(Long.MIN_VALUE) >= first).orElse(true)
         && requester.orElse(row.requester()).equals(row.requester())
-        && among(new LiveCertificates.Group(row.profile(), row.team()), ProofCounts.of(row.assurance(), 1)) > 0;
+        && among(
+                new LiveCertificates.Group(row.profile(), row.team()),
+                ProofCounts.of(row.assurance(), 1))
+            > 0;
   }
 
   private static String name(String text) {

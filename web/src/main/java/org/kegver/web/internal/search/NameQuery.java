@@ -1,18 +1,18 @@
 package org.kegver.web.internal.search;
 
-import org.kegver.sibling.pkix.AltName;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import org.kegver.sibling.base.FormatException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.AltName;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.SearchTerms;
-import java.nio.charset.StandardCharsets;
-import org.kegver.sibling.base.Text;
 
 /**
  * What a pasted name can stand for in the index of names, all in lower case.
@@ -27,12 +27,14 @@ public record NameQuery(List<String> prefixes, List<String> whole) {
   private static final int MAX_PASTED = 4096;
 
   private static final Pattern SUBJECT =
-      Pattern.compile("/?(?:cn?|ou?|l|st|dc|uid|emailaddress|serialnumber|businesscategory|jurisdiction\\w+) ?=");
+      Pattern.compile(
+          "/?(?:cn?|ou?|l|st|dc|uid|emailaddress|serialnumber|businesscategory|jurisdiction\\w+) ?=");
   private static final Pattern COMMON_NAME = Pattern.compile(" ?cn ?=");
   private static final Pattern QUOTED = Pattern.compile("(?<==) ?\"((?:[^\"\\\\]++|\\\\.)*+)\"");
   private static final Pattern ESCAPED_BYTES = Pattern.compile("(?:\\\\x?[89a-f]\\p{XDigit})++");
   private static final Pattern URL =
-      Pattern.compile("(?:[a-z][a-z0-9+.-]*://(?:[^/?#@]*@)?)?(\\[[^]]*]|[^/?#:@]+)(?::\\d+)?(?:[/?#].*)?");
+      Pattern.compile(
+          "(?:[a-z][a-z0-9+.-]*://(?:[^/?#@]*@)?)?(\\[[^]]*]|[^/?#:@]+)(?::\\d+)?(?:[/?#].*)?");
 
   static NameQuery parse(String pasted) {
     if (pasted.length() > MAX_PASTED || pasted.codePoints().anyMatch(NameQuery::isUnsearchable)) {
@@ -47,15 +49,20 @@ public record NameQuery(List<String> prefixes, List<String> whole) {
     List<String> prefixes = new ArrayList<>(List.of(name));
     List<String> whole = new ArrayList<>();
     Optional<AltName> parsed = FormatException.orEmpty(() -> AltName.parse(name));
-    parsed.map(one -> one.value().toLowerCase(Locale.ROOT))
+    parsed
+        .map(one -> one.value().toLowerCase(Locale.ROOT))
         .ifPresent(value -> (value.contains("xn--") ? prefixes : whole).add(value));
-    parsed.filter(AltName::isHost).or(() -> hostOf(name)).ifPresent(host -> {
-      whole.add(host.value());
-      // A wildcard stands for exactly one label (RFC 9525, section 6.3).
-      if (host.kind() == AltName.Kind.DNS && host.value().contains(".")) {
-        whole.add("*" + host.value().substring(host.value().indexOf('.')));
-      }
-    });
+    parsed
+        .filter(AltName::isHost)
+        .or(() -> hostOf(name))
+        .ifPresent(
+            host -> {
+              whole.add(host.value());
+              // A wildcard stands for exactly one label (RFC 9525, section 6.3).
+              if (host.kind() == AltName.Kind.DNS && host.value().contains(".")) {
+                whole.add("*" + host.value().substring(host.value().indexOf('.')));
+              }
+            });
     List<String> starts = usable(prefixes);
     whole.removeIf(one -> starts.stream().anyMatch(one::startsWith));
     if (starts.isEmpty() && usable(whole).isEmpty()) {
@@ -80,13 +87,21 @@ public record NameQuery(List<String> prefixes, List<String> whole) {
     String commas =
         subject.startsWith("/")
             ? subject.substring(1).replace(",", "\\,").replaceAll("(?<!\\\\)/(?=[\\w.]+=)", ",")
-            : QUOTED.matcher(subject).replaceAll(
-                quoted -> Matcher.quoteReplacement(quoted.group(1).replaceAll("[,+]", "\\\\$0")));
+            : QUOTED
+                .matcher(subject)
+                .replaceAll(
+                    quoted ->
+                        Matcher.quoteReplacement(quoted.group(1).replaceAll("[,+]", "\\\\$0")));
     // OpenSSL writes each byte beyond ASCII as \C3 or as \xC3.
     String decoded =
-        ESCAPED_BYTES.matcher(commas).replaceAll(bytes ->
-            new String(HexFormat.of().parseHex(bytes.group().replaceAll("[\\\\x]", "")), StandardCharsets.UTF_8)
-                .toLowerCase(Locale.ROOT));
+        ESCAPED_BYTES
+            .matcher(commas)
+            .replaceAll(
+                bytes ->
+                    new String(
+                            HexFormat.of().parseHex(bytes.group().replaceAll("[\\\\x]", "")),
+                            StandardCharsets.UTF_8)
+                        .toLowerCase(Locale.ROOT));
     String wanted =
         SearchTerms.attributes(decoded).stream()
             .filter(part -> COMMON_NAME.matcher(part).lookingAt())
@@ -105,7 +120,9 @@ public record NameQuery(List<String> prefixes, List<String> whole) {
 
   private static List<String> usable(List<String> names) {
     return names.stream()
-        .filter(name -> name.length() <= MAX_NAME && name.codePoints().noneMatch(NameQuery::isUnsearchable))
+        .filter(
+            name ->
+                name.length() <= MAX_NAME && name.codePoints().noneMatch(NameQuery::isUnsearchable))
         .distinct()
         .toList();
   }
@@ -117,6 +134,10 @@ public record NameQuery(List<String> prefixes, List<String> whole) {
 
   private static Refusal refusal() {
     return Refusal.badInput(
-        "A name to search for has at most " + MAX_NAME + " characters, and no control character. A whole URL or subject may have " + MAX_PASTED + ".");
+        "A name to search for has at most "
+            + MAX_NAME
+            + " characters, and no control character. A whole URL or subject may have "
+            + MAX_PASTED
+            + ".");
   }
 }

@@ -38,9 +38,13 @@ public record OverviewCounts(JdbcClient db) {
 
   /** Newest first, up to the cap. */
   public List<Compromise> compromises(long sinceMillis) {
-    return db.sql("select key_hash, marked_at, coalesce((select subject from enrollments e where e.key_hash = k.key_hash order by e.key_hash, e.seq limit 1), '') as subject"
-        + " from compromised_keys k where marked_at >= ? order by marked_at desc limit " + CAP)
-        .param(sinceMillis).query(Compromise.class).list();
+    return db.sql(
+            "select key_hash, marked_at, coalesce((select subject from enrollments e where e.key_hash = k.key_hash order by e.key_hash, e.seq limit 1), '') as subject"
+                + " from compromised_keys k where marked_at >= ? order by marked_at desc limit "
+                + CAP)
+        .param(sinceMillis)
+        .query(Compromise.class)
+        .list();
   }
 
   /** How many keys were marked since a time, up to the cap. */
@@ -54,8 +58,15 @@ public record OverviewCounts(JdbcClient db) {
   }
 
   private int countSince(String source, long sinceMillis) {
-    return db.sql("select count(*) from (select 1 as one from " + source + " >= ? limit " + CAP + ") capped")
-        .param(sinceMillis).query(Integer.class).single();
+    return db.sql(
+            "select count(*) from (select 1 as one from "
+                + source
+                + " >= ? limit "
+                + CAP
+                + ") capped")
+        .param(sinceMillis)
+        .query(Integer.class)
+        .single();
   }
 
   public List<Count> days(long first, long last) {

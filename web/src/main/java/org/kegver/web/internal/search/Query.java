@@ -1,24 +1,14 @@
 package org.kegver.web.internal.search;
 
-import java.util.ArrayList;
 import java.math.BigInteger;
-import org.kegver.web.internal.Tally;
-import java.time.Duration;
-import java.time.LocalDate;
-import java.time.format.DateTimeParseException;
-import java.util.Arrays;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.kegver.Verdict;
-import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.HexInput;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.SearchTerms;
+import org.kegver.web.internal.Tally;
 
 /**
  * What to search for. An enrollment must meet all of it.

@@ -1,15 +1,16 @@
 package org.kegver.web.internal.search;
 
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.time.LocalDate;
 import java.util.Map;
 import java.util.Optional;
+import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.Tally;
-import org.kegver.sibling.base.Text;
-import java.time.format.DateTimeParseException;
+
 /** The fields of a list's address, of which an empty one counts as absent. */
 record QueryFields(Map<String, String> given) {
   /** A misspelt field is refused, since ignoring it would pass off a wider list as the answer. */

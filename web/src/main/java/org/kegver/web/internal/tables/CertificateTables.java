@@ -76,13 +76,17 @@ record CertificateTables(Sql sql, SealedRow stored) {
 
   /** The case expression keeps the planner off the index of all uncompromised certificates. */
   private void markCompromised(String keyHash) {
-    for (Marked one : sql.statement(
-            "select c.seq, c.profile, c.team, c.assurance, c.issued_at from enrollments e"
-                + " join certificates c on c.enrollment = e.seq where e.key_hash = ? and case when c.compromised then 1 else 0 end = 0", keyHash)
-        .query(Marked.class).list()) {
+    for (Marked one :
+        sql.statement(
+                "select c.seq, c.profile, c.team, c.assurance, c.issued_at from enrollments e"
+                    + " join certificates c on c.enrollment = e.seq where e.key_hash = ? and case when c.compromised then 1 else 0 end = 0",
+                keyHash)
+            .query(Marked.class)
+            .list()) {
       sql.update("update certificates set compromised = true where seq = ?", one.seq());
       new TallyGroup(one.profile(), one.team())
-          .count(sql, Tally.COMPROMISED, Tally.COMPROMISED.bucket(one.issuedAt()), one.assurance(), 1);
+          .count(
+              sql, Tally.COMPROMISED, Tally.COMPROMISED.bucket(one.issuedAt()), one.assurance(), 1);
     }
   }
 

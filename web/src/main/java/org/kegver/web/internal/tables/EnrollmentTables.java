@@ -108,8 +108,8 @@ record EnrollmentTables(Sql sql, SealedRow stored) {
         row.withoutProof().map(WithoutProof::mode),
         row.withoutProof().flatMap(WithoutProof::nextRefusal),
         row.withoutProof().filter(WithoutProof::fallback).isPresent(),
- SearchTables.lines(row.report().names()),
- row.isAllowed() && receipt.isEmpty());
+        SearchTables.lines(row.report().names()),
+        row.isAllowed() && receipt.isEmpty());
   }
 
   private void issued(LedgerRow.Issued row) throws FormatException {

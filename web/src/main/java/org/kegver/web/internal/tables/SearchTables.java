@@ -29,7 +29,7 @@ record SearchTables(Sql sql, SealedRow stored) {
   /** Names for a list to show, one to a line. An ellipsis ends a list that was cut. */
   static String lines(List<String> names) {
     String all = String.join("\n", names.stream().map(Text::printable).toList());
- return all.length() > MAX_SUBJECT ? cut(all, MAX_SUBJECT - 1) + "…" : all;
+    return all.length() > MAX_SUBJECT ? cut(all, MAX_SUBJECT - 1) + "…" : all;
   }
 
   static String cut(String text, int length) {
@@ -52,7 +52,10 @@ record SearchTables(Sql sql, SealedRow stored) {
         .forEach(
             term ->
                 sql.update(
-                    "insert into enrollment_names (name, seq, decided_at) values (?, ?, ?)", term, stored.seq(), row.decidedAt(stored.entry().time())));
+                    "insert into enrollment_names (name, seq, decided_at) values (?, ?, ?)",
+                    term,
+                    stored.seq(),
+                    row.decidedAt(stored.entry().time())));
 
     Object[] count = {
       LocalDate.ofInstant(row.decidedAt(stored.entry().time()), ZoneOffset.UTC).toEpochDay(),

@@ -71,7 +71,6 @@ class BrowserTest {
             .path("enrollment")
             .asLong();
     service.enroll(service.newCode("ledger-db.example.org", 1));
-    InventedHistory.addTo(service);
   }
 
   @AfterAll

@@ -164,7 +164,14 @@ class EnrollmentSearchTest {
             n == 8)
         .update();
     for (String name :
-        List.of("host-" + n, "host-" + n + ".example", "host-" + n + ".a", "host-" + n + ".b", "host-" + n + ".c", "zoë", n % 2 == 0 ? "even" : "odd")) {
+        List.of(
+            "host-" + n,
+            "host-" + n + ".example",
+            "host-" + n + ".a",
+            "host-" + n + ".b",
+            "host-" + n + ".c",
+            "zoë",
+            n % 2 == 0 ? "even" : "odd")) {
       db.sql("insert into enrollment_names (name, seq, decided_at) values (?, ?, ?)")
           .params(name, FIRST + n, time)
           .update();

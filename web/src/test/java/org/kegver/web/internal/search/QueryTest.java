@@ -46,6 +46,7 @@ class QueryTest {
           CN= ,O=a | cn= ,o=a
           """)
   void aPastedNameBecomesWhatTheIndexHolds(String pasted, String term) {
-    assertThat(Query.parse(Map.of("name", new String[] {pasted})).name().orElseThrow().prefixes()).startsWith(term);
+    assertThat(Query.parse(Map.of("name", new String[] {pasted})).name().orElseThrow().prefixes())
+        .startsWith(term);
   }
 }
