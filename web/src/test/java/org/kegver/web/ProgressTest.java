@@ -102,7 +102,8 @@ class ProgressTest {
 
     Visitor officer = officer();
     assertThat(officer.get("/").text())
-        .contains("50%</strong> 1 of 2 unexpired", "<td>pay</td>", "<td>server</td>");
+        .containsPattern("50%</strong> <a [^>]*>1</a> of <a [^>]*>2</a> unexpired")
+        .contains("<td>pay</td>", "<td>server</td>");
     assertThat(officer.get("/progress.csv").assertStatus(200).text().replace("\"", ""))
         .contains(
             first.minusDays(1) + ",all,,0,0,0,0,\r",
@@ -176,8 +177,8 @@ class ProgressTest {
     Visitor officer = officer();
     assertThat(officer.get("/").text())
         .contains(
-            "refuses 1 client,",
-            "refuses 7 clients.",
+            "refuses <a href=\"/would-be-refused.csv\">1 client</a>,",
+            "refuses <a href=\"/would-be-refused.csv\">7 clients</a>.",
             "=&lt;b&gt;",
             "Its transcript fails: ",
             moving.requester());
@@ -232,7 +233,8 @@ class ProgressTest {
     assertThat(live(now()).verified()).isEqualTo(before + 1);
     LocalDate day = LocalDate.ofInstant(now(), ZoneOffset.UTC).minusDays(8);
     assertThat(officer().get("/").text())
-        .contains("only=step-ca-unreturned&amp;to=" + day + "\">1 verified key for step-ca");
+        .contains(
+            "only=step-ca-unreturned&amp;to=" + day + "#results\">1 verified key for step-ca");
     assertThat(
             service
                 .admin()

@@ -17,11 +17,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.kegver.Prover;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.Client;
 import org.kegver.web.TestService;
 import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
+import org.kegver.web.internal.ledger.Ledgers;
 import org.kegver.web.internal.search.EnrollmentSearch;
 import org.kegver.web.internal.security.Accounts;
 
@@ -178,6 +180,35 @@ class InventoryBrowserTest {
     page.fill("[name=requester]", many.code().requester());
     page.press("[name=requester]", "Enter");
     assertThat(page.locator(".empty")).hasText("No certificate matches.");
+  }
+
+  @Test
+  void whatAnotherCaMustRevokeStaysOnTheOverviewUntilItIsRecorded() throws Exception {
+    Code code = service.newCode("outside.inventory.test", 1);
+    Prover.Result made = service.request(code);
+    long id =
+        Ledgers.number(service.as(code).post("/api/v1/keys", made.request()).assertStatus(200));
+    String serial = Ledgers.handBack(service, code, made, 0);
+    service
+        .admin()
+        .post("/api/v1/revocations", new Json().put("serial", serial).put("reason", "superseded"));
+    Page page = chromium.signIn(service, 1280, false);
+    Locator line = page.locator("tr:has-text('outside.inventory.test')");
+    service.clock().advance(Duration.ofDays(400));
+    page.reload();
+    page.click(".attention >> text=still owed");
+    assertThat(line).containsText("Revocation owed");
+    service.clock().reset();
+    service
+        .admin()
+        .post(
+            "/api/v1/admin/enrollments/" + id + "/revoked-elsewhere",
+            new Json().put("serials", List.of(serial)).put("note", "Order 12"))
+        .assertStatus(200);
+    page.reload();
+    assertThat(line).hasCount(0);
+    page.navigate("/certificates?status=revoked");
+    assertThat(line).containsText(Pattern.compile("Revoked\\s+Handed back"));
   }
 
   @Test
