@@ -7,11 +7,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.KeyType;
+import org.kegver.client.sibling.RenewalFailure.Cause;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.io.FileErrors;
@@ -24,16 +24,13 @@ import org.kegver.sibling.pkix.Names;
  * again.
  */
 public record CertificateFolder(ClientContext context, Path path) {
-  /** An empty marker file, written before a version is published and deleted after the reload. */
-  private static final String RELOAD_OWED = "reload-owed";
-
   /**
    * When and how to renew.
    *
    * @param margin how long before its end a certificate is due; null for a third of its lifetime
    * @param keyType null for the type of the key in use
-   * @param reload makes a server read the new files, and says whether that succeeded. Until it has,
-   *     each later renewal calls it again, due or not.
+   * @param reload makes a server read the new files, and returns why that failed, if it did. Until
+   *     it succeeds, each later renewal calls it again, due or not.
    * @param jwt in place of the one in the file that the folder remembers
    */
   public record RenewalOptions(
@@ -41,7 +38,7 @@ public record CertificateFolder(ClientContext context, Path path) {
       boolean force,
       boolean keepKey,
       @Nullable KeyType keyType,
-      @Nullable BooleanSupplier reload,
+      @Nullable Supplier<Optional<String>> reload,
       Optional<Credential.Bearer> jwt) {}
 
   /** Receives the events of a renewal as they happen. */
@@ -73,6 +70,11 @@ public record CertificateFolder(ClientContext context, Path path) {
 
   public Credential credential() {
     return enrolled().credential(context);
+  }
+
+  /** Whether the key can be read, and has no password. */
+  public boolean hasPlainKey() {
+    return new CurrentVersion(path).hasPlainKey();
   }
 
   public boolean hasKeyStore() {
@@ -117,7 +119,7 @@ public record CertificateFolder(ClientContext context, Path path) {
           PendingVersion pending = new PendingVersion(context, versions, client, false);
           pending.prepareAndCertify(
               () -> pending.withNewKey(choices, KeyType.RSA_2048), withKeyStore);
-          versions.publish();
+          publish(versions, false);
           return true;
         });
   }
@@ -153,7 +155,8 @@ public record CertificateFolder(ClientContext context, Path path) {
   }
 
   /**
-   * Renews the certificate if it is due, or if the service asks for that.
+   * Renews the certificate if it is due, or if the service asks for that. A failure is also kept
+   * for {@link FolderState}.
    *
    * @param service gives {@link #address}, or a new address or pin that the folder then remembers
    * @return whether it renewed
@@ -161,35 +164,90 @@ public record CertificateFolder(ClientContext context, Path path) {
    */
   public boolean renew(
       Supplier<ServiceAddress> service, RenewalOptions options, RenewalListener listener) {
+    return renewWith(service, () -> options, listener);
+  }
+
+  /** As {@link #renew}, for options that take reading a file, whose failure is kept too. */
+  public boolean renewWith(
+      Supplier<ServiceAddress> service,
+      Supplier<RenewalOptions> options,
+      RenewalListener listener) {
     requireEnrolled();
     return locked(
         versions -> {
-          versions.restoreLinks();
-          // Run a pending reload first, as the renewal may fail. A failed reload does not block it.
-          reloadIfOwed(versions, options);
-          Optional<Certificate> renewed =
-              new RenewalRun(context, versions, withLearnt(service.get()), options)
-                  .prepare(listener);
-          if (renewed.isEmpty()) {
-            return false;
+          try {
+            return renewLocked(versions, service, options.get(), listener);
+          } catch (ServiceException.Refused e) {
+            keep(e.code.equals(RenewalRun.REVOKED) ? Cause.REVOKED : Cause.REFUSED, e.getMessage());
+            throw e;
+          } catch (ServiceException.Failed e) {
+            keep(Cause.SERVICE, e.getMessage());
+            throw e;
+          } catch (InputException e) {
+            keep(Cause.LOCAL, e.getMessage());
+            throw e;
+          } catch (IOException e) {
+            keep(Cause.LOCAL, unusable(e).getMessage());
+            throw e;
           }
-          if (options.reload() != null) {
-            DurableFiles.replace(
-                versions.pending().resolve(RELOAD_OWED), new byte[0], DurableFiles.Access.DEFAULT);
-          }
-          versions.publish();
-          listener.renewed(renewed.orElseThrow());
-          reloadIfOwed(versions, options);
-          return true;
         });
   }
 
-  private static void reloadIfOwed(FolderVersions versions, RenewalOptions options)
+  private boolean renewLocked(
+      FolderVersions versions,
+      Supplier<ServiceAddress> service,
+      RenewalOptions options,
+      RenewalListener listener)
       throws IOException {
-    Path owed = versions.current().resolve(RELOAD_OWED);
-    BooleanSupplier reload = options.reload();
-    if (reload != null && Files.exists(owed) && reload.getAsBoolean()) {
-      Files.delete(owed);
+    versions.restoreLinks();
+    // Run a pending reload first, as the renewal may fail. A failed reload does not block it.
+    reloadIfOwed(versions, options);
+    Optional<Certificate> renewed =
+        new RenewalRun(context, versions, withLearnt(service.get()), options).prepare(listener);
+    if (renewed.isEmpty()) {
+      boolean owed = Files.exists(versions.current().resolve(FolderVersions.RELOAD_OWED));
+      new FailureFile(path)
+          .clearUnless(cause -> cause == Cause.REVOKED || (owed && cause == Cause.RELOAD));
+      return false;
+    }
+    publish(versions, options.reload() != null);
+    listener.renewed(renewed.orElseThrow());
+    reloadIfOwed(versions, options);
+    return true;
+  }
+
+  /** A remembered reload is owed whoever made the certificate, and the next `renew` runs it. */
+  private void publish(FolderVersions versions, boolean reloads) throws IOException {
+    if (reloads || new RememberedReload(path).exists()) {
+      DurableFiles.replace(
+          versions.pending().resolve(FolderVersions.RELOAD_OWED),
+          new byte[0],
+          DurableFiles.Access.DEFAULT);
+    }
+    versions.publish();
+    new FailureFile(path).clearUnless(cause -> false);
+  }
+
+  private void reloadIfOwed(FolderVersions versions, RenewalOptions options) throws IOException {
+    Path owed = versions.current().resolve(FolderVersions.RELOAD_OWED);
+    Supplier<Optional<String>> reload = options.reload();
+    if (reload == null || !Files.exists(owed)) {
+      return;
+    }
+    Optional<String> failure = reload.get();
+    if (failure.isPresent()) {
+      keep(Cause.RELOAD, failure.orElseThrow());
+    } else {
+      Files.deleteIfExists(owed);
+    }
+  }
+
+  /** A record that cannot be written, as on a full disk, must not hide the failure itself. */
+  private void keep(Cause cause, String message) {
+    try {
+      new FailureFile(path).write(context.clock().instant(), cause, message);
+    } catch (IOException | InputException e) {
+      context.note("`kegver status` may not show this failure, as its record cannot be written");
     }
   }
 

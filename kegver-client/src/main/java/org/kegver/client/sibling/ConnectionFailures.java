@@ -23,7 +23,12 @@ record ConnectionFailures(
   /** Java's HTTP client reports a proxy's status only in this exception message. */
   private static final Pattern TUNNEL = Pattern.compile("Tunnel failed, got: (\\d{3})");
 
-  ServiceException.Failed of(IOException failure) {
+  /** The alerts of RFC 8446, 6.2, by which a server rejects the certificate that it was shown. */
+  private static final Pattern REJECTION =
+      Pattern.compile(
+          "Received fatal alert: (unknown_ca|(bad|unsupported)_certificate|certificate_(unknown|expired|revoked))");
+
+  ServiceException of(IOException failure) {
     List<Throwable> causes =
         Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
             .limit(16)
@@ -37,6 +42,14 @@ record ConnectionFailures(
       }
       if (cause instanceof SSLException && message.contains("plaintext connection")) {
         return service.failure("does not speak TLS; give the port of the service's HTTPS");
+      }
+      Matcher alert = REJECTION.matcher(message);
+      if (credential instanceof Credential.ClientCertificate && alert.find()) {
+        return new ServiceException.Refused(
+            ("%s refused the client certificate in TLS (%s). It takes only valid certificates from its"
+                    + " own CA or one in kegver.tls.client-cas, and handing one back does not make it"
+                    + " a credential. Use a code or a JWT")
+                .formatted(service.url(), alert.group(1)));
       }
       if (cause instanceof UnresolvedAddressException) {
         String whose = proxy.isPresent() ? "the proxy's" : "its";

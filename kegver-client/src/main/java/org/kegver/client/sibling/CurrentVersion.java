@@ -49,6 +49,16 @@ record CurrentVersion(Path folder) {
     return FormatException.asInput(folder + ": ", () -> CertifiedKey.of(key, chain()));
   }
 
+  boolean hasPlainKey() {
+    try {
+      return !BoundedReads.read(file(KeyInProgress.KEY), UserFile::read)
+          .kinds()
+          .contains(FileKind.ENCRYPTED_PRIVATE_KEY);
+    } catch (InputException missingOrDamaged) {
+      return false;
+    }
+  }
+
   ServiceAddress address() {
     return read(
         FolderVersions.ADDRESS,

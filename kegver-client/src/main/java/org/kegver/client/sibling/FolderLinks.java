@@ -75,7 +75,7 @@ record FolderLinks(Path path) {
     Path file = path.resolve(name);
     if (Files.isSymbolicLink(file)) {
       Path target = Files.readSymbolicLink(file);
-      if (!target.startsWith(into)) {
+      if (!target.normalize().startsWith(into)) {
         throw new InputException(
             "%s leads to %s, and is never overwritten; KEGVER's link is relative, and leads to %s/%s"
                 .formatted(file, target, into, into.equals(CURRENT) ? name : "N"));

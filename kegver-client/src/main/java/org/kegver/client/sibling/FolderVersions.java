@@ -6,6 +6,7 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -37,6 +38,9 @@ record FolderVersions(Path path, FileChannel lock) implements AutoCloseable {
   /** The empty marker file of a version that was begun by a renewal. */
   static final String RENEWAL = "renewal";
 
+  /** An empty marker file, written before a version is published and deleted after the reload. */
+  static final String RELOAD_OWED = "reload-owed";
+
   static final List<String> PUBLISHED =
       List.of(KeyInProgress.KEY, CERTIFICATE, CHAIN, FULL_CHAIN, KEY_STORE);
 
@@ -51,7 +55,7 @@ record FolderVersions(Path path, FileChannel lock) implements AutoCloseable {
     } catch (FileAlreadyExistsException expected) {
       // An earlier run made it.
     }
-    FileChannel lock = FileChannel.open(file, StandardOpenOption.WRITE);
+    FileChannel lock = FileChannel.open(file, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
     try {
       if (lock.tryLock() != null) {
         return new FolderVersions(path, lock);

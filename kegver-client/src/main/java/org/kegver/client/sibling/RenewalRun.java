@@ -3,12 +3,18 @@ package org.kegver.client.sibling;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
 import org.kegver.KeyType;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.io.OwnerOnly;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.CertifiedKey;
 import org.kegver.sibling.pkix.Names;
@@ -19,6 +25,9 @@ record RenewalRun(
     FolderVersions versions,
     ServiceAddress service,
     CertificateFolder.RenewalOptions options) {
+  /** The code of the refusal that follows from a certificate's status. */
+  static final String REVOKED = "certificate-revoked";
+
   /** The key in use, and what its holder authenticates with. */
   private record Holder(CertifiedKey key, Credential credential) {}
 
@@ -36,7 +45,13 @@ record RenewalRun(
     if (status instanceof CertificateStatus.Revoked revoked) {
       throw new ServiceException.Refused(
           "the certificate in %s %s; get a new code, and run `kegver enroll` on this folder"
-              .formatted(versions.path(), revoked.clause()));
+              .formatted(versions.path(), revoked.clause()),
+          0,
+          REVOKED,
+          -1);
+    }
+    if (status instanceof CertificateStatus.Good) {
+      new FailureFile(versions.path()).clearUnless(cause -> cause != RenewalFailure.Cause.REVOKED);
     }
     if (status instanceof CertificateStatus.Lost) {
       if (!due) {
@@ -60,8 +75,8 @@ record RenewalRun(
     return Optional.of(certify(informed, own == null ? holder(current) : own, newKey));
   }
 
-  private Holder holder(CurrentVersion current) {
-    Optional<Credential.Bearer> jwt = options.jwt().or(() -> JwtFile.readAgain(versions.current()));
+  private Holder holder(CurrentVersion current) throws IOException {
+    Optional<Credential.Bearer> jwt = options.jwt().isPresent() ? options.jwt() : rememberedJwt();
     if (jwt.isPresent()) {
       return new Holder(current.key(context), jwt.orElseThrow());
     }
@@ -69,10 +84,32 @@ record RenewalRun(
     return new Holder(own.key(), own);
   }
 
-  private boolean isDue(Certificate certificate) {
+  /** Another user could name any token of ours there, and a server of their own in ca.json. */
+  private Optional<Credential.Bearer> rememberedJwt() throws IOException {
+    if (Files.exists(versions.current().resolve("jwt-file.txt"))
+        && OwnerOnly.hasPosixModes(versions.path())
+        && TrustedPaths.ofThisUser().belongsToAnother(versions.path())) {
+      throw new InputException(
+          versions.path()
+              + " belongs to another user, so the JWT that it names is not read; run this as that user");
+    }
+    return JwtFile.readAgain(versions.current());
+  }
+
+  /**
+   * When a certificate is due. Without a margin, that is a third of its lifetime before its end.
+   */
+  static Instant dueAt(Certificate certificate, @Nullable Duration margin) {
     Duration lifetime = Duration.between(certificate.notBefore(), certificate.notAfter());
-    Duration margin = Objects.requireNonNullElse(options.margin(), lifetime.dividedBy(3));
-    return !context.clock().instant().isBefore(certificate.notAfter().minus(margin));
+    Duration early = Objects.requireNonNullElse(margin, lifetime.dividedBy(3));
+    return certificate
+        .notAfter()
+        .minus(early.compareTo(lifetime) < 0 ? early : lifetime)
+        .truncatedTo(ChronoUnit.SECONDS);
+  }
+
+  private boolean isDue(Certificate certificate) {
+    return !context.clock().instant().isBefore(dueAt(certificate, options.margin()));
   }
 
   /** Gets the status. A new address or pin is stored unless the server fails the check. */

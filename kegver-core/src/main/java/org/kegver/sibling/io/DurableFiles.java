@@ -9,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Objects;
@@ -113,7 +114,7 @@ public final class DurableFiles {
     } else {
       Files.createFile(draft);
     }
-    try (FileChannel channel = FileChannel.open(draft, WRITE)) {
+    try (FileChannel channel = FileChannel.open(draft, WRITE, LinkOption.NOFOLLOW_LINKS)) {
       writeAndSync(channel, content);
     } catch (IOException e) {
       Files.deleteIfExists(draft);

@@ -17,6 +17,7 @@ import org.kegver.cli.internal.demo.DemoCommand;
 import org.kegver.cli.internal.demo.SharedDemoCommand;
 import org.kegver.cli.internal.enroll.CodesCommand;
 import org.kegver.cli.internal.enroll.EnrollCommand;
+import org.kegver.cli.internal.enroll.FolderStatusCommand;
 import org.kegver.cli.internal.enroll.RenewCommand;
 import org.kegver.cli.internal.enroll.RevokeCommand;
 import org.kegver.cli.internal.generator.CheckGeneratorCommand;
@@ -51,6 +52,7 @@ public final class Cli {
           "demo",
           "enroll",
           "renew",
+          "status",
           "revoke",
           "hand-back",
           "serve",
@@ -141,6 +143,7 @@ public final class Cli {
       case "demo" -> new DemoCommand(Cli::run);
       case "enroll" -> new EnrollCommand();
       case "renew" -> new RenewCommand();
+      case "status" -> new FolderStatusCommand();
       case "revoke" -> new RevokeCommand();
       case "hand-back" -> new HandBackCommand();
       case "serve" -> new ServeCommand();

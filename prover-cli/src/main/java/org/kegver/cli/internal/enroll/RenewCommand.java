@@ -1,26 +1,16 @@
 package org.kegver.cli.internal.enroll;
 
-import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Map;
-import java.util.Optional;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.KeyType;
 import org.kegver.cli.internal.key.KeyOptions;
-import org.kegver.cli.internal.remote.BearerSecrets;
 import org.kegver.cli.internal.remote.CaOptions;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.PasswordOptions;
-import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.ShellCommand;
-import org.kegver.cli.internal.shell.UserCommand;
-import org.kegver.client.sibling.CertificateFolder;
-import org.kegver.client.sibling.ServiceException;
-import org.kegver.sibling.base.Text;
-import org.kegver.sibling.pkix.Certificate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,16 +19,22 @@ import picocli.CommandLine.Option;
 @Command(
     name = "renew",
     description = {
-      "Renew the certificate in a folder of `kegver enroll`, if it is due.",
+      "Renew the certificates in folders of `kegver enroll`, if they are due.",
       "It finds the service as the last run did, and asks whether the certificate is revoked or"
           + " should be renewed early. It prints nothing unless there is work, so run it daily."
     },
-    footer = {"", "Example:", "  kegver renew /etc/kegver/www --reload 'nginx -s reload'"})
-public final class RenewCommand extends ShellCommand implements CertificateFolder.RenewalListener {
-  private boolean reloadFailed;
+    footer = {
+      "",
+      "Examples:",
+      "  kegver renew /etc/kegver/www --reload 'nginx -s reload' --remember-reload",
+      "  kegver renew --all /etc/kegver",
+      "  kegver renew --watch /run/certificate"
+    })
+public final class RenewCommand extends ShellCommand {
+  @Mixin FolderArguments folders = new FolderArguments();
 
-  @picocli.CommandLine.Parameters(paramLabel = "DIR", description = "The --out of `kegver enroll`.")
-  Path path;
+  @Option(names = "--watch", description = "Keep running, and renew whenever it is due.")
+  boolean watch;
 
   @Option(
       names = "--reload",
@@ -47,10 +43,12 @@ public final class RenewCommand extends ShellCommand implements CertificateFolde
   @Nullable String reload;
 
   @Option(
-      names = "--days-left",
-      paramLabel = "N",
-      description = "Renew when fewer days are left. Default: a third of the lifetime.")
-  @Nullable Integer daysLeft;
+      names = "--remember-reload",
+      description = "Store --reload in the folder, for later runs that give none.")
+  boolean rememberReload;
+
+  @Option(names = "--forget-reload", description = "Delete the stored reload command.")
+  boolean forgetReload;
 
   @Option(names = "--force", description = "Renew even if it is not due.")
   boolean force;
@@ -78,63 +76,47 @@ public final class RenewCommand extends ShellCommand implements CertificateFolde
   @Override
   public Integer call() {
     checkOptions();
-    CertificateFolder folder =
-        new CertificateFolder(ca.context(shell, passwords), shell.resolve(path));
-    String command = reload;
-    CertificateFolder.RenewalOptions options =
-        new CertificateFolder.RenewalOptions(
-            daysLeft == null ? null : Duration.ofDays(daysLeft),
-            force,
-            keepKey,
-            keyType,
-            command == null ? null : () -> reload(command),
-            Optional.ofNullable(jwtFile).map(file -> BearerSecrets.jwt(shell, file)));
+    if (watch) {
+      new RenewalWatch(shell, folders, this::renewAndSurvive).run();
+      return Exit.OK;
+    }
+    int status = Exit.OK;
+    List<RuntimeException> bugs = new ArrayList<>();
+    for (Path folder : folders.find(shell)) {
+      try {
+        status = Math.max(status, new FolderRenewal(shell, this, folder).run());
+      } catch (RuntimeException e) {
+        bugs.add(e);
+      }
+    }
+    if (!bugs.isEmpty()) {
+      throw bugs.get(0);
+    }
+    return status;
+  }
+
+  private int renewAndSurvive(Path folder) {
     try {
-      folder.renew(() -> ca.address(shell, folder), options, this);
-    } catch (ServiceException.Refused e) {
-      shell.error(e.getMessage());
-      return reloadFailed ? Exit.BAD_INPUT : Exit.REJECTED;
+      return new FolderRenewal(shell, this, folder).run();
+    } catch (RuntimeException e) {
+      shell.error(folder + ": this is a bug in KEGVER; run it without --watch for a report: " + e);
+      return Exit.BUG;
     }
-    return reloadFailed ? Exit.BAD_INPUT : Exit.OK;
-  }
-
-  @Override
-  public void requested(String why) {
-    shell.out().println("The service asks for a renewal: " + Text.printable(why));
-  }
-
-  @Override
-  public void renewed(Certificate certificate) {
-    shell.print(
-        "Renewed %s: serial %s, expires %s"
-            .formatted(path, certificate.serialHex(), certificate.notAfter()));
-  }
-
-  private boolean reload(String command) {
-    Map<String, String> variables =
-        Map.of("KEGVER_DIR", shell.resolve(path).toAbsolutePath().toString());
-    Optional<UserCommand.Failure> failure;
-    try {
-      failure = UserCommand.run(command, shell.resolve(Path.of("")), variables);
-    } catch (IOException e) {
-      throw Shell.failure(path, "cannot run --reload", e);
-    }
-    reloadFailed = failure.isPresent();
-    if (reloadFailed) {
-      shell.error(
-          "the new certificate is in place, but --reload %s; the next run tries it again"
-              .formatted(failure.orElseThrow().what()));
-      failure.orElseThrow().showOutput(shell);
-    }
-    return !reloadFailed;
   }
 
   private void checkOptions() {
     if (keepKey && keyType != null) {
       throw new InputException("give only one of --keep-key and --key-type");
     }
-    if (daysLeft != null) {
-      OptionValues.requireAtLeast("--days-left", daysLeft, 1);
+    // These two check their own options, which --watch would otherwise fail on for ever.
+    folders.margin();
+    ca.context(shell, passwords);
+    if (watch && (force || rememberReload || forgetReload)) {
+      throw new InputException(
+          "--force, --remember-reload and --forget-reload act once, so give them without --watch");
+    }
+    if (rememberReload && (reload == null || forgetReload)) {
+      throw new InputException("--remember-reload needs --reload, and no --forget-reload");
     }
     if (reload != null && reload.isBlank()) {
       throw new InputException("--reload is empty");
