@@ -177,11 +177,17 @@ class ProgressTest {
     Visitor officer = officer();
     assertThat(officer.get("/").text())
         .contains(
-            "refuses <a href=\"/would-be-refused.csv\">1 client</a>,",
-            "refuses <a href=\"/would-be-refused.csv\">7 clients</a>.",
+            "refuses <a href=\"/would-be-refused?mode=if-present\">1 client</a>,",
+            "refuses <a href=\"/would-be-refused\">7 clients</a>.",
             "=&lt;b&gt;",
             "Its transcript fails: ",
             moving.requester());
+    assertThat(officer.get("/would-be-refused?mode=if-present").assertStatus(200).text())
+        .containsOnlyOnce("class=\"subject\"")
+        .contains("DNS:offline.test", "=&lt;b&gt;");
+    assertThat(officer.get("/would-be-refused").text())
+        .contains("DNS:offline.test", "DNS:b.pay.test");
+    officer.get("/would-be-refused?mode=audit").assertStatus(400);
     assertThat(officer.get("/would-be-refused.csv").assertStatus(200).text().replace("\"", ""))
         .hasLineCount(8)
         .contains(

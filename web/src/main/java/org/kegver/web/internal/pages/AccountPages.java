@@ -86,8 +86,9 @@ record AccountPages(Accounts accounts, LocalSessions sessions, Teams teams, Prof
       return confirm(model, "Replace the password of " + name, effects);
     }
     String password = RandomSecrets.create("");
+    boolean hadToken = accounts.get(name).hasToken();
     accounts.setPassword(viewer.name(), name, password, removeToken);
-    if (removeToken) {
+    if (removeToken && hadToken) {
       model.addAttribute("done", "The token of " + name + " is removed.");
     }
     return once(model, "New password", "Password of " + name, password);

@@ -128,6 +128,10 @@ record CodePages(
           PAGE + "/bulk", CodePlan.ofList(Forms.textOrFile("a list", devices, file), usual), model);
     } catch (Refusal refusal) {
       model.addAttribute("refusedList", true);
+      // A page cannot choose a file again, so its text comes back in the field for pasting.
+      if (devices.isBlank() && file.isPresent()) {
+        model.addAttribute("uploaded", Text.decode(file.orElseThrow().getBytes()));
+      }
       return refuse(refusal, viewer, response, model);
     }
   }

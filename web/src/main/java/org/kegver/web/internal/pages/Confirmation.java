@@ -1,6 +1,7 @@
 package org.kegver.web.internal.pages;
 
 import java.util.List;
+import java.util.Map;
 import org.springframework.ui.Model;
 
 /**
@@ -17,11 +18,18 @@ record Confirmation(
 
   /** Returns the name of the view. */
   String show(Model model) {
+    return show(model, Map.of());
+  }
+
+  /** The button also sends these fields, with which a handler can tell what the page showed. */
+  String show(Model model, Map<String, String> more) {
+    Map<String, String> fields = Forms.fields();
+    fields.putAll(more);
     model
         .addAttribute("confirmation", this)
         .addAttribute("lines", affected.stream().limit(MAX_SHOWN).toList())
         .addAttribute("action", Forms.request().getServletPath())
-        .addAttribute("fields", Forms.fields());
+        .addAttribute("fields", fields);
     return "confirm";
   }
 }

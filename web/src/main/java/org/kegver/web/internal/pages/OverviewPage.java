@@ -3,11 +3,14 @@ package org.kegver.web.internal.pages;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.kegver.web.internal.requester.Actor;
 import org.kegver.web.internal.search.EnrollmentSearch;
 import org.kegver.web.internal.search.InventoryCounts;
 import org.kegver.web.internal.search.InventoryQuery;
+import org.kegver.web.internal.search.LiveCertificates;
 import org.kegver.web.internal.search.OverviewCounts;
+import org.kegver.web.internal.search.ProofCounts;
 import org.kegver.web.internal.search.Query;
 import org.kegver.web.internal.search.UnreturnedKeys;
 import org.springframework.stereotype.Controller;
@@ -22,7 +25,7 @@ record OverviewPage(
     OverviewCounts figures,
     EnrollmentSearch search,
     AttentionSection attention,
-    ProgressSection progress,
+    LiveCertificates certificates,
     WouldBeRefusedSection refused,
     UnreturnedSection unreturned,
     InventoryCounts inventory,
@@ -39,6 +42,8 @@ record OverviewPage(
     OverviewPeriod period = new OverviewPeriod(days, clock.instant());
     List<OverviewCounts.Count> counts =
         figures.days(period.firstDay(), period.firstDay() + days - 1);
+    List<Map<LiveCertificates.Group, ProofCounts>> live =
+        certificates.since(period.firstDay(), period.now());
     new DecisionsSection(counts, period).addTo(model);
     model
         .addAttribute("days", days)
@@ -46,10 +51,12 @@ record OverviewPage(
             "statuses",
             InventorySummary.links(
                 new ListForm(Map.of()),
-                inventory.cells(InventoryQuery.parse(Map.of()), period.now())))
+                Optional.of(
+                    inventory.fromTallies(
+                        InventoryQuery.parse(Map.of()), period.now(), live.get(live.size() - 1)))))
         .addAttribute("periods", OverviewPeriod.CHOICES)
         .addAttribute("attention", attention.items(counts, period, viewer))
-        .addAttribute("progress", progress.view(period))
+        .addAttribute("progress", new ProgressSection(live, period).view())
         .addAttribute("refused", refused.view(period.now()))
         .addAttribute("unreturned", unreturned.lines(period.now()))
         .addAttribute("graceDays", UnreturnedKeys.GRACE_DAYS)

@@ -9,11 +9,9 @@ import java.util.Map;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.search.LiveCertificates;
 import org.kegver.web.internal.search.ProofCounts;
-import org.springframework.stereotype.Component;
 
 /** The overview's share of live certificates with verified keys. */
-@Component
-record ProgressSection(LiveCertificates certificates) {
+record ProgressSection(List<Map<LiveCertificates.Group, ProofCounts>> days, OverviewPeriod period) {
   private static final int MAX_LINES = 12;
   private static final int HEIGHT = 100;
 
@@ -27,9 +25,7 @@ record ProgressSection(LiveCertificates certificates) {
 
   record Progress(boolean none, ShareLine all, List<Breakdown> breakdowns, List<Bar> bars) {}
 
-  Progress view(OverviewPeriod period) {
-    List<Map<LiveCertificates.Group, ProofCounts>> days =
-        certificates.since(period.firstDay(), period.now());
+  Progress view() {
     List<Bar> bars = new ArrayList<>();
     for (int bar = 0; bar < Chart.BARS; bar++) {
       int day = (bar + 1) * period.step() - 1;

@@ -31,6 +31,9 @@ final class RepeatedFormFilter extends OncePerRequestFilter {
   private static final String ACTED = RepeatedFormFilter.class.getName();
   private static final String OWN_PASSWORD = "/password";
 
+  /** This post only looks something up, so it may be sent again at any time. */
+  private static final String SEARCH = CodePages.PAGE + "/find";
+
   private final SentForms sent;
   private final ProblemPages problems;
 
@@ -49,6 +52,7 @@ final class RepeatedFormFilter extends OncePerRequestFilter {
     String path = request.getServletPath();
     return !request.getMethod().equals("POST")
         || !(path.startsWith("/admin/") || path.equals(OWN_PASSWORD))
+        || path.equals(SEARCH)
         || request.getParameter("_csrf") == null;
   }
 

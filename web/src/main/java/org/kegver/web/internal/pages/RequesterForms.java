@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.EnrollmentRow;
@@ -45,6 +46,7 @@ record RequesterForms(
 
   private static final Pattern CODE = Pattern.compile("[0-9a-f]{40}");
   private static final int MAX_TEXT = 300;
+  private static final String SHOWN = "shown";
 
   /** The search is a post, since people paste codes into it, and those must reach no address. */
   @PostMapping("/find")
@@ -95,6 +97,7 @@ record RequesterForms(
       @RequestParam(defaultValue = "") String q,
       @RequestParam Optional<Long> before,
       @RequestParam(defaultValue = "false") boolean confirmed,
+      @RequestParam Optional<String> shown,
       @RequestAttribute Viewer viewer,
       Model model,
       RedirectAttributes next) {
@@ -106,14 +109,14 @@ record RequesterForms(
         throw Refusal.badInput("Nothing changed: whatever you chose was already disabled.");
       }
       String count = Text.count(open.size(), "requester");
-      if (!confirmed) {
+      if (!confirmed || hasChanged(shown, open, model)) {
         List<String> effects =
             List.of(
                 disabling(open),
                 "No certificate is revoked, so each stays valid until it expires.");
         return new Confirmation(
                 "Disable " + count + "?", effects, List.of(), "Disable for good", page(which))
-            .show(model);
+            .show(model, Map.of(SHOWN, digest(open)));
       }
       requesters.disable(actor, open);
       next.addFlashAttribute(
@@ -133,6 +136,7 @@ record RequesterForms(
       @RequestParam Optional<Long> before,
       @RequestParam(defaultValue = "") String reason,
       @RequestParam(defaultValue = "false") boolean confirmed,
+      @RequestParam Optional<String> shown,
       @RequestAttribute Viewer viewer,
       Model model,
       RedirectAttributes next) {
@@ -143,13 +147,13 @@ record RequesterForms(
       List<Requester> all = chosen(actor, which, before);
       RevocationTargets.Target target = target(actor, all, why);
       Revocations.Outcome planned = revocations.preview(actor, target);
-      long fresh = fresh(planned);
-      if (fresh + planned.elsewhere() == 0 && enabled(all).isEmpty() && target.keys().isEmpty()) {
+      if (!planned.changes() && planned.elsewhere() == 0 && enabled(all).isEmpty()) {
         throw Refusal.badInput(
             "Nothing changed: whatever you chose was already disabled, and has no certificate left to revoke.");
       }
-      if (!confirmed) {
-        return preview(actor, all, target, planned, page(which)).show(model);
+      if (!confirmed || hasChanged(shown, all, model)) {
+        return preview(actor, all, target, planned, page(which))
+            .show(model, Map.of(SHOWN, digest(all)));
       }
       // Disabled first, so that none of them can renew in between.
       requesters.disable(actor, all);
@@ -232,6 +236,21 @@ record RequesterForms(
       one.enrollments().forEach(row -> rows.put(row.seq(), row));
     }
     return new RevocationTargets.Target(reason, keys, List.copyOf(rows.values()), Optional.empty());
+  }
+
+  /** An older code with a pattern joins the search for a host once it enrolls that host. */
+  private static boolean hasChanged(Optional<String> shown, List<Requester> now, Model model) {
+    boolean changed = shown.filter(before -> !before.equals(digest(now))).isPresent();
+    if (changed) {
+      model.addAttribute("problem", "The search now finds other requesters. Read this page again.");
+    }
+    return changed;
+  }
+
+  private static String digest(List<Requester> all) {
+    return Bytes.utf8(all.stream().map(Requester::id).collect(Collectors.joining("\n")))
+        .sha256()
+        .hex();
   }
 
   private static List<Requester> enabled(List<Requester> all) {

@@ -33,7 +33,9 @@ record WouldBeRefusedSection(WouldBeRefused clients) {
             .mapToLong(WouldBeRefused.Total::count)
             .sum();
     List<ClientLine> lines =
-        clients.first(MAX_LINES, now).stream().map(WouldBeRefusedSection::line).toList();
+        all == 0
+            ? List.of()
+            : clients.first(MAX_LINES, now).stream().map(WouldBeRefusedSection::line).toList();
     return new RefusedClients(
         Text.count(early, "client"), Text.count(all, "client"), lines, all - lines.size());
   }
@@ -47,7 +49,7 @@ record WouldBeRefusedSection(WouldBeRefused clients) {
         : "Its key fails a check: " + client.refusal() + ".";
   }
 
-  private static ClientLine line(WouldBeRefused.Entry client) {
+  static ClientLine line(WouldBeRefused.Entry client) {
     return new ClientLine(
         client.enrollment(),
         PageText.subject(client.names().replace("\n", ", ")),

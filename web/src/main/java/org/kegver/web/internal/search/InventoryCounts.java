@@ -25,25 +25,27 @@ public record InventoryCounts(JdbcClient db, LiveCertificates live) {
       return CertificateScan.few(db, "requester_id = ?", query.requester().orElseThrow())
           .map(rows -> rows.stream().flatMap(row -> cellsOf(row, query, millis)).toList());
     }
-    Map<LiveCertificates.Group, ProofCounts> current = live.at(now);
-    long later = Tally.EXPIRES.bucket(CertificateStatus.endOfSoon(millis));
-    return Optional.of(
-        Stream.of(
-                signed(query, CertificateStatus.LIVE, 1, current),
-                signed(query, CertificateStatus.EXPIRING, 1, current),
-                signed(query, CertificateStatus.EXPIRING, -1, live.from(Tally.EXPIRES, later)),
-                signed(
-                    query, CertificateStatus.EXPIRED, 1, live.from(Tally.EXPIRES, Long.MIN_VALUE)),
-                signed(query, CertificateStatus.EXPIRED, -1, current),
-                signed(
-                    query, CertificateStatus.REVOKED, 1, live.from(Tally.REVOKED, Long.MIN_VALUE)),
-                signed(
-                    query,
-                    CertificateStatus.COMPROMISED,
-                    1,
-                    live.from(Tally.COMPROMISED, Long.MIN_VALUE)))
-            .flatMap(List::stream)
-            .toList());
+    return Optional.of(fromTallies(query, now, live.at(now)));
+  }
+
+  /** For a caller that already has the counts of the certificates that are live now. */
+  public List<Cell> fromTallies(
+      InventoryQuery query, Instant now, Map<LiveCertificates.Group, ProofCounts> current) {
+    long later = Tally.EXPIRES.bucket(CertificateStatus.endOfSoon(now.toEpochMilli()));
+    return Stream.of(
+            signed(query, CertificateStatus.LIVE, 1, current),
+            signed(query, CertificateStatus.EXPIRING, 1, current),
+            signed(query, CertificateStatus.EXPIRING, -1, live.from(Tally.EXPIRES, later)),
+            signed(query, CertificateStatus.EXPIRED, 1, live.from(Tally.EXPIRES, Long.MIN_VALUE)),
+            signed(query, CertificateStatus.EXPIRED, -1, current),
+            signed(query, CertificateStatus.REVOKED, 1, live.from(Tally.REVOKED, Long.MIN_VALUE)),
+            signed(
+                query,
+                CertificateStatus.COMPROMISED,
+                1,
+                live.from(Tally.COMPROMISED, Long.MIN_VALUE)))
+        .flatMap(List::stream)
+        .toList();
   }
 
   public static long sum(List<Cell> cells, CertificateStatus status) {

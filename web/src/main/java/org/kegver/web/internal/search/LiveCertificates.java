@@ -25,11 +25,18 @@ public record LiveCertificates(JdbcClient db) {
   private record Change(long bucket, Sum sum) {}
 
   public Map<Group, ProofCounts> at(Instant now) {
+    return at(now, afterToday(now));
+  }
+
+  private Map<Group, ProofCounts> afterToday(Instant now) {
+    return from(Tally.EXPIRES, Tally.EXPIRES.bucket(now.toEpochMilli()) + 1);
+  }
+
+  private Map<Group, ProofCounts> at(Instant now, Map<Group, ProofCounts> afterToday) {
     long millis = now.toEpochMilli();
     long today = Tally.EXPIRES.bucket(millis);
     long hour = Tally.EXPIRES_HOURLY.bucket(millis);
-    Map<Group, ProofCounts> live = new HashMap<>();
-    add(live, sums(Tally.EXPIRES, today + 1, Long.MAX_VALUE));
+    Map<Group, ProofCounts> live = new HashMap<>(afterToday);
     add(
         live,
         sums(
@@ -75,9 +82,8 @@ public record LiveCertificates(JdbcClient db) {
                       .add(change.sum()));
     }
     // Going back from the end of today needs no entry from before the period.
-    Map<Group, ProofCounts> live = new HashMap<>();
-    add(live, sums(Tally.EXPIRES, today + 1, Long.MAX_VALUE));
-    List<Map<Group, ProofCounts>> days = new ArrayList<>(List.of(at(now)));
+    Map<Group, ProofCounts> live = afterToday(now);
+    List<Map<Group, ProofCounts>> days = new ArrayList<>(List.of(at(now, live)));
     for (long day = today; day > firstDay; day--) {
       add(live, undone.getOrDefault(day, List.of()));
       days.add(0, present(live));

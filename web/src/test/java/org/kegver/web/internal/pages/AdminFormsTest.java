@@ -96,6 +96,52 @@ class AdminFormsTest {
   }
 
   @Test
+  void aRequesterThatJoinsTheSearchAfterItsPreviewIsShownFirst() {
+    var order =
+        new Requesters.Order(
+            "Tills",
+            Grant.parse("", List.of(), List.of("**." + domain), ""),
+            Duration.ofDays(1),
+            1);
+    Requesters.Created tills = service.bean(Requesters.class).create(TESTER, List.of(order)).get(0);
+    make("one");
+    String host = "one." + domain;
+    Reply disable = admin.post("/admin/codes/disable", "q", host);
+    Reply revoke = admin.post("/admin/codes/revoke", "q", host, "reason", "keyCompromise");
+    service.enroll(new Code(tills.requester().id(), tills.code(), host));
+
+    assertThat(admin.confirm(disable).text()).contains("now finds other requesters", "Tills");
+    Reply again = admin.confirm(revoke);
+    assertThat(again.text()).contains("now finds other requesters", "Tills");
+    assertThat(found(host)).extracting(Requester::disabled).containsExactly(false, false);
+    assertThat(admin.follow(admin.confirm(again)))
+        .contains("2 requesters disabled, and 1 certificate revoked");
+    assertThat(
+            admin.follow(admin.post("/admin/codes/revoke", "q", host, "reason", "keyCompromise")))
+        .contains("Nothing changed");
+  }
+
+  @Test
+  void aRefusedFileComesBackAsText() {
+    String list = "names,uses\n" + domain + ",</textarea>\n";
+    assertThat(
+            admin
+                .upload("/admin/codes/bulk", list, "days", "7", "uses", "1")
+                .assertStatus(400)
+                .text())
+        .contains(">names,uses\n" + domain + ",&lt;/textarea&gt;\n</textarea>");
+  }
+
+  @Test
+  void aSearchIsNotKeptAsASentForm() {
+    JdbcClient.MappedQuerySpec<String> kept =
+        service.bean(JdbcClient.class).sql("select id from sent_forms").query(String.class);
+    List<String> before = kept.list();
+    admin.post("/admin/codes/find", "q", domain).assertStatus(302);
+    assertThat(kept.list()).containsExactlyInAnyOrderElementsOf(before);
+  }
+
+  @Test
   void aTokenIsRemovedOnceItIsConfirmed() {
     String name = Visitor.hire(service, Role.OFFICER);
     String token = service.bean(Accounts.class).newToken("test", name);

@@ -214,7 +214,8 @@ class InventoryBrowserTest {
   @Test
   void eachPageIsAccessible() {
     Page page = chromium.signIn(service, 1280, true);
-    for (String name : List.of("", "certificates", "enrollments", "compromises", "tickets")) {
+    for (String name :
+        List.of("", "certificates", "enrollments", "compromises", "tickets", "would-be-refused")) {
       page.navigate("/" + name);
       page.evaluate("document.querySelector('main details')?.setAttribute('open', '')");
       for (int width : List.of(1280, 375)) {
