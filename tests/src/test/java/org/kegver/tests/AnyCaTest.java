@@ -124,6 +124,18 @@ class AnyCaTest extends ClientFixture {
         .contains("compromised");
   }
 
+  @Test
+  void aHandedBackCertificateIsRefusedInTlsForGood() throws Exception {
+    asHost(REQUEST).assertStatus(0);
+    certify("real.pem", "CN=" + NAME, 0);
+    asHost("hand-back real.pem").assertStatus(0);
+
+    String line =
+        "hand-back real.pem --client-cert real.pem --client-key key.pem --ca-file tls.pem";
+    assertThat(kegver(line, "--ca", server.url()).assertStatus(1).err())
+        .contains("refused the client certificate", "kegver.tls.client-cas");
+  }
+
   private String certify(String name, String subject, int inDays) throws Exception {
     PublicKey key =
         KeyFactory.getInstance("EC")

@@ -62,6 +62,25 @@ class EnrolledSampleTest extends ClientFixture {
   }
 
   @Test
+  void itsLastFailureAndItsReloadCommandAreStillRead() throws IOException {
+    clockOffset = Duration.between(Instant.now(), Instant.parse("2027-01-01T00:00:00Z"));
+    assertThat(kegver("status out").assertStatus(1).out()).contains("reload", "Failure: none");
+    for (String name : List.of("last-failure.json", "reload-command.txt")) {
+      Files.copy(SAMPLE.resolveSibling("kept-v1").resolve(name), file("out/" + name));
+    }
+    programs().run("chmod", "-R", "go-w", "out").assertStatus(0);
+
+    assertThat(kegver("status out").assertStatus(1).out())
+        .contains("2026-12-30T11:30:00Z, the new certificate is in place");
+    try (LoopbackProxy gone = new LoopbackProxy(server.port(), head -> 502)) {
+      variables.put("HTTPS_PROXY", gone.address());
+      kegver("renew out").assertStatus(0);
+    }
+    assertThat(file("reloaded")).exists();
+    kegver("status out").assertStatus(0);
+  }
+
+  @Test
   void itsUnfinishedKeyIsFinishedAsItWasBegun() throws Exception {
     Files.createSymbolicLink(file("out/pending"), Path.of("versions/3"));
     String requester = "code-69e096fcd099c362";

@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.kegver.InputException;
 import org.kegver.sibling.io.DurableFiles;
@@ -57,7 +59,7 @@ record FolderVersions(Path path, FileChannel lock) implements AutoCloseable {
     }
     FileChannel lock = FileChannel.open(file, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
     try {
-      if (lock.tryLock() != null) {
+      if (acquire(lock)) {
         return new FolderVersions(path, lock);
       }
     } catch (OverlappingFileLockException heldByThisProcess) {
@@ -68,6 +70,17 @@ record FolderVersions(Path path, FileChannel lock) implements AutoCloseable {
     }
     lock.close();
     throw new InputException("another kegver is working on " + path + "; let it finish");
+  }
+
+  /** An application that shares the folder holds the lock briefly, so this waits two seconds. */
+  private static boolean acquire(FileChannel lock) throws IOException {
+    for (int tries = 0; tries < 20; tries++) {
+      if (lock.tryLock() != null) {
+        return true;
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+    }
+    return false;
   }
 
   /** A link that leads nowhere counts too, so that a deleted key store is made again. */

@@ -19,6 +19,7 @@ class CliTest extends CommandFixture {
       strings = {
         "enroll",
         "renew",
+        "status",
         "revoke",
         "serve",
         "ca-csr",
