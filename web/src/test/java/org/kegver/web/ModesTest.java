@@ -188,7 +188,10 @@ class ModesTest {
                   .containsExactly("The service allowed this key without proof.");
             });
     Code other = service.newCode(code.name(), 1);
-    send(service.as(other), key, other).assertProblem(403, "key-reused");
+    Reply reused = send(service.as(other), key, other).assertProblem(403, "key-reused");
+    Visitor officer = Visitor.signedIn(service, Visitor.hire(service, Role.OFFICER));
+    assertThat(officer.get("/enrollments/" + Calls.decision(service, reused).seq()).text())
+        .contains("which did not cause the refusal");
     Calls.compromise(service, hash(key)).assertStatus(200);
     assertThat(status(first).path("status").asString()).isEqualTo("revoked");
     send(service.as(code), key, code).assertProblem(403, "key-compromised");

@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 import org.kegver.KeyType;
 import org.kegver.Policy;
 import org.kegver.Report;
+import org.kegver.Verdict;
 import org.kegver.ca.sibling.Ruling;
 import org.kegver.ca.sibling.Ruling.Mode;
 import org.kegver.ca.sibling.keys.Finding;
@@ -38,6 +39,7 @@ record CheckPage(
     KeyHistory keys,
     KeyOwners owners,
     Teams teams) {
+  private static final String UNRELIABLE = "Do not rely on this key";
   private static final Pattern REQUEST_BLOCK =
       Pattern.compile(
           "-++BEGIN (?:NEW )?CERTIFICATE REQUEST-++[^-]*+(?:-++END (?:NEW )?CERTIFICATE REQUEST-*+)?");
@@ -81,19 +83,19 @@ record CheckPage(
     if (set.flatMap(ParameterSets.Stored::distrustedFrom).isPresent()) {
       warnings.add("The CA has distrusted these parameters, and takes no new key under them.");
     }
-    if (report.keyHash().filter(keys::isCompromised).isPresent()) {
+    boolean compromised = report.keyHash().filter(keys::isCompromised).isPresent();
+if (compromised) {
       warnings.add("An administrator has marked this key as compromised.");
     }
+    Optional<KeyOwners.Owner> owner = report.keyHash().flatMap(key -> owners.of(viewer.actor(teams), key));
     boolean online = report.mode().equals(Optional.of(Report.Mode.ONLINE));
     String tone = !report.isOk() || !warnings.isEmpty() ? "bad" : online ? "online" : "offline";
     model
         .addAttribute("tone", tone)
         .addAttribute("verified", report.isOk())
-        .addAttribute(
-            "owner",
-            report.keyHash().flatMap(key -> owners.of(viewer.actor(teams), key)).orElse(null))
-        .addAttribute("headline", headline(report, online, warnings))
-        .addAttribute("reason", PageText.plain(report.reason()))
+        .addAttribute("owner", owner.orElse(null))
+        .addAttribute("headline", compromised ? UNRELIABLE : headline(report, online, warnings))
+        .addAttribute("reason", reason(report, owner))
         .addAttribute("warnings", warnings)
         .addAttribute(
             "explanation",
@@ -116,9 +118,17 @@ record CheckPage(
       return "Not verified";
     }
     if (!warnings.isEmpty()) {
-      return "Do not rely on this key";
+      return UNRELIABLE;
     }
     return online ? "Verified online" : "Made offline, which proves less";
+  }
+
+  /** A plain CSR for another CA has no transcript by design, so its key need not be replaced. */
+  private static String reason(Report report, Optional<KeyOwners.Owner> owner) {
+    return owner
+        .filter(first -> first.verified() && report.verdict() == Verdict.NO_TRANSCRIPT)
+        .map(first -> "This request has no transcript, but its key was verified in enrollment " + first.id() + ".")
+        .orElseGet(() -> PageText.plain(report.reason()));
   }
 
   private static List<Fact> facts(Report report) {

@@ -12,8 +12,8 @@ import org.springframework.stereotype.Component;
 @Component
 record KeyOwners(KeyHistory keys, Decisions decisions, Requesters requesters, TeamLimits limits) {
 
-  /** That enrollment, and the name of its requester. */
-  record Owner(long id, String subject, String requester) {}
+  /** That enrollment, the name of its requester, and whether it verified the key. */
+  record Owner(long id, String subject, String requester, boolean verified) {}
 
   /** Empty also if the enrollment is not this actor's to see. */
   Optional<Owner> of(Actor actor, String keyHash) {
@@ -25,6 +25,7 @@ record KeyOwners(KeyHistory keys, Decisions decisions, Requesters requesters, Te
                 new Owner(
                     first.seq(),
                     PageText.subject(first.subject()),
-                    EnrollmentFacts.requesterName(requesters, actor, first.requesterId())));
+                    EnrollmentFacts.requesterName(requesters, actor, first.requesterId()),
+EnrollmentKind.of(first) != EnrollmentKind.UNPROVED));
   }
 }

@@ -39,13 +39,16 @@ record NewCode(Requester requester, String code) {
         PageText.Fact.text("Uses", Text.count(limits.maxUses(), "certificate")));
   }
 
-  /** The code itself is in a file, since others on a host can read a command line. */
-  public String command(String service) {
-    boolean picksNames = requester.grant().granted().isEmpty() || requester.isForManyHosts();
-    return "kegver enroll --ca "
+  boolean picksNames() {
+    return requester.grant().granted().isEmpty() || requester.isForManyHosts();
+  }
+
+  /** The command's words. The code is in a file, since others on a host can read a command line. */
+  public List<String> command(String service) {
+    return List.of(("kegver enroll --ca "
         + (service.matches("[\\w:/.-]+") ? service : "'" + service.replace("'", "") + "'")
         + " --ca-file tls.pem --code-file code.txt --out certificate"
-        + (picksNames ? " --san NAME" : "");
+        + (picksNames() ? " --san NAME" : "")).split(" ", -1));
   }
 
   @Override

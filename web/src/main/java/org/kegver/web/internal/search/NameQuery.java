@@ -26,6 +26,9 @@ public record NameQuery(List<String> prefixes, List<String> whole) {
 
   private static final int MAX_PASTED = 4096;
 
+  /** What stands before a SAN. Of a pasted list of SANs, the first one is looked up. */
+  private static final String KIND = "(?:dns|email|ip|ip address|uri):";
+
   private static final Pattern SUBJECT =
       Pattern.compile(
           "/?(?:cn?|ou?|l|st|dc|uid|emailaddress|serialnumber|businesscategory|jurisdiction\\w+) ?=");
@@ -45,7 +48,7 @@ public record NameQuery(List<String> prefixes, List<String> whole) {
     String name =
         SUBJECT.matcher(subject).lookingAt()
             ? valueOf(subject)
-            : text.replaceFirst("^(?:dns|email|ip|ip address|uri): *(?=.)", "");
+            : text.replaceFirst("(?<=.), ?" + KIND + ".*", "").replaceFirst("^" + KIND + " *(?=.)", "");
     List<String> prefixes = new ArrayList<>(List.of(name));
     List<String> whole = new ArrayList<>();
     Optional<AltName> parsed = FormatException.orEmpty(() -> AltName.parse(name));

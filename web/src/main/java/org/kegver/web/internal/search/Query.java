@@ -43,7 +43,7 @@ public record Query(
     return new Query(
         field.get("name").map(NameQuery::parse),
         field.get("serial").map(Query::serials).orElse(List.of()),
-        field.get("keyHash").map(text -> HexInput.hash(text, "A key hash")),
+        field.get("keyHash").map(Query::keyHash),
         field.get("verdict").map(text -> QueryFields.oneOf(Verdict.values(), text).code()),
         from,
         to,
@@ -56,6 +56,11 @@ public record Query(
   public Query resume(String place) {
     return new Query(
         name, serials, keyHash, verdict, from, to, only, distrusted, Optional.of(place));
+  }
+
+  /** OpenSSL's dgst prints the algorithm and the file first, as in SHA2-256(stdin)= 2699. */
+  private static String keyHash(String pasted) {
+    return HexInput.hash(pasted.substring(pasted.lastIndexOf('=') + 1), "A key hash");
   }
 
   /** Digits alone may be hexadecimal or decimal. OpenSSL shows a small one as 4096 (0x1000). */

@@ -7,6 +7,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.pkix.PlainRequests;
+import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.web.Reply;
 import org.kegver.web.TestService;
@@ -37,6 +41,7 @@ class AdminFormsTest {
 
     assertThat(other.join().text()).isEqualTo(page);
     assertThat(found(domain)).hasSize(1);
+    assertThat(page).contains(">--code-file</span> <span").doesNotContain("NAME");
     String code = Visitor.find(page, "(kgv_code_\\w+)");
     JdbcClient db = service.bean(JdbcClient.class);
     assertThat(db.sql("select answer from sent_forms").query(String.class).list())
@@ -139,6 +144,18 @@ class AdminFormsTest {
     List<String> before = kept.list();
     admin.post("/admin/codes/find", "q", domain).assertStatus(302);
     assertThat(kept.list()).containsExactlyInAnyOrderElementsOf(before);
+  }
+
+  @Test
+  void aPlainRequestIsCheckedByWhatIsKnownOfItsKey() throws FormatException {
+    TestService.Enrolled held = service.enroll(service.newCode());
+    Request request = Request.read(held.result().request());
+    String plain = FileKind.REQUEST.pem(PlainRequests.of(request, held.result().keyPair().getPrivate()));
+    assertThat(admin.upload("/check", plain).text())
+        .contains("<h2>Not verified", "its key was verified in enrollment " + held.number());
+
+    admin.confirm(admin.post("/admin/enrollments/" + held.number() + "/compromise", "reason", "stolen"));
+    assertThat(admin.upload("/check", plain).text()).contains("<h2>Do not rely on this key");
   }
 
   @Test

@@ -3,10 +3,17 @@ package org.kegver.web.internal.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class QueryTest {
+  @Test
+  void aKeyHashMayBeAsOpenSslPrintsIt() {
+    String hash = "26".repeat(32);
+    assertThat(Query.parse(Map.of("keyHash", new String[] {"SHA2-256(stdin)= " + hash})).keyHash()).contains(hash);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "a.example.org, *.example.org, true",
@@ -42,6 +49,7 @@ class QueryTest {
           Subject: C=DE, CN=M\\C3\\9Cller | müller
           /CN=M\\xC3\\xBCller | müller
           IP Address:10.0.0.1 | 10.0.0.1
+          DNS:pump-1.example.org, IP:192.0.2.1 | pump-1.example.org
           CN= | cn=
           CN= ,O=a | cn= ,o=a
           """)
