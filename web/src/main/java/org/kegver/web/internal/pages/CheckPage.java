@@ -84,10 +84,11 @@ record CheckPage(
       warnings.add("The CA has distrusted these parameters, and takes no new key under them.");
     }
     boolean compromised = report.keyHash().filter(keys::isCompromised).isPresent();
-if (compromised) {
+    if (compromised) {
       warnings.add("An administrator has marked this key as compromised.");
     }
-    Optional<KeyOwners.Owner> owner = report.keyHash().flatMap(key -> owners.of(viewer.actor(teams), key));
+    Optional<KeyOwners.Owner> owner =
+        report.keyHash().flatMap(key -> owners.of(viewer.actor(teams), key));
     boolean online = report.mode().equals(Optional.of(Report.Mode.ONLINE));
     String tone = !report.isOk() || !warnings.isEmpty() ? "bad" : online ? "online" : "offline";
     model
@@ -127,7 +128,11 @@ if (compromised) {
   private static String reason(Report report, Optional<KeyOwners.Owner> owner) {
     return owner
         .filter(first -> first.verified() && report.verdict() == Verdict.NO_TRANSCRIPT)
-        .map(first -> "This request has no transcript, but its key was verified in enrollment " + first.id() + ".")
+        .map(
+            first ->
+                "This request has no transcript, but its key was verified in enrollment "
+                    + first.id()
+                    + ".")
         .orElseGet(() -> PageText.plain(report.reason()));
   }
 

@@ -188,7 +188,7 @@ record CodePages(
     model
         .addAttribute("title", Text.count(made.size(), "new enrollment code"))
         .addAttribute("made", made)
-.addAttribute("picksNames", made.stream().anyMatch(NewCode::picksNames))
+        .addAttribute("picksNames", made.stream().anyMatch(NewCode::picksNames))
         .addAttribute("codes", made.stream().map(NewCode::code).collect(Collectors.joining(" ")))
         .addAttribute(
             "service", ServletUriComponentsBuilder.fromCurrentContextPath().toUriString());

@@ -117,7 +117,7 @@ record Conclusions(
         .ifPresent(
             time ->
                 sentences.add(
-                    (row.revocationOwed()
+                    (row.revocationOwed() || history.recorded(row.seq()).isPresent()
                             ? "Its certificate's revocation was ordered"
                             : "Its certificate was revoked")
                         + history

@@ -103,7 +103,7 @@ record EnrollmentPage(
         .addAttribute("subject", PageText.subject(subject.isEmpty() ? row.subject() : subject))
         .addAttribute("kind", kind)
         .addAttribute("refused", refused)
-.addAttribute("otherCause", refused && !decision.decision().equals("not-verified"))
+        .addAttribute("otherCause", refused && !decision.decision().equals("not-verified"))
         .addAttribute("marks", EnrollmentLine.marks(hit))
         .addAttribute("tone", conclusion.tone())
         .addAttribute("headline", conclusion.headline())

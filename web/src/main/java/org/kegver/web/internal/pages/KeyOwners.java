@@ -26,6 +26,6 @@ record KeyOwners(KeyHistory keys, Decisions decisions, Requesters requesters, Te
                     first.seq(),
                     PageText.subject(first.subject()),
                     EnrollmentFacts.requesterName(requesters, actor, first.requesterId()),
-EnrollmentKind.of(first) != EnrollmentKind.UNPROVED));
+                    EnrollmentKind.of(first) != EnrollmentKind.UNPROVED));
   }
 }

@@ -45,10 +45,12 @@ record NewCode(Requester requester, String code) {
 
   /** The command's words. The code is in a file, since others on a host can read a command line. */
   public List<String> command(String service) {
-    return List.of(("kegver enroll --ca "
-        + (service.matches("[\\w:/.-]+") ? service : "'" + service.replace("'", "") + "'")
-        + " --ca-file tls.pem --code-file code.txt --out certificate"
-        + (picksNames() ? " --san NAME" : "")).split(" ", -1));
+    return List.of(
+        ("kegver enroll --ca "
+                + (service.matches("[\\w:/.-]+") ? service : "'" + service.replace("'", "") + "'")
+                + " --ca-file tls.pem --code-file code.txt --out certificate"
+                + (picksNames() ? " --san NAME" : ""))
+            .split(" ", -1));
   }
 
   @Override

@@ -200,6 +200,7 @@ record RequesterForms(
         "Revoke the certificates of " + Text.count(all.size(), "requester") + "?",
         effects,
         target.enrollments().stream()
+            .filter(row -> row.revokedAt().isEmpty() || !target.keys().isEmpty())
             .limit(Confirmation.MAX_SHOWN + 1L)
             .map(row -> EnrollmentLine.of(enrollments.get(actor, row.seq())))
             .toList(),

@@ -1,11 +1,14 @@
 package org.kegver.web.internal.requester;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.AltName;
 import org.kegver.web.internal.ledger.Ledger;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -68,20 +71,34 @@ public record RequesterSearch(JdbcClient db, Ledger ledger, Requesters requester
   }
 
   private List<Requester> withText(Actor actor, String text, long before, int limit) {
+    // A name is stored in one spelling, such as its xn-- form, whereas a label is as it was typed.
+    String name =
+        FormatException.orEmpty(() -> AltName.parse(text))
+            .map(parsed -> parsed.value().toLowerCase(Locale.ROOT))
+            .orElse(text);
+    List<String> spellings =
+        Stream.of(text, name)
+            .distinct()
+            .map(one -> "%" + one.replaceAll("[!%_]", "!$0") + "%")
+            .toList();
     // A code with patterns does not list its hosts, so they are looked up in the enrollments.
     List<String> holders =
         db.sql(
                 "select distinct requester_id from enrollment_names join enrollments on enrollments.seq = enrollment_names.seq where name = ? and state <> 'refused' limit ?")
-            .params(text, MAX_HOLDERS)
+            .params(name, MAX_HOLDERS)
             .query((row, number) -> row.getString(1))
             .list();
-    List<String> values = new ArrayList<>(List.of("%" + text.replaceAll("[!%_]", "!$0") + "%"));
+    List<String> values = new ArrayList<>(spellings);
     values.addAll(holders);
     return requesters.before(
         actor,
         before,
         limit,
-        "lower(concat_ws(chr(10), id, label, subject, names, patterns)) like ? escape '!'"
+        String.join(
+                " or ",
+                Collections.nCopies(
+                    spellings.size(),
+                    "lower(concat_ws(chr(10), id, label, subject, names, patterns)) like ? escape '!'"))
             + " or id = ?".repeat(holders.size()),
         values);
   }

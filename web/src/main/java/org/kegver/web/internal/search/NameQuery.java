@@ -48,7 +48,8 @@ public record NameQuery(List<String> prefixes, List<String> whole) {
     String name =
         SUBJECT.matcher(subject).lookingAt()
             ? valueOf(subject)
-            : text.replaceFirst("(?<=.), ?" + KIND + ".*", "").replaceFirst("^" + KIND + " *(?=.)", "");
+            : text.replaceFirst("(?<=.), ?" + KIND + ".*", "")
+                .replaceFirst("^" + KIND + " *(?=.)", "");
     List<String> prefixes = new ArrayList<>(List.of(name));
     List<String> whole = new ArrayList<>();
     Optional<AltName> parsed = FormatException.orEmpty(() -> AltName.parse(name));

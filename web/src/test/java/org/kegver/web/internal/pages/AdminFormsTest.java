@@ -7,11 +7,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.pkix.PlainRequests;
 import org.kegver.sibling.pkix.Request;
-import org.kegver.sibling.base.Bytes;
 import org.kegver.web.Reply;
 import org.kegver.web.TestService;
 import org.kegver.web.TestService.Code;
@@ -150,12 +150,37 @@ class AdminFormsTest {
   void aPlainRequestIsCheckedByWhatIsKnownOfItsKey() throws FormatException {
     TestService.Enrolled held = service.enroll(service.newCode());
     Request request = Request.read(held.result().request());
-    String plain = FileKind.REQUEST.pem(PlainRequests.of(request, held.result().keyPair().getPrivate()));
+    String plain =
+        FileKind.REQUEST.pem(PlainRequests.of(request, held.result().keyPair().getPrivate()));
     assertThat(admin.upload("/check", plain).text())
         .contains("<h2>Not verified", "its key was verified in enrollment " + held.number());
 
-    admin.confirm(admin.post("/admin/enrollments/" + held.number() + "/compromise", "reason", "stolen"));
+    admin.confirm(
+        admin.post("/admin/enrollments/" + held.number() + "/compromise", "reason", "stolen"));
     assertThat(admin.upload("/check", plain).text()).contains("<h2>Do not rely on this key");
+  }
+
+  @Test
+  void aRequesterIsFoundAsItsNamesWereTyped() {
+    String address = "2001:db8::" + domain.substring(1, 5) + ":" + domain.substring(5, 9);
+    Grant grant = Grant.parse("", List.of("münchen." + domain, "IP:" + address));
+    service
+        .bean(Requesters.class)
+        .create(TESTER, List.of(new Requesters.Order("Shop", grant, Duration.ofDays(1), 1)));
+
+    assertThat(found("München." + domain)).extracting(Requester::label).containsExactly("Shop");
+    assertThat(found(address)).extracting(Requester::label).containsExactly("Shop");
+  }
+
+  @Test
+  void aPreviewLeavesOutWhatIsAlreadyRevoked() {
+    long gone = service.enroll(service.newCode("gone." + domain, 1)).number();
+    long live = service.enroll(service.newCode("live." + domain, 1)).number();
+    admin.confirm(admin.post("/admin/enrollments/" + gone + "/revoke", "crlReason", "superseded"));
+
+    assertThat(admin.post("/admin/codes/revoke", "q", domain, "reason", "superseded").text())
+        .contains("/enrollments/" + live + "\"")
+        .doesNotContain("/enrollments/" + gone + "\"");
   }
 
   @Test

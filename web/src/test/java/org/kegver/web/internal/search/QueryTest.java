@@ -11,7 +11,8 @@ class QueryTest {
   @Test
   void aKeyHashMayBeAsOpenSslPrintsIt() {
     String hash = "26".repeat(32);
-    assertThat(Query.parse(Map.of("keyHash", new String[] {"SHA2-256(stdin)= " + hash})).keyHash()).contains(hash);
+    assertThat(Query.parse(Map.of("keyHash", new String[] {"SHA2-256(stdin)= " + hash})).keyHash())
+        .contains(hash);
   }
 
   @ParameterizedTest
