@@ -143,7 +143,9 @@ class EnrollmentBrowserTest {
     assertThat(page.locator("#effects")).containsText(serial);
     page.click("#confirm button");
     assertThat(page.locator(".answer"))
-        .containsText(Pattern.compile("recorded by admin at .*“Order 4711”"));
+        .containsText(
+            Pattern.compile(
+                "was ordered by admin.*recorded by admin at .*“Order 4711”", Pattern.DOTALL));
     Assertions.assertThat(owed()).doesNotContain(code.name());
   }
 
