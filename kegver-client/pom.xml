@@ -12,10 +12,11 @@
 
   <artifactId>kegver-client</artifactId>
   <name>KEGVER client</name>
-  <description>Enrolls and renews at the service, and keeps a certificate folder.</description>
+  <description>Enrolls and renews at the service, for the command and for Java applications.</description>
 
   <properties>
     <module.name>org.kegver.client</module.name>
+    <not.a.library>false</not.a.library>
   </properties>
 
   <dependencies>

@@ -162,6 +162,19 @@ class ArchitectureTest {
   }
 
   @Test
+  void theClientLeavesItsApplicationsJvmAlone() {
+    noClasses()
+        .that(CORE.or(resideInAPackage("org.kegver.client..")))
+        .should()
+        .accessTargetWhere(member("java.lang.System", "out|err|in|console|exit|getLogger|set.*"))
+        .orShould()
+        .accessTargetWhere(member("java.security.Security", "(add|insert|remove|set).*"))
+        .orShould()
+        .accessTargetWhere(member("java.*", "setDefault.*|addShutdownHook|printStackTrace"))
+        .check(PRODUCT);
+  }
+
+  @Test
   void coreTouchesFilesInOnePackage() {
     noClasses()
         .that(CORE.and(not(resideInAPackage("org.kegver.sibling.io.."))))

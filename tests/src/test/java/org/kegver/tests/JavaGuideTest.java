@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.kegver.TestCa;
 
 class JavaGuideTest {
-  private static final Path GUIDE = Build.ROOT.resolve("docs/certificates/java.md");
+  private static final Path GUIDE = Build.ROOT.resolve("docs/certificates/java-keys.md");
   private static final Pattern JAVA = Pattern.compile("```java\\R(.*?)```", Pattern.DOTALL);
 
   @Test

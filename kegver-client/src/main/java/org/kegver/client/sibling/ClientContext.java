@@ -5,7 +5,10 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.kegver.Parameters;
+import org.kegver.Prover;
 import org.kegver.sibling.io.BoundedReads;
+import org.kegver.sibling.io.CheckedParameters;
 
 /** What the client needs from the program that uses it. */
 public interface ClientContext {
@@ -32,6 +35,12 @@ public interface ClientContext {
   /** Reads a file that the user has named. Any error names it. */
   default <T> T read(Path file, BoundedReads.Reader<T> reader) {
     return BoundedReads.read(file, reader);
+  }
+
+  /** As {@link Prover#of}, with a cache on the disk for the slow check of the parameters. */
+  default Prover checkedProver(Parameters parameters) {
+    return new CheckedParameters(this::variable)
+        .prover(parameters, () -> showProgress("Checking the CA's parameters, once"));
   }
 
   /** Shows the status for as long as the work takes. */

@@ -24,6 +24,24 @@ public sealed interface Credential {
       this(secret, Optional.empty());
     }
 
+    /**
+     * Checks the secret's form, so that a key or other file named by mistake is never sent.
+     *
+     * @param kind "code" or "token"
+     */
+    public static Bearer parse(String kind, String text) {
+      String secret = text.replace('\u00a0', ' ').strip().replaceFirst("^([\"'])(.*)\\1$", "$2");
+      if (secret.isEmpty()) {
+        throw new InputException("the " + kind + " is empty");
+      }
+      String prefix = "kgv_" + kind + "_";
+      if (!secret.matches(prefix + "[\\w-]{1,200}")) {
+        throw new InputException(
+            "this is not a " + kind + ", which is one word that begins with " + prefix);
+      }
+      return new Bearer(secret);
+    }
+
     @Override
     public String toString() {
       return "Bearer[secret]";

@@ -54,11 +54,6 @@ record HttpProxy(String variable, String host, int port, String authorization) {
   }
 
   void configure(HttpClient.Builder client) {
-    if (!authorization.isEmpty()) {
-      // Java drops Basic credentials from a CONNECT unless this property is cleared before its
-      // first HTTP call.
-      System.setProperty("jdk.http.auth.tunneling.disabledSchemes", "");
-    }
     client.proxy(ProxySelector.of(new InetSocketAddress(host, port)));
   }
 

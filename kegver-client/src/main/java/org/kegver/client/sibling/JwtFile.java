@@ -19,11 +19,17 @@ public final class JwtFile {
   private JwtFile() {}
 
   /** Checks the token's form, so that a key or other file named by mistake is never sent. */
-  public static Credential.Bearer parse(byte[] content, Path file) {
-    String token = Text.decode(content).strip();
+  public static Credential.Bearer parse(String text) {
+    String token = text.strip();
     if (!token.matches("ey[\\w-]+\\.[\\w-]+\\.[\\w-]+")) {
       throw new InputException("this is not a JWT, which is three parts with dots between them");
     }
+    return new Credential.Bearer(token);
+  }
+
+  /** As the other, for a token whose file a later run can read again. */
+  public static Credential.Bearer parse(byte[] content, Path file) {
+    String token = parse(Text.decode(content)).secret();
     // Links stay unresolved, because Kubernetes replaces a token by switching a link.
     return new Credential.Bearer(
         token, Optional.of(file.toAbsolutePath()).filter(Files::isRegularFile));

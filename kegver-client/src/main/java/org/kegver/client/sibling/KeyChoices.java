@@ -10,7 +10,6 @@ import org.kegver.Parameters;
 import org.kegver.Prover;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
-import org.kegver.sibling.io.CheckedParameters;
 import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.SubjectKey;
 
@@ -48,9 +47,7 @@ public record KeyChoices(
 
   static Prover checkedProver(ClientContext context, Parameters parameters) {
     try {
-      return new CheckedParameters(context::variable)
-          .prover(parameters, () -> context.showProgress("Checking the CA's parameters, once"))
-          .withClock(context.clock());
+      return context.checkedProver(parameters).withClock(context.clock());
     } finally {
       context.showProgress("");
     }

@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.PrivateKey;
 import java.util.List;
-import java.util.Set;
 import org.kegver.InputException;
 import org.kegver.KeyType;
 import org.kegver.sibling.base.Bytes;
@@ -19,7 +18,6 @@ import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.CertifiedKey;
 import org.kegver.sibling.pkix.Names;
-import org.kegver.sibling.pkix.PlainRequests;
 import org.kegver.sibling.pkix.PrivateKeys;
 import org.kegver.sibling.pkix.Request;
 
@@ -27,12 +25,6 @@ import org.kegver.sibling.pkix.Request;
 record PendingVersion(
     ClientContext context, FolderVersions folder, HttpsCaller client, boolean renewal) {
   private static final String REQUESTER = "requester.txt";
-
-  /** Every part of a key store gets key.pem's iterations, as a guesser picks the weakest part. */
-  private static final String KEY_STORE_ROUNDS = "600000";
-
-  /** Refusals of the request itself, which no later run or other credential would change. */
-  private static final Set<Integer> FINAL = Set.of(403, 422, 502);
 
   /** Puts a request into the pending version. */
   interface Preparation {
@@ -44,7 +36,7 @@ record PendingVersion(
     String missing =
         "PKCS#12 needs a password; use --password-prompt, --password-file or --password-env";
     try {
-      CertifiedKey.requirePkcs12Password(
+      Pkcs12File.requirePassword(
           context.newPassword().orElseThrow(() -> new InputException(missing)));
     } catch (FormatException e) {
       throw new InputException(e.getMessage());
@@ -108,15 +100,13 @@ record PendingVersion(
     PrivateKey privateKey =
         BoundedReads.read(
             pending(KeyInProgress.KEY), file -> PrivateKeys.read(file, context::existingPassword));
-    ServiceAnswer answer = send(request, privateKey);
+    CertificateOrder order = new CertificateOrder(request, privateKey);
+    ServiceAnswer answer = send(order);
     CertifiedKey key;
     try {
-      key = IssuedCertificateCheck.check(answer, request, privateKey, context.clock().instant());
-    } catch (FormatException | InputException e) {
-      throw client
-          .service()
-          .failure("sent a certificate that was not installed: " + e.getMessage())
-          .advise("to begin again with a new key, remove the link " + folder.pending());
+      key = order.check(client, answer);
+    } catch (ServiceException.Failed e) {
+      throw e.advise("to begin again with a new key, remove the link " + folder.pending());
     }
     List<Certificate> chain = key.chain();
     write(FolderVersions.CERTIFICATE, ServerTrust.pem(chain.subList(0, 1)));
@@ -135,11 +125,7 @@ record PendingVersion(
 
   /** Only the requester that began a version may finish it, or the service would flag its key. */
   private RequesterGrant begin() throws IOException {
-    RequesterGrant requester = RequesterGrant.of(client);
-    if (!requester.issues()) {
-      throw new ServiceException.Refused(
-          "this service issues no certificates; use `kegver request --plain-out`, and take that CSR to your CA");
-    }
+    RequesterGrant requester = RequesterGrant.forCertificate(client);
     String line = Text.printable(requester.id()) + "\n";
     // A pod that was replaced is another requester, and its own token is gone.
     if (folder.isUnfinished() && requester.isSiblingOf(requesterOf(folder.pending()))) {
@@ -162,21 +148,15 @@ record PendingVersion(
     return requester;
   }
 
-  private ServiceAnswer send(Request request, PrivateKey key) throws IOException {
-    String body = FileKind.REQUEST.pem(request.encoded());
-    if (!request.attestations().isEmpty()) {
-      // The service shows an outside CA only the plain request, which has no ticket.
-      body +=
-          PlainRequests.attachment(
-              FormatException.asInput(
-                  pending(KeyInProgress.KEY) + ": ", () -> PlainRequests.of(request, key)));
-    }
+  private ServiceAnswer send(CertificateOrder order) throws IOException {
     try {
-      return client.postRepeatable("/api/v1/enrollments", "application/x-pem-file", body);
+      return order.send(client);
+    } catch (FormatException e) {
+      throw new InputException(pending(KeyInProgress.KEY) + ": " + e.getMessage());
     } catch (ServiceException.Failed e) {
       throw e.advise("the key and its request are saved, so run the same command again");
     } catch (ServiceException.Refused e) {
-      if (FINAL.contains(e.status) && !e.code.isEmpty()) {
+      if (e.endsTheRequest()) {
         folder.abandon();
       }
       throw e;
@@ -184,11 +164,7 @@ record PendingVersion(
   }
 
   private void writeKeyStore(CertifiedKey key, char[] password) throws IOException {
-    // Java takes the rounds of the certificates and of the MAC from properties alone.
-    for (String part : List.of("keyPbe", "certPbe", "mac")) {
-      System.setProperty("keystore.pkcs12." + part + "IterationCount", KEY_STORE_ROUNDS);
-    }
-    byte[] store = FormatException.asInput(() -> key.pkcs12("kegver", password)).toArray();
+    byte[] store = FormatException.asInput(() -> Pkcs12File.of(key, password));
     DurableFiles.replace(pending(FolderVersions.KEY_STORE), store, DurableFiles.Access.OWNER);
   }
 

@@ -6,7 +6,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.kegver.InputException;
 import org.kegver.KeyType;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
+import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.pkix.Names;
 
 /** The requester that the service authenticated the caller as, and what it may ask for. */
 record RequesterGrant(
@@ -21,6 +24,16 @@ record RequesterGrant(
 
   static RequesterGrant of(HttpsCaller client) {
     return read(client.get(PATH).json());
+  }
+
+  /** As {@link #of}, for a caller that is about to ask for a certificate. */
+  static RequesterGrant forCertificate(HttpsCaller client) {
+    RequesterGrant requester = of(client);
+    if (!requester.issues()) {
+      throw new ServiceException.Refused(
+          "this service issues no certificates; use `kegver request --plain-out`, and take that CSR to your CA");
+    }
+    return requester;
   }
 
   /** Asks once and briefly. It is empty if the service is away, or refuses the credential. */
@@ -59,6 +72,12 @@ record RequesterGrant(
           "give this host's names with --san, within "
               + Text.printable(String.join(", ", patterns)));
     }
+  }
+
+  /** The names for a workload's renewal: those held if all are still granted, or else none. */
+  List<String> namesKeptFrom(Certificate held) {
+    List<String> its = FormatException.asInput(() -> Names.of(held)).texts();
+    return names.containsAll(its) ? its : List.of();
   }
 
   /** Whether the other id is that of another instance of the same workload. */

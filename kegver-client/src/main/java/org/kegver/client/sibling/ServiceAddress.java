@@ -83,6 +83,16 @@ public record ServiceAddress(String url, String trusted, String fingerprint, Str
     return ServerTrust.pem(ServerTrust.certificates(file));
   }
 
+  /** A SHA-256 as people paste it, in lower case. An error names the option. */
+  public static String parseFingerprint(String option, String text) {
+    String digits =
+        text.toLowerCase(Locale.ROOT).replaceAll("^\\s*sha-?256( fingerprint)?[:=]|[:\\s]", "");
+    if (!digits.matches("[0-9a-f]{64}")) {
+      throw new InputException(option + " takes all 64 hexadecimal digits of a SHA-256");
+    }
+    return digits;
+  }
+
   /** A failure of this service. The clause follows its URL, as in "sent no ticket". */
   public ServiceException.Failed failure(String clause) {
     return failure(Kind.LASTING, clause);

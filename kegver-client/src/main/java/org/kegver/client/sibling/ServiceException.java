@@ -73,5 +73,14 @@ public abstract sealed class ServiceException extends RuntimeException {
     Refused(String message) {
       this(message, 0, "", -1);
     }
+
+    public String code() {
+      return code;
+    }
+
+    /** Whether the request itself was refused, which no later try or other credential changes. */
+    boolean endsTheRequest() {
+      return (status == 403 || status == 422 || status == 502) && !code.isEmpty();
+    }
   }
 }

@@ -1,6 +1,7 @@
 /**
  * Talks to the service and keeps a certificate folder. Start at {@link CertificateFolder} to enroll
- * and renew, and at {@link ServiceClient} for every other call.
+ * and renew, and at {@link ServiceClient} for every other call. The library uses {@link
+ * KeptCertificate}.
  */
 @NullMarked
 package org.kegver.client.sibling;

@@ -1,13 +1,8 @@
 package org.kegver.sibling.pkix;
 
-import static org.kegver.sibling.base.FormatException.require;
 
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.io.InputStream;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
@@ -56,13 +51,6 @@ public final class CertifiedKey {
     }
   }
 
-  /** Java 17 derives a PKCS#12 store's keys only from passwords of printable ASCII. */
-  public static void requirePkcs12Password(char[] password) throws FormatException {
-    for (char c : password) {
-      require(c >= ' ' && c <= '~', "Java opens PKCS#12 only under a password of printable ASCII");
-    }
-  }
-
   public PrivateKey key() {
     return key;
   }
@@ -80,21 +68,6 @@ public final class CertifiedKey {
   public Bytes plainRequest() throws FormatException {
     Certificate own = certificate();
     return PlainRequests.of(own.key(), own.subject(), own.extensions().names(), key);
-  }
-
-  /** A key store with this one entry, protected as the JDK does by default. */
-  public Bytes pkcs12(String alias, char[] password) throws FormatException {
-    requirePkcs12Password(password);
-    try {
-      KeyStore store = KeyStore.getInstance("PKCS12");
-      store.load(null, null);
-      store.setKeyEntry(alias, key, password, x509(chain).toArray(X509Certificate[]::new));
-      ByteArrayOutputStream out = new ByteArrayOutputStream();
-      store.store(out, password);
-      return Bytes.of(out.toByteArray());
-    } catch (GeneralSecurityException | IOException e) {
-      throw new FormatException("Java cannot make a key store of it: " + e.getMessage());
-    }
   }
 
   @Override

@@ -6,8 +6,8 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.kegver.KeyType;
-import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.client.sibling.KeyChoices;
+import org.kegver.client.sibling.ServiceAddress;
 import picocli.CommandLine.Option;
 
 /** The options that say which key to make, and for whom. */
@@ -42,7 +42,7 @@ public final class KeyOptions {
         keyType,
         subject,
         names,
-        fingerprint == null ? null : OptionValues.fingerprint("--fingerprint", fingerprint));
+        fingerprint == null ? null : ServiceAddress.parseFingerprint("--fingerprint", fingerprint));
   }
 
   /** The key type codes, for the help text and for shell completion. */

@@ -40,30 +40,16 @@ public final class BearerSecrets {
       throw new InputException("give either " + options + ", not both");
     }
     if (file != null) {
-      return shell.read(file, content -> checked(kind, Text.decode(content)));
+      return shell.read(file, content -> Credential.Bearer.parse(kind, Text.decode(content)));
     }
     if (variable != null) {
-      return checked(kind, shell.secret("--" + kind + "-env", variable));
+      return Credential.Bearer.parse(kind, shell.secret("--" + kind + "-env", variable));
     }
     String noTerminal = "a " + kind + " is needed, and there is no terminal to ask on; use ";
     char[] typed =
         Shell.console()
             .orElseThrow(() -> new InputException(noTerminal + options))
             .readPassword("The %s: ", kind);
-    return checked(kind, typed == null ? "" : new String(typed));
-  }
-
-  /** Checks the secret's form, so that a key or other file named by mistake is never sent. */
-  private static Credential checked(String kind, String text) {
-    String secret = text.replace('\u00a0', ' ').strip().replaceFirst("^([\"'])(.*)\\1$", "$2");
-    if (secret.isEmpty()) {
-      throw new InputException("the " + kind + " is empty");
-    }
-    String prefix = "kgv_" + kind + "_";
-    if (!secret.matches(prefix + "[\\w-]{1,200}")) {
-      throw new InputException(
-          "this is not a " + kind + ", which is one word that begins with " + prefix);
-    }
-    return new Credential.Bearer(secret);
+    return Credential.Bearer.parse(kind, typed == null ? "" : new String(typed));
   }
 }

@@ -56,6 +56,9 @@ public final class CaOptions {
 
   public ClientContext context(Shell shell, PasswordOptions passwords) {
     OptionValues.requireAtLeast("--max-wait", maxWait, 0);
+    // Java drops a proxy's Basic credentials from a CONNECT unless this property is cleared before
+    // its first HTTP call.
+    System.setProperty("jdk.http.auth.tunneling.disabledSchemes", "");
     return new ShellContext(shell, passwords, Duration.ofSeconds(maxWait), shell.progress());
   }
 
@@ -73,7 +76,8 @@ public final class CaOptions {
       return new ServiceAddress(address, shell.read(file, ServiceAddress::trustedIn), "");
     }
     return fingerprint != null
-        ? new ServiceAddress(address, "", OptionValues.fingerprint("--ca-fingerprint", fingerprint))
+        ? new ServiceAddress(
+            address, "", ServiceAddress.parseFingerprint("--ca-fingerprint", fingerprint))
         : new ServiceAddress(address, remembered.trusted(), remembered.fingerprint());
   }
 }
