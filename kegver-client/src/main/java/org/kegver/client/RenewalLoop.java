@@ -14,6 +14,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.kegver.client.sibling.KeptCertificate;
+import org.kegver.client.sibling.RenewalPauses;
 import org.kegver.client.sibling.ServiceException;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
@@ -166,20 +167,15 @@ final class RenewalLoop {
     attempt(() -> callbacks.renewed().accept(chain.get(0))).ifPresent(this::report);
   }
 
-  /** A certificate that is due from its start gets half of its life, and no endless renewals. */
   private void schedule() {
-    Instant now = now();
-    Duration untilDue =
-        dueAt().isAfter(now) ? Duration.between(now, dueAt()) : timeLeft().dividedBy(2);
-    nextCheck = now.plus(Collections.min(List.of(untilDue, spread(interval))));
+    Duration pause = RenewalPauses.afterSuccess(now(), dueAt(), end(), jitter());
+    nextCheck = now().plus(Collections.min(List.of(pause, interval)));
   }
 
-  /** The pause doubles with each failure, but leaves several tries before the certificate ends. */
   private RuntimeException record(RuntimeException failure) {
     lastFailure = failure;
-    Duration pause = TICK.multipliedBy(1L << Math.min(failuresInARow++, 20));
-    Duration limit = timeLeft().isNegative() ? Duration.ofMinutes(5) : timeLeft().dividedBy(4);
-    nextCheck = now().plus(spread(Collections.min(List.of(pause, limit, interval))));
+    Duration pause = RenewalPauses.afterFailure(now(), ++failuresInARow, end(), jitter());
+    nextCheck = now().plus(Collections.min(List.of(pause, interval)));
     return failure;
   }
 
@@ -218,17 +214,16 @@ final class RenewalLoop {
     return Set.copyOf(keys.newest().chain().stream().skip(1).limit(1).toList());
   }
 
-  private Duration timeLeft() {
-    return Duration.between(now(), installed.certificate().notAfter());
+  private Instant end() {
+    return installed.certificate().notAfter();
   }
 
   private Instant now() {
     return terms.context().clock().instant();
   }
 
-  /** Up to a quarter shorter, so that a fleet that started together does not call together. */
-  private static Duration spread(Duration pause) {
-    return pause.dividedBy(100).multipliedBy(ThreadLocalRandom.current().nextInt(75, 101));
+  private static double jitter() {
+    return ThreadLocalRandom.current().nextDouble();
   }
 
   private static Optional<RuntimeException> attempt(Runnable task) {

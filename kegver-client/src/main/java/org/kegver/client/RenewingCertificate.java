@@ -22,6 +22,7 @@ import org.kegver.client.sibling.Credential;
 import org.kegver.client.sibling.JwtFile;
 import org.kegver.client.sibling.KeptCertificate;
 import org.kegver.client.sibling.KeyChoices;
+import org.kegver.client.sibling.RenewalPauses;
 import org.kegver.client.sibling.ServiceAddress;
 import org.kegver.client.sibling.ServiceException;
 import org.kegver.sibling.base.Text;
@@ -156,7 +157,7 @@ public final class RenewingCertificate implements AutoCloseable {
     private @Nullable String fingerprint;
     private @Nullable Duration margin;
     private boolean keepKey;
-    private Duration interval = Duration.ofHours(1);
+    private Duration interval = RenewalPauses.LONGEST;
     private Duration maxWait = Duration.ofMinutes(5);
     private Map<String, String> variables = System.getenv();
     private Consumer<X509Certificate> renewed = certificate -> {};
@@ -265,8 +266,8 @@ public final class RenewingCertificate implements AutoCloseable {
     }
 
     /**
-     * How often to ask the service about a revocation, an early renewal and its CAs. The default is
-     * an hour. A due renewal does not wait for this.
+     * How often to ask the service about a revocation, an early renewal and its CAs. The default,
+     * and the longest pause, is an hour. A due renewal does not wait for this.
      */
     public Builder checkEvery(Duration time) {
       this.interval = within("checkEvery", time, 1);

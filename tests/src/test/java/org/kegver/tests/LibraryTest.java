@@ -83,6 +83,7 @@ class LibraryTest extends LibraryFixture {
                 .ca(relay.url())
                 .jwt(() -> token)
                 .maxWait(Duration.ZERO)
+                .checkEvery(SECOND.multipliedBy(2))
                 .onFailure(
                     failure -> {
                       failures.add(failure);

@@ -13,11 +13,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.KeyType;
-import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.io.OwnerOnly;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.CertifiedKey;
-import org.kegver.sibling.pkix.Names;
 
 /** Decides whether a locked folder needs a new certificate, and gets it as the pending version. */
 record RenewalRun(
@@ -165,8 +163,7 @@ record RenewalRun(
       RequesterGrant grant = RequesterGrant.of(client);
       // A key stays with the pod that made it, and a token may grant more than was asked for.
       newKey |= !grant.id().equals(PendingVersion.requesterOf(versions.current()));
-      List<String> held = FormatException.asInput(() -> Names.of(own.key().certificate())).texts();
-      names = grant.names().containsAll(held) && !versions.isUnfinished() ? held : names;
+      names = versions.isUnfinished() ? names : grant.namesKeptFrom(own.key().certificate());
     }
     if (options.keepKey() && newKey) {
       context.note("the service wants a new key, so --keep-key is passed over this time");

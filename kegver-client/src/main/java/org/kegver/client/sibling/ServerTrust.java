@@ -3,10 +3,14 @@ package org.kegver.client.sibling;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.time.Clock;
 import java.time.Instant;
@@ -155,6 +159,18 @@ final class ServerTrust extends X509ExtendedTrustManager {
         byte[] pem = trusted.getBytes(UTF_8);
         for (X509Certificate anchor : CertifiedKey.x509(Certificate.readAll(pem))) {
           anchors.setCertificateEntry("anchor" + anchors.size(), anchor);
+        }
+      }
+      // The host does not update a packaged runtime's trust store, so its launcher names the
+      // host's.
+      String hostCas = System.getProperty("kegver.host-cas", "");
+      if (trusted.isEmpty() && !hostCas.isEmpty()) {
+        anchors = KeyStore.getInstance("PKCS12");
+        anchors.load(null, null);
+        try (InputStream in = Files.newInputStream(Path.of(hostCas))) {
+          for (var anchor : CertificateFactory.getInstance("X.509").generateCertificates(in)) {
+            anchors.setCertificateEntry("anchor" + anchors.size(), anchor);
+          }
         }
       }
       TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");

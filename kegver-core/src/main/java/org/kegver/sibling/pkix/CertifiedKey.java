@@ -1,6 +1,5 @@
 package org.kegver.sibling.pkix;
 
-
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.security.PrivateKey;
