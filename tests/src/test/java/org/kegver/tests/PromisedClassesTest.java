@@ -88,7 +88,7 @@ class PromisedClassesTest {
   /** Leaves out the JDK's packages, and what no caller can depend on. */
   private static String shorten(String line, Class<?> type) {
     return line.replace(type.getName() + ".", "")
-        .replaceAll("\\b(public|synchronized) |\\bjava(\\.[a-z]+)+\\.", "");
+        .replaceAll("\\b(public|synchronized) |\\bjavax?(\\.[a-z]+)+\\.", "");
   }
 
   private static boolean isReachable(Class<?> type) {
