@@ -267,6 +267,7 @@
           <java>
             <includes>
               <include>src/**/*.java</include>
+              <include>examples/*/src/**/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>${google-java-format.version}</version>

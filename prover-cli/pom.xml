@@ -164,6 +164,18 @@
                       <jvmarg value="-Xlog:disable"/>
                       <arg value="completion"/>
                     </java>
+                    <!-- The archive has no sources, so its manual shows links to them as plain text. -->
+                    <delete dir="${project.build.directory}/manual"/>
+                    <copy todir="${project.build.directory}/manual">
+                      <fileset dir="${project.basedir}/.." includes="LICENSE *.md docs/**"/>
+                      <fileset dir="${project.basedir}/../web/src/main/resources" includes="openapi.json"/>
+                    </copy>
+                    <replace dir="${project.build.directory}/manual" includes="**/*.md" encoding="UTF-8"
+                             token="/web/src/main/resources/openapi.json)" value="/openapi.json)"/>
+                    <replaceregexp match="\[([^\]]*)\]\((\.\./)*(examples|[a-z-]+/src)/[^)]*\)" replace="\1"
+                                   flags="g" encoding="UTF-8">
+                      <fileset dir="${project.build.directory}/manual" includes="**/*.md"/>
+                    </replaceregexp>
                   </target>
                 </configuration>
               </execution>
@@ -186,6 +198,34 @@
                   <appendAssemblyId>false</appendAssemblyId>
                   <attach>false</attach>
                   <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <!-- After the phase `package`, which makes the full archive that these start from. -->
+              <execution>
+                <id>packages</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <ant antfile="src/packages/build.xml" dir="${project.basedir}" inheritAll="false">
+                      <property name="version" value="${project.version}"/>
+                    </ant>
+                  </target>
                 </configuration>
               </execution>
             </executions>

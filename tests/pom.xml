@@ -18,6 +18,7 @@
     <module.name>org.kegver.tests</module.name>
     <maven.install.skip>true</maven.install.skip>
     <excluded.groups>architecture,ejbca</excluded.groups>
+    <kegver.packages>false</kegver.packages>
     <argLine>-XX:+UseSerialGC</argLine>
   </properties>
 
@@ -103,6 +104,7 @@
           <systemPropertyVariables>
             <kegver.root>${project.basedir}/..</kegver.root>
             <kegver.version>${project.version}</kegver.version>
+            <kegver.packages>${kegver.packages}</kegver.packages>
           </systemPropertyVariables>
         </configuration>
         <executions>
@@ -129,6 +131,14 @@
   </build>
 
   <profiles>
+    <!-- Only a release has the packages, so only it runs their tests. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <kegver.packages>true</kegver.packages>
+      </properties>
+    </profile>
+
     <!-- See docs/performance.md. -->
     <profile>
       <id>benchmarks</id>
@@ -273,6 +283,7 @@
               <testSourceDirectories>
                 <directory>${project.basedir}/src/test/java</directory>
                 <directory>${project.basedir}/src/test/ejbca</directory>
+                <directory>${project.basedir}/../examples/mutual-tls/src/main/java</directory>
               </testSourceDirectories>
             </configuration>
           </plugin>

@@ -32,16 +32,8 @@
       <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
-      <directory>${project.basedir}/..</directory>
+      <directory>${project.build.directory}/manual</directory>
       <outputDirectory/>
-      <includes>
-        <include>LICENSE</include>
-        <include>README.md</include>
-        <include>CHANGELOG.md</include>
-        <include>SECURITY.md</include>
-        <include>CONTRIBUTING.md</include>
-        <include>docs/**</include>
-      </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>

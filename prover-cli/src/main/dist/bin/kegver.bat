@@ -2,6 +2,13 @@
 rem Starts the kegver command from the jars in ..\lib. Honours JAVA_HOME and JAVA_OPTS.
 setlocal DisableDelayedExpansion
 
+rem The client's archive has the program inside a runtime of its own.
+set "_java=%~dp0..\runtime\bin\java.exe"
+if not exist "%_java%" goto findJava
+"%_java%" -Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr %JAVA_OPTS% org.kegver.cli.internal.KegverMain %*
+exit /b %ERRORLEVEL%
+
+:findJava
 if defined JAVA_HOME goto fromJavaHome
 set "_java="
 for %%j in (java.exe) do set "_java=%%~$PATH:j"

@@ -2,7 +2,12 @@ package org.kegver.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.condition.OS;
 
 /** Where the build left the product. The defaults serve an IDE, which starts in this module. */
@@ -20,6 +25,16 @@ final class Build {
 
   static Path archive(String extension) {
     return built("kegver-" + VERSION + "." + extension);
+  }
+
+  /** The one package of a release, or bill of materials, whose name fits this pattern. */
+  static Path product(String glob) throws IOException {
+    List<Path> found = new ArrayList<>();
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(built(""), glob)) {
+      files.forEach(found::add);
+    }
+    assertThat(found).as("%s, a product of `mvn verify -Prelease`", glob).hasSize(1);
+    return found.get(0);
   }
 
   /** The one jar that goes into EJBCA. */

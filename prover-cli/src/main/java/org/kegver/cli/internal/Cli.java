@@ -100,7 +100,7 @@ public final class Cli {
   }
 
   /** Reading a command's options takes time, so a run that names its command builds no other. */
-  private static CommandLine commands(Shell shell, List<String> arguments) {
+  static CommandLine commands(Shell shell, List<String> arguments) {
     String first = arguments.isEmpty() ? "" : arguments.get(0);
     boolean alone = NAMES.contains(first) && !first.equals("completion") && !first.equals("help");
     CommandLine root = new CommandLine(new CommandGroups.Root());
@@ -108,7 +108,8 @@ public final class Cli {
       root.getCommandSpec().version(version());
     }
     for (String name : alone ? List.of(first) : NAMES) {
-      root.addSubcommand(command(name));
+      root.addSubcommand(
+          LeftOutCommand.isLeftOut(name) ? LeftOutCommand.named(name) : command(name));
     }
     return root.registerConverter(KeyType.class, Cli::keyType)
         .registerConverter(Path.class, Cli::path)
@@ -132,10 +133,15 @@ public final class Cli {
 
   /** This is called only on demand, since it loads the arithmetic's back end. */
   private static String[] version() {
-    String version =
-        Objects.requireNonNullElse(
+    return new String[] {"kegver " + versionNumber(), "arithmetic: " + Arithmetic.current().name()};
+  }
+
+  static String versionNumber() {
+    Module module = Cli.class.getModule();
+    return module.isNamed()
+        ? module.getDescriptor().rawVersion().orElseThrow()
+        : Objects.requireNonNullElse(
             Cli.class.getPackage().getImplementationVersion(), "(not packaged)");
-    return new String[] {"kegver " + version, "arithmetic: " + Arithmetic.current().name()};
   }
 
   private static Object command(String name) {

@@ -16,7 +16,7 @@ final class CommandGroups {
       footer = {
         "",
         "New here? Run: kegver demo",
-        "After unpacking, `kegver warm-up` makes every command start sooner.",
+        "In the full archive, `kegver warm-up` makes every command start sooner.",
         "Exit status: 0 done, 1 rejected, 2 wrong usage or a bad file of yours,",
         "3 the network or the service failed, 70 a bug."
       },

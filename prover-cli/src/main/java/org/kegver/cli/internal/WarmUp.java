@@ -1,6 +1,7 @@
 package org.kegver.cli.internal;
 
 import java.io.IOException;
+import java.net.http.HttpClient;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -15,7 +16,7 @@ import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.protocols.sibling.SharedKeygen;
 import org.kegver.sibling.base.FormatException;
 
-/** What `kegver warm-up` runs, so that the classes of the everyday commands are loaded. */
+/** Loads the everyday commands' classes, for `kegver warm-up` and for the client's runtime. */
 public final class WarmUp {
   private WarmUp() {}
 
@@ -27,6 +28,17 @@ public final class WarmUp {
     LedgerEntry.of(1, Instant.EPOCH, row).readAs(row.getClass());
     Shell shell = Shell.ofProcess();
     int status = Cli.run(shell, "demo");
+    Cli.run(shell, "--version");
+    Cli.run(shell, "renew", "--help");
+    // This loads TLS and the HTTP client, and calls nobody.
+    HttpClient.newHttpClient();
+    if (!LeftOutCommand.isLeftOut("shared")) {
+      shareSmallKeys(shell);
+    }
+    System.exit(status);
+  }
+
+  private static void shareSmallKeys(Shell shell) {
     try {
       SharedKeygen.allowTestSizes();
       shareSmallKey(shell, List.of("alice", "bob", "carol"), "");
@@ -34,7 +46,6 @@ public final class WarmUp {
     } catch (IOException | RuntimeException noLoopback) {
       // The only cost of this failure is that the `shared` commands start more slowly.
     }
-    System.exit(status);
   }
 
   /** Loads the classes of shared key generation by making a tiny key in this process. */
