@@ -95,7 +95,8 @@ public final class EnrollCommand extends ShellCommand {
     TextLayout.names(shell.out(), "", names.subject().text(), names.texts());
     shell.print("Expires: " + certificate.notAfter());
     String whole = shell.resolve(out).toAbsolutePath().normalize().toString();
-    shell.print("Unless a timer renews it, run daily: " + command() + " renew " + Text.shellWord(whole));
+    shell.print(
+        "Unless a timer renews it, run daily: " + command() + " renew " + Text.shellWord(whole));
   }
 
   /** Names this command by its whole path, since cron has its own folder and a short PATH. */
