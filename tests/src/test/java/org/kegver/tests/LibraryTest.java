@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.File;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.HashSet;
@@ -15,9 +16,13 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.kegver.InputException;
+import org.kegver.KeyType;
 import org.kegver.client.EnrollmentException;
 import org.kegver.client.RenewingCertificate;
+import org.kegver.sibling.pkix.Certificate;
 
 /** How the library enrolls, renews and fails. */
 class LibraryTest extends LibraryFixture {
@@ -117,6 +122,55 @@ class LibraryTest extends LibraryFixture {
     certificate.renewNow();
     assertThat(certificate.chain().get(0).getPublicKey()).isNotEqualTo(first.getPublicKey());
     assertThat(certificate.chain().get(0).getSubjectAlternativeNames()).hasSize(1);
+  }
+
+  @Test
+  void theSettingsReachTheFolder() throws Exception {
+    Files.writeString(file("token"), ClusterTokens.sign("settings", "one") + "\r\n");
+    Certificate tls = Certificate.readAll(Files.readAllBytes(file("tls.pem"))).get(0);
+    String pin = tls.encoded().sha256().hex();
+    String other = "0".repeat(64);
+    RenewingCertificate.Builder settings =
+        fromFolder().ca(server.url()).keyType(KeyType.EC_P256).jwtFile(file("token"));
+
+    assertThatThrownBy(() -> start(settings.caFingerprint(other)))
+        .isInstanceOf(EnrollmentException.Unavailable.class);
+    assertThatThrownBy(() -> start(at(server).codeFile(file("code.txt")).fingerprint(other)))
+        .hasMessageContaining("not the parameters that you expect");
+    RenewingCertificate certificate =
+        start(
+            settings
+                .caFingerprint(pin)
+                .password("correct horse".toCharArray())
+                .renewBefore(Duration.ofMinutes(1)));
+    certificate.close();
+
+    assertThat(certificate.renewsAt())
+        .isEqualTo(certificate.chain().get(0).getNotAfter().toInstant().minusSeconds(60));
+    assertThat(text("out/key.pem")).contains("ENCRYPTED");
+    assertThat(text("out/current/jwt-file.txt")).isEqualTo(file("token").toString());
+    assertThatThrownBy(() -> start(fromFolder())).hasMessageContaining("give its password");
+    assertThatThrownBy(() -> start(fromFolder().subject("CN=other")))
+        .hasMessageContaining("for other names");
+  }
+
+  @Test
+  @Tag("slow")
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "it reads /proc/locks")
+  void aSecondUserOfTheFolderInThisProcessLeavesItLocked() throws Exception {
+    List<String> seen = new CopyOnWriteArrayList<>();
+    relay.next(
+        "enrollments",
+        call -> {
+          seen.add(kegver(enroll()).err());
+          seen.add(Files.readString(Path.of("/proc/locks")));
+          call.answer(400, "");
+        });
+
+    kegver(enroll());
+
+    assertThat(seen.get(0)).contains("another kegver is working");
+    assertThat(seen.get(1)).contains(":" + Files.getAttribute(file("out/.lock"), "unix:ino") + " ");
   }
 
   @Test

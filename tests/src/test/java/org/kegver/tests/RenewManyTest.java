@@ -28,6 +28,7 @@ class RenewManyTest extends ClientFixture {
   void aFailureStopsNoOtherFolderAndAPasswordEncryptsNoPlainKey() throws Exception {
     enrollInto("etc/deep/mail");
     sh("mkdir -m 700 empty etc/broken etc/broken/versions; ln -s www etc/zlink");
+    sh("ln -s www etc/alink");
     variables.put("WORD", "correct horse");
 
     Result all = kegver("renew --force --password-env WORD --all etc").assertStatus(2);
@@ -61,7 +62,7 @@ class RenewManyTest extends ClientFixture {
   }
 
   @Test
-  void aCommandThatOthersCanWriteIsNotRun() {
+  void aCommandThatOthersCanWriteIsNotRun() throws Exception {
     remember("touch ../../ran");
     for (String path : List.of("etc/www/reload-command.txt", "etc/www", "etc")) {
       assertNotRun("chmod g+w " + path, "chmod g-w " + path);
@@ -71,6 +72,7 @@ class RenewManyTest extends ClientFixture {
     sh("mkdir -m 700 via; mv etc/www/reload-command.txt real; ln -s ../real via/link");
     assertNotRun("ln -s ../../via/link etc/www/reload-command.txt; chmod 777 via", "chmod 700 via");
 
+    Files.writeString(file("real"), "true &&\rtouch ../../ran\r\n");
     kegver("renew etc/www").assertStatus(0);
     assertThat(file("ran")).exists();
   }
@@ -93,6 +95,30 @@ class RenewManyTest extends ClientFixture {
     assertThat(kegver("renew etc/www --remember-reload --reload true").assertStatus(2).err())
         .contains("no reload command is remembered");
     assertThat(file("ran")).doesNotExist();
+  }
+
+  @Test
+  void rootRenewsAnotherUsersFolderAsThatUser() throws Exception {
+    assumeTrue(Files.getAttribute(folder, "unix:uid").equals(0), "only root can give files away");
+    assumeTrue(OS.LINUX.isCurrentOs(), "only Linux has runuser");
+    remember("{ id -un; env; } > ran");
+    // The user may be unable to enter the folder of the build.
+    programs()
+        .run("cp", "-RL", Build.command().getParent().getParent().toString(), "dist")
+        .assertStatus(0);
+    sh("chmod 755 . etc; chmod -R a+rX dist; chown -hR nobody etc/www");
+    variables.put("KEGVER_COMMAND", "dist/bin/kegver");
+    variables.put("JAVA_HOME", System.getProperty("java.home"));
+    variables.put("WORD", "hunter2");
+    variables.put("https_proxy", "http://root:hunter2@127.0.0.1:1");
+
+    assertThat(kegver(RENEW + "--all etc --days-left 3").assertStatus(0).out()).contains("Renewed");
+    assertThat(text("etc/www/ran")).startsWith("nobody\n").doesNotContain("hunter2");
+    assertThat(Files.getOwner(file("etc/www/key.pem")).getName()).isEqualTo("nobody");
+    assertThat(kegver("renew --all etc --reload true").assertStatus(2).err())
+        .contains("not given root's --reload");
+    sh("chown 4711 etc");
+    assertThat(kegver("renew --all etc").assertStatus(2).err()).contains("root does not renew");
   }
 
   /** The first call renews, and the reload stays owed from then on. */

@@ -16,7 +16,10 @@ import org.kegver.cli.internal.KegverMain;
 class RenewWatchTest extends ClientFixture {
   @Test
   void itRenewsANewFolderAndEndsWellOnSigterm() throws Exception {
-    kegver(enroll(server.url())).assertStatus(0);
+    Files.writeString(file("token"), ClusterTokens.sign("watched", "one"));
+    kegver(enroll(server.url()).replace("--code-file code.txt", "--jwt-file token"))
+        .assertStatus(0);
+    String firstKey = text("out/key.pem");
     kegver("renew --watch --force out").assertStatus(2);
     Files.createDirectory(file("etc"));
     Files.setPosixFilePermissions(file("etc"), Files.getPosixFilePermissions(file("out")));
@@ -38,12 +41,15 @@ class RenewWatchTest extends ClientFixture {
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     try (Running running = programs().start(java, line)) {
       running.until(() -> running.out().contains("Waiting"));
+      Files.writeString(file("token"), ClusterTokens.sign("watched", "two"));
       Files.move(file("out"), file("etc/www"));
 
       assertThat(running.await().assertStatus(0).out())
           .containsSubsequence("Watching etc/www", "Renewed etc/www", "Reloaded", "Stopped");
     }
     assertThat(list("etc/www/versions")).hasSize(2);
+    // Only the new token, which is another pod's, can have overruled --keep-key.
+    assertThat(text("etc/www/key.pem")).isNotEqualTo(firstKey);
     kegver("status etc/www").assertStatus(0);
   }
 }

@@ -4,11 +4,13 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.SecureDirectoryStream;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
 import org.kegver.InputException;
 import org.kegver.sibling.io.FileErrors;
@@ -49,7 +51,7 @@ final class FileAccess {
     } catch (IOException e) {
       throw new InputException(
           ("%s cannot be given the owner, group and mode of %s: %s; the files in use are unchanged,"
-                  + " so run this again as root, or as their owner if that user is in their group")
+                  + " so run this again as root, or as their owner once they have a group of that user")
               .formatted(whole, model, FileErrors.cause(e)));
     }
   }
@@ -79,7 +81,16 @@ final class FileAccess {
       throws IOException {
     PosixFileAttributes found = view.readAttributes();
     if (!found.group().equals(wanted.group())) {
-      view.setGroup(wanted.group());
+      try {
+        view.setGroup(wanted.group());
+      } catch (FileSystemException e) {
+        // A plain `chown -R` leaves root's group, which the owner cannot give. That matters only if
+        // the group has other rights than everybody.
+        String mode = PosixFilePermissions.toString(wanted.permissions());
+        if (!mode.substring(3, 6).equals(mode.substring(6))) {
+          throw e;
+        }
+      }
     }
     if (!found.owner().equals(wanted.owner())) {
       view.setOwner(wanted.owner());

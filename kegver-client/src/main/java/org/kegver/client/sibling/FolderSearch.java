@@ -8,14 +8,18 @@ import static org.kegver.client.sibling.FolderVersions.VERSIONS;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.UserPrincipal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import org.kegver.InputException;
 import org.kegver.sibling.io.BoundedReads;
 import org.kegver.sibling.io.FileErrors;
 import org.kegver.sibling.io.OwnerOnly;
 
-/** Finds the certificate folders under a parent, and says whether root may work in one. */
+/** Finds the certificate folders under a parent, and says as whom root may work in one. */
 public final class FolderSearch {
   private static final int MAX_DEPTH = 8;
 
@@ -29,18 +33,26 @@ public final class FolderSearch {
   }
 
   /**
-   * Fails if this is root, and another user can change the folder. That user could lead root's
-   * writes elsewhere by a link, or have root send a token to a server of their own.
+   * Returns the user in whose name root must renew the folder, or empty if this process can do it.
+   * Fails for root if yet another user can change the folder. That user could lead the writes
+   * elsewhere by a link, or have a token sent to a server of their own.
    */
-  public static void requireSafeForRoot(Path folder) {
+  public static Optional<String> userToRenewAs(Path folder) {
     if (!OwnerOnly.hasPosixModes(folder)) {
-      return;
+      return Optional.empty();
     }
     try {
-      TrustedPaths trusted = TrustedPaths.ofThisUser();
-      if (!trusted.isRoot()) {
-        return;
+      if (!TrustedPaths.ofThisUser().isRoot()) {
+        return Optional.empty();
       }
+      // One call gives both, so that the name is that of the user whom the checks are for.
+      Map<String, Object> found = Files.readAttributes(folder, "unix:uid,owner");
+      int uid = (Integer) Objects.requireNonNull(found.get("uid"));
+      String owner = ((UserPrincipal) Objects.requireNonNull(found.get("owner"))).getName();
+      if (uid != 0 && owner.matches("-?[0-9]+")) {
+        throw new InputException("its owner (uid " + uid + ") has no account");
+      }
+      TrustedPaths trusted = new TrustedPaths(uid);
       trusted.require(folder);
       for (String name :
           List.of(VERSIONS, CURRENT, PENDING, "current/ca.json", "current/jwt-file.txt")) {
@@ -48,11 +60,12 @@ public final class FolderSearch {
           trusted.require(folder.resolve(name));
         }
       }
+      return trusted.isRoot() ? Optional.empty() : Optional.of(owner);
     } catch (InputException e) {
       throw new InputException(
           "root does not renew this under --all, as "
               + e.getMessage()
-              + "; let only root write there, or run `kegver renew` as the folder's owner");
+              + "; let only the folder's owner write there");
     } catch (IOException e) {
       throw FileErrors.cannotRead(folder, e);
     }

@@ -1,23 +1,15 @@
 package org.kegver.client.sibling;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.kegver.InputException;
 import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.io.FileErrors;
-import org.kegver.sibling.io.OwnerOnly;
 
 /**
  * The versions in the folder of one certificate, locked against other runs.
@@ -26,7 +18,7 @@ import org.kegver.sibling.io.OwnerOnly;
  * made, and {@code current} the one in use. Renaming the first to the second is the one step that
  * ends an enrollment and switches every file.
  */
-record FolderVersions(Path path, FileChannel lock) implements AutoCloseable {
+record FolderVersions(Path path, FolderLock lock) implements AutoCloseable {
   static final String CERTIFICATE = "cert.pem";
   static final String CHAIN = "chain.pem";
   static final String FULL_CHAIN = "fullchain.pem";
@@ -46,41 +38,10 @@ record FolderVersions(Path path, FileChannel lock) implements AutoCloseable {
   static final List<String> PUBLISHED =
       List.of(KeyInProgress.KEY, CERTIFICATE, CHAIN, FULL_CHAIN, KEY_STORE);
 
-  /** Locks the folder. The system releases the lock when the process ends, so it is never stale. */
   static FolderVersions open(Path path) throws IOException {
     new FolderLinks(path).requireOurs();
     DurableFiles.createPrivateFolder(path);
-    Path file = path.resolve(".lock");
-    try {
-      // Whoever can open the file could hold up every renewal.
-      OwnerOnly.createFile(file);
-    } catch (FileAlreadyExistsException expected) {
-      // An earlier run made it.
-    }
-    FileChannel lock = FileChannel.open(file, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
-    try {
-      if (acquire(lock)) {
-        return new FolderVersions(path, lock);
-      }
-    } catch (OverlappingFileLockException heldByThisProcess) {
-      // The exception below reports this case too.
-    } catch (IOException e) {
-      lock.close();
-      throw e;
-    }
-    lock.close();
-    throw new InputException("another kegver is working on " + path + "; let it finish");
-  }
-
-  /** An application that shares the folder holds the lock briefly, so this waits two seconds. */
-  private static boolean acquire(FileChannel lock) throws IOException {
-    for (int tries = 0; tries < 20; tries++) {
-      if (lock.tryLock() != null) {
-        return true;
-      }
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
-    }
-    return false;
+    return new FolderVersions(path, FolderLock.acquire(path));
   }
 
   /** A link that leads nowhere counts too, so that a deleted key store is made again. */

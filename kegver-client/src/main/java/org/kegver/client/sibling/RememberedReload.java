@@ -25,7 +25,7 @@ public record RememberedReload(Path folder) {
       if (text.isBlank()) {
         throw new InputException(file() + " is empty");
       }
-      return text.replace("\r\n", "\n").stripTrailing();
+      return text.replaceAll("\r\n?", "\n").stripTrailing();
     } catch (IOException e) {
       throw FileErrors.cannotRead(file(), e);
     }
@@ -38,7 +38,8 @@ public record RememberedReload(Path folder) {
       try {
         TrustedPaths.ofThisUser().require(folder);
       } catch (InputException e) {
-        throw new InputException("no reload command is remembered, as " + e.getMessage());
+        throw new InputException(
+            "nothing is renewed and no reload command is remembered, as " + e.getMessage());
       }
       DurableFiles.replace(file(), (command + "\n").getBytes(UTF_8), DurableFiles.Access.OWNER);
     } catch (IOException e) {

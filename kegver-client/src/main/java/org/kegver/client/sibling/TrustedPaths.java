@@ -88,7 +88,8 @@ record TrustedPaths(int user) {
   private void requireEntry(Path entry, boolean mayBeSticky) throws IOException {
     int mode = (Integer) Objects.requireNonNull(requireOwner(entry).get("mode"));
     if ((mode & WRITABLE_BY_OTHERS) != 0 && !(mayBeSticky && (mode & STICKY) != 0)) {
-      throw new InputException(entry + " can be written by its group or by everybody");
+      throw new InputException(
+          entry + " can be written by its group or by everybody (check it, then `chmod go-w` it)");
     }
   }
 

@@ -1,12 +1,14 @@
 package org.kegver.cli.internal.enroll;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Shell;
@@ -40,16 +42,26 @@ final class FolderArguments {
     return Duration.ofDays(daysLeft);
   }
 
-  /** Each folder once, by the first name that leads to it. */
+  /**
+   * Each folder once, unless only links lead to it. A link never stands in for another name, since
+   * its maker could then have root refuse the folder.
+   */
   List<Path> find(Shell shell) {
     Map<Path, Path> byRealPath = new LinkedHashMap<>();
+    Map<Path, Path> links = new LinkedHashMap<>();
     for (Path given : paths) {
       Path whole = shell.resolve(given);
       for (Path found : all ? FolderSearch.under(whole) : List.of(whole)) {
-        byRealPath.putIfAbsent(real(found), given.resolve(whole.relativize(found)));
+        Path name = given.resolve(whole.relativize(found));
+        if (all && Files.isSymbolicLink(found)) {
+          links.put(name, real(found));
+        } else {
+          byRealPath.putIfAbsent(real(found), name);
+        }
       }
     }
-    return List.copyOf(byRealPath.values());
+    links.values().removeIf(byRealPath::containsKey);
+    return Stream.concat(byRealPath.values().stream(), links.keySet().stream()).toList();
   }
 
   private static Path real(Path folder) {

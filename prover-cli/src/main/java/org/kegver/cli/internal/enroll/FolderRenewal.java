@@ -38,6 +38,11 @@ final class FolderRenewal implements CertificateFolder.RenewalListener {
   int run() {
     int status = Exit.OK;
     try {
+      Optional<String> owner =
+          given.folders.all ? FolderSearch.userToRenewAs(path) : Optional.empty();
+      if (owner.isPresent()) {
+        return new RenewalAsOwner(shell, owner.orElseThrow(), given.options()).run(path);
+      }
       renew();
     } catch (InputException e) {
       shell.error(about(e.getMessage()));
@@ -62,9 +67,6 @@ final class FolderRenewal implements CertificateFolder.RenewalListener {
   }
 
   private void renew() {
-    if (given.folders.all) {
-      FolderSearch.requireSafeForRoot(path);
-    }
     if (given.rememberReload && given.reload != null) {
       remembered.write(given.reload);
     } else if (given.forgetReload) {

@@ -3,6 +3,7 @@ package org.kegver.cli.internal.enroll;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.KeyType;
@@ -13,7 +14,10 @@ import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.ShellCommand;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** {@code kegver renew}. */
 @Command(
@@ -73,6 +77,8 @@ public final class RenewCommand extends ShellCommand {
 
   @Mixin PasswordOptions passwords = new PasswordOptions();
 
+  @Spec @Nullable CommandSpec parsed;
+
   @Override
   public Integer call() {
     checkOptions();
@@ -93,6 +99,11 @@ public final class RenewCommand extends ShellCommand {
       throw bugs.get(0);
     }
     return status;
+  }
+
+  /** The options that were given. */
+  List<OptionSpec> options() {
+    return Objects.requireNonNull(parsed).commandLine().getParseResult().matchedOptions();
   }
 
   private int renewAndSurvive(Path folder) {

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import org.kegver.sibling.base.Text;
 
@@ -24,39 +25,52 @@ public final class UserCommand {
     }
   }
 
+  /** The exit status, unless the program was killed, and the beginning of its output. */
+  public record Ended(OptionalInt status, String output) {
+    public String clause() {
+      return status.isPresent()
+          ? "ended with status " + status.getAsInt()
+          : "did not end within " + MAX_MINUTES + " minutes, and was killed";
+    }
+  }
+
   private UserCommand() {}
 
   /** Runs the command with no input and these extra variables. Returns empty if it succeeded. */
   public static Optional<Failure> run(String command, Path folder, Map<String, String> variables)
       throws IOException {
     boolean windows = System.getProperty("os.name", "").startsWith("Windows");
+    ProcessBuilder builder =
+        new ProcessBuilder(
+                windows ? List.of("cmd", "/c", command) : List.of("/bin/sh", "-c", command))
+            .directory(folder.toAbsolutePath().toFile());
+    builder.environment().putAll(variables);
+    Ended ended = run(builder);
+    return ended.status().equals(OptionalInt.of(0))
+        ? Optional.empty()
+        : Optional.of(new Failure(ended.clause(), ended.output()));
+  }
+
+  /** Runs a program with no input. */
+  public static Ended run(ProcessBuilder builder) throws IOException {
     // Use a file, since a pipe would stay open as long as any daemon that the command starts.
     Path output = Files.createTempFile("kegver-output", ".txt");
     try {
-      ProcessBuilder builder =
-          new ProcessBuilder(
-                  windows ? List.of("cmd", "/c", command) : List.of("/bin/sh", "-c", command))
-              .directory(folder.toAbsolutePath().toFile())
-              .redirectErrorStream(true)
-              .redirectOutput(output.toFile());
-      builder.environment().putAll(variables);
-      Optional<String> failure = await(builder.start());
+      OptionalInt status =
+          await(builder.redirectErrorStream(true).redirectOutput(output.toFile()).start());
       try (InputStream in = Files.newInputStream(output)) {
-        String printed = new String(in.readNBytes(MAX_OUTPUT), UTF_8);
-        return failure.map(what -> new Failure(what, printed));
+        return new Ended(status, new String(in.readNBytes(MAX_OUTPUT), UTF_8));
       }
     } finally {
       Files.deleteIfExists(output);
     }
   }
 
-  private static Optional<String> await(Process process) throws IOException {
+  private static OptionalInt await(Process process) throws IOException {
     process.getOutputStream().close();
     try {
       if (process.waitFor(MAX_MINUTES, TimeUnit.MINUTES)) {
-        return Optional.of(process.exitValue())
-            .filter(status -> status != 0)
-            .map(status -> "ended with status " + status);
+        return OptionalInt.of(process.exitValue());
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -64,6 +78,6 @@ public final class UserCommand {
     List<ProcessHandle> children = process.descendants().toList();
     process.destroyForcibly();
     children.forEach(ProcessHandle::destroyForcibly);
-    return Optional.of("did not end within " + MAX_MINUTES + " minutes, and was killed");
+    return OptionalInt.empty();
   }
 }
