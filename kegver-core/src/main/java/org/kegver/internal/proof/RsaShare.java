@@ -26,7 +26,7 @@ public final class RsaShare implements Share {
     this.group = group;
     this.unigen = unigen;
     this.opening = opening;
-    this.shareCommitment = group.commit(opening.values(), opening.blinder());
+    this.shareCommitment = group.commit(opening.values(), unigen.shareSizes(), opening.blinder());
   }
 
   public static Share random(FujisakiOkamoto group, Unigen unigen, HedgedRandom hedge) {

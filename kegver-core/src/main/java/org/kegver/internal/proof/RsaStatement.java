@@ -47,8 +47,7 @@ final class RsaStatement implements IntegerProof.Statement {
 
   @Override
   public List<Integer> shareSizes() {
-    int size = unigen.lastStart().bitLength();
-    return List.of(size, size);
+    return unigen.shareSizes();
   }
 
   @Override

@@ -44,6 +44,11 @@ public record Unigen(BigInteger window, BigInteger smallest, BigInteger starts) 
     return starts.subtract(ONE);
   }
 
+  /** The size in bits of the user's shares v₁ and v₂. */
+  List<Integer> shareSizes() {
+    return List.of(lastStart().bitLength(), lastStart().bitLength());
+  }
+
   /** The seed's shares u₁ and u₂. */
   List<BigInteger> seedShares(Bytes seed) {
     return FramedHash.label("start").add(seed).draw(2, starts);

@@ -73,6 +73,14 @@ public interface Arithmetic {
     return new FixedBases<>(this, ring(modulus), bases, modulus)::productOfPublicPowers;
   }
 
+  /**
+   * Gives products of secret powers of these bases, which are coprime to the odd, public modulus. A
+   * base's tables cost about one ordinary power, and each power then costs a fifth of one.
+   */
+  default SecretProducts fixedBasesForSecrets(List<BigInteger> bases, BigInteger modulus) {
+    return new SecretComb<>(this, ring(SecretDigits.fillingWords(modulus)), bases, modulus);
+  }
+
   default BigInteger multiply(BigInteger a, BigInteger b, BigInteger modulus) {
     return a.multiply(b).mod(modulus);
   }
@@ -119,6 +127,15 @@ public interface Arithmetic {
     return exponents.stream().map(BigInteger::abs).toList();
   }
 
+  /** Products of secret powers of some fixed bases. It is safe across threads. */
+  interface SecretProducts {
+    /**
+     * Takes an exponent of either sign for each base, and its public size in bits. The time shows
+     * only the sizes, and the length of any exponent that exceeds its size.
+     */
+    BigInteger product(List<BigInteger> exponents, List<Integer> sizes);
+  }
+
   /**
    * The integers modulo one odd number, in a back end's own form. A ring is safe across threads,
    * and so is a residue while nothing writes to it.
@@ -137,5 +154,11 @@ public interface Arithmetic {
 
     /** Multiplies the first residue, in place, by the second, which may be the same one. */
     void multiplyInto(T target, T factor);
+
+    /** A copy of the residue in the ring's own layout. All copies have one length. */
+    long[] words(T residue);
+
+    /** Sets a residue from such a copy, in a time that does not depend on it. */
+    void load(T target, long[] words);
   }
 }

@@ -37,6 +37,7 @@ final class JavaArithmetic implements Arithmetic {
     List<long[][]> tables = bases.stream().map(base -> powers(ring, base)).toList();
     List<byte[]> digits = exponents.stream().map(JavaArithmetic::digits).toList();
     long[] result = ring.enter(BigInteger.ONE);
+    long[] entry = new long[result.length];
     for (int place = digits.stream().mapToInt(own -> own.length).max().orElse(0) - 1;
         place >= 0;
         place--) {
@@ -45,7 +46,8 @@ final class JavaArithmetic implements Arithmetic {
       }
       for (int i = 0; i < tables.size(); i++) {
         if (place < digits.get(i).length) {
-          result = ring.product(result, ring.select(tables.get(i), digits.get(i)[place]));
+          SecretDigits.select(tables.get(i), digits.get(i)[place], entry);
+          result = ring.product(result, entry);
         }
       }
     }

@@ -73,17 +73,14 @@ final class Limbs implements Ring<long[]> {
     System.arraycopy(product(target, factor), 0, target, 0, size);
   }
 
-  /** Selects a table entry by reading every entry, so that the cache does not reveal the index. */
-  long[] select(long[][] table, int secretIndex) {
-    long[] chosen = new long[size];
-    for (int i = 0; i < table.length; i++) {
-      long mask = ((long) (i ^ secretIndex) - 1) >> 63;
-      long[] entry = table[i];
-      for (int j = 0; j < chosen.length; j++) {
-        chosen[j] |= entry[j] & mask;
-      }
-    }
-    return chosen;
+  @Override
+  public long[] words(long[] residue) {
+    return residue.clone();
+  }
+
+  @Override
+  public void load(long[] target, long[] words) {
+    System.arraycopy(words, 0, target, 0, size);
   }
 
   /** sums = (sums + x·b + q·N) / 2^56, for the q that makes it exact. */

@@ -1,6 +1,7 @@
 package org.kegver.sibling.proof;
 
 import static java.math.BigInteger.ONE;
+import static java.math.BigInteger.ZERO;
 import static org.kegver.sibling.proof.ProofException.require;
 
 import java.math.BigInteger;
@@ -32,6 +33,7 @@ public final class FujisakiOkamoto {
   private final List<BigInteger> generators;
   private final Optional<TrapdoorPowers> shortcut;
   private @Nullable Function<List<BigInteger>, BigInteger> tables;
+  private Arithmetic.@Nullable SecretProducts secretTables;
 
   public FujisakiOkamoto(BigInteger modulus, BigInteger h, List<BigInteger> generators) {
     this(modulus, h, generators, Optional.empty());
@@ -74,7 +76,7 @@ public final class FujisakiOkamoto {
     require(
         bits >= MIN_BITS && bits <= MAX_BITS,
         "the modulus has " + bits + " bits, not " + MIN_BITS + " to " + MAX_BITS);
-    List<BigInteger> bases = bases(GENERATORS);
+    List<BigInteger> bases = bases();
     for (BigInteger base : bases) {
       require(
           base.compareTo(ONE) > 0 && base.compareTo(modulus.subtract(ONE)) < 0,
@@ -95,10 +97,15 @@ public final class FujisakiOkamoto {
     return commitment.signum() > 0 && commitment.compareTo(modulus) < 0;
   }
 
-  /** Commits to secret values. */
-  public BigInteger commit(List<BigInteger> values, BigInteger blinder) {
-    return Arithmetic.current()
-        .productOfSecretPowers(bases(values.size()), append(values, blinder), modulus);
+  /** Commits to secret values. The time shows their public sizes in bits, and not their own. */
+  public BigInteger commit(List<BigInteger> values, List<Integer> sizes, BigInteger blinder) {
+    return secretTables()
+        .product(forAllBases(values, ZERO, blinder), forAllBases(sizes, 0, blinderSize()));
+  }
+
+  /** Commits to masks. The time shows their lengths, as a proof's responses do anyway. */
+  public BigInteger commit(List<BigInteger> masks, BigInteger blinder) {
+    return commit(masks, masks.stream().map(BigInteger::bitLength).toList(), blinder);
   }
 
   /** Com of public values, whose size the caller has bounded. */
@@ -106,9 +113,7 @@ public final class FujisakiOkamoto {
     if (shortcut.isPresent()) {
       return shortcut.orElseThrow().commit(values, blinder);
     }
-    List<BigInteger> exponents = new ArrayList<>(values);
-    exponents.addAll(Collections.nCopies(GENERATORS - values.size(), BigInteger.ZERO));
-    return tables().apply(append(exponents, blinder));
+    return tables().apply(forAllBases(values, ZERO, blinder));
   }
 
   /** Recomputes the prover's mask commitment as Com(responses; blinder)·commitment^challenge. */
@@ -123,19 +128,28 @@ public final class FujisakiOkamoto {
 
   private synchronized Function<List<BigInteger>, BigInteger> tables() {
     if (tables == null) {
-      tables = Arithmetic.current().fixedBases(bases(GENERATORS), modulus);
+      tables = Arithmetic.current().fixedBases(bases(), modulus);
     }
     return tables;
   }
 
-  private List<BigInteger> bases(int count) {
-    return append(generators.subList(0, count), h);
+  private synchronized Arithmetic.SecretProducts secretTables() {
+    if (secretTables == null) {
+      secretTables = Arithmetic.current().fixedBasesForSecrets(bases(), modulus);
+    }
+    return secretTables;
   }
 
-  private static List<BigInteger> append(List<BigInteger> list, BigInteger last) {
-    List<BigInteger> longer = new ArrayList<>(list);
-    longer.add(last);
-    return longer;
+  private List<BigInteger> bases() {
+    return forAllBases(generators, ONE, h);
+  }
+
+  /** One item for each generator, of which only the first few are given, and then one for h. */
+  private <T> List<T> forAllBases(List<T> first, T others, T forH) {
+    List<T> all = new ArrayList<>(first);
+    all.addAll(Collections.nCopies(generators.size() - first.size(), others));
+    all.add(forH);
+    return all;
   }
 
   /** The secret contents of a commitment. */

@@ -8,6 +8,7 @@ import java.math.BigInteger;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.kegver.sibling.base.Bytes;
@@ -76,16 +77,20 @@ public record IntegerProof(
         statement.forms(ONE, zip(mv, v, BigInteger::add), zip(mx, x, BigInteger::add));
     List<BigInteger> cross = zip(ofSums, ofMasks, BigInteger::subtract);
 
+    // The forms of the masks outgrow the cross terms, and the responses show their lengths anyway.
+    List<Integer> crossSizes =
+        statement.forms(ONE, mv, mx).stream().map(BigInteger::bitLength).toList();
+
     // Cx, Ct, Dv, Dx and Dt.
     List<BigInteger> commitments =
-        Stream.of(
-                new Opening(x, wx),
-                new Opening(cross, wt),
-                new Opening(mv, mw.get(0)),
-                new Opening(mx, mw.get(1)),
-                new Opening(ofMasks, mw.get(2)))
+        Stream.<Supplier<BigInteger>>of(
+                () -> group.commit(x, statement.witnessSizes(), wx),
+                () -> group.commit(cross, crossSizes, wt),
+                () -> group.commit(mv, mw.get(0)),
+                () -> group.commit(mx, mw.get(1)),
+                () -> group.commit(ofMasks, mw.get(2)))
             .parallel()
-            .map(opening -> group.commit(opening.values(), opening.blinder()))
+            .map(Supplier::get)
             .toList();
     Bytes challenge = challenge(statement, commitments);
 

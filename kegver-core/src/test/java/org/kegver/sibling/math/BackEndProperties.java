@@ -53,6 +53,25 @@ public abstract class BackEndProperties {
             uses.stream().map(use -> expected(bases, use, modulus)).toList());
   }
 
+  @Property(tries = 20, seed = "3")
+  void secretCombTakesAnySignAndSizeOnManyThreads(@ForAll long seed) {
+    Random random = new Random(seed);
+    BigInteger modulus = modulus(random);
+    List<BigInteger> bases = List.of(unit(random, modulus), unit(random, modulus));
+    Arithmetic.SecretProducts comb = backEnd().fixedBasesForSecrets(bases, modulus);
+    List<Integer> sizes = List.of(0, random.nextInt(500));
+    List<List<BigInteger>> uses = new ArrayList<>();
+    // A block has 240 bits, of which the top one is the offset.
+    for (BigInteger edge : List.of(ZERO, ONE, TWO.pow(239).subtract(ONE), TWO.pow(239))) {
+      uses.addAll(List.of(List.of(edge, edge.not()), List.of(edge.not(), edge)));
+      uses.add(exponents(random, 2));
+    }
+
+    assertThat(uses.parallelStream().map(use -> comb.product(use, sizes)))
+        .containsExactlyElementsOf(
+            uses.stream().map(use -> expected(bases, use, modulus)).toList());
+  }
+
   /** Limbs of all ones make the largest sums. */
   @Example
   void noSumOverflows() {

@@ -41,6 +41,12 @@ final class LibCrypto {
 
   static native int BN_bn2binpad(long number, Pointer into, int length);
 
+  static native long BN_lebin2bn(long littleEndian, int length, long into);
+
+  static native int BN_bn2lebinpad(long number, long into, int length);
+
+  static native int BN_mask_bits(long number, int bits);
+
   static native long BN_CTX_new();
 
   static native void BN_CTX_free(long context);
