@@ -7,9 +7,11 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.kegver.internal.primes.Crt;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.math.Arithmetic.SecretPower;
 import org.kegver.sibling.math.Euclid;
 import org.kegver.sibling.math.Integers;
 import org.kegver.sibling.proof.FramedHash;
@@ -27,6 +29,9 @@ public record BlumProof(Bytes classes, Bytes roots) {
 
   private static final int W_LIMIT = 1 << 16;
 
+  /** The rounds whose powers are computed in one call. */
+  private static final int BATCH = 8;
+
   private record Round(int multiplierClass, BigInteger shortRoot) {}
 
   /** Proves the statement for two primes that are 3 mod 4; empty if their product has no w. */
@@ -37,37 +42,22 @@ public record BlumProof(Bytes classes, Bytes roots) {
   private static BlumProof prove(
       BigInteger p, BigInteger q, Bytes seed, List<BigInteger> multipliers) {
     BigInteger n = p.multiply(q);
-    BigInteger limit = Integers.isqrt(n);
-    Crt crt = new Crt(p, q);
-    Roots modP = new Roots(p, multipliers);
-    Roots modQ = new Roots(q, multipliers);
+    Roots roots = new Roots(p, q, multipliers);
+    List<BigInteger> values = values(seed, n);
     List<Round> rounds =
-        values(seed, n).parallelStream()
-            .map(y -> round(modP.of(y), modQ.of(y), crt, n, limit))
+        IntStream.range(0, ROUNDS / BATCH)
+            .parallel()
+            .mapToObj(i -> roots.of(values.subList(i * BATCH, (i + 1) * BATCH)))
+            .flatMap(List::stream)
             .toList();
 
     byte[] classes = new byte[CLASS_BYTES];
-    List<Bytes> roots = new ArrayList<>();
+    List<Bytes> encoded = new ArrayList<>();
     for (int j = 0; j < ROUNDS; j++) {
       classes[j / 4] |= (byte) (rounds.get(j).multiplierClass() << shift(j));
-      roots.add(Integers.toUnsigned(rounds.get(j).shortRoot(), rootBytes(n)));
+      encoded.add(Integers.toUnsigned(rounds.get(j).shortRoot(), rootBytes(n)));
     }
-    return new BlumProof(Bytes.of(classes), Bytes.concat(roots));
-  }
-
-  private static Round round(
-      List<Optional<BigInteger>> modP,
-      List<Optional<BigInteger>> modQ,
-      Crt crt,
-      BigInteger n,
-      BigInteger limit) {
-    for (int m = 0; m < modP.size(); m++) {
-      if (modP.get(m).isPresent() && modQ.get(m).isPresent()) {
-        BigInteger root = crt.combine(modP.get(m).orElseThrow(), modQ.get(m).orElseThrow());
-        return new Round(m, Euclid.shortCofactor(n, root, limit));
-      }
-    }
-    throw new IllegalStateException("no multiple is a square, so the arithmetic is faulty");
+    return new BlumProof(Bytes.of(classes), Bytes.concat(encoded));
   }
 
   /** Checks the proof for a modulus of one of our sizes. */
@@ -123,34 +113,72 @@ public record BlumProof(Bytes classes, Bytes roots) {
     return 6 - 2 * (round % 4);
   }
 
-  /** Square roots modulo one prime: (m·y)^e = m^e·y^e, so one power serves all four multipliers. */
+  /**
+   * Square roots modulo p·q. For each prime, (m·y)^e = m^e·y^e with e = (prime + 1)/4, so one power
+   * serves all four multipliers.
+   */
   private static final class Roots {
-    private final BigInteger prime;
-    private final List<BigInteger> multipliers;
-    private final List<BigInteger> powers;
+    /** x^e modulo p and q. Its square is x if x has a root, and otherwise −x. */
+    private record Power(
+        BigInteger modP, BigInteger modQ, boolean squareModP, boolean squareModQ) {}
 
-    Roots(BigInteger prime, List<BigInteger> multipliers) {
-      this.prime = prime;
-      this.multipliers = multipliers;
-      this.powers = multipliers.stream().map(m -> power(m, prime)).toList();
+    private final Arithmetic arithmetic = Arithmetic.current();
+    private final BigInteger p;
+    private final BigInteger q;
+    private final BigInteger n;
+    private final BigInteger limit;
+    private final Crt crt;
+    private final List<Power> ofMultipliers;
+
+    Roots(BigInteger p, BigInteger q, List<BigInteger> multipliers) {
+      this.p = p;
+      this.q = q;
+      this.n = p.multiply(q);
+      this.limit = Integers.isqrt(n);
+      this.crt = new Crt(p, q);
+      this.ofMultipliers = powers(multipliers);
     }
 
-    /** For each multiplier m, the root of m·y that is itself a square, if m·y has a root. */
-    List<Optional<BigInteger>> of(BigInteger y) {
-      Arithmetic arithmetic = Arithmetic.current();
-      BigInteger power = power(y, prime);
-      List<Optional<BigInteger>> roots = new ArrayList<>();
-      for (int m = 0; m < multipliers.size(); m++) {
-        BigInteger root = arithmetic.multiply(powers.get(m), power, prime);
-        BigInteger square = arithmetic.multiply(multipliers.get(m), y, prime);
-        boolean isRoot = arithmetic.multiply(root, root, prime).equals(square);
-        roots.add(isRoot ? Optional.of(root) : Optional.empty());
+    List<Round> of(List<BigInteger> values) {
+      return powers(values).stream().map(this::round).toList();
+    }
+
+    /** Finds the multiplier m for which m·y is a square, and the root that is itself one. */
+    private Round round(Power ofY) {
+      for (int m = 0; m < ofMultipliers.size(); m++) {
+        Power ofM = ofMultipliers.get(m);
+        if (ofM.squareModP() == ofY.squareModP() && ofM.squareModQ() == ofY.squareModQ()) {
+          BigInteger root =
+              crt.combine(
+                  arithmetic.multiply(ofM.modP(), ofY.modP(), p),
+                  arithmetic.multiply(ofM.modQ(), ofY.modQ(), q));
+          return new Round(m, Euclid.shortCofactor(n, root, limit));
+        }
       }
-      return roots;
+      throw new IllegalStateException("no multiple is a square, so the arithmetic is faulty");
     }
 
-    private static BigInteger power(BigInteger base, BigInteger prime) {
-      return Arithmetic.current().secretPower(base.mod(prime), prime.add(ONE).shiftRight(2), prime);
+    private List<Power> powers(List<BigInteger> values) {
+      BigInteger forP = p.add(ONE).shiftRight(2);
+      BigInteger forQ = q.add(ONE).shiftRight(2);
+      List<SecretPower> asked = new ArrayList<>();
+      for (BigInteger value : values) {
+        asked.add(new SecretPower(value.mod(p), forP, p));
+        asked.add(new SecretPower(value.mod(q), forQ, q));
+      }
+      List<BigInteger> results = arithmetic.secretPowers(asked);
+      List<Power> powers = new ArrayList<>();
+      for (int i = 0; i < results.size(); i += 2) {
+        BigInteger modP = results.get(i);
+        BigInteger modQ = results.get(i + 1);
+        powers.add(
+            new Power(modP, modQ, isRoot(modP, asked.get(i)), isRoot(modQ, asked.get(i + 1))));
+      }
+      return powers;
+    }
+
+    private boolean isRoot(BigInteger result, SecretPower power) {
+      return arithmetic.multiply(result, result, power.modulus()).equals(power.base());
     }
   }
 }

@@ -6,6 +6,7 @@ import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ForkJoinTask;
 import java.util.stream.IntStream;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.math.Integers;
@@ -80,8 +81,12 @@ public final class RsaShare implements Share {
         new HedgedRandom(
             random,
             FramedHash.label("hedge-proof").addAll(secrets()).addAll(witness).add(n).add(seed));
+    // Side by side, the two proofs leave no core idle at the end of either.
+    ForkJoinTask<Optional<BlumProof>> blumProof =
+        ForkJoinTask.adapt(() -> BlumProof.prove(p, q, seed)).fork();
     IntegerProof integers = IntegerProof.prove(group, statement, opening, witness, hedge);
-    return BlumProof.prove(p, q, seed)
+    return blumProof
+        .join()
         .map(
             blum ->
                 new Finished(

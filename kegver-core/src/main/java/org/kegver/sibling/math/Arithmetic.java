@@ -58,9 +58,37 @@ public interface Arithmetic {
         invertWhereNegative(bases, exponents, modulus), magnitudes(exponents), modulus);
   }
 
-  /** One power, where the exponent or the odd modulus is secret. */
+  /**
+   * One power, where the exponent or the odd modulus is secret. Its time shows the exponent's sign
+   * and length in words.
+   */
   default BigInteger secretPower(BigInteger base, BigInteger exponent, BigInteger modulus) {
     return productOfSecretPowers(List.of(base), List.of(exponent), modulus);
+  }
+
+  /**
+   * Like {@link #secretPower} for each one, but faster. Powers gain most if they have the same
+   * object as their modulus.
+   */
+  default List<BigInteger> secretPowers(List<SecretPower> powers) {
+    return powers.stream()
+        .map(power -> secretPower(power.base(), power.exponent(), power.modulus()))
+        .toList();
+  }
+
+  /**
+   * One power of a public base that is coprime to the odd, public modulus. Its time shows the
+   * exponent's public size in bits, and neither its sign nor, within that size, its length.
+   */
+  default BigInteger paddedSecretPower(
+      BigInteger base, BigInteger exponent, int size, BigInteger modulus) {
+    return FixedWindows.signedPower(
+            ring(SecretDigits.fillingWords(modulus)),
+            base.mod(modulus),
+            inverse(base, modulus),
+            exponent,
+            Math.max(size, exponent.bitLength()))
+        .mod(modulus);
   }
 
   /**
@@ -125,6 +153,14 @@ public interface Arithmetic {
 
   private static List<BigInteger> magnitudes(List<BigInteger> exponents) {
     return exponents.stream().map(BigInteger::abs).toList();
+  }
+
+  /** A power to compute, with an exponent that is not negative and an odd modulus. */
+  record SecretPower(BigInteger base, BigInteger exponent, BigInteger modulus) {
+    @Override
+    public String toString() {
+      return "SecretPower[secret]";
+    }
   }
 
   /** Products of secret powers of some fixed bases. It is safe across threads. */

@@ -28,7 +28,7 @@ final class SecretComb<T> implements Arithmetic.SecretProducts {
    * Entry i is the random factor times the rows whose bits are set in i. The surplus is what the
    * comb gives for an exponent of 0 that ends with this block, and next is the next block's base.
    */
-  private record Block<T>(long[][] entries, T surplus, T next) {}
+  private record Block<T>(List<long[]> entries, T surplus, T next) {}
 
   private final Arithmetic arithmetic;
   private final Ring<T> ring;
@@ -68,7 +68,7 @@ final class SecretComb<T> implements Arithmetic.SecretProducts {
     }
     long[] correction = correction(counts);
 
-    List<long[][]> tables = new ArrayList<>();
+    List<List<long[]>> tables = new ArrayList<>();
     List<int[]> digits = new ArrayList<>();
     for (int i = 0; i < bases.size(); i++) {
       int count = counts.get(i);
@@ -163,7 +163,7 @@ final class SecretComb<T> implements Arithmetic.SecretProducts {
       for (int block = 0; block <= blocks.size(); block++) {
         ring.multiplyInto(row, factorOfBlock);
       }
-      return new Block<>(entries, row, next);
+      return new Block<>(List.of(entries), row, next);
     }
   }
 }

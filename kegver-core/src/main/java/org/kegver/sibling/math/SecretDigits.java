@@ -5,6 +5,7 @@ import static java.math.BigInteger.ONE;
 import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Reads a secret exponent, and looks up its digits, with no branch or index that depends on it.
@@ -37,13 +38,13 @@ final class SecretDigits {
    * Copies one entry by reading all, so that the cache does not reveal the index. The number of
    * entries is a multiple of 4.
    */
-  static void select(long[][] table, int secretIndex, long[] chosen) {
+  static void select(List<long[]> table, int secretIndex, long[] chosen) {
     Arrays.fill(chosen, 0);
-    for (int i = 0; i < table.length; i += 4) {
-      long[] a = table[i];
-      long[] b = table[i + 1];
-      long[] c = table[i + 2];
-      long[] d = table[i + 3];
+    for (int i = 0; i < table.size(); i += 4) {
+      long[] a = table.get(i);
+      long[] b = table.get(i + 1);
+      long[] c = table.get(i + 2);
+      long[] d = table.get(i + 3);
       long ifA = mask(i, secretIndex);
       long ifB = mask(i + 1, secretIndex);
       long ifC = mask(i + 2, secretIndex);

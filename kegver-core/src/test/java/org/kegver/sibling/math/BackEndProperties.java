@@ -72,6 +72,38 @@ public abstract class BackEndProperties {
             uses.stream().map(use -> expected(bases, use, modulus)).toList());
   }
 
+  @Property(tries = 30, seed = "4")
+  void paddedPowerTakesAnySignAndSize(@ForAll long seed) {
+    Random random = new Random(seed);
+    BigInteger modulus = modulus(random);
+    BigInteger base = unit(random, modulus);
+    BigInteger exponent = exponents(random, 1).get(0);
+
+    for (int size : new int[] {0, exponent.bitLength(), random.nextInt(800)}) {
+      assertThat(backEnd().paddedSecretPower(base, exponent, size, modulus))
+          .isEqualTo(base.modPow(exponent, modulus));
+    }
+  }
+
+  /** Moduli of 1024 bits and full exponents are what OpenSSL pairs with AVX-512. */
+  @Property(tries = 10, seed = "5")
+  void secretPowersComeInTheirOrder(@ForAll long seed) {
+    Random random = new Random(seed);
+    BigInteger shared = new BigInteger(1024, random).setBit(1023).setBit(0);
+    List<Arithmetic.SecretPower> powers =
+        Stream.generate(
+                () ->
+                    new Arithmetic.SecretPower(
+                        new BigInteger(1030, random).subtract(TWO.pow(1029)),
+                        new BigInteger(random.nextInt(5) == 0 ? 0 : 1024, random),
+                        random.nextInt(4) == 0 ? modulus(random) : shared))
+            .limit(random.nextInt(8))
+            .toList();
+
+    assertThat(backEnd().secretPowers(powers))
+        .isEqualTo(powers.stream().map(x -> x.base().modPow(x.exponent(), x.modulus())).toList());
+  }
+
   /** Limbs of all ones make the largest sums. */
   @Example
   void noSumOverflows() {

@@ -67,6 +67,19 @@ final class LibCrypto {
   static native int BN_mod_exp_mont(
       long result, long base, long exponent, long modulus, long context, long montgomery);
 
+  static native int BN_mod_exp_mont_consttime_x2(
+      long result1,
+      long base1,
+      long exponent1,
+      long modulus1,
+      long montgomery1,
+      long result2,
+      long base2,
+      long exponent2,
+      long modulus2,
+      long montgomery2,
+      long context);
+
   static native int BN_mod_exp_mont_consttime(
       long result, long base, long exponent, long modulus, long context, long montgomery);
 }

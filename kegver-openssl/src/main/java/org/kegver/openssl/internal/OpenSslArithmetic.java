@@ -3,11 +3,12 @@ package org.kegver.openssl.internal;
 import static org.kegver.openssl.internal.LibCrypto.checked;
 
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import org.kegver.sibling.math.Arithmetic;
 import org.kegver.sibling.math.Arithmetic.Ring;
 
-/** Computes powers with OpenSSL. Secret ones use the constant-time routine of its own RSA. */
+/** Computes powers with OpenSSL. */
 final class OpenSslArithmetic implements Arithmetic {
   /** Tells OpenSSL to make its own Montgomery context. */
   private static final long NONE = 0;
@@ -43,26 +44,33 @@ final class OpenSslArithmetic implements Arithmetic {
   public BigInteger productOfSecretMagnitudes(
       List<BigInteger> bases, List<BigInteger> exponents, BigInteger modulus) {
     BigInteger product = BigInteger.ONE.mod(requireOdd(modulus));
-    for (int i = 0; i < bases.size(); i++) {
-      BigInteger power = constantTimePower(bases.get(i), exponents.get(i), modulus);
-      product = i == 0 ? power : multiply(product, power, modulus);
+    try (SecretBatch batch = new SecretBatch()) {
+      for (int i = 0; i < bases.size(); i++) {
+        BigInteger power = batch.single(new SecretPower(bases.get(i), exponents.get(i), modulus));
+        product = i == 0 ? power : multiply(product, power, modulus);
+      }
     }
     return product;
   }
 
-  /** The native copies, scratch space too, are cleared before this returns. */
-  private static BigInteger constantTimePower(
-      BigInteger base, BigInteger exponent, BigInteger modulus) {
-    try (NativeHandle context = NativeHandle.context();
-        NativeHandle b = NativeHandle.secret(base);
-        NativeHandle e = NativeHandle.secret(exponent);
-        NativeHandle m = NativeHandle.secret(modulus);
-        NativeHandle result = NativeHandle.number()) {
-      checked(
-          LibCrypto.BN_mod_exp_mont_consttime(
-              result.pointer, b.pointer, e.pointer, m.pointer, context.pointer, NONE));
-      return result.value(modulus);
+  @Override
+  public List<BigInteger> secretPowers(List<SecretPower> powers) {
+    List<BigInteger> results = new ArrayList<>();
+    try (SecretBatch batch = new SecretBatch()) {
+      for (int i = 0; i + 1 < powers.size(); i += 2) {
+        results.addAll(batch.pair(reduced(powers.get(i)), reduced(powers.get(i + 1))));
+      }
+      if (results.size() < powers.size()) {
+        results.add(batch.single(reduced(powers.get(results.size()))));
+      }
     }
+    return results;
+  }
+
+  /** The routine for AVX-512 does not reduce its bases. */
+  private static SecretPower reduced(SecretPower power) {
+    BigInteger modulus = requireOdd(power.modulus());
+    return new SecretPower(power.base().mod(modulus), power.exponent(), modulus);
   }
 
   private static BigInteger requireOdd(BigInteger modulus) {
