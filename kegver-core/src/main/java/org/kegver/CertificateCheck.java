@@ -6,12 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.Checklist.Rejected;
+import org.kegver.internal.codec.TranscriptFields;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Names;
 import org.kegver.sibling.pkix.Request;
-import org.kegver.sibling.protocol.Transcript;
 
 /**
  * The last steps of the protocol's section 8, which check a certificate in an audit.
@@ -167,7 +167,13 @@ record CertificateCheck(List<Certificate> chain, List<Certificate> issuers, bool
   }
 
   private static Optional<Instant> ticketTime(Request request) {
-    return Transcript.of(request).flatMap(Transcript::ticket).map(Ticket::issuedAt);
+    return FormatException.orEmpty(request::transcript)
+        .flatMap(statement -> statement)
+        .flatMap(
+            statement ->
+                FormatException.orEmpty(() -> TranscriptFields.decode(statement.encoded())))
+        .flatMap(TranscriptFields::ticket)
+        .map(ticket -> new Ticket(ticket).issuedAt());
   }
 
   private void checkDates(Checklist list, Certificate certificate, Request request)

@@ -17,11 +17,11 @@ import org.kegver.web.internal.enroll.Decisions;
 import org.kegver.web.internal.requester.Actor;
 import org.kegver.web.internal.requester.Teams;
 import org.kegver.web.internal.search.CertificateRow;
-import org.kegver.web.internal.search.CertificateStatus;
 import org.kegver.web.internal.search.EnrollmentSearch;
 import org.kegver.web.internal.search.Inventory;
 import org.kegver.web.internal.search.InventoryCounts;
 import org.kegver.web.internal.search.InventoryQuery;
+import org.kegver.web.internal.search.InventoryStatus;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -68,7 +68,7 @@ record InventoryPage(Inventory inventory, InventoryCounts counts, Teams teams, C
       Model model) {
     ListForm form = ListForm.of(request, InventoryQuery.FIELDS);
     form.addTo(model);
-    model.addAttribute("soonDays", CertificateStatus.SOON_DAYS);
+    model.addAttribute("soonDays", InventoryStatus.SOON_DAYS);
     Instant now = clock.instant();
     try {
       InventoryQuery query = InventoryQuery.parse(request.getParameterMap());
@@ -119,7 +119,7 @@ record InventoryPage(Inventory inventory, InventoryCounts counts, Teams teams, C
           "Live"
               + query.until().map(end -> " at the end of " + day(end - 1)).orElse("")
               + ", newest first";
-      case EXPIRING -> "Expiring within " + CertificateStatus.SOON_DAYS + " days, soonest first";
+      case EXPIRING -> "Expiring within " + InventoryStatus.SOON_DAYS + " days, soonest first";
       case EXPIRED -> "Expired, latest first";
       case REVOKED ->
           "Revoked"
@@ -129,17 +129,16 @@ record InventoryPage(Inventory inventory, InventoryCounts counts, Teams teams, C
     };
   }
 
-  private static CertificateStatus status(CertificateRow row, Instant now) {
-    return Stream.of(
-            CertificateStatus.REVOKED, CertificateStatus.EXPIRED, CertificateStatus.EXPIRING)
+  private static InventoryStatus status(CertificateRow row, Instant now) {
+    return Stream.of(InventoryStatus.REVOKED, InventoryStatus.EXPIRED, InventoryStatus.EXPIRING)
         .filter(status -> row.is(status, now.toEpochMilli()))
         .findFirst()
-        .orElse(CertificateStatus.LIVE);
+        .orElse(InventoryStatus.LIVE);
   }
 
   private static CertificateLine line(Inventory.Item item, Instant now) {
     CertificateRow row = item.certificate();
-    CertificateStatus status = status(row, now);
+    InventoryStatus status = status(row, now);
     List<PageText.Badge> marks = new ArrayList<>();
     marks.add(
         new PageText.Badge(

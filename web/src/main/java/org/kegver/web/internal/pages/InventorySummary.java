@@ -9,9 +9,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.kegver.web.internal.search.CertificateStatus;
 import org.kegver.web.internal.search.InventoryCounts;
 import org.kegver.web.internal.search.InventoryQuery;
+import org.kegver.web.internal.search.InventoryStatus;
 import org.kegver.web.internal.search.LiveCertificates;
 
 /** The counts of the inventory, each with the query of its list. */
@@ -28,7 +28,7 @@ final class InventorySummary {
 
   private InventorySummary() {}
 
-  static String title(CertificateStatus status) {
+  static String title(InventoryStatus status) {
     return switch (status) {
       case LIVE -> "Live";
       case EXPIRING -> "Expiring soon";
@@ -40,7 +40,7 @@ final class InventorySummary {
 
   static List<StatusLink> links(ListForm form, Optional<List<InventoryCounts.Cell>> cells) {
     ListForm plain = form.with("after", "").with("since", "").with("on", "");
-    return Arrays.stream(CertificateStatus.values())
+    return Arrays.stream(InventoryStatus.values())
         .map(
             status ->
                 new StatusLink(
@@ -79,7 +79,7 @@ final class InventorySummary {
         groups.entrySet().stream()
             .sorted(
                 Comparator.comparingLong(
-                    group -> -InventoryCounts.sum(group.getValue(), CertificateStatus.LIVE)))
+                    group -> -InventoryCounts.sum(group.getValue(), InventoryStatus.LIVE)))
             .limit(MAX_GROUPS)
             .map(
                 group ->

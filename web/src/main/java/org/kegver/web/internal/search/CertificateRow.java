@@ -40,11 +40,10 @@ public record CertificateRow(
         row.getBoolean("compromised"));
   }
 
-  public boolean is(CertificateStatus status, long now) {
+  public boolean is(InventoryStatus status, long now) {
     return switch (status) {
       case LIVE -> revokedAt.isEmpty() && notAfter >= now;
-      case EXPIRING ->
-          is(CertificateStatus.LIVE, now) && notAfter < CertificateStatus.endOfSoon(now);
+      case EXPIRING -> is(InventoryStatus.LIVE, now) && notAfter < InventoryStatus.endOfSoon(now);
       case EXPIRED -> revokedAt.isEmpty() && notAfter < now;
       case REVOKED -> revokedAt.isPresent();
       case COMPROMISED -> compromised;
@@ -56,7 +55,7 @@ public record CertificateRow(
   }
 
   /** Its place in the list of a status that it has. */
-  IndexScan.Place place(CertificateStatus status) {
+  IndexScan.Place place(InventoryStatus status) {
     long time =
         switch (status) {
           case LIVE, COMPROMISED -> issuedAt;

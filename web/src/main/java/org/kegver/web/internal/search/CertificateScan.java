@@ -19,7 +19,7 @@ record CertificateScan(JdbcClient db, InventoryQuery query, long now) {
   Optional<List<CertificateRow>> gather() {
     Map<String, Object> conditions = new LinkedHashMap<>();
     query.columns().forEach((column, value) -> conditions.put(column + " = ?", value));
-    if (query.status() == CertificateStatus.LIVE) {
+    if (query.status() == InventoryStatus.LIVE) {
       conditions.put("not_after >= ?", query.until().orElse(now));
     }
     return conditions.entrySet().stream()
@@ -50,12 +50,12 @@ record CertificateScan(JdbcClient db, InventoryQuery query, long now) {
   Comparator<IndexScan.Place> order() {
     Comparator<IndexScan.Place> rising =
         Comparator.comparingLong(IndexScan.Place::time).thenComparingLong(IndexScan.Place::seq);
-    return query.status() == CertificateStatus.EXPIRING ? rising : rising.reversed();
+    return query.status() == InventoryStatus.EXPIRING ? rising : rising.reversed();
   }
 
   List<CertificateRow> next(Optional<IndexScan.Place> after, int limit) {
-    CertificateStatus status = query.status();
-    boolean rising = status == CertificateStatus.EXPIRING;
+    InventoryStatus status = query.status();
+    boolean rising = status == InventoryStatus.EXPIRING;
     Optional<Map.Entry<String, Object>> lead =
         query.columns().entrySet().stream()
             .findFirst()
@@ -78,7 +78,7 @@ record CertificateScan(JdbcClient db, InventoryQuery query, long now) {
         .param("value", lead.map(Map.Entry::getValue).orElse(""))
         .param("start", after.map(IndexScan.Place::time).orElse(start))
         .param(
-            "end", rising ? CertificateStatus.endOfSoon(now) : query.since().orElse(Long.MIN_VALUE))
+            "end", rising ? InventoryStatus.endOfSoon(now) : query.since().orElse(Long.MIN_VALUE))
         .param("seq", after.map(IndexScan.Place::seq).orElse(rising ? 0 : Long.MAX_VALUE))
         .query(CertificateRow::read)
         .list();

@@ -40,7 +40,7 @@ public record Inventory(JdbcClient db, Decisions decisions, TeamLimits limits) {
 
   /** A team's page is always whole and ends at its own last certificate, to tell of no others. */
   public Listing find(Actor actor, InventoryQuery query, int size, Instant now) {
-    CertificateStatus status = query.status();
+    InventoryStatus status = query.status();
     CertificateScan scan = new CertificateScan(db, query, now.toEpochMilli());
     Optional<IndexScan.Place> after =
         query.after().map(text -> IndexScan.Place.parse(status.toString(), text));

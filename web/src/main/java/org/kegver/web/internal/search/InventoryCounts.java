@@ -14,7 +14,7 @@ import org.springframework.stereotype.Component;
 @Component
 public record InventoryCounts(JdbcClient db, LiveCertificates live) {
   /** Some certificates of one status, profile and team. The number may correct another cell. */
-  public record Cell(CertificateStatus status, LiveCertificates.Group group, long count) {}
+  public record Cell(InventoryStatus status, LiveCertificates.Group group, long count) {}
 
   /**
    * Empty for a requester with too many certificates to count. The query's status plays no part.
@@ -31,38 +31,38 @@ public record InventoryCounts(JdbcClient db, LiveCertificates live) {
   /** For a caller that already has the counts of the certificates that are live now. */
   public List<Cell> fromTallies(
       InventoryQuery query, Instant now, Map<LiveCertificates.Group, ProofCounts> current) {
-    long later = Tally.EXPIRES.bucket(CertificateStatus.endOfSoon(now.toEpochMilli()));
+    long later = Tally.EXPIRES.bucket(InventoryStatus.endOfSoon(now.toEpochMilli()));
     return Stream.of(
-            signed(query, CertificateStatus.LIVE, 1, current),
-            signed(query, CertificateStatus.EXPIRING, 1, current),
-            signed(query, CertificateStatus.EXPIRING, -1, live.from(Tally.EXPIRES, later)),
-            signed(query, CertificateStatus.EXPIRED, 1, live.from(Tally.EXPIRES, Long.MIN_VALUE)),
-            signed(query, CertificateStatus.EXPIRED, -1, current),
-            signed(query, CertificateStatus.REVOKED, 1, live.from(Tally.REVOKED, Long.MIN_VALUE)),
+            signed(query, InventoryStatus.LIVE, 1, current),
+            signed(query, InventoryStatus.EXPIRING, 1, current),
+            signed(query, InventoryStatus.EXPIRING, -1, live.from(Tally.EXPIRES, later)),
+            signed(query, InventoryStatus.EXPIRED, 1, live.from(Tally.EXPIRES, Long.MIN_VALUE)),
+            signed(query, InventoryStatus.EXPIRED, -1, current),
+            signed(query, InventoryStatus.REVOKED, 1, live.from(Tally.REVOKED, Long.MIN_VALUE)),
             signed(
                 query,
-                CertificateStatus.COMPROMISED,
+                InventoryStatus.COMPROMISED,
                 1,
                 live.from(Tally.COMPROMISED, Long.MIN_VALUE)))
         .flatMap(List::stream)
         .toList();
   }
 
-  public static long sum(List<Cell> cells, CertificateStatus status) {
+  public static long sum(List<Cell> cells, InventoryStatus status) {
     return cells.stream().filter(cell -> cell.status() == status).mapToLong(Cell::count).sum();
   }
 
   private static Stream<Cell> cellsOf(CertificateRow row, InventoryQuery query, long now) {
     LiveCertificates.Group group = new LiveCertificates.Group(row.profile(), row.team());
     long count = query.among(group, ProofCounts.of(row.assurance(), 1));
-    return Arrays.stream(CertificateStatus.values())
+    return Arrays.stream(InventoryStatus.values())
         .filter(status -> count > 0 && row.is(status, now))
         .map(status -> new Cell(status, group, count));
   }
 
   private static List<Cell> signed(
       InventoryQuery query,
-      CertificateStatus status,
+      InventoryStatus status,
       int sign,
       Map<LiveCertificates.Group, ProofCounts> totals) {
     return totals.entrySet().stream()

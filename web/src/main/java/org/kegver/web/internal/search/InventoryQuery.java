@@ -16,7 +16,7 @@ import org.kegver.web.internal.Tally;
  * @param until the end of a past day, for the certificates that were live then
  */
 public record InventoryQuery(
-    CertificateStatus status,
+    InventoryStatus status,
     Optional<String> requester,
     Optional<String> profile,
     Optional<String> team,
@@ -54,10 +54,10 @@ public record InventoryQuery(
 
   public static InventoryQuery parse(Map<String, String[]> parameters) {
     QueryFields field = QueryFields.of(parameters, FIELDS);
-    CertificateStatus status =
-        QueryFields.oneOf(CertificateStatus.values(), field.get("status").orElse("live"));
-    if ((field.get("since").isPresent() && status != CertificateStatus.REVOKED)
-        || (field.get("on").isPresent() && status != CertificateStatus.LIVE)) {
+    InventoryStatus status =
+        QueryFields.oneOf(InventoryStatus.values(), field.get("status").orElse("live"));
+    if ((field.get("since").isPresent() && status != InventoryStatus.REVOKED)
+        || (field.get("on").isPresent() && status != InventoryStatus.LIVE)) {
       throw Refusal.badInput("Only revoked certificates take since, and only live ones take on.");
     }
     return new InventoryQuery(
@@ -82,7 +82,7 @@ public record InventoryQuery(
    */
   Map<String, Object> columns() {
     Map<String, Object> columns = new LinkedHashMap<>();
-    if (status == CertificateStatus.COMPROMISED) {
+    if (status == InventoryStatus.COMPROMISED) {
       columns.put("compromised", true);
     }
     requester.ifPresent(id -> columns.put("requester_id", id));

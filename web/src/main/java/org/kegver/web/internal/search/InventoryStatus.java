@@ -4,7 +4,7 @@ import org.kegver.sibling.base.Text;
 import org.kegver.web.internal.Tally;
 
 /** The lists of the inventory. A certificate is exactly one of live, expired and revoked. */
-public enum CertificateStatus {
+public enum InventoryStatus {
   LIVE("issued_at"),
   /** Live, and ending by the last of the next {@link #SOON_DAYS} days. */
   EXPIRING("not_after"),
@@ -17,7 +17,7 @@ public enum CertificateStatus {
   /** The column that orders the list. */
   final String order;
 
-  CertificateStatus(String order) {
+  InventoryStatus(String order) {
     this.order = order;
   }
 
