@@ -55,6 +55,14 @@
     <plugins>
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
+        <dependencies>
+          <dependency>
+            <groupId>info.picocli</groupId>
+            <artifactId>picocli</artifactId>
+            <version>${picocli.version}</version>
+            <classifier>sources</classifier>
+          </dependency>
+        </dependencies>
         <executions>
           <!-- Lays out the bin/ and lib/ that ./kegver runs and that the archive holds. -->
           <execution>
@@ -95,6 +103,27 @@
                   </manifest>
                 </jar>
                 <delete file="${bcprov}.jar"/>
+                <!-- Picocli is released as Java 5 bytecode, which the JVM verifies again at each start, even from the class archive. -->
+                <property name="picocli" value="${dist.directory}/lib/picocli-${picocli.version}"/>
+                <property name="picocli.work" value="${project.build.directory}/picocli-${picocli.version}"/>
+                <unzip dest="${picocli.work}">
+                  <restrict>
+                    <path refid="maven.plugin.classpath"/>
+                    <name name="*picocli-*-sources.jar"/>
+                  </restrict>
+                  <patternset includes="picocli/*.java" excludes="picocli/package-info.java"/>
+                </unzip>
+                <javac srcdir="${picocli.work}" release="17" encoding="UTF-8" debug="true" nowarn="true"
+                       fork="true" executable="${java.home}/bin/javac" includeantruntime="false">
+                  <compilerarg line="-XDstringConcat=inline -XDsuppressNotes"/>
+                </javac>
+                <jar destfile="${picocli}-recompiled.jar" basedir="${picocli.work}" includes="**/*.class"
+                     modificationtime="2026-01-01T00:00:00.000${zone.offset}">
+                  <manifest>
+                    <attribute name="Created-By" value="KEGVER's build"/>
+                  </manifest>
+                </jar>
+                <delete file="${picocli}.jar"/>
                 <!-- It only makes the command start sooner, so a Java that cannot do it is no error. -->
                 <exec executable="${dist.directory}/bin/kegver" osfamily="unix" inputstring="">
                   <env key="JAVA_HOME" value="${java.home}"/>

@@ -69,7 +69,7 @@ final class BillOfMaterials {
           files
               .map(file -> file.getFileName().toString())
               .filter(name -> name.endsWith(".jar"))
-              .map(name -> name.replaceFirst("(-unsigned)?\\.jar$", ""))
+              .map(name -> name.replaceFirst("(-unsigned|-recompiled)?\\.jar$", ""))
               .toList());
     }
   }

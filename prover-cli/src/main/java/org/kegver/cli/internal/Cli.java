@@ -40,6 +40,8 @@ import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.FileErrors;
 import org.kegver.sibling.math.Arithmetic;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -73,8 +75,12 @@ public final class Cli {
           "completion",
           "help");
 
-  /** These commands need RSA arithmetic, whose back end can load while options are parsed. */
-  private static final List<String> COMPUTING = List.of("request", "verify");
+  /** These need the arithmetic's back end, which can load while the options are parsed. */
+  private static final List<String> COMPUTING =
+      List.of("enroll", "request", "verify", "audit", "--version", "-V");
+
+  /** The options of `kegver` itself, which run no command. */
+  private static final List<String> ROOT_OPTIONS = List.of("--help", "-h", "--version", "-V");
 
   private Cli() {}
 
@@ -99,17 +105,25 @@ public final class Cli {
     }
   }
 
-  /** Reading a command's options takes time, so a run that names its command builds no other. */
-  static CommandLine commands(Shell shell, List<String> arguments) {
-    String first = arguments.isEmpty() ? "" : arguments.get(0);
-    boolean alone = NAMES.contains(first) && !first.equals("completion") && !first.equals("help");
+  /** Every command, with all its options. */
+  static CommandLine allCommands(Shell shell) {
+    return commands(shell, List.of("help"));
+  }
+
+  /** Reading a command's options takes time, so only those that the arguments can reach are read. */
+  private static CommandLine commands(Shell shell, List<String> arguments) {
+    String first = arguments.isEmpty() ? "--help" : arguments.get(0);
     CommandLine root = new CommandLine(new CommandGroups.Root());
     if (arguments.contains("--version") || arguments.contains("-V")) {
       root.getCommandSpec().version(version());
     }
-    for (String name : alone ? List.of(first) : NAMES) {
-      root.addSubcommand(
-          LeftOutCommand.isLeftOut(name) ? LeftOutCommand.named(name) : command(name));
+    if (arguments.size() <= 1 && ROOT_OPTIONS.contains(first)) {
+      if (first.equals("--help") || first.equals("-h")) {
+        NAMES.forEach(name -> root.addSubcommand(summary(name)));
+      }
+    } else {
+      boolean alone = NAMES.contains(first) && !first.equals("completion") && !first.equals("help");
+      (alone ? List.of(first) : NAMES).forEach(name -> root.addSubcommand(withOptions(name)));
     }
     return root.registerConverter(KeyType.class, Cli::keyType)
         .registerConverter(Path.class, Cli::path)
@@ -144,6 +158,25 @@ public final class Cli {
             Cli.class.getPackage().getImplementationVersion(), "(not packaged)");
   }
 
+  /** All that the list of commands shows of one. */
+  private static CommandLine summary(String name) {
+    if (LeftOutCommand.isLeftOut(name)) {
+      return LeftOutCommand.named(name);
+    }
+    Command declared = command(name).getClass().getAnnotation(Command.class);
+    CommandSpec spec = CommandSpec.create().name(name);
+    spec.usageMessage().header(declared.header()).description(declared.description());
+    return new CommandLine(spec);
+  }
+
+  private static CommandLine withOptions(String name) {
+    if (LeftOutCommand.isLeftOut(name)) {
+      return LeftOutCommand.named(name);
+    }
+    CommandLine line = new CommandLine(command(name));
+    return name.equals("shared") ? line.addSubcommand(new SharedDemoCommand(Cli::run)) : line;
+  }
+
   private static Object command(String name) {
     return switch (name) {
       case "demo" -> new DemoCommand(Cli::run);
@@ -165,8 +198,7 @@ public final class Cli {
       case "database" -> new DatabaseGroup();
       case "check-config" -> new CheckConfigCommand();
       case "check-generator" -> new CheckGeneratorCommand();
-      case "shared" ->
-          new CommandLine(new SharedGroup()).addSubcommand(new SharedDemoCommand(Cli::run));
+      case "shared" -> new SharedGroup();
       case "offload" -> new OffloadGroup();
       case "completion" -> new CompletionCommand();
       case "help" -> new CommandLine.HelpCommand();

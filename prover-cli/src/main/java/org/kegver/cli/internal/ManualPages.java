@@ -3,7 +3,6 @@ package org.kegver.cli.internal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import org.kegver.cli.internal.shell.Shell;
 import picocli.CommandLine;
@@ -17,7 +16,7 @@ public final class ManualPages {
   private ManualPages() {}
 
   public static void main(String[] arguments) throws IOException {
-    CommandLine root = Cli.commands(Shell.ofProcess(), List.of());
+    CommandLine root = Cli.allCommands(Shell.ofProcess());
     write(root, Path.of(arguments[0]));
     for (CommandLine command : root.getSubcommands().values()) {
       boolean ofService = LeftOutCommand.NAMES.contains(command.getCommandName());

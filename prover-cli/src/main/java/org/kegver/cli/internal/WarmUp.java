@@ -29,6 +29,8 @@ public final class WarmUp {
     Shell shell = Shell.ofProcess();
     int status = Cli.run(shell, "demo");
     Cli.run(shell, "--version");
+    Cli.run(shell, "--help");
+    Cli.run(shell, "help");
     Cli.run(shell, "renew", "--help");
     // This loads TLS and the HTTP client, and calls nobody.
     HttpClient.newHttpClient();
