@@ -21,6 +21,7 @@
       <includes>
         <include>*.jar</include>
         <include>*.json</include>
+        <include>*.options</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -59,7 +59,7 @@
 
   <target name="client" depends="runtime">
     <copy todir="${client}">
-      <fileset dir="target/dist" includes="bin/*"/>
+      <fileset dir="target/dist" includes="bin/* lib/short-run.options"/>
       <fileset dir="${root}" includes="LICENSE"/>
       <fileset dir="src/packages/client" includes="README.md"/>
     </copy>

@@ -2,10 +2,15 @@
 rem Starts the kegver command from the jars in ..\lib. Honours JAVA_HOME and JAVA_OPTS.
 setlocal DisableDelayedExpansion
 
+rem All but the servers and the long checks are tuned for a short run, unless the user tunes Java.
+set _short="@%~dp0..\lib\short-run.options"
+for %%c in (serve database ca-csr shared offload audit ledger) do if "%~1"=="%%c" set "_short="
+if defined JAVA_OPTS set "_short="
+
 rem The client's archive has the program inside a runtime of its own.
 set "_java=%~dp0..\runtime\bin\java.exe"
 if not exist "%_java%" goto findJava
-"%_java%" -Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr %JAVA_OPTS% org.kegver.cli.internal.KegverMain %*
+"%_java%" -Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr %_short% %JAVA_OPTS% org.kegver.cli.internal.KegverMain %*
 exit /b %ERRORLEVEL%
 
 :findJava
@@ -39,5 +44,5 @@ if "%~1"=="database" set "_main=org.kegver.web.internal.start.Main"
 if "%~1"=="ca-csr" set "_main=org.kegver.web.internal.start.Main"
 
 rem The JVM writes its own warnings to standard output, where they would corrupt a request or JSON.
-"%_java%" -Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr %JAVA_OPTS% -cp "%_lib%\*" %_main% %*
+"%_java%" -Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr %_short% %JAVA_OPTS% -cp "%_lib%\*" %_main% %*
 exit /b %ERRORLEVEL%
