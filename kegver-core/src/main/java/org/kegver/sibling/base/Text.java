@@ -40,6 +40,9 @@ public final class Text {
 
   /** The text on one line, with control characters written as escapes that JSON also reads. */
   public static String printable(String text) {
+    if (isPrintableAscii(text)) {
+      return text;
+    }
     StringBuilder out = new StringBuilder(text.length());
     text.codePoints()
         .forEach(
@@ -53,6 +56,16 @@ public final class Text {
               }
             });
     return out.toString();
+  }
+
+  /** The common case, which for a whole request in base64 is worth a plain loop. */
+  private static boolean isPrintableAscii(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** The text in quotes, printable, and cut to a length that suits a message. */

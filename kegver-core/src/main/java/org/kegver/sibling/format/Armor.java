@@ -55,12 +55,12 @@ public final class Armor {
   public static List<Block> blocks(String text) {
     List<Block> blocks = new ArrayList<>();
     Matcher boundary = BOUNDARY.matcher(text);
-    boolean found = boundary.find();
+    boolean found = findFrom(boundary, text, 0);
     while (found) {
       boolean begins = boundary.group(1).equals("BEGIN");
       String label = boundary.group(2).replaceAll(GAP, " ").strip();
       int bodyStart = boundary.end() + DASHES;
-      found = boundary.find();
+      found = findFrom(boundary, text, boundary.end());
       if (begins) {
         boolean ends = found && boundary.group(1).equals("END") && boundary.start() >= bodyStart;
         blocks.add(
@@ -81,18 +81,26 @@ public final class Armor {
    */
   public static void refuseHiddenRequest(byte[] file, Bytes request) throws FormatException {
     String raw = new String(file, StandardCharsets.ISO_8859_1);
-    long seen = REQUEST_BEGINS.matcher(raw).results().count();
-    boolean onlyOurs = seen == 0 || (seen == 1 && firstBlockIs(raw, request));
+    Matcher begins = REQUEST_BEGINS.matcher(raw);
+    boolean onlyOurs =
+        !findFrom(begins, raw, 0)
+            || (firstBlockIs(raw.substring(begins.start()), request)
+                && !findFrom(begins, raw, begins.end()));
     String inside = new String(request.toArray(), StandardCharsets.ISO_8859_1);
     require(
-        onlyOurs && !REQUEST_BEGINS.matcher(inside).find(),
+        onlyOurs && !findFrom(REQUEST_BEGINS.matcher(inside), inside, 0),
         "the file hides a second request, which another program might take for this one");
   }
 
+  /** Finds a pattern that begins with dashes. It skips to them far sooner than a matcher would. */
+  private static boolean findFrom(Matcher matcher, String text, int from) {
+    int dashes = text.indexOf("-----", from);
+    return dashes >= 0 && matcher.find(dashes);
+  }
+
   private static boolean firstBlockIs(String raw, Bytes request) {
-    int start = REQUEST_BEGINS.matcher(raw).results().findFirst().orElseThrow().start();
     // Filler such as a no-break space has to be decoded before it can be skipped.
-    byte[] rest = raw.substring(start).getBytes(StandardCharsets.ISO_8859_1);
+    byte[] rest = raw.getBytes(StandardCharsets.ISO_8859_1);
     String text = new String(rest, StandardCharsets.UTF_8);
     return BOUNDARY.matcher(text).lookingAt()
         && blocks(text).stream()

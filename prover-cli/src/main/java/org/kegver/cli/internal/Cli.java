@@ -110,7 +110,9 @@ public final class Cli {
     return commands(shell, List.of("help"));
   }
 
-  /** Reading a command's options takes time, so only those that the arguments can reach are read. */
+  /**
+   * Reading a command's options takes time, so only those that the arguments can reach are read.
+   */
   private static CommandLine commands(Shell shell, List<String> arguments) {
     String first = arguments.isEmpty() ? "--help" : arguments.get(0);
     CommandLine root = new CommandLine(new CommandGroups.Root());
