@@ -102,7 +102,7 @@ record CommittedShare(
     SigningKey key = new SigningKey(finished.key());
     Bytes der = Request.write(key, asked.subject(), asked.names(), Optional.of(transcript));
     // One faulty root or signature reveals a factor of the modulus, so verify before returning.
-    Report report = Verifier.of(parameters).at(time).verify(der.toArray());
+    Report report = Verifier.of(parameters).at(time).verifyOnAllCores(der.toArray());
     if (!report.isOk()) {
       throw new IllegalStateException(
           "the new request failed its own check (" + report.verdict() + "), and was discarded");

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.kegver.Checklist.Rejected;
 import org.kegver.internal.codec.TranscriptFields;
 import org.kegver.internal.proof.EcProof;
@@ -14,6 +15,7 @@ import org.kegver.internal.proof.Seed;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.Der;
+import org.kegver.sibling.math.Cores;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.pkix.SubjectKey;
 
@@ -21,13 +23,19 @@ import org.kegver.sibling.pkix.SubjectKey;
 final class Verification {
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
+  /** A process's first proof is often its only one, so that it need not leave cores to others. */
+  private static final AtomicBoolean FIRST_PROOF = new AtomicBoolean(true);
+
+  private final Cores cores;
   private final List<Parameters> known;
   private final Policy policy;
   private final boolean strictStatements;
   private final VerificationFacts facts;
   private final Checklist list = new Checklist();
 
-  Verification(List<Parameters> known, Policy policy, Instant time, boolean strictStatements) {
+  Verification(
+      List<Parameters> known, Policy policy, Instant time, boolean strictStatements, Cores cores) {
+    this.cores = cores;
     this.known = known;
     this.policy = policy;
     this.strictStatements = strictStatements;
@@ -159,10 +167,11 @@ final class Verification {
     String prefix = "the transcript does not prove this key: ";
     if (key instanceof SubjectKey.Rsa rsa && proof instanceof RsaProof rsaProof) {
       BigInteger n = rsa.modulus();
+      Cores used = FIRST_PROOF.getAndSet(false) ? Cores.ALL : cores;
       list.check(
           Step.PROOF,
           prefix,
-          () -> rsaProof.verifyWindows(parameters.group(), type.unigen(parameters), seed, n));
+          () -> rsaProof.verifyWindows(parameters.group(), type.unigen(parameters), seed, n, used));
       list.check(
           Step.BLUM_PROOF,
           "the proof of two prime factors fails: ",

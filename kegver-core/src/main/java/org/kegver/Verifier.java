@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.math.Cores;
 import org.kegver.sibling.pkix.Certificate;
 
 /**
@@ -88,7 +89,12 @@ public final class Verifier {
 
   /** Verifies a request, from the contents of a file in PEM, DER or base64. */
   public Report verify(byte[] request) {
-    return run(request, List.of());
+    return run(request, List.of(), Cores.ONE);
+  }
+
+  /** For the prover, which has the cores to itself. */
+  Report verifyOnAllCores(byte[] request) {
+    return run(request, List.of(), Cores.ALL);
   }
 
   /**
@@ -102,12 +108,13 @@ public final class Verifier {
    * @throws InputException if the certificate cannot be read
    */
   public Report audit(byte[] request, byte[] certificateFile) {
-    return run(request, FormatException.asInput(() -> Certificate.readAll(certificateFile)));
+    return run(
+        request, FormatException.asInput(() -> Certificate.readAll(certificateFile)), Cores.ONE);
   }
 
-  private Report run(byte[] request, List<Certificate> chain) {
+  private Report run(byte[] request, List<Certificate> chain, Cores cores) {
     Instant time = fixedTime.orElseGet(clock::instant).truncatedTo(ChronoUnit.SECONDS);
-    return new Verification(parameters, policy, time, strictStatements)
+    return new Verification(parameters, policy, time, strictStatements, cores)
         .run(request, new CertificateCheck(chain, issuers, fixedTime.isEmpty()));
   }
 }

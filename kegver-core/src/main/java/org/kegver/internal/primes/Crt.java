@@ -49,8 +49,14 @@ public final class Crt {
     return exponent.add(order.multiply(new BigInteger(cover, random))).mod(modulus).add(modulus);
   }
 
+  /** Adds a multiple of the order that gives every reduced exponent the same number of words. */
+  static BigInteger pad(BigInteger exponent, BigInteger prime) {
+    BigInteger order = prime.subtract(BigInteger.ONE);
+    int shift = (order.bitLength() + 1) % Long.SIZE == 0 ? 2 : 1;
+    return exponent.mod(order).add(order.shiftLeft(shift));
+  }
+
   private static BigInteger power(BigInteger base, BigInteger exponent, BigInteger prime) {
-    return Arithmetic.current()
-        .secretPower(base, exponent.mod(prime.subtract(BigInteger.ONE)), prime);
+    return Arithmetic.current().secretPower(base, pad(exponent, prime), prime);
   }
 }

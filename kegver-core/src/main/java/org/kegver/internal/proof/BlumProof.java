@@ -7,11 +7,12 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.kegver.internal.primes.Crt;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.math.Arithmetic;
 import org.kegver.sibling.math.Arithmetic.SecretPower;
+import org.kegver.sibling.math.Barrett;
+import org.kegver.sibling.math.Cores;
 import org.kegver.sibling.math.Euclid;
 import org.kegver.sibling.math.Integers;
 import org.kegver.sibling.proof.FramedHash;
@@ -30,7 +31,7 @@ public record BlumProof(Bytes classes, Bytes roots) {
   private static final int W_LIMIT = 1 << 16;
 
   /** The rounds whose powers are computed in one call. */
-  private static final int BATCH = 8;
+  private static final int BATCH = 4;
 
   private record Round(int multiplierClass, BigInteger shortRoot) {}
 
@@ -45,9 +46,9 @@ public record BlumProof(Bytes classes, Bytes roots) {
     Roots roots = new Roots(p, q, multipliers);
     List<BigInteger> values = values(seed, n);
     List<Round> rounds =
-        IntStream.range(0, ROUNDS / BATCH)
-            .parallel()
-            .mapToObj(i -> roots.of(values.subList(i * BATCH, (i + 1) * BATCH)))
+        Cores.ALL
+            .map(ROUNDS / BATCH, i -> roots.of(values.subList(i * BATCH, (i + 1) * BATCH)))
+            .stream()
             .flatMap(List::stream)
             .toList();
 
@@ -68,19 +69,20 @@ public record BlumProof(Bytes classes, Bytes roots) {
     Optional<List<BigInteger>> multipliers = multipliers(n);
     require(multipliers.isPresent(), "the modulus has a small factor or is a square");
 
-    Arithmetic arithmetic = Arithmetic.current();
+    Barrett modN = new Barrett(n);
     List<BigInteger> values = values(seed, n);
     List<BigInteger> remainders = new ArrayList<>();
     for (int j = 0; j < ROUNDS; j++) {
       BigInteger m = multipliers.orElseThrow().get((classes.at(j / 4) >> shift(j)) & 3);
       BigInteger a = Integers.unsigned(roots.slice(j * width, (j + 1) * width));
       Optional<BigInteger> b =
-          Integers.exactRoot(arithmetic.multiply(a.multiply(a), m.multiply(values.get(j)), n));
+          Integers.exactRoot(modN.multiply(a.multiply(a), m.multiply(values.get(j))));
       require(b.isPresent(), "root " + (j + 1) + " is wrong");
       remainders.add(b.orElseThrow());
     }
     // Without this check, a prover could pass every round with a root of 0.
-    require(arithmetic.allCoprime(remainders, n), "a root shares a factor with the modulus");
+    require(
+        Arithmetic.current().allCoprime(remainders, n), "a root shares a factor with the modulus");
   }
 
   /**

@@ -2,6 +2,7 @@ package org.kegver.internal.proof;
 
 import java.math.BigInteger;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Cores;
 import org.kegver.sibling.proof.FramedHash;
 import org.kegver.sibling.proof.FujisakiOkamoto;
 import org.kegver.sibling.proof.IntegerProof;
@@ -19,8 +20,9 @@ public record RsaProof(BigInteger shareCommitment, IntegerProof integers, BlumPr
   }
 
   /** Checks section 7.3: the factors of n lie in the windows that the seed picks. */
-  public void verifyWindows(FujisakiOkamoto group, Unigen unigen, Bytes seed, BigInteger n)
+  public void verifyWindows(
+      FujisakiOkamoto group, Unigen unigen, Bytes seed, BigInteger n, Cores cores)
       throws ProofException {
-    integers.verify(group, new RsaStatement(unigen, seed, n), shareCommitment);
+    integers.verify(group, new RsaStatement(unigen, seed, n), shareCommitment, cores);
   }
 }

@@ -7,7 +7,6 @@ import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ForkJoinTask;
-import java.util.stream.IntStream;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.math.Integers;
 import org.kegver.sibling.proof.FramedHash;
@@ -61,16 +60,12 @@ public final class RsaShare implements Share {
 
   @Override
   public Optional<Finished> finish(Bytes seed, SecureRandom random) {
-    List<BigInteger> seedShares = unigen.seedShares(seed);
-    List<Unigen.Place> places =
-        IntStream.range(0, RsaProof.SHARES)
-            .parallel()
-            .mapToObj(i -> unigen.search(opening.values().get(i), seedShares.get(i)))
-            .flatMap(Optional::stream)
-            .toList();
-    if (places.size() < RsaProof.SHARES) {
-      return Optional.empty();
-    }
+    return unigen
+        .search(opening.values(), unigen.seedShares(seed))
+        .flatMap(places -> prove(places, seed, random));
+  }
+
+  private Optional<Finished> prove(List<Unigen.Place> places, Bytes seed, SecureRandom random) {
     BigInteger p = unigen.prime(ONE, places.get(0).start(), places.get(0).step());
     BigInteger q = unigen.prime(ONE, places.get(1).start(), places.get(1).step());
     BigInteger n = p.multiply(q);
@@ -81,15 +76,14 @@ public final class RsaShare implements Share {
         new HedgedRandom(
             random,
             FramedHash.label("hedge-proof").addAll(secrets()).addAll(witness).add(n).add(seed));
-    // Side by side, the two proofs leave no core idle at the end of either.
-    ForkJoinTask<Optional<BlumProof>> blumProof =
-        ForkJoinTask.adapt(() -> BlumProof.prove(p, q, seed)).fork();
-    IntegerProof integers = IntegerProof.prove(group, statement, opening, witness, hedge);
-    return blumProof
-        .join()
+    // The Blum proof is the longer one, and has small tasks with which other cores can then help.
+    ForkJoinTask<IntegerProof> integers =
+        ForkJoinTask.adapt(() -> IntegerProof.prove(group, statement, opening, witness, hedge))
+            .fork();
+    return BlumProof.prove(p, q, seed)
         .map(
             blum ->
                 new Finished(
-                    new SecretKey.Rsa(p, q), new RsaProof(shareCommitment, integers, blum)));
+                    new SecretKey.Rsa(p, q), new RsaProof(shareCommitment, integers.join(), blum)));
   }
 }

@@ -3,9 +3,11 @@ package org.kegver.internal.proof;
 import static java.math.BigInteger.ONE;
 
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.kegver.internal.primes.PrimeSearch;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.math.Integers;
@@ -54,15 +56,24 @@ public record Unigen(BigInteger window, BigInteger smallest, BigInteger starts) 
     return FramedHash.label("start").add(seed).draw(2, starts);
   }
 
-  /** The first usable prime of the window that the two shares pick, if it has one. */
-  Optional<Place> search(BigInteger userShare, BigInteger seedShare) {
-    BigInteger[] carryAndStart = userShare.add(seedShare).divideAndRemainder(starts);
-    BigInteger start = carryAndStart[1];
-    OptionalInt step =
-        PrimeSearch.leastStep(prime(ONE, start, BigInteger.ZERO), window.intValue(), EXPONENT);
-    return step.isPresent()
-        ? Optional.of(new Place(carryAndStart[0], start, BigInteger.valueOf(step.getAsInt())))
-        : Optional.empty();
+  /** The first usable prime of each window that a pair of shares picks, if all have one. */
+  Optional<List<Place>> search(List<BigInteger> userShares, List<BigInteger> seedShares) {
+    List<BigInteger> sums =
+        IntStream.range(0, userShares.size())
+            .mapToObj(i -> userShares.get(i).add(seedShares.get(i)))
+            .toList();
+    List<BigInteger> firsts =
+        sums.stream().map(sum -> prime(ONE, sum.mod(starts), BigInteger.ZERO)).toList();
+    List<OptionalInt> steps = PrimeSearch.leastSteps(firsts, window.intValue(), EXPONENT);
+    List<Place> places = new ArrayList<>();
+    for (int i = 0; i < sums.size(); i++) {
+      if (steps.get(i).isEmpty()) {
+        return Optional.empty();
+      }
+      BigInteger step = BigInteger.valueOf(steps.get(i).getAsInt());
+      places.add(new Place(sums.get(i).divide(starts), sums.get(i).mod(starts), step));
+    }
+    return Optional.of(places);
   }
 
   /** A window's start, v + u·one − L·carry. {@code one} makes the proof's forms homogeneous. */

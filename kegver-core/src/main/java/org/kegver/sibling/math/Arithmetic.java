@@ -96,9 +96,8 @@ public interface Arithmetic {
    * one exponent for each base. Its tables grow with the longest exponent, so the caller must have
    * limited their size.
    */
-  default Function<List<BigInteger>, BigInteger> fixedBases(
-      List<BigInteger> bases, BigInteger modulus) {
-    return new FixedBases<>(this, ring(modulus), bases, modulus)::productOfPublicPowers;
+  default PublicProducts fixedBases(List<BigInteger> bases, BigInteger modulus) {
+    return new FixedBases<>(this, ring(modulus), bases, modulus);
   }
 
   /**
@@ -115,11 +114,11 @@ public interface Arithmetic {
 
   /** The inverse of a value that is coprime to the modulus. */
   default BigInteger inverse(BigInteger value, BigInteger modulus) {
-    return value.modInverse(modulus);
+    return Euclid.inverse(value, modulus);
   }
 
   default BigInteger gcd(BigInteger a, BigInteger b) {
-    return a.gcd(b);
+    return Euclid.gcd(a.abs().max(b.abs()), a.abs().min(b.abs()), quotient -> {});
   }
 
   /** Whether a secret, randomly chosen candidate is prime. */
@@ -129,9 +128,10 @@ public interface Arithmetic {
 
   /** Whether the product of the values is coprime to the modulus. */
   default boolean allCoprime(List<BigInteger> values, BigInteger modulus) {
+    Barrett barrett = new Barrett(modulus);
     BigInteger product = BigInteger.ONE;
     for (BigInteger value : values) {
-      product = multiply(product, value, modulus);
+      product = barrett.multiply(product, value);
     }
     return gcd(product, modulus).equals(BigInteger.ONE);
   }
@@ -160,6 +160,17 @@ public interface Arithmetic {
     @Override
     public String toString() {
       return "SecretPower[secret]";
+    }
+  }
+
+  /** Products of public powers of some fixed bases. It is safe across threads. */
+  interface PublicProducts extends Function<List<BigInteger>, BigInteger> {
+    /** The product, times a power of one more base, whose exponent is not negative. */
+    BigInteger timesPower(List<BigInteger> exponents, BigInteger base, BigInteger exponent);
+
+    @Override
+    default BigInteger apply(List<BigInteger> exponents) {
+      return timesPower(exponents, BigInteger.ONE, BigInteger.ZERO);
     }
   }
 

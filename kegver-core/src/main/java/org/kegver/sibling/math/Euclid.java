@@ -38,6 +38,16 @@ public final class Euclid {
     return run.previous;
   }
 
+  /** Like {@link BigInteger#modInverse}, which takes a step for each bit and not for each word. */
+  static BigInteger inverse(BigInteger value, BigInteger modulus) {
+    Euclid run = new Euclid(modulus, value.mod(modulus), quotient -> {});
+    run.downTo(BigInteger.ZERO);
+    if (!run.previous.equals(BigInteger.ONE)) {
+      throw new ArithmeticException("the value has no inverse");
+    }
+    return run.previousCofactor.mod(modulus);
+  }
+
   private void downTo(BigInteger limit) {
     while (remainder.compareTo(limit) > 0) {
       // leap() shortens the larger number by at most a word, so it is safe only far from the limit.

@@ -3,54 +3,81 @@ package org.kegver.sibling.math;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.kegver.sibling.math.Arithmetic.Ring;
 
 /** Several public powers in one pass of squarings, each with a sliding window (Straus, Möller). */
-final class Interleaving {
-  private Interleaving() {}
+final class Interleaving<T> {
+  private final Ring<T> ring;
+
+  /** For each number of squarings, the factors that are to be squared that often. */
+  private final List<List<T>> factors = new ArrayList<>();
+
+  Interleaving(Ring<T> ring) {
+    this.ring = ring;
+  }
 
   /** The exponents are not negative. */
   static <T> BigInteger product(Ring<T> ring, List<BigInteger> bases, List<BigInteger> exponents) {
-    int length = exponents.stream().mapToInt(BigInteger::bitLength).max().orElse(0);
-    // For each bit, the odd powers whose windows end there.
-    List<List<T>> factors = Stream.<List<T>>generate(ArrayList::new).limit(length).toList();
+    Interleaving<T> product = new Interleaving<>(ring);
     for (int i = 0; i < bases.size(); i++) {
-      if (exponents.get(i).signum() > 0) {
-        cutIntoWindows(ring, bases.get(i), exponents.get(i), factors);
+      product.addPower(bases.get(i), exponents.get(i));
+    }
+    return product.value();
+  }
+
+  /** The odd powers of a residue, for the windows of this width. */
+  static <T> List<T> oddPowers(Ring<T> ring, T base, int width) {
+    List<T> powers = new ArrayList<>(List.of(base));
+    T square = width > 1 ? ring.product(base, base) : base;
+    while (powers.size() < 1 << (width - 1)) {
+      powers.add(ring.product(powers.get(powers.size() - 1), square));
+    }
+    return powers;
+  }
+
+  /** Adds a power whose exponent is not negative, and makes its one table. */
+  void addPower(BigInteger base, BigInteger exponent) {
+    if (exponent.signum() > 0) {
+      int width = width(exponent.bitLength());
+      List<T> table = oddPowers(ring, ring.enter(base), width);
+      addPower(List.of(table), exponent.bitLength(), width, exponent);
+    }
+  }
+
+  /** Adds a power from tables, of which number i has the odd powers of base^(2^(i·stride)). */
+  void addPower(List<List<T>> tables, int stride, int width, BigInteger exponent) {
+    int length = exponent.bitLength();
+    int bit = 0;
+    while (bit < length) {
+      if (exponent.testBit(bit)) {
+        int half = 0;
+        for (int i = width - 1; i > 0; i--) {
+          half = 2 * half + (exponent.testBit(bit + i) ? 1 : 0);
+        }
+        addFactor(tables.get(bit / stride).get(half), bit % stride);
+        bit += width;
+      } else {
+        bit++;
       }
     }
+  }
+
+  void addFactor(T factor, int squarings) {
+    while (factors.size() <= squarings) {
+      factors.add(new ArrayList<>());
+    }
+    factors.get(squarings).add(factor);
+  }
+
+  BigInteger value() {
     T result = ring.enter(BigInteger.ONE);
-    for (int bit = length - 1; bit >= 0; bit--) {
+    for (int bit = factors.size() - 1; bit >= 0; bit--) {
       ring.multiplyInto(result, result);
       for (T factor : factors.get(bit)) {
         ring.multiplyInto(result, factor);
       }
     }
     return ring.leave(result);
-  }
-
-  private static <T> void cutIntoWindows(
-      Ring<T> ring, BigInteger base, BigInteger exponent, List<List<T>> factors) {
-    int width = width(exponent.bitLength());
-    List<T> oddPowers = new ArrayList<>(List.of(ring.enter(base)));
-    T square = ring.product(oddPowers.get(0), oddPowers.get(0));
-    while (oddPowers.size() < 1 << (width - 1)) {
-      oddPowers.add(ring.product(oddPowers.get(oddPowers.size() - 1), square));
-    }
-    int bit = 0;
-    while (bit < exponent.bitLength()) {
-      if (exponent.testBit(bit)) {
-        int half = 0;
-        for (int i = width - 1; i > 0; i--) {
-          half = 2 * half + (exponent.testBit(bit + i) ? 1 : 0);
-        }
-        factors.get(bit).add(oddPowers.get(half));
-        bit += width;
-      } else {
-        bit++;
-      }
-    }
   }
 
   /** The width w with the fewest products: 2^(w−1) for the table, and bits/(w + 1) after it. */

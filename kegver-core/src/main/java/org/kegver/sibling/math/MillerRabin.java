@@ -4,9 +4,11 @@ import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.TWO;
 
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Arithmetic.SecretPower;
 
 /** The Miller-Rabin test. It uses secret powers, since a prime found is part of a private key. */
 final class MillerRabin {
@@ -26,14 +28,23 @@ final class MillerRabin {
       return candidate.equals(TWO) || candidate.equals(BigInteger.valueOf(3));
     }
     int rounds = candidate.bitLength() >= LARGE_BITS ? ROUNDS_IF_LARGE : ROUNDS_IF_SMALL;
+    // The first round stops nearly every composite, so only the others are worth a batch.
+    return passesRounds(arithmetic, candidate, 0, 1)
+        && passesRounds(arithmetic, candidate, 1, rounds);
+  }
+
+  private static boolean passesRounds(
+      Arithmetic arithmetic, BigInteger candidate, int from, int to) {
     BigInteger choices = candidate.subtract(BigInteger.valueOf(3));
-    for (int round = 0; round < rounds; round++) {
+    BigInteger minusOne = candidate.subtract(ONE);
+    BigInteger oddPart = minusOne.shiftRight(minusOne.getLowestSetBit());
+    List<SecretPower> powers = new ArrayList<>();
+    for (int round = from; round < to; round++) {
       BigInteger base = pseudoRandom(candidate, round).mod(choices).add(TWO);
-      if (isWitness(arithmetic, base, candidate)) {
-        return false;
-      }
+      powers.add(new SecretPower(base, oddPart, candidate));
     }
-    return true;
+    return arithmetic.secretPowers(powers).stream()
+        .noneMatch(power -> provesComposite(arithmetic, power, candidate));
   }
 
   /**
@@ -51,10 +62,11 @@ final class MillerRabin {
     return Integers.unsigned(Bytes.concat(blocks));
   }
 
-  private static boolean isWitness(Arithmetic arithmetic, BigInteger base, BigInteger candidate) {
+  private static boolean provesComposite(
+      Arithmetic arithmetic, BigInteger ofOddPart, BigInteger candidate) {
     BigInteger minusOne = candidate.subtract(ONE);
     int twos = minusOne.getLowestSetBit();
-    BigInteger power = arithmetic.secretPower(base, minusOne.shiftRight(twos), candidate);
+    BigInteger power = ofOddPart;
     if (power.equals(ONE)) {
       return false;
     }

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.kegver.internal.proof.SetupProof;
 import org.kegver.sibling.math.Arithmetic;
@@ -32,7 +31,7 @@ public final class FujisakiOkamoto {
   private final BigInteger h;
   private final List<BigInteger> generators;
   private final Optional<TrapdoorPowers> shortcut;
-  private @Nullable Function<List<BigInteger>, BigInteger> tables;
+  private Arithmetic.@Nullable PublicProducts tables;
   private Arithmetic.@Nullable SecretProducts secretTables;
 
   public FujisakiOkamoto(BigInteger modulus, BigInteger h, List<BigInteger> generators) {
@@ -119,6 +118,9 @@ public final class FujisakiOkamoto {
   /** Recomputes the prover's mask commitment as Com(responses; blinder)·commitment^challenge. */
   public BigInteger recommit(
       List<BigInteger> responses, BigInteger blinder, BigInteger commitment, BigInteger challenge) {
+    if (shortcut.isEmpty()) {
+      return tables().timesPower(forAllBases(responses, ZERO, blinder), commitment, challenge);
+    }
     Arithmetic arithmetic = Arithmetic.current();
     return arithmetic.multiply(
         commitPublic(responses, blinder),
@@ -126,7 +128,7 @@ public final class FujisakiOkamoto {
         modulus);
   }
 
-  private synchronized Function<List<BigInteger>, BigInteger> tables() {
+  private synchronized Arithmetic.PublicProducts tables() {
     if (tables == null) {
       tables = Arithmetic.current().fixedBases(bases(), modulus);
     }

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.Cores;
 import org.kegver.sibling.math.Integers;
 import org.kegver.sibling.proof.FujisakiOkamoto.Opening;
 
@@ -82,16 +82,14 @@ public record IntegerProof(
         statement.forms(ONE, mv, mx).stream().map(BigInteger::bitLength).toList();
 
     // Cx, Ct, Dv, Dx and Dt.
-    List<BigInteger> commitments =
-        Stream.<Supplier<BigInteger>>of(
-                () -> group.commit(x, statement.witnessSizes(), wx),
-                () -> group.commit(cross, crossSizes, wt),
-                () -> group.commit(mv, mw.get(0)),
-                () -> group.commit(mx, mw.get(1)),
-                () -> group.commit(ofMasks, mw.get(2)))
-            .parallel()
-            .map(Supplier::get)
-            .toList();
+    List<Supplier<BigInteger>> tasks =
+        List.of(
+            () -> group.commit(x, statement.witnessSizes(), wx),
+            () -> group.commit(cross, crossSizes, wt),
+            () -> group.commit(mv, mw.get(0)),
+            () -> group.commit(mx, mw.get(1)),
+            () -> group.commit(ofMasks, mw.get(2)));
+    List<BigInteger> commitments = Cores.ALL.map(tasks.size(), i -> tasks.get(i).get());
     Bytes challenge = challenge(statement, commitments);
 
     BigInteger c = Integers.unsigned(challenge);
@@ -105,10 +103,18 @@ public record IntegerProof(
         zip(mw, List.of(share.blinder(), wx, wt), respond));
   }
 
-  /** Checks the proof. All sizes are checked before any arithmetic is done on the values. */
+  /** Checks the proof on one core. */
   public void verify(FujisakiOkamoto group, Statement statement, BigInteger shareCommitment)
       throws ProofException {
-    for (BigInteger commitment : List.of(shareCommitment, witnessCommitment, crossCommitment)) {
+    verify(group, statement, shareCommitment, Cores.ONE);
+  }
+
+  /** Checks the proof. All sizes are checked before any arithmetic is done on the values. */
+  public void verify(
+      FujisakiOkamoto group, Statement statement, BigInteger shareCommitment, Cores cores)
+      throws ProofException {
+    List<BigInteger> commitments = List.of(shareCommitment, witnessCommitment, crossCommitment);
+    for (BigInteger commitment : commitments) {
       require(group.isInRange(commitment), "a commitment is out of range");
     }
     requireBounded(shareResponses, statement.shareSizes());
@@ -117,11 +123,16 @@ public record IntegerProof(
 
     BigInteger c = Integers.unsigned(challenge);
     List<BigInteger> ofResponses = statement.forms(c.negate(), shareResponses, witnessResponses);
-    BigInteger dv = group.recommit(shareResponses, blinderResponses.get(0), shareCommitment, c);
-    BigInteger dx = group.recommit(witnessResponses, blinderResponses.get(1), witnessCommitment, c);
-    BigInteger dt = group.recommit(ofResponses, blinderResponses.get(2), crossCommitment, c);
+    List<List<BigInteger>> responses = List.of(shareResponses, witnessResponses, ofResponses);
+    // Dv, Dx and Dt.
+    List<BigInteger> d =
+        cores.map(
+            BLINDERS,
+            i -> group.recommit(responses.get(i), blinderResponses.get(i), commitments.get(i), c));
     require(
-        challenge(statement, List.of(witnessCommitment, crossCommitment, dv, dx, dt))
+        challenge(
+                statement,
+                List.of(witnessCommitment, crossCommitment, d.get(0), d.get(1), d.get(2)))
             .equals(challenge),
         "the equations do not hold");
   }

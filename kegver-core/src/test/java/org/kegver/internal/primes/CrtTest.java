@@ -33,6 +33,16 @@ class CrtTest {
   }
 
   @Test
+  void paddedExponentsHaveOneLengthInWordsForEverySizeOfPrime() {
+    for (int bits = 1020; bits < 1090; bits++) {
+      for (BigInteger prime : List.of(TWO.pow(bits).subtract(ONE), TWO.pow(bits).add(ONE))) {
+        assertThat((Crt.pad(ZERO, prime).bitLength() + 63) / 64)
+            .isEqualTo((Crt.pad(ONE.negate(), prime).bitLength() + 63) / 64);
+      }
+    }
+  }
+
+  @Test
   void blindingChangesNoPower() {
     BigInteger base = BigInteger.valueOf(7);
     for (BigInteger exponent : EXPONENTS) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.math.BigInteger;
 import java.util.BitSet;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +46,8 @@ class PrimesTest {
     assertThat(PrimeSearch.leastStep(prime, 0, EXPONENT)).hasValue(0);
     assertThat(PrimeSearch.leastStep(earlier, 5, EXPONENT)).hasValue(5);
     assertThat(PrimeSearch.leastStep(earlier, 4, EXPONENT)).isEmpty();
+    assertThat(PrimeSearch.leastSteps(List.of(earlier, prime), 5000, EXPONENT))
+        .containsExactly(OptionalInt.of(5), OptionalInt.of(0));
   }
 
   @Test

@@ -72,7 +72,8 @@ class InfluenceTest {
             shares.equals("greatest")
                 ? UNIGEN.lastStart()
                 : BigInteger.valueOf(random.nextLong(UNIGEN.starts().longValue()));
-        Unigen.Place place = UNIGEN.search(share, seedShares.get(j)).orElseThrow();
+        Unigen.Place place =
+            UNIGEN.search(List.of(share), List.of(seedShares.get(j))).orElseThrow().get(0);
         primes[j] = UNIGEN.prime(ONE, place.start(), place.step()).longValueExact();
       }
       keys.add(new Key(primes[0], primes[1]));

@@ -9,7 +9,6 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Example;
@@ -40,17 +39,19 @@ public abstract class BackEndProperties {
     assertThat(backEnd().productOfSecretPowers(bases, exponents, modulus)).isEqualTo(expected);
   }
 
-  @Property(tries = 6, seed = "2")
+  @Property(tries = 4, seed = "2")
   void fixedBasesGiveTheSameBeforeAndAfterTheirTablesOnManyThreads(@ForAll long seed) {
     Random random = new Random(seed);
     BigInteger modulus = modulus(random);
     List<BigInteger> bases = List.of(unit(random, modulus), unit(random, modulus));
-    Function<List<BigInteger>, BigInteger> fixed = backEnd().fixedBases(bases, modulus);
-    List<List<BigInteger>> uses = Stream.generate(() -> exponents(random, 2)).limit(40).toList();
+    Arithmetic.PublicProducts fixed = backEnd().fixedBases(bases, modulus);
+    List<List<BigInteger>> uses = Stream.generate(() -> exponents(random, 2)).limit(160).toList();
 
     assertThat(uses.parallelStream().map(fixed))
         .containsExactlyElementsOf(
             uses.stream().map(use -> expected(bases, use, modulus)).toList());
+    assertThat(fixed.timesPower(uses.get(0), TWO, modulus))
+        .isEqualTo(fixed.apply(uses.get(0)).multiply(TWO.modPow(modulus, modulus)).mod(modulus));
   }
 
   @Property(tries = 20, seed = "3")
@@ -166,12 +167,12 @@ public abstract class BackEndProperties {
         .orElseThrow();
   }
 
-  /** Of both signs, and often at the edge of a table's block of 288 bits. */
+  /** Of both signs, and often at the edge of a table's stride of 128 bits. */
   private static List<BigInteger> exponents(Random random, int count) {
     List<BigInteger> exponents = new ArrayList<>();
     while (exponents.size() < count) {
       BigInteger edge =
-          TWO.pow(288 * random.nextInt(3)).add(BigInteger.valueOf(random.nextInt(3) - 1));
+          TWO.pow(128 * random.nextInt(3)).add(BigInteger.valueOf(random.nextInt(3) - 1));
       BigInteger size = random.nextInt(3) == 0 ? edge : new BigInteger(random.nextInt(700), random);
       exponents.add(random.nextBoolean() ? size : size.negate());
     }

@@ -1,6 +1,7 @@
 package org.kegver.sibling.math;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.math.BigInteger;
 import java.util.Random;
@@ -8,6 +9,22 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
 class EuclidTest {
+  @Property(tries = 300, seed = "4")
+  void gcdAndInverseAreThoseOfBigInteger(@ForAll long seed) {
+    Random random = new Random(seed);
+    BigInteger modulus = new BigInteger(random.nextInt(600), random).add(BigInteger.ONE);
+    BigInteger size = new BigInteger(random.nextInt(700), random);
+    BigInteger value = random.nextBoolean() ? size : size.negate();
+
+    assertThat(Arithmetic.java().gcd(value, modulus)).isEqualTo(value.gcd(modulus));
+    if (value.gcd(modulus).equals(BigInteger.ONE)) {
+      assertThat(Euclid.inverse(value, modulus)).isEqualTo(value.modInverse(modulus));
+    } else {
+      assertThatThrownBy(() -> Euclid.inverse(value, modulus))
+          .isInstanceOf(ArithmeticException.class);
+    }
+  }
+
   @Property(tries = 300, seed = "3")
   void leapsStopWhereSingleStepsDo(@ForAll long seed) {
     Random random = new Random(seed);

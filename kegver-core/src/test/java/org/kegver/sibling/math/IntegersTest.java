@@ -33,6 +33,23 @@ class IntegersTest {
   }
 
   @Test
+  void barrettReducesValuesOfEverySignAndLength() {
+    Random random = new Random(3);
+    for (int bits = 1; bits < 200; bits += 3) {
+      BigInteger least = TWO.pow(bits - 1);
+      for (BigInteger modulus :
+          List.of(least, TWO.pow(bits).subtract(ONE), new BigInteger(bits, random).or(least))) {
+        Barrett barrett = new Barrett(modulus);
+        for (int length = 0; length < 2 * bits + 40; length++) {
+          BigInteger value = new BigInteger(length, random);
+          assertThat(List.of(value, value.negate(), value.subtract(value.mod(modulus))))
+              .allMatch(x -> barrett.reduce(x).equals(x.mod(modulus)));
+        }
+      }
+    }
+  }
+
+  @Test
   void jacobiIsTheProductOfEulersCriterionOverThePrimeFactors() {
     for (int n = 1; n < 150; n += 2) {
       for (int a = -n; a <= 2 * n; a++) {

@@ -1,9 +1,12 @@
 package org.kegver.openssl.internal;
 
+import com.sun.jna.Library;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
+import java.net.URL;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The functions that we call, which OpenSSL 3 and 4 declare alike. A pointer is a long, so this is
@@ -18,7 +21,17 @@ final class LibCrypto {
 
   /** Binds the functions, or throws a {@link LinkageError}. */
   static void bind(String file) {
-    Native.register(LibCrypto.class, NativeLibrary.getInstance(file, Map.of()));
+    Native.register(
+        LibCrypto.class,
+        NativeLibrary.getInstance(file, Map.of(Library.OPTION_CLASSLOADER, new NoResources())));
+  }
+
+  /** If the system lacks a library, JNA would open every jar to look for it, and load it. */
+  private static final class NoResources extends ClassLoader {
+    @Override
+    public @Nullable URL getResource(String name) {
+      return null;
+    }
   }
 
   /** Checks a result. These functions fail only when memory runs out, and then return 0. */

@@ -7,13 +7,13 @@ import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.kegver.internal.codec.ParametersFields;
 import org.kegver.internal.codec.TranscriptFields;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.math.Cores;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.proof.FramedHash;
 import org.kegver.sibling.proof.FujisakiOkamoto;
@@ -32,6 +32,9 @@ import org.openjdk.jmh.annotations.State;
 @State(Scope.Benchmark)
 public class Steps {
   private static final Bytes SEED = Bytes.utf8("a seed");
+
+  /** Enough for every base to have its wide tables. */
+  private static final int WARM_VERIFICATIONS = 130;
 
   @Param("rsa-2048")
   public String type;
@@ -64,14 +67,14 @@ public class Steps {
     witness = statement.witness(places);
     proof = new RsaProof(commit(), proveIntegers(), proveBlum().orElseThrow());
     request = Workload.file(type);
-    for (int i = 0; i < 12; i++) {
+    for (int i = 0; i < WARM_VERIFICATIONS; i++) {
       verifyIntegers();
     }
   }
 
   @Benchmark
   public BigInteger commit() {
-    return group.commit(opening.values(), opening.blinder());
+    return group.commit(opening.values(), unigen.shareSizes(), opening.blinder());
   }
 
   @Benchmark
@@ -98,7 +101,7 @@ public class Steps {
 
   @Benchmark
   public void verifyIntegers() throws ProofException {
-    proof.verifyWindows(group, unigen, SEED, p.multiply(q));
+    proof.verifyWindows(group, unigen, SEED, p.multiply(q), Cores.ONE);
   }
 
   @Benchmark
@@ -107,10 +110,6 @@ public class Steps {
   }
 
   private List<Unigen.Place> places(List<BigInteger> shares) {
-    List<BigInteger> seedShares = unigen.seedShares(SEED);
-    return IntStream.range(0, 2)
-        .parallel()
-        .mapToObj(i -> unigen.search(shares.get(i), seedShares.get(i)).orElseThrow())
-        .toList();
+    return unigen.search(shares, unigen.seedShares(SEED)).orElseThrow();
   }
 }
