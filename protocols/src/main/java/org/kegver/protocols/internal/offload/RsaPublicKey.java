@@ -1,7 +1,10 @@
 package org.kegver.protocols.internal.offload;
 
 import java.math.BigInteger;
+import java.util.function.BiPredicate;
 import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.math.Arithmetic.Ring;
+import org.kegver.sibling.math.Integers;
 
 /** The public half of an RSA key. It checks results, and names a key that a server holds. */
 public record RsaPublicKey(BigInteger n, BigInteger e) {
@@ -31,6 +34,25 @@ public record RsaPublicKey(BigInteger n, BigInteger e) {
   /** A value has one e-th root below n, so this accepts the right result and no other. */
   public boolean isRoot(BigInteger root, BigInteger value) {
     return root.signum() >= 0 && root.compareTo(n) < 0 && power(root).equals(value);
+  }
+
+  /** {@link #isRoot} for many values, which share the work of preparing the modulus. */
+  public BiPredicate<BigInteger, BigInteger> rootCheck() {
+    Ring<?> ring = Arithmetic.current().ring(n);
+    return (root, value) -> Integers.isBelow(root, n) && power(ring, root).equals(value);
+  }
+
+  private <T> BigInteger power(Ring<T> ring, BigInteger value) {
+    T base = ring.enter(value);
+    T result = ring.product(base, base);
+    for (int bit = e.bitLength() - 2; bit > 0; bit--) {
+      if (e.testBit(bit)) {
+        ring.multiplyInto(result, base);
+      }
+      ring.multiplyInto(result, result);
+    }
+    ring.multiplyInto(result, base);
+    return ring.leave(result);
   }
 
   @Override

@@ -6,6 +6,7 @@ import java.security.KeyPairGenerator;
 import java.security.interfaces.RSAPrivateCrtKey;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
@@ -41,6 +42,13 @@ public final class OffloadBenchmark {
 
   /** Two arrays are in flight, so that the server computes one while the next is in transit. */
   private static final int IN_FLIGHT = 2;
+
+  /** The times of the same work, done in both ways. */
+  private record Turn(long directNanos, long servedNanos) {
+    double percent() {
+      return 100.0 * directNanos / servedNanos;
+    }
+  }
 
   private final int cores = Runtime.getRuntime().availableProcessors();
   private final CrtKey key = generate();
@@ -116,18 +124,19 @@ public final class OffloadBenchmark {
   }
 
   /**
-   * Does the same arrays directly and through a server, in short turns whose order alternates, so
-   * that a drift of the machine's speed falls on both alike. Every result is compared, as in the
-   * paper, with one computed before.
+   * Does the same arrays directly and through a server, in turns. Each served turn is compared with
+   * the direct ones around it, which cancels a drift of the machine's speed, and the median turn is
+   * reported, which ignores a stall. Every result is compared, as in the paper, with one computed
+   * before.
    */
   void throughput(
       Call.Complete call, String name, Supplier<List<BigInteger>> server, Duration span) {
     List<BigInteger> expected = IntStream.range(0, call.size()).mapToObj(call::compute).toList();
     // Workers idle at the start and end of each turn, so turns are longer if time allows.
     int fewest = 2 * Math.max(IN_FLIGHT, cores);
-    int arrays = (int) Math.max(fewest, Math.min(4L * fewest, span.toSeconds()));
-    Runnable direct =
-        () -> inParallel(cores, arrays * call.size(), i -> call.compute(i % call.size()));
+    int arrays = (int) Math.max(fewest, Math.min(2L * fewest, span.toSeconds()));
+    Runnable halfDirect =
+        () -> inParallel(cores, arrays * call.size() / 2, i -> call.compute(i % call.size()));
     Runnable served =
         () ->
             inParallel(
@@ -142,21 +151,21 @@ public final class OffloadBenchmark {
       served.run();
     }
     awaitCompiler();
-    long directNanos = 0;
-    long servedNanos = 0;
-    double done = 0;
+    List<Turn> turns = new ArrayList<>();
+    long start = System.nanoTime();
+    long before = nanos(halfDirect);
     do {
-      directNanos += nanos(direct);
-      servedNanos += nanos(served) + nanos(served);
-      directNanos += nanos(direct);
-      done += 2.0 * arrays * call.size();
-    } while (directNanos + servedNanos < span.toNanos());
+      long servedNanos = nanos(served);
+      long after = nanos(halfDirect);
+      turns.add(new Turn(before + after, servedNanos));
+      before = after;
+    } while (System.nanoTime() - start < span.toNanos());
+    turns.sort(Comparator.comparingDouble(Turn::percent));
+    Turn median = turns.get((turns.size() - 1) / 2);
+    double done = NANOS_PER_SECOND * arrays * call.size();
     print(
         "  %.0f a second direct, %.0f through %s (%.1f%%)",
-        done * NANOS_PER_SECOND / directNanos,
-        done * NANOS_PER_SECOND / servedNanos,
-        name,
-        100.0 * directNanos / servedNanos);
+        done / median.directNanos(), done / median.servedNanos(), name, median.percent());
   }
 
   private void latency(String way, Consumer<BigInteger> root) {

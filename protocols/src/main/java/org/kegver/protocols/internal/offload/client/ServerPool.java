@@ -62,7 +62,8 @@ public final class ServerPool implements AutoCloseable {
 
   /** Roots, each of which has been checked with the public exponent. */
   public List<BigInteger> roots(Call.Roots call) {
-    return ask(call, (item, root) -> call.publicKey().isRoot(root, call.values().get(item)));
+    BiPredicate<BigInteger, BigInteger> isRoot = call.publicKey().rootCheck();
+    return ask(call, (item, root) -> isRoot.test(root, call.values().get(item)));
   }
 
   /**
