@@ -69,6 +69,11 @@ final class Running implements AutoCloseable {
     return text(out);
   }
 
+  /** Standard error so far. */
+  String err() {
+    return text(err);
+  }
+
   /** Kills the program if it still runs, and waits until it is gone. */
   @Override
   public void close() {
