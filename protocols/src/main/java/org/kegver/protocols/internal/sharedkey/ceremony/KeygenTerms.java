@@ -15,7 +15,7 @@ import org.kegver.sibling.base.Bytes;
 public record KeygenTerms(
     Bytes cluster, int bits, int threshold, boolean semiHonest, Optional<String> recipient) {
   /** Raise this when a message changes. It must match within a run, but not in stored shares. */
-  private static final int PROTOCOL = 1;
+  private static final int PROTOCOL = 2;
 
   public KeygenTerms {
     if (semiHonest && recipient.isPresent()) {

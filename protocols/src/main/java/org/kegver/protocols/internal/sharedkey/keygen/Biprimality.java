@@ -46,7 +46,7 @@ public final class Biprimality {
   }
 
   /** A base of Jacobi symbol 1, uniform among them, that follows from the seed, n and the index. */
-  public static BigInteger base(Bytes seed, BigInteger n, int index) {
+  private static BigInteger base(Bytes seed, BigInteger n, int index) {
     for (long attempt = 0; ; attempt++) {
       BigInteger base =
           FramedHash.label("shared/base")

@@ -15,10 +15,12 @@ import org.kegver.protocols.internal.sharedkey.run.Deviation;
 import org.kegver.protocols.internal.sharedkey.run.Run;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
+import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.proof.FramedHash;
 
 /**
- * Goes through candidates in batches, and yields those that pass one round of the test, in order.
- * Nothing of a discarded candidate is used again.
+ * Goes through candidates in batches, and yields those that pass Fermat's test, in order. Nothing
+ * of a discarded candidate is used again.
  */
 public final class CandidateSearch {
   /** Powers are the main cost, so small groups waste few tests after the one that passes. */
@@ -39,9 +41,6 @@ public final class CandidateSearch {
 
     /** Returns the candidates that have no small factor. */
     List<Candidate> divide(List<Candidate> candidates);
-
-    /** The base for a candidate's first test, which follows from the seed. */
-    BigInteger firstBase(Bytes seed, Candidate candidate);
   }
 
   private final Run run;
@@ -102,6 +101,13 @@ public final class CandidateSearch {
     untested.addAll(method.divide(candidates));
   }
 
+  /** A fourth power, which makes the round Fermat's test: γ^φ = 1, with no symbol to compute. */
+  private static BigInteger fermatBase(Bytes seed, BigInteger n) {
+    BigInteger root = FramedHash.label("shared/fermat").add(seed).add(n).draw(1, n).get(0);
+    BigInteger square = Arithmetic.current().multiply(root, root, n);
+    return Arithmetic.current().multiply(square, square, n);
+  }
+
   private void testSome() {
     List<Candidate> some =
         Stream.generate(untested::remove).limit(Math.min(TESTS_AT_ONCE, untested.size())).toList();
@@ -110,7 +116,7 @@ public final class CandidateSearch {
         run.workers()
             .map(
                 some.size(),
-                i -> new Biprimality.Trial(some.get(i), method.firstBase(seed, some.get(i))));
+                i -> new Biprimality.Trial(some.get(i), fermatBase(seed, some.get(i).n())));
     Supplier<List<Boolean>> test = new Biprimality(run, layout).begin("first test", trials);
     if (method.drawsAhead() && untested.isEmpty() && drawn < layout.cap()) {
       drawBatch();

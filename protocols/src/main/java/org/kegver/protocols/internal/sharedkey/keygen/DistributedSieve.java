@@ -43,6 +43,7 @@ public final class DistributedSieve {
   private final boolean audited;
   private final int[] primes;
   private final int[] constants;
+  private final BigInteger multiples;
 
   /** For each prime, the draws that have passed and that no candidate has taken. */
   private final List<Queue<Draw>> passed = new ArrayList<>();
@@ -55,6 +56,7 @@ public final class DistributedSieve {
     this.audited = audited;
     this.primes = layout.sieve().primes();
     this.constants = layout.sieve().residues(layout.prime(ZERO));
+    this.multiples = layout.shareBound().divide(layout.sieve().product());
     Arrays.stream(primes).forEach(prime -> passed.add(new ArrayDeque<>()));
   }
 
@@ -83,7 +85,7 @@ public final class DistributedSieve {
   /** Uniform among the numbers in [0, R) with these residues. */
   private BigInteger lift(int[] residues) {
     BigInteger M = layout.sieve().product();
-    BigInteger multiple = run.coins().below(layout.shareBound().divide(M));
+    BigInteger multiple = run.coins().below(multiples);
     return layout.sieve().combine(residues).add(M.multiply(multiple));
   }
 

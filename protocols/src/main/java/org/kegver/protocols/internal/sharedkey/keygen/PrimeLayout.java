@@ -79,6 +79,13 @@ public final class PrimeLayout {
     return new CrtBasis(Arrays.copyOf(PRIMES, primesWithin(Integers.powerOfTwo(bits - 2)) + 1));
   }
 
+  /**
+   * Where trial division ends. Near it, one more prime costs as much as the powers that it saves.
+   */
+  public int divisionBound() {
+    return bits * bits / 16;
+  }
+
   /** Q, the first prime above every modulus. */
   public BigInteger fieldPrime() {
     return Integers.powerOfTwo(bits).add(BigInteger.valueOf(size.gapToQ()));

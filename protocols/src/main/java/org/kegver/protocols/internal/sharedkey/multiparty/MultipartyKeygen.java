@@ -21,9 +21,6 @@ import org.kegver.protocols.internal.sharedkey.run.Run;
 import org.kegver.protocols.internal.sharedkey.share.KeyShare;
 import org.kegver.protocols.internal.sharedkey.share.Quorum;
 import org.kegver.protocols.internal.transport.message.MessageWriter;
-import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.math.Arithmetic;
-import org.kegver.sibling.proof.FramedHash;
 
 /** The protocol for three or more servers, from the first candidate to a confirmed share. */
 public final class MultipartyKeygen implements CandidateSearch.Method {
@@ -38,9 +35,7 @@ public final class MultipartyKeygen implements CandidateSearch.Method {
     this.run = run;
     this.layout = layout;
     this.products = new Products(run, new Bgw(run));
-    // Near this bound, one more trial prime costs as much as the powers that it saves.
-    int bound = layout.bits() * layout.bits() / 32;
-    this.division = new TrialDivision(layout, bound, run.self(), run.size());
+    this.division = new TrialDivision(layout, layout.divisionBound(), run.self(), run.size());
   }
 
   /** Draws only on the run's coins, so the same coins and messages reproduce the same run. */
@@ -108,14 +103,5 @@ public final class MultipartyKeygen implements CandidateSearch.Method {
         .filter(i -> all.stream().allMatch(found -> found.get(i) == 0))
         .mapToObj(candidates::get)
         .toList();
-  }
-
-  /** A fourth power, which makes the round Fermat's test: γ^φ = 1, with no symbol to compute. */
-  @Override
-  public BigInteger firstBase(Bytes seed, Candidate candidate) {
-    BigInteger n = candidate.n();
-    BigInteger root = FramedHash.label("shared/fermat").add(seed).add(n).draw(1, n).get(0);
-    BigInteger square = Arithmetic.current().multiply(root, root, n);
-    return Arithmetic.current().multiply(square, square, n);
   }
 }

@@ -1,5 +1,6 @@
 package org.kegver.protocols.internal.sharedkey.ot;
 
+import java.util.Arrays;
 import org.kegver.protocols.internal.sharedkey.run.Keystream;
 import org.kegver.sibling.base.Bytes;
 
@@ -15,7 +16,7 @@ final class ColumnCheck {
   static final String SEED_STEP = "challenge to the transfers";
   static final String ANSWER_STEP = "check of the transfers";
 
-  private static final int DEGREE = 128;
+  private static final int CHI_BYTES = 16;
 
   /** x^128 = x^7 + x^2 + x + 1. */
   private static final long REDUCTION = 0x87;
@@ -28,27 +29,34 @@ final class ColumnCheck {
    */
   static long[] hash(long[][] blocks, Bytes seed) {
     int last = blocks.length - 1;
-    byte[] stream = new byte[2 * Long.BYTES * last];
-    new Keystream(seed).fill(stream);
-    long[] chi = Tiles.toWords(Bytes.of(stream));
-
-    // Java has no carry-less product, so first sum the blocks whose χ has each power of x.
-    long[][] byPower = new long[DEGREE][blocks[last].length];
-    for (int i = 0; i < 2 * last; i++) {
-      addWhereSet(chi[i], i % 2 * Long.SIZE, blocks[i / 2], byPower);
-    }
+    byte[] chi = new byte[CHI_BYTES * last];
+    new Keystream(seed).fill(chi);
     long[] sum = new long[blocks[last].length];
-    for (int power = DEGREE - 1; power >= 0; power--) {
-      timesX(sum);
-      Tiles.xor(sum, byPower[power]);
+    // Java has no carry-less product. So this is Horner's rule over the bytes of χ, and the blocks
+    // that have the same byte are summed first, as in Pippenger's method.
+    long[][] byValue = new long[1 << Byte.SIZE][sum.length];
+    for (int place = CHI_BYTES - 1; place >= 0; place--) {
+      for (int i = 0; i < last; i++) {
+        Tiles.xor(byValue[chi[CHI_BYTES * i + place] & 0xff], blocks[i]);
+      }
+      shiftIn(sum, byValue);
     }
     Tiles.xor(sum, blocks[last]);
     return sum;
   }
 
-  private static void addWhereSet(long bits, int firstPower, long[] block, long[][] byPower) {
-    for (long left = bits; left != 0; left &= left - 1) {
-      Tiles.xor(byPower[firstPower + Long.numberOfTrailingZeros(left)], block);
+  /**
+   * Sets the sum to sum·x^8 + Σv·byValue[v], and clears every entry but that for 0, which is never
+   * read.
+   */
+  private static void shiftIn(long[] sum, long[][] byValue) {
+    for (int bit = byValue.length / 2; bit > 0; bit /= 2) {
+      timesX(sum);
+      for (int rest = 0; rest < bit; rest++) {
+        Tiles.xor(sum, byValue[bit + rest]);
+        Tiles.xor(byValue[rest], byValue[bit + rest]);
+        Arrays.fill(byValue[bit + rest], 0);
+      }
     }
   }
 

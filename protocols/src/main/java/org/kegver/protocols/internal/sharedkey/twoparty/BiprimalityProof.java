@@ -5,9 +5,8 @@ import static java.math.BigInteger.ZERO;
 import static org.kegver.protocols.internal.sharedkey.keygen.Biprimality.magnitude;
 
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.kegver.protocols.internal.sharedkey.keygen.Biprimality;
 import org.kegver.protocols.internal.sharedkey.keygen.Candidate;
 import org.kegver.protocols.internal.sharedkey.keygen.PrimeLayout;
@@ -17,12 +16,11 @@ import org.kegver.protocols.internal.transport.message.MessageWriter;
 import org.kegver.sibling.math.Arithmetic;
 import org.kegver.sibling.math.Integers;
 import org.kegver.sibling.proof.FujisakiOkamoto;
-import org.kegver.sibling.proof.IntegerProof;
 
 /**
- * The biprimality test on tossed bases, in which each party proves that it raised the base to the x
- * + y that it has committed to. It rests on the {@link ProductProof}, and does not rule out prime
- * powers.
+ * The biprimality test on tossed bases, in which each party proves that it raised the base to the s
+ * that it has committed to. It rests on the {@link ProductProof} and the {@link SumProof}, and does
+ * not rule out prime powers.
  *
  * <p>A challenge is one bit, since the units modulo n may have small subgroups, and is tossed,
  * since a hashed one could be retried. So a wrong n survives a base by luck or by a lie with odds
@@ -32,7 +30,7 @@ record BiprimalityProof(Run run, PrimeLayout layout, ProductProof.Commitments co
   /** (3/4)^200 is 2^−83. */
   static final int BASES = 200;
 
-  /** For one base: the commitment D to the masks, and the base to the masks of x and y. */
+  /** For one base: the commitment D to the mask of s, and the base to that mask. */
   private record Announcement(BigInteger commitment, BigInteger power) {}
 
   void run(Candidate candidate) {
@@ -42,14 +40,9 @@ record BiprimalityProof(Run run, PrimeLayout layout, ProductProof.Commitments co
 
     FujisakiOkamoto proving = commitments.groups().other();
     FujisakiOkamoto verifying = commitments.groups().own();
-    List<Integer> ourSizes = sizes(run.self(), proving);
-    List<List<BigInteger>> masks = new ArrayList<>();
-    while (masks.size() < BASES) {
-      masks.add(
-          ourSizes.stream()
-              .map(size -> run.coins().ofSize(size + IntegerProof.MASK_BITS))
-              .toList());
-    }
+    List<Integer> ourSizes = sizes(proving);
+    List<List<BigInteger>> masks =
+        Stream.generate(() -> Responses.masks(run.coins(), ourSizes)).limit(BASES).toList();
     MessageWriter announcements = new MessageWriter();
     run.workers()
         .map(BASES, j -> announce(bases.get(j), masks.get(j), n))
@@ -66,12 +59,14 @@ record BiprimalityProof(Run run, PrimeLayout layout, ProductProof.Commitments co
                     item -> new Announcement(item.below(verifying.modulus()), item.below(n))));
 
     BigInteger bits = Integers.unsigned(run.toss("challenges to the test"));
+    List<BigInteger> secrets =
+        List.of(commitments.own().values().get(0), commitments.own().blinder());
     MessageWriter responses = new MessageWriter();
     for (int j = 0; j < BASES; j++) {
       Responses.write(
-          responses, bits.testBit(j) ? lessValues(masks.get(j)) : masks.get(j), ourSizes);
+          responses, Responses.to(bits.testBit(j) ? ONE : ZERO, masks.get(j), secrets), ourSizes);
     }
-    List<Integer> theirSizes = sizes(1 - run.self(), verifying);
+    List<Integer> theirSizes = sizes(verifying);
     List<List<BigInteger>> z =
         run.swap(
             "responses of the test",
@@ -118,38 +113,26 @@ record BiprimalityProof(Run run, PrimeLayout layout, ProductProof.Commitments co
   }
 
   private Announcement announce(BigInteger base, List<BigInteger> masks, BigInteger n) {
-    int last = masks.size() - 1;
     return new Announcement(
-        commitments.groups().other().commit(masks.subList(0, last), masks.get(last)),
-        magnitude(Arithmetic.current().secretPower(base, masks.get(0).add(masks.get(1)), n), n));
+        commitments.groups().other().commit(masks.subList(0, 1), masks.get(1)),
+        magnitude(Arithmetic.current().secretPower(base, masks.get(0), n), n));
   }
 
   /** What the other party must have announced, for these responses to be right. */
   private Announcement implied(
       BigInteger base, BigInteger claimed, List<BigInteger> z, boolean bit, BigInteger n) {
     Arithmetic arithmetic = Arithmetic.current();
-    int last = z.size() - 1;
-    BigInteger power = arithmetic.publicPower(base, z.get(0).add(z.get(1)), n);
+    BigInteger power = arithmetic.publicPower(base, z.get(0), n);
     return new Announcement(
         commitments
             .groups()
             .own()
-            .recommit(z.subList(0, last), z.get(last), commitments.other(), bit ? ONE : ZERO),
+            .recommit(z.subList(0, 1), z.get(1), commitments.other(), bit ? ONE : ZERO),
         magnitude(bit ? arithmetic.multiply(power, claimed, n) : power, n));
   }
 
-  private List<BigInteger> lessValues(List<BigInteger> masks) {
-    List<BigInteger> values = new ArrayList<>(commitments.own().values());
-    values.add(commitments.own().blinder());
-    return IntStream.range(0, masks.size())
-        .mapToObj(i -> masks.get(i).subtract(values.get(i)))
-        .toList();
-  }
-
-  /** The sizes in bits of a party's committed values, followed by that of its blinder. */
-  private List<Integer> sizes(int party, FujisakiOkamoto group) {
-    List<Integer> sizes = new ArrayList<>(ProductStatement.sizes(layout, party));
-    sizes.add(group.blinderSize());
-    return sizes;
+  /** The sizes in bits of s and of its blinder. */
+  private List<Integer> sizes(FujisakiOkamoto group) {
+    return List.of(SumProof.size(layout), group.blinderSize());
   }
 }

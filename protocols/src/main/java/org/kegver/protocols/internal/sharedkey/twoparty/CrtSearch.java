@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.kegver.protocols.internal.sharedkey.keygen.Biprimality;
 import org.kegver.protocols.internal.sharedkey.keygen.Candidate;
 import org.kegver.protocols.internal.sharedkey.keygen.CandidateSearch;
 import org.kegver.protocols.internal.sharedkey.keygen.CrtBasis;
@@ -15,7 +14,6 @@ import org.kegver.protocols.internal.sharedkey.keygen.PrimeLayout;
 import org.kegver.protocols.internal.sharedkey.keygen.Products;
 import org.kegver.protocols.internal.sharedkey.keygen.TrialDivision;
 import org.kegver.protocols.internal.sharedkey.run.Run;
-import org.kegver.sibling.base.Bytes;
 
 /**
  * The search of two parties. Each modulus is multiplied modulo many small primes and joined by the
@@ -23,8 +21,6 @@ import org.kegver.sibling.base.Bytes;
  * product.
  */
 final class CrtSearch implements CandidateSearch.Method {
-  private static final int DIVISION_BOUND = 1 << 16;
-
   private final Run run;
   private final PrimeLayout layout;
   private final Products products;
@@ -36,7 +32,7 @@ final class CrtSearch implements CandidateSearch.Method {
     this.layout = layout;
     this.products = products;
     this.basis = layout.wholeBasis();
-    this.division = new TrialDivision(layout, DIVISION_BOUND, 0, 1);
+    this.division = new TrialDivision(layout, layout.divisionBound(), 0, 1);
   }
 
   /** With an audit, each zero of the sieve is opened. */
@@ -101,10 +97,5 @@ final class CrtSearch implements CandidateSearch.Method {
         .filter(i -> !divisible.get(i))
         .mapToObj(candidates::get)
         .toList();
-  }
-
-  @Override
-  public BigInteger firstBase(Bytes seed, Candidate candidate) {
-    return Biprimality.base(seed, candidate.n(), candidate.number());
   }
 }

@@ -111,11 +111,13 @@ public final class MaliciousKeygen {
     return candidate;
   }
 
-  /** Runs both proofs, and returns each party's s mod e if {@code withRemainders} is set. */
+  /** Runs all three proofs, and returns each party's s mod e if {@code withRemainders} is set. */
   private List<BigInteger> prove(Candidate candidate, boolean withRemainders) {
     progress.accept("Proving to each other that " + candidate + " was made honestly");
     ProductProof.Proven proven = productProof.run(candidate, withRemainders);
-    new BiprimalityProof(run, layout, proven.commitments()).run(candidate);
+    ProductProof.Commitments sums =
+        new SumProof(run, layout, proven.commitments()).run(candidate.s());
+    new BiprimalityProof(run, layout, sums).run(candidate);
     return proven.remainders();
   }
 }

@@ -35,12 +35,13 @@ record ProductProof(
   /**
    * The end of a proof that held.
    *
+   * @param commitments to values that begin with x and y
    * @param remainders each party's proven s mod e, if they were wanted
    */
   record Proven(Commitments commitments, List<BigInteger> remainders) {}
 
   /**
-   * What a party holds once both have committed. The values begin with x and y.
+   * What a party holds once both have committed.
    *
    * @param own the secret contents of this party's commitment
    * @param other the other party's commitment
@@ -51,7 +52,10 @@ record ProductProof(
 
   Proven run(Candidate candidate, boolean withRemainders) {
     Opening own = new Opening(values(candidate), run.coins().ofSize(groups.other().blinderSize()));
-    BigInteger ours = groups.other().commit(own.values(), own.blinder());
+    BigInteger ours =
+        groups
+            .other()
+            .commit(own.values(), ProductStatement.sizes(layout, run.self()), own.blinder());
     BigInteger theirs =
         run.swap(
             "commitment",

@@ -41,6 +41,22 @@ class TwoPartyTest {
     servers.assertNothingIsKept();
   }
 
+  /** The version is the first text of the greeting, after the frame's header and its length. */
+  @Test
+  void aPeerOfTheFirstProtocolVersionIsRefused() {
+    servers.wire =
+        (sender, receiver, number, m) ->
+            List.of(
+                sender == 1 && number == 0
+                    ? Bytes.concat(
+                        List.of(m.slice(0, 42), Bytes.utf8("1"), m.slice(43, m.length())))
+                    : m);
+
+    assertThat(servers.generate().get(0).failure())
+        .hasMessageStartingWith("bravo has the protocol version \"1\", but this server has \"2\"");
+    servers.assertNothingIsKept();
+  }
+
   @ParameterizedTest
   @CsvSource({
     "0, check of the transfers, 20, the choices in a batch of oblivious transfers are inconsistent",

@@ -3,8 +3,10 @@ package org.kegver.protocols.internal.sharedkey.keygen;
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -60,6 +62,27 @@ class PrimeLayoutTest {
       assertThat(residues[7]).isEqualTo(value.mod(BigInteger.valueOf(23)).intValue());
       assertThat(basis.combine(residues)).isEqualTo(value);
     }
+  }
+
+  /** All digits of 2^4096 − 1 are as large as can be, and so are the primes. */
+  @Test
+  void trialDivisionIsExactAtItsLimits() {
+    TrialDivision largest = new TrialDivision(new PrimeLayout(512, 3), 1 << 21, 155_000, 1);
+    int[] all = new Sieve(1 << 21).primes();
+    int[] tried =
+        Arrays.copyOfRange(all, new PrimeLayout(512, 3).sieve().size() + 155_000, all.length);
+    BigInteger ones = BigInteger.ONE.shiftLeft(4096).subtract(BigInteger.ONE);
+    for (int prime : tried) {
+      BigInteger multiple = ones.subtract(ones.mod(BigInteger.valueOf(prime)));
+      BigInteger next = multiple.subtract(BigInteger.ONE);
+
+      assertThat(largest.findsFactor(multiple)).isTrue();
+      assertThat(largest.findsFactor(next))
+          .isEqualTo(
+              Arrays.stream(tried).anyMatch(p -> next.mod(BigInteger.valueOf(p)).signum() == 0));
+    }
+    assertThat(tried).hasSizeGreaterThan(256);
+    assertThatThrownBy(() -> new TrialDivision((1 << 21) + 1)).hasMessageContaining("exact only");
   }
 
   @Test

@@ -50,12 +50,12 @@ class PiecesTest {
   @Test
   void theColumnHashIsAnInnerProductInTheField() {
     long[][] blocks =
-        Stream.generate(() -> random.longs(6).toArray()).limit(9).toArray(long[][]::new);
-    long[] chi = words(key(0), 16);
+        Stream.generate(() -> random.longs(6).toArray()).limit(601).toArray(long[][]::new);
+    long[] chi = words(key(0), 1200);
     long[] hash = ColumnCheck.hash(blocks, key(0));
     for (int column = 0; column < 3; column++) {
-      BigInteger sum = element(blocks[8][column], blocks[8][3 + column]);
-      for (int i = 0; i < 8; i++) {
+      BigInteger sum = element(blocks[600][column], blocks[600][3 + column]);
+      for (int i = 0; i < 600; i++) {
         sum =
             sum.xor(
                 times(
@@ -80,7 +80,7 @@ class PiecesTest {
             .get(0);
     byte[] key = Runs.results(2, run -> run.hash("ot-key").hash(16).toArray()).get(0);
     Cipher aes = Cipher.getInstance("AES/ECB/NoPadding");
-    aes.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"));
+    aes.init(Cipher.DECRYPT_MODE, new SecretKeySpec(key, "AES"));
     for (int row = 0; row < 128; row++) {
       long[] once = permute(aes, Tiles.low(tile, row) ^ 5, Tiles.high(tile, row) ^ -9);
       BigInteger pad = ZERO;

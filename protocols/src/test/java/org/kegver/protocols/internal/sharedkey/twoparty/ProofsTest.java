@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -47,10 +48,8 @@ class ProofsTest {
   private Function<Conversation, Conversation> conduct = honest -> honest;
 
   @Test
-  void twoPrimesPassBothProofs() {
-    assertThat(
-            Runs.results(
-                2, run -> biprimality(run, product(run, LAYOUT, dealt(run, N)), dealt(run, N))))
+  void twoPrimesPassAllProofs() {
+    assertThat(Runs.results(2, run -> biprimality(run, sum(run, dealt(run, N)), dealt(run, N))))
         .hasSize(2);
   }
 
@@ -89,7 +88,7 @@ class ProofsTest {
     assertCaught(
         run -> {
           Candidate own = Dealt.candidate(run, LAYOUT, composite, Q, composite.multiply(Q));
-          return biprimality(run, product(run, LAYOUT, own), own);
+          return biprimality(run, sum(run, own), own);
         },
         "the modulus passed the first biprimality test, and fails the full one");
   }
@@ -197,7 +196,7 @@ class ProofsTest {
               composite.add(Q).subtract(LAYOUT.prime(ONE).shiftLeft(1)).shiftRight(2);
           Candidate used =
               run.self() == 0 ? own : new Candidate(1, n, LAYOUT.quarter(n).subtract(others), ZERO);
-          return biprimality(run, product(run, LAYOUT, own), used);
+          return biprimality(run, sum(run, own), used);
         },
         "its answers in the biprimality test are not powers to its committed shares");
   }
@@ -205,15 +204,45 @@ class ProofsTest {
   @Test
   void responsesFromAnotherOpeningAreCaught() {
     assertCaught(
+        run -> biprimality(run, withWrongBlinder(run, sum(run, dealt(run, N))), dealt(run, N)),
+        "its responses in the biprimality test do not open its commitment");
+  }
+
+  @Test
+  void aCommitmentToAnotherSumIsCaught() {
+    assertCaught(
+        run ->
+            new SumProof(run, LAYOUT, product(run, LAYOUT, dealt(run, N)))
+                .run(dealt(run, N).s().add(BigInteger.valueOf(run.self()))),
+        "it has committed to another sum than that of its shares");
+  }
+
+  @Test
+  void theSumOfOtherSharesIsCaught() {
+    assertCaught(
         run -> {
           Commitments held = product(run, LAYOUT, dealt(run, N));
-          Opening used =
-              new Opening(
-                  held.own().values(), held.own().blinder().add(BigInteger.valueOf(run.self())));
-          return biprimality(
-              run, new Commitments(held.groups(), used, held.other()), dealt(run, N));
+          List<BigInteger> values = new ArrayList<>(held.own().values());
+          values.set(0, values.get(0).add(BigInteger.valueOf(run.self())));
+          Opening used = new Opening(values, held.own().blinder());
+          return new SumProof(run, LAYOUT, new Commitments(held.groups(), used, held.other()))
+              .run(values.get(0).add(values.get(1)));
         },
-        "its responses in the biprimality test do not open its commitment");
+        "its responses for the sum do not open its commitment to the shares");
+  }
+
+  /** Zero for the commitment and for its masks would fit every response. */
+  @Test
+  void aCommitmentOfZeroToTheSumIsCaught() {
+    UnaryOperator<Bytes> zeros =
+        m -> {
+          int width = m.length() / 3;
+          Bytes zero = Bytes.of(new byte[width]);
+          return Bytes.concat(List.of(zero, m.slice(width, 2 * width), zero));
+        };
+    conduct = honest -> new Liar(honest, "commitment to the sum", i -> true, zeros);
+
+    assertCaught(run -> sum(run, dealt(run, N)), "its commitment to the sum is zero");
   }
 
   @Test
@@ -241,6 +270,16 @@ class ProofsTest {
 
   private static Commitments product(Run run, PrimeLayout layout, Candidate candidate) {
     return proof(run, layout, Pairs.groups(run.self())).run(candidate, false).commitments();
+  }
+
+  private static Commitments sum(Run run, Candidate candidate) {
+    return new SumProof(run, LAYOUT, product(run, LAYOUT, candidate)).run(candidate.s());
+  }
+
+  private static Commitments withWrongBlinder(Run run, Commitments held) {
+    Opening used =
+        new Opening(held.own().values(), held.own().blinder().add(BigInteger.valueOf(run.self())));
+    return new Commitments(held.groups(), used, held.other());
   }
 
   private static ProductProof proof(Run run, PrimeLayout layout, CommitmentGroups groups) {
