@@ -96,6 +96,19 @@ class DistributionTest {
   }
 
   @Test
+  void aShortCommandIsTunedSilentlyUnlessTheUserTunesJava() {
+    Programs untuned = programs.withVariable("JAVA_OPTS", "");
+    Programs showing = untuned.withVariable("JAVA_TOOL_OPTIONS", "-XX:+PrintCommandLineFlags");
+    String tuning = "-XX:-C1ProfileCalls";
+
+    assertPrintsOnlyTheVersion(untuned.run(kegver, "--version"));
+    assertThat(showing.run(kegver, "verify", "--help").err()).contains(tuning);
+    assertThat(showing.run(kegver, "audit", "--help").err()).doesNotContain(tuning);
+    assertThat(showing.withVariable("JAVA_OPTS", "-Xmx128m").run(kegver, "--version").err())
+        .doesNotContain(tuning);
+  }
+
+  @Test
   void jvmWarningsGoToStandardError() {
     String contradictory = "-XX:+UseSerialGC -Xmx64m -Xmn128m";
     Result result = programs.withVariable("JAVA_OPTS", contradictory).run(kegver, "--version");
@@ -136,7 +149,8 @@ class DistributionTest {
 
     assertThat(
             programs.withVariable("JAVA_OPTS", "-Xlog:class+load").run(command, "--version").out())
-        .contains("org.kegver.cli.internal.KegverMain source: shared objects file");
+        .contains("org.kegver.cli.internal.KegverMain source: shared objects file")
+        .doesNotContainPattern("picocli\\S* source: file:");
     Path moved = Files.move(folder.resolve(TOP), folder.resolve("moved"));
     assertPrintsOnlyTheVersion(programs.run(moved.resolve("bin/kegver"), "--version"));
   }

@@ -48,6 +48,13 @@ class CliTest extends CommandFixture {
   }
 
   @Test
+  void theQuickListOfCommandsIsTheSameAsTheFullOne() {
+    assertThat(kegver("--help").assertStatus(0).out())
+        .contains("check-generator")
+        .isEqualTo(kegver("help").assertStatus(0).out());
+  }
+
+  @Test
   void aMisspeltCommandGetsASuggestion() {
     kegver("verfy").assertRefused("Did you mean verify", "See: kegver --help");
   }

@@ -29,7 +29,11 @@ public final class DemoCommand extends ShellCommand {
 
   @Override
   public Integer call() throws IOException, FormatException {
-    DemoFolder demo = new DemoFolder(shell, kegver);
+    return runIn(new DemoFolder(shell, kegver));
+  }
+
+  /** Runs the demo, and leaves its files in the folder. */
+  public int runIn(DemoFolder demo) throws IOException, FormatException {
     Path folder = demo.folder();
 
     shell.say(

@@ -32,7 +32,7 @@ public final class DemoFolder {
     shell.out().println("Working in " + Text.printable(folder.toString()));
   }
 
-  Path folder() {
+  public Path folder() {
     return folder;
   }
 
