@@ -175,7 +175,7 @@ final class Verification {
       list.check(
           Step.BLUM_PROOF,
           "the proof of two prime factors fails: ",
-          () -> rsaProof.blum().verify(n, seed));
+          () -> rsaProof.blum().verify(n, seed, used));
     } else if (key instanceof SubjectKey.Ec ec && proof instanceof EcProof ecProof) {
       list.check(Step.PROOF, prefix, () -> ecProof.verify(type.curve(), seed, ec.point()));
       list.skip(Step.BLUM_PROOF);

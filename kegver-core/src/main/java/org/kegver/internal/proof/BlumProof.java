@@ -61,8 +61,12 @@ public record BlumProof(Bytes classes, Bytes roots) {
     return new BlumProof(Bytes.of(classes), Bytes.concat(encoded));
   }
 
-  /** Checks the proof for a modulus of one of our sizes. */
+  /** Checks the proof for a modulus of one of our sizes, on one core. */
   public void verify(BigInteger n, Bytes seed) throws ProofException {
+    verify(n, seed, Cores.ONE);
+  }
+
+  public void verify(BigInteger n, Bytes seed, Cores cores) throws ProofException {
     require(n.testBit(0), "the modulus is even");
     int width = rootBytes(n);
     require(roots.length() == ROUNDS * width, "it does not have " + ROUNDS + " roots");
@@ -71,15 +75,17 @@ public record BlumProof(Bytes classes, Bytes roots) {
 
     Barrett modN = new Barrett(n);
     List<BigInteger> values = values(seed, n);
-    List<BigInteger> remainders = new ArrayList<>();
-    for (int j = 0; j < ROUNDS; j++) {
-      BigInteger m = multipliers.orElseThrow().get((classes.at(j / 4) >> shift(j)) & 3);
-      BigInteger a = Integers.unsigned(roots.slice(j * width, (j + 1) * width));
-      Optional<BigInteger> b =
-          Integers.exactRoot(modN.multiply(a.multiply(a), m.multiply(values.get(j))));
-      require(b.isPresent(), "root " + (j + 1) + " is wrong");
-      remainders.add(b.orElseThrow());
-    }
+    List<Optional<BigInteger>> found =
+        cores.map(
+            ROUNDS,
+            j -> {
+              BigInteger m = multipliers.orElseThrow().get((classes.at(j / 4) >> shift(j)) & 3);
+              BigInteger a = Integers.unsigned(roots.slice(j * width, (j + 1) * width));
+              return Integers.exactRoot(modN.multiply(a.multiply(a), m.multiply(values.get(j))));
+            });
+    int wrong = found.indexOf(Optional.empty());
+    require(wrong < 0, "root " + (wrong + 1) + " is wrong");
+    List<BigInteger> remainders = found.stream().map(Optional::orElseThrow).toList();
     // Without this check, a prover could pass every round with a root of 0.
     require(
         Arithmetic.current().allCoprime(remainders, n), "a root shares a factor with the modulus");

@@ -50,8 +50,7 @@ public final class Euclid {
 
   private void downTo(BigInteger limit) {
     while (remainder.compareTo(limit) > 0) {
-      // leap() shortens the larger number by at most a word, so it is safe only far from the limit.
-      if (remainder.bitLength() <= limit.bitLength() + WORD + 2 || !leap()) {
+      if (!leap(limit)) {
         step();
       }
     }
@@ -67,16 +66,21 @@ public final class Euclid {
     cofactor = next;
   }
 
-  /** Takes all steps that the leading words determine (Knuth, 4.5.2 L); false if none. */
-  private boolean leap() {
+  /**
+   * Takes all steps down to the limit that the leading words determine (Knuth, 4.5.2 L); false if
+   * none.
+   */
+  private boolean leap(BigInteger limit) {
     int shift = previous.bitLength() - WORD;
     long x = previous.shiftRight(shift).longValue();
     long y = remainder.shiftRight(shift).longValue();
+    long least = limit.shiftRight(shift).longValue();
     long a = 1;
     long b = 0;
     long c = 0;
     long d = 1;
-    while (y + c != 0 && y + d != 0) {
+    // The remainder's leading word lies between y + c and y + d.
+    while (y + c > least && y + d > least) {
       long quotient = (x + a) / (y + c);
       if (quotient != (x + b) / (y + d)) {
         break;
