@@ -207,6 +207,9 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage(BELOW_API)
+        // Its numbers only hide timing, and cancel out of every result.
+        .and()
+        .doNotHaveFullyQualifiedName("org.kegver.sibling.math.Blinding")
         .should()
         .accessTargetWhere(member("java.security.SecureRandom", "<init>|getInstance.*"))
         .orShould()

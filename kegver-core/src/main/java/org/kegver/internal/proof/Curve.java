@@ -7,6 +7,7 @@ import org.bouncycastle.crypto.ec.CustomNamedCurves;
 import org.bouncycastle.math.ec.ECPoint;
 import org.bouncycastle.math.ec.FixedPointCombMultiplier;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.math.SplitMultiplier;
 
 /** The curves of the protocol. Both have cofactor 1, so every point is in the group. */
 public enum Curve {
@@ -38,8 +39,12 @@ public enum Curve {
     return domain().getN();
   }
 
-  /** Multiplies by the comb method, whose table look-ups do not depend on the scalar. */
+  /** For a secret scalar. */
   public ECPoint timesGenerator(BigInteger scalar) {
+    return new SplitMultiplier().multiply(domain().getG(), scalar).normalize();
+  }
+
+  ECPoint publicTimesGenerator(BigInteger scalar) {
     return new FixedPointCombMultiplier().multiply(domain().getG(), scalar).normalize();
   }
 

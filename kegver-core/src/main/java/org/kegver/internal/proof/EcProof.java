@@ -19,7 +19,7 @@ public record EcProof(Bytes commitment) implements KeyProof {
   public void verify(Curve curve, Bytes seed, Bytes key) throws ProofException {
     Optional<ECPoint> share = curve.decodeCompressed(commitment);
     require(share.isPresent(), "the share is not a compressed point of the curve");
-    ECPoint expected = share.orElseThrow().add(curve.timesGenerator(seedScalar(curve, seed)));
+    ECPoint expected = share.orElseThrow().add(curve.publicTimesGenerator(seedScalar(curve, seed)));
     require(
         curve.decode(key).filter(point -> point.equals(expected)).isPresent(),
         "the key is not the sum of the two shares");

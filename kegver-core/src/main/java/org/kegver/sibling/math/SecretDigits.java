@@ -1,9 +1,6 @@
 package org.kegver.sibling.math;
 
-import static java.math.BigInteger.ONE;
-
 import java.math.BigInteger;
-import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.List;
 
@@ -11,11 +8,10 @@ import java.util.List;
  * Reads a secret exponent, and looks up its digits, with no branch or index that depends on it.
  *
  * <p>OpenSSL multiplies by another path if an operand's top word is 0. {@link #fillingWords} and
- * {@link #randomUnit} make that as good as impossible, even if an attacker chose modulus and bases.
+ * {@link SecretComb}'s random factor make that as good as impossible, even if an attacker chose
+ * modulus and bases.
  */
 final class SecretDigits {
-  private static final SecureRandom RANDOM = new SecureRandom();
-
   private final byte[] bigEndian;
 
   /** The bits of exponent + 2^(span − 1), for an exponent of either sign that is shorter. */
@@ -64,14 +60,5 @@ final class SecretDigits {
   static BigInteger fillingWords(BigInteger modulus) {
     int spare = -modulus.bitLength() & (Long.SIZE - 1);
     return spare < 2 ? modulus : modulus.shiftLeft(spare - 1).add(modulus);
-  }
-
-  /** A random number that is coprime to the modulus, and a word longer. */
-  static BigInteger randomUnit(BigInteger modulus) {
-    BigInteger unit;
-    do {
-      unit = new BigInteger(modulus.bitLength() + Long.SIZE, RANDOM);
-    } while (!Euclid.gcd(modulus, unit.mod(modulus), quotient -> {}).equals(ONE));
-    return unit;
   }
 }

@@ -11,9 +11,9 @@ import java.security.interfaces.RSAPrivateCrtKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.bouncycastle.math.ec.FixedPointCombMultiplier;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.math.SplitMultiplier;
 
 /** A private key with its certificate and chain, for TLS, renewal and key stores. */
 public final class CertifiedKey {
@@ -78,9 +78,7 @@ public final class CertifiedKey {
     if (holder instanceof SubjectKey.Ec ec && key instanceof ECPrivateKey secret) {
       var curve = ec.key().getParameters();
       return secret.getS().compareTo(curve.getN()) < 0
-          && new FixedPointCombMultiplier()
-              .multiply(curve.getG(), secret.getS())
-              .equals(ec.key().getQ());
+          && new SplitMultiplier().multiply(curve.getG(), secret.getS()).equals(ec.key().getQ());
     }
     return holder instanceof SubjectKey.Rsa rsa
         && key instanceof RSAPrivateCrtKey secret

@@ -27,12 +27,14 @@ import org.bouncycastle.crypto.params.ECDomainParameters;
 import org.bouncycastle.crypto.params.ECPrivateKeyParameters;
 import org.bouncycastle.crypto.signers.ECDSASigner;
 import org.bouncycastle.crypto.signers.HMacDSAKCalculator;
+import org.bouncycastle.math.ec.ECMultiplier;
 import org.kegver.internal.proof.Curve;
 import org.kegver.internal.proof.SecretKey;
 import org.kegver.internal.proof.Unigen;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.format.DerWriter;
 import org.kegver.sibling.math.Arithmetic;
+import org.kegver.sibling.math.SplitMultiplier;
 
 /** A key that KEGVER made. It converts to a JCA key pair, and signs its own request. */
 public final class SigningKey {
@@ -79,7 +81,13 @@ public final class SigningKey {
     byte[] hash = new byte[digest.getDigestSize()];
     digest.update(contents.toArray(), 0, contents.length());
     digest.doFinal(hash, 0);
-    ECDSASigner signer = new ECDSASigner(new HMacDSAKCalculator(digest));
+    ECDSASigner signer =
+        new ECDSASigner(new HMacDSAKCalculator(digest)) {
+          @Override
+          protected ECMultiplier createBasePointMultiplier() {
+            return new SplitMultiplier();
+          }
+        };
     signer.init(
         true,
         new ECPrivateKeyParameters(key.scalar(), new ECDomainParameters(key.curve().domain())));
