@@ -22,11 +22,6 @@ create table if not exists stops (
   reason varchar not null
 );
 
--- The version of the code that derived the tables from the chain.
-create table if not exists tables_version (
-  version int primary key
-);
-
 -- The CA that signed each certificate. An imported one has none.
 create table if not exists certificate_cas (
   certificate_seq bigint primary key,

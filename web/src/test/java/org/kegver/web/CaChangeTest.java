@@ -133,7 +133,7 @@ class CaChangeTest {
       port = URI.create(issuers(before).at("/0/crlUrl").asString()).getPort();
       JdbcClient db = before.bean(JdbcClient.class);
       db.sql("drop table issuing_cas, revocations, key_lines, replacements, uncut_lines").update();
-      db.sql("drop table ledger_seals, account_rows, tables_version").update();
+      db.sql("drop table ledger_seals, account_rows").update();
       db.sql("delete from \"flyway_schema_history\" where cast(\"version\" as int) >= 3").update();
     }
     Files.delete(folder.resolve("ledger-is-sealed.txt"));

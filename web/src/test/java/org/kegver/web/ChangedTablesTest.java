@@ -77,7 +77,6 @@ class ChangedTablesTest {
             "ledger_head",
             "ledger_seals",
             "checkpoints",
-            "tables_version",
             "flyway_schema_history",
             "ejbca_orders",
             "http_ports",

@@ -231,9 +231,14 @@ public sealed interface LedgerAction extends LedgerRow {
   @JsonTypeName("stop-issuing")
   record StopIssuing(String actor, String reason) implements LedgerAction {}
 
-  /** The tables were derived from the chain anew, which ends a stop. */
+  /**
+   * The tables were derived from the chain anew, which ends a stop.
+   *
+   * @param tablesVersion the version of the rules by which they were derived
+   */
   @JsonTypeName("rebuild")
-  record Rebuild(String actor, List<String> differences) implements LedgerAction {
+  record Rebuild(String actor, List<String> differences, Optional<Integer> tablesVersion)
+      implements LedgerAction {
     /** The actor of the rebuild that a new version does at its first start. */
     public static final String UPGRADE = "(upgrade)";
   }

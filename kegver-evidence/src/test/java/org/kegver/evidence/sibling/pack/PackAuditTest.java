@@ -139,7 +139,7 @@ class PackAuditTest {
 
   @Test
   void anUpgradeIsNoRepair() throws Exception {
-    ledger.add(new LedgerAction.Rebuild(LedgerAction.Rebuild.UPGRADE, List.of()));
+    ledger.add(new LedgerAction.Rebuild(LedgerAction.Rebuild.UPGRADE, List.of(), Optional.of(1)));
     assertThat(kinds(audit())).containsExactly("upgrade");
   }
 
@@ -282,7 +282,7 @@ class PackAuditTest {
             "secret", old.seq(), List.of(), "superseded", "a secret reason"));
     ledger.add(new LedgerAction.AcceptRestore("secret", 3, Optional.of(ledger.checkpoints.get(0))));
     ledger.add(new LedgerAction.StopIssuing("secret", "a secret reason"));
-    ledger.add(new LedgerAction.Rebuild("secret", List.of("a secret reason")));
+    ledger.add(new LedgerAction.Rebuild("secret", List.of("a secret reason"), Optional.of(1)));
 
     AuditOutcome outcome = audit();
 

@@ -52,10 +52,14 @@ public record EnrollmentFlow(
    */
   public Issuance.Answer enroll(Route route, Caller caller, byte[] file, Optional<Request> plain) {
     issuance.issuer().requireIssuing();
-    Recorded recorded = decide(route, Optional.of(caller), file);
+    Submission submission = verify(route, Optional.of(caller), file);
+    Recorded recorded = decide(submission);
     if (recorded.leased() && recorded.allowed().isPresent()) {
       return issuance.answerNew(
-          recorded.seq().orElseThrow(), recorded.allowed().orElseThrow(), plain);
+          recorded.seq().orElseThrow(),
+          recorded.allowed().orElseThrow(),
+          submission.request().orElseThrow(),
+          plain);
     }
     return issuance.answer(
         recorded.seq().orElseThrow(),
@@ -69,7 +73,7 @@ public record EnrollmentFlow(
    * refusal is thrown, once it is recorded.
    */
   public Authorized authorize(Route route, byte[] file) {
-    Recorded recorded = decide(route, Optional.empty(), file);
+    Recorded recorded = decide(verify(route, Optional.empty(), file));
     return new Authorized(
         recorded.seq().orElseThrow(), ((Admission.Allow) recorded.outcome()).receipt());
   }
@@ -78,7 +82,7 @@ public record EnrollmentFlow(
    * Decides on a key that its requester takes to any CA. A refusal is thrown, once it is recorded.
    */
   public EnrollmentRow verifyForAnyCa(Caller caller, byte[] file) {
-    Recorded recorded = decide(Route.ANY_CA, Optional.of(caller), file);
+    Recorded recorded = decide(verify(Route.ANY_CA, Optional.of(caller), file));
     // The call that this one repeats may still be waiting for the disk.
     ledger.awaitDurable();
     return decisions.get(recorded.seq().orElseThrow());
@@ -94,9 +98,12 @@ public record EnrollmentFlow(
     return metrics.counter("kegver.fallbacks");
   }
 
-  private Recorded decide(Route route, Optional<Caller> caller, byte[] file) {
+  private Submission verify(Route route, Optional<Caller> caller, byte[] file) {
     ledger.requireNoStop();
-    Submission submission = Submission.of(route, caller, verifications.rule(route, file));
+    return Submission.of(route, caller, verifications.rule(route, file));
+  }
+
+  private Recorded decide(Submission submission) {
     Recorded recorded =
         ledger.write(writer -> record(writer, submission, admission.admit(writer, submission)));
     String verdict = submission.report().verdict().code();

@@ -76,8 +76,8 @@ public record Issuance(
   }
 
   /** As {@link #answer}, for the call that has just recorded and leased this decision. */
-  Answer answerNew(long seq, Decisions.Decided decided, Optional<Request> plain) {
-    Request request = request(seq, decided.request().orElseThrow().toArray(), plain);
+  Answer answerNew(long seq, Decisions.Decided decided, Request recorded, Optional<Request> plain) {
+    Request request = request(recorded, plain);
     Optional<Profile> profile = profile(decided.requesterId(), decided.policy());
     return ask(
         new Issuer.Order(seq, decided.requesterId(), request, decided.receipt(), false, profile));
@@ -119,7 +119,7 @@ public record Issuance(
     return new Issuer.Order(
         seq,
         decision.requester(),
-        request(seq, decision.requestFile(), plain),
+        request(recordedRequest(seq, decision), plain),
         decision.receipt(),
         again,
         profile(decision.requester(), decision.policy()));
@@ -129,13 +129,16 @@ public record Issuance(
    * The request that the issuer gets. A retry may send another request than the recorded one, so
    * its plain request counts only if it has the recorded key and names.
    */
-  private static Request request(long seq, byte[] recordedFile, Optional<Request> plain) {
+  private static Request request(Request recorded, Optional<Request> plain) {
+    return plain
+        .filter(sent -> sent.key().hash().equals(recorded.key().hash()))
+        .filter(sent -> Names.of(sent).isSameAs(Names.of(recorded)))
+        .orElse(recorded);
+  }
+
+  private static Request recordedRequest(long seq, LedgerRow.Decision decision) {
     try {
-      Request recorded = Request.read(recordedFile);
-      return plain
-          .filter(sent -> sent.key().hash().equals(recorded.key().hash()))
-          .filter(sent -> Names.of(sent).isSameAs(Names.of(recorded)))
-          .orElse(recorded);
+      return Request.read(decision.requestFile());
     } catch (FormatException e) {
       throw Ledger.damaged(seq, e);
     }

@@ -1,6 +1,7 @@
 package org.kegver.web.internal.enroll;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -18,6 +19,13 @@ import org.springframework.stereotype.Component;
 /** Each allowed key, with the requester and the names that it is permanently bound to. */
 @Component
 public record KeyHistory(JdbcClient db, Ledger ledger) {
+  /** A key is in both tables if an import has verified it later, and then counts as verified. */
+  private static final String FIND =
+      """
+      select requester_id, names_hash, first_seq, latest_seq, true as verified from verified_keys where key_hash = ?
+      union all select requester_id, names_hash, first_seq, latest_seq, false from unproved_keys where key_hash = ?
+      """;
+
   /**
    * A key that is verified, or was allowed without proof.
    *
@@ -29,14 +37,9 @@ public record KeyHistory(JdbcClient db, Ledger ledger) {
       String requesterId, String namesHash, long firstSeq, long latestSeq, boolean verified) {}
 
   public Optional<Known> find(String keyHash) {
-    return find(keyHash, true).or(() -> find(keyHash, false));
-  }
-
-  private Optional<Known> find(String keyHash, boolean verified) {
-    return db.sql(
-            "select * from %s where key_hash = ?"
-                .formatted(verified ? "verified_keys" : "unproved_keys"))
-        .param(keyHash)
+    return db
+        .sql(FIND)
+        .params(keyHash, keyHash)
         .query(
             (row, number) ->
                 new Known(
@@ -44,8 +47,10 @@ public record KeyHistory(JdbcClient db, Ledger ledger) {
                     row.getString("names_hash"),
                     row.getLong("first_seq"),
                     row.getLong("latest_seq"),
-                    verified))
-        .optional();
+                    row.getBoolean("verified")))
+        .list()
+        .stream()
+        .max(Comparator.comparing(Known::verified));
   }
 
   /** Whether this requester, or one of these names, has had a verified key. */

@@ -20,6 +20,7 @@ public record ForeignRows(
   /** Returns the file that now holds the rows, if there were any. */
   public Optional<Path> setAside(Seals seals) {
     return transactions.run(
+        Transactions.WAIT_FOR_TURN,
         head -> {
           Ledger.Head own = seals.newest();
           if (restoreCheck.newest().filter(signed -> signed.seq() > own.seq()).isPresent()
@@ -33,7 +34,7 @@ public record ForeignRows(
           db.sql("delete" + FOREIGN).param(own.seq()).update();
           db.sql("delete from ledger_seals where seq > ?").param(own.seq()).update();
           db.sql("delete from checkpoints where seq > ?").param(own.seq()).update();
-          transactions.moveHead(own);
+          head.moveTo(own);
           return kept;
         });
   }

@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.h2.engine.Database;
@@ -113,9 +112,9 @@ public final class H2Files {
    * Runs a transaction while no other thread can write the file. H2 saves its tables one after
    * another, so a save during a commit would hold a part of it. The caller holds the ledger's lock.
    */
-  <T> T alone(MVStore open, Supplier<T> transaction) {
+  void alone(MVStore open, Runnable transaction) {
     // H2 closes the database if the operation throws, so a FutureTask catches the exception.
-    FutureTask<T> task = new FutureTask<>(transaction::get);
+    FutureTask<Boolean> task = new FutureTask<>(transaction, true);
     withStore(
         open,
         store -> {
@@ -128,7 +127,7 @@ public final class H2Files {
           store.executeFilestoreOperation(task);
         });
     try {
-      return task.get();
+      task.get();
     } catch (ExecutionException e) {
       throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
     } catch (InterruptedException e) {

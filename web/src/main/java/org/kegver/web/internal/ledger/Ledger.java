@@ -153,8 +153,9 @@ public final class Ledger {
   }
 
   /**
-   * Runs the work alone, in one transaction, and returns once it is durable. If the work throws,
-   * nothing of it remains. It must not call another service, since every writer waits for it.
+   * Runs the work alone, and returns once it is durable. If the work throws, nothing of it remains.
+   * It must not call another service, since every writer waits for it. It may run on another
+   * writer's thread and see rows that are not yet committed, so it must change only the database.
    */
   public <T> T write(Function<Writer, T> work) {
     return write(Transactions.WAIT_FOR_TURN, work);
@@ -323,28 +324,34 @@ public final class Ledger {
     return lastSeen.head().equals(Optional.of(head)) || seals.cover(head);
   }
 
-  private <T> Written<T> writeLocked(Head before, Function<Writer, T> work) {
+  private void requireOwn(Head head) {
     requireIntact();
     // Whatever is added here gets a seal and a checkpoint, which would vouch for all earlier rows.
-    if (!isOwn(before)) {
+    if (!isOwn(head)) {
       throw cannotRecord(FOREIGN_HEAD);
     }
-    Writer writer = new Writer(before, clock.instant().truncatedTo(ChronoUnit.MILLIS));
+  }
+
+  private <T> Written<T> writeLocked(LockedHead head, Function<Writer, T> work) {
+    head.checkOnce(this::requireOwn);
+    Writer writer = new Writer(head, clock.instant().truncatedTo(ChronoUnit.MILLIS));
     T result = work.apply(writer);
     if (!writer.added.isEmpty()) {
-      transactions.moveHead(writer.head);
+      head.moveTo(writer.head);
     }
     return new Written<>(result, writer.added);
   }
 
   /** Adds rows. It exists only inside a write, so a method that takes one runs under the lock. */
   public final class Writer {
+    private final Statements statements;
     private final Instant now;
     private final List<SealedRow> added = new ArrayList<>();
     private Head head;
 
-    private Writer(Head head, Instant now) {
-      this.head = head;
+    private Writer(LockedHead locked, Instant now) {
+      this.statements = locked.statements();
+      this.head = locked.get();
       this.now = now;
     }
 
@@ -369,17 +376,22 @@ public final class Ledger {
         throw cannotRecord(NO_CHECKPOINT_FILE);
       }
       head = new Head(entry.seq(), LedgerEntry.link(head.hash(), entry.digest()));
-      db.sql("insert into ledger (seq, recorded_at, kind, body, hash) values (?, ?, ?, ?, ?)")
-          .params(entry.seq(), now.toEpochMilli(), entry.kind(), entry.body(), head.hash().hex())
-          .update();
-      seals.add(entry.seq(), head.hash().hex(), annex, false);
+      statements.add(
+          "insert into ledger (seq, recorded_at, kind, body, hash) values (?, ?, ?, ?, ?)",
+          entry.seq(),
+          now.toEpochMilli(),
+          entry.kind(),
+          entry.body(),
+          head.hash().hex());
+      seals.add(statements, entry.seq(), head.hash().hex(), annex, false);
       SealedRow sealed = new SealedRow(entry, head.hash(), annex, false);
       added.add(sealed);
       try {
-        projection.apply(db, sealed, row);
+        projection.apply(statements, sealed, row);
       } catch (FormatException e) {
         throw damaged(entry.seq(), e);
       }
+      statements.flush();
       return entry.seq();
     }
   }

@@ -45,26 +45,17 @@ public record LedgerOpening(
     return ledger;
   }
 
-  /**
-   * Whether the tables are new, or an earlier release derived them. A version that is just missing
-   * does not count, since an upgrade would wipe out a change before any comparison saw it.
-   */
+  /** Whether an earlier release seems to have derived the tables. The upgrade makes sure. */
   public boolean needsUpgrade() {
-    List<Integer> stored =
-        db.sql("select version from tables_version").query((row, number) -> row.getInt(1)).list();
-    return !stored.contains(projection.version())
-        && (stored.stream().anyMatch(version -> version > 0 && version < projection.version())
-            || db.sql("select adopted from ledger_seals where seq = ?")
-                .param(transactions.head().seq())
-                .query(Boolean.class)
-                .optional()
-                .orElse(true));
+    return TablesVersion.read(db, new Seals(db, key), transactions.head()) < projection.version();
   }
 
   /** The seals, once the ledger has them and the storage key is known to be theirs. */
   public Seals sealed() {
     Seals seals = new Seals(db, key);
-    transactions.run(head -> head.seq() > 0 && seals.areAbsent() && adopt(seals));
+    transactions.run(
+        Transactions.WAIT_FOR_TURN,
+        head -> head.get().seq() > 0 && seals.areAbsent() && adopt(seals, head.statements()));
     if (!seals.areAbsent() && !seals.cover(firstRow()) && !seals.cover(transactions.head())) {
       throw key.foreign();
     }
@@ -82,7 +73,7 @@ public record LedgerOpening(
   }
 
   /** Seals the stored hashes. The rebuild that follows checks each row against its hash. */
-  private boolean adopt(Seals seals) {
+  private boolean adopt(Seals seals, Statements statements) {
     if (folder.has(SEALED_FILE)) {
       throw new InputException(
           "the ledger's rows have lost their seals, so someone may have changed the database. Restore a backup. Only if this database is itself a backup from release 0.1.0, delete "
@@ -94,12 +85,19 @@ public record LedgerOpening(
         .query((row, number) -> key.open(row.getString(2), row.getString(1)))
         .list();
     LOG.warn("upgrading the ledger, which reads each of its rows once");
-    Map<Long, String> annexes = FormatException.asInput(() -> projection.earlierAnnexes(db));
+    Map<Long, String> annexes =
+        FormatException.asInput(() -> projection.earlierAnnexes(statements));
     for (List<Ledger.Head> page = after(0);
         !page.isEmpty();
         page = after(page.get(page.size() - 1).seq())) {
       page.forEach(
-          row -> seals.add(row.seq(), row.hash().hex(), annexes.getOrDefault(row.seq(), ""), true));
+          row ->
+              seals.add(
+                  statements,
+                  row.seq(),
+                  row.hash().hex(),
+                  annexes.getOrDefault(row.seq(), ""),
+                  true));
     }
     return true;
   }

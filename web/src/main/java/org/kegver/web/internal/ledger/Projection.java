@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Map;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.FormatException;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
  * How the other tables follow from the chain. Each new row passes through here, and so does each
@@ -12,14 +11,14 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  */
 public interface Projection {
   /** Changes the tables as the row demands. It may read only those tables, and no clock. */
-  void apply(JdbcClient db, SealedRow stored, LedgerRow row) throws FormatException;
+  void apply(Statements statements, SealedRow stored, LedgerRow row) throws FormatException;
 
   /** The tables that {@link #apply} writes. */
   List<String> tables();
 
-  /** A start rebuilds the tables if they were derived by another version. */
+  /** A start rebuilds the tables if the ledger shows that an earlier version derived them. */
   int version();
 
   /** The annexes of rows that were written before seals, as the old tables have them. */
-  Map<Long, String> earlierAnnexes(JdbcClient db) throws FormatException;
+  Map<Long, String> earlierAnnexes(Statements statements) throws FormatException;
 }

@@ -60,13 +60,13 @@ final class ScratchTables implements AutoCloseable {
 
   /** Applies the rows up to this one. It throws at the first that the service did not write. */
   void deriveThrough(long last) throws FormatException {
-    JdbcClient db = JdbcClient.create(jdbc);
+    Statements statements = new Statements(jdbc, db(), true);
     while (through < last) {
       for (SealedRow stored : seals.read(through + 1, Math.min(last, through + PAGE))) {
         try {
           Optional<LedgerRow> row = stored.entry().row();
           if (row.isPresent()) {
-            projection.apply(db, stored, row.orElseThrow());
+            projection.apply(statements, stored, row.orElseThrow());
           }
         } catch (DuplicateKeyException e) {
           // The service wrote this row while someone had removed an earlier row's entry. The
@@ -78,6 +78,10 @@ final class ScratchTables implements AutoCloseable {
         through = stored.seq();
       }
     }
+  }
+
+  JdbcClient db() {
+    return JdbcClient.create(jdbc);
   }
 
   /** A sentence for each stored table that differs from its copy here. */

@@ -24,10 +24,13 @@ public record Seals(JdbcClient db, StorageKey key) {
   private static final String SELECT =
       "select l.seq, l.hash, s.adopted, s.annex, s.seal from ledger l join ledger_seals s on s.seq = l.seq ";
 
-  void add(long seq, String hash, String annex, boolean adopted) {
-    db.sql("insert into ledger_seals (seq, adopted, annex, seal) values (?, ?, ?, ?)")
-        .params(seq, adopted, annex, seal(seq, hash, annex, adopted))
-        .update();
+  void add(Statements to, long seq, String hash, String annex, boolean adopted) {
+    to.add(
+        "insert into ledger_seals (seq, adopted, annex, seal) values (?, ?, ?, ?)",
+        seq,
+        adopted,
+        annex,
+        seal(seq, hash, annex, adopted));
   }
 
   /** Whether an instance wrote this head. */

@@ -1,10 +1,11 @@
 package org.kegver.web.internal.ledger;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import org.kegver.InputException;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.sibling.base.FormatException;
-import org.springframework.jdbc.core.JdbcTemplate;
 
 /** Replaces the derived tables with what the chain demands, in one transaction. */
 public final class TableRebuild {
@@ -12,30 +13,55 @@ public final class TableRebuild {
 
   /** Returns what differed, which the row of the rebuild records too. */
   public static List<String> run(Ledger ledger, String actor) {
-    return rebuild(ledger, actor, true);
+    return withRightTables(
+        ledger,
+        (right, writer) -> {
+          List<String> differences = right.differences(ledger.transactions().jdbc());
+          replace(ledger, right, writer, actor, differences);
+          return differences;
+        });
   }
 
-  /** Tables of another version differ by design, so this records no differences. */
+  /**
+   * Tables of an earlier version differ by design, so an upgrade records no differences, and would
+   * wipe out a change unseen. It therefore goes by the version that the whole chain shows.
+   */
   static void upgrade(Ledger ledger) {
-    if (!ledger.write(writer -> writer.head().seq() == 0 && noteVersion(ledger))) {
-      rebuild(ledger, LedgerAction.Rebuild.UPGRADE, false);
-    }
+    withRightTables(
+        ledger,
+        (right, writer) -> {
+          boolean due =
+              TablesVersion.read(right.db(), ledger.seals(), writer.head())
+                  < ledger.projection().version();
+          if (due) {
+            replace(ledger, right, writer, LedgerAction.Rebuild.UPGRADE, List.of());
+          }
+          return due;
+        });
   }
 
-  private static List<String> rebuild(Ledger ledger, String actor, boolean compare) {
-    JdbcTemplate stored = ledger.transactions().jdbc();
+  /** Most rows are read before the write begins, so that other writers wait less. */
+  private static <T> T withRightTables(
+      Ledger ledger, BiFunction<ScratchTables, Ledger.Writer, T> work) {
     try (ScratchTables right = new ScratchTables(ledger.seals(), ledger.projection())) {
       derive(right, ledger.head());
       return ledger.write(
           writer -> {
             derive(right, writer.head());
-            List<String> differences = compare ? right.differences(stored) : List.of();
-            right.copyTo(stored);
-            noteVersion(ledger);
-            writer.append(new LedgerAction.Rebuild(actor, differences));
-            return differences;
+            return work.apply(right, writer);
           });
     }
+  }
+
+  private static void replace(
+      Ledger ledger,
+      ScratchTables right,
+      Ledger.Writer writer,
+      String actor,
+      List<String> differences) {
+    right.copyTo(ledger.transactions().jdbc());
+    writer.append(
+        new LedgerAction.Rebuild(actor, differences, Optional.of(ledger.projection().version())));
   }
 
   private static void derive(ScratchTables right, Ledger.Head head) {
@@ -47,12 +73,5 @@ public final class TableRebuild {
               + e.getMessage()
               + ". Restore a backup");
     }
-  }
-
-  private static boolean noteVersion(Ledger ledger) {
-    JdbcTemplate stored = ledger.transactions().jdbc();
-    stored.update("delete from tables_version");
-    stored.update("insert into tables_version values (?)", ledger.projection().version());
-    return true;
   }
 }

@@ -1,17 +1,16 @@
 package org.kegver.web.internal.ledger;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.h2.mvstore.MVStore;
 import org.kegver.InputException;
-import org.springframework.dao.CannotAcquireLockException;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.TransactionDefinition;
@@ -19,7 +18,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /**
  * Runs transactions under the lock of the chain's head, and makes them durable, on H2 and on
- * PostgreSQL.
+ * PostgreSQL. Writes that wait for the lock share one transaction, and so one commit and one sync.
  */
 @Component
 public final class Transactions {
@@ -34,15 +33,21 @@ public final class Transactions {
         set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)
       """;
 
+  private static final String SELECT_HEAD = "select seq, hash from ledger_head where id = 1";
+  private static final RowMapper<Ledger.Head> HEAD = (row, number) -> Ledger.Head.read(row);
+
   static final Duration WAIT_FOR_TURN = Duration.ofSeconds(30);
+
+  /** Each write is a subtransaction, and PostgreSQL slows all readers beyond 64 of those. */
+  static final int MAX_GROUP = 32;
 
   private final JdbcClient db;
   private final JdbcTemplate jdbc;
   private final TransactionTemplate transactions;
   private final Optional<H2Files> h2;
 
-  /** Writers queue on this lock, so that they do not each hold a pooled connection. */
-  private final ReentrantLock turn = new ReentrantLock(true);
+  private final WriteQueue queue = new WriteQueue();
+  private volatile Optional<Thread> leader = Optional.empty();
 
   Transactions(JdbcClient db, JdbcTemplate jdbc, TransactionTemplate transactions) {
     this.db = db;
@@ -67,31 +72,30 @@ public final class Transactions {
   }
 
   public Ledger.Head head() {
-    return readHead("");
+    return db.sql(SELECT_HEAD).query(HEAD).single();
   }
 
   /** Gives the work the head, which stays locked. It returns once the work is durable. */
   public <T> T run(Function<Ledger.Head, T> work) {
-    return run(WAIT_FOR_TURN, work);
+    return run(WAIT_FOR_TURN, head -> work.apply(head.get()));
   }
 
-  <T> T run(Duration patience, Function<Ledger.Head, T> work) {
-    Supplier<T> transaction =
-        () -> Objects.requireNonNull(transactions.execute(status -> work.apply(lockHead())));
-    MVStore store;
-    T result;
-    awaitTurn(patience);
-    try {
-      if (h2.isEmpty()) {
-        return transaction.get();
-      }
-      store = h2.orElseThrow().store();
-      result = h2.orElseThrow().alone(store, transaction);
-    } finally {
-      turn.unlock();
+  /** The work may run on another writer's thread. */
+  <T> T run(Duration patience, Function<LockedHead, T> work) {
+    if (leader.equals(Optional.of(Thread.currentThread()))) {
+      throw new IllegalStateException(
+          "a write inside a write would not be durable when it returns");
     }
-    h2.orElseThrow().force(store);
-    return result;
+    QueuedWrite<T> write = new QueuedWrite<>(work);
+    if (queue.enter(write, patience)) {
+      lead(write);
+    }
+    return write.outcome();
+  }
+
+  /** How many writes of this instance have yet to begin. */
+  int waiting() {
+    return queue.size();
   }
 
   /** Lets the work read all tables as they were at one moment, while others go on writing. */
@@ -104,12 +108,6 @@ public final class Transactions {
             ? TransactionDefinition.ISOLATION_SERIALIZABLE
             : TransactionDefinition.ISOLATION_REPEATABLE_READ);
     return Objects.requireNonNull(reading.execute(status -> work.apply(head())));
-  }
-
-  void moveHead(Ledger.Head head) {
-    db.sql("update ledger_head set seq = ?, hash = ? where id = 1")
-        .params(head.seq(), head.hash().hex())
-        .update();
   }
 
   Optional<H2Files> h2() {
@@ -127,17 +125,67 @@ public final class Transactions {
         : db.sql("show transaction_read_only").query(String.class).single().equals("on");
   }
 
-  private Ledger.Head lockHead() {
-    if (h2.isEmpty()) {
-      jdbc.execute(POSTGRESQL_GUARDS);
+  /** Commits a group of writes, and settles each of them whatever happens. */
+  private void lead(QueuedWrite<?> own) {
+    List<QueuedWrite<?>> group = new ArrayList<>(List.of(own));
+    try {
+      // H2 syncs after the handover, while the next group already writes.
+      commitAndHandOver(group).ifPresent(store -> h2.orElseThrow().force(store));
+    } catch (RuntimeException | Error e) {
+      group.forEach(write -> write.fail(e));
+    } finally {
+      group.forEach(QueuedWrite::settle);
     }
-    return readHead(" for update");
   }
 
-  private Ledger.Head readHead(String lock) {
-    return db.sql("select seq, hash from ledger_head where id = 1" + lock)
-        .query((row, number) -> Ledger.Head.read(row))
-        .single();
+  /** Returns H2's store, if the commit went to one. */
+  private Optional<MVStore> commitAndHandOver(List<QueuedWrite<?>> group) {
+    leader = Optional.of(Thread.currentThread());
+    try {
+      Runnable transaction = () -> transactions.executeWithoutResult(status -> runAll(group));
+      Optional<MVStore> store = h2.map(H2Files::store);
+      store.ifPresentOrElse(open -> h2.orElseThrow().alone(open, transaction), transaction);
+      return store;
+    } finally {
+      leader = Optional.empty();
+      queue.handOver();
+    }
+  }
+
+  /**
+   * Runs the group's first write, and adds those that wait. If the first one throws, no other has
+   * begun, so it needs no savepoint. If a later one cannot be undone, the whole group fails.
+   */
+  private void runAll(List<QueuedWrite<?>> group) {
+    LockedHead head = lockHead();
+    group.get(0).run(head);
+    if (queue.size() == 0) {
+      head.statements().flush();
+      return;
+    }
+    head.save();
+    while (group.size() < MAX_GROUP) {
+      QueuedWrite<?> next = queue.take().orElse(null);
+      if (next == null) {
+        return;
+      }
+      group.add(next);
+      try {
+        next.run(head);
+        head.save();
+      } catch (RuntimeException | Error e) {
+        next.fail(e);
+        head.undo();
+      }
+    }
+  }
+
+  private LockedHead lockHead() {
+    Statements statements = new Statements(jdbc, db, isEmbedded());
+    if (!isEmbedded()) {
+      statements.add(POSTGRESQL_GUARDS);
+    }
+    return new LockedHead(statements, statements.query(HEAD, SELECT_HEAD + " for update").get(0));
   }
 
   /** Another encoding would refuse some names, or measure and sort them differently from Java. */
@@ -147,21 +195,5 @@ public final class Transactions {
       throw new InputException(
           "the database's encoding is " + encoding + "; make one with the encoding UTF8");
     }
-  }
-
-  /** Bounds the whole wait. PostgreSQL's lock_timeout alone would add up over queued writers. */
-  private void awaitTurn(Duration patience) {
-    if (turn.isHeldByCurrentThread()) {
-      throw new IllegalStateException(
-          "a write inside a write would not be durable when it returns");
-    }
-    try {
-      if (turn.tryLock(patience.toNanos(), TimeUnit.NANOSECONDS)) {
-        return;
-      }
-    } catch (InterruptedException stopping) {
-      Thread.currentThread().interrupt();
-    }
-    throw new CannotAcquireLockException("the writers ahead have not finished");
   }
 }

@@ -63,7 +63,12 @@ public final class ParameterSets {
   private final StorageKey storageKey;
   private final Clock clock;
   private final DataFolder folder;
-  private final Map<Long, Parsed> parsed = new ConcurrentHashMap<>();
+
+  /**
+   * A row that was rolled back leaves its number to another, so the key has the fingerprint too.
+   */
+  private final Map<Map.Entry<Long, String>, Parsed> parsed = new ConcurrentHashMap<>();
+
   private final Map<String, Ticket.Issuer> issuers = new ConcurrentHashMap<>();
 
   ParameterSets(
@@ -79,13 +84,13 @@ public final class ParameterSets {
   public List<Stored> all() {
     return db
         .sql(
-            "select seq, ticket_key is not null as ours, distrusted_from from parameter_sets order by seq desc")
+            "select seq, fingerprint, ticket_key is not null as ours, distrusted_from from parameter_sets order by seq desc")
         .query(Listed::of)
         .list()
         .stream()
         .map(
             row -> {
-              Parsed set = parse(row.seq());
+              Parsed set = parse(row.seq(), row.fingerprint());
               return new Stored(
                   set.parameters(), row.seq(), row.ours(), set.scheduled(), row.distrustedFrom());
             })
@@ -216,8 +221,8 @@ public final class ParameterSets {
     return "trapdoor-" + fingerprint + ".pem";
   }
 
-  private Parsed parse(long seq) {
-    Parsed known = parsed.get(seq);
+  private Parsed parse(long seq, String fingerprint) {
+    Parsed known = parsed.get(Map.entry(seq, fingerprint));
     if (known == null) {
       LedgerRow.ParameterSet row = ledger.read(seq, LedgerRow.ParameterSet.class);
       Parameters read = FormatException.asInput(row::parameters);
@@ -226,17 +231,19 @@ public final class ParameterSets {
           new Parsed(
               folder.has(file) ? folder.read(file, read::withTrapdoor) : read,
               row.actor().equals(ParameterRotation.ACTOR));
-      parsed.put(seq, known);
+      parsed.put(Map.entry(seq, fingerprint), known);
     }
     return known;
   }
 
   private record Parsed(Parameters parameters, boolean scheduled) {}
 
-  private record Listed(long seq, boolean ours, Optional<Instant> distrustedFrom) {
+  private record Listed(
+      long seq, String fingerprint, boolean ours, Optional<Instant> distrustedFrom) {
     static Listed of(ResultSet row, int number) throws SQLException {
       return new Listed(
           row.getLong("seq"),
+          row.getString("fingerprint"),
           row.getBoolean("ours"),
           new Columns(row).optionalTime("distrusted_from"));
     }

@@ -47,7 +47,9 @@ record AccountTables(Sql sql, SealedRow stored) {
   static Map<Long, String> earlierAnnexes(Sql sql) throws FormatException {
     Map<Long, String> annexes = new HashMap<>();
     for (Ledger.Row row :
-        sql.statement("select * from ledger where kind = 'action' and body like '%create-account%'")
+        sql.statements()
+            .db()
+            .sql("select * from ledger where kind = 'action' and body like '%create-account%'")
             .query((found, number) -> Ledger.Row.read(found))
             .list()) {
       row.entry()

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Optional;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
-import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.web.internal.Tally;
 import org.kegver.web.internal.enroll.EnrollmentRow;
@@ -36,9 +35,9 @@ record CertificateTables(Sql sql, SealedRow stored) {
     }
   }
 
-  void add(RecordedCertificate recorded) throws FormatException {
+  void add(RecordedCertificate recorded) {
     Certificate certificate = recorded.certificate();
-    EnrollmentRow enrollment = sql.enrollment(recorded.enrollment());
+    EnrollmentRow enrollment = recorded.enrollment();
     TallyGroup group = TallyGroup.of(sql, enrollment.requesterId());
     String assurance = enrollment.origin().map(EnrollmentRow.Origin::mode).orElse("none");
     long notAfter = certificate.notAfter().toEpochMilli();
@@ -77,12 +76,11 @@ record CertificateTables(Sql sql, SealedRow stored) {
   /** The case expression keeps the planner off the index of all uncompromised certificates. */
   private void markCompromised(String keyHash) {
     for (Marked one :
-        sql.statement(
-                "select c.seq, c.profile, c.team, c.assurance, c.issued_at from enrollments e"
-                    + " join certificates c on c.enrollment = e.seq where e.key_hash = ? and case when c.compromised then 1 else 0 end = 0",
-                keyHash)
-            .query(Marked.class)
-            .list()) {
+        sql.list(
+            Marked.class,
+            "select c.seq, c.profile, c.team, c.assurance, c.issued_at from enrollments e"
+                + " join certificates c on c.enrollment = e.seq where e.key_hash = ? and case when c.compromised then 1 else 0 end = 0",
+            keyHash)) {
       sql.update("update certificates set compromised = true where seq = ?", one.seq());
       new TallyGroup(one.profile(), one.team())
           .count(
@@ -92,13 +90,7 @@ record CertificateTables(Sql sql, SealedRow stored) {
 
   /** Takes over the time of revocation, which a restore can also move to an earlier one. */
   private void followRevocations(String column, Object value) {
-    sql.statement(
-            "select c.seq, c.profile, c.team, c.assurance, c.issued_at, c.not_after, c.revoked_at, e.revoked_at"
-                + " from enrollments e join certificates c on c.enrollment = e.seq where e."
-                + column
-                + " = ? and coalesce(c.revoked_at, -1) <> e.revoked_at",
-            value)
-        .query(
+    sql.list(
             (row, number) ->
                 new Revoked(
                     row.getLong(1),
@@ -108,8 +100,12 @@ record CertificateTables(Sql sql, SealedRow stored) {
                     row.getLong(5),
                     row.getLong(6),
                     Optional.ofNullable(row.getObject(7, Long.class)),
-                    row.getLong(8)))
-        .list()
+                    row.getLong(8)),
+            "select c.seq, c.profile, c.team, c.assurance, c.issued_at, c.not_after, c.revoked_at, e.revoked_at"
+                + " from enrollments e join certificates c on c.enrollment = e.seq where e."
+                + column
+                + " = ? and coalesce(c.revoked_at, -1) <> e.revoked_at",
+            value)
         .forEach(this::revoke);
   }
 

@@ -8,8 +8,10 @@ import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.pkix.Request;
 import org.kegver.web.internal.ledger.Projection;
 import org.kegver.web.internal.ledger.SealedRow;
+import org.kegver.web.internal.ledger.Statements;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -43,8 +45,8 @@ public final class DerivedTables implements Projection {
   }
 
   @Override
-  public void apply(JdbcClient db, SealedRow stored, LedgerRow row) throws FormatException {
-    Sql sql = new Sql(db);
+  public void apply(Statements statements, SealedRow stored, LedgerRow row) throws FormatException {
+    Sql sql = new Sql(statements);
     if (row instanceof LedgerRow.ParameterSet set) {
       sql.update(
           "insert into parameter_sets (fingerprint, seq, pem, ticket_key) values (?, ?, ?, ?)",
@@ -71,12 +73,18 @@ public final class DerivedTables implements Projection {
     }
     new AccountTables(sql, stored).apply(row);
     new RequesterTables(sql, stored).apply(row);
+    if (row instanceof LedgerRow.Decision decision) {
+      // A request is large, so it is read once for all tables.
+      Optional<Request> request = decision.request().flatMap(der -> Request.tryRead(der.toArray()));
+      new EnrollmentTables(sql, stored).decided(decision, request);
+      new UnprovedClientTables(sql, stored).decided(decision, request);
+    }
     new EnrollmentTables(sql, stored).apply(row);
     new RevocationTables(sql, stored).apply(row);
     new CertificateTables(sql, stored).apply(row);
     new UnprovedClientTables(sql, stored).apply(row);
     new UnreturnedKeyTables(sql, stored).apply(row);
-    Optional<RecordedCertificate> certificate = RecordedCertificate.of(row);
+    Optional<RecordedCertificate> certificate = RecordedCertificate.of(sql, row);
     if (certificate.isPresent()) {
       new CertificateTables(sql, stored).add(certificate.orElseThrow());
       new UnprovedClientTables(sql, stored).add(certificate.orElseThrow());
@@ -85,14 +93,15 @@ public final class DerivedTables implements Projection {
   }
 
   @Override
-  public Map<Long, String> earlierAnnexes(JdbcClient db) throws FormatException {
+  public Map<Long, String> earlierAnnexes(Statements statements) throws FormatException {
+    JdbcClient db = statements.db();
     Map<Long, String> annexes = new HashMap<>();
     RowCallbackHandler add = row -> annexes.put(row.getLong(1), row.getString(2));
     db.sql("select seq, ticket_key from parameter_sets where ticket_key is not null").query(add);
     db.sql("select seq, code_hash from requesters where code_hash is not null").query(add);
     db.sql("select seq, '" + RequesterTables.BY_CERTIFICATE + "' from tickets where not by_code")
         .query(add);
-    annexes.putAll(AccountTables.earlierAnnexes(new Sql(db)));
+    annexes.putAll(AccountTables.earlierAnnexes(new Sql(statements)));
     return annexes;
   }
 }

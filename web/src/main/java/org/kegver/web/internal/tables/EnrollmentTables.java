@@ -25,9 +25,7 @@ record EnrollmentTables(Sql sql, SealedRow stored) {
   private static final int MAX_SERIAL = 130;
 
   void apply(LedgerRow row) throws FormatException {
-    if (row instanceof LedgerRow.Decision decision) {
-      decided(decision);
-    } else if (row instanceof LedgerRow.Issued issued && issued.wasHandedBack()) {
+    if (row instanceof LedgerRow.Issued issued && issued.wasHandedBack()) {
       handedBack(issued);
     } else if (row instanceof LedgerRow.Issued issued) {
       issued(issued);
@@ -43,8 +41,7 @@ record EnrollmentTables(Sql sql, SealedRow stored) {
     }
   }
 
-  private void decided(LedgerRow.Decision row) {
-    Optional<Request> request = row.request().flatMap(der -> Request.tryRead(der.toArray()));
+  void decided(LedgerRow.Decision row, Optional<Request> request) {
     Optional<Receipt> receipt = row.receipt().map(Bytes::toArray).map(Receipt::read);
     boolean ours = row.isAllowed() && row.imported().isEmpty();
     // Another CA authenticates its own callers, so only the ticket says who asked.
@@ -164,24 +161,15 @@ record EnrollmentTables(Sql sql, SealedRow stored) {
   }
 
   private void noteCa(IssuingCas.Ca ca) {
-    String chain = Pki.pemOf(ca.chain());
-    if (sql.update(
-            "update issuing_cas set crl_url = ?, last_expiry = greatest(last_expiry, ?) where id = ?",
-            ca.crlUrl(),
-            ca.lastExpiry(),
-            ca.id())
-        == 0) {
-      sql.update(
-          "insert into issuing_cas (crl_url, last_expiry, id, issuer, chain) values (?, ?, ?, ?, ?)",
-          ca.crlUrl(),
-          ca.lastExpiry(),
-          ca.id(),
-          ca.issuer(),
-          chain);
-    }
-    // The chain changes only when a CA's own certificate is renewed.
-    sql.update(
-        "update issuing_cas set chain = ? where id = ? and chain <> ?", chain, ca.id(), chain);
+    // A CA keeps the issuer that it was first seen with. Its chain changes when it is renewed.
+    sql.updateOrInsert(
+        "update issuing_cas set crl_url = ?, last_expiry = greatest(last_expiry, ?), issuer = coalesce(issuer, ?), chain = ? where id = ?",
+        "insert into issuing_cas (crl_url, last_expiry, issuer, chain, id) values (?, ?, ?, ?, ?)",
+        ca.crlUrl(),
+        ca.lastExpiry(),
+        ca.issuer(),
+        Pki.pemOf(ca.chain()),
+        ca.id());
     sql.update(
         "insert into certificate_cas (certificate_seq, ca_id) values (?, ?)",
         stored.seq(),

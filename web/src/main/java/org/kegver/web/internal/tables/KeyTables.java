@@ -30,8 +30,8 @@ record KeyTables(Sql sql, SealedRow stored) {
                 stored.seq(),
                 found.seq()));
     String table = row.receipt().isPresent() ? "verified_keys" : "unproved_keys";
-    if (sql.update("update " + table + " set latest_seq = ? where key_hash = ?", stored.seq(), key)
-        > 0) {
+    if (sql.changes(
+        "update " + table + " set latest_seq = ? where key_hash = ?", stored.seq(), key)) {
       return;
     }
     insert(row, key, names);
@@ -79,10 +79,12 @@ record KeyTables(Sql sql, SealedRow stored) {
         stored.seq(),
         row.receipt().orElseThrow().hex());
     for (String holder : KeyHistory.holders(Optional.of(row.requester()), names)) {
-      if (!sql.exists("verified_holders where holder = ?", holder)) {
-        sql.update(
-            "insert into verified_holders (holder, seq) values (?, ?)", holder, stored.seq());
-      }
+      sql.update(
+          "insert into verified_holders (holder, seq) select cast(? as varchar), cast(? as bigint)"
+              + " where not exists (select 1 from verified_holders where holder = ?)",
+          holder,
+          stored.seq(),
+          holder);
     }
   }
 

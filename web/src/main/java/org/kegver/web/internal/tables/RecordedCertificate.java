@@ -7,13 +7,15 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Names;
+import org.kegver.web.internal.enroll.EnrollmentRow;
 
-/** A certificate that a row adds to the ledger, whichever way it came. */
-record RecordedCertificate(long enrollment, Certificate certificate) {
-  static Optional<RecordedCertificate> of(LedgerRow row) throws FormatException {
+/** A certificate that a row adds to the ledger, whichever way it came, and its enrollment. */
+record RecordedCertificate(EnrollmentRow enrollment, Certificate certificate) {
+  static Optional<RecordedCertificate> of(Sql sql, LedgerRow row) throws FormatException {
     if (row instanceof LedgerRow.Issued issued) {
       return Optional.of(
-          new RecordedCertificate(issued.enrollment(), Certificate.decode(issued.certificate())));
+          new RecordedCertificate(
+              sql.enrollment(issued.enrollment()), Certificate.decode(issued.certificate())));
     }
     return Optional.empty();
   }

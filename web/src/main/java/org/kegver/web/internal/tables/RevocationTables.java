@@ -57,12 +57,11 @@ record RevocationTables(Sql sql, SealedRow stored) {
   private void lost(LedgerAction.RevokeLost order) throws FormatException {
     Certificate certificate = Certificate.decode(order.certificate());
     String hash = order.certificate().sha256().hex();
-    if (sql.update(
-            "update lost_revocations set seq = ?, reason = ? where certificate_hash = ?",
-            stored.seq(),
-            order.reason(),
-            hash)
-        == 0) {
+    if (!sql.changes(
+        "update lost_revocations set seq = ?, reason = ? where certificate_hash = ?",
+        stored.seq(),
+        order.reason(),
+        hash)) {
       sql.update(
           "insert into lost_revocations (certificate_hash, seq, ca_id, serial, not_after, revoked_at, reason) values (?, ?, ?, ?, ?, ?, ?)",
           hash,
@@ -96,12 +95,11 @@ record RevocationTables(Sql sql, SealedRow stored) {
   }
 
   private void revokeIfMarked(String keyHash) {
-    sql.statement(
+    sql.list(
+            (row, number) -> row.getLong(1),
             "select e.seq from enrollments e join compromised_keys k on k.key_hash = e.key_hash"
                 + " where e.key_hash = ? and certificate_seq is not null and revoked_at is null",
             keyHash)
-        .query((row, number) -> row.getLong(1))
-        .list()
         .forEach(enrollment -> order(enrollment, RevocationReason.KEY_COMPROMISE.toString()));
   }
 
@@ -117,12 +115,11 @@ record RevocationTables(Sql sql, SealedRow stored) {
 
   /** A revocation that is ordered while its certificate is being issued waits for it. */
   private void takeEffect(long enrollment) {
-    if (sql.update(
-            "update revocations set seq = ?, ca_id = (select ca_id from enrollments natural join certificate_cas where seq = ?) where enrollment = ?",
-            stored.seq(),
-            enrollment,
-            enrollment)
-        > 0) {
+    if (sql.changes(
+        "update revocations set seq = ?, ca_id = (select ca_id from enrollments natural join certificate_cas where seq = ?) where enrollment = ?",
+        stored.seq(),
+        enrollment,
+        enrollment)) {
       sql.update(
           "update enrollments set revoked_at = coalesce(revoked_at, ?), revocation_owed = true where seq = ? and certificate_seq is not null",
           stored.entry().time(),

@@ -57,20 +57,13 @@ record SearchTables(Sql sql, SealedRow stored) {
                     stored.seq(),
                     row.decidedAt(stored.entry().time())));
 
-    Object[] count = {
-      LocalDate.ofInstant(row.decidedAt(stored.entry().time()), ZoneOffset.UTC).toEpochDay(),
-      row.report().verdict(),
-      row.decision(),
-      receipt.map(fields -> fields.online() ? "online" : "offline").orElse("none")
-    };
-    if (sql.update(
-            "update daily_counts set total = total + 1 where epoch_day = ? and verdict = ? and decision = ? and assurance = ?",
-            count)
-        == 0) {
-      sql.update(
-          "insert into daily_counts (epoch_day, verdict, decision, assurance, total) values (?, ?, ?, ?, 1)",
-          count);
-    }
+    sql.updateOrInsert(
+        "update daily_counts set total = total + 1 where epoch_day = ? and verdict = ? and decision = ? and assurance = ?",
+        "insert into daily_counts (epoch_day, verdict, decision, assurance, total) values (?, ?, ?, ?, 1)",
+        LocalDate.ofInstant(row.decidedAt(stored.entry().time()), ZoneOffset.UTC).toEpochDay(),
+        row.report().verdict(),
+        row.decision(),
+        receipt.map(fields -> fields.online() ? "online" : "offline").orElse("none"));
   }
 
   /** A plugin's record that has no request is found by the subject in its log. */

@@ -15,14 +15,14 @@ record TallyGroup(String profile, String team) {
   }
 
   void count(Sql sql, Tally tally, long bucket, String kind, int change) {
-    Object[] values = {change, tally, bucket, profile, team, kind};
-    if (sql.update(
-            "update tallies set total = total + ? where tally = ? and bucket = ? and profile = ? and team = ? and kind = ?",
-            values)
-        == 0) {
-      sql.update(
-          "insert into tallies (total, tally, bucket, profile, team, kind) values (?, ?, ?, ?, ?, ?)",
-          values);
-    }
+    sql.updateOrInsert(
+        "update tallies set total = total + ? where tally = ? and bucket = ? and profile = ? and team = ? and kind = ?",
+        "insert into tallies (total, tally, bucket, profile, team, kind) values (?, ?, ?, ?, ?, ?)",
+        change,
+        tally,
+        bucket,
+        profile,
+        team,
+        kind);
   }
 }

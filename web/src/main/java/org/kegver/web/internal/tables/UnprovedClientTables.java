@@ -31,11 +31,7 @@ record UnprovedClientTables(Sql sql, SealedRow stored) {
       long seq, String profile, String team, String refusedFrom, String refusal, long lastDay) {}
 
   void apply(LedgerRow row) {
-    if (row instanceof LedgerRow.Decision decision) {
-      if (decision.receipt().isPresent() || decision.withoutProof().isPresent()) {
-        decided(decision);
-      }
-    } else if (row instanceof LedgerAction.DisableRequester disable) {
+    if (row instanceof LedgerAction.DisableRequester disable) {
       remove("requester_id = ?", disable.requester());
       if (WorkloadIdentity.owns(disable.requester())) {
         remove("requester_id like ?", disable.requester() + "-%");
@@ -46,19 +42,19 @@ record UnprovedClientTables(Sql sql, SealedRow stored) {
   /** Keeps the client listed for as long as its certificate lasts. */
   void add(RecordedCertificate recorded) {
     long expiry = Tally.UNPROVED.bucket(recorded.certificate().notAfter().toEpochMilli());
-    for (Listed client : find("seq = ? and last_day < ?", recorded.enrollment(), expiry)) {
+    for (Listed client : find("seq = ? and last_day < ?", recorded.enrollment().seq(), expiry)) {
       count(client, client.lastDay(), -1);
       count(client, expiry, 1);
       sql.update("update unproved_clients set last_day = ? where seq = ?", expiry, client.seq());
     }
   }
 
-  private void decided(LedgerRow.Decision row) {
+  void decided(LedgerRow.Decision row, Optional<Request> request) {
     // An import tells of the past, and of a CA to which our mode does not apply.
-    if (row.imported().isPresent()) {
+    if (row.imported().isPresent() || (row.receipt().isEmpty() && row.withoutProof().isEmpty())) {
       return;
     }
-    Names names = Request.tryRead(row.requestFile()).map(Names::of).orElse(Names.NONE);
+    Names names = request.map(Names::of).orElse(Names.NONE);
     String holders =
         KeyHistory.holders(Optional.empty(), names).stream()
             .distinct()
@@ -117,12 +113,11 @@ record UnprovedClientTables(Sql sql, SealedRow stored) {
   }
 
   private List<Listed> find(String condition, Object... values) {
-    return sql.statement(
-            "select seq, profile, team, refused_from, refusal, last_day from unproved_clients where "
-                + condition,
-            values)
-        .query(Listed.class)
-        .list();
+    return sql.list(
+        Listed.class,
+        "select seq, profile, team, refused_from, refusal, last_day from unproved_clients where "
+            + condition,
+        values);
   }
 
   private void count(Listed client, long day, int change) {

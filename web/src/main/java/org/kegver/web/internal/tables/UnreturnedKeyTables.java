@@ -3,7 +3,6 @@ package org.kegver.web.internal.tables;
 import java.util.Optional;
 import java.util.Set;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
-import org.kegver.sibling.base.FormatException;
 import org.kegver.web.internal.Tally;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.Route;
@@ -31,8 +30,8 @@ record UnreturnedKeyTables(Sql sql, SealedRow stored) {
     }
   }
 
-  void add(RecordedCertificate recorded) throws FormatException {
-    EnrollmentRow enrollment = sql.enrollment(recorded.enrollment());
+  void add(RecordedCertificate recorded) {
+    EnrollmentRow enrollment = recorded.enrollment();
     // What our own issuer signs for the same key does not tell what the other CA did.
     if (enrollment.route() == Route.IMPORT || ROUTES.contains(enrollment.route().toString())) {
       returned(enrollment.keyHash());
@@ -41,11 +40,10 @@ record UnreturnedKeyTables(Sql sql, SealedRow stored) {
 
   private void returned(Optional<String> keyHash) {
     for (Marked key :
-        sql.statement(
-                "select seq, decided_at, unreturned from enrollments where key_hash = ? and unreturned is not null",
-                keyHash)
-            .query(Marked.class)
-            .list()) {
+        sql.list(
+            Marked.class,
+            "select seq, decided_at, unreturned from enrollments where key_hash = ? and unreturned is not null",
+            keyHash)) {
       sql.update("update enrollments set unreturned = null where seq = ?", key.seq());
       count(key.decidedAt(), key.unreturned(), -1);
     }

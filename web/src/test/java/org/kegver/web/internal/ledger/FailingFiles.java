@@ -17,6 +17,7 @@ public final class FailingFiles extends FilePathWrapper {
   }
 
   static volatile Fault fault = Fault.NONE;
+  static volatile Runnable afterSync = () -> {};
 
   @Override
   public String getScheme() {
@@ -42,6 +43,7 @@ public final class FailingFiles extends FilePathWrapper {
           throw new IOException("No space left on device");
         }
         real.force(metadata);
+        afterSync.run();
       }
 
       @Override

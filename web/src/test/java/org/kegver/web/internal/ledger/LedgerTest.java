@@ -1,5 +1,15 @@
 package org.kegver.web.internal.ledger;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.kegver.Parameters;
+import org.kegver.TestCa;
+import org.kegver.web.internal.Refusal;
+import org.kegver.web.internal.params.ParameterSets;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -23,5 +33,25 @@ class LedgerTest {
                 .withCauseInstanceOf(CannotAcquireLockException.class));
 
     assertThat(ledger.write(Ledger.Writer::head)).isEqualTo(ledger.head());
+  }
+
+  /** A later write of a group reads the sets, and the group's commit may still fail. */
+  @Test
+  void parametersThatWereRolledBackDoNotStandInForTheNextOfTheirRow() throws IOException {
+    ParameterSets sets = TestService.shared().bean(ParameterSets.class);
+    for (String name : List.of("params.pem", "params-2048.pem")) {
+      Parameters added;
+      try (InputStream in = TestCa.class.getResourceAsStream("/vectors/" + name)) {
+        added = Parameters.read(in.readAllBytes());
+      }
+      Consumer<Ledger.Writer> undone =
+          writer -> {
+            sets.add(writer, "test", added, Optional.empty());
+            assertThat(sets.find(added.fingerprint()).orElseThrow().seq())
+                .isEqualTo(writer.head().seq());
+            throw Refusal.badInput("No.");
+          };
+      assertThatThrownBy(() -> ledger.run(undone)).isInstanceOf(Refusal.class);
+    }
   }
 }
