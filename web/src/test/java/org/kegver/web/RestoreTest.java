@@ -343,7 +343,7 @@ class RestoreTest {
         .isEmpty();
   }
 
-  private static void revoke(TestService service, Enrolled enrolled) {
+  static void revoke(TestService service, Enrolled enrolled) {
     String serial = enrolled.certificate().getSerialNumber().toString(16);
     Calls.revoke(
             service.admin(), new Json().put("serial", serial).put("reason", "cessationOfOperation"))
@@ -351,7 +351,7 @@ class RestoreTest {
   }
 
   /** A copy of the backup, with another folder's checkpoint file and the files named after it. */
-  private static Path copy(Path backup, Path live) throws IOException {
+  static Path copy(Path backup, Path live) throws IOException {
     Path folder = TestService.newFolder();
     FileSystemUtils.copyRecursively(backup, folder);
     try (DirectoryStream<Path> files = Files.newDirectoryStream(live, CHECKPOINTS + "*")) {
@@ -363,7 +363,7 @@ class RestoreTest {
   }
 
   /** The setting that a refused start asks for. */
-  private static String word(Path folder, String reason, String... settings) {
+  static String word(Path folder, String reason, String... settings) {
     Throwable refusal =
         NestedExceptionUtils.getMostSpecificCause(
             catchThrowable(() -> TestService.startIn(folder, settings).close()));

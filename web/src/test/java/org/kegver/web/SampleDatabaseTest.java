@@ -3,32 +3,40 @@ package org.kegver.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.X509CRLEntry;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.Receipt;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
+import org.kegver.evidence.sibling.ledger.LedgerCheck;
+import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.web.internal.data.Pki;
+import org.kegver.web.internal.enroll.KeyHistory;
 import org.kegver.web.internal.ledger.Ledgers;
 import org.kegver.web.internal.security.Accounts;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
- * A frozen data folder, which every later release must open. Its keys and codes protect nothing.
+ * Frozen data folders, which every later release must open. Their keys and codes protect nothing.
  */
 class SampleDatabaseTest {
-  @Test
-  void version1StillServes() throws Exception {
-    Path folder = TestService.newFolder();
-    try (ZipInputStream zip =
-        new ZipInputStream(SampleDatabaseTest.class.getResourceAsStream("/samples/v1/data.zip"))) {
-      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-        Files.copy(zip, folder.resolve(Path.of(entry.getName()).getFileName()));
-      }
-    }
+  @ParameterizedTest
+  @ValueSource(strings = {"v1", "v2"})
+  void aDataFolderStillServes(String version) throws Exception {
+    Path folder = unpack(version + "/data.zip");
     Receipt first =
         Receipt.ofCertificate(Files.readAllBytes(folder.resolve("certificate.pem"))).orElseThrow();
 
@@ -46,7 +54,8 @@ class SampleDatabaseTest {
           .contains(first);
       assertThat(Calls.crl(service).getRevokedCertificates())
           .map(X509CRLEntry::getSerialNumber)
-          .containsExactly(
+          .hasSize(version.equals("v1") ? 1 : 2)
+          .contains(
               Pki.certificates(service.file("revoked.pem").getBytes(UTF_8))
                   .get(0)
                   .getSerialNumber());
@@ -57,5 +66,54 @@ class SampleDatabaseTest {
       Calls.assertOneChain(service);
       Ledgers.assertSound(service);
     }
+  }
+
+  /** The journal is of the time after the backup, so a restore needs it and the seals alike. */
+  @Test
+  @Tag("slow")
+  void aBackupIsRestoredWithItsJournal() throws IOException {
+    Path folder = unpack("v2/backup.zip");
+    try (TestService service =
+        TestService.startIn(folder, RestoreTest.word(folder, "the database is behind"))) {
+      assertThat(service.bean(KeyHistory.class).isCompromised(service.file("revoked-key-hash.txt")))
+          .isTrue();
+      assertThat(service.bean(Accounts.class).hasPassword("team", SampleDatabaseMaker.PASSWORD))
+          .isTrue();
+      assertThat(Calls.rows(service, "action", "revoke-lost")).hasSize(1);
+      Ledgers.assertSound(service);
+    }
+  }
+
+  @Test
+  void anExportVerifiesAndEachOfItsRowsIsKnown() throws IOException, FormatException {
+    Path folder = unpack("v2/data.zip");
+    String export = Files.readString(folder.resolve("export.jsonl"));
+    LedgerCheck check =
+        Ledgers.anchors(Checkpoint.readKeys(Files.readAllBytes(folder.resolve("ledger.pem"))), "");
+    assertThat(Ledgers.faults(export, check)).isEmpty();
+
+    Set<Class<?>> types = new HashSet<>();
+    for (JsonNode line : export.lines().map(JsonMapper.shared()::readTree).toList()) {
+      if (line.has("kind")) {
+        LedgerEntry entry =
+            new LedgerEntry(
+                1, Instant.EPOCH, line.path("kind").asString(), line.path("body").asString());
+        types.add(entry.row().orElseThrow().getClass());
+      }
+    }
+    assertThat(types).hasSize(29);
+  }
+
+  private static Path unpack(String sample) throws IOException {
+    Path folder = TestService.newFolder();
+    try (ZipInputStream zip =
+        new ZipInputStream(SampleDatabaseTest.class.getResourceAsStream("/samples/" + sample))) {
+      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+        Path file = folder.resolve(entry.getName());
+        Files.createDirectories(file.getParent());
+        Files.copy(zip, file);
+      }
+    }
+    return folder;
   }
 }
