@@ -27,7 +27,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Kills the service under load, and checks that nothing that a client received is lost. */
 class CrashTrial {
-  private static final int KILLS = 20;
+  private static final int KILLS = Integer.getInteger("kegver.trial.kills", 20);
   private static final int CLIENTS = 8;
   private static final int LONGEST_LIFE_MILLIS = 3000;
 

@@ -1,6 +1,7 @@
 package org.kegver.tests;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -12,9 +13,11 @@ import java.util.concurrent.Executors;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.kegver.KeyType;
 import org.kegver.Parameters;
 import org.kegver.Prover;
+import org.kegver.Ticket;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.Client;
 import org.kegver.web.Reply;
@@ -83,6 +86,30 @@ final class Load {
     } finally {
       pool.shutdownNow();
     }
+  }
+
+  /** How long {@link #each} takes. */
+  static double seconds(int count, int threads, IntFunction<?> work) {
+    long start = System.nanoTime();
+    each(count, threads, work);
+    return (System.nanoTime() - start) / 1e9;
+  }
+
+  /** Gets a ticket and makes the request, but does not send it. */
+  static byte[] request(Client client, Prover prover) {
+    Prover.Pending pending = prover.commit();
+    Reply ticket = client.post(TICKETS, pending.ticketRequest().pem()).assertStatus(201);
+    return pending.finish(Ticket.read(ticket.bytes())).request();
+  }
+
+  /** Copies a data folder, for a further instance. */
+  static Path copy(Path from, Path to) throws IOException {
+    try (Stream<Path> files = Files.walk(from)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, to.resolve(from.relativize(file)));
+      }
+    }
+    return to;
   }
 
   /** The bodies of the ledger's rows, by their kind. */

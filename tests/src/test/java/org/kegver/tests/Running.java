@@ -64,6 +64,10 @@ final class Running implements AutoCloseable {
     }
   }
 
+  ProcessHandle handle() {
+    return process.toHandle();
+  }
+
   /** Standard output so far. */
   String out() {
     return text(out);

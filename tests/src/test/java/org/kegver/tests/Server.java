@@ -118,6 +118,10 @@ final class Server implements AutoCloseable {
     return process.out();
   }
 
+  ProcessHandle process() {
+    return process.handle();
+  }
+
   /** A client that trusts this service alone. */
   HttpClient http() {
     return http;

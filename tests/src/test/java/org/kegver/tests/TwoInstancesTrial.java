@@ -2,8 +2,6 @@ package org.kegver.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +35,8 @@ class TwoInstancesTrial {
       String[] settings = Load.unthrottled("--spring.datasource.url=" + postgres.newDatabase());
       try (Server first = Server.start(folder.resolve("first"), settings);
           Server second =
-              Server.start(copy(folder.resolve("first"), folder.resolve("second")), settings)) {
+              Server.start(
+                  Load.copy(folder.resolve("first"), folder.resolve("second")), settings)) {
         List<Load.Code> codes = Load.codes(first, ROUNDS, USES);
         List<String> certificates = new ArrayList<>();
         for (Load.Code code : codes) {
@@ -104,14 +103,5 @@ class TwoInstancesTrial {
     won.get(false).forEach(reply -> reply.assertProblem(status, code));
     assertThat(won.get(true)).hasSize(count);
     return won.get(true);
-  }
-
-  private static Path copy(Path from, Path to) throws IOException {
-    try (Stream<Path> files = Files.walk(from)) {
-      for (Path file : files.toList()) {
-        Files.copy(file, to.resolve(from.relativize(file)));
-      }
-    }
-    return to;
   }
 }

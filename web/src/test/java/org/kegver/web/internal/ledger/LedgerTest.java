@@ -1,21 +1,21 @@
 package org.kegver.web.internal.ledger;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
 import org.kegver.Parameters;
 import org.kegver.TestCa;
+import org.kegver.web.TestService;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.params.ParameterSets;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Test;
-import org.kegver.web.TestService;
 import org.springframework.dao.CannotAcquireLockException;
 
 class LedgerTest {
