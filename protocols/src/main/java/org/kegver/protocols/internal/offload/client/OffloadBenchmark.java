@@ -1,5 +1,7 @@
 package org.kegver.protocols.internal.offload.client;
 
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyPairGenerator;
@@ -44,7 +46,7 @@ public final class OffloadBenchmark {
   private static final int IN_FLIGHT = 2;
 
   /** The times of the same work, done in both ways. */
-  private record Turn(long directNanos, long servedNanos) {
+  private record Turn(long directNanos, long servedNanos, long compilerMillis) {
     double percent() {
       return 100.0 * directNanos / servedNanos;
     }
@@ -81,7 +83,7 @@ public final class OffloadBenchmark {
         own
             ? "The servers run in this process, on loopback, and share its cores and CPU time."
             : "Direct work is this machine's, so the percentages compare two machines.");
-    servers.forEach(server -> warmUp(server, part(20).dividedBy(servers.size())));
+    servers.forEach(server -> warmUp(server, part(15).dividedBy(servers.size())));
 
     // The pools are not closed, because the caller owns the servers.
     ServerPool pool = new ServerPool(servers, false, warnings);
@@ -105,9 +107,9 @@ public final class OffloadBenchmark {
     Call.Powers powers =
         new Call.Powers(values(CallLimits.MAX_LENGTH / 4), CrtKey.randomBelow(n), n);
     print("%nArrays of private operations, each checked:");
-    throughput(roots, name, () -> first.roots(roots), part(40));
+    throughput(roots, name, () -> first.roots(roots), part(50));
     print("Arrays of powers, 1 in %s checked:", ServerPool.SAMPLE);
-    throughput(powers, name, () -> first.powers(powers, ServerPool.SAMPLE), part(20));
+    throughput(powers, name, () -> first.powers(powers, ServerPool.SAMPLE), part(15));
   }
 
   /**
@@ -125,9 +127,8 @@ public final class OffloadBenchmark {
 
   /**
    * Does the same arrays directly and through a server, in turns. Each served turn is compared with
-   * the direct ones around it, which cancels a drift of the machine's speed, and the median turn is
-   * reported, which ignores a stall. Every result is compared, as in the paper, with one computed
-   * before.
+   * the direct ones around it, which cancels a drift of the machine's speed. Every result is
+   * compared, as in the paper, with one computed before.
    */
   void throughput(
       Call.Complete call, String name, Supplier<List<BigInteger>> server, Duration span) {
@@ -153,19 +154,42 @@ public final class OffloadBenchmark {
     awaitCompiler();
     List<Turn> turns = new ArrayList<>();
     long start = System.nanoTime();
+    long compiledBefore = compilerMillis();
     long before = nanos(halfDirect);
     do {
       long servedNanos = nanos(served);
+      long compiledBetween = compilerMillis();
       long after = nanos(halfDirect);
-      turns.add(new Turn(before + after, servedNanos));
+      turns.add(new Turn(before + after, servedNanos, compilerMillis() - compiledBefore));
       before = after;
+      compiledBefore = compiledBetween;
     } while (System.nanoTime() - start < span.toNanos());
-    turns.sort(Comparator.comparingDouble(Turn::percent));
-    Turn median = turns.get((turns.size() - 1) / 2);
+    Turn median = typical(turns);
     double done = NANOS_PER_SECOND * arrays * call.size();
     print(
         "  %.0f a second direct, %.0f through %s (%.1f%%)",
         done / median.directNanos(), done / median.servedNanos(), name, median.percent());
+  }
+
+  /**
+   * The median of that half of the turns in which the JIT compiler was least busy. It takes a core
+   * now and then in the first minute, which a real server soon has behind it.
+   */
+  private static Turn typical(List<Turn> turns) {
+    List<Turn> quiet =
+        turns.stream()
+            .sorted(Comparator.comparingLong(Turn::compilerMillis))
+            .limit((turns.size() + 1) / 2)
+            .sorted(Comparator.comparingDouble(Turn::percent))
+            .toList();
+    return quiet.get((quiet.size() - 1) / 2);
+  }
+
+  private static long compilerMillis() {
+    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+    return compiler != null && compiler.isCompilationTimeMonitoringSupported()
+        ? compiler.getTotalCompilationTime()
+        : 0;
   }
 
   private void latency(String way, Consumer<BigInteger> root) {
