@@ -35,7 +35,7 @@ final class SecretRoutines {
   enum Expected {
     NO_LEAK,
 
-    /** The leak that docs/security.md states. */
+    /** A leak that docs/security.md states. */
     KNOWN_LEAK,
 
     DELIBERATE_LEAK
@@ -107,12 +107,8 @@ final class SecretRoutines {
             e ->
                 arithmetic.secretPowers(
                     List.of(new SecretPower(BASE, e, P), new SecretPower(BASE, e, Q)))),
-        full("padded power", "1", ONE, e -> arithmetic.paddedSecretPower(BASE, e, BITS, P)),
-        full(
-            "padded power",
-            "−1",
-            ONE.negate(),
-            e -> arithmetic.paddedSecretPower(BASE, e, BITS, P)),
+        knownLeak("negative", SPARSE.negate()),
+        knownLeak("a word shorter", SPARSE.shiftRight(Long.SIZE)),
         full("comb", "0", ZERO, comb(P.multiply(Q))),
         full("comb", "−1", ONE.negate(), comb(P.multiply(Q))),
         full("comb, 1025-bit modulus", "0", ZERO, comb(RAGGED)),
@@ -122,6 +118,16 @@ final class SecretRoutines {
             arithmetic.name(),
             Expected.DELIBERATE_LEAK,
             with(ZERO, SecretRoutines::full, skipping(arithmetic.ring(P.multiply(Q))))));
+  }
+
+  /** Unlike the comb, a single power is not told a size, and shows sign and length in words. */
+  private Routine knownLeak(String fixedSecret, BigInteger fixed) {
+    return new Routine(
+        "power",
+        fixedSecret,
+        arithmetic.name(),
+        Expected.KNOWN_LEAK,
+        with(fixed, SecretRoutines::full, e -> arithmetic.secretPower(BASE, e, P)));
   }
 
   /** OpenSSL inverts the lowest word by Euclid's algorithm when it prepares a modulus. */
