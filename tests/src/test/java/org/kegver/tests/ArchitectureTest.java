@@ -209,7 +209,7 @@ class ArchitectureTest {
         .resideInAnyPackage(BELOW_API)
         // Its numbers only hide timing, and cancel out of every result.
         .and()
-        .doNotHaveFullyQualifiedName("org.kegver.sibling.math.Blinding")
+        .doNotHaveFullyQualifiedName("org.kegver.sibling.math.TimingNoise")
         .should()
         .accessTargetWhere(member("java.security.SecureRandom", "<init>|getInstance.*"))
         .orShould()

@@ -47,7 +47,7 @@ final class SecretComb<T> implements Arithmetic.SecretProducts {
     this.ring = ring;
     this.modulus = modulus;
     this.bases = values.stream().map(Tables::new).toList();
-    T unit = ring.enter(Blinding.unit(modulus));
+    T unit = ring.enter(TimingNoise.unit(modulus));
     this.factor = ring.words(unit);
     this.factorOfBlock = ring.enter(ONE);
     for (int column = 0; column < COLUMNS; column++) {

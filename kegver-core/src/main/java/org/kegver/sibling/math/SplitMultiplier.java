@@ -14,7 +14,7 @@ public final class SplitMultiplier implements ECMultiplier {
   @Override
   public ECPoint multiply(ECPoint generator, BigInteger scalar) {
     BigInteger order = generator.getCurve().getOrder();
-    BigInteger part = Blinding.beyond(order);
+    BigInteger part = TimingNoise.beyond(order);
     ECMultiplier comb = new FixedPointCombMultiplier();
     return comb.multiply(generator, part.add(scalar).mod(order))
         .subtract(comb.multiply(generator, part.mod(order)));

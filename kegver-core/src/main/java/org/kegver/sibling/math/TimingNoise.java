@@ -7,10 +7,10 @@ import java.security.SecureRandom;
  * Random numbers that cancel out. No result depends on them, so they need not come from the
  * caller's generator, and a seeded run still repeats itself.
  */
-final class Blinding {
+final class TimingNoise {
   private static final SecureRandom RANDOM = new SecureRandom();
 
-  private Blinding() {}
+  private TimingNoise() {}
 
   /** A number that is a word longer than the modulus, and so nearly uniform modulo it. */
   static BigInteger beyond(BigInteger modulus) {
