@@ -22,6 +22,7 @@ public enum FileKind {
   PKCS7("a PKCS#7 bundle", "PKCS7", "o0"),
   PKCS12("a PKCS#12 key store", "PKCS12", "i<o0>(<.*>)?"),
   PARAMETERS("a set of KEGVER parameters", "KEGVER PARAMETERS", "<iutt.*><.*>"),
+  SETUP_STATEMENT("a statement of a joint setup", "KEGVER SETUP STATEMENT", "<ixssiti>x"),
   TICKET_REQUEST("a KEGVER ticket request", "KEGVER TICKET REQUEST", "ixuxxx"),
   TICKET("a KEGVER ticket", "KEGVER TICKET", "<xxti>x"),
   RECEIPT("a KEGVER Receipt", "KEGVER RECEIPT", "ixxft"),

@@ -61,7 +61,8 @@ public final class SigningKey {
   /** The contents, the algorithm and the signature, in one SEQUENCE. */
   public Bytes sign(Bytes contents) {
     if (secret instanceof SecretKey.Ec ec) {
-      return signEcdsa(ec, contents);
+      SignatureHash hash = ec.curve() == Curve.P256 ? SignatureHash.SHA256 : SignatureHash.SHA384;
+      return sequence(contents, sequence(oid(hash.withEcdsa)), bitString(ecdsa(ec, contents)));
     }
     try {
       Signature signer = Jca.rsaSignature(SignatureHash.SHA256.signatureName("RSA"));
@@ -74,10 +75,12 @@ public final class SigningKey {
     }
   }
 
-  /** Derives the nonce by RFC 6979, since a nonce from a bad generator would reveal the key. */
-  private static Bytes signEcdsa(SecretKey.Ec key, Bytes contents) {
-    boolean p256 = key.curve() == Curve.P256;
-    Digest digest = p256 ? new SHA256Digest() : new SHA384Digest();
+  /**
+   * An ECDSA signature in DER, with the hash of the curve's size. It derives the nonce by RFC 6979,
+   * since a nonce from a bad generator would reveal the key.
+   */
+  public static Bytes ecdsa(SecretKey.Ec key, Bytes contents) {
+    Digest digest = key.curve() == Curve.P256 ? new SHA256Digest() : new SHA384Digest();
     byte[] hash = new byte[digest.getDigestSize()];
     digest.update(contents.toArray(), 0, contents.length());
     digest.doFinal(hash, 0);
@@ -91,10 +94,7 @@ public final class SigningKey {
     signer.init(
         true,
         new ECPrivateKeyParameters(key.scalar(), new ECDomainParameters(key.curve().domain())));
-    return sequence(
-        contents,
-        sequence(oid((p256 ? SignatureHash.SHA256 : SignatureHash.SHA384).withEcdsa)),
-        bitString(integers(List.of(signer.generateSignature(hash)))));
+    return integers(List.of(signer.generateSignature(hash)));
   }
 
   private static KeyPair pair(SecretKey.Rsa key) throws GeneralSecurityException {
