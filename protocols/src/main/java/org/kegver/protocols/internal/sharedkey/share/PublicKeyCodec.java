@@ -45,6 +45,11 @@ public final class PublicKeyCodec {
     return FileKind.SHARED_PUBLIC_KEY.pem(encode(key));
   }
 
+  /** Names one sharing of the key. Each resharing begins a new epoch. */
+  public static Bytes epoch(SharedPublicKey key) {
+    return encode(key).sha256();
+  }
+
   /** The key as any other RSA key is written: a SubjectPublicKeyInfo. */
   public static Bytes publicKeyInfo(SharedPublicKey key) {
     return new SubjectKey.Rsa(key.n(), key.e(), true).canonical();

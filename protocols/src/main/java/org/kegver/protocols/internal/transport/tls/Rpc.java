@@ -98,6 +98,15 @@ public final class Rpc {
       Address listen,
       Collection<PartyCertificate> trusted,
       Consumer<RefusedCaller> strangers) {
+    return server(List.of(identity), listen, trusted, strangers);
+  }
+
+  /** A server with several TLS keys. It shows the first, unless {@link #clientNaming} calls. */
+  public static ServerBuilder<?> server(
+      List<PartyIdentity> identities,
+      Address listen,
+      Collection<PartyCertificate> trusted,
+      Consumer<RefusedCaller> strangers) {
     PinnedTrustManager pins = new PinnedTrustManager(trusted);
     InetSocketAddress socket = new InetSocketAddress(listen.host(), listen.port());
     if (socket.isUnresolved()) {
@@ -107,7 +116,7 @@ public final class Rpc {
         .channelFactory(() -> new ListeningSocket(strangers))
         .bossEventLoopGroup(THREADS)
         .workerEventLoopGroup(THREADS)
-        .sslContext(TlsContexts.context(identity, pins, false))
+        .sslContext(TlsContexts.server(identities, pins))
         .flowControlWindow(WINDOW_BYTES)
         .maxConcurrentCallsPerConnection(CALLS_PER_CONNECTION)
         .keepAliveTime(PING_SECONDS, TimeUnit.SECONDS)
@@ -167,6 +176,12 @@ public final class Rpc {
         .proxyDetector(target -> null)
         .disableServiceConfigLookUp()
         .disableRetry();
+  }
+
+  /** Like {@link #client}, but tells a server that has several TLS keys which one to show. */
+  public static ManagedChannelBuilder<?> clientNaming(
+      PartyIdentity identity, PartyCertificate server, Address address) {
+    return client(identity, server, address).overrideAuthority(IdentityChooser.serverName(server));
   }
 
   /**

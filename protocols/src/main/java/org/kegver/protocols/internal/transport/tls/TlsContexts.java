@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
+import java.util.List;
 import javax.net.ssl.SSLException;
 
 /**
@@ -25,12 +26,25 @@ final class TlsContexts {
 
   static SslContext context(PartyIdentity identity, PinnedTrustManager pins, boolean client) {
     X509Certificate own = identity.certificate().x509();
-    SslContextBuilder builder =
+    return build(
         client
             ? SslContextBuilder.forClient()
                 .keyManager(identity.key(), own)
                 .endpointIdentificationAlgorithm(null)
-            : SslContextBuilder.forServer(identity.key(), own).clientAuth(ClientAuth.REQUIRE);
+            : SslContextBuilder.forServer(identity.key(), own).clientAuth(ClientAuth.REQUIRE),
+        pins);
+  }
+
+  static SslContext server(List<PartyIdentity> identities, PinnedTrustManager pins) {
+    return identities.size() == 1
+        ? context(identities.get(0), pins, false)
+        : build(
+            SslContextBuilder.forServer(new IdentityChooser(identities))
+                .clientAuth(ClientAuth.REQUIRE),
+            pins);
+  }
+
+  private static SslContext build(SslContextBuilder builder, PinnedTrustManager pins) {
     try {
       return builder
           .sslProvider(PROVIDER)
