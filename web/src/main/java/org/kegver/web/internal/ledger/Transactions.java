@@ -14,6 +14,7 @@ import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
@@ -47,7 +48,6 @@ public final class Transactions {
   private final Optional<H2Files> h2;
 
   private final WriteQueue queue = new WriteQueue();
-  private volatile Optional<Thread> leader = Optional.empty();
 
   Transactions(JdbcClient db, JdbcTemplate jdbc, TransactionTemplate transactions) {
     this.db = db;
@@ -82,9 +82,9 @@ public final class Transactions {
 
   /** The work may run on another writer's thread. */
   <T> T run(Duration patience, Function<LockedHead, T> work) {
-    if (leader.equals(Optional.of(Thread.currentThread()))) {
+    if (TransactionSynchronizationManager.isActualTransactionActive()) {
       throw new IllegalStateException(
-          "a write inside a write would not be durable when it returns");
+          "a write inside a transaction would not be durable when it returns");
     }
     QueuedWrite<T> write = new QueuedWrite<>(work);
     if (queue.enter(write, patience)) {
@@ -140,14 +140,12 @@ public final class Transactions {
 
   /** Returns H2's store, if the commit went to one. */
   private Optional<MVStore> commitAndHandOver(List<QueuedWrite<?>> group) {
-    leader = Optional.of(Thread.currentThread());
     try {
       Runnable transaction = () -> transactions.executeWithoutResult(status -> runAll(group));
       Optional<MVStore> store = h2.map(H2Files::store);
       store.ifPresentOrElse(open -> h2.orElseThrow().alone(open, transaction), transaction);
       return store;
     } finally {
-      leader = Optional.empty();
       queue.handOver();
     }
   }

@@ -134,6 +134,14 @@ abstract class GroupCommitRules {
     assertThat(markedIn(undone)).isEmpty();
   }
 
+  /** It would join the snapshot's transaction, and answer its whole group before the commit. */
+  @Test
+  void aWriteInsideASnapshotIsRefused() {
+    assertThatThrownBy(() -> ledger.transactions().snapshot(head -> ledger.write(mark())))
+        .isInstanceOf(IllegalStateException.class);
+    assertThat(announced).isEmpty();
+  }
+
   @Test
   void aFailedCommitFailsEveryWriteAndEveryRefusal() {
     failCommit(false);
