@@ -23,7 +23,6 @@ import org.bouncycastle.crypto.params.RSAKeyParameters;
 import org.bouncycastle.crypto.params.RSAPrivateCrtKeyParameters;
 import org.bouncycastle.crypto.util.PrivateKeyFactory;
 import org.bouncycastle.crypto.util.SubjectPublicKeyInfoFactory;
-import org.bouncycastle.math.ec.FixedPointCombMultiplier;
 import org.bouncycastle.operator.ContentSigner;
 import org.bouncycastle.pkcs.jcajce.JcaPKCS10CertificationRequestBuilder;
 import org.kegver.InputException;
@@ -32,6 +31,7 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.math.SplitMultiplier;
 import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.sibling.pkix.PrivateKeys;
 import org.kegver.web.internal.data.DataFolder;
@@ -128,7 +128,7 @@ public record IntermediateRequest(DistinguishedName subject, Optional<KeyType> t
     if (secret instanceof ECPrivateKeyParameters ec) {
       open =
           new ECPublicKeyParameters(
-              new FixedPointCombMultiplier().multiply(ec.getParameters().getG(), ec.getD()),
+              new SplitMultiplier().multiply(ec.getParameters().getG(), ec.getD()),
               ec.getParameters());
     } else {
       RSAPrivateCrtKeyParameters rsa = (RSAPrivateCrtKeyParameters) secret;

@@ -13,13 +13,13 @@ import org.bouncycastle.crypto.hash2curve.HashToCurveProfile;
 import org.bouncycastle.crypto.hash2curve.HashToEllipticCurve;
 import org.bouncycastle.math.ec.ECAlgorithms;
 import org.bouncycastle.math.ec.ECPoint;
-import org.bouncycastle.math.ec.FixedPointCombMultiplier;
 import org.kegver.protocols.internal.sharedkey.run.Coins;
 import org.kegver.protocols.internal.sharedkey.run.Run;
 import org.kegver.protocols.internal.transport.message.MessageReader;
 import org.kegver.protocols.internal.transport.message.MessageWriter;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.math.SplitMultiplier;
 import org.kegver.sibling.proof.FramedHash;
 
 /**
@@ -104,9 +104,8 @@ final class BaseOt {
     }
   }
 
-  /** Multiplies by the comb method, whose table look-ups do not depend on the scalar. */
   private static ECPoint timesGenerator(BigInteger scalar) {
-    return new FixedPointCombMultiplier().multiply(CURVE.getG(), scalar).normalize();
+    return new SplitMultiplier().multiply(CURVE.getG(), scalar).normalize();
   }
 
   private BigInteger scalar() {
