@@ -56,12 +56,12 @@ public record SetupProof(Bytes challenge, List<BigInteger> responses) {
     require(challenge(body, commitments).equals(challenge), "its equations do not hold");
   }
 
-  private static Bytes challenge(Bytes body, List<BigInteger> commitments) {
+  public static Bytes challenge(Bytes body, List<BigInteger> commitments) {
     return FramedHash.label("setup").add(body).addAll(commitments).hash(CHALLENGE_BYTES);
   }
 
   /** For each round, one bit per generator: the low bits of a 16-bit word, lowest first. */
-  private static List<List<BigInteger>> bits(Bytes challenge) {
+  public static List<List<BigInteger>> bits(Bytes challenge) {
     Bytes words = FramedHash.label("setup-bits").add(challenge).hash(2 * ROUNDS);
     return IntStream.range(0, ROUNDS)
         .map(j -> (words.at(2 * j) << 8) | words.at(2 * j + 1))

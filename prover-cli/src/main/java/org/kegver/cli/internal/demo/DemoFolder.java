@@ -8,11 +8,15 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToIntBiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.sibling.base.Text;
+import org.kegver.sibling.io.DurableFiles;
 
-/** A temporary folder in which a demo runs real commands, and shows each with what it printed. */
+/** A folder in which a demo runs real commands, and shows each with what it printed. */
 public final class DemoFolder {
   private final Shell shell;
   private final ToIntBiFunction<Shell, String[]> kegver;
@@ -20,16 +24,45 @@ public final class DemoFolder {
 
   /** The function runs a command line in a shell and gives its exit status. */
   public DemoFolder(Shell shell, ToIntBiFunction<Shell, String[]> kegver) {
+    this(shell, kegver, null);
+  }
+
+  /** Works in the chosen folder, which must be new or empty, or else in a temporary one. */
+  DemoFolder(Shell shell, ToIntBiFunction<Shell, String[]> kegver, @Nullable Path chosen) {
     this.shell = shell;
     this.kegver = kegver;
+    this.folder = (chosen == null ? temporary(shell) : empty(shell, chosen)).toAbsolutePath();
+    shell.out().println("Working in " + Text.printable(folder.toString()));
+  }
+
+  private static Path temporary(Shell shell) {
     Path parent =
         Path.of(shell.variable("TMPDIR").orElseGet(() -> System.getProperty("java.io.tmpdir")));
     try {
-      this.folder = Files.createTempDirectory(parent, "kegver-demo-").toAbsolutePath();
+      return Files.createTempDirectory(parent, "kegver-demo-");
     } catch (IOException e) {
       throw Shell.failure(parent, "cannot hold the demo's folder", e);
     }
-    shell.out().println("Working in " + Text.printable(folder.toString()));
+  }
+
+  private static Path empty(Shell shell, Path chosen) {
+    Path folder = shell.resolve(chosen);
+    if (Shell.isStream(chosen) || (Files.exists(folder) && !Files.isDirectory(folder))) {
+      throw new InputException(chosen + " is no folder; --out must be a new or an empty one");
+    }
+    try {
+      DurableFiles.createPrivateFolder(folder);
+      try (Stream<Path> entries = Files.list(folder)) {
+        if (entries.findAny().isPresent()) {
+          throw new InputException(
+              chosen + " is not empty; --out must be a new or an empty folder");
+        }
+      }
+      DurableFiles.probe(folder.resolve("probe"), DurableFiles.Access.OWNER);
+      return folder;
+    } catch (IOException e) {
+      throw Shell.failure(chosen, "cannot be the demo's folder", e);
+    }
   }
 
   public Path folder() {

@@ -11,13 +11,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
 import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.Shell;
 import org.kegver.cli.internal.shell.ShellCommand;
 import org.kegver.sibling.demo.PublicKeyUser;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** {@code kegver shared demo}: the real commands, with a process for each server, on loopback. */
 @Command(
@@ -25,12 +29,13 @@ import picocli.CommandLine.Option;
     description = "Watch servers make a key with no dealer, and then sign and decrypt with it.",
     footer = {
       "",
-      "It works in a new temporary folder, and leaves it for you to explore.",
+      "It works in a new folder, and leaves it for you to explore.",
       "",
       "Examples:",
       "  kegver shared demo",
       "  kegver shared demo --servers 2",
-      "  kegver shared demo --servers 5"
+      "  kegver shared demo --servers 5",
+      "  kegver shared demo --joint-setup --out joint"
     })
 public final class SharedDemoCommand extends ShellCommand {
   private static final List<String> NAMES =
@@ -45,6 +50,19 @@ public final class SharedDemoCommand extends ShellCommand {
       description = "How many servers, from 2 to 9. Default: ${DEFAULT-VALUE}.")
   int count = 3;
 
+  @Option(
+      names = "--joint-setup",
+      description = "Instead, watch a CA and a witness make parameters whose trapdoor nobody has.")
+  boolean jointSetup;
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "A new or empty folder to work in. Default: a temporary one.")
+  @Nullable Path out;
+
+  @Spec CommandSpec spec;
+
   /** The function runs a command line in a shell and gives its exit status. */
   public SharedDemoCommand(ToIntBiFunction<Shell, String[]> kegver) {
     this.kegver = kegver;
@@ -52,9 +70,16 @@ public final class SharedDemoCommand extends ShellCommand {
 
   @Override
   public Integer call() throws IOException, GeneralSecurityException {
+    if (jointSetup) {
+      if (spec.commandLine().getParseResult().hasMatchedOption("--servers")) {
+        throw new InputException("--joint-setup has two parties, and takes no --servers");
+      }
+      new JointSetupDemo(shell, new DemoFolder(shell, kegver, out)).run();
+      return Exit.OK;
+    }
     OptionValues.requireWithin("--servers", count, 2, NAMES.size());
     List<String> names = NAMES.subList(0, count);
-    DemoFolder stage = new DemoFolder(shell, kegver);
+    DemoFolder stage = new DemoFolder(shell, kegver, out);
     try (ChildProcesses children = new ChildProcesses(stage.folder())) {
       configure(shell, stage, names, "");
       generate(stage, children, names);
@@ -77,6 +102,20 @@ public final class SharedDemoCommand extends ShellCommand {
   public static void configure(Shell shell, DemoFolder stage, List<String> names, String options)
       throws IOException {
     shell.say("1. Each server makes its own TLS key, and so does a client.");
+    makeServers(stage, names);
+    stage.runQuietly(Exit.OK, "shared init --dir client --name client");
+    writeClusters(shell, stage, names, options + " --client client/client.crt");
+  }
+
+  /** Like {@link #configure}, for a cluster without a client. */
+  static void configureServers(Shell shell, DemoFolder stage, List<String> names)
+      throws IOException {
+    shell.say("1. Each party makes its own TLS key.");
+    makeServers(stage, names);
+    writeClusters(shell, stage, names, "");
+  }
+
+  private static void makeServers(DemoFolder stage, List<String> names) throws IOException {
     List<Integer> ports = freePorts(names.size());
     for (int i = 0; i < names.size(); i++) {
       stage.runQuietly(
@@ -84,15 +123,15 @@ public final class SharedDemoCommand extends ShellCommand {
           "shared init --dir %s --name %<s --address 127.0.0.1:%s"
               .formatted(names.get(i), ports.get(i)));
     }
-    stage.runQuietly(Exit.OK, "shared init --dir client --name client");
+  }
 
+  private static void writeClusters(
+      Shell shell, DemoFolder stage, List<String> names, String options) {
     shell.say("2. They exchange only certificates, and each writes the same configuration.");
     String certificates =
         names.stream().map(name -> name + "/" + name + ".crt").collect(Collectors.joining(" "));
     for (String name : names) {
-      stage.runQuietly(
-          Exit.OK,
-          "shared init --dir " + name + options + " --client client/client.crt " + certificates);
+      stage.runQuietly(Exit.OK, "shared init --dir " + name + options + " " + certificates);
     }
   }
 

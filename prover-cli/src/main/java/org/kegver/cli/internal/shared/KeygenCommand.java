@@ -1,10 +1,8 @@
 package org.kegver.cli.internal.shared;
 
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.cli.internal.shell.Exit;
-import org.kegver.cli.internal.shell.OptionValues;
 import org.kegver.cli.internal.shell.PasswordOptions;
 import org.kegver.cli.internal.shell.ProgressLine;
 import org.kegver.cli.internal.shell.ShellCommand;
@@ -33,34 +31,9 @@ import picocli.CommandLine.Option;
       "  kegver shared keygen --dir ca --hand-over-to laptop"
     })
 final class KeygenCommand extends ShellCommand {
-  private static final int DAY_IN_SECONDS = 86_400;
-  private static final int MAX_THREADS = 256;
-
   @Mixin SharedOptions party = new SharedOptions();
 
-  @Option(
-      names = "--listen",
-      paramLabel = "HOST:PORT",
-      description = "Where to listen, if not at this server's address in the cluster.")
-  @Nullable String listen;
-
-  @Option(
-      names = "--wait",
-      paramLabel = "SECONDS",
-      description = "How long to wait for the others to start. Default: ${DEFAULT-VALUE}.")
-  int waitSeconds = 600;
-
-  @Option(
-      names = "--timeout",
-      paramLabel = "SECONDS",
-      description = "How long a server may take over one message. Default: ${DEFAULT-VALUE}.")
-  int timeoutSeconds = 120;
-
-  @Option(
-      names = "--threads",
-      paramLabel = "N",
-      description = "How many threads compute. Default: one for each core.")
-  int threads = Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors());
+  @Mixin MeetingOptions meeting = new MeetingOptions();
 
   @Option(
       names = "--semi-honest",
@@ -82,17 +55,14 @@ final class KeygenCommand extends ShellCommand {
 
   @Override
   public Integer call() {
-    OptionValues.requireWithin("--wait", waitSeconds, 1, DAY_IN_SECONDS);
-    OptionValues.requireWithin("--timeout", timeoutSeconds, 1, DAY_IN_SECONDS);
-    OptionValues.requireWithin("--threads", threads, 1, MAX_THREADS);
     SharedKeygen keygen =
         new SharedKeygen(
             party.folder(shell),
             new SharedKeygen.Options(
-                listen,
-                Duration.ofSeconds(waitSeconds),
-                Duration.ofSeconds(timeoutSeconds),
-                threads,
+                meeting.listen,
+                meeting.waiting(),
+                meeting.timeout(),
+                meeting.threads(),
                 semiHonest,
                 recipient));
     if (keygen.role() == Role.CA && password.isGiven()) {

@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
       SignCommand.class,
       DecryptCommand.class,
       SharedRequestCommand.class,
-      CaCertCommand.class
+      CaCertCommand.class,
+      JointSetupCommand.class
     })
 public final class SharedGroup extends CommandGroup {}

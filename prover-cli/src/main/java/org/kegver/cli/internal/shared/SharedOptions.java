@@ -13,8 +13,12 @@ public final class SharedOptions {
   Path dir = Path.of(".");
 
   public Path folder(Shell shell) {
+    return asTyped(shell, dir);
+  }
+
+  /** Keeps the path as the user typed it, for messages, if it leads to the same folder. */
+  static Path asTyped(Shell shell, Path dir) {
     Path resolved = shell.resolve(dir);
-    // Keep the path as the user typed it, for messages, if it leads to the same folder.
     return resolved.toAbsolutePath().equals(dir.toAbsolutePath()) ? dir : resolved;
   }
 }

@@ -59,6 +59,7 @@ public final class Ceremony {
   public record Outcome<T>(T result, int candidates, int rounds, long bytesSent) {}
 
   private final FramedLink link;
+  private final Attendance attendance;
   private final KeygenTerms terms;
   private final Options options;
   private final UnaryOperator<Conversation> conduct;
@@ -71,6 +72,7 @@ public final class Ceremony {
   Ceremony(
       Channel channel, KeygenTerms terms, Options options, UnaryOperator<Conversation> conduct) {
     this.link = new FramedLink(channel, options.patience());
+    this.attendance = new Attendance(link, options.random(), conduct);
     this.terms = terms;
     this.options = options;
     this.conduct = conduct;
@@ -115,30 +117,14 @@ public final class Ceremony {
   }
 
   private <T> Outcome<T> attend(Function<RoundThreads, KeygenResult<T>> work) {
-    try (RoundThreads workers = new RoundThreads(options.threads())) {
-      KeygenResult<T> found = work.apply(workers);
-      return new Outcome<>(found.result(), found.candidates(), link.rounds(), link.bytesSent());
-    } catch (PeerException | CheatingException e) {
-      link.abort(String.valueOf(e.getMessage()));
-      throw e;
-    } catch (RuntimeException e) {
-      link.abort("something failed on my own machine");
-      throw e;
-    }
+    KeygenResult<T> found = attendance.attend(options.threads(), work);
+    return new Outcome<>(found.result(), found.candidates(), link.rounds(), link.bytesSent());
   }
 
-  /** Runs a two-party protocol. This party is honest, so any failed check blames the other. */
   private <T> T betweenTwo(RoundThreads workers, Function<Run, T> protocol) {
     PartyInRun member =
         Greeting.hold(link, terms, Bytes.EMPTY, MessageReader::rest, options.random()).member();
-    Coins coins = new Coins(Coins.newSeed(options.random()), member);
-    Conversation conversation =
-        new Exchanges(new PlainRounds(link), member, coins, !terms.semiHonest());
-    try {
-      return protocol.apply(new Run(member, conduct.apply(conversation), coins, workers));
-    } catch (Deviation failure) {
-      throw link.fault(1 - link.self(), "cheated: " + failure.getMessage());
-    }
+    return attendance.betweenTwo(member, !terms.semiHonest(), workers, protocol);
   }
 
   private KeygenResult<KeyShare> shareOfTwo(Run run) {

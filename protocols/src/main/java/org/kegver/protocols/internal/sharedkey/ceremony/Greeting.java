@@ -25,17 +25,19 @@ import org.kegver.sibling.proof.FramedHash;
  *
  * @param extras what each server added to its greeting
  */
-record Greeting<T>(PartyInRun member, List<T> extras) {
+public record Greeting<T>(PartyInRun member, List<T> extras) {
   private static final int HASH_BYTES = 32;
-  private static final int TERM_BYTES = 200;
+
+  /** The longest term is a CA's name, of 200 characters in UTF-8. */
+  private static final int TERM_BYTES = 800;
 
   private record Hello<T>(Bytes promise, T extra) {}
 
   private record Echo(Bytes nonce, List<Bytes> heard) {}
 
-  static <T> Greeting<T> hold(
+  public static <T> Greeting<T> hold(
       FramedLink link,
-      KeygenTerms terms,
+      AgreedTerms terms,
       Bytes extra,
       MessageReader.Decoder<T> extraDecoder,
       SecureRandom random) {
@@ -80,7 +82,7 @@ record Greeting<T>(PartyInRun member, List<T> extras) {
     return new Greeting<>(member, read.stream().map(Hello::extra).toList());
   }
 
-  private static void compare(String server, KeygenTerms terms, MessageReader in)
+  private static void compare(String server, AgreedTerms terms, MessageReader in)
       throws FormatException {
     for (Map.Entry<String, String> term : terms.named().entrySet()) {
       String theirs = in.text(TERM_BYTES);

@@ -13,7 +13,8 @@ import org.kegver.sibling.base.Bytes;
  * @param recipient the one of two servers that is to get the whole key
  */
 public record KeygenTerms(
-    Bytes cluster, int bits, int threshold, boolean semiHonest, Optional<String> recipient) {
+    Bytes cluster, int bits, int threshold, boolean semiHonest, Optional<String> recipient)
+    implements AgreedTerms {
   /** Raise this when a message changes. It must match within a run, but not in stored shares. */
   private static final int PROTOCOL = 2;
 
@@ -23,8 +24,8 @@ public record KeygenTerms(
     }
   }
 
-  /** Each term's name and value, as a mismatch is reported. The protocol's version comes first. */
-  Map<String, String> named() {
+  @Override
+  public Map<String, String> named() {
     Map<String, String> terms = new LinkedHashMap<>();
     terms.put("protocol version", String.valueOf(PROTOCOL));
     terms.put("key size", String.valueOf(bits));

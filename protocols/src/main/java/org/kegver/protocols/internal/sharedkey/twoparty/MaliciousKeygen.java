@@ -71,7 +71,7 @@ public final class MaliciousKeygen {
    * shares are sent, so that no key is handed over unrecorded.
    */
   public KeygenResult<Bytes> give(Consumer<Bytes> record) {
-    Candidate candidate = provenForHandOver();
+    Candidate candidate = provenWithoutExponent();
     Bytes publicKey = new SubjectKey.Rsa(candidate.n(), PrimeLayout.E, true).canonical();
     record.accept(publicKey);
     List<BigInteger> shares = List.of(candidate.x(), candidate.y());
@@ -80,9 +80,15 @@ public final class MaliciousKeygen {
   }
 
   public KeygenResult<KeyPair> take() {
-    Candidate candidate = provenForHandOver();
+    Candidate candidate = provenWithoutExponent();
     List<BigInteger> shares = run.hear(HAND_OVER, in -> in.allBelow(2, layout.shareBound()));
     return new KeygenResult<>(join(layout, candidate, shares), candidate.number());
+  }
+
+  /** Generates a modulus whose factors nobody learns. This party's shares of them are dropped. */
+  public KeygenResult<BigInteger> modulus() {
+    Candidate candidate = provenWithoutExponent();
+    return new KeygenResult<>(candidate.n(), candidate.number());
   }
 
   /** The key from this party's shares and the other's x and y. */
@@ -104,7 +110,7 @@ public final class MaliciousKeygen {
     return PrivateKeys.rsa(p, q);
   }
 
-  private Candidate provenForHandOver() {
+  private Candidate provenWithoutExponent() {
     Candidate candidate = search.next();
     prove(candidate, false);
     run.confirm();
