@@ -27,6 +27,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.FileKind;
+import org.kegver.sibling.setup.SetupStatement;
 
 /**
  * What a row of the ledger says, with one record for each kind in docs/reference/ledger.md. {@link
@@ -52,10 +53,40 @@ public sealed interface LedgerRow
     return StrictJson.write(this);
   }
 
-  /** A set of parameters that the service has made or was given. */
+  /**
+   * A set of parameters that the service has made or was given. A set that is installed with its
+   * statements gets a new row even if it has an earlier one.
+   *
+   * @param statements of a joint setup, in DER: the CA's and then the witness's
+   * @param madeAloneBecause an administrator's reason for going back to a self-made set
+   */
   @JsonTypeName("parameters")
-  record ParameterSet(String actor, String fingerprint, boolean auditOnly, String pem)
+  record ParameterSet(
+      String actor,
+      String fingerprint,
+      boolean auditOnly,
+      String pem,
+      @JsonInclude(Include.NON_ABSENT) Optional<List<Bytes>> statements,
+      @JsonInclude(Include.NON_ABSENT) Optional<String> madeAloneBecause)
       implements LedgerRow {
+    public ParameterSet(String actor, String fingerprint, boolean auditOnly, String pem) {
+      this(
+          actor, fingerprint, auditOnly, pem, Optional.empty(), Optional.empty());
+    }
+
+    /** None, or the CA's and then the witness's, checked to be a pair for this fingerprint. */
+    public List<SetupStatement> checkedStatements() throws FormatException {
+      if (statements.isEmpty()) {
+        return List.of();
+      }
+      List<Bytes> both = statements.orElseThrow();
+      FormatException.require(both.size() == 2, "it does not have two setup statements");
+      SetupStatement ofCa = SetupStatement.decode(both.get(0));
+      SetupStatement ofWitness = SetupStatement.decode(both.get(1));
+      SetupStatement.requirePair(fingerprint, ofCa, ofWitness);
+      return List.of(ofCa, ofWitness);
+    }
+
     public Parameters parameters() throws FormatException {
       try {
         Parameters set = Parameters.read(Bytes.utf8(pem).toArray());

@@ -3,7 +3,6 @@ package org.kegver.web.internal.api;
 import jakarta.servlet.http.HttpServletRequest;
 import java.security.Principal;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -13,8 +12,6 @@ import org.kegver.evidence.sibling.ledger.Team;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.Refusal;
-import org.kegver.web.internal.params.ParameterRotation;
-import org.kegver.web.internal.params.ParameterSets;
 import org.kegver.web.internal.requester.Actor;
 import org.kegver.web.internal.requester.Grant;
 import org.kegver.web.internal.requester.Requester;
@@ -35,12 +32,7 @@ import org.springframework.web.bind.annotation.RestController;
  */
 @RestController
 @RequestMapping("/api/v1/admin")
-record AdminRoutes(
-    Requesters requesters,
-    ParameterRotation rotation,
-    ParameterSets sets,
-    Teams teams,
-    Accounts accounts) {
+record AdminRoutes(Requesters requesters, Teams teams, Accounts accounts) {
   private static final int DEFAULT_DAYS = 7;
 
   record CodeOrder(
@@ -58,8 +50,6 @@ record AdminRoutes(
       @Nullable String name,
       @Nullable List<@Nullable String> patterns,
       @Nullable List<@Nullable String> profiles) {}
-
-  record Distrust(@Nullable Instant from, @Nullable String reason) {}
 
   @PostMapping("/codes")
   ResponseEntity<byte[]> codes(Authentication who, HttpServletRequest request) {
@@ -108,24 +98,6 @@ record AdminRoutes(
   @PostMapping("/requesters/{id}/disable")
   ResponseEntity<Void> disable(Authentication who, @PathVariable String id) {
     requesters.disable(teams.actor(who), id);
-    return ResponseEntity.noContent().build();
-  }
-
-  @PostMapping("/parameters")
-  ResponseEntity<byte[]> rotate(Principal actor) {
-    return Http.json(
-        HttpStatus.CREATED,
-        new Json().put("fingerprint", rotation.rotate(actor.getName()).fingerprint()));
-  }
-
-  @PostMapping("/parameters/{fingerprint}/distrust")
-  ResponseEntity<Void> distrust(
-      Principal actor, @PathVariable String fingerprint, HttpServletRequest request) {
-    Distrust distrust = Http.json(request, Distrust.class);
-    if (distrust.from() == null) {
-      throw Refusal.badInput("The field from is missing.");
-    }
-    sets.distrust(actor.getName(), fingerprint, distrust.from(), text(distrust.reason()));
     return ResponseEntity.noContent().build();
   }
 

@@ -2,8 +2,6 @@ package org.kegver.web.internal.api;
 
 import java.security.cert.X509Certificate;
 import java.util.List;
-import java.util.Optional;
-import org.kegver.Parameters;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Json;
 import org.kegver.web.internal.Refusal;
@@ -13,7 +11,6 @@ import org.kegver.web.internal.issuer.CaKeys;
 import org.kegver.web.internal.issuer.Crls;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.issuer.IssuingCas;
-import org.kegver.web.internal.params.ParameterSets;
 import org.kegver.web.internal.tls.ServerTls;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -23,7 +20,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** What anyone may read about the CAs, their parameters and their certificates. */
+/** What anyone may read about the CAs and their certificates. */
 @RestController
 @RequestMapping("/api/v1")
 record CaRoutes(
@@ -32,29 +29,7 @@ record CaRoutes(
     CaKeys keys,
     Crls crls,
     CertificateStatuses statuses,
-    ParameterSets sets,
     ServerTls tls) {
-
-  @GetMapping("/parameters")
-  ResponseEntity<byte[]> parameters() {
-    List<ParameterSets.Stored> stored = sets.all();
-    Optional<ParameterSets.Stored> current = sets.currentOf(stored);
-    List<Json> all =
-        stored.stream().map(set -> describe(set, current.equals(Optional.of(set)))).toList();
-    return Http.json(HttpStatus.OK, new Json().put("parameters", all));
-  }
-
-  @GetMapping("/parameters/current")
-  ResponseEntity<byte[]> current() {
-    return Http.text(HttpStatus.OK, Http.PEM, sets.requireCurrent().parameters().pem());
-  }
-
-  @GetMapping("/parameters/{fingerprint}")
-  ResponseEntity<byte[]> one(@PathVariable String fingerprint) {
-    ParameterSets.Stored set =
-        sets.find(fingerprint).orElseThrow(() -> Refusal.notFound("parameter set"));
-    return Http.text(HttpStatus.OK, Http.PEM, set.parameters().pem());
-  }
 
   @GetMapping("/ca/certificates")
   ResponseEntity<byte[]> certificates() {
@@ -91,18 +66,6 @@ record CaRoutes(
   ResponseEntity<byte[]> status(@PathVariable String certificateHash) {
     return Http.json(
         HttpStatus.OK, statuses.of(certificateHash).put("tlsAnchors", Pki.pemOf(tls.anchors())));
-  }
-
-  private static Json describe(ParameterSets.Stored set, boolean current) {
-    Parameters parameters = set.parameters();
-    return new Json()
-        .put("fingerprint", parameters.fingerprint())
-        .put("name", parameters.name())
-        .put("notBefore", parameters.notBefore())
-        .put("notAfter", parameters.notAfter())
-        .put("current", current)
-        .put("auditOnly", !set.ours())
-        .put("distrustedFrom", set.distrustedFrom());
   }
 
   private Json describe(IssuingCas.Ca ca) {

@@ -90,7 +90,7 @@ final class EnrollmentHealth implements HealthIndicator {
     try {
       ledger.obstacle().ifPresent(reasons::add);
       if (sets.current().isEmpty()) {
-        reasons.add("The CA's parameters have expired or are distrusted.");
+        reasons.add(sets.whyNoneIsCurrent());
       }
     } catch (DataAccessException e) {
       reasons.add("The database cannot be reached.");

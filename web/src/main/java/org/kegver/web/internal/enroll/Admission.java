@@ -128,9 +128,7 @@ record Admission(
           requesterId,
           submission.ruling().isAllowed() ? notVerified(report) : gate(submission.ruling()));
     }
-    if (sets.find(report.parametersFingerprint().orElseThrow())
-        .filter(set -> set.ours() && set.distrustedFrom().isEmpty())
-        .isEmpty()) {
+    if (sets.inUse(report.parametersFingerprint().orElseThrow()).isEmpty()) {
       return new Refuse(requesterId, Objection.distrusted());
     }
     Optional<Ticket> ticket = submission.ticket();

@@ -120,8 +120,7 @@ public record Tickets(
       throw objection.orElseThrow().refusal();
     }
     ParameterSets.Stored set =
-        sets.find(request.parametersFingerprint())
-            .filter(found -> found.givesTicketsAt(writer.now()))
+        sets.givingTickets(request.parametersFingerprint(), writer.now())
             .orElseThrow(
                 () ->
                     Objection.unfit(

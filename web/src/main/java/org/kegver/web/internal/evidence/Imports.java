@@ -86,7 +86,7 @@ record Imports(
   private void addParameters(String actor, String pem) throws FormatException {
     try {
       Parameters parameters = Parameters.read(pem.getBytes(UTF_8));
-      ledger.run(writer -> sets.add(writer, actor, parameters, Optional.empty()));
+      ledger.run(writer -> sets.addForAudits(writer, actor, parameters));
     } catch (InputException e) {
       throw new FormatException("its parameters: " + e.getMessage());
     }

@@ -208,7 +208,7 @@ public final class Journal implements DisposableBean {
   private List<JournalEntry> between(long after, long last) {
     return db
         .sql(
-            "select seq from ledger where seq > ? and seq <= ? and kind in ('action', 'revocation')"
+            "select seq from ledger where seq > ? and seq <= ? and kind in ('action', 'revocation', 'parameters')"
                 + " and body not like '%\"action\":\"create-code\"%' order by seq")
         .params(after, last)
         .query((row, number) -> row.getLong(1))
@@ -220,6 +220,10 @@ public final class Journal implements DisposableBean {
 
   private Optional<JournalEntry> entry(SealedRow stored) {
     LedgerEntry entry = stored.entry();
+    // Without its joint parameters, a restored service would go back to self-made ones.
+    if (entry.kind().equals("parameters")) {
+      return stored.as(LedgerRow.ParameterSet.class).statements().map(any -> copy(stored, "", ""));
+    }
     // Release 0.1.0 recorded a revocation only when the CA had confirmed it.
     if (!entry.kind().equals("action")
         && !(stored.adopted() && entry.kind().equals("revocation"))) {

@@ -18,7 +18,6 @@ import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 
 /** What the pages' forms share. */
 final class Forms {
-  private static final int MAX_REASON = 500;
   private static final Set<String> PASSWORDS = Set.of("current", "password", "again");
 
   private Forms() {}
@@ -55,18 +54,6 @@ final class Forms {
   static HttpServletRequest request() {
     return ((ServletRequestAttributes) RequestContextHolder.currentRequestAttributes())
         .getRequest();
-  }
-
-  /** A reason for the ledger, without the spaces around it. */
-  static String reason(String typed) {
-    String reason = typed.replaceAll("[\\s\\h]+", " ").strip();
-    if (reason.codePoints().noneMatch(Character::isLetterOrDigit)) {
-      throw Refusal.badInput("Give a reason. The ledger keeps it for whoever asks later.");
-    }
-    if (reason.length() > MAX_REASON) {
-      throw Refusal.badInput("A reason has at most " + MAX_REASON + " characters.");
-    }
-    return reason;
   }
 
   /** The items of a field that takes a list. */

@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
+import org.kegver.web.internal.Reasons;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.RevocationTargets;
@@ -143,7 +144,7 @@ record RequesterForms(
     Actor actor = viewer.actor(teams);
     Selection which = new Selection(id, batch, q);
     try {
-      RevocationReason why = RevocationReason.parse(Forms.reason(reason));
+      RevocationReason why = RevocationReason.parse(Reasons.checked(reason));
       List<Requester> all = chosen(actor, which, before);
       RevocationTargets.Target target = target(actor, all, why);
       Revocations.Outcome planned = revocations.preview(actor, target);

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.kegver.sibling.base.Text;
+import org.kegver.web.internal.Reasons;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.enroll.EnrollmentRow;
 import org.kegver.web.internal.enroll.EnrollmentState;
@@ -55,7 +56,7 @@ record RevocationPages(
         id,
         next,
         () -> {
-          String note = Forms.reason(reason);
+          String note = Reasons.checked(reason);
           return confirmed
               ? done(
                   id,
@@ -80,7 +81,7 @@ record RevocationPages(
         id,
         next,
         () -> {
-          RevocationReason reason = RevocationReason.parse(Forms.reason(crlReason));
+          RevocationReason reason = RevocationReason.parse(Reasons.checked(crlReason));
           Supplier<RevocationTargets.Target> target =
               () -> targets.enrollment(search.get(actor, id).row(), reason);
           return confirmed
@@ -104,7 +105,7 @@ record RevocationPages(
         id,
         next,
         () -> {
-          String words = Forms.reason(note);
+          String words = Reasons.checked(note);
           if (!confirmed && outside.check(hit.row(), revoked)) {
             List<String> effects =
                 List.of(

@@ -3,6 +3,7 @@ package org.kegver.web.internal.params;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -20,12 +21,13 @@ import org.springframework.stereotype.Component;
 
 /**
  * Makes new parameter sets. The next set is made half a lifetime before the current one expires,
- * but is valid only from shortly before that. So it is public long before anyone must know it.
+ * but is valid only from shortly before that. So it is public long before anyone must know it. Once
+ * joint parameters are installed, it makes a set only for an administrator who gives a reason.
  */
 @Component
 public final class ParameterRotation {
-  private static final String PARAMETERS = "params.pem";
-  private static final String TICKET_KEY = "ticket-key.pem";
+  static final String PARAMETERS = "params.pem";
+  static final String TICKET_KEY = "ticket-key.pem";
   static final String ACTOR = "(rotation)";
 
   /**
@@ -88,16 +90,23 @@ public final class ParameterRotation {
 
   /** Makes a set, which becomes the current one. This takes from seconds to minutes. */
   public Parameters rotate(String actor) {
-    return finish(actor, begin(actor));
+    return rotate(actor, Optional.empty());
+  }
+
+  /** With a reason, this also ends the use of joint parameters. */
+  public Parameters rotate(String actor, Optional<String> reason) {
+    Optional<String> needed = neededReason(reason);
+    return finish(actor, begin(actor), needed);
   }
 
   /** As {@link #rotate}, but returns at once. {@link RunningRotations} tells how it goes. */
-  public void start(String actor) {
+  public void start(String actor, Optional<String> reason) {
+    Optional<String> needed = neededReason(reason);
     if (searches.latest().filter(RunningRotations.Search::running).isPresent()) {
       throw alreadyRunning();
     }
     String id = begin(actor);
-    Thread search = new Thread(() -> finish(actor, id), "rotation");
+    Thread search = new Thread(() -> finish(actor, id, needed), "rotation");
     search.setDaemon(true);
     search.setUncaughtExceptionHandler(
         (thread, e) ->
@@ -106,6 +115,12 @@ public final class ParameterRotation {
                     "error", e instanceof Refusal ? e.getMessage() : e.getClass().getName())
                 .log("the rotation failed"));
     search.start();
+  }
+
+  /** A reason that was not needed is dropped, or it would end a joint set installed meanwhile. */
+  private Optional<String> neededReason(Optional<String> reason) {
+    sets.requireMayMakeAlone(reason);
+    return reason.filter(given -> sets.succession().isJointOnly());
   }
 
   private String begin(String actor) {
@@ -120,7 +135,7 @@ public final class ParameterRotation {
     }
   }
 
-  private Parameters finish(String actor, String id) {
+  private Parameters finish(String actor, String id, Optional<String> reason) {
     try {
       return searches.run(
           id,
@@ -128,8 +143,8 @@ public final class ParameterRotation {
             Parameters.Created created = create();
             ledger.run(
                 writer ->
-                    sets.add(
-                        writer, actor, created.parameters(), Optional.of(created.ticketKeyPem())));
+                    sets.addSelfMade(
+                        writer, actor, created.parameters(), created.ticketKeyPem(), reason));
             return created.parameters();
           });
     } finally {
@@ -169,12 +184,15 @@ public final class ParameterRotation {
               Ticket.Issuer.of(parameters, file);
               return Text.decode(file);
             });
-    ledger.run(writer -> sets.add(writer, actor, parameters, Optional.of(ticketKey)));
+    ledger.run(writer -> sets.addSelfMade(writer, actor, parameters, ticketKey, Optional.empty()));
   }
 
   /** How long from now the next set should begin, if one must be made. */
   private Optional<Duration> delayOfNext() {
     List<ParameterSets.Stored> all = sets.all();
+    if (new Succession(all).isJointOnly()) {
+      return Optional.empty();
+    }
     Optional<ParameterSets.Stored> current = sets.currentOf(all);
     if (current.isEmpty()) {
       return Optional.of(Duration.ZERO);
@@ -182,8 +200,7 @@ public final class ParameterRotation {
     Duration life = Duration.ofDays(settings.days());
     Duration left =
         Duration.between(clock.instant(), current.orElseThrow().parameters().notAfter());
-    if (left.compareTo(life.dividedBy(2)) > 0
-        || ParameterSets.successor(current.orElseThrow(), all).isPresent()) {
+    if (left.compareTo(life.dividedBy(2)) > 0 || hasSuccessor(current.orElseThrow(), all)) {
       return Optional.empty();
     }
     // A service that is late still gives notice, for half of the time that is left.
@@ -191,12 +208,17 @@ public final class ParameterRotation {
     return Optional.of(left.minus(overlap));
   }
 
+  private static boolean hasSuccessor(ParameterSets.Stored set, List<ParameterSets.Stored> all) {
+    Instant after = set.parameters().notAfter().plusSeconds(1);
+    return all.stream().anyMatch(next -> next.seq() > set.seq() && next.givesTicketsAt(after));
+  }
+
   private boolean addIfStillDue(Ledger.Writer writer, Parameters.Created created) {
     if (delayOfNext().isEmpty()) {
       return false;
     }
     keepTrapdoor(created);
-    sets.add(writer, ACTOR, created.parameters(), Optional.of(created.ticketKeyPem()));
+    sets.addSelfMade(writer, ACTOR, created.parameters(), created.ticketKeyPem(), Optional.empty());
     return true;
   }
 

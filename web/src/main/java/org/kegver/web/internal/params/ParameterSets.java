@@ -16,11 +16,14 @@ import org.kegver.Ticket;
 import org.kegver.evidence.sibling.ledger.LedgerAction;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.setup.SetupStatement;
 import org.kegver.web.internal.Columns;
 import org.kegver.web.internal.Refusal;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.data.StorageKey;
 import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.ledger.SealedRow;
+import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -33,19 +36,44 @@ public final class ParameterSets {
    * @param seq the ledger row that added it
    * @param ours whether the service has its ticket key; otherwise it is kept only for audits
    * @param scheduled whether the service made it by itself, to follow an earlier set
+   * @param statements none, or the CA's and the witness's of a joint setup
+   * @param madeAloneBecause an administrator's reason, if the set ended the use of joint ones
    */
   public record Stored(
       Parameters parameters,
       long seq,
       boolean ours,
       boolean scheduled,
+      Instant recordedAt,
+      List<SetupStatement> statements,
+      Optional<String> madeAloneBecause,
       Optional<Instant> distrustedFrom) {
+    public boolean hasStatements() {
+      return !statements.isEmpty();
+    }
+
+    Stored asDistrusted() {
+      return new Stored(
+          parameters,
+          seq,
+          ours,
+          scheduled,
+          recordedAt,
+          statements,
+          madeAloneBecause,
+          Optional.of(recordedAt));
+    }
+
+    Instant availableFrom() {
+      return Collections.max(List.of(parameters.notBefore(), recordedAt));
+    }
+
     /** Whether a key that was verified at this time can still be relied on. */
     public boolean isTrustedAt(Instant verifiedAt) {
       return distrustedFrom.map(verifiedAt::isBefore).orElse(true);
     }
 
-    public boolean givesTicketsAt(Instant now) {
+    boolean givesTicketsAt(Instant now) {
       return ours
           && distrustedFrom.isEmpty()
           && !now.isBefore(parameters.notBefore())
@@ -92,7 +120,14 @@ public final class ParameterSets {
             row -> {
               Parsed set = parse(row.seq(), row.fingerprint());
               return new Stored(
-                  set.parameters(), row.seq(), row.ours(), set.scheduled(), row.distrustedFrom());
+                  set.parameters(),
+                  row.seq(),
+                  row.ours(),
+                  set.scheduled(),
+                  set.recordedAt(),
+                  set.statements(),
+                  set.madeAloneBecause(),
+                  row.distrustedFrom());
             })
         .toList();
   }
@@ -115,49 +150,39 @@ public final class ParameterSets {
 
   /** As {@link #current}, for a caller that has {@link #all} already. */
   public Optional<Stored> currentOf(List<Stored> all) {
-    Instant now = clock.instant();
-    List<Stored> usable = all.stream().filter(set -> set.givesTicketsAt(now)).toList();
-    // A scheduled set waits, since plugins and clients that pin may know only the one before it.
-    int at = 0;
-    while (at + 1 < usable.size()
-        && usable.get(at).scheduled()
-        && usable.get(at + 1).givesTicketsAt(now.plus(HANDOVER))) {
-      at++;
-    }
-    return usable.stream().skip(at).findFirst();
+    return new Succession(all).currentAt(clock.instant());
   }
 
-  /** The set that is published already, and takes over from this one before that expires. */
-  public static Optional<Stored> successor(Stored set, List<Stored> all) {
-    Instant end = set.parameters().notAfter();
-    return all.stream()
-        .filter(next -> next.seq() > set.seq() && next.givesTicketsAt(end.plusSeconds(1)))
-        .findFirst();
-  }
-
-  /** When the published successor of the current set becomes current. */
-  public Optional<Instant> takeover() {
-    List<Stored> all = all();
-    return currentOf(all)
-        .flatMap(
-            current ->
-                successor(current, all)
-                    .map(
-                        next ->
-                            Collections.max(
-                                List.of(
-                                    next.parameters().notBefore(),
-                                    current.parameters().notAfter().minus(HANDOVER)))));
+  public Succession succession() {
+    return new Succession(all());
   }
 
   public Stored requireCurrent() {
     return current()
         .orElseThrow(
-            () ->
-                Refusal.unavailable(
-                    "no-parameters",
-                    "The CA's parameters have expired or are distrusted. Its administrator must make new ones.",
-                    Duration.ofHours(1)));
+            () -> Refusal.unavailable("no-parameters", whyNoneIsCurrent(), Duration.ofHours(1)));
+  }
+
+  /** Whole sentences, for anyone. */
+  public String whyNoneIsCurrent() {
+    return succession().isJointOnly()
+        ? "The CA's parameters have expired or are distrusted, and it makes none alone. Its administrator must install the result of a new joint setup that is valid now."
+        : "The CA's parameters have expired or are distrusted. Its administrator must make new ones.";
+  }
+
+  /** The set, if the service takes new keys under it while it is valid. */
+  public Optional<Stored> inUse(String fingerprint) {
+    List<Stored> all = all();
+    return all.stream()
+        .filter(set -> set.parameters().fingerprint().equals(fingerprint))
+        .filter(set -> set.ours() && set.distrustedFrom().isEmpty())
+        .filter(set -> !new Succession(all).isWithdrawn(set))
+        .findFirst();
+  }
+
+  /** The set, if it gives tickets at this time. */
+  public Optional<Stored> givingTickets(String fingerprint, Instant now) {
+    return inUse(fingerprint).filter(set -> set.givesTicketsAt(now));
   }
 
   public Ticket.Issuer issuer(Stored set) {
@@ -170,16 +195,46 @@ public final class ParameterSets {
                 .withClock(clock));
   }
 
-  /** Adds a set unless it is there. Without its ticket key, it serves only for audits. */
-  public void add(
-      Ledger.Writer writer, String actor, Parameters parameters, Optional<String> ticketKeyPem) {
+  /** Adds a set without its ticket key, unless it is there. */
+  public void addForAudits(Ledger.Writer writer, String actor, Parameters parameters) {
+    if (find(parameters.fingerprint()).isEmpty()) {
+      writer.append(
+          new LedgerRow.ParameterSet(actor, parameters.fingerprint(), true, parameters.pem()));
+    }
+  }
+
+  /**
+   * Adds a set without statements, unless it is there. Every self-made set passes here under the
+   * ledger's lock, so none can follow a joint one without an administrator's reason.
+   */
+  void addSelfMade(
+      Ledger.Writer writer,
+      String actor,
+      Parameters parameters,
+      String ticketKeyPem,
+      Optional<String> reason) {
     String fingerprint = parameters.fingerprint();
     if (find(fingerprint).isPresent()) {
       return;
     }
+    requireMayMakeAlone(reason);
     writer.append(
-        new LedgerRow.ParameterSet(actor, fingerprint, ticketKeyPem.isEmpty(), parameters.pem()),
-        ticketKeyPem.map(key -> storageKey.seal(key, fingerprint)).orElse(""));
+        new LedgerRow.ParameterSet(
+            actor,
+            fingerprint,
+            false,
+            parameters.pem(),
+            Optional.empty(), reason),
+        storageKey.seal(ticketKeyPem, fingerprint));
+  }
+
+  void requireMayMakeAlone(Optional<String> reason) {
+    if (reason.isEmpty() && succession().isJointOnly()) {
+      throw new Refusal(
+          HttpStatus.CONFLICT,
+          "joint-setup-required",
+          "This service runs on parameters from a joint setup, so it makes none alone. Install the result of the next joint setup. To go back to self-made parameters, give a reason on the Parameters page or at /api/v1/admin/parameters/alone.");
+    }
   }
 
   /**
@@ -224,19 +279,28 @@ public final class ParameterSets {
   private Parsed parse(long seq, String fingerprint) {
     Parsed known = parsed.get(Map.entry(seq, fingerprint));
     if (known == null) {
-      LedgerRow.ParameterSet row = ledger.read(seq, LedgerRow.ParameterSet.class);
+      SealedRow sealed = ledger.sealed(seq);
+      LedgerRow.ParameterSet row = sealed.as(LedgerRow.ParameterSet.class);
       Parameters read = FormatException.asInput(row::parameters);
       String file = trapdoorFile(read.fingerprint());
       known =
           new Parsed(
               folder.has(file) ? folder.read(file, read::withTrapdoor) : read,
-              row.actor().equals(ParameterRotation.ACTOR));
+              row.actor().equals(ParameterRotation.ACTOR),
+              sealed.entry().time(),
+              FormatException.asInput(row::checkedStatements),
+              row.madeAloneBecause());
       parsed.put(Map.entry(seq, fingerprint), known);
     }
     return known;
   }
 
-  private record Parsed(Parameters parameters, boolean scheduled) {}
+  private record Parsed(
+      Parameters parameters,
+      boolean scheduled,
+      Instant recordedAt,
+      List<SetupStatement> statements,
+      Optional<String> madeAloneBecause) {}
 
   private record Listed(
       long seq, String fingerprint, boolean ours, Optional<Instant> distrustedFrom) {

@@ -16,6 +16,7 @@ import org.kegver.web.internal.ledger.Journal;
 import org.kegver.web.internal.ledger.JournalEntry;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.ledger.RestoreCheck;
+import org.kegver.web.internal.params.JointParameters;
 import org.kegver.web.internal.requester.Grant;
 import org.kegver.web.internal.requester.Requesters;
 import org.slf4j.Logger;
@@ -39,6 +40,7 @@ record Restoration(
     RepeatedRevocations revocations,
     RepeatedAccountChanges accounts,
     Requesters requesters,
+    JointParameters joint,
     JdbcClient db,
     DataFolder folder,
     Clock clock)
@@ -74,7 +76,7 @@ record Restoration(
           if (!check.isRecorded()) {
             accept(out);
           }
-          lost.forEach(entry -> entry.row().ifPresent(row -> repeat(out, row)));
+          lost.forEach(entry -> entry.row().ifPresent(row -> repeat(out, entry, row)));
           revocations.repeat(out, lost);
           accounts.repeat(out, kept, unknown);
         });
@@ -89,7 +91,7 @@ record Restoration(
                 : "a restore was accepted: unused tickets and codes have ended, and the journal's actions were repeated; see \"After a restore\" in docs/ca/backup.md");
     if (!check.hasJournal()) {
       LOG.warn(
-          "this instance had no journal, so repeat by hand each revocation, compromise, distrust, disabled requester and change to an account since the backup");
+          "this instance had no journal, so repeat by hand each revocation, compromise, distrust, disabled requester and change to an account since the backup; and install any joint parameters again, or the service uses self-made ones");
     }
   }
 
@@ -108,8 +110,12 @@ record Restoration(
     db.sql("delete from spring_session").update();
   }
 
-  private void repeat(RestoreWriter out, LedgerRow row) {
-    if (row instanceof LedgerAction.DisableRequester order) {
+  private void repeat(RestoreWriter out, JournalEntry entry, LedgerRow row) {
+    if (row instanceof LedgerRow.ParameterSet set) {
+      if (joint.repeat(out.writer(), ACTOR, set, entry.recordedAt(), entry.annex())) {
+        out.done().merge("joint parameters", 1, Integer::sum);
+      }
+    } else if (row instanceof LedgerAction.DisableRequester order) {
       disable(out, order.requester());
     } else if (row instanceof LedgerAction.DistrustParameters order
         && exists(

@@ -3,6 +3,7 @@ package org.kegver.web.internal.start;
 import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.ledger.Ledger;
+import org.kegver.web.internal.params.JointParameters;
 import org.kegver.web.internal.params.ParameterRotation;
 import org.kegver.web.internal.params.ParameterSets;
 import org.kegver.web.internal.security.Accounts;
@@ -19,6 +20,7 @@ import org.springframework.stereotype.Component;
 record FirstStart(
     DataFolder folder,
     ParameterRotation rotation,
+    JointParameters joint,
     ParameterSets sets,
     Accounts accounts,
     Ledger ledger,
@@ -33,6 +35,7 @@ record FirstStart(
 
   @Override
   public void afterPropertiesSet() {
+    joint.installFirst(ACTOR);
     rotation.ensureFirst(
         ACTOR, () -> LOG.info("making the CA's parameters, which takes from seconds to minutes"));
     // An instance with the wrong storage key fails here, and not at its first ticket.

@@ -48,12 +48,14 @@ public final class DerivedTables implements Projection {
   public void apply(Statements statements, SealedRow stored, LedgerRow row) throws FormatException {
     Sql sql = new Sql(statements);
     if (row instanceof LedgerRow.ParameterSet set) {
-      sql.update(
-          "insert into parameter_sets (fingerprint, seq, pem, ticket_key) values (?, ?, ?, ?)",
-          set.fingerprint(),
+      // A set that gets its statements later has a second row, which keeps any distrust.
+      sql.updateOrInsert(
+          "update parameter_sets set seq = ?, pem = ?, ticket_key = ? where fingerprint = ?",
+          "insert into parameter_sets (seq, pem, ticket_key, fingerprint) values (?, ?, ?, ?)",
           stored.seq(),
           set.pem(),
-          Optional.of(stored.annex()).filter(ticketKey -> !ticketKey.isEmpty()));
+          Optional.of(stored.annex()).filter(ticketKey -> !ticketKey.isEmpty()),
+          set.fingerprint());
     } else if (row instanceof LedgerAction.DistrustParameters distrust) {
       sql.update(
           "update parameter_sets set distrusted_from = ? where fingerprint = ?",

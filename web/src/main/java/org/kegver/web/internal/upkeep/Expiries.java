@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 import org.kegver.web.internal.data.CaCertificates;
 import org.kegver.web.internal.issuer.Issuer;
 import org.kegver.web.internal.params.ParameterSets;
+import org.kegver.web.internal.params.Succession;
 import org.kegver.web.internal.tls.ServerTls;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -82,7 +83,9 @@ public final class Expiries {
                 () -> tls.anchors().isEmpty() ? List.of() : List.of(tls.pin())));
     watched.forEach(one -> publish(metrics, one.label(), one::end));
     publish(metrics, "parameters", () -> endOfParameters(sets));
-    Gauge.builder("kegver.parameters.next.timestamp.seconds", () -> seconds(sets.takeover()))
+    Gauge.builder(
+            "kegver.parameters.next.timestamp.seconds",
+            () -> seconds(sets.succession().next(clock.instant()).map(Succession.Takeover::at)))
         .register(metrics);
   }
 
@@ -101,13 +104,15 @@ public final class Expiries {
     }
   }
 
-  private static Optional<ParameterSets.Stored> next(ParameterSets sets) {
-    List<ParameterSets.Stored> all = sets.all();
-    return sets.currentOf(all).flatMap(current -> ParameterSets.successor(current, all));
-  }
-
-  private static Optional<Instant> endOfParameters(ParameterSets sets) {
-    return next(sets).or(sets::current).map(set -> set.parameters().notAfter());
+  private Optional<Instant> endOfParameters(ParameterSets sets) {
+    Instant now = clock.instant();
+    Succession succession = sets.succession();
+    Optional<ParameterSets.Stored> last =
+        succession.next(now).map(Succession.Takeover::set).or(() -> succession.currentAt(now));
+    return succession
+        .deadline(now)
+        .map(Succession.Deadline::end)
+        .or(() -> last.map(set -> set.parameters().notAfter()));
   }
 
   private static void publish(MeterRegistry metrics, String what, Supplier<Optional<Instant>> end) {

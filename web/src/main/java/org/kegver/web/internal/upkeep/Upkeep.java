@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.kegver.web.internal.params.JointParameters;
 import org.kegver.web.internal.params.ParameterRotation;
 import org.kegver.web.internal.tls.ServerTls;
 import org.slf4j.Logger;
@@ -23,9 +24,11 @@ public final class Upkeep implements AutoCloseable {
   private final ServerTls tls;
   private final ParameterRotation rotation;
   private final Expiries expiries;
+  private final JointParameters joint;
   private final ScheduledExecutorService threads;
 
-  Upkeep(ServerTls tls, ParameterRotation rotation, Expiries expiries) {
+  Upkeep(ServerTls tls, ParameterRotation rotation, Expiries expiries, JointParameters joint) {
+    this.joint = joint;
     this.tls = tls;
     this.rotation = rotation;
     this.expiries = expiries;
@@ -37,6 +40,7 @@ public final class Upkeep implements AutoCloseable {
   /** Does at once what has fallen due while the service was off, and then keeps up. */
   public void begin() {
     repeat(Duration.ofDays(1), "look for expiries", expiries::log);
+    repeat(Duration.ofDays(1), "look whether a joint setup is due", joint::logIfCeremonyDue);
     repeat(Duration.ofMinutes(1), "renew the TLS certificate", tls::refresh);
     repeat(
         Duration.ofMinutes(1),

@@ -46,7 +46,7 @@ class LedgerTest {
       }
       Consumer<Ledger.Writer> undone =
           writer -> {
-            sets.add(writer, "test", added, Optional.empty());
+            sets.addForAudits(writer, "test", added);
             assertThat(sets.find(added.fingerprint()).orElseThrow().seq())
                 .isEqualTo(writer.head().seq());
             throw Refusal.badInput("No.");
