@@ -67,6 +67,14 @@ public final class ServiceClient {
   /** What the service did with one imported item, and why. */
   public record ImportResult(String outcome, String reason) {}
 
+  /**
+   * Joint parameters that the service has.
+   *
+   * @param currentFrom empty if they are current, or only stand in for a set that is distrusted
+   */
+  public record InstalledParameters(
+      String fingerprint, boolean added, boolean current, Optional<String> currentFrom) {}
+
   public ServiceClient(ClientContext context, ServiceAddress service, Credential credential) {
     this.caller = new HttpsCaller(context, service, credential);
     this.credential = credential;
@@ -197,6 +205,19 @@ public final class ServiceClient {
   /** The zip file for the audit of these days. Reading fails as that of {@link #ledger} does. */
   public InputStream pack(LocalDate from, LocalDate to) {
     return caller.stream("/api/v1/ledger/pack?from=" + from + "&to=" + to);
+  }
+
+  /** Takes the parameters, their ticket key and both statements. A repetition changes nothing. */
+  public InstalledParameters installParameters(String pem) {
+    ServiceAnswer.Members json =
+        caller
+            .postRepeatable("/api/v1/admin/parameters/joint", "application/x-pem-file", pem)
+            .json();
+    return new InstalledParameters(
+        json.text("fingerprint"),
+        json.flag("added"),
+        json.flag("current"),
+        json.optionalText("currentFrom"));
   }
 
   public void importParameters(String pem) {

@@ -12,6 +12,7 @@ import org.kegver.InputException;
 import org.kegver.KeyType;
 import org.kegver.cli.internal.audit.AuditCommand;
 import org.kegver.cli.internal.ca.CheckConfigCommand;
+import org.kegver.cli.internal.ca.InstallParamsCommand;
 import org.kegver.cli.internal.ca.SetupCommand;
 import org.kegver.cli.internal.demo.DemoCommand;
 import org.kegver.cli.internal.demo.SharedDemoCommand;
@@ -61,6 +62,7 @@ public final class Cli {
           "ca-csr",
           "codes",
           "setup",
+          "install-params",
           "request",
           "verify",
           "inspect",
@@ -191,6 +193,7 @@ public final class Cli {
       case "ca-csr" -> new CaCsrCommand();
       case "codes" -> new CodesCommand();
       case "setup" -> new SetupCommand();
+      case "install-params" -> new InstallParamsCommand();
       case "request" -> new RequestCommand();
       case "verify" -> new VerifyCommand();
       case "inspect" -> new InspectCommand();

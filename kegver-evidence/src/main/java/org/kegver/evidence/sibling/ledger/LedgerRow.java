@@ -70,8 +70,7 @@ public sealed interface LedgerRow
       @JsonInclude(Include.NON_ABSENT) Optional<String> madeAloneBecause)
       implements LedgerRow {
     public ParameterSet(String actor, String fingerprint, boolean auditOnly, String pem) {
-      this(
-          actor, fingerprint, auditOnly, pem, Optional.empty(), Optional.empty());
+      this(actor, fingerprint, auditOnly, pem, Optional.empty(), Optional.empty());
     }
 
     /** None, or the CA's and then the witness's, checked to be a pair for this fingerprint. */

@@ -129,12 +129,7 @@ public final class JointParameters {
     }
     writer.append(
         new LedgerRow.ParameterSet(
-            actor,
-            lost.fingerprint(),
-            false,
-            lost.pem(),
-            lost.statements(),
-            Optional.empty()),
+            actor, lost.fingerprint(), false, lost.pem(), lost.statements(), Optional.empty()),
         sealedKey);
     return true;
   }

@@ -220,11 +220,7 @@ public final class ParameterSets {
     requireMayMakeAlone(reason);
     writer.append(
         new LedgerRow.ParameterSet(
-            actor,
-            fingerprint,
-            false,
-            parameters.pem(),
-            Optional.empty(), reason),
+            actor, fingerprint, false, parameters.pem(), Optional.empty(), reason),
         storageKey.seal(ticketKeyPem, fingerprint));
   }
 

@@ -75,7 +75,7 @@ public final class Visitor {
   }
 
   /** Sends a form with a file, as a browser does. */
-  Reply upload(String path, String file, String... fields) {
+  public Reply upload(String path, String file, String... fields) {
     StringBuilder body = new StringBuilder();
     String part = "--edge\r\nContent-Disposition: form-data; name=\"%s\"%s\r\n\r\n%s\r\n";
     body.append(part.formatted("_csrf", "", csrfToken()));
@@ -111,7 +111,7 @@ public final class Visitor {
   }
 
   /** The page that a form's answer leads to. */
-  String follow(Reply reply) {
+  public String follow(Reply reply) {
     return get(reply.assertStatus(302).header("Location").replace(client.url(), "")).text();
   }
 
