@@ -157,6 +157,9 @@
                   <target>
                     <java classname="org.kegver.tests.benchmarks.Benchmarks"
                           classpathref="maven.test.classpath" fork="true" failonerror="true">
+                      <syspropertyset>
+                        <propertyref prefix="kegver."/>
+                      </syspropertyset>
                       <arg file="${project.basedir}/.."/>
                     </java>
                   </target>

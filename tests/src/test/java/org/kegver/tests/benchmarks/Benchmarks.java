@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.kegver.KeyType;
@@ -17,6 +18,7 @@ import org.kegver.sibling.math.Arithmetic;
 
 /** Runs every benchmark, and rewrites the tables and the chart of docs/performance.md. */
 public final class Benchmarks {
+  private static final String TABLES = "goals,peers,types,steps,leaks";
   private static final int CORES = Runtime.getRuntime().availableProcessors();
   private static final List<KeyType> RSA = List.of(RSA_2048, KeyType.RSA_3072, KeyType.RSA_4096);
   private static final List<List<String>> STEPS =
@@ -38,21 +40,35 @@ public final class Benchmarks {
     this.processes = new Processes(root, workload);
   }
 
-  /** Takes the root of the checkout. */
-  public static void main(String[] arguments) throws IOException, InterruptedException {
+  /** Takes the root of the checkout. Each table is written as soon as it is measured. */
+  public static void main(String[] arguments) throws Exception {
     Path root = Path.of(arguments[0]).toRealPath();
+    System.setProperty("kegver.root", root.toString());
     Path workload = Files.createDirectories(root.resolve("tests/target/workload"));
     System.setProperty(Workload.PROPERTY, workload.toString());
     Workload.make(workload);
     Benchmarks run = new Benchmarks(root, workload);
 
     Path page = root.resolve("docs/performance.md");
-    String text = Files.readString(page);
-    text = fill(text, "peers", run.peerTable());
-    text = fill(text, "types", run.typeTable());
-    text = fill(text, "steps", run.stepTable());
-    Files.writeString(page, text);
-    Files.writeString(root.resolve("docs/performance.svg"), PeerComparison.chart(run.peers));
+    for (String name : System.getProperty("kegver.tables", TABLES).split(",")) {
+      List<String> table = run.table(name);
+      Files.writeString(page, fill(Files.readString(page), name, table));
+    }
+    if (!run.peers.isEmpty()) {
+      Files.writeString(root.resolve("docs/performance.svg"), PeerComparison.chart(run.peers));
+    }
+  }
+
+  private List<String> table(String name) throws Exception {
+    Optional<Path> release =
+        Optional.ofNullable(System.getProperty("kegver.trial.release")).map(Path::of);
+    return switch (name) {
+      case "goals" -> new Goals(jmh, processes, release).table();
+      case "peers" -> peerTable();
+      case "types" -> typeTable();
+      case "steps" -> stepTable();
+      default -> throw new IllegalArgumentException(name + " is not one of " + TABLES);
+    };
   }
 
   private void compareWithPeers() throws IOException, InterruptedException {
@@ -69,15 +85,6 @@ public final class Benchmarks {
     compare("Prove", prove, "JDK key generator", key);
     compare(
         "Prove, one core", jmh.time("Whole.prove", RSA_2048, ONE_CORE), "JDK key generator", key);
-    Timing requestCommand = processes.request(BEST, 20);
-    Timing verifyCommand = processes.verify(BEST, 15);
-    processes
-        .genrsa(100)
-        .ifPresent(
-            genrsa -> {
-              compare("`kegver request`", requestCommand, "`openssl genrsa`", genrsa);
-              compare("`kegver verify`", verifyCommand, "`openssl genrsa`", genrsa);
-            });
   }
 
   private List<String> peerTable() throws IOException, InterruptedException {
@@ -94,11 +101,12 @@ public final class Benchmarks {
     lines.addAll(List.of("", "| RSA-2048 | ms | peer | ms | KEGVER is |", "|---|--:|---|--:|---|"));
     peers.forEach(pair -> lines.add(pair.row()));
     lines.add("");
+    List<Timing> inJava = processes.requestAndVerifyInJava();
     lines.add(
         "In pure Java, `kegver request` takes %s ms, `kegver verify` %s ms, and verifying with the trapdoor %s ms."
             .formatted(
-                processes.request(JAVA, 5).rounded(),
-                processes.verify(JAVA, 5).rounded(),
+                inJava.get(0).rounded(),
+                inJava.get(1).rounded(),
                 jmh.time("Whole.verifyWithTrapdoor", RSA_2048, JAVA).rounded()));
     lines.add(
         "On %d cores, verification is %s times as fast as on one, %s times in pure Java, and a bare `modPow` %s times."

@@ -9,37 +9,92 @@ import java.security.interfaces.RSAPrivateCrtKey;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.HashMap;
+import java.nio.file.StandardCopyOption;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import java.util.Optional;
 import org.kegver.KeyType;
 import org.kegver.Parameters;
 
 /** Whole processes, from start to exit: our command and its peers. */
-record Processes(Path root, Path folder) {
+final class Processes {
   /** What the peer's Paillier-Blum proof takes. */
   record Peer(Timing prove, Timing verify) {}
 
-  Timing request(Jmh.Setting setting, int runs) throws IOException, InterruptedException {
-    return time(
-        runs,
-        setting,
-        kegver(
-            "request --params params.pem --san "
-                + Workload.NAME
-                + " --key-out out.key --out out.csr"));
+  /** The two commands for RSA-2048, and `openssl genrsa`. */
+  record Commands(Timing request, Timing verify, Timing genrsa) {}
+
+  /** The baseline of a start. */
+  static final class EmptyProgram {
+    public static void main(String[] arguments) {}
   }
 
-  Timing verify(Jmh.Setting setting, int runs) throws IOException, InterruptedException {
-    return time(runs, setting, kegver("verify --params params.pem rsa-2048.pem"));
+  private static final String REQUEST =
+      "request --params params.pem --san " + Workload.NAME + " --key-out out.key --out out.csr";
+  private static final String VERIFY = "verify --params params.pem";
+  private static final String ONE_CSR = " rsa-2048.pem";
+
+  private final Path root;
+  private final Path folder;
+
+  Processes(Path root, Path folder) {
+    this.root = root;
+    this.folder = folder;
   }
 
-  Optional<Timing> genrsa(int runs) throws InterruptedException {
-    try {
-      return Optional.of(
-          time(runs, Jmh.Setting.BEST, List.of("openssl", "genrsa", "-out", "out.key", "2048")));
-    } catch (IOException e) {
-      System.out.println("SKIPPED: openssl: " + e.getMessage());
-      return Optional.empty();
+  Path folder() {
+    return folder;
+  }
+
+  List<Timing> versionAndEmptyProgram() throws IOException, InterruptedException {
+    List<String> empty =
+        List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-cp",
+            root.resolve("tests/target/test-classes").toString(),
+            EmptyProgram.class.getName());
+    return inTurns(30, Jmh.Setting.BEST, List.of(kegver("--version"), empty));
+  }
+
+  /** The time of genrsa varies most, so it runs three times in each turn. */
+  Commands commands() throws IOException, InterruptedException {
+      List<String> genrsa = List.of("openssl", "genrsa", "-out", "out.key", "2048");
+      List<Timing> times =
+          inTurns(
+              35,
+              Jmh.Setting.BEST,
+              List.of(kegver(REQUEST), genrsa, kegver(VERIFY + ONE_CSR), genrsa, genrsa));
+return new Commands(times.get(0), times.get(2), times.get(1));
+  }
+
+  List<Timing> requestAndVerifyInJava() throws IOException, InterruptedException {
+    return inTurns(5, Jmh.Setting.JAVA, List.of(kegver(REQUEST), kegver(VERIFY + ONE_CSR)));
+  }
+
+  /** What one more CSR adds to a `kegver verify` of this many, on one core. */
+  Timing eachFurther(int count) throws IOException, InterruptedException {
+    StringBuilder files = new StringBuilder();
+    for (int i = 0; i < count; i++) {
+      Path copy = folder.resolve("batch-" + i + ".pem");
+      Files.copy(folder.resolve("rsa-2048.pem"), copy, StandardCopyOption.REPLACE_EXISTING);
+      files.append(' ').append(copy.getFileName());
     }
+    List<Timing> times =
+        inTurns(
+            2,
+            Jmh.Setting.BEST,
+            List.of(onOneCore(kegver(VERIFY + ONE_CSR)), onOneCore(kegver(VERIFY + files))));
+    return new Timing(
+        (times.get(1).millis() - times.get(0).millis()) / (count - 1),
+        times.get(1).error() / (count - 1));
+  }
+
+  String offloadBench(int seconds) throws IOException, InterruptedException {
+    String output = run(builder(Jmh.Setting.BEST, kegver("offload bench --seconds " + seconds)));
+    System.out.println(output);
+    return output;
   }
 
   /** Cargo builds the peer, and GMP with it, on first use. */
@@ -82,24 +137,46 @@ record Processes(Path root, Path folder) {
     return command;
   }
 
-  /** A first run, in which the command checks the parameters, is not counted. */
-  private Timing time(int runs, Jmh.Setting setting, List<String> command)
+  private static List<String> onOneCore(List<String> command) {
+    return Stream.concat(Stream.of("taskset", "-c", "0"), command.stream()).toList();
+  }
+
+  /**
+   * Runs the commands in turns, so that a drift of the machine's speed falls on all alike. Equal
+   * commands get one figure. A first run of the first command, in which it checks the parameters,
+   * is not counted.
+   */
+  private List<Timing> inTurns(int turns, Jmh.Setting setting, List<List<String>> lines)
       throws IOException, InterruptedException {
+    millis(setting, lines.get(0));
+    Map<List<String>, DoubleStream.Builder> samples = new HashMap<>();
+    for (int turn = 0; turn < turns; turn++) {
+      for (List<String> line : lines) {
+        samples.computeIfAbsent(line, first -> DoubleStream.builder()).add(millis(setting, line));
+      }
+    }
+    Map<List<String>, Timing> times = new HashMap<>();
+    samples.forEach((line, own) -> times.put(line, Timing.of(own.build().toArray())));
+    return lines.stream().map(times::get).toList();
+  }
+
+  private double millis(Jmh.Setting setting, List<String> command)
+      throws IOException, InterruptedException {
+    Files.deleteIfExists(folder.resolve("out.key"));
+    Files.deleteIfExists(folder.resolve("out.csr"));
+    ProcessBuilder builder = builder(setting, command);
+    long start = System.nanoTime();
+    run(builder);
+    return (System.nanoTime() - start) / 1e6;
+  }
+
+  private ProcessBuilder builder(Jmh.Setting setting, List<String> command) {
     ProcessBuilder builder =
         new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().put("JAVA_OPTS", String.join(" ", setting.options()));
     builder.environment().put("XDG_CACHE_HOME", folder.resolve("cache").toString());
-    double[] millis = new double[runs];
-    for (int i = -1; i < runs; i++) {
-      Files.deleteIfExists(folder.resolve("out.key"));
-      Files.deleteIfExists(folder.resolve("out.csr"));
-      long start = System.nanoTime();
-      run(builder);
-      millis[Math.max(i, 0)] = (System.nanoTime() - start) / 1e6;
-    }
-    Timing timing = Timing.of(millis);
-    System.out.println(command.get(1) + ", " + setting + ": " + timing);
-    return timing;
+    return builder;
   }
 
   private static String run(ProcessBuilder builder) throws IOException, InterruptedException {

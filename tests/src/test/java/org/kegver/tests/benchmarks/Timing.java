@@ -25,8 +25,16 @@ record Timing(double millis, double error) {
 
   /** For a table, which shows the error where it is 5% or more. */
   String cell() {
+    return rounded() + largeError();
+  }
+
+  String withUnit() {
+    return rounded() + " ms" + largeError();
+  }
+
+  private String largeError() {
     long percent = Math.round(100 * error / millis);
-    return rounded() + (percent >= 5 ? " ±" + percent + "%" : "");
+    return percent >= 5 ? " ±" + percent + "%" : "";
   }
 
   @Override
