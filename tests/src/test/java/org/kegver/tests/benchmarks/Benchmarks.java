@@ -67,6 +67,7 @@ public final class Benchmarks {
       case "peers" -> peerTable();
       case "types" -> typeTable();
       case "steps" -> stepTable();
+      case "leaks" -> Leaks.rows();
       default -> throw new IllegalArgumentException(name + " is not one of " + TABLES);
     };
   }

@@ -5,16 +5,16 @@ import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.security.interfaces.RSAPrivateCrtKey;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.HashMap;
-import java.nio.file.StandardCopyOption;
+import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
-import java.util.Optional;
 import org.kegver.KeyType;
 import org.kegver.Parameters;
 
@@ -60,13 +60,13 @@ final class Processes {
 
   /** The time of genrsa varies most, so it runs three times in each turn. */
   Commands commands() throws IOException, InterruptedException {
-      List<String> genrsa = List.of("openssl", "genrsa", "-out", "out.key", "2048");
-      List<Timing> times =
-          inTurns(
-              35,
-              Jmh.Setting.BEST,
-              List.of(kegver(REQUEST), genrsa, kegver(VERIFY + ONE_CSR), genrsa, genrsa));
-return new Commands(times.get(0), times.get(2), times.get(1));
+    List<String> genrsa = List.of("openssl", "genrsa", "-out", "out.key", "2048");
+    List<Timing> times =
+        inTurns(
+            35,
+            Jmh.Setting.BEST,
+            List.of(kegver(REQUEST), genrsa, kegver(VERIFY + ONE_CSR), genrsa, genrsa));
+    return new Commands(times.get(0), times.get(2), times.get(1));
   }
 
   List<Timing> requestAndVerifyInJava() throws IOException, InterruptedException {

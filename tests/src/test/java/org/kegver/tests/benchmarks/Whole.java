@@ -15,8 +15,8 @@ import org.openjdk.jmh.annotations.State;
 /** Proving and verifying through the public API, from a request's PEM to its report. */
 @State(Scope.Benchmark)
 public class Whole {
-  /** Enough for every base to have its tables. */
-  private static final int WARM_VERIFICATIONS = 12;
+  /** Enough for every base to have its wide tables. */
+  private static final int WARM_VERIFICATIONS = 130;
 
   @Param("rsa-2048")
   public String type;
