@@ -109,6 +109,19 @@ class DistributionTest {
   }
 
   @Test
+  void theTuningOfSharedGenerationNeitherStopsJavaNorHidesItsErrors() {
+    Programs plain = programs.withVariable("JAVA_OPTS", "");
+    plain
+        .withVariable("JAVA_TOOL_OPTIONS", "-Xmx128m")
+        .run(kegver, "shared", "keygen", "--help")
+        .assertStatus(0);
+
+    Result result =
+        plain.withVariable("JAVA_TOOL_OPTIONS", "-Xmx1k").run(kegver, "shared", "keygen", "--help");
+    assertThat(result.assertStatus(1).err()).contains("Too small maximum heap");
+  }
+
+  @Test
   void jvmWarningsGoToStandardError() {
     String contradictory = "-XX:+UseSerialGC -Xmx64m -Xmn128m";
     Result result = programs.withVariable("JAVA_OPTS", contradictory).run(kegver, "--version");

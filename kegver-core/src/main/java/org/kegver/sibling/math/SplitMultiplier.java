@@ -1,6 +1,9 @@
 package org.kegver.sibling.math;
 
 import java.math.BigInteger;
+import org.bouncycastle.crypto.Digest;
+import org.bouncycastle.crypto.signers.ECDSASigner;
+import org.bouncycastle.crypto.signers.HMacDSAKCalculator;
 import org.bouncycastle.math.ec.ECMultiplier;
 import org.bouncycastle.math.ec.ECPoint;
 import org.bouncycastle.math.ec.FixedPointCombMultiplier;
@@ -11,6 +14,16 @@ import org.bouncycastle.math.ec.FixedPointCombMultiplier;
  * the scalar, fresh each time.
  */
 public final class SplitMultiplier implements ECMultiplier {
+  /** ECDSA as in RFC 6979, which splits its nonce. */
+  public static ECDSASigner signer(Digest digest) {
+    return new ECDSASigner(new HMacDSAKCalculator(digest)) {
+      @Override
+      protected ECMultiplier createBasePointMultiplier() {
+        return new SplitMultiplier();
+      }
+    };
+  }
+
   @Override
   public ECPoint multiply(ECPoint generator, BigInteger scalar) {
     BigInteger order = generator.getCurve().getOrder();

@@ -26,8 +26,6 @@ import org.bouncycastle.crypto.digests.SHA384Digest;
 import org.bouncycastle.crypto.params.ECDomainParameters;
 import org.bouncycastle.crypto.params.ECPrivateKeyParameters;
 import org.bouncycastle.crypto.signers.ECDSASigner;
-import org.bouncycastle.crypto.signers.HMacDSAKCalculator;
-import org.bouncycastle.math.ec.ECMultiplier;
 import org.kegver.internal.proof.Curve;
 import org.kegver.internal.proof.SecretKey;
 import org.kegver.internal.proof.Unigen;
@@ -84,13 +82,7 @@ public final class SigningKey {
     byte[] hash = new byte[digest.getDigestSize()];
     digest.update(contents.toArray(), 0, contents.length());
     digest.doFinal(hash, 0);
-    ECDSASigner signer =
-        new ECDSASigner(new HMacDSAKCalculator(digest)) {
-          @Override
-          protected ECMultiplier createBasePointMultiplier() {
-            return new SplitMultiplier();
-          }
-        };
+    ECDSASigner signer = SplitMultiplier.signer(digest);
     signer.init(
         true,
         new ECPrivateKeyParameters(key.scalar(), new ECDomainParameters(key.curve().domain())));

@@ -34,12 +34,11 @@ import org.bouncycastle.crypto.params.ECNamedDomainParameters;
 import org.bouncycastle.crypto.params.ECPrivateKeyParameters;
 import org.bouncycastle.crypto.params.ECPublicKeyParameters;
 import org.bouncycastle.crypto.signers.DSADigestSigner;
-import org.bouncycastle.crypto.signers.ECDSASigner;
-import org.bouncycastle.crypto.signers.HMacDSAKCalculator;
 import org.bouncycastle.crypto.util.PrivateKeyInfoFactory;
 import org.bouncycastle.crypto.util.SubjectPublicKeyInfoFactory;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.bc.BcContentSignerBuilder;
+import org.kegver.sibling.math.SplitMultiplier;
 import org.kegver.sibling.pkix.AltName;
 import org.kegver.web.internal.data.KeyAndChain;
 import org.kegver.web.internal.data.Pki;
@@ -128,7 +127,8 @@ record TlsAnchors(StorageKey storageKey, KeyAndChain first) {
     try {
       SubjectPublicKeyInfo key =
           SubjectPublicKeyInfoFactory.createSubjectPublicKeyInfo(
-              new ECPublicKeyParameters(CURVE.getG().multiply(secret), CURVE));
+              new ECPublicKeyParameters(
+                  new SplitMultiplier().multiply(CURVE.getG(), secret), CURVE));
       byte[] der =
           new X509v3CertificateBuilder(
                   name,
@@ -171,8 +171,7 @@ record TlsAnchors(StorageKey storageKey, KeyAndChain first) {
 
     @Override
     protected Signer createSigner(AlgorithmIdentifier signature, AlgorithmIdentifier digest) {
-      return new DSADigestSigner(
-          new ECDSASigner(new HMacDSAKCalculator(new SHA256Digest())), new SHA256Digest());
+      return new DSADigestSigner(SplitMultiplier.signer(new SHA256Digest()), new SHA256Digest());
     }
   }
 }
