@@ -42,15 +42,6 @@ public interface Arithmetic {
   BigInteger productOfSecretMagnitudes(
       List<BigInteger> bases, List<BigInteger> exponents, BigInteger modulus);
 
-  /** The product of basesᵢ^exponentsᵢ modulo an odd number. Its time depends on the exponents. */
-  default BigInteger productOfPublicPowers(
-      List<BigInteger> bases, List<BigInteger> exponents, BigInteger modulus) {
-    List<BigInteger> signed = invertWhereNegative(bases, exponents, modulus);
-    return signed.size() == 1
-        ? publicPower(signed.get(0), exponents.get(0).abs(), modulus)
-        : Interleaving.product(ring(modulus), signed, magnitudes(exponents));
-  }
-
   /** The product for secret exponents. Its time shows each one's sign and length in words. */
   default BigInteger productOfSecretPowers(
       List<BigInteger> bases, List<BigInteger> exponents, BigInteger modulus) {

@@ -16,15 +16,6 @@ final class Interleaving<T> {
     this.ring = ring;
   }
 
-  /** The exponents are not negative. */
-  static <T> BigInteger product(Ring<T> ring, List<BigInteger> bases, List<BigInteger> exponents) {
-    Interleaving<T> product = new Interleaving<>(ring);
-    for (int i = 0; i < bases.size(); i++) {
-      product.addPower(bases.get(i), exponents.get(i));
-    }
-    return product.value();
-  }
-
   /** The odd powers of a residue, for the windows of this width. */
   static <T> List<T> oddPowers(Ring<T> ring, T base, int width) {
     List<T> powers = new ArrayList<>(List.of(base));

@@ -35,7 +35,6 @@ public abstract class BackEndProperties {
     List<BigInteger> exponents = exponents(random, bases.size());
     BigInteger expected = expected(bases, exponents, modulus);
 
-    assertThat(backEnd().productOfPublicPowers(bases, exponents, modulus)).isEqualTo(expected);
     assertThat(backEnd().productOfSecretPowers(bases, exponents, modulus)).isEqualTo(expected);
   }
 
@@ -110,8 +109,9 @@ public abstract class BackEndProperties {
 
         assertThat(backEnd().secretPower(base, exponent, modulus)).isEqualTo(expected);
         assertThat(backEnd().publicPower(base, exponent, modulus)).isEqualTo(expected);
-        assertThat(Interleaving.product(backEnd().ring(modulus), List.of(base), List.of(exponent)))
-            .isEqualTo(expected);
+        var interleaved = new Interleaving<>(backEnd().ring(modulus));
+        interleaved.addPower(base, exponent);
+        assertThat(interleaved.value()).isEqualTo(expected);
       }
     }
   }

@@ -104,7 +104,6 @@ class IntegersTest {
     BigInteger modulus = BigInteger.valueOf(101);
 
     // 62·10 and 2^10 are both 14 mod 101.
-    assertThat(Arithmetic.current().productOfPublicPowers(bases, exponents, modulus)).isEqualTo(62);
     assertThat(Arithmetic.current().productOfSecretPowers(bases, exponents, modulus)).isEqualTo(62);
   }
 
