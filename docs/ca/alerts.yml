@@ -15,6 +15,25 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: An instance cannot enroll. /actuator/health says why.
+      - alert: KegverShareServerMissing
+        expr: kegver_share_server_up == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The share server {{ $labels.server }} does not answer with the service's epoch. The overview says why."
+      # An earlier CA's key does not count for readiness, but its CRL needs it.
+      - alert: KegverTooFewShareServers
+        expr: kegver_share_servers_answering < kegver_share_servers_threshold
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "Too few share servers answer, so the {{ $labels.role }} CA cannot sign."
+      - alert: KegverShareFilesUnused
+        expr: kegver_share_files_unused == 1
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: A shared key's folder has new files that the service does not use. The overview says why.
       - alert: KegverTablesDiffer
         expr: kegver_ledger_tables_differ == 1
         labels: {severity: critical}

@@ -26,6 +26,9 @@ import org.kegver.protocols.internal.transport.remotekey.RsaServices;
  *
  * <p>The store has no password. Its file, if one is given, holds the key's certificate and those
  * above it. A server that is wrong is named in a warning of this class's {@link System.Logger}.
+ *
+ * <p>The key follows a resharing once the folder has the new files. Files that cannot be used are
+ * named in a warning, and the earlier ones stay in use.
  */
 public final class SharedKeyProvider extends Provider implements AutoCloseable {
   public static final String NAME = "KEGVER-Shared";
@@ -60,6 +63,7 @@ public final class SharedKeyProvider extends Provider implements AutoCloseable {
           new SharedKey(
               new SharedKeyFolder(Path.of(folder)),
               Duration.ofSeconds(SharedKey.DEFAULT_TIMEOUT_SECONDS),
+              SharedKeyProvider::warn,
               SharedKeyProvider::warn));
     } catch (InputException | InvalidPathException e) {
       throw new InvalidParameterException(e.getMessage());

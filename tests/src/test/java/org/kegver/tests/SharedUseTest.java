@@ -3,6 +3,8 @@ package org.kegver.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.kegver.tests.Programs.words;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -86,6 +88,27 @@ class SharedUseTest {
       }
     }
     assertThat(folder.resolve("none")).doesNotExist();
+  }
+
+  @Test
+  void statusTellsEachStateAndUpdateBringsAClientToTheNewEpoch() throws IOException {
+    cluster = new DealtCluster(folder, 2, 3).run(0, 1, 2);
+    assertThat(shared("status").assertStatus(0).out()).contains("3 of 3 share servers answer");
+    cluster.run(0, 1);
+    assertThat(shared("status").assertStatus(1).out())
+        .contains("s2 at " + cluster.address(2) + " refused the connection");
+
+    cluster = cluster.run().refreshed(folder.resolve("new")).run(0, 1);
+    assertThat(shared("status").assertStatus(3).out()).contains("kegver shared update");
+    JsonNode json = new ObjectMapper().readTree(shared("status --json").assertStatus(3).out());
+    PromisedJson.assertShape("shared status", List.of(json));
+    assertThat(json.findValuesAsText("state"))
+        .containsExactly("other-epoch", "other-epoch", "no-answer");
+
+    shared("update new/s0").assertStatus(2);
+    shared("update --fingerprint " + cluster.fingerprint() + " new/s0").assertStatus(0);
+    shared("status").assertStatus(1);
+    shared("sign --out sig message").assertStatus(0);
   }
 
   @Test

@@ -19,7 +19,8 @@ class AlertRulesTest {
 
     String metrics = service.as(Role.MONITOR).get("/actuator/prometheus").assertStatus(200).text();
 
-    assertThat(find("(kegver_\\w+)", rules))
+    // Only a service with a shared key has the others, so ShareServersTest looks for them.
+    assertThat(find("(kegver_(?!share_)\\w+)", rules))
         .isNotEmpty()
         .allSatisfy(name -> assertThat(metrics).containsPattern("(?m)^" + name + "[ {]"));
     assertThat(find("what!?=(\"[^\"]+\")", rules))
@@ -27,7 +28,7 @@ class AlertRulesTest {
         .allSatisfy(label -> assertThat(metrics).contains("what=" + label));
   }
 
-  private static List<String> find(String pattern, String text) {
+  static List<String> find(String pattern, String text) {
     return Pattern.compile(pattern).matcher(text).results().map(found -> found.group(1)).toList();
   }
 }

@@ -42,21 +42,24 @@ class SharedCaTest {
   static void start() throws Exception {
     Path data = TestService.newFolder();
     cluster = new DealtCluster(data, 2, 3).run(0, 1);
+    writeCertificate(cluster.client(), "CN=Shared CA", data);
+    cluster.run();
+    service =
+        TestService.startIn(data, "kegver.ca.shared-key=client", "logging.level.org.kegver=off");
+  }
+
+  static void writeCertificate(Path client, String name, Path data) throws IOException {
     Instant now = new TestClock().instant();
-    try (SharedKeyClient key =
-        new SharedKeyClient(cluster.client(), Duration.ofMinutes(1), w -> {})) {
+    try (SharedKeyClient key = new SharedKeyClient(client, Duration.ofMinutes(1), w -> {})) {
       Bytes der =
           key.caCertificate(
               new SharedKeyClient.Padding("sha256", false),
-              DistinguishedName.parse("CN=Shared CA"),
+              DistinguishedName.parse(name),
               now,
               365,
               Optional.of(0));
       Files.writeString(data.resolve("ca.pem"), Pki.pem(List.of(der)));
     }
-    cluster.run();
-    service =
-        TestService.startIn(data, "kegver.ca.shared-key=client", "logging.level.org.kegver=off");
   }
 
   @AfterAll

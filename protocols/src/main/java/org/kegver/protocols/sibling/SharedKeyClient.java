@@ -16,12 +16,14 @@ import java.util.function.Consumer;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.kegver.InputException;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.sharedkey.threshold.ClientUpdate;
 import org.kegver.protocols.internal.sharedkey.threshold.SharedKey;
 import org.kegver.protocols.internal.transport.remotekey.Oaep;
 import org.kegver.protocols.internal.transport.remotekey.PaddingHash;
 import org.kegver.protocols.internal.transport.remotekey.PrivateOperation;
 import org.kegver.protocols.internal.transport.remotekey.SignatureScheme;
 import org.kegver.protocols.internal.transport.tls.SelfSignedCertificate;
+import org.kegver.protocols.sibling.status.ClusterStatus;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.DerWriter;
@@ -37,7 +39,7 @@ import org.kegver.sibling.pkix.SubjectKey;
 /**
  * A shared key as one of the cluster's clients uses it. Safe across threads. An operation throws a
  * {@code PeerException} if too few servers answer, and a {@code CheatingException} if too few are
- * right.
+ * right. It follows a resharing once its folder has the new files.
  */
 public final class SharedKeyClient implements AutoCloseable {
   public static final int DEFAULT_TIMEOUT_SECONDS = SharedKey.DEFAULT_TIMEOUT_SECONDS;
@@ -92,6 +94,18 @@ public final class SharedKeyClient implements AutoCloseable {
   public SharedKeyClient(Path folder, Duration timeout, Consumer<String> warnings) {
     this.key = new SharedKey(new SharedKeyFolder(folder), timeout, warnings);
     this.timeout = timeout;
+  }
+
+  /**
+   * Takes the files of a resharing into a client's folder, and returns their epoch.
+   *
+   * @param fingerprint what the new cluster's must be
+   */
+  public static String update(
+      Path folder, Path from, String fingerprint, Consumer<String> warnings) {
+    return ClientUpdate.run(
+            new SharedKeyFolder(folder), new SharedKeyFolder(from), fingerprint, warnings)
+        .hex();
   }
 
   /** Signs a message of any length. The servers see only its digest. */
@@ -149,9 +163,14 @@ public final class SharedKeyClient implements AutoCloseable {
     return key.operation().chainOf(file);
   }
 
-  /** Whether enough servers are connected. This asks them nothing, and waits a second at most. */
-  public boolean isReachable() {
-    return key.isReachable();
+  /** Asks each server whether it answers with this client's epoch. No server logs that. */
+  public ClusterStatus probe(Duration limit) {
+    return key.probe(limit);
+  }
+
+  /** What the servers last answered. This asks none of them, and does not wait. */
+  public ClusterStatus status() {
+    return key.status();
   }
 
   /** The longest that one operation waits for servers, proofs included. */

@@ -11,6 +11,8 @@ import picocli.CommandLine.Command;
       InitCommand.class,
       KeygenCommand.class,
       SharedServeCommand.class,
+      SharedStatusCommand.class,
+      SharedUpdateCommand.class,
       SignCommand.class,
       DecryptCommand.class,
       SharedRequestCommand.class,

@@ -13,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.kegver.web.internal.issuer.Issuer;
+import org.kegver.web.internal.issuer.ShareServerWatch;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.params.ParameterSets;
 import org.slf4j.Logger;
@@ -38,15 +39,22 @@ final class EnrollmentHealth implements HealthIndicator {
   private final Ledger ledger;
   private final ParameterSets sets;
   private final Issuer issuer;
+  private final ShareServerWatch shareServers;
   private final Clock clock;
   private @Nullable Check latest;
   private volatile List<String> logged = List.of();
 
   EnrollmentHealth(
-      Ledger ledger, ParameterSets sets, Issuer issuer, Clock clock, MeterRegistry metrics) {
+      Ledger ledger,
+      ParameterSets sets,
+      Issuer issuer,
+      ShareServerWatch shareServers,
+      Clock clock,
+      MeterRegistry metrics) {
     this.ledger = ledger;
     this.sets = sets;
     this.issuer = issuer;
+    this.shareServers = shareServers;
     this.clock = clock;
     Gauge.builder("kegver.ready", () -> await(current()).isEmpty() ? 1 : 0).register(metrics);
   }
@@ -54,9 +62,11 @@ final class EnrollmentHealth implements HealthIndicator {
   @Override
   public Health health() {
     List<String> reasons = await(current());
-    return reasons.isEmpty()
-        ? Health.up().build()
-        : Health.down().withDetail("reasons", reasons).build();
+    Health.Builder health =
+        reasons.isEmpty() ? Health.up() : Health.down().withDetail("reasons", reasons);
+    List<ShareServerCount> counts =
+        shareServers.reports().stream().map(ShareServerCount::of).toList();
+    return counts.isEmpty() ? health.build() : health.withDetail("shareServers", counts).build();
   }
 
   private synchronized Check current() {

@@ -15,12 +15,14 @@ record AttentionSection(
     LedgerAttention ledger,
     ParameterAttention parameters,
     IssuerAttention issuers,
+    ShareServerAttention shareServers,
     ExpiryAttention expiries) {
   List<Attention> items(List<OverviewCounts.Count> counts, OverviewPeriod period, Viewer viewer) {
     String since = "&from=" + LocalDate.ofEpochDay(period.firstDay());
     List<Attention> items = new ArrayList<>(ledger.items());
     items.addAll(parameters.items(viewer.admin() ? "/admin/parameters" : ""));
     items.addAll(issuers.items());
+    items.addAll(shareServers.items());
     items.addAll(expiries.items());
     addRevocations(items, period);
     add(

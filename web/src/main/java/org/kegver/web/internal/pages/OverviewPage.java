@@ -56,6 +56,7 @@ record OverviewPage(
                         InventoryQuery.parse(Map.of()), period.now(), live.get(live.size() - 1)))))
         .addAttribute("periods", OverviewPeriod.CHOICES)
         .addAttribute("attention", attention.items(counts, period, viewer))
+        .addAttribute("shareServers", attention.shareServers().counts())
         .addAttribute("progress", new ProgressSection(live, period).view())
         .addAttribute("refused", refused.view(period.now()))
         .addAttribute("unreturned", unreturned.lines(period.now()))

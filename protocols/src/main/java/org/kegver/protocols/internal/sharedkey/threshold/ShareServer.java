@@ -7,6 +7,7 @@ import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -56,6 +57,7 @@ public final class ShareServer implements AutoCloseable {
     ServerServiceDefinition service =
         ServerServiceDefinition.builder(SERVICE)
             .addMethod(ASK, ServerCalls.asyncUnaryCall(this::serve))
+            .addMethod(EpochProbe.METHOD, EpochProbe.handler(() -> List.of(share)))
             .build();
     server =
         Rpc.start(

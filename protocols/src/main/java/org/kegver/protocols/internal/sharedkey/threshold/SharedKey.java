@@ -1,98 +1,97 @@
 package org.kegver.protocols.internal.sharedkey.threshold;
 
-import io.grpc.CallOptions;
-import io.grpc.ConnectivityState;
-import io.grpc.ManagedChannel;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.kegver.InputException;
 import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 import org.kegver.protocols.internal.sharedkey.share.SharedPublicKey;
 import org.kegver.protocols.internal.transport.remotekey.PrivateOperation;
-import org.kegver.protocols.internal.transport.tls.CallFailures;
-import org.kegver.protocols.internal.transport.tls.PartyCertificate;
-import org.kegver.protocols.internal.transport.tls.PartyIdentity;
-import org.kegver.protocols.internal.transport.tls.Rpc;
+import org.kegver.protocols.internal.transport.remotekey.SignatureInput;
 import org.kegver.protocols.sibling.failure.PeerException;
-import org.kegver.sibling.base.Bytes;
+import org.kegver.protocols.sibling.status.ClusterStatus;
 
-/** A shared key as one of the cluster's clients uses it. Safe across threads. */
+/**
+ * A shared key as one of the cluster's clients uses it. Safe across threads. When its folder gets
+ * the files of a new epoch, it uses the old servers until enough new ones answer.
+ */
 public final class SharedKey implements AutoCloseable {
   public static final int DEFAULT_TIMEOUT_SECONDS = 15;
 
-  /** A proof for a 4096-bit key has 68 KB. */
-  private static final int MAX_ANSWER_BYTES = 128 << 10;
+  /** The longest that an operation waits to hear which epoch the servers hold. */
+  private static final Duration BRIEFLY = Duration.ofSeconds(2);
 
-  private static final Duration DIALLING = Duration.ofSeconds(1);
+  private final FolderWatch folder;
+  private final Duration briefly;
+  private final PrivateOperation operation = new Operation();
 
-  private final Cluster cluster;
-  private final Combiner combiner;
-  private final List<ManagedChannel> channels = new ArrayList<>();
+  /** For a caller that learns of refused files from {@link #status} and from failures. */
+  public SharedKey(SharedKeyFolder folder, Duration timeout, Consumer<String> warnings) {
+    this(folder, timeout, warnings, refusal -> {});
+  }
 
   /**
    * Reads a client's folder, and asks no server yet.
    *
    * @param timeout how long to wait for answers
    * @param warnings gets a clause for each server that was wrong, where the others were enough
+   * @param refusals gets a clause when the folder gets files that cannot be used
    */
-  public SharedKey(SharedKeyFolder folder, Duration timeout, Consumer<String> warnings) {
-    PartyIdentity identity = folder.identity();
-    cluster = folder.cluster();
-    SharedPublicKey key = folder.publicKey();
-    requireFit(key, cluster);
-    // The servers' own client lists decide, and this copy may be older, so refuse only a server.
-    if (cluster.servers().contains(identity.certificate())
-        && !cluster.clients().contains(identity.certificate())) {
-      throw new InputException(
-          "%s is the folder of the server %s, and servers answer only clients; give a client's"
-              .formatted(folder, identity.name()));
-    }
-    try {
-      combiner = new Combiner(key, this::ask, timeout, warnings);
-    } catch (InputException e) {
-      throw e.in(folder.sharedPublicFile().toString());
-    }
-    for (PartyCertificate server : cluster.servers()) {
-      channels.add(
-          Rpc.client(identity, server, cluster.address(server))
-              .maxInboundMessageSize(MAX_ANSWER_BYTES)
-              .build());
-    }
+  public SharedKey(
+      SharedKeyFolder folder,
+      Duration timeout,
+      Consumer<String> warnings,
+      Consumer<String> refusals) {
+    this.folder = new FolderWatch(folder, timeout, warnings, refusals);
+    this.briefly = Collections.min(List.of(timeout, BRIEFLY));
   }
 
-  /** The longest that one operation waits for servers, proofs included. */
+  /** The longest that one operation waits for servers: those of two epochs, and then proofs. */
   public static Duration longestWait(Duration timeout) {
-    return timeout.multipliedBy(1 + Combiner.PROOF_PATIENCE);
+    return timeout.multipliedBy(2 + Combiner.PROOF_PATIENCE).plus(BRIEFLY.multipliedBy(2));
   }
 
   public PrivateOperation operation() {
-    return combiner;
+    return operation;
   }
 
-  /** Whether enough servers are connected. This asks them nothing, and waits a second at most. */
-  public boolean isReachable() {
-    channels.forEach(ManagedChannel::resetConnectBackoff);
-    long end = System.nanoTime() + DIALLING.toNanos();
-    while (channels.stream()
-            .filter(channel -> channel.getState(true) == ConnectivityState.READY)
-            .count()
-        < cluster.quorum().threshold()) {
-      if (System.nanoTime() - end > 0) {
-        return false;
-      }
-      LockSupport.parkNanos(DIALLING.toNanos() / 50);
+  /** Looks for new files, and asks the servers for their epoch. Each epoch gets the limit. */
+  public ClusterStatus probe(Duration limit) {
+    Optional<EpochClient> next = folder.look().next();
+    if (next.isPresent() && next.orElseThrow().probe(limit).hasEnough()) {
+      folder.adopt(next.orElseThrow());
+    } else {
+      folder.known().current().probe(limit);
     }
-    return true;
+    return status();
+  }
+
+  /** What the servers last answered. This asks none of them, and does not wait. */
+  public ClusterStatus status() {
+    FolderWatch.Epochs epochs = folder.known();
+    ClusterStatus current = epochs.current().status();
+    ClusterStatus newest = epochs.newest().status();
+    boolean waits = epochs.next().isPresent() && !newest.hasEnough() && current.hasEnough();
+    ClusterStatus shown = waits ? current : newest;
+    Optional<String> unused = epochs.refusal();
+    if (waits && unused.isEmpty()) {
+      unused =
+          Optional.of(
+              "the earlier servers stay in use until enough of those in the new files answer; so far, "
+                  + newest.summary());
+    }
+    return new ClusterStatus(shown.epoch(), shown.threshold(), shown.servers(), unused);
   }
 
   @Override
   public void close() {
-    channels.forEach(ManagedChannel::shutdownNow);
+    folder.close();
   }
 
   static void requireFit(SharedPublicKey key, Cluster cluster) {
@@ -103,23 +102,57 @@ public final class SharedKey implements AutoCloseable {
     }
   }
 
-  private CompletableFuture<Bytes> ask(int server, Bytes question) {
-    CompletableFuture<Bytes> answer = new CompletableFuture<>();
-    Rpc.ask(
-        channels.get(server),
-        ShareServer.ASK,
-        CallOptions.DEFAULT,
-        question,
-        answer,
-        (status, replies) -> {
-          if (status.isOk() && replies.size() <= 1) {
-            answer.complete(Bytes.concat(replies));
-          } else {
-            String cause = status.isOk() ? "failed: it answered twice" : CallFailures.cause(status);
-            answer.completeExceptionally(
-                new PeerException("at " + cluster.address(server) + " " + cause));
-          }
-        });
-    return answer;
+  private BigInteger perform(Function<PrivateOperation, BigInteger> work) {
+    folder.look().next().filter(next -> next.hasEnough(briefly)).ifPresent(folder::adopt);
+    EpochClient first = folder.known().current();
+    try {
+      return work.apply(first.operation());
+    } catch (PeerException failure) {
+      // The servers may have changed over, or the files have come, since the first look.
+      EpochClient newest = folder.look().newest();
+      if (newest.equals(first)) {
+        throw explained(failure, first);
+      }
+      try {
+        BigInteger result = work.apply(newest.operation());
+        folder.adopt(newest);
+        return result;
+      } catch (PeerException again) {
+        throw explained(again, newest);
+      }
+    }
+  }
+
+  private PeerException explained(PeerException failure, EpochClient asked) {
+    List<String> clauses = new ArrayList<>(List.of(failure.getMessage()));
+    if (asked.probe(briefly).seesOtherEpoch()) {
+      clauses.add("servers seem to hold another epoch than this client");
+      clauses.add(ClusterStatus.OTHER_EPOCH_REMEDY);
+    }
+    folder.known().refusal().ifPresent(clauses::add);
+    return new PeerException(String.join("; ", clauses));
+  }
+
+  /** Outlives the epochs, which all have the same public key. */
+  private final class Operation implements PrivateOperation {
+    @Override
+    public BigInteger modulus() {
+      return folder.known().current().operation().modulus();
+    }
+
+    @Override
+    public BigInteger publicExponent() {
+      return folder.known().current().operation().publicExponent();
+    }
+
+    @Override
+    public BigInteger root(BigInteger value) {
+      return perform(epoch -> epoch.root(value));
+    }
+
+    @Override
+    public BigInteger sign(SignatureInput input) {
+      return perform(epoch -> epoch.sign(input));
+    }
   }
 }

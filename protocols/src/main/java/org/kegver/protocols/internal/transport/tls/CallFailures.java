@@ -62,6 +62,13 @@ public final class CallFailures {
     };
   }
 
+  /** Whether the peer showed an unpinned certificate in this name. Anyone can make one. */
+  public static boolean showedOtherCertificateOf(Status status, String name) {
+    return find(status.getCause(), PinnedTrustManager.UnknownCertificate.class)
+        .filter(unknown -> unknown.claimedName.equals(name))
+        .isPresent();
+  }
+
   static <T extends Throwable> Optional<T> find(@Nullable Throwable failure, Class<T> type) {
     return causes(failure).filter(type::isInstance).map(type::cast).findFirst();
   }

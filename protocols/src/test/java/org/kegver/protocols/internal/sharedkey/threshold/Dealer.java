@@ -31,6 +31,22 @@ public record Dealer(KeyPair pair, SharedPublicKey key, List<BigInteger> pieces)
     }
     pieces.add(0, pieces.stream().reduce(secret.getPrivateExponent(), BigInteger::subtract));
     BigInteger g = new BigInteger(bits, random).pow(2).mod(n);
+    return of(pair, g, pieces, threshold, servers);
+  }
+
+  /** The same key and g on new pieces, as a resharing would leave them. */
+  public Dealer reshared(int threshold, int servers) {
+    List<BigInteger> fresh = new ArrayList<>(deal(key.n().bitLength(), threshold, servers).pieces);
+    BigInteger moved = new BigInteger(128, Seeded.random(key.witnesses().toString()));
+    fresh.set(0, fresh.get(0).add(moved));
+    fresh.set(1, fresh.get(1).subtract(moved));
+    return of(pair, key.g(), fresh, threshold, servers);
+  }
+
+  private static Dealer of(
+      KeyPair pair, BigInteger g, List<BigInteger> pieces, int threshold, int servers) {
+    RSAPrivateCrtKey secret = (RSAPrivateCrtKey) pair.getPrivate();
+    BigInteger n = secret.getModulus();
     return new Dealer(
         pair,
         new SharedPublicKey(

@@ -33,30 +33,57 @@ public final class DealtCluster implements AutoCloseable {
 
   /** Makes the folders s0, s1, … and client, and starts no server. */
   public DealtCluster(Path root, int threshold, int servers) throws IOException {
+    this(
+        root,
+        Dealer.deal(2048, threshold, servers),
+        identity("client", Optional.empty()),
+        Map.of());
+  }
+
+  private DealtCluster(Path root, Dealer dealer, PartyIdentity client, Map<String, Address> kept)
+      throws IOException {
     this.root = root;
-    this.dealer = Dealer.deal(2048, threshold, servers);
+    this.dealer = dealer;
     List<ServerSocket> ports = new ArrayList<>();
     for (String name : dealer.key().servers()) {
       ServerSocket port = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
       ports.add(port);
-      identities.add(identity(name, Optional.of(new Address("127.0.0.1", port.getLocalPort()))));
+      Address free = new Address("127.0.0.1", port.getLocalPort());
+      identities.add(identity(name, Optional.of(kept.getOrDefault(name, free))));
     }
     for (ServerSocket port : ports) {
       port.close();
     }
-    PartyIdentity client = identity("client", Optional.empty());
     this.cluster =
         Cluster.of(
             identities.stream().map(PartyIdentity::certificate).toList(),
             List.of(client.certificate()),
-            threshold,
+            dealer.key().threshold(),
             2048);
-    for (int i = 0; i < servers; i++) {
+    for (int i = 0; i < identities.size(); i++) {
       FolderStore store = new FolderStore(makeFolder(identities.get(i)), null, new SecureRandom());
       store.prepare(dealer.share(i));
       store.commit();
     }
     makeClientFolder(client);
+  }
+
+  /** The next epoch, below another root, with new TLS keys and ports and the same client. */
+  public DealtCluster reshared(Path to, int threshold, int servers) throws IOException {
+    PartyIdentity client = new SharedKeyFolder(client()).identity();
+    return new DealtCluster(to, dealer.reshared(threshold, servers), client, Map.of());
+  }
+
+  /** The next epoch of the same servers at the same ports. */
+  public DealtCluster refreshed(Path to) throws IOException {
+    Map<String, Address> kept = new HashMap<>();
+    cluster.addresses().forEach((server, address) -> kept.put(server.name(), address));
+    Dealer next = dealer.reshared(cluster.threshold(), identities.size());
+    return new DealtCluster(to, next, new SharedKeyFolder(client()).identity(), kept);
+  }
+
+  public String fingerprint() {
+    return cluster.fingerprint().hex();
   }
 
   public Dealer dealer() {
@@ -109,7 +136,8 @@ public final class DealtCluster implements AutoCloseable {
     run();
   }
 
-  private void start(KeyShare share) {
+  /** Starts one more server with this share, under the cluster's TLS key. */
+  public void start(KeyShare share) {
     int i = share.server();
     var settings = new ShareHolder.Options(logFile(i), true, Clock.systemUTC(), problems::add);
     running.put(i, new ShareServer(identities.get(i), cluster, share, address(i), settings));
