@@ -8,23 +8,18 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.security.PublicKey;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
-import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.Prover;
 import org.kegver.TestCa;
-import org.kegver.protocols.internal.sharedkey.threshold.DealtCluster;
-import org.kegver.protocols.sibling.SharedKeyClient;
 import org.kegver.sibling.base.Bytes;
-import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.web.TestService.Code;
 import org.kegver.web.TestService.Enrolled;
 import org.kegver.web.internal.data.Pki;
@@ -35,31 +30,18 @@ import org.kegver.web.internal.issuer.Issuer;
 class SharedCaTest {
   private static final String CRL = "/api/v1/ca/crl";
 
-  private static DealtCluster cluster;
+  private static SampleCluster cluster;
+  private static PublicKey key;
   private static TestService service;
 
   @BeforeAll
   static void start() throws Exception {
     Path data = TestService.newFolder();
-    cluster = new DealtCluster(data, 2, 3).run(0, 1);
-    writeCertificate(cluster.client(), "CN=Shared CA", data);
+    cluster = new SampleCluster(data).run("a", "b");
+    key = cluster.certify("CN=Shared CA", data);
     cluster.run();
     service =
         TestService.startIn(data, "kegver.ca.shared-key=client", "logging.level.org.kegver=off");
-  }
-
-  static void writeCertificate(Path client, String name, Path data) throws IOException {
-    Instant now = new TestClock().instant();
-    try (SharedKeyClient key = new SharedKeyClient(client, Duration.ofMinutes(1), w -> {})) {
-      Bytes der =
-          key.caCertificate(
-              new SharedKeyClient.Padding("sha256", false),
-              DistinguishedName.parse(name),
-              now,
-              365,
-              Optional.of(0));
-      Files.writeString(data.resolve("ca.pem"), Pki.pem(List.of(der)));
-    }
   }
 
   @AfterAll
@@ -70,21 +52,21 @@ class SharedCaTest {
 
   @Test
   void whileServersAreDownAnEnrollmentWaitsAndIsNotLost() throws Exception {
-    cluster.run(2);
+    cluster.run("c");
     Code code = service.newCode();
     Prover.Result made = service.request(code);
 
     Reply refused = Calls.enroll(service.as(code), made).assertProblem(503, "issuer-unavailable");
     assertThat(refused.header("Retry-After")).isEqualTo("15");
-    assertThat(refused.text()).doesNotContain(cluster.address(0).toString());
+    assertThat(refused.text()).doesNotContain(cluster.address("a"));
 
-    cluster.run(0, 2);
+    cluster.run("a", "c");
     Reply reply = Calls.enroll(service.as(code), made);
     X509Certificate issued =
         Pki.certificates(reply.field("certificate").getBytes(StandardCharsets.UTF_8)).get(0);
-    issued.verify(cluster.dealer().pair().getPublic());
+    issued.verify(key);
     assertThat(reply.field("enrollment")).isEqualTo(refused.field("enrollment"));
-    assertThat(cluster.logFile(0))
+    assertThat(cluster.logFile("a"))
         .content()
         .contains(Bytes.of(issued.getTBSCertificate()).sha256().hex());
     assertThat(service.folder().resolve("ca-key.pem")).doesNotExist();
@@ -92,7 +74,7 @@ class SharedCaTest {
 
   @Test
   void aCrlIsReusedOnlyWhileItIsComplete() throws Exception {
-    cluster.run(1, 2);
+    cluster.run("b", "c");
     Enrolled enrolled = service.enroll();
     X509CRL first = crl();
     assertThat(crl()).isEqualTo(first);
@@ -107,7 +89,7 @@ class SharedCaTest {
         .isEqualTo("1");
     service.nobody().get(CRL).assertProblem(503, "issuer-unavailable");
 
-    cluster.run(0, 1);
+    cluster.run("a", "b");
     service.clock().advance(Duration.ofSeconds(15));
     assertThat(crl().isRevoked(enrolled.certificate())).isTrue();
   }
@@ -115,11 +97,11 @@ class SharedCaTest {
   @Test
   void theIssuerSaysWhetherEnoughServersAreUp() {
     Issuer issuer = service.bean(Issuer.class);
-    cluster.run(0, 1);
+    cluster.run("a", "b");
     service.enroll();
     assertThat(issuer.obstacle()).isEmpty();
 
-    cluster.run(2);
+    cluster.run("c");
     Code code = service.newCode();
     Prover.Result made = service.request(code);
     Calls.enroll(service.as(code), made).assertStatus(503);
@@ -140,7 +122,7 @@ class SharedCaTest {
 
   @Test
   void aPublicLinterAcceptsItsCertificatesAndItsCrl() throws Exception {
-    cluster.run(0, 1);
+    cluster.run("a", "b");
     Enrolled enrolled = service.enroll();
     service.clock().advance(Duration.ofHours(2));
 
@@ -156,7 +138,7 @@ class SharedCaTest {
     X509CRL crl =
         (X509CRL)
             CertificateFactory.getInstance("X.509").generateCRL(new ByteArrayInputStream(der));
-    crl.verify(cluster.dealer().pair().getPublic());
+    crl.verify(key);
     return crl;
   }
 }
