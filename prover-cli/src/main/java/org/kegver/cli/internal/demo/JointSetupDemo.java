@@ -9,6 +9,7 @@ import org.kegver.cli.internal.shell.Shell;
 /** {@code kegver shared demo --joint-setup}: a CA and its witness, each in a process of its own. */
 record JointSetupDemo(Shell shell, DemoFolder stage) {
   private static final List<String> PARTIES = List.of("ca", "witness");
+  private static final String REPORT = "witness/report.json";
   private static final String SETUP = "shared setup --ca ca --name Demo-CA --group-bits 2048";
 
   void run() throws IOException {
@@ -36,15 +37,15 @@ record JointSetupDemo(Shell shell, DemoFolder stage) {
 
   private void holdCeremony() throws IOException {
     String ofCa = SETUP + " --dir ca --out .";
-    String ofWitness = SETUP + " --dir witness --out witness/results";
+    String ofWitness = SETUP + " --dir witness --out witness/results --json";
     stage.prompt(ofCa + " &");
-    stage.prompt(ofWitness + " &");
+    stage.prompt(ofWitness + " > " + REPORT + " &");
     long start = System.nanoTime();
     try (ChildProcesses children = new ChildProcesses(stage.folder())) {
       Process ca = children.start(ofCa, true);
       Process witness = children.start(ofWitness, false);
       stage.show(ChildProcesses.output(ca));
-      ChildProcesses.output(witness);
+      Files.writeString(stage.folder().resolve(REPORT), ChildProcesses.output(witness));
     }
     stage.showTime(start, "params.pem");
   }
