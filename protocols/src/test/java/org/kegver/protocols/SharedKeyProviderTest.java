@@ -41,6 +41,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.kegver.TestCa;
 import org.kegver.protocols.internal.sharedkey.threshold.DealtCluster;
+import org.kegver.protocols.sibling.SharedKeyClient;
 
 /** The provider as a program uses it, ranked first or last, with no provider named in any call. */
 class SharedKeyProviderTest {
@@ -75,6 +76,26 @@ class SharedKeyProviderTest {
   static void stop() {
     provider.close();
     cluster.close();
+  }
+
+  @Test
+  void aKeyThatAProgramHoldsFollowsAResharing(@TempDir Path own) throws Exception {
+    try (DealtCluster old = new DealtCluster(own, 2, 3);
+        DealtCluster next = old.reshared(own.resolve("next"), 2, 4).run(1, 3);
+        SharedKeyProvider running = new SharedKeyProvider().configure(old.client().toString())) {
+      KeyStore store = KeyStore.getInstance(SharedKeyProvider.KEY_STORE_TYPE, running);
+      store.load(null, null);
+      Signature signer = Signature.getInstance("SHA256withRSA", running);
+      signer.initSign((PrivateKey) store.getKey("shared", null));
+
+      SharedKeyClient.update(old.client(), next.client(), next.fingerprint(), warning -> {});
+
+      signer.update(MESSAGE);
+      Signature verifier = Signature.getInstance("SHA256withRSA");
+      verifier.initVerify(ordinary.getPublic());
+      verifier.update(MESSAGE);
+      assertThat(verifier.verify(signer.sign())).isTrue();
+    }
   }
 
   @Test
