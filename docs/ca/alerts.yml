@@ -92,3 +92,9 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: More verified keys have had no certificate handed back for 7 days. The overview lists them.
+      - alert: KegverJointSetupDue
+        expr: kegver_parameters_ceremony_due_timestamp_seconds < time()
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: The service makes no parameters alone. Run the next joint setup with your witness, and install its result.
