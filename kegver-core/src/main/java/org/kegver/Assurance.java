@@ -2,6 +2,8 @@ package org.kegver;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.kegver.sibling.setup.Testimony;
 
 /** Says in plain words what {@code ok} proves and what it does not (protocol sections 1, 10). */
 final class Assurance {
@@ -11,6 +13,18 @@ final class Assurance {
   private Assurance() {}
 
   static String reason(VerificationFacts facts) {
+    Optional<String> setup =
+        facts
+            .testimony
+            .map(Testimony::summary)
+            .or(
+                () ->
+                    facts.notWitnessed.map(
+                        why -> why + " An EC key does not depend on their trapdoor."));
+    return howMade(facts) + setup.map(sentences -> " " + sentences).orElse("");
+  }
+
+  private static String howMade(VerificationFacts facts) {
     return facts.ticket().isPresent()
         ? "The key was made online, with fresh randomness from the CA."
         : "The key is well formed and was made for this CA and these names; it was made offline, so"
@@ -43,6 +57,7 @@ final class Assurance {
                         + " since their last certificate.");
               }
             });
+    facts.testimony.map(Testimony::summary).ifPresent(proved::add);
     proved.addAll(facts.provedOfCertificate);
     return List.copyOf(proved);
   }
@@ -77,9 +92,12 @@ final class Assurance {
         "That this request is new. The same request verifies again; the CA must notice reuse.");
     open.add(
         "That the CA was honest, and its own generator good. With its ticket key it can try seeds freely"
-            + (isRsa(facts)
+            + (isRsa(facts) && facts.testimony.isEmpty()
                 ? ", and if it kept its trapdoor it can forge a transcript together with the key's holder."
                 : "."));
+    if (facts.testimony.isPresent()) {
+      open.addAll(Testimony.ASSUMPTIONS);
+    }
     open.addAll(facts.notProvedOfCertificate);
     return List.copyOf(open);
   }

@@ -96,6 +96,11 @@ public final class Parameters {
     }
   }
 
+  /** Whether this instance came from {@link #withTrapdoor}. */
+  public boolean hasTrapdoor() {
+    return group.hasTrapdoor();
+  }
+
   /** The CA's name, as the CA chose it. It may hold any character, and proves nothing. */
   public String name() {
     return value.body().name();

@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.AltName;
+import org.kegver.sibling.setup.Testimony;
 
 /**
  * The outcome of one verification. Immutable; it holds neither the transcript nor the ticket.
@@ -72,6 +73,39 @@ public final class Report {
     }
   }
 
+  /** A witness that the verifier was given, and that made the parameters with the CA. */
+  public static final class Witness {
+    private final Testimony testimony;
+
+    private Witness(Testimony testimony) {
+      this.testimony = testimony;
+    }
+
+    /** The subject of the certificate that the verifier was given, as RFC 4514 writes it. */
+    public String name() {
+      return testimony.name();
+    }
+
+    /** SHA-256 of that certificate, in hexadecimal. */
+    public String fingerprint() {
+      return testimony.fingerprint();
+    }
+
+    /** How many runs it began with this CA. Each lets a cheater bias the modulus a little. */
+    public int runs() {
+      return testimony.runs();
+    }
+
+    public Instant signedAt() {
+      return testimony.signedAt();
+    }
+
+    @Override
+    public String toString() {
+      return testimony.summary();
+    }
+  }
+
   private final Verdict verdict;
   private final String reason;
   private final List<Check> checks;
@@ -86,6 +120,7 @@ public final class Report {
   private final Optional<String> parametersFingerprint;
   private final Optional<Mode> mode;
   private final Optional<Integer> attempt;
+  private final Optional<Witness> witness;
 
   Report(Verdict verdict, String reason, List<Check> checks, VerificationFacts facts) {
     boolean ok = verdict == Verdict.OK;
@@ -104,6 +139,7 @@ public final class Report {
     this.mode =
         facts.transcript.map(read -> read.ticket().isPresent() ? Mode.ONLINE : Mode.OFFLINE);
     this.attempt = facts.ticket().map(Ticket::attempt);
+    this.witness = facts.testimony.map(Witness::new);
   }
 
   public Verdict verdict() {
@@ -180,6 +216,14 @@ public final class Report {
   /** The {@link Ticket#attempt}, if there is a ticket. */
   public Optional<Integer> attempt() {
     return attempt;
+  }
+
+  /**
+   * The witness of the parameters. Empty unless {@link #isOk} and {@link Verifier#withWitnesses}
+   * gave one that vouches for them.
+   */
+  public Optional<Witness> witness() {
+    return witness;
   }
 
   /** What a CA puts into the certificate. Present exactly if {@link #isOk}. */

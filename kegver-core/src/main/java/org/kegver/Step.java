@@ -75,7 +75,12 @@ enum Step {
   ISSUER_GIVEN(
       Verdict.ISSUER_NOT_CHECKED,
       "The CA's certificate was at hand, and that CA signed the certificate.",
-      "Give the CA's certificate with `--ca-cert`.");
+      "Give the CA's certificate with `--ca-cert`."),
+  WITNESS(
+      Verdict.NOT_WITNESSED,
+      "A witness whose certificate was given made the parameters with the CA, which only an RSA key needs.",
+      "Every other check passed, but this key rests on the CA's word that its trapdoor is gone. If the"
+          + " setup was joint, get the statement from the witness, and put it beside the parameters.");
 
   final Verdict verdict;
   final String description;

@@ -43,6 +43,8 @@ public enum Verdict {
   CERTIFICATE_MISMATCH,
   /** A certificate was given for an audit, but no CA's certificate to check its signature with. */
   ISSUER_NOT_CHECKED,
+  /** A witness was given, and the key is RSA under parameters that no such witness vouches for. */
+  NOT_WITNESSED,
   /** Every check passed. {@link Report#proved} says what that proves, which is less offline. */
   OK;
 

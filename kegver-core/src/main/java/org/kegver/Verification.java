@@ -13,11 +13,14 @@ import org.kegver.internal.proof.KeyProof;
 import org.kegver.internal.proof.RsaProof;
 import org.kegver.internal.proof.Seed;
 import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.format.Der;
 import org.kegver.sibling.math.Cores;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.pkix.SubjectKey;
+import org.kegver.sibling.setup.Testimony;
+import org.kegver.sibling.setup.Witnesses;
 
 /** One run of the checks in the protocol's section 8, each as a named {@link Step}. */
 final class Verification {
@@ -30,15 +33,22 @@ final class Verification {
   private final List<Parameters> known;
   private final Policy policy;
   private final boolean strictStatements;
+  private final Witnesses witnesses;
   private final VerificationFacts facts;
   private final Checklist list = new Checklist();
 
   Verification(
-      List<Parameters> known, Policy policy, Instant time, boolean strictStatements, Cores cores) {
+      List<Parameters> known,
+      Policy policy,
+      Instant time,
+      boolean strictStatements,
+      Witnesses witnesses,
+      Cores cores) {
     this.cores = cores;
     this.known = known;
     this.policy = policy;
     this.strictStatements = strictStatements;
+    this.witnesses = witnesses;
     this.facts = new VerificationFacts(time);
   }
 
@@ -60,13 +70,21 @@ final class Verification {
       checkProof(parameters, type, request.key(), transcript.proof(), seed);
       checkPolicy(type);
       certificate.check(list, facts);
+      checkWitness(parameters, type);
     } catch (Rejected rejected) {
-      return new Report(rejected.verdict, rejected.reason, list.checks(), facts);
+      return new Report(rejected.verdict, rejected.reason, checks(), facts);
     }
     if (!list.isComplete()) {
       throw new IllegalStateException("a check did not run");
     }
-    return new Report(Verdict.OK, Assurance.reason(facts), list.checks(), facts);
+    return new Report(Verdict.OK, Assurance.reason(facts), checks(), facts);
+  }
+
+  /** Without a pinned witness, a report does not mention one. */
+  private List<Report.Check> checks() {
+    return list.checks().stream()
+        .filter(check -> witnesses.arePinned() || !check.id().equals(Step.WITNESS.code()))
+        .toList();
   }
 
   private TranscriptFields readTranscript(Request request) throws Rejected {
@@ -201,5 +219,25 @@ final class Verification {
         Step.ATTEMPTS,
         attempt <= highest,
         "this is attempt " + attempt + ", and the policy allows " + highest);
+  }
+
+  private void checkWitness(Parameters parameters, KeyType type) throws Rejected {
+    if (!witnesses.arePinned()) {
+      list.skip(Step.WITNESS);
+      return;
+    }
+    String prefix = "the parameters are NOT WITNESSED: ";
+    FormatException.Reading<Testimony> testimony =
+        () -> witnesses.testimony(parameters.fingerprint(), parameters.hasTrapdoor());
+    if (type.isRsa()) {
+      facts.testimony = Optional.of(list.read(Step.WITNESS, prefix, testimony));
+      return;
+    }
+    list.skip(Step.WITNESS);
+    try {
+      facts.testimony = Optional.of(testimony.get());
+    } catch (FormatException e) {
+      facts.notWitnessed = Optional.of(Text.sentence(prefix + e.getMessage()));
+    }
   }
 }

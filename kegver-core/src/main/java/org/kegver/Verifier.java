@@ -3,12 +3,15 @@ package org.kegver;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.math.Cores;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.setup.SetupStatement;
+import org.kegver.sibling.setup.Witnesses;
 
 /**
  * Verifies certificate requests. Immutable and safe across threads.
@@ -23,6 +26,7 @@ public final class Verifier {
   private final Optional<Instant> fixedTime;
   private final List<Certificate> issuers;
   private final boolean strictStatements;
+  private final Witnesses witnesses;
 
   private Verifier(
       List<Parameters> parameters,
@@ -30,13 +34,15 @@ public final class Verifier {
       Clock clock,
       Optional<Instant> fixedTime,
       List<Certificate> issuers,
-      boolean strictStatements) {
+      boolean strictStatements,
+      Witnesses witnesses) {
     this.parameters = parameters;
     this.policy = policy;
     this.clock = clock;
     this.fixedTime = fixedTime;
     this.issuers = issuers;
     this.strictStatements = strictStatements;
+    this.witnesses = witnesses;
   }
 
   /** A verifier with the default policy. During a rotation, pass old and new parameters. */
@@ -52,20 +58,23 @@ public final class Verifier {
         Clock.systemUTC(),
         Optional.empty(),
         List.of(),
-        false);
+        false,
+        Witnesses.NONE);
   }
 
   public Verifier withPolicy(Policy rules) {
-    return new Verifier(parameters, rules, clock, fixedTime, issuers, strictStatements);
+    return new Verifier(parameters, rules, clock, fixedTime, issuers, strictStatements, witnesses);
   }
 
   public Verifier withClock(Clock source) {
-    return new Verifier(parameters, policy, source, fixedTime, issuers, strictStatements);
+    return new Verifier(
+        parameters, policy, source, fixedTime, issuers, strictStatements, witnesses);
   }
 
   /** Verifies as of this time, whatever the clock or a Receipt says. */
   public Verifier at(Instant time) {
-    return new Verifier(parameters, policy, clock, Optional.of(time), issuers, strictStatements);
+    return new Verifier(
+        parameters, policy, clock, Optional.of(time), issuers, strictStatements, witnesses);
   }
 
   /**
@@ -76,7 +85,33 @@ public final class Verifier {
    */
   public Verifier withIssuers(byte[] certificatesFile) {
     List<Certificate> given = FormatException.asInput(() -> Certificate.readAll(certificatesFile));
-    return new Verifier(parameters, policy, clock, fixedTime, given, strictStatements);
+    return new Verifier(parameters, policy, clock, fixedTime, given, strictStatements, witnesses);
+  }
+
+  /**
+   * Trusts the witnesses in this file, in place of any given before. An RSA key is then {@link
+   * Verdict#NOT_WITNESSED} unless one of them has signed, as the witness, a statement for its
+   * parameters. An EC key does not depend on the trapdoor and passes either way, so see {@link
+   * Report#witness}.
+   *
+   * @param certificatesFile from the witnesses themselves, since a CA can make up a witness
+   * @param statementFiles the statements of joint setups, from anywhere
+   * @throws InputException if a file cannot be read, or a statement's signature does not hold
+   */
+  public Verifier withWitnesses(byte[] certificatesFile, byte[]... statementFiles) {
+    List<SetupStatement> statements = new ArrayList<>();
+    for (byte[] file : statementFiles) {
+      statements.addAll(FormatException.asInput(() -> SetupStatement.readAll(file)));
+    }
+    List<Certificate> pinned = FormatException.asInput(() -> Witnesses.readPins(certificatesFile));
+    return new Verifier(
+        parameters,
+        policy,
+        clock,
+        fixedTime,
+        issuers,
+        strictStatements,
+        new Witnesses(pinned, statements));
   }
 
   /**
@@ -84,7 +119,7 @@ public final class Verifier {
    * statement has more than two fields. Use it to reproduce stored records with that verdict.
    */
   public Verifier withStrictStatements() {
-    return new Verifier(parameters, policy, clock, fixedTime, issuers, true);
+    return new Verifier(parameters, policy, clock, fixedTime, issuers, true, witnesses);
   }
 
   /** Verifies a request, from the contents of a file in PEM, DER or base64. */
@@ -114,7 +149,7 @@ public final class Verifier {
 
   private Report run(byte[] request, List<Certificate> chain, Cores cores) {
     Instant time = fixedTime.orElseGet(clock::instant).truncatedTo(ChronoUnit.SECONDS);
-    return new Verification(parameters, policy, time, strictStatements, cores)
+    return new Verification(parameters, policy, time, strictStatements, witnesses, cores)
         .run(request, new CertificateCheck(chain, issuers, fixedTime.isEmpty()));
   }
 }

@@ -47,7 +47,8 @@ class VerdictOrderTest {
             "key-not-allowed",
             "too-many-attempts",
             "certificate-mismatch",
-            "issuer-not-checked");
+            "issuer-not-checked",
+            "not-witnessed");
   }
 
   @Test
@@ -59,7 +60,7 @@ class VerdictOrderTest {
   @ParameterizedTest
   @EnumSource
   void faultWinsOverAllLaterOnes(Step first) {
-    Report report = verify(EnumSet.range(first, Step.ISSUER_GIVEN));
+    Report report = verify(EnumSet.range(first, Step.WITNESS));
     List<Report.Outcome> outcomes = report.checks().stream().map(Report.Check::outcome).toList();
 
     assertVerdict(report, first.verdict);
@@ -85,6 +86,9 @@ class VerdictOrderTest {
         Verifier.of(
                 faults.contains(Step.PARAMETERS_KNOWN) ? Vectors.parameters() : TestCa.parameters())
             .withPolicy(policy)
+            .withWitnesses(
+                (faults.contains(Step.WITNESS) ? TestParty.IMPOSTOR : TestParty.WITNESS).pem(),
+                TestParty.WITNESS.asWitnessOf(TestParty.CA).encoded().toArray())
             .at(faults.contains(Step.PARAMETERS_VALID) ? Instant.EPOCH : time);
     return (faults.contains(Step.ISSUER_GIVEN)
             ? verifier

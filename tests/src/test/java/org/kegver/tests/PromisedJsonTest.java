@@ -44,6 +44,7 @@ class PromisedJsonTest {
           "shared", "protocols/src/test/resources/samples/shared-v1",
           "unbalanced", "prover-cli/src/test/resources/samples/unbalanced-v1",
           "pack", "prover-cli/src/test/resources/samples/pack-v1",
+          "witness", "prover-cli/src/test/resources/samples/witness-v1",
           "ledger", "tests/src/test/resources/ledger/v1");
   private static final List<String> OF_EVERY_KIND =
       List.of("file", "kind", "summary", "sizes", "alsoHolds");
@@ -96,6 +97,7 @@ class PromisedJsonTest {
           """
           request                | archive/request gate/blocked.csr
           parameters             | core/params.pem
+          setup-statement        | witness/ca-statement.pem
           ticket-request         | core/ticket-request.pem
           ticket                 | core/ticket.pem
           state                  | core/state.pem
@@ -121,6 +123,23 @@ class PromisedJsonTest {
       line.remove(OF_EVERY_KIND);
     }
     PromisedJson.assertShape("inspect, " + kind, lines);
+  }
+
+  /** Only the fields that the option adds are compared, since the others are as without it. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          verify      | verify | witness/evidence.zip
+          inspect     | inspect | witness/ca-statement.pem witness/params.pem
+          audit, pack | audit --pack witness/pack.zip --ledger-key witness/ledger.pem --ca-cert witness/ca.pem | witness/certificates.pem
+          """)
+  void fieldsWithAWitness(String shape, String command, String files) throws IOException {
+    List<ObjectNode> lines = kegver(command + " --witness witness/witness.crt", files);
+
+    lines.forEach(line -> line.retain("witness", "witnessFinding", "setups"));
+    PromisedJson.assertShape(shape + ", added by --witness", lines);
   }
 
   @Test

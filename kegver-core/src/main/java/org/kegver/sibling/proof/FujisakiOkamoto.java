@@ -56,6 +56,10 @@ public final class FujisakiOkamoto {
         modulus, h, generators, Optional.of(new TrapdoorPowers(this, trapdoor, random)));
   }
 
+  public boolean hasTrapdoor() {
+    return shortcut.isPresent();
+  }
+
   public BigInteger modulus() {
     return modulus;
   }

@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.kegver.Parameters;
 import org.kegver.Report;
+import org.kegver.Verdict;
 import org.kegver.Verifier;
 import org.kegver.evidence.internal.format.StrictJson;
 import org.kegver.evidence.internal.format.Zip;
@@ -22,11 +24,14 @@ import org.kegver.evidence.sibling.ledger.LedgerAction.MarkCompromised;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Decision;
 import org.kegver.evidence.sibling.ledger.LedgerRow.Issued;
+import org.kegver.evidence.sibling.ledger.LedgerRow.ParameterSet;
 import org.kegver.evidence.sibling.ledger.OutsideAllowance;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.protocol.WitnessPins;
+import org.kegver.sibling.setup.Witnesses;
 
 /** Checks one evidence archive offline, and reports the first check that fails. */
 final class ArchiveCheck {
@@ -81,8 +86,10 @@ final class ArchiveCheck {
     checkParameters(contents.origin);
     Verifier verifier = checkTranscripts(contents);
     Optional<Certificate> certificate = checkCertificate(contents);
+    verifier = WitnessPins.attach(verifier, witnesses(contents));
     Report report = report(verifier, contents);
-    if (report.isOk() && pins.policy().isPresent()) {
+    boolean onlyWitnessLacks = report.verdict() == Verdict.NOT_WITNESSED;
+    if ((report.isOk() || onlyWitnessLacks) && pins.policy().isPresent()) {
       report = report(verifier.withPolicy(pins.policy().orElseThrow()), contents);
     }
     if (contents.decision.route().equals(Decision.IMPORT)) {
@@ -170,7 +177,10 @@ final class ArchiveCheck {
       onTrust.add(
           "The parameters "
               + Text.printable(fingerprint)
-              + ": whoever made them can forge tickets and RSA transcripts for them. Pin them with --params.");
+              + (pins.witnesses().arePinned()
+                  ? ": a witness does not show whose they are, and whoever has their ticket key can forge tickets."
+                  : ": whoever made them can forge tickets and RSA transcripts for them.")
+              + " Pin them with --params.");
     } else {
       begun.add(Check.PARAMETERS);
       require(
@@ -195,9 +205,14 @@ final class ArchiveCheck {
     return first.verifier();
   }
 
-  private static Decision.Replay confirm(ArchiveContents contents, Decision decision)
+  private Decision.Replay confirm(ArchiveContents contents, Decision decision)
       throws FormatException {
-    Decision.Replay replay = decision.verifyAgain(contents.parameters(), contents.policy(decision));
+    // A pinned instance of the same set may have a trapdoor, which contradicts any witness.
+    List<Parameters> sets =
+        contents.parameters().stream()
+            .map(set -> pins.parameters().stream().filter(set::equals).findFirst().orElse(set))
+            .toList();
+    Decision.Replay replay = decision.verifyAgain(sets, contents.policy(decision));
     require(replay.contradiction().isEmpty(), replay.contradiction().orElse(""));
     return replay;
   }
@@ -233,6 +248,17 @@ final class ArchiveCheck {
           "the certificate is not signed by the CA whose certificate was given");
     }
     return Optional.of(certificate);
+  }
+
+  private Witnesses witnesses(ArchiveContents contents) throws FormatException {
+    Witnesses witnesses = pins.witnesses();
+    if (witnesses.arePinned()) {
+      begun.add(Check.STATEMENTS);
+      for (ParameterSet row : contents.all(ParameterSet.class)) {
+        witnesses = witnesses.with(row.checkedStatements());
+      }
+    }
+    return witnesses;
   }
 
   /** If no issuer is pinned, this uses the recorded chain, which is listed as taken on trust. */

@@ -19,6 +19,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.setup.Witnesses;
 
 /** Writes and checks the zip file that shows offline how one enrollment went. */
 public final class EvidenceArchive {
@@ -26,12 +27,23 @@ public final class EvidenceArchive {
    * Trusted inputs that the auditor obtained outside the archive. Each list may be empty.
    *
    * @param policy the auditor's own, which the key must meet besides the recorded one
+   * @param witnesses with any statements from outside the archive
    */
   public record Pins(
       List<Bytes> ledgerKeys,
       List<Parameters> parameters,
       List<Certificate> issuers,
-      Optional<Policy> policy) {}
+      Optional<Policy> policy,
+      Witnesses witnesses) {
+    /** Pins no witness. */
+    public Pins(
+        List<Bytes> ledgerKeys,
+        List<Parameters> parameters,
+        List<Certificate> issuers,
+        Optional<Policy> policy) {
+      this(ledgerKeys, parameters, issuers, policy, Witnesses.NONE);
+    }
+  }
 
   /** What the check of an archive found. */
   public sealed interface Findings {
@@ -45,7 +57,9 @@ public final class EvidenceArchive {
       TRANSCRIPT(
           "Verified again as of the enrollment, under the policy then in force, the request gets the verdict that is recorded."),
       CERTIFICATE("The certificate holds this key, and any Receipt in it is the recorded one."),
-      ISSUER("The CA whose certificate was given signed the certificate.");
+      ISSUER("The CA whose certificate was given signed the certificate."),
+      STATEMENTS(
+          "It holds no setup statements that are falsely signed, disagree or are for other parameters.");
 
       private final String description;
 

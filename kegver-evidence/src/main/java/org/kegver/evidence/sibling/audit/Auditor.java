@@ -24,6 +24,8 @@ import org.kegver.sibling.io.FileErrors;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.protocol.Transcript;
+import org.kegver.sibling.protocol.WitnessPins;
+import org.kegver.sibling.setup.Testimony;
 
 /**
  * Finds each certificate's request in an archive, and verifies it again. Requests are matched by
@@ -47,13 +49,15 @@ public final class Auditor {
    *
    * @param status {@code ok}, {@link #NO_REQUEST}, {@link #NO_RECEIPT}, or the verdict's code
    * @param namesDiffer whether the certificate has a subject or a name that the request did not
+   * @param witness what a pinned witness says of the parameters, if the status is {@code ok}
    */
   public record Result(
       String status,
       String reason,
       Optional<Path> request,
       Optional<Report.Mode> mode,
-      boolean namesDiffer) {
+      boolean namesDiffer,
+      Optional<Testimony> witness) {
     public boolean isOk() {
       return status.equals(Verdict.OK.code());
     }
@@ -141,13 +145,16 @@ public final class Auditor {
             : verifyAtIssuance(certificate, request);
     if (requireReceipt
         && !hasReceipt
-        && (report.isOk() || report.verdict() == Verdict.ISSUER_NOT_CHECKED)) {
+        && (report.isOk()
+            || report.verdict() == Verdict.ISSUER_NOT_CHECKED
+            || report.verdict() == Verdict.NOT_WITNESSED)) {
       return new Result(
           NO_RECEIPT,
           "Its archived request verifies, but it has no Receipt, so nothing shows that the CA checked before it issued.",
           Optional.of(file),
           report.mode(),
-          namesDiffer);
+          namesDiffer,
+          Optional.empty());
     }
     Optional<Report.Mode> mode = report.mode().filter(claimed -> report.isOk());
     String how =
@@ -155,7 +162,12 @@ public final class Auditor {
             ? "It has no Receipt, and is accepted by its key, names and dates. "
             : "";
     return new Result(
-        report.verdict().code(), how + report.reason(), Optional.of(file), mode, namesDiffer);
+        report.verdict().code(),
+        how + report.reason(),
+        Optional.of(file),
+        mode,
+        namesDiffer,
+        WitnessPins.testimony(report));
   }
 
   private Report verifyAtIssuance(Certificate certificate, byte[] request) {
@@ -185,6 +197,6 @@ public final class Auditor {
   }
 
   private static Result missing(String reason, Optional<Path> file) {
-    return new Result(NO_REQUEST, reason, file, Optional.empty(), false);
+    return new Result(NO_REQUEST, reason, file, Optional.empty(), false, Optional.empty());
   }
 }

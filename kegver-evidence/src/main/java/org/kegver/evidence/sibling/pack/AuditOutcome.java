@@ -8,19 +8,22 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
+import org.kegver.sibling.setup.Testimony;
 
 /**
  * What the audit of a pack found. It names rows, serial numbers and fingerprints, and never a
- * request, a subject, an account or a text that a person typed, so that it may be handed on.
+ * request, a subject, an account or a text that a person typed, so that it may be handed on. The
+ * one exception is the name of a witness, which the auditor has pinned.
  */
 public final class AuditOutcome {
   /** Failures and other exceptions are each listed up to this number, and then only counted. */
   private static final int MAX_LISTED = 50_000;
 
-  public static final List<String> NOT_PROVED =
+  private static final List<String> NOT_PROVED =
       List.of(
           "That a private key was kept secret, or that its holder was entitled to its names.",
           "That a key which was verified offline is unpredictable: its maker could have tried many.",
@@ -30,6 +33,19 @@ public final class AuditOutcome {
 
   /** An exception, which may or may not fail the audit. */
   public record Item(String kind, boolean fails, String reason) {}
+
+  /** Whether a pinned witness vouches for one set of parameters, and what rests on that set. */
+  record SetupFinding(
+      String parameters, Optional<Testimony> witness, long rsa, long ec, String summary) {
+    Json json() {
+      return new Json()
+          .put("parameters", parameters)
+          .put("witness", witness.map(Testimony::json))
+          .put("rsaEnrollments", rsa)
+          .put("ecEnrollments", ec)
+          .put("summary", summary);
+    }
+  }
 
   /** The decisions of one month. */
   static final class MonthCounts {
@@ -50,9 +66,11 @@ public final class AuditOutcome {
   final Map<YearMonth, MonthCounts> months = new TreeMap<>();
   final Map<String, String> facts = new LinkedHashMap<>();
   final List<String> onTrust = new ArrayList<>();
+  final List<SetupFinding> setups = new ArrayList<>();
   final AuditPeriod period;
   long requests;
   long compared;
+  boolean hasWitnesses;
 
   /** Whether the whole chain was followed. Otherwise the months have only some of their rows. */
   boolean finished;
@@ -99,6 +117,23 @@ public final class AuditOutcome {
     return List.copyOf(onTrust);
   }
 
+  /** A paragraph for each set of parameters in use. It is empty unless a witness was pinned. */
+  public List<String> setups() {
+    return setups.stream().map(SetupFinding::summary).toList();
+  }
+
+  public List<String> notProved() {
+    List<String> open = new ArrayList<>(NOT_PROVED);
+    if (hasWitnesses) {
+      open.add(
+          "That a key which was enrolled in an earlier period is witnessed, even if it has a certificate in this one. Audit that period with the witness too.");
+    }
+    if (setups.stream().anyMatch(set -> set.witness().isPresent())) {
+      open.addAll(Testimony.ASSUMPTIONS);
+    }
+    return open;
+  }
+
   public Json json() {
     List<Json> listed =
         exceptions().stream()
@@ -109,16 +144,20 @@ public final class AuditOutcome {
                         .put("fails", item.fails)
                         .put("reason", item.reason))
             .toList();
-    return new Json()
-        .put("status", passed() ? "ok" : "rejected")
-        .put("conclusion", conclusion())
-        .put("requestsVerified", requests)
-        .put("certificatesCompared", compared)
-        .put("failures", failures)
-        .put("exceptions", listed)
-        .put("unlisted", unlisted())
-        .put("onTrust", onTrust)
-        .put("notProved", NOT_PROVED);
+    Json json =
+        new Json()
+            .put("status", passed() ? "ok" : "rejected")
+            .put("conclusion", conclusion())
+            .put("requestsVerified", requests)
+            .put("certificatesCompared", compared)
+            .put("failures", failures)
+            .put("exceptions", listed)
+            .put("unlisted", unlisted())
+            .put("onTrust", onTrust)
+            .put("notProved", notProved());
+    return hasWitnesses
+        ? json.put("setups", setups.stream().map(SetupFinding::json).toList())
+        : json;
   }
 
   /** One self-contained page. */

@@ -37,6 +37,9 @@ final class AuditPage {
     page.html.append("<body class=\"").append(tone).append("\">\n");
     page.element("h1", outcome.conclusion());
     page.months(outcome);
+    if (!outcome.setups.isEmpty()) {
+      page.list("Parameters and their witnesses", outcome.setups());
+    }
     page.table(
         "Exceptions",
         List.of("Fails the audit", "Kind", "What was found"),
@@ -47,7 +50,7 @@ final class AuditPage {
       page.element("p", "Not listed: " + outcome.unlisted() + " more. Audit a shorter period.");
     }
     page.list("Taken on trust", outcome.onTrust);
-    page.list("Not proved", AuditOutcome.NOT_PROVED);
+    page.list("Not proved", outcome.notProved());
     page.list(
         "What was audited",
         outcome.facts.entrySet().stream()

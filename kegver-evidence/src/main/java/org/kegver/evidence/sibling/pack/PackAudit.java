@@ -3,14 +3,12 @@ package org.kegver.evidence.sibling.pack;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.LongStream;
 import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.Receipt;
@@ -25,6 +23,7 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.setup.Witnesses;
 
 /**
  * Audits a pack offline. Call {@link #keep} for each checkpoint, then {@link #follow}, then {@link
@@ -41,13 +40,10 @@ public final class PackAudit {
   private final AnyCaKeys anyCa = new AnyCaKeys();
   private final AuditOutcome outcome;
   private final CertificateComparison comparison;
-
-  /** For each set of parameters, pairs of an allowed row and the second of its Receipt. */
-  private final Map<String, LongStream.Builder> receipts = new TreeMap<>();
-
-  private final Map<String, Instant> distrusted = new HashMap<>();
+  private final ReceiptParameters receipts = new ReceiptParameters();
   private final TreeMap<Long, Instant> recentTimes = new TreeMap<>();
   private final BitSet revoked = new BitSet();
+  private WitnessAudit setups = new WitnessAudit(Witnesses.NONE);
   private Instant ledgerBegan = Instant.MAX;
   private boolean linked;
   private boolean hasExport;
@@ -64,6 +60,12 @@ public final class PackAudit {
     this.chain = new PackChain(pack, List.copyOf(ledgerKeys));
     this.outcome = new AuditOutcome(pack.period);
     this.comparison = new CertificateComparison(pack, outcome, anyCa);
+  }
+
+  /** Requires a witness for the parameters of each RSA key. Call it before {@link #follow}. */
+  public void pin(Witnesses witnesses) {
+    setups = new WitnessAudit(witnesses);
+    outcome.hasWitnesses = witnesses.arePinned();
   }
 
   /** Adds a checkpoint that was kept outside the service. */
@@ -124,7 +126,7 @@ public final class PackAudit {
         "CA certificates (SHA-256)",
         String.join(", ", cas.stream().map(ca -> ca.encoded().sha256().hex()).toList()));
     outcome.facts.put("Parameters", String.join(", ", records.fingerprints()));
-    receipts.forEach((set, pairs) -> checkParameters(set, pairs.build().toArray(), published));
+    receipts.finish(published, outcome);
     if (!hasExport) {
       outcome.onTrust.add(
           "That the CA signed nothing outside the service: no export of its certificates was given.");
@@ -139,6 +141,7 @@ public final class PackAudit {
     }
     if (linked) {
       outcome.onTrust.addAll(chain.onTrust());
+      setups.finish(published, outcome);
     }
     if (pack.rows() < chain.rows) {
       outcome.onTrust.add(
@@ -188,6 +191,8 @@ public final class PackAudit {
           .ifPresent(certificate -> certificate(issued, certificate, entry.seq(), work));
     } else if (row instanceof LedgerRow.NotIssued refused) {
       comparison.notIssued(refused);
+    } else if (row instanceof LedgerRow.ParameterSet set) {
+      setups.parameters(set);
     }
     read.ifPresent(found -> anyCa.accept(found, entry));
     read.ifPresent(found -> event(found, entry));
@@ -224,15 +229,15 @@ public final class PackAudit {
       return sound -> month.unverified++;
     }
     Receipt earned = receipt.orElseThrow();
-    receipts
-        .computeIfAbsent(earned.parametersFingerprint(), set -> LongStream.builder())
-        .add(entry.seq())
-        .add(earned.verifiedAt().getEpochSecond());
+    receipts.add(entry.seq(), earned);
     boolean again = row.first().isPresent();
     return sound -> {
       if (!sound) {
         month.unverified++;
-      } else if (again) {
+        return;
+      }
+      setups.enrollment(row, entry.seq(), earned.parametersFingerprint());
+      if (again) {
         month.renewals++;
       } else if (earned.online()) {
         month.online++;
@@ -272,7 +277,7 @@ public final class PackAudit {
     if (row instanceof LedgerAction.MarkCompromised mark) {
       notice("compromise", entry, "marks the key " + mark.keyHash() + " as compromised");
     } else if (row instanceof LedgerAction.DistrustParameters distrust) {
-      distrusted.put(distrust.fingerprint(), distrust.from());
+      receipts.distrust(distrust);
       notice(
           "distrust",
           entry,
@@ -335,6 +340,8 @@ public final class PackAudit {
       notice("upgrade", entry, "records an upgrade of the service, which derived its tables anew");
     } else if (row instanceof LedgerAction.Rebuild) {
       notice("rebuild", entry, "rebuilds the tables from the chain");
+    } else if (row instanceof LedgerRow.ParameterSet set && set.madeAloneBecause().isPresent()) {
+      notice("made-alone", entry, "follows a joint setup with parameters that the CA made alone");
     } else if (row instanceof LedgerAction.LoseCaKey) {
       notice("lost-ca-key", entry, "records that a CA's key is gone, and its CRL with it");
     } else if (row instanceof LedgerAction.ResetAttempts) {
@@ -360,29 +367,6 @@ public final class PackAudit {
           "revocation",
           entry,
           "revokes the certificate of enrollment " + enrollment + " for " + Text.quote(reason));
-    }
-  }
-
-  private void checkParameters(String set, long[] pairs, List<Parameters> published) {
-    if (!published.isEmpty()
-        && published.stream().noneMatch(given -> given.fingerprint().equals(set))) {
-      outcome.fail(
-          "unknown-parameters",
-          "The parameters "
-              + set
-              + ", of row "
-              + pairs[0]
-              + " and any later keys, are not among those that were given.");
-    }
-    long from = distrusted.getOrDefault(set, Instant.MAX).getEpochSecond();
-    for (int i = 0; i < pairs.length; i += 2) {
-      if (pairs[i + 1] >= from) {
-        outcome.fail(
-            "distrusted-key",
-            "The key of row "
-                + pairs[i]
-                + " was verified under parameters that are distrusted for that time.");
-      }
     }
   }
 

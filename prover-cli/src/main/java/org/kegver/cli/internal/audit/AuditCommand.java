@@ -21,11 +21,13 @@ import org.kegver.cli.internal.verify.OrderedWorkers;
 import org.kegver.cli.internal.verify.PolicyOptions;
 import org.kegver.cli.internal.verify.TimeConverter;
 import org.kegver.cli.internal.verify.TrapdoorOptions;
+import org.kegver.cli.internal.verify.WitnessOptions;
 import org.kegver.evidence.sibling.audit.Auditor;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.pkix.Request;
+import org.kegver.sibling.setup.Witnesses;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -52,7 +54,7 @@ public final class AuditCommand extends ShellCommand {
 
   @Mixin PackOptions pack = new PackOptions();
   @Mixin PolicyOptions policy = new PolicyOptions();
-
+  @Mixin WitnessOptions witness = new WitnessOptions();
   @Mixin TrapdoorOptions trapdoors = new TrapdoorOptions();
 
   @Option(
@@ -124,7 +126,9 @@ public final class AuditCommand extends ShellCommand {
       throw new InputException("--from is later than --to");
     }
     policy.requireParameters();
-    Verifier verifier = policy.verifier(shell, trapdoors.attach(shell, policy.parameters(shell)));
+    Witnesses witnesses = witness.read(shell, policy);
+    Verifier verifier =
+        policy.verifier(shell, trapdoors.attach(shell, policy.parameters(shell)), witnesses);
     Auditor auditor =
         new Auditor(
             issuerFile == null ? verifier : shell.read(issuerFile, verifier::withIssuers),
@@ -132,7 +136,7 @@ public final class AuditCommand extends ShellCommand {
     try (ProgressLine progress = shell.progress()) {
       archives.forEach(archive -> index(archive, auditor, progress));
       if (csv) {
-        shell.out().print(AuditedCertificate.csvHeader());
+        shell.out().print(AuditedCertificate.csvHeader(witnesses.arePinned()));
       }
       OrderedWorkers.<Supplier<AuditedCertificate>, AuditedCertificate>map(
           work ->
@@ -144,10 +148,13 @@ public final class AuditCommand extends ShellCommand {
                   (file, problem) ->
                       work.accept(() -> AuditedCertificate.unreadable(file, 1, problem))),
           Supplier::get,
-          row -> report(row, progress));
+          row -> report(row, witnesses.arePinned(), progress));
     }
     PrintWriter summary = json || csv ? shell.err() : shell.out();
     tally.summary().forEach(summary::println);
+    if (witnesses.arePinned()) {
+      tally.printWitnesses(summary);
+    }
     if (issuerFile == null) {
       summary.println("No certificate's signature was checked, so none can pass; give --ca-cert.");
     }
@@ -168,7 +175,13 @@ public final class AuditCommand extends ShellCommand {
     List<Certificate> cas =
         issuerFile == null ? List.of() : shell.read(issuerFile, Certificate::readAll);
     return pack.run(
-        shell, file, cas, trapdoors.attach(shell, policy.parameters(shell)), exports, json);
+        shell,
+        file,
+        cas,
+        trapdoors.attach(shell, policy.parameters(shell)),
+        witness.read(shell, policy),
+        exports,
+        json);
   }
 
   /** A file that is not a request is reported and skipped, which can only add findings. */
@@ -216,14 +229,14 @@ public final class AuditCommand extends ShellCommand {
     }
   }
 
-  private void report(AuditedCertificate row, ProgressLine progress) {
+  private void report(AuditedCertificate row, boolean withWitness, ProgressLine progress) {
     tally.add(row);
     if (all || !row.result().isOk()) {
       progress.clear();
       if (csv) {
-        shell.out().print(row.csv());
+        shell.out().print(row.csv(withWitness));
       } else if (json) {
-        shell.out().println(row.json());
+        shell.out().println(row.json(withWitness));
       } else {
         row.print(shell.out());
       }

@@ -1,16 +1,24 @@
 package org.kegver.cli.internal.audit;
 
+import java.io.PrintWriter;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.kegver.Receipt;
 import org.kegver.Report;
+import org.kegver.Verdict;
 import org.kegver.cli.internal.shell.Exit;
+import org.kegver.cli.internal.shell.TextLayout;
 import org.kegver.evidence.sibling.audit.Auditor;
 import org.kegver.sibling.base.Text;
+import org.kegver.sibling.setup.Testimony;
 
 /** The counts of an audit. Every certificate of the export is in exactly one. */
 final class AuditCounts {
+  private final Map<Testimony, Long> witnessed = new LinkedHashMap<>();
+  private long notWitnessed;
   private long online;
   private long offline;
   private long lacking;
@@ -34,6 +42,8 @@ final class AuditCounts {
         row.result().isOk() && !row.certificate().orElseThrow().extensions().has(Receipt.OID)
             ? 1
             : 0;
+    row.result().witness().ifPresent(testimony -> witnessed.merge(testimony, 1L, Long::sum));
+    notWitnessed += row.result().status().equals(Verdict.NOT_WITNESSED.code()) ? 1 : 0;
     lackingReceipt |= row.result().status().equals(Auditor.NO_RECEIPT);
     otherNames += row.result().isOk() && row.result().namesDiffer() ? 1 : 0;
   }
@@ -48,6 +58,25 @@ final class AuditCounts {
 
   int status() {
     return unreadable > 0 ? Exit.BAD_INPUT : lacking > 0 ? Exit.REJECTED : Exit.OK;
+  }
+
+  /** For an audit with a pinned witness, in which only EC keys pass without one. */
+  void printWitnesses(PrintWriter out) {
+    List<String> lines = new ArrayList<>();
+    witnessed.forEach(
+        (testimony, count) ->
+            lines.add("For " + Text.count(count, "certificate") + ": " + testimony.summary()));
+    long ec = online + offline - witnessed.values().stream().mapToLong(Long::longValue).sum();
+    if (notWitnessed + ec > 0) {
+      lines.add(
+          "Under parameters that are NOT WITNESSED: %s, listed as not-witnessed, and %s, which the trapdoor does not affect."
+              .formatted(
+                  Text.count(notWitnessed, "RSA certificate"), Text.count(ec, "EC certificate")));
+    }
+    TextLayout.list(out, "Parameters and their witnesses", lines);
+    if (!witnessed.isEmpty()) {
+      TextLayout.list(out, "Not proved about a joint setup", Testimony.ASSUMPTIONS);
+    }
   }
 
   List<String> summary() {

@@ -15,6 +15,7 @@ import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.AltName;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.setup.Testimony;
 
 /** One certificate of an export, or a part of the export that should have been one. */
 record AuditedCertificate(
@@ -27,21 +28,28 @@ record AuditedCertificate(
         line,
         Optional.empty(),
         new Auditor.Result(
-            "unreadable", Text.sentence(problem), Optional.empty(), Optional.empty(), false));
+            "unreadable",
+            Text.sentence(problem),
+            Optional.empty(),
+            Optional.empty(),
+            false,
+            Optional.empty()));
   }
 
-  static String csvHeader() {
-    return Csv.row(List.copyOf(unreadable(Path.of(""), 0, "none").fields().keySet()));
+  static String csvHeader(boolean withWitness) {
+    return Csv.row(List.copyOf(unreadable(Path.of(""), 0, "none").fields(withWitness).keySet()));
   }
 
-  String csv() {
+  String csv(boolean withWitness) {
     return Csv.row(
-        fields().values().stream().map(value -> value.map(Object::toString).orElse("")).toList());
+        fields(withWitness).values().stream()
+            .map(value -> value.map(Object::toString).orElse(""))
+            .toList());
   }
 
-  Json json() {
+  Json json(boolean withWitness) {
     Json json = new Json();
-    fields().forEach(json::put);
+    fields(withWitness).forEach(json::put);
     return json;
   }
 
@@ -72,7 +80,7 @@ record AuditedCertificate(
     }
   }
 
-  private Map<String, Optional<?>> fields() {
+  private Map<String, Optional<?>> fields(boolean withWitness) {
     Map<String, Optional<?>> fields = new LinkedHashMap<>();
     fields.put("status", Optional.of(result.status()));
     fields.put("serial", certificate.map(Certificate::serialHex));
@@ -86,6 +94,9 @@ record AuditedCertificate(
     fields.put("request", result.request());
     fields.put("file", Optional.of(file));
     fields.put("line", Optional.of(line));
+    if (withWitness) {
+      fields.put("witness", result.witness().map(Testimony::name));
+    }
     return fields;
   }
 }

@@ -28,6 +28,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.FileErrors;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.setup.Witnesses;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -60,6 +61,7 @@ final class PackOptions {
       Path packFile,
       List<Certificate> cas,
       List<Parameters> published,
+      Witnesses witnesses,
       List<Path> exports,
       boolean json) {
     List<Bytes> ledgerKeys = keys.keys(shell);
@@ -73,6 +75,7 @@ final class PackOptions {
     try (PackFile pack = PackFile.open(shell.resolve(packFile));
         ProgressLine progress = shell.progress()) {
       PackAudit audit = new PackAudit(pack, ledgerKeys, cas);
+      audit.pin(witnesses);
       checkpoints.forEach(kept -> CaRecords.readCheckpoints(shell, kept, audit::keep));
       follow(audit, packFile, progress);
       progress.clear();
@@ -143,7 +146,8 @@ final class PackOptions {
               + (items.size() - MAX_PRINTED + outcome.unlisted())
               + " more; see --report or --json.");
     }
+    TextLayout.list(out, "Parameters and their witnesses", outcome.setups());
     TextLayout.list(out, "Taken on trust", outcome.onTrust());
-    TextLayout.list(out, "Not proved", AuditOutcome.NOT_PROVED);
+    TextLayout.list(out, "Not proved", outcome.notProved());
   }
 }

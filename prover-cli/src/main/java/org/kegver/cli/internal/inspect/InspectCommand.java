@@ -18,6 +18,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Json;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
+import org.kegver.sibling.setup.Witnesses;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -48,15 +49,16 @@ public final class InspectCommand extends ShellCommand {
   @Override
   public Integer call() {
     List<Parameters> parameters = options.parameters(shell);
-    Function<byte[], Report> verifier = options.verifier(shell, parameters);
-    Function<byte[], Findings> evidence = options.evidence(shell, parameters);
+    Witnesses witnesses = options.witnesses(shell, file);
+    Function<byte[], Report> verifier = options.verifier(shell, parameters, witnesses);
+    Function<byte[], Findings> evidence = options.evidence(shell, parameters, witnesses);
     Explanation explanation =
         shell.read(
             file,
             content ->
                 EvidenceArchive.isZip(content)
                     ? EvidenceExplainer.explain(evidence.apply(content))
-                    : explain(content, parameters, verifier));
+                    : explain(content, parameters, witnesses, verifier));
     if (json) {
       shell.out().println(new Json().put("file", file).putAll(explanation.json()));
     } else {
@@ -66,7 +68,10 @@ public final class InspectCommand extends ShellCommand {
   }
 
   private Explanation explain(
-      byte[] content, List<Parameters> parameters, Function<byte[], Report> verifier)
+      byte[] content,
+      List<Parameters> parameters,
+      Witnesses witnesses,
+      Function<byte[], Report> verifier)
       throws FormatException {
     Optional<String> advice = CaRecords.advice(content);
     if (advice.isPresent()) {
@@ -76,6 +81,7 @@ public final class InspectCommand extends ShellCommand {
     Optional<ClusterSummary> cluster = ClusterSummary.read(content);
     if (cluster.isPresent()) {
       requireRequestOptionsAbsent("a cluster's configuration");
+      requireNoWitness(witnesses, "a cluster's configuration");
       return SharedFiles.cluster(cluster.orElseThrow());
     }
     UserFile read = UserFile.read(content);
@@ -85,12 +91,20 @@ public final class InspectCommand extends ShellCommand {
       requireRequestOptionsAbsent(kind.description());
     }
     options.requireParametersForChecks();
+    if (kind == FileKind.REQUEST && witnesses.arePinned()) {
+      options.requireParameters();
+    } else if (kind != FileKind.PARAMETERS && kind != FileKind.SETUP_STATEMENT) {
+      requireNoWitness(witnesses, kind.description());
+    }
     List<Bytes> items = read.all(kind);
     Bytes der = items.get(0);
     Explanation explanation =
         switch (kind) {
           case REQUEST -> RequestExplainer.explain(content, verifier.apply(content), parameters);
-          case PARAMETERS -> ProtocolFiles.parameters(der, options.time(shell));
+          case PARAMETERS ->
+              ProtocolFiles.parameters(
+                  der, options.time(shell), new SetupExplainer(witnesses, parameters));
+          case SETUP_STATEMENT -> new SetupExplainer(witnesses, parameters).statement(der);
           case TICKET_REQUEST -> ProtocolFiles.ticketRequest(der);
           case TICKET -> ProtocolFiles.ticket(der, parameters);
           case STATE -> ProtocolFiles.state(der);
@@ -117,6 +131,14 @@ public final class InspectCommand extends ShellCommand {
                         : other.description())
             .toList();
     return explanation.list("The file also holds", "alsoHolds", others);
+  }
+
+  private static void requireNoWitness(Witnesses witnesses, String kind) throws FormatException {
+    FormatException.require(
+        !witnesses.arePinned(),
+        "this is "
+            + kind
+            + "; --witness is only for a request, an evidence archive, parameters or a setup statement");
   }
 
   private void requireRequestOptionsAbsent(String kind) throws FormatException {

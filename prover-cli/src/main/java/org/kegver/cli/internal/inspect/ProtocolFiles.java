@@ -1,6 +1,7 @@
 package org.kegver.cli.internal.inspect;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.kegver.InputException;
 import org.kegver.Parameters;
@@ -12,41 +13,52 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.protocol.ProtocolFields;
+import org.kegver.sibling.setup.Testimony;
 
 /** Explains the files that only KEGVER writes. It never shows a secret. */
 final class ProtocolFiles {
   private ProtocolFiles() {}
 
-  static Explanation parameters(Bytes der, Instant now) throws FormatException {
+  static Explanation parameters(Bytes der, Instant now, SetupExplainer setup)
+      throws FormatException {
     Parameters parameters = Parameters.read(der.toArray());
     boolean hiding = setupProofHolds(parameters);
-    return new Explanation(
-            FileKind.PARAMETERS,
-            der,
-            "These are the KEGVER parameters of a certificate authority (CA). They are public: users"
-                + " make keys for them, and anyone needs them to verify those keys.")
-        .fact("CA", "name", parameters.name())
-        .fact("Fingerprint", "fingerprint", parameters.fingerprint())
-        .fact("Valid from", "notBefore", parameters.notBefore())
-        .fact("Valid until", "notAfter", parameters.notAfter())
-        .fact(
-            "Valid now",
-            "validNow",
-            !now.isBefore(parameters.notBefore())
-                && now.isBefore(parameters.notAfter().plusSeconds(1)))
-        .fact("Group bits", "groupBits", parameters.groupBits())
-        .fact("Window factor", "windowFactor", parameters.windowFactor())
-        .fact("Setup proof holds", "setupProofHolds", hiding)
+    Explanation explanation =
+        new Explanation(
+                FileKind.PARAMETERS,
+                der,
+                "These are the KEGVER parameters of a certificate authority (CA). They are public: users"
+                    + " make keys for them, and anyone needs them to verify those keys.")
+            .fact("CA", "name", parameters.name())
+            .fact("Fingerprint", "fingerprint", parameters.fingerprint())
+            .fact("Valid from", "notBefore", parameters.notBefore())
+            .fact("Valid until", "notAfter", parameters.notAfter())
+            .fact(
+                "Valid now",
+                "validNow",
+                !now.isBefore(parameters.notBefore())
+                    && now.isBefore(parameters.notAfter().plusSeconds(1)))
+            .fact("Group bits", "groupBits", parameters.groupBits())
+            .fact("Window factor", "windowFactor", parameters.windowFactor())
+            .fact("Setup proof holds", "setupProofHolds", hiding);
+    List<String> open = new ArrayList<>();
+    open.add(
+        "Whose they are. Anyone can choose a name; compare the fingerprint with the CA's own.");
+    if (setup.judge(explanation, parameters.fingerprint()).isPresent()) {
+      open.addAll(Testimony.ASSUMPTIONS);
+    } else {
+      open.add(
+          "That the CA made them well and discarded its trapdoor. With it, the CA and a key's"
+              + " holder together can forge an RSA transcript.");
+    }
+    return explanation
         .meaning(
             hiding
                 ? "A request made for these parameters reveals nothing of its private key, even to the CA."
                 : "DO NOT USE THEM. A request made for these parameters could reveal its private key.")
-        .notProved(
-            "Whose they are. Anyone can choose a name; compare the fingerprint with the CA's own.",
-            "That the CA made them well and discarded its trapdoor. With it, the CA and a key's"
-                + " holder together can forge an RSA transcript.")
+        .notProved(open.toArray(String[]::new))
         .sizes("  ", ProtocolFields.partLengthsOfParameters(der))
-        .status(hiding ? Exit.OK : Exit.BAD_INPUT);
+        .status(hiding ? explanation.status() : Exit.BAD_INPUT);
   }
 
   static Explanation ticketRequest(Bytes der) {

@@ -13,6 +13,7 @@ import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.pkix.Request;
 import org.kegver.sibling.protocol.ReportJson;
 import org.kegver.sibling.protocol.Transcript;
+import org.kegver.sibling.protocol.WitnessPins;
 
 /** Explains a certificate request, and the report on it. */
 final class RequestExplainer {
@@ -37,7 +38,7 @@ final class RequestExplainer {
     boolean unchecked = parameters.isEmpty() && report.verdict() == Verdict.UNKNOWN_PARAMETERS;
     Explanation explanation =
         new Explanation(FileKind.REQUEST, request.encoded(), SUMMARY)
-            .fields(ReportJson.whole(report))
+            .fields(ReportJson.whole(report).putAll(WitnessPins.json(report)))
             .line("Subject", request.subject().text())
             .line("Names", report.names())
             .fact("Key", "key", request.key().description())

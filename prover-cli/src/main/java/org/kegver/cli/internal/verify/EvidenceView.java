@@ -10,6 +10,7 @@ import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.protocol.ReportJson;
+import org.kegver.sibling.protocol.WitnessPins;
 
 /** What the check of an evidence archive found, as text and as JSON. */
 public final class EvidenceView {
@@ -44,6 +45,7 @@ public final class EvidenceView {
     Findings.Intact intact = (Findings.Intact) findings;
     LedgerRow.Decision decision = intact.decision();
     return ReportJson.whole(intact.report())
+        .putAll(WitnessPins.json(intact.report()))
         .put("notProved", intact.notProved())
         .put("decision", decision.decision())
         .put("evidence", "intact")
@@ -68,7 +70,8 @@ public final class EvidenceView {
     LedgerRow.Decision decision = intact.decision();
     intact.warnings().forEach(warning -> TextLayout.paragraph(out, "  Warning: ", warning));
     TextLayout.paragraph(out, "  ", report.reason());
-    if (!decision.reason().equals(report.reason())) {
+    // What a witness says follows the reason that the CA could record.
+    if (!report.reason().startsWith(decision.reason())) {
       TextLayout.paragraph(out, "  The CA recorded: ", decision.reason());
     }
     report.subject().ifPresent(subject -> TextLayout.names(out, "  ", subject, report.names()));

@@ -30,7 +30,7 @@ public final class ParameterFiles {
     List<Path> found = new ArrayList<>();
     try {
       for (Path file : BoundedReads.list(shell.resolve(given))) {
-        if (Files.isRegularFile(file) && holdsParameters(file)) {
+        if (holds(file, FileKind.PARAMETERS)) {
           found.add(given.resolve(file.getFileName()));
         }
       }
@@ -71,9 +71,11 @@ public final class ParameterFiles {
     return !Shell.isStream(given) && Files.isDirectory(shell.resolve(given));
   }
 
-  private static boolean holdsParameters(Path file) {
+  /** Whether this is an ordinary file with an item of the kind. */
+  static boolean holds(Path file, FileKind kind) {
     try {
-      return UserFile.read(BoundedReads.read(file)).kinds().contains(FileKind.PARAMETERS);
+      return Files.isRegularFile(file)
+          && UserFile.read(BoundedReads.read(file)).kinds().contains(kind);
     } catch (IOException | FormatException anotherFile) {
       return false;
     }

@@ -12,6 +12,8 @@ import org.kegver.Parameters;
 import org.kegver.Policy;
 import org.kegver.Verifier;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.sibling.protocol.WitnessPins;
+import org.kegver.sibling.setup.Witnesses;
 import picocli.CommandLine.Option;
 
 /** The parameters and the policy to verify with. */
@@ -56,8 +58,10 @@ public final class PolicyOptions {
     }
   }
 
-  public Verifier verifier(Shell shell, List<Parameters> parameters) {
-    return Verifier.of(parameters).withPolicy(policy()).withClock(shell.clock());
+  public Verifier verifier(Shell shell, List<Parameters> parameters, Witnesses witnesses) {
+    return WitnessPins.attach(Verifier.of(parameters), witnesses)
+        .withPolicy(policy())
+        .withClock(shell.clock());
   }
 
   public Policy policy() {

@@ -15,12 +15,15 @@ import org.kegver.cli.internal.shell.Shell;
 import org.kegver.evidence.sibling.archive.EvidenceArchive;
 import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings;
 import org.kegver.sibling.pkix.Certificate;
+import org.kegver.sibling.setup.Witnesses;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say how to verify a request. */
 public final class VerifierOptions {
   @Mixin PolicyOptions policy = new PolicyOptions();
+
+  @Mixin WitnessOptions witness = new WitnessOptions();
 
   @Mixin TrapdoorOptions trapdoors = new TrapdoorOptions();
 
@@ -53,6 +56,15 @@ public final class VerifierOptions {
     return trapdoors.attach(shell, policy.parameters(shell));
   }
 
+  /** As {@link WitnessOptions#read}. */
+  public Witnesses witnesses(Shell shell, Path... files) {
+    return witness.read(shell, policy, files);
+  }
+
+  public void requireParameters() {
+    policy.requireParameters();
+  }
+
   /** Whether an option asks for a check that only a certificate request can undergo. */
   public boolean needsRequest() {
     return certificateFile != null || !policy.policy().equals(Policy.DEFAULT);
@@ -71,12 +83,14 @@ public final class VerifierOptions {
   }
 
   /** Builds the function that verifies a request file. It first reads the options' files. */
-  public Function<byte[], Report> verifier(Shell shell, List<Parameters> parameters) {
-    return verifier(shell, parameters, policy.policy());
+  public Function<byte[], Report> verifier(
+      Shell shell, List<Parameters> parameters, Witnesses witnesses) {
+    return verifier(shell, parameters, witnesses, policy.policy());
   }
 
-  Function<byte[], Report> verifier(Shell shell, List<Parameters> parameters, Policy rules) {
-    Verifier now = policy.verifier(shell, parameters).withPolicy(rules);
+  Function<byte[], Report> verifier(
+      Shell shell, List<Parameters> parameters, Witnesses witnesses, Policy rules) {
+    Verifier now = policy.verifier(shell, parameters, witnesses).withPolicy(rules);
     Verifier verifier = time == null ? now : now.at(time);
     if (certificateFile == null) {
       return verifier::verify;
@@ -105,7 +119,8 @@ public final class VerifierOptions {
   }
 
   /** Builds the function that checks an evidence archive. It first reads the options' files. */
-  public Function<byte[], Findings> evidence(Shell shell, List<Parameters> parameters) {
+  public Function<byte[], Findings> evidence(
+      Shell shell, List<Parameters> parameters, Witnesses witnesses) {
     EvidenceArchive.Pins pins =
         new EvidenceArchive.Pins(
             ledger.keys(shell),
@@ -113,7 +128,8 @@ public final class VerifierOptions {
             issuerFile == null || certificateFile != null
                 ? List.of()
                 : shell.read(issuerFile, Certificate::readAll),
-            Optional.of(policy.policy()).filter(given -> !given.equals(Policy.DEFAULT)));
+            Optional.of(policy.policy()).filter(given -> !given.equals(Policy.DEFAULT)),
+            witnesses);
     return archive -> {
       if (time != null || certificateFile != null) {
         throw new InputException(

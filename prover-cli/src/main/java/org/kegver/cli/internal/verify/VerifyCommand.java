@@ -29,6 +29,9 @@ import org.kegver.sibling.base.Json;
 import org.kegver.sibling.base.Text;
 import org.kegver.sibling.io.FileErrors;
 import org.kegver.sibling.protocol.ReportJson;
+import org.kegver.sibling.protocol.WitnessPins;
+import org.kegver.sibling.setup.Testimony;
+import org.kegver.sibling.setup.Witnesses;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -47,6 +50,7 @@ import picocli.CommandLine.Parameters;
       "  kegver verify --params params.pem --require-ticket request.pem",
       "  kegver verify --params old.pem --params new.pem --json requests/",
       "  kegver verify --params params.pem --cert cert.pem --ca-cert ca.pem request.pem",
+      "  kegver verify --params params.pem --witness auditor.crt request.pem",
       "  kegver verify --ledger-key ledger.pem evidence-42.zip"
     })
 public final class VerifyCommand extends ShellCommand {
@@ -89,8 +93,9 @@ public final class VerifyCommand extends ShellCommand {
   public Integer call() {
     files.forEach(file -> CaRecords.refuseUnpackedEvidence(shell, file));
     var parameters = options.parameters(shell);
-    Function<byte[], Report> verifier = options.verifier(shell, parameters, policy());
-    Function<byte[], Findings> evidence = options.evidence(shell, parameters);
+    Witnesses witnesses = options.witnesses(shell);
+    Function<byte[], Report> verifier = options.verifier(shell, parameters, witnesses, policy());
+    Function<byte[], Findings> evidence = options.evidence(shell, parameters, witnesses);
     Rules rules = Rules.withBlocklists(blocklists.stream().map(shell::resolve).toList());
     List<FileWalk.Entry> entries = FileWalk.expand(shell, files);
     PrintWriter out =
@@ -211,6 +216,7 @@ public final class VerifyCommand extends ShellCommand {
           new Json()
               .put("file", file)
               .putAll(ReportJson.whole(report))
+              .putAll(WitnessPins.json(report))
               .put("decision", ruling.code())
               .put("findings", ruling.findings().stream().map(Finding::json).toList())
               .put("certificateSignatureChecked", report.isOk() && options.issuerFile != null));
@@ -235,6 +241,8 @@ public final class VerifyCommand extends ShellCommand {
     if (options.certificateFile != null && report.isOk()) {
       TextLayout.list(out, "Proved, as of " + report.verifiedAt(), report.proved());
       TextLayout.list(out, "Not proved", report.notProved());
+    } else if (report.witness().isPresent()) {
+      TextLayout.list(out, "Not proved about the joint setup", Testimony.ASSUMPTIONS);
     }
   }
 }

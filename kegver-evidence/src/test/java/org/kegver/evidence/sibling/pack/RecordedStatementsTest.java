@@ -1,0 +1,194 @@
+package org.kegver.evidence.sibling.pack;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.kegver.TestParty.CA;
+import static org.kegver.TestParty.IMPOSTOR;
+import static org.kegver.TestParty.WITNESS;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.kegver.KeyType;
+import org.kegver.Parameters;
+import org.kegver.TestCa;
+import org.kegver.Verdict;
+import org.kegver.evidence.sibling.archive.EvidenceArchive;
+import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings;
+import org.kegver.evidence.sibling.ledger.Checkpoint;
+import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.evidence.sibling.ledger.WrittenLedger;
+import org.kegver.sibling.base.Bytes;
+import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.setup.Witnesses;
+
+/** Each ledger has an RSA key, and after it a second row of its parameters with the statements. */
+class RecordedStatementsTest {
+  private static final Witnesses PIN = new Witnesses(List.of(WITNESS.certificate()), List.of());
+  private static final Bytes OF_CA = CA.asCaWith(WITNESS).encoded();
+  private static final Bytes OF_WITNESS = WITNESS.asWitnessOf(CA).encoded();
+
+  @TempDir Path folder;
+  private final WrittenLedger ledger = new WrittenLedger();
+  private List<Parameters> published = List.of();
+  private long enrollment;
+
+  @BeforeEach
+  void enroll() {
+    ledger.start();
+    ledger.code("a", 1);
+    ledger.route = "est";
+    WrittenLedger.Enrolled enrolled = ledger.allow("a", TestCa.offline(KeyType.RSA_2048));
+    ledger.issue(enrolled);
+    enrollment = enrolled.seq();
+  }
+
+  @Test
+  void statementsThatCameLaterCount() throws Exception {
+    record(OF_CA, OF_WITNESS);
+
+    assertThat(((Findings.Intact) archive(PIN)).report().witness()).isPresent();
+    assertThat(pack(PIN).exceptions()).isEmpty();
+  }
+
+  @Test
+  void aRowWithoutStatementsNeedsThemFromElsewhere() throws Exception {
+    Witnesses withOwn = PIN.with(List.of(WITNESS.asWitnessOf(CA)));
+
+    assertNotWitnessed("no setup statement");
+    assertThat(((Findings.Intact) archive(withOwn)).report().witness()).isPresent();
+    assertThat(pack(withOwn).passed()).isTrue();
+  }
+
+  @Test
+  void aCaThatPlaysBothPartsIsFound() throws Exception {
+    record(CA.asCaWith(IMPOSTOR).encoded(), IMPOSTOR.asWitnessOf(CA).encoded());
+
+    assertNotWitnessed("another witness");
+  }
+
+  @Test
+  void aTrapdoorContradictsTheRecordedWitness() throws Exception {
+    record(OF_CA, OF_WITNESS);
+    published = List.of(TestCa.parameters().withTrapdoor(TestCa.sample("trapdoor.pem")));
+
+    assertNotWitnessed("trapdoor was given");
+  }
+
+  @Test
+  void aFalseSignatureFailsOnlyWithAPin() throws Exception {
+    byte[] forged = OF_WITNESS.toArray();
+    forged[forged.length - 1] ^= 1;
+    record(OF_CA, Bytes.of(forged));
+
+    assertThat(((Findings.Rejected) archive(PIN)).check()).isEqualTo(Findings.Check.STATEMENTS);
+    assertThat(pack(PIN).passed()).isFalse();
+    assertThat(pack(PIN).setups()).singleElement().asString().contains("signature does not hold");
+    assertThat(((Findings.Intact) archive(Witnesses.NONE)).report().isOk()).isTrue();
+    assertThat(pack(Witnesses.NONE).passed()).isTrue();
+  }
+
+  @Test
+  void anRsaKeyThatIsRecordedAsEcStillNeedsAWitness() throws Exception {
+
+    WrittenLedger lying = new WrittenLedger();
+    for (LedgerEntry row : ledger.rows) {
+      String body = row.body().replace("\"keyType\":\"rsa-2048\"", "\"keyType\":\"ec-p256\"");
+      lying.add(new LedgerEntry(row.seq(), row.time(), row.kind(), body).row().orElseThrow());
+    }
+
+    assertThat(lying.rows).isNotEqualTo(ledger.rows);
+    assertThat(pack(lying, PIN).exceptions())
+        .extracting(AuditOutcome.Item::kind)
+        .contains("not-witnessed");
+  }
+
+  @Test
+  void aReturnToParametersMadeAloneIsAnExceptionWithoutItsText() throws Exception {
+    addParameters(Optional.empty(), Optional.of("Pat is away"));
+
+    AuditOutcome outcome = pack(Witnesses.NONE);
+
+    assertThat(outcome.exceptions())
+        .extracting(AuditOutcome.Item::kind)
+        .containsExactly("made-alone");
+    assertThat(outcome.html()).doesNotContain("Pat");
+  }
+
+  private void assertNotWitnessed(String why) throws Exception {
+    Findings.Intact archive = (Findings.Intact) archive(PIN);
+    AuditOutcome pack = pack(PIN);
+
+    assertThat(archive.report().verdict()).isEqualTo(Verdict.NOT_WITNESSED);
+    assertThat(archive.report().reason()).contains(why);
+    assertThat(archive.isGood()).isFalse();
+    assertThat(pack.passed()).isFalse();
+    assertThat(pack.exceptions())
+        .extracting(AuditOutcome.Item::kind)
+        .containsExactly("not-witnessed");
+    assertThat(pack.html()).contains("NOT WITNESSED", why).doesNotContain("no longer rests");
+  }
+
+  private void record(Bytes... statements) {
+    addParameters(Optional.of(List.of(statements)), Optional.empty());
+  }
+
+  private void addParameters(Optional<List<Bytes>> statements, Optional<String> madeAloneBecause) {
+    ledger.add(
+        new LedgerRow.ParameterSet(
+            "admin",
+            TestCa.parameters().fingerprint(),
+            false,
+            TestCa.paramsPem(),
+            statements,
+            madeAloneBecause));
+  }
+
+  /** Checks an archive that holds every row. */
+  private Findings archive(Witnesses witnesses) throws FormatException {
+    Checkpoint head = ledger.sign();
+    List<Bytes> digests = ledger.rows.stream().map(LedgerEntry::digest).toList();
+    List<LedgerEntry.Proof> proofs = new ArrayList<>();
+    Bytes previous = LedgerEntry.GENESIS;
+    for (LedgerEntry row : ledger.rows) {
+      proofs.add(
+          new LedgerEntry.Proof(
+              row, previous, digests.subList((int) row.seq(), digests.size()), head));
+      previous = LedgerEntry.link(previous, row.digest());
+    }
+    return EvidenceArchive.check(
+        EvidenceArchive.write(enrollment, proofs, ledger.now),
+        new EvidenceArchive.Pins(
+            List.of(),
+            published,
+            List.of(WrittenLedger.certificate(TestCa.caCertificatePem())),
+            Optional.empty(),
+            witnesses));
+  }
+
+  private AuditOutcome pack(Witnesses witnesses) throws Exception {
+    return pack(ledger, witnesses);
+  }
+
+  private AuditOutcome pack(WrittenLedger source, Witnesses witnesses) throws Exception {
+    Path file = folder.resolve("pack.zip");
+    Checkpoint head = source.sign();
+    new PackWriter(source, AuditPeriod.parse("2026-01-01", "2026-12-31"), 1, head.seq())
+        .write(head.seq(), Files.newOutputStream(file));
+    try (PackFile pack = PackFile.open(file)) {
+      PackAudit audit =
+          new PackAudit(
+              pack,
+              List.of(head.key()),
+              List.of(WrittenLedger.certificate(TestCa.caCertificatePem())));
+      audit.pin(witnesses);
+      audit.follow(work -> work.get().run());
+      return audit.finish(published);
+    }
+  }
+}
