@@ -86,12 +86,13 @@ class JointParametersTest {
     try (TestService service = TestService.start()) {
       log.start();
       logger.addAppender(log);
-      Prover pinned = service.prover("pinned.example.org");
+      TestService.Code code = service.newCode();
+      Prover pinned = service.prover(code.name());
       assertThat(first.installIn(service).assertStatus(201).field("current")).isEqualTo("true");
       assertThat(first.installIn(service).assertStatus(200).field("added")).isEqualTo("false");
       assertThat(Calls.rows(service, "parameters", first.fingerprint())).hasSize(1);
       assertEnrollsUnder(service, first.fingerprint());
-      Calls.ticket(service.as(Role.REQUESTER), pinned).assertStatus(201);
+      Calls.ticket(service.as(code), pinned).assertStatus(201);
       assertThat(service.nobody().get(CURRENT + "/statements").text())
           .isEqualTo(first.ofCa() + first.ofWitness());
       assertThat(page(service, PAGE))
@@ -151,14 +152,20 @@ class JointParametersTest {
       moveTo(service, next.notBefore().plus(Duration.ofDays(20)));
       assertThat(current(service)).isEqualTo(joint.fingerprint());
       assertThat(page(service, PAGE)).contains("Withdrawn");
-      Prover pinned = Prover.of(next).withKeyType(KeyType.of("ec-p256")).withClock(service.clock());
-      Calls.ticket(service.as(Role.REQUESTER), pinned).assertProblem(422, "parameters-not-current");
+      TestService.Code code = service.newCode();
+      Prover pinned =
+          Prover.of(next)
+              .withNames(code.name())
+              .withKeyType(KeyType.of("ec-p256"))
+              .withClock(service.clock());
+      Calls.ticket(service.as(code), pinned).assertProblem(422, "parameters-not-current");
       moveTo(service, joint.parameters().notAfter().plusSeconds(1));
       assertStopped(service);
     }
   }
 
   @Test
+  @Tag("slow")
   void onlyAnAdministratorsReasonBringsSelfMadeParametersBack() throws Exception {
     try (TestService service = TestService.start()) {
       // The automatic rotation is searching when the joint set arrives.

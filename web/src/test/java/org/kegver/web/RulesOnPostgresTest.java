@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.kegver.sibling.base.Json;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.HikariPoolMXBean;
 import java.io.IOException;
@@ -62,6 +63,28 @@ class RulesOnPostgresTest implements TicketRules, CodeRules, KeyRules, Revocatio
   @Override
   public TestService service() {
     return service;
+  }
+
+  @Test
+  void anotherInstanceFollowsJointParametersThatWereKeptForAudits() throws IOException {
+    String own = "spring.datasource.url=" + postgres.newDatabase();
+    JointSetups.Result joint = JointSetups.valid(0, 120);
+    try (TestService one = TestService.start(own)) {
+      Path copy = TestService.newFolder();
+      FileSystemUtils.copyRecursively(one.folder(), copy);
+      try (TestService other = TestService.startIn(copy, own)) {
+        one.admin()
+            .post("/api/v1/admin/import", new Json().put("parameters", joint.parameters().pem()))
+            .assertStatus(200);
+        other.enroll();
+
+        joint.installIn(one).assertStatus(201);
+
+        assertThat(other.enroll().result().report().parametersFingerprint())
+            .contains(joint.fingerprint());
+        other.admin().post("/api/v1/admin/parameters", "").assertProblem(409, "joint-setup-required");
+      }
+    }
   }
 
   @Test

@@ -25,6 +25,7 @@ class CliTest extends CommandFixture {
         "ca-csr",
         "codes",
         "setup",
+        "install-params",
         "request",
         "verify",
         "inspect",

@@ -225,7 +225,7 @@ public final class RestoreCheck {
                   ? ""
                   : " Put the newest "
                       + file.getFileName()
-                      + " and the files named after it in place, or later revocations are lost.")
+                      + " and the files named after it in place, or later revocations and joint parameters are lost.")
               + " If you restored a backup on purpose, read \"After a restore\" in docs/ca/backup.md and start once with --kegver.ledger.accept-restore="
               + word);
     }
