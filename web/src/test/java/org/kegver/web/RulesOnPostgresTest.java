@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import org.kegver.sibling.base.Json;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.HikariPoolMXBean;
 import java.io.IOException;
@@ -24,6 +23,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.kegver.Prover;
+import org.kegver.sibling.base.Json;
 import org.kegver.web.TestService.Code;
 import org.kegver.web.internal.pages.Visitor;
 import org.kegver.web.internal.requester.Requesters;
@@ -82,7 +82,10 @@ class RulesOnPostgresTest implements TicketRules, CodeRules, KeyRules, Revocatio
 
         assertThat(other.enroll().result().report().parametersFingerprint())
             .contains(joint.fingerprint());
-        other.admin().post("/api/v1/admin/parameters", "").assertProblem(409, "joint-setup-required");
+        other
+            .admin()
+            .post("/api/v1/admin/parameters", "")
+            .assertProblem(409, "joint-setup-required");
       }
     }
   }

@@ -9,7 +9,9 @@ import java.nio.file.Path;
 import java.security.cert.X509CRLEntry;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
@@ -21,6 +23,7 @@ import org.kegver.Receipt;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
 import org.kegver.evidence.sibling.ledger.LedgerCheck;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
+import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.web.internal.data.Pki;
 import org.kegver.web.internal.enroll.KeyHistory;
@@ -102,6 +105,28 @@ class SampleDatabaseTest {
       }
     }
     assertThat(types).hasSize(29);
+  }
+
+  @Test
+  void theRowsOfJointParametersStillOpen() throws IOException, FormatException {
+    Path folder = Path.of("src/test/resources/samples/joint-v1");
+    String export = Files.readString(folder.resolve("ledger.jsonl"));
+    LedgerCheck check =
+        Ledgers.anchors(Checkpoint.readKeys(Files.readAllBytes(folder.resolve("ledger.pem"))), "");
+    assertThat(Ledgers.faults(export, check)).isEmpty();
+
+    List<LedgerRow.ParameterSet> sets = new ArrayList<>();
+    for (JsonNode line : export.lines().map(JsonMapper.shared()::readTree).toList()) {
+      new LedgerEntry(
+              1, Instant.EPOCH, line.path("kind").asString(""), line.path("body").asString(""))
+          .read(LedgerRow.ParameterSet.class)
+          .ifPresent(sets::add);
+    }
+    assertThat(sets).hasSize(3);
+    assertThat(sets.get(1).checkedStatements())
+        .map(statement -> statement.witness().subject().text())
+        .containsExactly("CN=witness", "CN=witness");
+    assertThat(sets.get(2).madeAloneBecause()).contains("The witness cannot meet before March.");
   }
 
   private static Path unpack(String sample) throws IOException {

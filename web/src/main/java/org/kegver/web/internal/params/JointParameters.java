@@ -89,7 +89,14 @@ public final class JointParameters {
 
   /** Gives a new database the set in the data folder, if statements lie beside it. */
   public void installFirst(String actor) {
-    if (!sets.all().isEmpty() || statementFiles().isEmpty()) {
+    if (statementFiles().isEmpty()) {
+      return;
+    }
+    if (!sets.all().isEmpty()) {
+      if (sets.all().stream().noneMatch(Stored::hasStatements)) {
+        LOG.warn(
+            "setup statements in the data folder count only at the first start, so the service still uses self-made parameters; run kegver install-params");
+      }
       return;
     }
     List<UserFile> files =
