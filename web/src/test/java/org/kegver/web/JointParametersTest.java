@@ -96,7 +96,7 @@ class JointParametersTest {
       assertThat(service.nobody().get(CURRENT + "/statements").text())
           .isEqualTo(first.ofCa() + first.ofWitness());
       assertThat(page(service, PAGE))
-          .contains("Auditor &lt;b&gt;", "after 2 runs", "cannot know who holds")
+          .contains("Auditor \\&lt;b\\&gt;", "after 2 runs", "cannot know who holds")
           .contains(JointSetups.party(JointSetups.WITNESS).encoded().sha256().hex())
           .doesNotContain("Make new parameters");
       assertMakesNothingAlone(service);

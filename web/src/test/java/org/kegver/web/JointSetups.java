@@ -16,7 +16,7 @@ import org.kegver.sibling.setup.SetupStatement.Role;
 import org.kegver.web.internal.data.Pki;
 
 /** The files of a joint setup, with ordinary parameters, which the service cannot tell apart. */
-final class JointSetups {
+public final class JointSetups {
   static final String ROUTE = "/api/v1/admin/parameters/joint";
   static final String WITNESS = "Auditor <b>";
 
@@ -24,7 +24,7 @@ final class JointSetups {
   private static final Map<String, Certificate> PARTIES = new ConcurrentHashMap<>();
 
   /** Each part but the first is in PEM. */
-  record Result(Parameters parameters, String ticketKey, String ofCa, String ofWitness) {
+  public record Result(Parameters parameters, String ticketKey, String ofCa, String ofWitness) {
     static Result of(Parameters parameters, String ticketKey) {
       return new Result(
           parameters,
@@ -33,7 +33,7 @@ final class JointSetups {
           statement(parameters, Role.WITNESS, WITNESS));
     }
 
-    String fingerprint() {
+    public String fingerprint() {
       return parameters.fingerprint();
     }
 
@@ -49,7 +49,7 @@ final class JointSetups {
   private JointSetups() {}
 
   /** A set that begins in this many days. Tests that ask for the same days share it. */
-  static Result valid(int fromDay, int days) {
+  public static Result valid(int fromDay, int days) {
     return MADE.computeIfAbsent(
         Map.entry(fromDay, days),
         key -> {
