@@ -33,7 +33,8 @@ class JointSetupDemoTest {
     Result demo = programs.kegver(words("shared demo --joint-setup --out joint")).assertStatus(0);
 
     assertThat(demo.err()).isEmpty();
-    assertThat(demo.out()).containsSubsequence("Made 2048-bit parameters", "request.pem: ok");
+    assertThat(demo.out())
+        .containsSubsequence("Made 2048-bit parameters", "request.pem: ok", "CN=witness");
     Path joint = folder.resolve("joint");
     for (String file : List.of("params.pem", "ca-statement.pem", "witness-statement.pem")) {
       assertThat(joint.resolve(file))

@@ -28,7 +28,7 @@ record JointSetupDemo(Shell shell, DemoFolder stage) {
         "5. An auditor gets the witness's certificate from the witness itself, and verifies the request.");
     Files.copy(
         stage.folder().resolve("witness/witness.crt"), stage.folder().resolve("witness.crt"));
-    stage.run(Exit.OK, "verify --params params.pem request.pem");
+    stage.run(Exit.OK, "verify --params params.pem --witness witness.crt request.pem");
 
     shell.say("Nobody ever had the trapdoor of these parameters. To try next:");
     shell.print("  " + stage.command() + " inspect " + stage.path("witness-statement.pem"));
