@@ -9,6 +9,7 @@ import java.security.PublicKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -75,7 +76,8 @@ class EvidenceArchivesTest {
   void withEveryPinNothingIsOnTrust() {
     Findings.Intact found = intact(fetch(SERVICE, enrolled.number()), pinned);
     assertThat(found.isGood()).isTrue();
-    assertThat(found.passed()).containsExactly(Check.values());
+    assertThat(found.passed())
+        .containsExactlyElementsOf(EnumSet.complementOf(EnumSet.of(Check.STATEMENTS)));
     assertThat(found.onTrust()).isEmpty();
   }
 
