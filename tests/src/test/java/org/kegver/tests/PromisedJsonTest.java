@@ -42,6 +42,7 @@ class PromisedJsonTest {
           "core", "kegver-core/src/test/resources/samples/v1",
           "gate", "ca-plugin/src/test/resources/samples/gate-v1",
           "shared", "protocols/src/test/resources/samples/shared-v1",
+          "reshare", "protocols/src/test/resources/samples/reshare-v1",
           "unbalanced", "prover-cli/src/test/resources/samples/unbalanced-v1",
           "pack", "prover-cli/src/test/resources/samples/pack-v1",
           "witness", "prover-cli/src/test/resources/samples/witness-v1",
@@ -109,6 +110,8 @@ class PromisedJsonTest {
           cluster                | shared/cluster.conf
           share                  | shared/share.pem shared/share-encrypted.pem
           shared-public-key      | shared/shared-public.pem
+          resharing-plan         | reshare/plan.pem
+          resharing-record       | reshare/alice/pending-1/resharing.pem reshare/dave/resharing.pem
           bare-share             | bare-share
           bare-shared-public-key | bare-public
           unbalanced-key         | unbalanced/key-encrypted.pem

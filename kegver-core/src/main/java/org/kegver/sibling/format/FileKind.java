@@ -30,6 +30,8 @@ public enum FileKind {
   STATE("the saved state of an unfinished key", "KEGVER STATE", "i<ixuxxx>.*"),
   SHARE("a server's key share", "KEGVER SHARE", "i<iiss>i[01]"),
   SHARED_PUBLIC_KEY("the public part of a shared key", "KEGVER SHARED PUBLIC KEY", "ii<u+><i+>"),
+  RESHARING_PLAN("the plan of a resharing", "KEGVER RESHARING PLAN", "i<iiss><s+><s+>i<u+><s*>"),
+  RESHARING_RECORD("the record of a resharing", "KEGVER RESHARING RECORD", "i<isssiss><iiss><x+>"),
   BARE_SHARE("a key share without KEGVER's wrapper", "KEGVER BARE SHARE", "(?!)"),
   BARE_SHARED_PUBLIC_KEY(
       "a shared public key without KEGVER's wrapper", "KEGVER BARE SHARED PUBLIC KEY", "(?!)"),

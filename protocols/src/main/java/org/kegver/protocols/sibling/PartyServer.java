@@ -3,6 +3,7 @@ package org.kegver.protocols.sibling;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -14,10 +15,9 @@ import org.kegver.protocols.internal.offload.ServerEndpoint;
 import org.kegver.protocols.internal.offload.server.ClientAccess;
 import org.kegver.protocols.internal.offload.server.OffloadServer;
 import org.kegver.protocols.internal.offload.server.OffloadServerSettings;
-import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.sharedkey.reshare.EpochServer;
 import org.kegver.protocols.internal.sharedkey.threshold.ShareHolder;
-import org.kegver.protocols.internal.sharedkey.threshold.ShareServer;
 import org.kegver.protocols.internal.transport.tls.Address;
 import org.kegver.protocols.internal.transport.tls.PartyCertificate;
 import org.kegver.protocols.internal.transport.tls.PartyFolder;
@@ -52,16 +52,16 @@ public record PartyServer(
 
   /** Holds the folder's share, and logs each request of the cluster's clients before it answers. */
   public void serveShare(Path log, boolean decrypts, Clock clock, Started started) {
-    SharedKeyFolder own = new SharedKeyFolder(folder);
-    PartyIdentity identity = own.identity();
-    Cluster cluster = own.cluster();
-    Address dialled = cluster.address(cluster.indexOf(identity.certificate()));
-    Address address = listen == null ? dialled.toListenOn() : Address.parse(listen);
     ShareHolder.Options settings = new ShareHolder.Options(log, decrypts, clock, problems);
-    try (ShareServer server =
-        new ShareServer(identity, cluster, own.share(password), address, settings)) {
-      started.listening(identity.name(), address.toString(), cluster.clients().size());
-      server.await();
+    Optional<Address> address = Optional.ofNullable(listen).map(Address::parse);
+    try {
+      new EpochServer(new SharedKeyFolder(folder), address, password, settings)
+          .serve(
+              epoch ->
+                  started.listening(
+                      epoch.identity().name(),
+                      epoch.listen().toString(),
+                      epoch.cluster().clients().size()));
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();
     }

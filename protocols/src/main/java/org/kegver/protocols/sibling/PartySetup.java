@@ -9,8 +9,10 @@ import java.util.Optional;
 import org.kegver.InputException;
 import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.sharedkey.reshare.Planning;
 import org.kegver.protocols.internal.transport.tls.Address;
 import org.kegver.protocols.internal.transport.tls.PartyCertificate;
+import org.kegver.protocols.internal.transport.tls.PartyFolder;
 import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 import org.kegver.sibling.io.BoundedReads;
 
@@ -30,17 +32,28 @@ public final class PartySetup {
 
   /** Makes the TLS key and the certificate. A client has no address. */
   public NewIdentity makeIdentity(String name, Optional<String> address, Clock clock) {
-    Optional<Address> where = address.map(Address::parse);
-    if (where.filter(Address::isEveryInterface).isPresent()) {
-      throw new InputException(
-          "--address is what others dial, so it must name this machine, not every interface");
-    }
-    PartyIdentity identity = PartyIdentity.generate(name, where, clock, new SecureRandom());
+    PartyIdentity identity =
+        PartyIdentity.generate(name, dialled(address), clock, new SecureRandom());
     folder.create(identity);
-    return new NewIdentity(
-        folder.tlsKeyFile(),
-        folder.certificateFile(name),
-        identity.certificate().fingerprint().hex());
+    return stored(folder, identity);
+  }
+
+  /** Makes a server's fresh TLS key for a resharing, beside the one in use. */
+  public NewIdentity makeNextIdentity(Optional<String> address, Clock clock) {
+    return stored(
+        folder.next(), new Planning(folder).newKey(dialled(address), clock, new SecureRandom()));
+  }
+
+  /**
+   * Plans a resharing from this folder's epoch to these servers.
+   *
+   * @param threshold empty to keep the old one
+   * @param dealers empty for all old servers that stay
+   */
+  public SharedResharing planResharing(
+      List<Path> servers, Optional<Integer> threshold, List<String> dealers) {
+    return new SharedResharing(
+        new Planning(folder).plan(certificates(servers), threshold, dealers));
   }
 
   /**
@@ -73,6 +86,22 @@ public final class PartySetup {
 
   public Path clusterFile() {
     return folder.clusterFile();
+  }
+
+  private static Optional<Address> dialled(Optional<String> address) {
+    Optional<Address> where = address.map(Address::parse);
+    if (where.filter(Address::isEveryInterface).isPresent()) {
+      throw new InputException(
+          "--address is what others dial, so it must name this machine, not every interface");
+    }
+    return where;
+  }
+
+  private static NewIdentity stored(PartyFolder place, PartyIdentity identity) {
+    return new NewIdentity(
+        place.tlsKeyFile(),
+        place.certificateFile(identity.name()),
+        identity.certificate().fingerprint().hex());
   }
 
   private List<PartyCertificate> certificates(List<Path> paths) {

@@ -9,7 +9,13 @@ import org.kegver.sibling.base.FormatException;
 
 /** What anyone may know of a shared key, as its public file or a share says it. */
 public record SharedKeySummary(
-    int bits, long exponent, String keyHash, int threshold, List<String> servers, int pieces) {
+    int bits,
+    long exponent,
+    String keyHash,
+    String epoch,
+    int threshold,
+    List<String> servers,
+    int pieces) {
   /** A share, without its secret. */
   public record Share(SharedKeySummary key, String server, int piecesHeld, boolean encrypted) {}
 
@@ -33,11 +39,12 @@ public record SharedKeySummary(
     return threshold + " of " + servers.size();
   }
 
-  private static SharedKeySummary of(SharedPublicKey key) {
+  static SharedKeySummary of(SharedPublicKey key) {
     return new SharedKeySummary(
         key.n().bitLength(),
         key.e().longValueExact(),
         PublicKeyCodec.publicKeyInfo(key).sha256().hex(),
+        PublicKeyCodec.epoch(key).hex(),
         key.threshold(),
         key.servers(),
         key.quorum().pieces());

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.kegver.protocols.internal.sharedkey.run.Run;
 import org.kegver.protocols.internal.sharedkey.share.ShareCodec;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
@@ -113,7 +114,7 @@ class SharedInitTest extends CommandFixture {
     "share-encrypted.pem, share",
     "shared-public.pem, shared-public-key"
   })
-  void inspectExplainsTheKeyAndShowsNoLongNumberButItsHash(String sample, String kind)
+  void inspectExplainsTheKeyAndShowsNoLongNumberButItsHashes(String sample, String kind)
       throws Exception {
     String path = SAMPLES.resolve(sample).toString();
     String hash =
@@ -127,7 +128,13 @@ class SharedInitTest extends CommandFixture {
     assertThat(json.field("kind")).isEqualTo(kind);
     assertThat(json.field("keyHash")).isEqualTo(hash);
     assertThat(text.prose()).contains("2 of 3", "alice, bob, carol", "Key bits 2048");
-    assertThat((json.out() + text.out()).replace(path, "").replace(hash, ""))
+    String epoch =
+        UserFile.read(Files.readAllBytes(SAMPLES.resolve("shared-public.pem")))
+            .one(FileKind.SHARED_PUBLIC_KEY)
+            .sha256()
+            .hex();
+    assertThat(json.field("epoch")).isEqualTo(epoch);
+    assertThat((json.out() + text.out()).replace(path, "").replace(hash, "").replace(epoch, ""))
         .doesNotContainPattern("[0-9a-fA-F]{12}");
   }
 

@@ -35,6 +35,7 @@ import picocli.CommandLine.Spec;
       "  kegver shared demo",
       "  kegver shared demo --servers 2",
       "  kegver shared demo --servers 5",
+      "  kegver shared demo --reshare",
       "  kegver shared demo --joint-setup --out joint"
     })
 public final class SharedDemoCommand extends ShellCommand {
@@ -56,6 +57,11 @@ public final class SharedDemoCommand extends ShellCommand {
   boolean jointSetup;
 
   @Option(
+      names = "--reshare",
+      description = "Instead, watch three servers replace a lost one, and keep their key.")
+  boolean reshare;
+
+  @Option(
       names = "--out",
       paramLabel = "DIR",
       description = "A new or empty folder to work in. Default: a temporary one.")
@@ -70,6 +76,11 @@ public final class SharedDemoCommand extends ShellCommand {
 
   @Override
   public Integer call() throws IOException, GeneralSecurityException {
+    if (reshare
+        && (jointSetup || spec.commandLine().getParseResult().hasMatchedOption("--servers"))) {
+      throw new InputException(
+          "--reshare has three servers, and takes neither --servers nor --joint-setup");
+    }
     if (jointSetup) {
       if (spec.commandLine().getParseResult().hasMatchedOption("--servers")) {
         throw new InputException("--joint-setup has two parties, and takes no --servers");
@@ -83,6 +94,10 @@ public final class SharedDemoCommand extends ShellCommand {
     try (ChildProcesses children = new ChildProcesses(stage.folder())) {
       configure(shell, stage, names, "");
       generate(stage, children, names);
+      if (reshare) {
+        new ReshareDemo(shell, stage, children).run();
+        return Exit.OK;
+      }
       shell.say("4. Each server holds its key share, and answers the client alone.");
       List<Process> servers = startAll(stage, children, names, "shared serve --allow-decrypt");
       for (Process server : servers) {
@@ -192,7 +207,7 @@ public final class SharedDemoCommand extends ShellCommand {
     }
   }
 
-  private static List<Process> startAll(
+  static List<Process> startAll(
       DemoFolder stage, ChildProcesses children, List<String> names, String verb)
       throws IOException {
     List<Process> processes = new ArrayList<>();
@@ -206,7 +221,7 @@ public final class SharedDemoCommand extends ShellCommand {
   }
 
   /** Keeps all the sockets open until the end, so that the ports are distinct. */
-  private static List<Integer> freePorts(int count) throws IOException {
+  static List<Integer> freePorts(int count) throws IOException {
     List<ServerSocket> sockets = new ArrayList<>();
     try {
       while (sockets.size() < count) {

@@ -111,6 +111,8 @@ public final class InspectCommand extends ShellCommand {
           case TRAPDOOR -> ProtocolFiles.trapdoor(der);
           case SHARE -> SharedFiles.share(der);
           case SHARED_PUBLIC_KEY -> SharedFiles.publicKey(der);
+          case RESHARING_PLAN -> ResharingFiles.plan(der);
+          case RESHARING_RECORD -> ResharingFiles.record(der);
           case BARE_SHARE, BARE_SHARED_PUBLIC_KEY -> SharedFiles.bare(kind, der);
           case UNBALANCED_KEY, UNBALANCED_PUBLIC_KEY -> ProtocolFiles.unbalancedKey(kind, der);
           case CERTIFICATE -> StandardFiles.certificate(der);

@@ -103,6 +103,7 @@ final class SharedFiles {
         .fact("Key bits", "bits", key.bits())
         .fact("Exponent", "exponent", key.exponent())
         .fact("Key hash", "keyHash", key.keyHash())
+        .fact("Epoch", "epoch", key.epoch())
         .fact("Threshold", "threshold", key.threshold())
         .line("Servers", String.join(", ", key.servers()))
         .fields(new Json().put("servers", key.servers()))

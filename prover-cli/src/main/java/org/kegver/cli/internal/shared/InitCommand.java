@@ -113,6 +113,7 @@ final class InitCommand extends ShellCommand {
               + party
               + ".crt to the other servers' operators. When you have theirs, give all of them, yours too:");
       command("init", " CERT...");
+      shell.say("To join a key that exists, wait for the plan of `kegver shared reshare` instead.");
     } else {
       shell.say(
           party

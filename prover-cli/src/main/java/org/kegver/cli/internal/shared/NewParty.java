@@ -12,9 +12,13 @@ public final class NewParty {
 
   /** Makes the TLS key and the certificate, and says where they are. A client has no address. */
   public static void make(Shell shell, Path folder, String name, @Nullable String address) {
-    PartySetup.NewIdentity made =
+    describe(
+        shell,
         new PartySetup(folder, shell::read)
-            .makeIdentity(name, Optional.ofNullable(address), shell.clock());
+            .makeIdentity(name, Optional.ofNullable(address), shell.clock()));
+  }
+
+  static void describe(Shell shell, PartySetup.NewIdentity made) {
     line(shell, "TLS key", made.keyFile() + " (secret; it stays on this machine)");
     line(shell, "Certificate", made.certificateFile());
     line(shell, "Fingerprint", made.fingerprint());

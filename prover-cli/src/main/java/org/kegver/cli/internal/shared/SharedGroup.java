@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
       SharedServeCommand.class,
       SharedStatusCommand.class,
       SharedUpdateCommand.class,
+      ReshareCommand.class,
       SignCommand.class,
       DecryptCommand.class,
       SharedRequestCommand.class,

@@ -5,6 +5,7 @@ import io.grpc.Server;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.stub.ServerCalls;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,39 +47,41 @@ public final class GrpcChannel implements Channel {
   private boolean closed;
 
   private GrpcChannel(
-      PartyIdentity identity, Cluster cluster, Optional<Address> listen, Deadline deadline) {
-    names = cluster.names();
-    self = cluster.indexOf(identity.certificate());
+      PartyIdentity identity,
+      Map<PartyCertificate, Address> addresses,
+      List<ServerServiceDefinition> others,
+      Optional<Address> listen,
+      Deadline deadline) {
+    List<PartyCertificate> parties =
+        addresses.keySet().stream().sorted(Comparator.comparing(PartyCertificate::name)).toList();
+    List<Address> places = parties.stream().map(addresses::get).toList();
+    names = parties.stream().map(PartyCertificate::name).toList();
+    self = parties.indexOf(identity.certificate());
     for (int i = 0; i < names.size(); i++) {
       if (i != self) {
         peers.put(
-            i,
-            new PeerConnector(
-                identity, cluster.servers().get(i), cluster.address(i), deadline, news::release));
+            i, new PeerConnector(identity, parties.get(i), places.get(i), deadline, news::release));
       }
     }
-    Address address = listen.orElseGet(() -> cluster.address(identity.certificate()).toListenOn());
-    List<PartyCertificate> others =
-        cluster.servers().stream()
-            .filter(certificate -> !certificate.equals(identity.certificate()))
-            .toList();
+    Address address = listen.orElseGet(() -> places.get(self).toListenOn());
     ServerServiceDefinition service =
         ServerServiceDefinition.builder(ChannelFrame.SERVICE)
             .addMethod(
                 ChannelFrame.METHOD,
                 ServerCalls.asyncBidiStreamingCall(
-                    call -> peer(cluster.indexOf(Rpc.caller())).answer(call)))
+                    call -> peer(parties.indexOf(Rpc.caller())).answer(call)))
             .build();
     server =
         Rpc.start(
             Rpc.server(
                     identity,
                     address,
-                    others,
+                    peers.keySet().stream().map(parties::get).toList(),
                     RefusedCaller.reporter(STRANGERS_NAMED, strangers::add))
                 .directExecutor()
                 .maxInboundMessageSize(ChannelFrame.MAX_BYTES)
-                .addService(service),
+                .addService(service)
+                .addServices(others),
             address);
   }
 
@@ -96,8 +99,20 @@ public final class GrpcChannel implements Channel {
       Optional<Address> listen,
       Duration wait,
       Consumer<String> status) {
+    cluster.indexOf(identity.certificate());
+    return open(identity, cluster.addresses(), List.of(), listen, wait, status);
+  }
+
+  /** As above, for any parties that include this one. The port also offers the other services. */
+  public static Channel open(
+      PartyIdentity identity,
+      Map<PartyCertificate, Address> parties,
+      List<ServerServiceDefinition> others,
+      Optional<Address> listen,
+      Duration wait,
+      Consumer<String> status) {
     Deadline deadline = Deadline.after(wait.toMillis(), TimeUnit.MILLISECONDS);
-    GrpcChannel channel = new GrpcChannel(identity, cluster, listen, deadline);
+    GrpcChannel channel = new GrpcChannel(identity, parties, others, listen, deadline);
     boolean complete = false;
     try {
       channel.peers.values().forEach(PeerConnector::startSearching);

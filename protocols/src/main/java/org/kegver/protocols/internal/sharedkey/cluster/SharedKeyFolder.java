@@ -61,6 +61,11 @@ public final class SharedKeyFolder extends PartyFolder {
     return path.resolve("own-params.pem");
   }
 
+  /** Where a server keeps the fresh TLS key for its next resharing. */
+  public PartyFolder next() {
+    return new PartyFolder(path.resolve("next"));
+  }
+
   public Cluster cluster() {
     return read(
         clusterFile(),

@@ -1,15 +1,11 @@
 package org.kegver.protocols.internal.sharedkey.keygen;
 
-import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;
 
 import java.math.BigInteger;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.kegver.protocols.internal.sharedkey.run.Coins;
-import org.kegver.protocols.internal.sharedkey.run.Deviation;
 import org.kegver.protocols.internal.sharedkey.run.Run;
 import org.kegver.protocols.internal.sharedkey.share.KeyShare;
 import org.kegver.protocols.internal.sharedkey.share.Quorum;
@@ -57,34 +53,11 @@ public record Replication(Run run, PrimeLayout layout, Quorum quorum) {
         .toList();
   }
 
-  /**
-   * Returns the message raised to each piece of d. All holders of a piece must agree, and the
-   * product must be a valid signature.
-   */
+  /** Returns the message raised to each piece of d. */
   private List<BigInteger> trialSignature(BigInteger n, BigInteger message, List<BigInteger> own) {
-    Arithmetic arithmetic = Arithmetic.current();
     List<BigInteger> powers =
-        run.workers().map(own.size(), i -> arithmetic.secretPower(message, own.get(i), n));
-    List<List<BigInteger>> all =
-        run.exchange(
-            "trial signature",
-            new MessageWriter().allBelow(powers, n),
-            server -> in -> in.allBelow(own.size(), n));
-    Map<Integer, BigInteger> byPiece = new TreeMap<>();
-    for (int server = 0; server < run.size(); server++) {
-      List<Integer> held = quorum.piecesOf(server);
-      for (int i = 0; i < held.size(); i++) {
-        BigInteger power = all.get(server).get(i);
-        Deviation.unless(
-            byPiece.computeIfAbsent(held.get(i), piece -> power).equals(power),
-            "the holders of a piece of d disagree");
-      }
-    }
-    BigInteger signature =
-        byPiece.values().stream().reduce(ONE, (a, b) -> arithmetic.multiply(a, b, n));
-    Deviation.unless(
-        arithmetic.publicPower(signature, PrimeLayout.E, n).equals(message),
-        "the trial signature does not verify");
-    return List.copyOf(byPiece.values());
+        run.workers()
+            .map(own.size(), i -> Arithmetic.current().secretPower(message, own.get(i), n));
+    return new TrialSignature(run, quorum::piecesOf, n, PrimeLayout.E).check(message, powers);
   }
 }

@@ -26,7 +26,7 @@ import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.io.FileErrors;
 import org.kegver.sibling.math.Arithmetic;
 
-/** Answers clients' requests with one share. {@link ShareServer} adds the network. */
+/** Answers clients' requests with a server's shares. {@link ShareServer} adds the network. */
 public final class ShareHolder implements AutoCloseable {
   static final int MAX_WAITING = 256;
 
@@ -43,7 +43,7 @@ public final class ShareHolder implements AutoCloseable {
    */
   public record Options(Path log, boolean decrypts, Clock clock, Consumer<String> problems) {}
 
-  private final KeyShare share;
+  private final List<KeyShare> shares;
   private final Set<String> clients;
   private final Options options;
   private final RequestLog log;
@@ -58,12 +58,17 @@ public final class ShareHolder implements AutoCloseable {
 
   /** Logs the start, and fails if the log cannot be written. */
   public ShareHolder(KeyShare share, Set<String> clients, Options options) {
-    this.share = share;
+    this(List.of(share), clients, options);
+  }
+
+  /** For a server in doubt, which has shares of several epochs of one key. */
+  ShareHolder(List<KeyShare> shares, Set<String> clients, Options options) {
+    this.shares = List.copyOf(shares);
     this.clients = Set.copyOf(clients);
     this.options = options;
     this.log = new RequestLog(options.log(), options.clock());
     try {
-      log.started(share, options.decrypts());
+      log.started(shares.get(0), options.decrypts());
     } catch (IOException e) {
       throw FileErrors.cannotWrite(options.log(), e);
     }
@@ -81,9 +86,10 @@ public final class ShareHolder implements AutoCloseable {
       return CompletableFuture.failedFuture(new PeerException(BUSY));
     }
     try {
-      ShareRequest question = admit(caller, message);
+      KeyShare share = shareFor(message);
+      ShareRequest question = admit(caller, message, share);
       ExecutorService workers = question.toProve().isEmpty() ? powers : proofs;
-      workers.execute(() -> work(question, answer));
+      workers.execute(() -> work(share, question, answer));
     } catch (FormatException e) {
       answer.completeExceptionally(new PeerException(e.getMessage()));
     } catch (RejectedExecutionException e) {
@@ -104,8 +110,18 @@ public final class ShareHolder implements AutoCloseable {
     proofs.shutdownNow();
   }
 
+  /** The share that the request names, or else the first, which will refuse it. */
+  private KeyShare shareFor(Bytes message) {
+    return shares.stream()
+        .skip(1)
+        .filter(share -> ShareRequest.isFor(message, share.key()))
+        .findFirst()
+        .orElse(shares.get(0));
+  }
+
   /** Logs the request, whether or not it is allowed. */
-  private ShareRequest admit(String caller, Bytes message) throws FormatException, IOException {
+  private ShareRequest admit(String caller, Bytes message, KeyShare share)
+      throws FormatException, IOException {
     ShareRequest question;
     try {
       // Only clients are answered, or whoever stole one server could sign by asking the others.
@@ -122,10 +138,11 @@ public final class ShareHolder implements AutoCloseable {
     return question;
   }
 
-  private void work(ShareRequest question, CompletableFuture<Bytes> answer) {
+  private void work(KeyShare share, ShareRequest question, CompletableFuture<Bytes> answer) {
     try {
       if (!answer.isDone()) {
-        answer.complete(question.toProve().isEmpty() ? powers(question.x()) : proof(question));
+        answer.complete(
+            question.toProve().isEmpty() ? powers(share, question.x()) : proof(share, question));
       }
     } catch (RuntimeException bug) {
       options.problems().accept("a request failed, which is a bug in KEGVER: " + bug);
@@ -133,12 +150,12 @@ public final class ShareHolder implements AutoCloseable {
     }
   }
 
-  private Bytes powers(BigInteger x) {
-    List<BigInteger> values = share.pieces().stream().map(piece -> power(x, piece)).toList();
+  private static Bytes powers(KeyShare share, BigInteger x) {
+    List<BigInteger> values = share.pieces().stream().map(piece -> power(share, x, piece)).toList();
     return new MessageWriter().allBelow(values, share.key().n()).toBytes();
   }
 
-  private Bytes proof(ShareRequest question) {
+  private Bytes proof(KeyShare share, ShareRequest question) {
     SharedPublicKey key = share.key();
     List<Integer> held = key.quorum().piecesOf(share.server());
     BigInteger sum =
@@ -147,11 +164,11 @@ public final class ShareHolder implements AutoCloseable {
             .reduce(BigInteger.ZERO, BigInteger::add);
     BigInteger x = question.x();
     PowerProof.Statement claim =
-        new PowerProof.Statement(key, share.server(), question.toProve(), x, power(x, sum));
+        new PowerProof.Statement(key, share.server(), question.toProve(), x, power(share, x, sum));
     return PowerProof.prove(claim, sum, random).encode(key);
   }
 
-  private BigInteger power(BigInteger x, BigInteger secret) {
+  private static BigInteger power(KeyShare share, BigInteger x, BigInteger secret) {
     return Arithmetic.current().secretPower(x, secret, share.key().n());
   }
 

@@ -44,6 +44,11 @@ record ShareRequest(BigInteger x, Optional<SignatureInput> signature, List<Integ
     return hash.hash(KEY_ID_BYTES);
   }
 
+  /** Whether the message is meant for a share of this epoch. */
+  static boolean isFor(Bytes message, SharedPublicKey key) {
+    return message.length() >= KEY_ID_BYTES && message.slice(0, KEY_ID_BYTES).equals(keyId(key));
+  }
+
   ShareRequest proving(List<Integer> pieces) {
     return new ShareRequest(x, signature, pieces);
   }
@@ -78,7 +83,8 @@ record ShareRequest(BigInteger x, Optional<SignatureInput> signature, List<Integ
   private static ShareRequest read(MessageReader in, KeyShare share) throws FormatException {
     SharedPublicKey key = share.key();
     FormatException.require(
-        in.fixed(KEY_ID_BYTES).equals(keyId(key)), "its share is of another key than the client's");
+        in.fixed(KEY_ID_BYTES).equals(keyId(key)),
+        "its share is of another key or epoch than the client's");
     FormatException.require(
         in.small(Quorum.MAX_SERVERS) == share.server(), "its share is that of another server");
     int kind = in.small(PSS + 1);

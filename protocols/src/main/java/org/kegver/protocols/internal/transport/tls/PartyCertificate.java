@@ -2,9 +2,11 @@ package org.kegver.protocols.internal.transport.tls;
 
 import java.io.ByteArrayInputStream;
 import java.security.GeneralSecurityException;
+import java.security.Signature;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.ECPublicKey;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.kegver.InputException;
@@ -80,6 +82,22 @@ public record PartyCertificate(
 
   public String pem() {
     return FileKind.CERTIFICATE.pem(der);
+  }
+
+  public boolean hasKeyOf(PartyCertificate other) {
+    return Arrays.equals(x509.getPublicKey().getEncoded(), other.x509.getPublicKey().getEncoded());
+  }
+
+  /** Whether this party has signed the contents. */
+  public boolean verifies(Bytes contents, Bytes signature) {
+    try {
+      Signature verifier = Signature.getInstance(PartyIdentity.SIGNATURE);
+      verifier.initVerify(x509.getPublicKey());
+      verifier.update(contents.toArray());
+      return verifier.verify(signature.toArray());
+    } catch (GeneralSecurityException malformed) {
+      return false;
+    }
   }
 
   /** The name in any certificate's subject. It is untrusted text that anyone can choose. */

@@ -30,7 +30,7 @@ import org.kegver.sibling.pkix.Extensions.Extension;
 
 /** A party's own certificate, and the private key that proves it. */
 public record PartyIdentity(PartyCertificate certificate, PrivateKey key) {
-  private static final String SIGNATURE = "SHA256withECDSA";
+  static final String SIGNATURE = "SHA256withECDSA";
   private static final String ECDSA_WITH_SHA256 = "1.2.840.10045.4.3.2";
   private static final String NOT_A_KEY = "this is not a P-256 private key in PKCS#8";
   private static final String COMMON_NAME = "2.5.4.3";
@@ -92,6 +92,11 @@ public record PartyIdentity(PartyCertificate certificate, PrivateKey key) {
   /** The private key in PKCS#8, with no password. */
   public String keyPem() {
     return FileKind.PRIVATE_KEY.pem(Bytes.of(key.getEncoded()));
+  }
+
+  /** An ECDSA signature, which {@link PartyCertificate#verifies} checks. */
+  public Bytes sign(Bytes contents) {
+    return sign(key, contents);
   }
 
   private static Bytes sign(PrivateKey key, Bytes contents) {
