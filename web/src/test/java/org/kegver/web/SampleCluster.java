@@ -14,10 +14,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.kegver.protocols.sibling.PartyServer;
+import org.kegver.protocols.sibling.PartySetup;
 import org.kegver.protocols.sibling.SharedKeyClient;
+import org.kegver.protocols.sibling.SharedResharing;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.io.BoundedReads;
 import org.kegver.sibling.pkix.DistinguishedName;
 import org.kegver.web.internal.data.Pki;
 import org.springframework.util.FileSystemUtils;
@@ -55,8 +59,12 @@ final class SampleCluster implements AutoCloseable {
     }
   }
 
+  Path folder(String party) {
+    return root.resolve(party);
+  }
+
   Path client() {
-    return root.resolve("client");
+    return folder("client");
   }
 
   String address(String server) {
@@ -82,6 +90,32 @@ final class SampleCluster implements AutoCloseable {
     }
   }
 
+  /** Stops the servers, and reshares the key from a and b to a, b and d. */
+  SharedResharing replaceCWithD() throws IOException {
+    Clock clock = Clock.systemUTC();
+    try (ServerSocket port = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+      addresses.put("d", "127.0.0.1:" + port.getLocalPort());
+    }
+    List<Path> certificates =
+        List.of(
+            setup("a").makeNextIdentity(Optional.empty(), clock).certificateFile(),
+            setup("b").makeNextIdentity(Optional.empty(), clock).certificateFile(),
+            setup("d").makeIdentity("d", Optional.of(address("d")), clock).certificateFile());
+    SharedResharing plan = setup("a").planResharing(certificates, Optional.empty(), List.of());
+    Duration patience = Duration.ofMinutes(2);
+    var options = new SharedResharing.Options(plan.fingerprint(), null, patience, patience, 1);
+    run();
+    Stream.of("a", "b", "d")
+        .map(
+            name ->
+                CompletableFuture.runAsync(
+                    () -> plan.run(folder(name), options, () -> null, Optional::empty, step -> {}),
+                    task -> new Thread(task).start()))
+        .toList()
+        .forEach(CompletableFuture::join);
+    return plan;
+  }
+
   /** Leaves exactly these servers running. */
   SampleCluster run(String... servers) {
     for (String name : List.copyOf(running.keySet())) {
@@ -98,6 +132,10 @@ final class SampleCluster implements AutoCloseable {
   @Override
   public void close() {
     run();
+  }
+
+  private PartySetup setup(String name) {
+    return new PartySetup(folder(name), BoundedReads::read);
   }
 
   private Thread start(String name) {
