@@ -50,6 +50,8 @@ final class RecordCheck {
       throws FormatException {
     if (row instanceof ParameterSet set) {
       parameters.put(set.fingerprint(), set.parameters());
+      // The set is kept first, so that false statements do not make its enrollments false too.
+      set.checkedStatements();
     } else if (row instanceof PolicyVersion policy) {
       policies.put(seq, policy);
     } else if (row instanceof Issued issued && judged) {

@@ -45,6 +45,7 @@ public final class PackAudit {
   private final BitSet revoked = new BitSet();
   private WitnessAudit setups = new WitnessAudit(Witnesses.NONE);
   private Instant ledgerBegan = Instant.MAX;
+  private boolean afterStatements;
   private boolean linked;
   private boolean hasExport;
   private boolean hasImports;
@@ -192,10 +193,25 @@ public final class PackAudit {
     } else if (row instanceof LedgerRow.NotIssued refused) {
       comparison.notIssued(refused);
     } else if (row instanceof LedgerRow.ParameterSet set) {
-      setups.parameters(set);
+      parameters(set, entry);
     }
     read.ifPresent(found -> anyCa.accept(found, entry));
     read.ifPresent(found -> event(found, entry));
+  }
+
+  /** A CA that hides its return to self-made parameters records no reason, so none is needed. */
+  private void parameters(LedgerRow.ParameterSet set, LedgerEntry entry) {
+    setups.parameters(set);
+    if (set.auditOnly()) {
+      return;
+    }
+    boolean isAlone = set.statements().isEmpty();
+    boolean hasReason = set.madeAloneBecause().isPresent();
+    if (isAlone && (afterStatements || hasReason) && pack.manifest.covers(entry.seq())) {
+      String clause = "follows a joint setup with parameters that the CA made alone";
+      notice("made-alone", entry, hasReason ? clause : clause + ", and gives no reason");
+    }
+    afterStatements = !isAlone;
   }
 
   /** Returns what counts the decision, once it is known whether its request bears it out. */
@@ -340,8 +356,6 @@ public final class PackAudit {
       notice("upgrade", entry, "records an upgrade of the service, which derived its tables anew");
     } else if (row instanceof LedgerAction.Rebuild) {
       notice("rebuild", entry, "rebuilds the tables from the chain");
-    } else if (row instanceof LedgerRow.ParameterSet set && set.madeAloneBecause().isPresent()) {
-      notice("made-alone", entry, "follows a joint setup with parameters that the CA made alone");
     } else if (row instanceof LedgerAction.LoseCaKey) {
       notice("lost-ca-key", entry, "records that a CA's key is gone, and its CRL with it");
     } else if (row instanceof LedgerAction.ResetAttempts) {

@@ -20,6 +20,7 @@ import org.kegver.Verdict;
 import org.kegver.evidence.sibling.archive.EvidenceArchive;
 import org.kegver.evidence.sibling.archive.EvidenceArchive.Findings;
 import org.kegver.evidence.sibling.ledger.Checkpoint;
+import org.kegver.evidence.sibling.ledger.LedgerCheck;
 import org.kegver.evidence.sibling.ledger.LedgerEntry;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.WrittenLedger;
@@ -81,7 +82,7 @@ class RecordedStatementsTest {
   }
 
   @Test
-  void aFalseSignatureFailsOnlyWithAPin() throws Exception {
+  void aFalseSignatureIsNoTestimony() throws Exception {
     byte[] forged = OF_WITNESS.toArray();
     forged[forged.length - 1] ^= 1;
     record(OF_CA, Bytes.of(forged));
@@ -90,7 +91,33 @@ class RecordedStatementsTest {
     assertThat(pack(PIN).passed()).isFalse();
     assertThat(pack(PIN).setups()).singleElement().asString().contains("signature does not hold");
     assertThat(((Findings.Intact) archive(Witnesses.NONE)).report().isOk()).isTrue();
-    assertThat(pack(Witnesses.NONE).passed()).isTrue();
+    assertFalseRow("signature does not hold");
+  }
+
+  @Test
+  void oneStatementIsAFalseRow() throws Exception {
+    record(OF_WITNESS);
+
+    assertFalseRow("does not have two");
+  }
+
+  @Test
+  void statementsOfTwoSetupsAreAFalseRow() throws Exception {
+    record(CA.asCaWith(IMPOSTOR).encoded(), OF_WITNESS);
+
+    assertFalseRow("name different parties");
+  }
+
+  @Test
+  void aReturnToParametersMadeAloneIsAnExceptionWithoutAReasonToo() throws Exception {
+    record(OF_CA, OF_WITNESS);
+    addParameters(Optional.empty(), Optional.empty());
+    addParameters(Optional.empty(), Optional.empty());
+
+    assertThat(pack(Witnesses.NONE).exceptions())
+        .singleElement()
+        .matches(item -> item.kind().equals("made-alone"))
+        .matches(item -> item.reason().endsWith("and gives no reason."));
   }
 
   @Test
@@ -118,6 +145,18 @@ class RecordedStatementsTest {
         .extracting(AuditOutcome.Item::kind)
         .containsExactly("made-alone");
     assertThat(outcome.html()).doesNotContain("Pat");
+  }
+
+  /** Neither the check of a ledger nor that of a pack needs a pin to find it. */
+  private void assertFalseRow(String why) throws Exception {
+    LedgerCheck check = new LedgerCheck(List.of());
+
+    assertThat(ledger.rows.stream().flatMap(row -> check.checkRecord(row).get().stream()))
+        .singleElement()
+        .matches(fault -> fault.row() == ledger.size && fault.reason().contains(why));
+    assertThat(pack(Witnesses.NONE).exceptions())
+        .extracting(AuditOutcome.Item::kind)
+        .containsExactly("false-record");
   }
 
   private void assertNotWitnessed(String why) throws Exception {
