@@ -163,6 +163,13 @@ class WitnessCommandsTest extends CommandFixture {
   }
 
   @Test
+  void aWitnessedSetDoesNotCoverAnotherInItsFile() throws IOException {
+    write("joint/both.pem", Files.readString(file("joint/params.pem")) + TestCa.paramsPem());
+
+    kegver("inspect joint/both.pem" + PIN).assertRefused("2 times");
+  }
+
+  @Test
   void aPinThatWouldGoUncheckedIsRefused() {
     kegver("inspect joint/request.pem" + PIN).assertRefused("--params is missing");
     kegver("inspect joint/ca.pem" + PIN).assertRefused("--witness is only for");

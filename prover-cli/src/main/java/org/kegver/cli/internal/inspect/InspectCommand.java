@@ -97,7 +97,9 @@ public final class InspectCommand extends ShellCommand {
       requireNoWitness(witnesses, kind.description());
     }
     List<Bytes> items = read.all(kind);
-    Bytes der = items.get(0);
+    // The finding on a first set would pass for one on all the sets in the file.
+    Bytes der =
+        kind == FileKind.PARAMETERS && witnesses.arePinned() ? read.one(kind) : items.get(0);
     Explanation explanation =
         switch (kind) {
           case REQUEST -> RequestExplainer.explain(content, verifier.apply(content), parameters);
