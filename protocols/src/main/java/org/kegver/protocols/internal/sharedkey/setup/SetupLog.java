@@ -38,9 +38,14 @@ public record SetupLog(SharedKeyFolder folder, Clock clock) {
     Parameters own = folder.ownParameters(name, random, progress);
     if (isNew) {
       madeOwn(own);
-    } else if (Files.notExists(file())
-        || events().count(MADE_OWN, fields -> own.fingerprint().equals(fields.get(PARAMETERS)))
-            == 0) {
+    } else if (Files.notExists(file())) {
+      throw new InputException(
+          file()
+              + " is missing; if a joint setup ever ran in this folder, restore it, or your statement would count too few runs; if none did, delete "
+              + folder.ownParametersFile()
+              + ", since whoever made that could cheat you unseen");
+    } else if (events().count(MADE_OWN, fields -> own.fingerprint().equals(fields.get(PARAMETERS)))
+        == 0) {
       throw new InputException(
           folder.ownParametersFile()
               + ": `kegver shared setup` did not make it in this folder, and whoever made it could cheat you unseen; delete it, and a new one is made");

@@ -96,7 +96,8 @@ class SetupInputsTest {
     Parameters given = Pairs.parameters(0);
     Files.writeString(folder.resolve("own-params.pem"), given.pem());
 
-    assertThatThrownBy(this::ownParameters).hasMessageContaining("did not make it in this folder");
+    assertThatThrownBy(this::ownParameters)
+        .hasMessageContainingAll("setups.jsonl is missing", "restore it", "too few runs");
     log().madeOwn(Pairs.parameters(1));
     assertThatThrownBy(this::ownParameters).hasMessageContaining("did not make it in this folder");
     log().madeOwn(given);
