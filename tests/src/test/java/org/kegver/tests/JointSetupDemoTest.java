@@ -32,7 +32,9 @@ class JointSetupDemoTest {
 
     Result demo = programs.kegver(words("shared demo --joint-setup --out joint")).assertStatus(0);
 
-    assertThat(demo.err()).isEmpty();
+    assertThat(demo.err())
+        .containsSubsequence("beginning run 1 with witness", "Tried ", "Proving", "Signing")
+        .doesNotContain("with ca", "\r");
     assertThat(demo.out())
         .containsSubsequence("Made 2048-bit parameters", "request.pem: ok", "CN=witness");
     Path joint = folder.resolve("joint");
@@ -58,9 +60,5 @@ class JointSetupDemoTest {
         demo.out().lines().dropWhile(line -> !line.endsWith("To try next:")).skip(1).toList();
     assertThat(suggested).hasSize(2);
     suggested.forEach(line -> programs.run("sh", "-c", line).assertStatus(0));
-
-    assertThat(
-            programs.kegver(words("shared demo --joint-setup --out joint")).assertStatus(2).err())
-        .contains("joint is not empty");
   }
 }

@@ -36,6 +36,7 @@ final class ChildProcesses implements AutoCloseable {
         .filter(option -> INHERITED.stream().anyMatch(option::startsWith))
         .filter(option -> watched || !option.startsWith("-Dkegver.terminal"))
         .forEach(command::add);
+    command.add("-Dkegver.unwatched=" + !watched);
     command.addAll(List.of("-cp", absoluteClassPath(), "org.kegver.cli.internal.KegverMain"));
     command.addAll(List.of(line.split(" ", -1)));
     Process process =

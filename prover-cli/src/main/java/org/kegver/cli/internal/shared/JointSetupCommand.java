@@ -101,7 +101,7 @@ final class JointSetupCommand extends ShellCommand {
             new JointSetup.Options(
                 meeting.listen, meeting.waiting(), meeting.timeout(), meeting.threads()));
     Result result;
-    try (ProgressLine progress = shell.progress()) {
+    try (ProgressLine progress = shell.ceremonyProgress()) {
       result = setup.run(shell.clock(), progress::show);
     }
     if (json) {

@@ -2,6 +2,7 @@ package org.kegver.cli.internal.shell;
 
 import java.io.PrintWriter;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** One line on a terminal that says what is going on, and is gone when the work is done. */
 public final class ProgressLine implements AutoCloseable {
@@ -9,10 +10,13 @@ public final class ProgressLine implements AutoCloseable {
 
   private final PrintWriter err;
   private final boolean visible;
+  private final Consumer<String> otherwise;
   private int width;
   private long shownAt;
 
-  ProgressLine(PrintWriter err, boolean visible) {
+  /** If the line is not visible, each status goes to {@code otherwise}. */
+  ProgressLine(PrintWriter err, boolean visible, Consumer<String> otherwise) {
+    this.otherwise = otherwise;
     this.err = err;
     this.visible = visible;
   }
@@ -23,6 +27,8 @@ public final class ProgressLine implements AutoCloseable {
       err.flush();
       width = status.length();
       shownAt = System.nanoTime();
+    } else {
+      otherwise.accept(status);
     }
   }
 

@@ -108,7 +108,25 @@ public final class Shell {
   }
 
   public ProgressLine progress() {
-    return new ProgressLine(err, errIsTerminal);
+    return new ProgressLine(err, errIsTerminal, status -> {});
+  }
+
+  /**
+   * The progress of a ceremony, which also reaches a log. The parties of a demo share standard
+   * error, so the demo sets a property that silences all but one.
+   */
+  public ProgressLine ceremonyProgress() {
+    if (Boolean.getBoolean("kegver.unwatched")) {
+      return new ProgressLine(err, false, status -> {});
+    }
+    StepLog log =
+        new StepLog(
+            line -> {
+              err.println(Text.printable(line));
+              err.flush();
+            },
+            clock);
+    return new ProgressLine(err, errIsTerminal, log);
   }
 
   /** Prints a line. It may quote anyone's text, so it is made printable here. */
