@@ -22,7 +22,7 @@ final class ResharingFiles {
                 der,
                 "This is the plan of a resharing, which deals a shared key to new servers. It holds"
                     + " no secret, but any "
-                    + plan.newCluster().quorum()
+                    + plan.newCluster().threshold()
                     + " of the servers below will have the key."),
             plan)
         .meaning(

@@ -137,6 +137,9 @@ final class InitCommand extends ShellCommand {
     if (setup.isServer()) {
       shell.say("Next, on every server:");
       command("keygen", "");
+      if (cluster.servers().size() == 2) {
+        shell.say("A CA and its witness run `kegver shared setup` instead.");
+      }
     } else {
       shell.say("Next, copy a server's shared-public.pem here, once the key is made.");
     }

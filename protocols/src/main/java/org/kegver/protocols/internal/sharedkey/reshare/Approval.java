@@ -24,7 +24,9 @@ record Approval(EpochStore store, ResharingPlan plan) {
   PartyIdentity identity() {
     SharedKeyFolder folder = store.folder();
     List<PartyIdentity> fresh = new ArrayList<>();
-    store.nextIdentity().ifPresent(fresh::add);
+    if (Files.exists(folder.next().tlsKeyFile())) {
+      fresh.add(folder.next().identity());
+    }
     sharesPending().forEach(run -> fresh.add(run.identity()));
     for (PartyIdentity identity : fresh) {
       if (plan.to().servers().contains(identity.certificate())) {

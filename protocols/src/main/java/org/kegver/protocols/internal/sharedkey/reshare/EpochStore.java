@@ -21,6 +21,7 @@ import org.kegver.protocols.internal.sharedkey.share.ShareCodec;
 import org.kegver.protocols.internal.sharedkey.share.SharedPublicKey;
 import org.kegver.protocols.internal.transport.tls.Address;
 import org.kegver.protocols.internal.transport.tls.PartyCertificate;
+import org.kegver.protocols.internal.transport.tls.PartyFolder;
 import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
@@ -239,17 +240,19 @@ final class EpochStore {
     changes.write(folder.sharedPublicFile(), PublicKeyCodec.pem(key), Access.DEFAULT);
     String plain = FileKind.PUBLIC_KEY.pem(PublicKeyCodec.publicKeyInfo(key));
     changes.write(folder.publicFile(), plain, Access.DEFAULT);
-    if (nextIdentity()
-        .filter(next -> next.certificate().equals(identity.certificate()))
-        .isPresent()) {
-      discard(folder.next().path());
-    }
+    eraseFreshKey(identity.certificate());
   }
 
-  Optional<PartyIdentity> nextIdentity() {
-    return Files.exists(folder.next().tlsKeyFile())
-        ? Optional.of(folder.next().identity())
-        : Optional.empty();
+  /** Erases the first copy of the key that is now in use, but no other file of the operator's. */
+  private void eraseFreshKey(PartyCertificate used) {
+    PartyFolder next = folder.next();
+    Path certificate = next.certificateFile(used.name());
+    if (Files.exists(certificate)
+        && BoundedReads.read(certificate, PartyCertificate::read).equals(used)) {
+      changes.erase(next.tlsKeyFile());
+      changes.delete(certificate);
+    }
+    changes.deleteIfEmpty(next.path());
   }
 
   private void publish(ResharingRecord record) {

@@ -52,14 +52,25 @@ record FolderChanges(Runnable beforeEach) {
             }
           });
     }
+    delete(file);
+  }
+
+  void delete(Path file) {
     change(file, () -> Files.deleteIfExists(file));
+  }
+
+  void deleteIfEmpty(Path folder) {
+    String[] entries = folder.toFile().list();
+    if (entries != null && entries.length == 0) {
+      delete(folder);
+    }
   }
 
   /** Erases a folder of files, if it is there. */
   void eraseFolder(Path folder) {
     if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
       eraseAll(folder, "*");
-      change(folder, () -> Files.delete(folder));
+      delete(folder);
     }
   }
 

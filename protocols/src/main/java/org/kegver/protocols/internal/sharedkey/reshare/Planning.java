@@ -24,7 +24,7 @@ public record Planning(SharedKeyFolder folder) {
     if (own.address().isEmpty()) {
       throw new InputException(own + " is a client, which keeps its TLS key through a resharing");
     }
-    if (Files.exists(folder.next().path(), LinkOption.NOFOLLOW_LINKS)) {
+    if (Files.exists(folder.next().tlsKeyFile(), LinkOption.NOFOLLOW_LINKS)) {
       throw new InputException(
           "%s: it exists already; use the certificate in it, or delete that folder to make another key"
               .formatted(folder.next()));

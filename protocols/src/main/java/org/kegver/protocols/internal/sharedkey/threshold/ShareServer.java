@@ -1,7 +1,12 @@
 package org.kegver.protocols.internal.sharedkey.threshold;
 
+import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Server;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerInterceptor;
+import io.grpc.ServerInterceptors;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;
@@ -103,7 +108,7 @@ public final class ShareServer implements AutoCloseable {
             Rpc.start(
                 Rpc.server(identities, listen, trusted, strangers)
                     .maxInboundMessageSize(ShareRequest.MAX_BYTES)
-                    .addService(service)
+                    .addService(ServerInterceptors.intercept(service, new ClientsOnly(clients)))
                     .addServices(others),
                 listen));
       } catch (InputException e) {
@@ -129,11 +134,6 @@ public final class ShareServer implements AutoCloseable {
 
   @SuppressWarnings("FutureReturnValueIgnored")
   private void serve(Bytes question, StreamObserver<Bytes> out) {
-    // A name is not enough here, since a server that has left may share it with a later client.
-    if (!clients.contains(Rpc.caller())) {
-      out.onError(Status.UNAUTHENTICATED.asException());
-      return;
-    }
     CompletableFuture<Bytes> answer = holder.answer(Rpc.caller().name(), question);
     ((ServerCallStreamObserver<Bytes>) out).setOnCancelHandler(() -> answer.cancel(false));
     answer.whenComplete(
@@ -146,5 +146,18 @@ public final class ShareServer implements AutoCloseable {
                 Status.FAILED_PRECONDITION.withDescription(failure.getMessage()).asException());
           }
         });
+  }
+
+  /** A name is not enough here, since a server that has left may share it with a later client. */
+  private record ClientsOnly(Set<PartyCertificate> clients) implements ServerInterceptor {
+    @Override
+    public <Q, A> ServerCall.Listener<Q> interceptCall(
+        ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
+      if (clients.contains(Rpc.caller())) {
+        return next.startCall(call, headers);
+      }
+      call.close(Status.UNAUTHENTICATED, new Metadata());
+      return new ServerCall.Listener<>() {};
+    }
   }
 }

@@ -151,6 +151,17 @@ class ResharingTest {
   }
 
   @Test
+  void theOperatorsOwnFilesBesideTheFreshKeyStay() throws IOException {
+    Fleet fleet = Fleet.dealt(root, 2, "alpha", "bravo");
+    ResharingPlan plan = fleet.plan(TWO, 2, "alpha", "bravo");
+    Path next = fleet.folder("alpha").next().path();
+    Files.writeString(next.resolve("notes.txt"), "mine");
+    assertThat(fleet.run(plan, Conduct.HONEST)).isEmpty();
+    assertThat(next.toFile().list()).containsExactly("notes.txt");
+    assertThat(next.resolve("notes.txt")).hasContent("mine");
+  }
+
+  @Test
   void aPlanNeedsFreshKeysAndEnoughDealers() throws IOException {
     Fleet fleet = Fleet.dealt(root, 2, "alpha", "bravo", "charlie");
     ResharingPlan plan = fleet.plan(TWO, 2, "alpha", "bravo");
