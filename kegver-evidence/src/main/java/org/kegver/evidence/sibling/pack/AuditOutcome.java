@@ -126,7 +126,7 @@ public final class AuditOutcome {
     List<String> open = new ArrayList<>(NOT_PROVED);
     if (hasWitnesses) {
       open.add(
-          "That a key which was enrolled in an earlier period is witnessed, even if it has a certificate in this one. Audit that period with the witness too.");
+          "That the key of a certificate from an earlier period is witnessed, even if it is still valid. Audit that period with the witness too.");
     }
     if (setups.stream().anyMatch(set -> set.witness().isPresent())) {
       open.addAll(Testimony.ASSUMPTIONS);

@@ -5,10 +5,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.kegver.evidence.internal.compact.EncodedNames;
 import org.kegver.evidence.internal.compact.HashIndex;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
@@ -51,6 +53,7 @@ final class CertificateComparison {
   private final List<LostStretch> lost = new ArrayList<>();
   private final BitSet expected = new BitSet();
   private final BitSet refusedByIssuer = new BitSet();
+  private final Set<Long> certified = new HashSet<>();
   private final AnyCaKeys anyCa;
   private long outside;
   private long withoutReceipt;
@@ -82,6 +85,9 @@ final class CertificateComparison {
   void issued(LedgerRow.Issued row, Certificate certificate, long seq) {
     String key = certificate.key().hash().hex();
     withdraw(key, row.enrollment());
+    if (pack.manifest.covers(seq) || pack.period.contains(certificate.notBefore())) {
+      certified.add(row.enrollment());
+    }
     if (!ownKeys.has(key)) {
       ownKeys.put(key, row.issuer().equals(Decision.IMPORT) || row.wasHandedBack() ? 0 : 1);
     }
@@ -125,6 +131,11 @@ final class CertificateComparison {
       unknown(certificate, ledgerBegan);
     }
     outcome.compared++;
+  }
+
+  /** The decisions whose key got a certificate in the period, whenever they were made. */
+  Set<Long> certified() {
+    return certified;
   }
 
   void finish() {
@@ -175,6 +186,9 @@ final class CertificateComparison {
       return false;
     }
     withoutReceipt++;
+    if (pack.period.contains(certificate.notBefore())) {
+      certified.add(decision.orElseThrow());
+    }
     String what = "The certificate with the serial " + certificate.serialHex();
     if (anyCa.followsMark(certificate)) {
       outcome.fail("compromised-key", what + " begins after its key was marked as compromised.");

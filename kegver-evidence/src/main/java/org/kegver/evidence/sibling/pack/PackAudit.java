@@ -142,7 +142,7 @@ public final class PackAudit {
     }
     if (linked) {
       outcome.onTrust.addAll(chain.onTrust());
-      setups.finish(published, outcome);
+      setups.finish(published, comparison.certified(), outcome);
     }
     if (pack.rows() < chain.rows) {
       outcome.onTrust.add(
@@ -227,7 +227,12 @@ public final class PackAudit {
       return sound -> {};
     }
     if (!pack.period.contains(time)) {
-      return sound -> {};
+      // An import may be dated into a period whose audit is over, so its row's place counts too.
+      boolean recordedNow = pack.manifest.covers(entry.seq());
+      return sound ->
+          receipt
+              .filter(earned -> sound && row.isAllowed())
+              .ifPresent(earned -> setups.enrollment(row, entry.seq(), earned, recordedNow));
     }
     hasImports |= row.imported().isPresent();
     AuditOutcome.MonthCounts month = outcome.month(time);
@@ -252,7 +257,7 @@ public final class PackAudit {
         month.unverified++;
         return;
       }
-      setups.enrollment(row, entry.seq(), earned.parametersFingerprint());
+      setups.enrollment(row, entry.seq(), earned, true);
       if (again) {
         month.renewals++;
       } else if (earned.online()) {

@@ -1,12 +1,15 @@
 package org.kegver.evidence.sibling.pack;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.kegver.Parameters;
+import org.kegver.Receipt;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.base.Text;
@@ -25,6 +28,9 @@ final class WitnessAudit {
     long lastRow;
   }
 
+  private record Enrollment(long seq, String set, boolean isEc) {}
+
+  private final List<Enrollment> ofOtherPeriods = new ArrayList<>();
   private final Map<String, Enrollments> bySet = new LinkedHashMap<>();
   private final Map<String, String> invalidStatements = new HashMap<>();
   private Witnesses witnesses;
@@ -43,25 +49,37 @@ final class WitnessAudit {
     }
   }
 
-  /** Notes an allowed key or renewal, whose Receipt names this set. */
-  void enrollment(LedgerRow.Decision row, long seq, String set) {
+  /** Notes an allowed key or renewal. One of another period counts only if it is certified now. */
+  void enrollment(LedgerRow.Decision row, long seq, Receipt receipt, boolean ofPeriod) {
     if (!witnesses.arePinned()) {
       return;
     }
-    Enrollments under = bySet.computeIfAbsent(set, first -> new Enrollments());
-    under.firstRow = Math.min(under.firstRow, seq);
-    under.lastRow = Math.max(under.lastRow, seq);
     // The recorded key type is only the CA's word, so a key counts as RSA unless its request is EC.
-    if (Request.tryRead(row.requestFile()).map(Request::key).orElse(null)
-        instanceof SubjectKey.Ec) {
-      under.ec++;
+    boolean isEc =
+        Request.tryRead(row.requestFile()).map(Request::key).orElse(null) instanceof SubjectKey.Ec;
+    Enrollment one = new Enrollment(seq, receipt.parametersFingerprint(), isEc);
+    if (ofPeriod) {
+      count(one);
     } else {
-      under.rsaRows.add(seq);
+      ofOtherPeriods.add(one);
     }
   }
 
-  void finish(List<Parameters> published, AuditOutcome outcome) {
+  /** Takes the rows of the decisions whose key got a certificate in the period. */
+  void finish(List<Parameters> published, Set<Long> certified, AuditOutcome outcome) {
+    ofOtherPeriods.stream().filter(one -> certified.contains(one.seq())).forEach(this::count);
     bySet.forEach((set, under) -> outcome.setups.add(judge(set, under, published, outcome)));
+  }
+
+  private void count(Enrollment one) {
+    Enrollments under = bySet.computeIfAbsent(one.set(), first -> new Enrollments());
+    under.firstRow = Math.min(under.firstRow, one.seq());
+    under.lastRow = Math.max(under.lastRow, one.seq());
+    if (one.isEc()) {
+      under.ec++;
+    } else {
+      under.rsaRows.add(one.seq());
+    }
   }
 
   private AuditOutcome.SetupFinding judge(

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.kegver.KeyType;
 import org.kegver.Parameters;
+import org.kegver.Prover;
 import org.kegver.TestCa;
 import org.kegver.Verdict;
 import org.kegver.evidence.sibling.archive.EvidenceArchive;
@@ -26,6 +27,7 @@ import org.kegver.evidence.sibling.ledger.LedgerRow;
 import org.kegver.evidence.sibling.ledger.WrittenLedger;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
+import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.setup.Witnesses;
 
 /** Each ledger has an RSA key, and after it a second row of its parameters with the statements. */
@@ -37,6 +39,10 @@ class RecordedStatementsTest {
   @TempDir Path folder;
   private final WrittenLedger ledger = new WrittenLedger();
   private List<Parameters> published = List.of();
+  private List<Certificate> exported = List.of();
+  private String firstDay = "2026-01-01";
+  private WrittenLedger.Enrolled enrolled;
+  private long firstRow = 1;
   private long enrollment;
 
   @BeforeEach
@@ -44,7 +50,7 @@ class RecordedStatementsTest {
     ledger.start();
     ledger.code("a", 1);
     ledger.route = "est";
-    WrittenLedger.Enrolled enrolled = ledger.allow("a", TestCa.offline(KeyType.RSA_2048));
+    enrolled = ledger.allow("a", TestCa.offline(KeyType.RSA_2048));
     ledger.issue(enrolled);
     enrollment = enrolled.seq();
   }
@@ -147,6 +153,69 @@ class RecordedStatementsTest {
     assertThat(outcome.html()).doesNotContain("Pat");
   }
 
+  @Test
+  void aKeyOfAnEarlierPeriodIsNotJudgedWhileItRests() throws Exception {
+    beginNextPeriod();
+
+    assertThat(pack(PIN).exceptions()).isEmpty();
+  }
+
+  @Test
+  void aRenewalOfAKeyOfAnEarlierPeriodIsJudged() throws Exception {
+    beginNextPeriod();
+    long renewal = ledger.renew("a", enrolled).seq();
+
+    assertOnlyRowNotWitnessed(renewal);
+  }
+
+  @Test
+  void aNewCertificateForAKeyOfAnEarlierPeriodIsJudged() throws Exception {
+    beginNextPeriod();
+    ledger.issue(enrolled);
+
+    assertOnlyRowNotWitnessed(enrollment);
+  }
+
+  @Test
+  void anImportThatIsDatedIntoAnEarlierPeriodIsJudged() throws Exception {
+    String imported =
+        "\"imported\":{\"version\":1,\"time\":\"%s\",\"decision\":\"allowed\",\"reason\":\"\",\"receipt\":true,\"findings\":[]},"
+            .formatted(ledger.now);
+    LedgerEntry old = ledger.rows.get((int) enrollment - 1);
+    String body = "{" + imported + old.body().substring(1);
+    beginNextPeriod();
+
+    assertOnlyRowNotWitnessed(
+        ledger.add(new LedgerEntry(old.seq(), old.time(), old.kind(), body).row().orElseThrow()));
+  }
+
+  @Test
+  void anotherCasNewCertificateForAKeyOfAnEarlierPeriodIsJudged() throws Exception {
+    ledger.route = LedgerRow.Decision.ANY_CA;
+    ledger.code("c", 1);
+    Prover.Pending share = ledger.prover(KeyType.RSA_2048).commit();
+    WrittenLedger.Enrolled key = ledger.allow("c", share.finish(ledger.ticket("c", share, 1)));
+    beginNextPeriod();
+    exported = List.of(ledger.outside(key, TestCa.SUBJECT));
+
+    assertOnlyRowNotWitnessed(key.seq());
+  }
+
+  private void beginNextPeriod() {
+    ledger.sign();
+    ledger.passDays(2);
+    firstDay = ledger.now.toString().substring(0, 10);
+    firstRow = ledger.size + 1;
+    ledger.code("b", 1);
+  }
+
+  private void assertOnlyRowNotWitnessed(long row) throws Exception {
+    assertThat(pack(PIN).exceptions())
+        .filteredOn(item -> item.kind().equals("not-witnessed"))
+        .singleElement()
+        .matches(item -> item.reason().startsWith("The RSA key of row " + row + " "));
+  }
+
   /** Neither the check of a ledger nor that of a pack needs a pin to find it. */
   private void assertFalseRow(String why) throws Exception {
     LedgerCheck check = new LedgerCheck(List.of());
@@ -217,7 +286,7 @@ class RecordedStatementsTest {
   private AuditOutcome pack(WrittenLedger source, Witnesses witnesses) throws Exception {
     Path file = folder.resolve("pack.zip");
     Checkpoint head = source.sign();
-    new PackWriter(source, AuditPeriod.parse("2026-01-01", "2026-12-31"), 1, head.seq())
+    new PackWriter(source, AuditPeriod.parse(firstDay, "2026-12-31"), firstRow, head.seq())
         .write(head.seq(), Files.newOutputStream(file));
     try (PackFile pack = PackFile.open(file)) {
       PackAudit audit =
@@ -227,6 +296,7 @@ class RecordedStatementsTest {
               List.of(WrittenLedger.certificate(TestCa.caCertificatePem())));
       audit.pin(witnesses);
       audit.follow(work -> work.get().run());
+      exported.forEach(audit::compare);
       return audit.finish(published);
     }
   }
