@@ -192,7 +192,7 @@ final class ReshareCommand extends ShellCommand {
         new SharedResharing.Options(
             approved, meeting.listen, meeting.waiting(), meeting.timeout(), meeting.threads());
     SharedResharing.Result result;
-    try (ProgressLine progress = shell.progress()) {
+    try (ProgressLine progress = shell.ceremonyProgress()) {
       result =
           plan.run(
               party.folder(shell),
