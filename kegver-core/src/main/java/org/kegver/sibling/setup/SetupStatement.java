@@ -60,7 +60,7 @@ public final class SetupStatement {
     this.parameters = fields.next().octets(32);
     this.ca = Certificate.decode(fields.next().encoded());
     this.witness = Certificate.decode(fields.next().encoded());
-    this.signer = Role.values()[fields.next().integer("its signer", 0, 1)];
+    this.signer = fields.next().integer("its signer", 0, 1) == 0 ? Role.CA : Role.WITNESS;
     this.signedAt = fields.next().time();
     this.runs = fields.last().integer("its number of runs", 1, Integer.MAX_VALUE);
     SubjectKey.Ec caKey = partyKey(ca);
@@ -98,7 +98,7 @@ public final class SetupStatement {
             octets(Bytes.fromHex(parameters)),
             ca.encoded(),
             witness.encoded(),
-            integer(signer.ordinal()),
+            integer(signer == Role.CA ? 0 : 1),
             time(signedAt),
             integer(runs));
     Bytes signature = SigningKey.ecdsa(new SecretKey.Ec(Curve.P256, scalar), message(body));
