@@ -68,6 +68,21 @@ public interface Arithmetic {
   }
 
   /**
+   * One power of a public base that is coprime to the odd, public modulus. Its time shows the
+   * exponent's public size in bits, and neither its sign nor, within that size, its length.
+   */
+  default BigInteger paddedSecretPower(
+      BigInteger base, BigInteger exponent, int size, BigInteger modulus) {
+    return FixedWindows.signedPower(
+            ring(SecretDigits.fillingWords(modulus)),
+            base.mod(modulus),
+            inverse(base, modulus),
+            exponent,
+            Math.max(size, exponent.bitLength()))
+        .mod(modulus);
+  }
+
+  /**
    * Gives products of public powers of these bases, which are coprime to the odd modulus. It takes
    * one exponent for each base. Its tables grow with the longest exponent, so the caller must have
    * limited their size.

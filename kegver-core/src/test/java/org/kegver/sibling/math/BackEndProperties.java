@@ -72,6 +72,19 @@ public abstract class BackEndProperties {
             uses.stream().map(use -> expected(bases, use, modulus)).toList());
   }
 
+  @Property(tries = 30, seed = "4")
+  void paddedPowerTakesAnySignAndSize(@ForAll long seed) {
+    Random random = new Random(seed);
+    BigInteger modulus = modulus(random);
+    BigInteger base = unit(random, modulus);
+    BigInteger exponent = exponents(random, 1).get(0);
+
+    for (int size : new int[] {0, exponent.bitLength(), random.nextInt(800)}) {
+      assertThat(backEnd().paddedSecretPower(base, exponent, size, modulus))
+          .isEqualTo(base.modPow(exponent, modulus));
+    }
+  }
+
   /** Moduli of 1024 bits and full exponents are what OpenSSL pairs with AVX-512. */
   @Property(tries = 10, seed = "5")
   void secretPowersComeInTheirOrder(@ForAll long seed) {

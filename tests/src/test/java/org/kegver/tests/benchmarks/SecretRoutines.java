@@ -109,6 +109,12 @@ final class SecretRoutines {
                     List.of(new SecretPower(BASE, e, P), new SecretPower(BASE, e, Q)))),
         knownLeak("negative", SPARSE.negate()),
         knownLeak("a word shorter", SPARSE.shiftRight(Long.SIZE)),
+        full("padded power", "1", ONE, e -> arithmetic.paddedSecretPower(BASE, e, BITS, P)),
+        full(
+            "padded power",
+            "−1",
+            ONE.negate(),
+            e -> arithmetic.paddedSecretPower(BASE, e, BITS, P)),
         full("comb", "0", ZERO, comb(P.multiply(Q))),
         full("comb", "−1", ONE.negate(), comb(P.multiply(Q))),
         full("comb, 1025-bit modulus", "0", ZERO, comb(RAGGED)),
@@ -120,7 +126,7 @@ final class SecretRoutines {
             with(ZERO, SecretRoutines::full, skipping(arithmetic.ring(P.multiply(Q))))));
   }
 
-  /** Unlike the comb, a single power is not told a size, and shows sign and length in words. */
+  /** A plain power is not told a size, and so shows sign and length in words. */
   private Routine knownLeak(String fixedSecret, BigInteger fixed) {
     return new Routine(
         "power",

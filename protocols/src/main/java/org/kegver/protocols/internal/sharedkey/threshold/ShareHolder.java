@@ -168,8 +168,11 @@ public final class ShareHolder implements AutoCloseable {
     return PowerProof.prove(claim, sum, random).encode(key);
   }
 
+  /** Clients can time this at will, so it is padded to hold any sum of the share's pieces. */
   private static BigInteger power(KeyShare share, BigInteger x, BigInteger secret) {
-    return Arithmetic.current().secretPower(x, secret, share.key().n());
+    BigInteger n = share.key().n();
+    int size = n.bitLength() + 1 + BigInteger.valueOf(share.pieces().size()).bitLength();
+    return Arithmetic.current().paddedSecretPower(x, secret, size, n);
   }
 
   private static ExecutorService workers(int threads, int waiting) {
