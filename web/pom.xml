@@ -204,13 +204,6 @@
         </dependency>
         <dependency>
           <groupId>org.kegver</groupId>
-          <artifactId>protocols</artifactId>
-          <version>${project.version}</version>
-          <type>test-jar</type>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.kegver</groupId>
           <artifactId>kegver-client</artifactId>
           <scope>test</scope>
         </dependency>
