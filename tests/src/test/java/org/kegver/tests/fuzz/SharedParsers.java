@@ -29,6 +29,7 @@ import org.kegver.protocols.internal.sharedkey.ceremony.HandOverLog;
 import org.kegver.protocols.internal.sharedkey.channel.Frames;
 import org.kegver.protocols.internal.sharedkey.cluster.ClusterFile;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
+import org.kegver.protocols.internal.sharedkey.reshare.ResharingCodec;
 import org.kegver.protocols.internal.sharedkey.share.PublicKeyCodec;
 import org.kegver.protocols.internal.sharedkey.share.Samples;
 import org.kegver.protocols.internal.sharedkey.share.ShareCodec;
@@ -38,6 +39,7 @@ import org.kegver.protocols.internal.transport.tls.PartyIdentity;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.DerWriter;
+import org.kegver.sibling.setup.SetupStatement;
 
 /** The files of protocols, and its messages that stand alone. Nothing here opens a connection. */
 final class SharedParsers {
@@ -63,6 +65,18 @@ final class SharedParsers {
             FORMAT,
             file -> assertSame(PublicKeyCodec.encode(PublicKeyCodec.decode(file)), file),
             List.of(Edits.at(share, "1"))),
+        Parser.ofDer(
+            "resharing plan", FORMAT, ResharingCodec::decodePlan, List.of(reshared("plan.pem"))),
+        Parser.ofDer(
+            "resharing record",
+            FORMAT,
+            ResharingCodec::decodeRecord,
+            List.of(reshared("dave/resharing.pem"))),
+        Parser.ofDer(
+            "setup statement",
+            FORMAT,
+            SetupStatement::decode,
+            List.of(der(Seeds.resource("prover-cli", "samples/witness-v1/ca-statement.pem")))),
         Parser.ofDer(
             "certificate",
             INPUT,
@@ -177,6 +191,10 @@ final class SharedParsers {
                     answer),
             List.of(OffloadMethod.writeResults(asked, List.of(two, two)))));
     return all;
+  }
+
+  private static Bytes reshared(String name) {
+    return der(Seeds.resource("protocols", "samples/reshare-v1/" + name));
   }
 
   /** Whatever was let in can be computed. Only the cheap calls are tried. */
