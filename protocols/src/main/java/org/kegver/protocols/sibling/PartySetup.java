@@ -84,6 +84,10 @@ public final class PartySetup {
     return folder.identity().certificate().address().isPresent();
   }
 
+  public boolean hasShare() {
+    return Files.exists(folder.shareFile());
+  }
+
   public Path clusterFile() {
     return folder.clusterFile();
   }

@@ -62,6 +62,20 @@ class SharedInitTest extends CommandFixture {
   }
 
   @Test
+  void theNextStepsFitTheFolder() throws IOException {
+    assertThat(
+            kegver("shared init --dir alice alice/alice.crt bob/bob.crt").assertStatus(0).prose())
+        .contains("shared keygen --dir", "shared setup --dir");
+    assertThat(kegver("shared init --dir bob" + ALL).assertStatus(0).prose())
+        .contains("shared keygen --dir")
+        .doesNotContain("shared setup");
+    Files.copy(SAMPLES.resolve("share.pem"), file("carol/share.pem"));
+    assertThat(kegver("shared init --dir carol" + ALL).assertStatus(0).prose())
+        .contains("shared serve --dir")
+        .doesNotContain("shared keygen");
+  }
+
+  @Test
   void clientsComeAndGoLater() {
     kegver("shared init --dir alice" + ALL).assertStatus(0);
     assertThat(kegver("shared init --dir alice --client web/web.crt").assertStatus(0).prose())

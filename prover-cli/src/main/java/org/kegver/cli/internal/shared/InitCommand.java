@@ -134,11 +134,16 @@ final class InitCommand extends ShellCommand {
     cluster.privacyLimit().ifPresent(shell::say);
     shell.say(
         "Compare the fingerprint with every other operator, by another way than the certificates came. If it is the same, nobody has swapped one.");
-    if (setup.isServer()) {
-      shell.say("Next, on every server:");
+    if (setup.hasShare()) {
+      shell.say(
+          "This server has its key share already. Next, give each client this cluster.conf, and run:");
+      command("serve", "");
+    } else if (setup.isServer()) {
+      shell.say("Next, to make a shared key, run this on every server:");
       command("keygen", "");
       if (cluster.servers().size() == 2) {
-        shell.say("A CA and its witness run `kegver shared setup` instead.");
+        shell.say("Or, to make parameters as a CA and its witness, run this on both:");
+        command("setup", " --ca PARTY --name NAME --out DIR");
       }
     } else {
       shell.say("Next, copy a server's shared-public.pem here, once the key is made.");
