@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.UserPrincipal;
 import java.security.KeyPair;
 import java.security.SecureRandom;
 import java.util.List;
@@ -24,12 +25,15 @@ import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.io.DurableFiles;
 import org.kegver.sibling.io.DurableFiles.Access;
+import org.kegver.sibling.io.OwnerOnly;
 import org.kegver.sibling.pkix.PrivateKeys;
 
 /** The folder of a party to a shared key, which adds the cluster and the key to its identity. */
 public final class SharedKeyFolder extends PartyFolder {
   /** The validity period is arbitrary, because the dates matter only for a CA's transcripts. */
   private static final int OWN_PARAMETERS_DAYS = 36_500;
+
+  private static final Integer ROOT_UID = 0;
 
   public SharedKeyFolder(Path path) {
     super(path);
@@ -136,6 +140,31 @@ public final class SharedKeyFolder extends PartyFolder {
       }
     }
     write(secret, () -> DurableFiles.probe(secret, Access.OWNER));
+  }
+
+  /**
+   * Fails if this party could not read what this process writes here, as when root works in the
+   * folder of a service's user. The party runs as the owner of its TLS key.
+   */
+  public void requireOwner() {
+    if (!OwnerOnly.hasPosixModes(path)) {
+      return;
+    }
+    Path model = Files.exists(tlsKeyFile()) ? tlsKeyFile() : path;
+    write(
+        path,
+        () -> {
+          // A new file shows whom this process writes as, also where a mount maps the users.
+          Path probe = Files.createTempFile(path, ".kegver-", ".tmp");
+          UserPrincipal writer = Files.getOwner(probe);
+          Files.delete(probe);
+          UserPrincipal owner = Files.getOwner(model);
+          if (!writer.equals(owner) && !Files.getAttribute(model, "unix:uid").equals(ROOT_UID)) {
+            throw new InputException(
+                "%s belongs to the user %s, who might be unable to read the files that %s writes; run this as %2$s"
+                    .formatted(model, owner.getName(), writer.getName()));
+          }
+        });
   }
 
   /** Stores a key that was handed over, and returns its SubjectPublicKeyInfo. */

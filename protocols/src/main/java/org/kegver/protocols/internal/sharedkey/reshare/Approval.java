@@ -74,6 +74,13 @@ record Approval(EpochStore store, ResharingPlan plan) {
     if (Files.exists(folder.keyFile())) {
       throw new InputException(folder.keyFile() + ": each key needs a folder of its own");
     }
+    for (Path secret : List.of(folder.shareFile(), folder.tlsKeyFile())) {
+      if (Files.isSymbolicLink(secret) && !Files.isWritable(secret)) {
+        throw new InputException(
+            secret
+                + ": it links to a file that cannot be written, so the switch could not erase it; make that file writable, or move it here");
+      }
+    }
     store.clusterOf(plan);
     PartyFolder.write(folder.path(), () -> DurableFiles.probe(folder.shareFile(), Access.OWNER));
 

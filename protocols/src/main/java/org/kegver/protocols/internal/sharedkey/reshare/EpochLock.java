@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
+import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 import org.kegver.sibling.io.FileErrors;
 
 /**
@@ -27,6 +28,7 @@ final class EpochLock implements AutoCloseable {
     if (!Files.isDirectory(folder)) {
       throw new InputException(folder + ": there is no such folder; `kegver shared init` makes it");
     }
+    new SharedKeyFolder(folder).requireOwner();
     try {
       return take(folder, false);
     } catch (OverlappingFileLockException e) {
@@ -36,7 +38,7 @@ final class EpochLock implements AutoCloseable {
     }
   }
 
-  /** For a server that only reads. Its folder may be read-only, and then needs no lock. */
+  /** For a server that only reads. It goes without if it can neither read nor make the file. */
   static EpochLock shared(Path folder) {
     try {
       return take(folder, true);
@@ -58,11 +60,13 @@ final class EpochLock implements AutoCloseable {
 
   private static EpochLock take(Path folder, boolean shared) throws IOException {
     FileChannel channel =
-        FileChannel.open(
-            file(folder),
-            StandardOpenOption.CREATE,
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE);
+        shared && Files.exists(file(folder))
+            ? FileChannel.open(file(folder), StandardOpenOption.READ)
+            : FileChannel.open(
+                file(folder),
+                StandardOpenOption.CREATE,
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE);
     try {
       if (channel.tryLock(0, Long.MAX_VALUE, shared) == null) {
         throw busy(folder);

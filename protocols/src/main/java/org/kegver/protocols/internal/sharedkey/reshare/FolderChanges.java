@@ -43,7 +43,8 @@ record FolderChanges(Runnable beforeEach) {
 
   /** Writes zeros over a file before it deletes it, so that no link to it keeps the secret. */
   void erase(Path file) {
-    if (Files.isRegularFile(file) && Files.isWritable(file)) {
+    // Operators often make a key read-only.
+    if (Files.isRegularFile(file) && (Files.isWritable(file) || file.toFile().setWritable(true))) {
       change(
           file,
           () -> {
@@ -68,8 +69,10 @@ record FolderChanges(Runnable beforeEach) {
 
   /** Erases a folder of files, if it is there. */
   void eraseFolder(Path folder) {
-    if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
+    if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
       eraseAll(folder, "*");
+    }
+    if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
       delete(folder);
     }
   }
@@ -86,7 +89,15 @@ record FolderChanges(Runnable beforeEach) {
     } catch (IOException e) {
       throw FileErrors.cannotRead(folder, e);
     }
-    files.forEach(this::erase);
+    // The store makes no symbolic link, so what one leads to is somebody else's file.
+    files.forEach(
+        file -> {
+          if (Files.isSymbolicLink(file)) {
+            delete(file);
+          } else {
+            erase(file);
+          }
+        });
   }
 
   private void change(Path file, PartyFolder.Change change) {

@@ -29,6 +29,7 @@ public record Planning(SharedKeyFolder folder) {
           "%s: it exists already; use the certificate in it, or delete that folder to make another key"
               .formatted(folder.next()));
     }
+    folder.requireOwner();
     PartyIdentity fresh =
         PartyIdentity.generate(own.name(), address.or(() -> addressOf(own)), clock, random);
     folder.next().create(fresh);

@@ -74,7 +74,7 @@ public final class Resharing implements AutoCloseable {
     try {
       if (finished(plan).isPresent()) {
         if (Files.exists(folder.tlsKeyFile())) {
-          settle(folder.identity(), finished(plan).orElseThrow(), meeting, options.progress());
+          repeat(plan, meeting, options.progress());
         }
         return finished(plan).orElseThrow();
       }
@@ -103,6 +103,18 @@ public final class Resharing implements AutoCloseable {
   @Override
   public void close() {
     lock.close();
+  }
+
+  /** After a switch. A later run of the same plan may be the one that the others have completed. */
+  private void repeat(ResharingPlan plan, Meeting meeting, Consumer<String> progress)
+      throws InterruptedException {
+    Optional<ResharingRecord> later = inDoubt(plan);
+    if (later.isPresent()) {
+      settle(folder.identity(), later.orElseThrow(), meeting, progress);
+    }
+    if (later.isEmpty() || inDoubt(plan).isPresent()) {
+      settle(folder.identity(), finished(plan).orElseThrow(), meeting, progress);
+    }
   }
 
   private void meet(

@@ -45,6 +45,7 @@ public final class ClientUpdate {
     }
     fresh.requireSameKey(old);
     fresh.requirePublicFileFollowsCluster(old);
+    client.requireOwner();
     // In this order, a stopped run leaves a folder for which these checks hold again.
     replace(client.clusterFile(), ClusterFile.write(fresh.cluster()));
     replace(client.sharedPublicFile(), PublicKeyCodec.pem(fresh.key()));

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
 import org.kegver.protocols.internal.sharedkey.reshare.Fleet.Conduct;
 import org.kegver.protocols.internal.sharedkey.run.Liar;
 import org.kegver.protocols.internal.transport.message.MemoryNetwork;
@@ -123,6 +124,28 @@ class CheatingDealerTest {
   void serversThatHeardDifferentThingsStop() {
     run(changing(5, 1, Liar.flip(0)));
     assertCaught("bravo", "alpha says that it heard other messages");
+  }
+
+  @Test
+  void aServerThatFailsTheLastComparisonStoresNothing() {
+    failures = fleet.run(plan, changing(13, 1, Liar.flip(0)));
+    assertCaught("bravo", "alpha says that it heard other messages");
+    assertThat(fleet.store("bravo").pending()).isEmpty();
+    assertThat(NAMES).allMatch(name -> fleet.share(name).key().equals(plan.key()));
+  }
+
+  @Test
+  void aServerThatApprovedAnotherPlanIsDealtNothing() {
+    Cluster to = plan.to();
+    ResharingPlan other =
+        new ResharingPlan(
+            plan.key(),
+            plan.from(),
+            new Cluster(to.addresses(), List.of(), to.threshold(), to.bits()),
+            plan.dealers());
+    failures = fleet.run(NAMES, name -> name.equals("alpha") ? other : plan, Conduct.HONEST);
+    assertThat(failures.get("bravo")).hasMessageContainingAll("alpha", "plan");
+    assertThat(fleet.shares(NAMES)).containsOnlyKeys(plan.key());
   }
 
   @Test

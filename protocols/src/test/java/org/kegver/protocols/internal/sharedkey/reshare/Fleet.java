@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -164,12 +165,17 @@ final class Fleet {
 
   /** One run and its switch. Gives each server's failure, by name. */
   Map<String, RuntimeException> run(ResharingPlan plan, Conduct conduct) {
-    List<String> names = participants(plan);
+    return run(participants(plan), name -> plan, conduct);
+  }
+
+  Map<String, RuntimeException> run(
+      List<String> names, Function<String, ResharingPlan> approved, Conduct conduct) {
     List<Ending<Boolean>> endings =
         new MemoryNetwork(names.size(), conduct.wire())
             .run(
                 channel -> {
                   String name = names.get(channel.self());
+                  ResharingPlan plan = approved.apply(name);
                   boolean odd = name.equals(conduct.server());
                   Runnable step = odd ? conduct.beforeEachStep() : () -> {};
                   EpochStore store = new EpochStore(folder(name), new FolderChanges(step));

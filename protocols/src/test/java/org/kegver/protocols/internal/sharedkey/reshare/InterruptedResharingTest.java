@@ -51,6 +51,9 @@ class InterruptedResharingTest {
   private static final List<String> NAMES = List.of("alpha", "bravo", "charlie");
   private static final List<String> DEALERS = List.of("alpha", "bravo");
 
+  /** These touch no disk, so one kill in each round will do: after one peer has its message. */
+  private static final int EARLY_MESSAGES = 24;
+
   @TempDir Path root;
   private Fleet fleet;
   private ResharingPlan plan;
@@ -74,10 +77,11 @@ class InterruptedResharingTest {
   void anyServerCanBeKilledAtAnyStepAndASecondRunFinishes() throws Exception {
     Set<List<String>> states = new HashSet<>();
     for (String victim : NAMES) {
-      int step = 0;
+      int step = 1;
       while (true) {
         Fleet copy = fleet.copyTo(root.resolve(victim + step));
-        Map<String, RuntimeException> failures = copy.run(plan, Conduct.killed(victim, step++));
+        Map<String, RuntimeException> failures = copy.run(plan, Conduct.killed(victim, step));
+        step += step < EARLY_MESSAGES ? 2 : 1;
         if (failures.isEmpty()) {
           break;
         }
@@ -124,6 +128,9 @@ class InterruptedResharingTest {
     Path thief = new Fleet(fleet.folder("bravo").path()).copyTo(root.resolve("thief")).root;
     new SharedKeyFolder(thief).changeClients(List.of(), List.of(plan.to().servers().get(1)));
     assertThatThrownBy(() -> sign(thief)).hasMessageContaining("0 answered");
+    try (SharedKeyClient key = new SharedKeyClient(thief, Duration.ofMinutes(1), warning -> {})) {
+      assertThat(key.probe(Duration.ofMinutes(1)).answering()).isZero();
+    }
   }
 
   @Test
@@ -147,6 +154,21 @@ class InterruptedResharingTest {
       assertThat(fleet.share("alpha").key()).isEqualTo(run.record().key());
     }
     assertThat(shown).hasSize(2);
+  }
+
+  @Test
+  void aServerThatSwitchedToAnEarlierRunEndsAtTheLaterOneOfTheOthers() throws Exception {
+    Conduct lossy = Conduct.on(Fleet.losingSignaturesTo(0, 1, 2));
+    fleet.run(plan, lossy);
+    fleet.run(plan, lossy);
+    ResharingRecord later = fleet.store("alpha").pending().get(1).record();
+    ResharingRecord earlier = fleet.store("charlie").pending().get(0).record();
+    fleet.store("alpha").merge(earlier.statement().sha256(), earlier.signatures());
+    fleet.store("charlie").merge(later.statement().sha256(), later.signatures());
+
+    runAgain(fleet);
+    assertThat(fleet.folder("alpha").publicKey()).isEqualTo(later.key());
+    fleet.assertSwitched(plan);
   }
 
   @Test

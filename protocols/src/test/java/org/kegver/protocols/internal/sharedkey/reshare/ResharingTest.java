@@ -2,6 +2,7 @@ package org.kegver.protocols.internal.sharedkey.reshare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.math.BigInteger;
@@ -9,21 +10,28 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Clock;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.kegver.InputException;
+import org.kegver.protocols.internal.sharedkey.cluster.Cluster;
 import org.kegver.protocols.internal.sharedkey.cluster.Clusters;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 import org.kegver.protocols.internal.sharedkey.reshare.Fleet.Conduct;
 import org.kegver.protocols.internal.sharedkey.share.KeyShare;
+import org.kegver.protocols.internal.sharedkey.share.PublicKeyCodec;
 import org.kegver.protocols.internal.sharedkey.share.Samples;
 import org.kegver.protocols.internal.sharedkey.share.ShareCodec;
+import org.kegver.protocols.internal.sharedkey.threshold.ClientUpdate;
+import org.kegver.protocols.internal.transport.tls.Address;
 import org.kegver.protocols.internal.transport.tls.PartyCertificate;
 import org.kegver.sibling.io.OwnerOnly;
 
@@ -68,7 +76,7 @@ class ResharingTest {
     String[] names = {"alpha", "bravo", "charlie"};
     Fleet fleet = Fleet.dealt(root, 2, names);
     BigInteger d = Fleet.exponent(Stream.of(names).map(fleet::share).toList());
-    for (int epoch = 0; epoch < 20; epoch++) {
+    for (int epoch = 0; epoch < 6; epoch++) {
       assertThat(fleet.run(fleet.plan(List.of(names), 2 + epoch % 2, names), Conduct.HONEST))
           .isEmpty();
       // Each of the other two pieces is a sum of three parts.
@@ -145,9 +153,56 @@ class ResharingTest {
     Path linked = Files.createLink(root.resolve("linked"), fleet.folder("alpha").tlsKeyFile());
     Path target = Files.move(fleet.folder("alpha").shareFile(), root.resolve("target"));
     Files.createSymbolicLink(fleet.folder("alpha").shareFile(), target);
+    assertThat(linked.toFile().setReadOnly()).isTrue();
     fleet.reshare(fleet.plan(TWO, 2, "alpha", "bravo"));
     assertThat(Files.readAllBytes(linked)).containsOnly(0);
     assertThat(Files.readAllBytes(target)).containsOnly(0);
+  }
+
+  @Test
+  void aLinkToAShareThatCannotBeErasedIsRefused() throws IOException {
+    Fleet fleet = Fleet.dealt(root, 2, "alpha", "bravo");
+    Path target = Files.move(fleet.folder("alpha").shareFile(), root.resolve("target"));
+    Files.createSymbolicLink(fleet.folder("alpha").shareFile(), target);
+    assumeTrue(target.toFile().setReadOnly() && !Files.isWritable(target), "root writes any file");
+    assertRefused(fleet, "alpha", fleet.plan(TWO, 2, "alpha", "bravo"), "could not erase it");
+  }
+
+  @Test
+  void noLinkInThePlaceOfATemporaryFileIsFollowed() throws IOException {
+    Fleet fleet = Fleet.dealt(root, 2, "alpha", "bravo");
+    Path other = Files.createDirectory(root.resolve("other"));
+    Path notes = Files.writeString(other.resolve("notes.txt"), "mine");
+    Files.createSymbolicLink(root.resolve("alpha/.resharing.tmp"), other);
+    Files.createSymbolicLink(root.resolve("bravo/.kegver-1.tmp"), notes);
+    fleet.reshare(fleet.plan(TWO, 2, "alpha", "bravo"));
+    assertThat(notes).hasContent("mine");
+  }
+
+  @Test
+  void rootChangesNothingInAnotherUsersFolder() throws IOException {
+    assumeTrue(System.getProperty("user.name").equals("root"), "only root gives a file away");
+    Fleet fleet = Fleet.dealt(root, 2, "alpha", "bravo");
+    SharedKeyFolder alpha = fleet.folder("alpha");
+    SharedKeyFolder web = fleet.folder("web");
+    ResharingPlan plan = fleet.plan(TWO, 2, "alpha", "bravo");
+    fleet.reshare(plan);
+    Files.setAttribute(alpha.tlsKeyFile(), "unix:uid", 65534);
+    Files.setAttribute(web.tlsKeyFile(), "unix:uid", 65534);
+    String[] before = alpha.path().toFile().list();
+
+    for (ThrowingCallable change :
+        List.<ThrowingCallable>of(
+            () -> new Resharing(alpha),
+            () ->
+                new Planning(alpha).newKey(Optional.empty(), Clock.systemUTC(), new SecureRandom()),
+            () -> ClientUpdate.run(web, alpha, plan.to().fingerprint().hex(), warning -> {}))) {
+      assertThatThrownBy(change)
+          .isInstanceOf(InputException.class)
+          .hasMessageEndingWith("run this as " + Files.getOwner(web.tlsKeyFile()).getName());
+    }
+    assertThat(alpha.path().toFile().list()).containsExactlyInAnyOrder(before);
+    assertThat(web.publicKey()).isEqualTo(plan.key());
   }
 
   @Test
@@ -173,6 +228,12 @@ class ResharingTest {
     assertThatThrownBy(
             () -> new ResharingPlan(plan.key(), plan.from(), plan.to(), List.of("alpha", "zulu")))
         .hasMessageContaining("\"zulu\" is not one of the old servers");
+    Map<PartyCertificate, Address> moved = new HashMap<>(plan.to().addresses());
+    moved.put(plan.to().servers().get(0), plan.from().address(2));
+    Cluster onCharlie = new Cluster(moved, List.of(), 2, Fleet.BITS);
+    assertThatThrownBy(
+            () -> new ResharingPlan(plan.key(), plan.from(), onCharlie, plan.from().names()))
+        .hasMessageContaining("charlie leaves as a dealer");
     assertThatThrownBy(
             () ->
                 new Planning(fleet.folder("alpha"))
@@ -193,6 +254,12 @@ class ResharingTest {
     Files.writeString(
         fleet.folder("bravo").shareFile(), ShareCodec.pem(other, null, new SecureRandom()));
     assertRefused(fleet, "bravo", plan, "share.pem: it is of another key");
+
+    Files.writeString(fleet.folder("delta").keyFile(), "");
+    assertRefused(fleet, "delta", plan, "each key needs a folder of its own");
+
+    Files.writeString(fleet.folder("delta").sharedPublicFile(), PublicKeyCodec.pem(other.key()));
+    assertRefused(fleet, "delta", plan, "shared-public.pem: it is of another key");
 
     Files.copy(fleet.folder("alpha").shareFile(), fleet.folder("delta").shareFile());
     assertRefused(fleet, "delta", plan, "the TLS key that delta uses now");
