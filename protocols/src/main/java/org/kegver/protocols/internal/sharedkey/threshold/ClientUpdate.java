@@ -41,12 +41,25 @@ public final class ClientUpdate {
         .equalsIgnoreCase(fingerprint.replaceAll("[\\s:]", ""))) {
       throw new InputException(
           from.clusterFile()
-              + ": the cluster has another fingerprint than the one given; ask its operators for both again");
+              + ": the cluster has another fingerprint than the one given; "
+              + (fresh.isSameAs(old)
+                  ? "the client has these files already, and a server that is in doubt still has the old ones, so take them from one that has switched"
+                  : "give the value that `kegver shared reshare` printed as Cluster, not the plan's fingerprint, or ask the operators for the files and that value again"));
     }
     fresh.requireSameKey(old);
     fresh.requirePublicFileFollowsCluster(old);
+    LeftEpochs left = LeftEpochs.read(client);
+    if (left.includes(fresh)) {
+      throw new InputException(
+          "%s holds the files of an epoch that this client has left, and a client never goes back; get the newest files from the operators. Only if an earlier update was the mistake, remove this epoch and its cluster from %s"
+              .formatted(from, LeftEpochs.file(client)));
+    }
     client.requireOwner();
     // In this order, a stopped run leaves a folder for which these checks hold again.
+    LeftEpochs leftNow = left.afterMove(old, fresh);
+    if (!leftNow.equals(left)) {
+      replace(LeftEpochs.file(client), leftNow.text());
+    }
     replace(client.clusterFile(), ClusterFile.write(fresh.cluster()));
     replace(client.sharedPublicFile(), PublicKeyCodec.pem(fresh.key()));
     if (!fresh.cluster().clients().contains(self)) {

@@ -37,6 +37,9 @@ final class FolderWatch {
   private List<Optional<Bytes>> seen;
   private boolean closed;
 
+  /** Files that are copied by hand leave no record in the folder. */
+  private LeftEpochs leftWhileRunning = LeftEpochs.NONE;
+
   FolderWatch(
       SharedKeyFolder folder,
       Duration timeout,
@@ -85,6 +88,7 @@ final class FolderWatch {
     if (epochs.next().equals(Optional.of(next))) {
       EpochClient left = epochs.current();
       epochs = new Epochs(next, Optional.empty(), epochs.refusal());
+      leftWhileRunning = leftWhileRunning.afterMove(left.files(), next.files());
       left.retire();
     }
   }
@@ -104,6 +108,10 @@ final class FolderWatch {
     Optional<EpochClient> next = Optional.empty();
     if (!files.isSameAs(before.current().files())) {
       files.requireSuccessorOf(before.newest().files());
+      if (leftWhileRunning.includes(files) || LeftEpochs.read(folder).includes(files)) {
+        throw new InputException(
+            "they are of an epoch that this client has left; put the newest files back");
+      }
       next = Optional.of(new EpochClient(folder, folder.identity(), files, timeout, warnings));
     }
     epochs = new Epochs(before.current(), next, Optional.empty());

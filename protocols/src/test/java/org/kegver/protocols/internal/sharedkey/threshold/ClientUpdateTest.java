@@ -14,6 +14,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.kegver.InputException;
+import org.kegver.Vectors;
 import org.kegver.protocols.internal.sharedkey.cluster.SharedKeyFolder;
 import org.kegver.protocols.internal.sharedkey.share.PublicKeyCodec;
 
@@ -60,7 +61,54 @@ class ClientUpdateTest {
 
   @Test
   void anotherFingerprintIsRefused() {
-    assertRefused(old.fingerprint(), "another fingerprint");
+    assertRefused(old.fingerprint(), "not the plan's fingerprint");
+    from = new SharedKeyFolder(root.resolve("s0"));
+    assertRefused(next.fingerprint(), "in doubt");
+  }
+
+  @Test
+  void noEpochThatTheClientHasLeftIsTakenAgain() throws IOException {
+    DealtCluster third = next.reshared(root.resolve("third"), 2, 3);
+    ClientUpdate.run(client, from, next.fingerprint(), warnings::add);
+    ClientUpdate.run(
+        client, new SharedKeyFolder(third.client()), third.fingerprint(), warnings::add);
+
+    assertRefused(next.fingerprint(), "this client has left");
+    Files.writeString(
+        from.sharedPublicFile(), PublicKeyCodec.pem(old.dealer().reshared(2, 3).key()));
+    assertRefused(next.fingerprint(), "this client has left");
+    from = new SharedKeyFolder(root.resolve("s0"));
+    assertRefused(old.fingerprint(), "this client has left");
+  }
+
+  @Test
+  void twoRunsOfOnePlanAreTakenInAnyOrder() throws IOException {
+    String later = PublicKeyCodec.pem(next.dealer().key());
+    String earlier = PublicKeyCodec.pem(old.dealer().reshared(2, 3).key());
+
+    for (String run : List.of(later, earlier, later)) {
+      Files.writeString(from.sharedPublicFile(), run);
+      ClientUpdate.run(client, from, next.fingerprint(), warnings::add);
+      assertThat(client.sharedPublicFile()).hasContent(run);
+    }
+  }
+
+  @Test
+  void theFrozenRecordIsKeptAndADamagedOneIsNamed() throws IOException {
+    Path file = client.path().resolve("left-epochs.conf");
+    Files.writeString(file, "epoch 12\n");
+    assertRefused(next.fingerprint(), "left-epochs.conf");
+
+    Files.write(file, Vectors.resource("/samples/left-epochs-v1/left-epochs.conf"));
+    String frozen = Files.readString(file);
+    ClientUpdate.run(client, from, next.fingerprint(), warnings::add);
+
+    assertThat(file)
+        .content()
+        .isEqualTo(
+            frozen + "epoch %s\ncluster %s\n",
+            PublicKeyCodec.epoch(old.dealer().key()).hex(),
+            old.fingerprint());
   }
 
   @Test

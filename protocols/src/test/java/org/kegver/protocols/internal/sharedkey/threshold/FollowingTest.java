@@ -130,6 +130,20 @@ class FollowingTest {
   }
 
   @Test
+  void oldFilesThatAreCopiedBackAreRefused() throws IOException {
+    DealtCluster next = kept(old.run(0, 1).reshared(root.resolve("next"), 2, 3)).run(0, 1);
+    copy(next, CLUSTER, PUBLIC);
+    assertThat(key.probe(PATIENCE).epoch()).isEqualTo(epochOf(next));
+
+    for (String name : List.of(CLUSTER, PUBLIC)) {
+      Files.copy(root.resolve("s0").resolve(name), old.client().resolve(name), REPLACE_EXISTING);
+    }
+
+    assertThat(key.probe(PATIENCE).epoch()).isEqualTo(epochOf(next));
+    assertThat(refusals).singleElement().asString().contains("this client has left");
+  }
+
+  @Test
   void noSignatureFailsWhileFilesAndServersChangeUnderIt() throws IOException {
     DealtCluster next = kept(old.run(0, 1).reshared(root.resolve("next"), 2, 3));
     Bytes expected = sign();
