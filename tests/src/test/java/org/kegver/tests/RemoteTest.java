@@ -151,13 +151,15 @@ class RemoteTest extends ClientFixture {
   void itComesBackAsToldUpToTheLimit() throws Exception {
     relay.next(
         "enrollments",
-        call -> call.answer(429, "", "Retry-After", "0"),
+        call -> call.answer(429, "{\"detail\":\"Too many.\"}", "Retry-After", "0"),
         call -> call.answer(503, "", "Retry-After", "Sun, 06 Nov 1994 08:49:37 GMT"),
         call -> call.answer(202, "{}", "Retry-After", "0"),
         call -> call.answer(202, "{\"reason\":\"Awaits approval.\"}", "Retry-After", "3600"));
 
     assertThat(kegver(enroll()).assertStatus(3).err())
-        .contains("Awaits approval", "3600 s", "--max-wait");
+        .contains("Awaits approval", "3600 s", "--max-wait")
+        .contains("HTTP 429: Too many; trying again")
+        .containsOnlyOnce("trying again");
     assertThat(relay.bodies("enrollments")).hasSize(4);
     kegver(enroll()).assertStatus(0);
     assertFinished();

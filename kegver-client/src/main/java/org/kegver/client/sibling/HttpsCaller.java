@@ -45,6 +45,7 @@ final class HttpsCaller {
   private final Optional<HttpProxy> proxy;
   private final HttpClient http;
   private Duration waitLeft;
+  private boolean explainedWait;
 
   HttpsCaller(ClientContext context, ServiceAddress service, Credential credential) {
     this.context = context;
@@ -175,6 +176,14 @@ final class HttpsCaller {
       throw service.failure(said + (status < 500 ? "; is this a KEGVER service?" : ""));
     }
     Duration pause = Collections.max(List.of(asked.orElse(Duration.ofSeconds(5)), SHORTEST_PAUSE));
+    if (!explainedWait && pause.compareTo(waitLeft) <= 0) {
+      // The progress line reaches no log, and has no room for the reason.
+      explainedWait = true;
+      context.showProgress("");
+      context.note(
+          "%s %s; trying again for up to %s s"
+              .formatted(service.url(), said, waitLeft.toSeconds()));
+    }
     if (!pause(pause)) {
       throw service.failure(
           said + "; waiting " + pause.toSeconds() + " s more would go past --max-wait");
