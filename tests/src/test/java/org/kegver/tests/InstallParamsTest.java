@@ -28,7 +28,8 @@ class InstallParamsTest {
     try (Server service = Server.start(folder.resolve("data"))) {
       Programs programs = Programs.in(folder);
       String[] command = service.asAdmin("install-params", "params-2027");
-      assertThat(programs.kegver(command).assertStatus(2).err()).contains("ticket-key.pem");
+      assertThat(programs.kegver(command).assertStatus(2).err())
+          .contains("ticket-key.pem", "the CA's folder");
 
       Files.writeString(files.resolve("ticket-key.pem"), set.ticketKey());
       Result first = programs.kegver(command).assertStatus(0);

@@ -26,6 +26,7 @@ import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.setup.SetupStatement;
 import org.kegver.web.JointSetups.Result;
+import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.ledger.Backups;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.ledger.Ledgers;
@@ -68,6 +69,7 @@ class JointParametersTest {
     assertRefused(set.pem() + statements, "ticket-key.pem is missing");
     assertRefused(set.pem() + key + first.ofWitness(), "ca-statement.pem is missing");
     assertRefused(set.pem() + key + first.ofCa() + first.ofCa(), "witness-statement.pem is miss");
+    assertRefused(set.pem() + key.replaceAll("(?s).", "$0\0") + statements, "files in UTF-16");
     assertRefused(first.all() + second.ticketKey(), "2 of the files could be ticket-key.pem");
     assertRefused(set.pem() + second.ticketKey() + statements, "not the ticket key of these");
     assertRefused(set.pem() + key + second.ofCa() + first.ofWitness(), "CA's statement is for");
@@ -98,7 +100,13 @@ class JointParametersTest {
       assertThat(page(service, PAGE))
           .contains("Auditor \\&lt;b\\&gt;", "after 2 runs", "cannot know who holds")
           .contains(JointSetups.party(JointSetups.WITNESS).encoded().sha256().hex())
+          .contains("The next joint setup is due from")
           .doesNotContain("Make new parameters");
+      Path copies = service.bean(DataFolder.class).file("parameters");
+      assertThat(copies.resolve(SELF_MADE + ".pem")).hasContent(TestCa.parameters().pem());
+      assertThat(copies.resolve(first.fingerprint() + ".pem")).hasContent(first.parameters().pem());
+      assertThat(copies.resolve(first.fingerprint() + "-statements.pem"))
+          .hasContent(first.ofCa() + first.ofWitness());
       assertMakesNothingAlone(service);
 
       Instant end = first.parameters().notAfter();

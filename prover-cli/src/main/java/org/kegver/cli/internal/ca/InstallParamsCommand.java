@@ -45,6 +45,11 @@ public final class InstallParamsCommand extends ShellCommand {
       throw new InputException(
           folder + ": this is no folder; give the one that `kegver shared setup` left with the CA");
     }
+    if (Files.notExists(shell.resolve(folder.resolve("ticket-key.pem")))) {
+      throw new InputException(
+          folder
+              + ": ticket-key.pem is missing; give the CA's folder, since the witness never has the ticket key");
+    }
     String parts =
         pem("params.pem", FileKind.PARAMETERS)
             + pem("ticket-key.pem", FileKind.PRIVATE_KEY)
@@ -60,6 +65,8 @@ public final class InstallParamsCommand extends ShellCommand {
             : set.currentFrom()
                 .map(time -> "They become current at " + Text.printable(time) + ".")
                 .orElse("They become current only if the other joint parameters are distrusted."));
+    shell.say(
+        "In the service's data folder, parameters/ has every set. Its params.pem stays the first.");
     return Exit.OK;
   }
 

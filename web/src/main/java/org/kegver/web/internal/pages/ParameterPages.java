@@ -66,7 +66,11 @@ record ParameterPages(
     succession
         .deadline(now)
         .filter(deadline -> current.isPresent())
-        .ifPresent(deadline -> model.addAttribute("deadline", PageText.time(deadline.end())));
+        .ifPresent(
+            deadline ->
+                model
+                    .addAttribute("due", PageText.time(deadline.askFrom()))
+                    .addAttribute("deadline", PageText.time(deadline.end())));
     model.addAttribute("current", current.map(set -> set.parameters().fingerprint()).orElse(null));
     searches
         .latest()

@@ -14,10 +14,12 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.kegver.InputException;
 import org.kegver.Parameters;
 import org.kegver.evidence.sibling.ledger.LedgerRow;
+import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.UserFile;
 import org.kegver.sibling.io.FileErrors;
@@ -47,6 +49,7 @@ public final class JointParameters {
       String fingerprint, boolean added, boolean current, Optional<Instant> currentFrom) {}
 
   private final ParameterSets sets;
+  private final ParameterCopies copies;
   private final Ledger ledger;
   private final StorageKey storageKey;
   private final DataFolder folder;
@@ -54,12 +57,14 @@ public final class JointParameters {
 
   JointParameters(
       ParameterSets sets,
+      ParameterCopies copies,
       Ledger ledger,
       StorageKey storageKey,
       DataFolder folder,
       Clock clock,
       MeterRegistry metrics) {
     this.sets = sets;
+    this.copies = copies;
     this.ledger = ledger;
     this.storageKey = storageKey;
     this.folder = folder;
@@ -83,8 +88,18 @@ public final class JointParameters {
       }
       return install(actor, JointSet.read(files));
     } catch (FormatException e) {
-      throw refusal(e.getMessage());
+      boolean mayBeMixed = contents.size() == 1 && isTextBeyondAscii(contents.get(0));
+      throw refusal(
+          e.getMessage()
+              + (mayBeMixed
+                  ? "; files in UTF-16 or with a byte order mark cannot be joined into one body, so give their folder to `kegver install-params`"
+                  : ""));
     }
+  }
+
+  private static boolean isTextBeyondAscii(byte[] content) {
+    return !UserFile.isDer(Bytes.of(content))
+        && IntStream.range(0, content.length).anyMatch(i -> content[i] <= 0);
   }
 
   /** Gives a new database the set in the data folder, if statements lie beside it. */
@@ -167,6 +182,7 @@ public final class JointParameters {
         !folder.has(ParameterSets.trapdoorFile(fingerprint)),
         "the data folder holds a trapdoor for these parameters, which a joint setup never gives");
     boolean added = ledger.write(writer -> add(writer, actor, given));
+    copies.writeMissing();
     Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
     Stored set = sets.find(fingerprint).orElseThrow();
     Optional<Instant> from = sets.succession().currentFrom(set, now);

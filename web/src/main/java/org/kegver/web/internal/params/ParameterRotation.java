@@ -40,6 +40,7 @@ public final class ParameterRotation {
 
   private final RunningRotations searches;
   private final ParameterSets sets;
+  private final ParameterCopies copies;
   private final Ledger ledger;
   private final DataFolder folder;
   private final SetupSettings settings;
@@ -48,6 +49,7 @@ public final class ParameterRotation {
 
   ParameterRotation(
       ParameterSets sets,
+      ParameterCopies copies,
       Ledger ledger,
       DataFolder folder,
       SetupSettings settings,
@@ -55,6 +57,7 @@ public final class ParameterRotation {
       RunningRotations searches) {
     this.searches = searches;
     this.sets = sets;
+    this.copies = copies;
     this.ledger = ledger;
     this.folder = folder;
     this.settings = settings;
@@ -78,6 +81,7 @@ public final class ParameterRotation {
               searches.begin(ACTOR),
               setup(settings).random(random).clock(Clock.offset(clock, delay.orElseThrow()))::run);
       if (ledger.write(writer -> addIfStillDue(writer, created))) {
+        copies.writeMissing();
         LOG.atWarn()
             .addKeyValue("fingerprint", created.parameters().fingerprint())
             .addKeyValue("validFrom", created.parameters().notBefore())
@@ -145,6 +149,7 @@ public final class ParameterRotation {
                 writer ->
                     sets.addSelfMade(
                         writer, actor, created.parameters(), created.ticketKeyPem(), reason));
+            copies.writeMissing();
             return created.parameters();
           });
     } finally {

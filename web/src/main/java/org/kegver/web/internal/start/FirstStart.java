@@ -4,6 +4,7 @@ import org.kegver.web.internal.RandomSecrets;
 import org.kegver.web.internal.data.DataFolder;
 import org.kegver.web.internal.ledger.Ledger;
 import org.kegver.web.internal.params.JointParameters;
+import org.kegver.web.internal.params.ParameterCopies;
 import org.kegver.web.internal.params.ParameterRotation;
 import org.kegver.web.internal.params.ParameterSets;
 import org.kegver.web.internal.security.Accounts;
@@ -22,6 +23,7 @@ record FirstStart(
     ParameterRotation rotation,
     JointParameters joint,
     ParameterSets sets,
+    ParameterCopies copies,
     Accounts accounts,
     Ledger ledger,
     DemoCode demo)
@@ -40,6 +42,7 @@ record FirstStart(
         ACTOR, () -> LOG.info("making the CA's parameters, which takes from seconds to minutes"));
     // An instance with the wrong storage key fails here, and not at its first ticket.
     sets.all().stream().filter(ParameterSets.Stored::ours).forEach(sets::issuer);
+    copies.writeMissing();
     if (!accounts.all().isEmpty()) {
       demo.withdrawIfHarmful("(start)");
       return;

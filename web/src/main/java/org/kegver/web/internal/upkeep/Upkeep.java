@@ -6,6 +6,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.kegver.web.internal.params.JointParameters;
+import org.kegver.web.internal.params.ParameterCopies;
 import org.kegver.web.internal.params.ParameterRotation;
 import org.kegver.web.internal.tls.ServerTls;
 import org.slf4j.Logger;
@@ -25,9 +26,16 @@ public final class Upkeep implements AutoCloseable {
   private final ParameterRotation rotation;
   private final Expiries expiries;
   private final JointParameters joint;
+  private final ParameterCopies copies;
   private final ScheduledExecutorService threads;
 
-  Upkeep(ServerTls tls, ParameterRotation rotation, Expiries expiries, JointParameters joint) {
+  Upkeep(
+      ServerTls tls,
+      ParameterRotation rotation,
+      Expiries expiries,
+      JointParameters joint,
+      ParameterCopies copies) {
+    this.copies = copies;
     this.joint = joint;
     this.tls = tls;
     this.rotation = rotation;
@@ -42,6 +50,7 @@ public final class Upkeep implements AutoCloseable {
     repeat(Duration.ofDays(1), "look for expiries", expiries::log);
     repeat(Duration.ofDays(1), "look whether a joint setup is due", joint::logIfCeremonyDue);
     repeat(Duration.ofMinutes(1), "renew the TLS certificate", tls::refresh);
+    repeat(Duration.ofMinutes(1), "copy other instances' parameters", copies::writeMissing);
     repeat(
         Duration.ofMinutes(1),
         "rotate the parameters",
