@@ -80,7 +80,7 @@ enum Step {
       Verdict.NOT_WITNESSED,
       "A witness whose certificate was given made the parameters with the CA, which only an RSA key needs.",
       "Every other check passed, but this key rests on the CA's word that its trapdoor is gone. If the"
-          + " setup was joint, get the statement from the witness, and put it beside the parameters.");
+          + " setup was joint, give the certificate that you got from the witness itself, and put the witness's statement beside the parameters.");
 
   final Verdict verdict;
   final String description;

@@ -170,6 +170,15 @@ class WitnessCommandsTest extends CommandFixture {
   }
 
   @Test
+  void aBundleOfWitnessesIsRefused() throws IOException {
+    write(
+        "both.crt",
+        Files.readString(file("other.crt")) + Files.readString(file("joint/witness.crt")));
+
+    kegver(JOINT + "--witness both.crt").assertRefused("several certificates");
+  }
+
+  @Test
   void aPinThatWouldGoUncheckedIsRefused() {
     kegver("inspect joint/request.pem" + PIN).assertRefused("--params is missing");
     kegver("inspect joint/ca.pem" + PIN).assertRefused("--witness is only for");

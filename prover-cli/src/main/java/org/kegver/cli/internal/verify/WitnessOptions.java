@@ -8,9 +8,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.kegver.cli.internal.shell.Shell;
+import org.kegver.sibling.base.FormatException;
 import org.kegver.sibling.format.FileKind;
 import org.kegver.sibling.io.BoundedReads;
 import org.kegver.sibling.io.FileErrors;
+import org.kegver.sibling.pkix.Certificate;
 import org.kegver.sibling.setup.SetupStatement;
 import org.kegver.sibling.setup.Witnesses;
 import picocli.CommandLine.Option;
@@ -30,13 +32,22 @@ public final class WitnessOptions {
       return Witnesses.NONE;
     }
     return new Witnesses(
-        files.stream().flatMap(file -> shell.read(file, Witnesses::readPins).stream()).toList(),
+        files.stream().map(file -> shell.read(file, WitnessOptions::onePin)).toList(),
         Stream.concat(policy.parametersFiles.stream(), Stream.of(others))
             .filter(place -> !Shell.isStream(place))
             .flatMap(place -> candidates(shell, place).stream())
             .filter(file -> ParameterFiles.holds(shell.resolve(file), FileKind.SETUP_STATEMENT))
             .flatMap(file -> shell.read(file, SetupStatement::readAll).stream())
             .toList());
+  }
+
+  /** A bundle could hide a witness that the CA made up behind a true one. */
+  private static Certificate onePin(byte[] file) throws FormatException {
+    List<Certificate> pins = Witnesses.readPins(file);
+    FormatException.require(
+        pins.stream().map(Certificate::encoded).distinct().count() == 1,
+        "the file holds several certificates, and each would be trusted; give each witness's own file with a --witness of its own");
+    return pins.get(0);
   }
 
   /** A file may lie among any others, so only those with "statement" in their name are opened. */
