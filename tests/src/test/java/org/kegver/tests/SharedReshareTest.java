@@ -54,7 +54,8 @@ class SharedReshareTest {
             kegver(
                 0,
                 "shared reshare --dir s0 --write-plan plan.pem s0/next/s0.crt s1/next/s1.crt s3/s3.crt"))
-        .contains("any 2 of s0, s1, s3", "Not dealing: s2.");
+        .contains("any 2 of s0, s1, s3", "Not dealing: s2.")
+        .doesNotContain("lost for good");
     String fingerprint =
         SharedResharing.read(Files.readAllBytes(folder.resolve("plan.pem"))).fingerprint();
     run = "shared reshare --plan plan.pem --approve " + fingerprint.toUpperCase(Locale.ROOT);
@@ -84,7 +85,7 @@ class SharedReshareTest {
   }
 
   @Test
-  void mistakesAreNamedAndChangeNothing() throws IOException {
+  void mistakesAreNamedAndChangeNothing() throws Exception {
     byte[] share = Files.readAllBytes(folder.resolve("s0/share.pem"));
     String plan = "shared reshare --dir s0 --write-plan other.pem ";
     assertThat(kegver(2, "shared reshare --dir s0")).contains("give one of");
@@ -94,10 +95,23 @@ class SharedReshareTest {
     assertThat(kegver(2, plan + "s0/next/s0.crt s3/s3.crt")).contains("--dealers");
     assertThat(kegver(2, "shared reshare --dir s0 --plan plan.pem")).contains("needs --approve");
     assertThat(kegver(2, run + "0 --dir s0")).contains("not the fingerprint");
+    String cluster =
+        SharedResharing.read(Files.readAllBytes(folder.resolve("plan.pem")))
+            .newCluster()
+            .fingerprint();
+    assertThat(kegver(2, "shared reshare --dir s0 --plan plan.pem --approve " + cluster))
+        .contains("New cluster");
     assertThat(kegver(2, run + " --dir s2")).contains("s2 takes no part");
     assertThat(kegver(3, run + " --dir s0 --wait 1"))
-        .contains("s1 at ", "s3 at ", "nothing has changed");
+        .contains("s1 at ", "s3 at ", "nothing has changed", "stop `kegver shared serve`");
     assertThat(folder.resolve("s0/share.pem")).hasBinaryContent(share);
+  }
+
+  @Test
+  void aPlanThatNeedsEveryServerSaysSo() {
+    String plan = "shared reshare --dir s0 --write-plan all.pem s0/next/s0.crt s1/next/s1.crt";
+    assertThat(kegver(0, plan)).contains("all 2 servers", "lost for good");
+    assertThat(kegver(0, "inspect all.pem")).contains("all 2 servers", "lost for good");
   }
 
   @Test

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.kegver.InputException;
 import org.kegver.protocols.internal.sharedkey.ceremony.Ceremony;
@@ -87,8 +88,22 @@ public final class SharedResharing {
     return plan.dealers();
   }
 
+  /** What an operator should know before approving, in whole sentences. */
+  public List<String> warnings() {
+    return Stream.concat(survivingShares().stream(), noSpareServer().stream()).toList();
+  }
+
+  private Optional<String> noSpareServer() {
+    int servers = plan.to().servers().size();
+    return plan.to().threshold() < servers
+        ? Optional.empty()
+        : Optional.of(
+            "The key will need all %s servers. If one loses its share and has no backup, the key is lost for good, since no resharing can then replace it."
+                .formatted(servers));
+  }
+
   /** A warning, if some old servers do not deal, so that their shares may outlive the resharing. */
-  public Optional<String> survivingShares() {
+  private Optional<String> survivingShares() {
     List<String> absent =
         plan.key().servers().stream().filter(name -> !dealers().contains(name)).toList();
     if (absent.isEmpty()) {
@@ -116,7 +131,12 @@ public final class SharedResharing {
       Supplier<char[]> existing,
       Supplier<Optional<char[]>> chosen,
       Consumer<String> progress) {
-    if (!options.approved().replaceAll("[\\s:]", "").equalsIgnoreCase(fingerprint())) {
+    String approved = options.approved().replaceAll("[\\s:]", "");
+    if (approved.equalsIgnoreCase(newCluster().fingerprint())) {
+      throw new InputException(
+          "--approve has the plan's value \"New cluster\", which is for clients; compare and give its value \"Fingerprint\"");
+    }
+    if (!approved.equalsIgnoreCase(fingerprint())) {
       throw new InputException(
           "--approve is not the fingerprint of this plan; unless you mistyped it, the plan is not the one that was agreed on");
     }

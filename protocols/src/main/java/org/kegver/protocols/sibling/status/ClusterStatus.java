@@ -14,7 +14,7 @@ public record ClusterStatus(
     String epoch, int threshold, List<Server> servers, Optional<String> unusedFiles) {
   /** What to do about a server that holds another epoch, as a clause. */
   public static final String OTHER_EPOCH_REMEDY =
-      "if the key has been reshared, get the new files from its operators and give them to this client with `kegver shared update`; if the client has them, restart each server that is behind";
+      "if the key has been reshared, get the new files from its operators and give them to this client with `kegver shared update`; if the client has them, restart each server that is behind, and reshare the key to any that was rebuilt from an earlier epoch's backup";
 
   /** A server in doubt holds two epochs, and answers the clients of both. */
   public enum State {

@@ -29,7 +29,7 @@ final class ResharingFiles {
             Stream.concat(
                     Stream.of(
                         "Compare the fingerprint with every other operator, by another way than the files came. Each new server's operator must find their own certificate here."),
-                    plan.survivingShares().stream())
+                    plan.warnings().stream())
                 .toArray(String[]::new));
   }
 

@@ -159,6 +159,11 @@ final class JointSetupCommand extends ShellCommand {
                 result.ca().runsStarted(),
                 result.witness().name(),
                 result.witness().runsStarted()));
+    say(
+        "Next:        ",
+        result.isCa()
+            ? "Give params.pem to your plugins, and then the folder to `kegver install-params`."
+            : "Keep these files, and give your certificate to each auditor yourself, for --witness.");
   }
 
   private void say(String label, String text) {

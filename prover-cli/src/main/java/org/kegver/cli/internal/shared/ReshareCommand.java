@@ -174,7 +174,7 @@ final class ReshareCommand extends ShellCommand {
     line("To", holders(plan.newCluster().threshold(), plan.newCluster().serverNames()));
     line("Dealers", String.join(", ", plan.dealers()));
     line("Fingerprint", plan.fingerprint());
-    plan.survivingShares().ifPresent(shell::say);
+    plan.warnings().forEach(shell::say);
     shell.say(
         "Next, send the plan to every dealer and new server. Each operator reads it with `kegver inspect`, compares the fingerprint by another way, stops `kegver shared serve`, and runs:");
     shell.print(

@@ -21,13 +21,13 @@ public final class PasswordOptions {
   @Option(
       names = "--password-file",
       paramLabel = "FILE",
-      description = "Encrypt under the first line of this file.")
+      description = "Encrypt, or unlock, with the first line of this file.")
   @Nullable Path file;
 
   @Option(
       names = "--password-env",
       paramLabel = "NAME",
-      description = "Encrypt under the value of this environment variable.")
+      description = "Encrypt, or unlock, with the value of this environment variable.")
   @Nullable String variable;
 
   /** Read only once, since it may come from a terminal or standard input. */

@@ -217,7 +217,8 @@ public final class Resharing implements AutoCloseable {
   }
 
   private String advice(ResharingPlan plan) {
-    return state(plan) + ". Run the same command again on every server";
+    return state(plan)
+        + ". On every server, stop `kegver shared serve` if it runs, and run the same command again";
   }
 
   private static Deadline after(Duration time) {
