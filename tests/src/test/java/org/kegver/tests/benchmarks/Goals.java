@@ -76,7 +76,7 @@ final class Goals {
     row(
         what,
         seconds(times.current().seconds()),
-        "version 0.1.0, " + seconds(times.release().seconds()),
+        "commit 6493182, " + seconds(times.release().seconds()),
         times.ratio(),
         0.6,
         times.ratio() <= 0.6);
