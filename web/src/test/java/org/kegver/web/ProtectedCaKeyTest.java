@@ -106,6 +106,15 @@ class ProtectedCaKeyTest {
   }
 
   @Test
+  void aKeyThatTheServiceWouldNotFindIsToBeMoved() throws Exception {
+    assertThat(run(0)).doesNotContain("move");
+    Files.delete(folder.resolve("ca.csr"));
+
+    assertThat(run(0, "--kegver.ca-key.file=next.pem"))
+        .contains("move " + folder.resolve("next.pem") + " to " + folder.resolve("ca-key.pem"));
+  }
+
+  @Test
   void theDevelopmentKeyIsNotCertified() {
     assertThat(run(2, "--data=" + TestService.shared().folder())).contains("development CA's key");
   }

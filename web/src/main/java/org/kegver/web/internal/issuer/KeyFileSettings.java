@@ -30,7 +30,7 @@ public record KeyFileSettings(
     @DefaultValue("") String passwordFile,
     @DefaultValue("") String passwordEnv) {
   static final String PREFIX = "kegver.ca-key";
-  static final String USUAL_FILE = "ca-key.pem";
+  public static final String USUAL_FILE = "ca-key.pem";
 
   /** Whether the operator has set anything, and so wants no development CA. */
   boolean isGiven() {

@@ -101,6 +101,7 @@ public final class CsrCommand {
       IntermediateRequest request, Options options, Path file, PrintStream out)
       throws IOException, GeneralSecurityException {
     String pem;
+    Path key;
     try (ConfigurableApplicationContext context =
         Serve.open(
             new SpringApplicationBuilder(Places.class).web(WebApplicationType.NONE),
@@ -108,6 +109,7 @@ public final class CsrCommand {
             options)) {
       Places places = context.getBean(Places.class);
       pem = request.make(places.folder(), places.ca(), places.file(), places.token(), out);
+      key = options.data().resolve(places.file().file());
     }
     try {
       DurableFiles.create(
@@ -118,5 +120,12 @@ public final class CsrCommand {
     out.println(
         "Wrote %s. Have your root sign it, and put the certificate and its chain into %s."
             .formatted(Text.shellWord(file.toString()), options.data().resolve("ca.pem")));
+    Path usual = options.data().resolve(KeyFileSettings.USUAL_FILE);
+    if (!key.normalize().equals(usual.normalize())) {
+      out.printf(
+          "With them, move %s to %s. If the service has kegver.ca-key.file set, or its present key"
+              + " has a password, move nothing, and name the new key in that setting.%n",
+          Text.shellWord(key.toString()), Text.shellWord(usual.toString()));
+    }
   }
 }
