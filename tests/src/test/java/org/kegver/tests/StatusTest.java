@@ -86,6 +86,59 @@ class StatusTest extends ClientFixture {
     kegver("status out").assertStatus(0);
   }
 
+  @Test
+  void revokeRecordsOnlyADoneRevocationOfTheCertificateInUse() throws Exception {
+    String earlier = pair("out").serialHex();
+    kegver("renew out --force").assertStatus(0);
+    relay.showCertificateOf(file("out"));
+    kegver("revoke out --reason superseded --dry-run").assertStatus(0);
+    kegver("revoke out --reason superseded --serial " + earlier).assertStatus(0);
+    kegver("status out").assertStatus(0);
+
+    kegver("revoke out --reason superseded").assertStatus(0);
+    assertThat(kegver("status out").assertStatus(2).out()).contains("is revoked", "superseded");
+  }
+
+  @Test
+  void aRevocationSucceedsThoughTheFolderCannotRecordIt() throws Exception {
+    Files.delete(file("out/.lock"));
+    Files.createDirectory(file("out/.lock"));
+
+    Result result = kegver("revoke out --reason superseded").assertStatus(0);
+
+    assertThat(result.out()).startsWith("Revoked");
+    assertThat(result.err()).contains("may not show the revocation");
+  }
+
+  @Test
+  void aLostCertificateIsAWarningUntilTheServiceKnowsItOrItIsReplaced() throws Exception {
+    renewWhileLost();
+    relay.next(statusRoute(), call -> call.answer(503, "{}"));
+    kegver("renew out").assertStatus(0);
+    kegver("renew out --jwt-file absent").assertStatus(2);
+    JsonNode lost = parse(kegver("status --json out").assertStatus(1));
+    assertThat(lost.at("/lastFailure/cause").asText()).isEqualTo("lost");
+    assertThat(lost.get("reason").asText()).contains("does not know the certificate");
+    kegver("renew out").assertStatus(0);
+    kegver("status out").assertStatus(0);
+
+    renewWhileLost();
+    Files.writeString(file("code.txt"), server.code(NAME, 1));
+    kegver(enroll(server.url()) + " --force").assertStatus(0);
+    kegver("status out").assertStatus(0);
+  }
+
+  private String statusRoute() throws Exception {
+    return "ca/status/" + pair("out").encoded().sha256().hex();
+  }
+
+  private void renewWhileLost() throws Exception {
+    relay.next(
+        statusRoute(), call -> call.answer(404, "{\"detail\":\"There is no such certificate.\"}"));
+    kegver("renew out").assertStatus(0);
+    kegver("status out").assertStatus(1);
+  }
+
   private static JsonNode parse(Result result) throws Exception {
     return new ObjectMapper().readTree(result.out());
   }

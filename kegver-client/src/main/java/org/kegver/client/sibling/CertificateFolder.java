@@ -1,6 +1,7 @@
 package org.kegver.client.sibling;
 
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -193,6 +194,29 @@ public record CertificateFolder(ClientContext context, Path path) {
         });
   }
 
+  /**
+   * Keeps the revocation for {@link FolderState}, if it has reached the certificate in use. The
+   * revocation is done, so a folder that cannot be written causes only a note.
+   */
+  public void recordRevocation(ServiceClient.RevocationResult result) {
+    try (FolderVersions versions = FolderVersions.open(path)) {
+      Optional<BigInteger> own = Optional.of(certificate().serial());
+      for (ServiceClient.RevocationResult.Entry entry : result.certificates()) {
+        if (entry.revokedAt().isPresent() && Certificate.parseSerial(entry.serial()).equals(own)) {
+          CertificateStatus.Revoked revoked =
+              new CertificateStatus.Revoked(
+                  entry.revokedAt().orElseThrow(), entry.reason(), entry.owed());
+          new FailureFile(versions.path())
+              .write(context.clock().instant(), Cause.REVOKED, revoked.advice(path));
+        }
+      }
+    } catch (IOException | InputException e) {
+      context.note(
+          "`kegver status` may not show the revocation until the next `kegver renew`, as %s cannot be written"
+              .formatted(path));
+    }
+  }
+
   private boolean renewLocked(
       FolderVersions versions,
       Supplier<ServiceAddress> service,
@@ -207,7 +231,7 @@ public record CertificateFolder(ClientContext context, Path path) {
     if (renewed.isEmpty()) {
       boolean owed = Files.exists(versions.current().resolve(FolderVersions.RELOAD_OWED));
       new FailureFile(path)
-          .clearUnless(cause -> cause == Cause.REVOKED || (owed && cause == Cause.RELOAD));
+          .clearUnless(cause -> cause.isLasting() || (owed && cause == Cause.RELOAD));
       return false;
     }
     publish(versions, options.reload() != null);
@@ -242,13 +266,8 @@ public record CertificateFolder(ClientContext context, Path path) {
     }
   }
 
-  /** A record that cannot be written, as on a full disk, must not hide the failure itself. */
   private void keep(Cause cause, String message) {
-    try {
-      new FailureFile(path).write(context.clock().instant(), cause, message);
-    } catch (IOException | InputException e) {
-      context.note("`kegver status` may not show this failure, as its record cannot be written");
-    }
+    new FailureFile(path).keep(context, cause, message);
   }
 
   /** Whether the certificate has expired, or the service says that it is revoked. */

@@ -1,5 +1,6 @@
 package org.kegver.client.sibling;
 
+import java.nio.file.Path;
 import java.util.Optional;
 import org.kegver.sibling.base.Bytes;
 import org.kegver.sibling.base.FormatException;
@@ -37,6 +38,12 @@ sealed interface CertificateStatus {
     /** The time and reason, as a clause to follow the certificate's name in a message. */
     String clause() {
       return "was revoked at %s (%s)".formatted(time, reason);
+    }
+
+    /** What the holder of this folder is told. */
+    String advice(Path folder) {
+      return "the certificate in %s %s; get a new code, and run `kegver enroll` on this folder"
+          .formatted(folder, clause());
     }
   }
 

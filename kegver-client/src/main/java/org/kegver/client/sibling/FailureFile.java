@@ -38,9 +38,19 @@ record FailureFile(Path folder) {
         : Optional.empty();
   }
 
-  /** A revocation stays on record, since no later failure matters as much. */
+  /** A record that cannot be written, as on a full disk, must not hide the failure itself. */
+  void keep(ClientContext context, Cause cause, String message) {
+    try {
+      write(context.clock().instant(), cause, message);
+    } catch (IOException | InputException e) {
+      context.note("`kegver status` may not show this failure, as its record cannot be written");
+    }
+  }
+
+  /** A revocation or a loss stays on record, since no later failure matters as much. */
   void write(Instant time, Cause cause, String message) throws IOException {
-    if (cause != Cause.REVOKED && has(known -> known == Cause.REVOKED)) {
+    if (cause != Cause.REVOKED
+        && has(known -> known == Cause.REVOKED || (known.isLasting() && !cause.isLasting()))) {
       return;
     }
     String safe = message.replaceAll(SECRET, "[secret]");

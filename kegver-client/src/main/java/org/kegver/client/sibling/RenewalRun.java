@@ -41,25 +41,22 @@ record RenewalRun(
     }
     CertificateStatus status = ask(certificate, due, !current.hasAddress(service));
     if (status instanceof CertificateStatus.Revoked revoked) {
-      throw new ServiceException.Refused(
-          "the certificate in %s %s; get a new code, and run `kegver enroll` on this folder"
-              .formatted(versions.path(), revoked.clause()),
-          0,
-          REVOKED,
-          -1);
+      throw new ServiceException.Refused(revoked.advice(versions.path()), 0, REVOKED, -1);
     }
     if (status instanceof CertificateStatus.Good) {
-      new FailureFile(versions.path()).clearUnless(cause -> cause != RenewalFailure.Cause.REVOKED);
+      new FailureFile(versions.path()).clearUnless(cause -> !cause.isLasting());
     }
     if (status instanceof CertificateStatus.Lost) {
       if (!due) {
         // A damaged folder may hold a certificate that the service never issued.
         current.requireWhole();
       }
-      context.note(
+      String message =
           ("%s does not know the certificate in %s, perhaps as it was restored from a backup, and so"
                   + " cannot renew or revoke it; run `kegver enroll --force` on this folder, with a new code or the workload's JWT")
-              .formatted(service.url(), versions.path()));
+              .formatted(service.url(), versions.path());
+      context.note(message);
+      new FailureFile(versions.path()).keep(context, RenewalFailure.Cause.LOST, message);
     }
     ServiceAddress informed = learnAnchors(status);
     Optional<String> wish =

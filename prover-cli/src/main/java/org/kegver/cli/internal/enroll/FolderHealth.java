@@ -70,6 +70,9 @@ record FolderHealth(
     if (now.isAfter(end.minus(quarter))) {
       return new Judgement(Level.CRITICAL, "the certificate is about to expire");
     }
+    if (failure.filter(last -> last.cause() == RenewalFailure.Cause.LOST).isPresent()) {
+      return new Judgement(Level.WARNING, "the service does not know the certificate");
+    }
     if (state.reloadOwed()) {
       return new Judgement(Level.WARNING, "the reload has not succeeded yet");
     }

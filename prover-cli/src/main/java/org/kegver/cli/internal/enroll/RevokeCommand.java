@@ -91,13 +91,18 @@ public final class RevokeCommand extends ShellCommand {
             Optional.ofNullable(requester).map(String::strip),
             onlyThisKey,
             dryRun);
-    return new RevocationView(client().revoke(order)).report(shell, json, dryRun);
+    ClientContext context = account.ca.context(shell, password.source);
+    CertificateFolder own =
+        folder == null ? null : new CertificateFolder(context, shell.resolve(folder));
+    ServiceClient.RevocationResult result = client(context, own).revoke(order);
+    if (own != null && !dryRun) {
+      own.recordRevocation(result);
+    }
+    return new RevocationView(result).report(shell, json, dryRun);
   }
 
-  private ServiceClient client() {
-    ClientContext context = account.ca.context(shell, password.source);
-    if (folder != null) {
-      CertificateFolder own = new CertificateFolder(context, shell.resolve(folder));
+  private ServiceClient client(ClientContext context, @Nullable CertificateFolder own) {
+    if (own != null) {
       return new ServiceClient(context, account.ca.address(shell, own), own.credential());
     }
     return certificateFile != null && keyFile != null
