@@ -172,6 +172,9 @@ public final class Benchmarks {
   private static String fill(String page, String name, List<String> lines) {
     String begin = "<!-- begin " + name + " -->\n";
     String end = "<!-- end " + name + " -->";
+    if (!page.contains(begin)) {
+      throw new IllegalStateException("the page lacks " + begin + String.join("\n", lines));
+    }
     return Pattern.compile(Pattern.quote(begin) + ".*?" + Pattern.quote(end), Pattern.DOTALL)
         .matcher(page)
         .replaceFirst(Matcher.quoteReplacement(begin + String.join("\n", lines) + "\n\n" + end));
