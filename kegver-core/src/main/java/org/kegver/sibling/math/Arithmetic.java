@@ -2,6 +2,7 @@ package org.kegver.sibling.math;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -101,6 +102,10 @@ public interface Arithmetic {
 
   default BigInteger multiply(BigInteger a, BigInteger b, BigInteger modulus) {
     return a.multiply(b).mod(modulus);
+  }
+
+  default BigInteger product(Collection<BigInteger> values, BigInteger modulus) {
+    return values.stream().reduce(BigInteger.ONE, (a, b) -> multiply(a, b, modulus));
   }
 
   /** The inverse of a value that is coprime to the modulus. */

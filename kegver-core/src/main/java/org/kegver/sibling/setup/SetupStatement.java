@@ -38,7 +38,7 @@ public final class SetupStatement {
   public static final String CA_FILE = "ca-statement.pem";
   public static final String WITNESS_FILE = "witness-statement.pem";
 
-  /** A party's role. The order of the constants is the stored format. */
+  /** A party's role. */
   public enum Role {
     CA,
     WITNESS

@@ -29,9 +29,7 @@ public final class ShareMixing {
             held.get(i), arithmetic.secretPower(key.g(), share.pieces().get(i), key.n()));
       }
     }
-    BigInteger signature =
-        powers.values().stream()
-            .reduce(BigInteger.ONE, (a, b) -> arithmetic.multiply(a, b, key.n()));
+    BigInteger signature = arithmetic.product(powers.values(), key.n());
     return arithmetic.publicPower(signature, key.e(), key.n()).equals(key.g());
   }
 }

@@ -38,8 +38,7 @@ public record TrialSignature(
             "the holders of a piece of d disagree");
       }
     }
-    BigInteger signature =
-        byPiece.values().stream().reduce(BigInteger.ONE, (a, b) -> arithmetic.multiply(a, b, n));
+    BigInteger signature = arithmetic.product(byPiece.values(), n);
     Deviation.unless(
         arithmetic.publicPower(signature, e, n).equals(message),
         "the trial signature does not verify");

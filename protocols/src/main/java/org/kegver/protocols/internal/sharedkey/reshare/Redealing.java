@@ -284,6 +284,6 @@ final class Redealing {
   }
 
   private BigInteger product(List<BigInteger> values) {
-    return values.stream().reduce(BigInteger.ONE, (a, b) -> Arithmetic.current().multiply(a, b, n));
+    return Arithmetic.current().product(values, n);
   }
 }

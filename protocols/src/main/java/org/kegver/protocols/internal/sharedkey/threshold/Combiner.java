@@ -36,7 +36,7 @@ final class Combiner implements PrivateOperation {
 
   /** {@code warnings} gets a clause for each wrong server when the others were enough. */
   Combiner(SharedPublicKey key, ShareServers servers, Duration timeout, Consumer<String> warnings) {
-    BigInteger all = PiecePowers.product(key.witnesses(), key.n());
+    BigInteger all = Arithmetic.current().product(key.witnesses(), key.n());
     // WrongServerSearch blames the last server without a proof, which needs sound witnesses.
     if (!Arithmetic.current().allCoprime(List.of(all), key.n())
         || !Arithmetic.current().publicPower(all, key.e(), key.n()).equals(key.g())) {

@@ -28,10 +28,6 @@ final class PiecePowers {
     this.x = x;
   }
 
-  static BigInteger product(List<BigInteger> values, BigInteger n) {
-    return values.stream().reduce(BigInteger.ONE, (a, b) -> Arithmetic.current().multiply(a, b, n));
-  }
-
   void add(int server, Bytes answer) throws FormatException {
     List<Integer> held = key.quorum().piecesOf(server);
     List<BigInteger> values = MessageReader.whole(answer, in -> in.allBelow(held.size(), key.n()));
@@ -53,7 +49,8 @@ final class PiecePowers {
   /** The server's claim for the value of x raised to the sum of these pieces. */
   PowerProof.Statement claim(int server, List<Integer> pieces) {
     List<BigInteger> values = pieces.stream().map(of(server)::get).toList();
-    return new PowerProof.Statement(key, server, pieces, x, product(values, key.n()));
+    return new PowerProof.Statement(
+        key, server, pieces, x, Arithmetic.current().product(values, key.n()));
   }
 
   /**
@@ -66,7 +63,10 @@ final class PiecePowers {
         .filter(set -> Integer.bitCount(set) == key.threshold())
         .mapToObj(set -> all.stream().filter(s -> (set >> all.indexOf(s) & 1) == 1).toList())
         .filter(team -> team.contains(server))
-        .map(team -> product(claims(team).stream().map(PowerProof.Statement::y).toList(), key.n()))
+        .map(
+            team ->
+                Arithmetic.current()
+                    .product(claims(team).stream().map(PowerProof.Statement::y).toList(), key.n()))
         .filter(root -> Arithmetic.current().publicPower(root, key.e(), key.n()).equals(x))
         .findFirst();
   }

@@ -40,7 +40,8 @@ record PowerProof(Bytes challenge, List<BigInteger> responses) {
   record Statement(
       SharedPublicKey key, int server, List<Integer> pieces, BigInteger x, BigInteger y) {
     BigInteger w() {
-      return PiecePowers.product(pieces.stream().map(key.witnesses()::get).toList(), key.n());
+      return Arithmetic.current()
+          .product(pieces.stream().map(key.witnesses()::get).toList(), key.n());
     }
   }
 

@@ -170,9 +170,8 @@ public final class ShareHolder implements AutoCloseable {
 
   /** Clients can time this at will, so it is padded to hold any sum of the share's pieces. */
   private static BigInteger power(KeyShare share, BigInteger x, BigInteger secret) {
-    BigInteger n = share.key().n();
-    int size = n.bitLength() + 1 + BigInteger.valueOf(share.pieces().size()).bitLength();
-    return Arithmetic.current().paddedSecretPower(x, secret, size, n);
+    int size = share.key().pieceBits() + BigInteger.valueOf(share.pieces().size()).bitLength();
+    return Arithmetic.current().paddedSecretPower(x, secret, size, share.key().n());
   }
 
   private static ExecutorService workers(int threads, int waiting) {
