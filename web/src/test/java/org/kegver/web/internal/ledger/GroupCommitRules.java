@@ -79,12 +79,7 @@ abstract class GroupCommitRules {
   @Test
   void aWriteThatFailsLeavesNothingAndFailsNoOther() {
     String undone = newKey();
-    Function<Ledger.Writer, Long> refused =
-        mark(undone)
-            .andThen(
-                seq -> {
-                  throw Refusal.badInput("No.");
-                });
+    Function<Ledger.Writer, Long> refused = markThenRefuse(undone);
     // The second row of one account breaks a constraint, which aborts PostgreSQL's transaction.
     LedgerAction account =
         new LedgerAction.CreateAccount(
@@ -118,12 +113,7 @@ abstract class GroupCommitRules {
   @Test
   void theFirstWriteMayFailToo() {
     String undone = newKey();
-    Function<Ledger.Writer, Long> refused =
-        mark(undone)
-            .andThen(
-                seq -> {
-                  throw Refusal.badInput("No.");
-                });
+    Function<Ledger.Writer, Long> refused = markThenRefuse(undone);
 
     List<CompletableFuture<Long>> writes = together(List.of(refused, mark(), mark()));
 
@@ -297,5 +287,13 @@ abstract class GroupCommitRules {
 
   private static String newKey() {
     return RandomSecrets.random(8).hex();
+  }
+
+  private Function<Ledger.Writer, Long> markThenRefuse(String key) {
+    return mark(key)
+        .andThen(
+            seq -> {
+              throw Refusal.badInput("No.");
+            });
   }
 }
